@@ -1,0 +1,1 @@
+"""A URL or a command to what it gave, or to a typed failure."""

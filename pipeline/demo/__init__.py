@@ -1,0 +1,1 @@
+"""An invented CLI and its docs, taken through the real pipeline."""

@@ -1,0 +1,1 @@
+"""A sheet and two sets of pages to verdicts and findings. Pure."""

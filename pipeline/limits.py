@@ -1,0 +1,11 @@
+"""Bounds on input, each far above real use. docs/configuration.md states them."""
+
+MIB = 1024 * 1024
+
+BODY_BYTES = 16 * MIB  # one page after inflating; a large one-page CLI reference is 1 MiB
+PROBE_BYTES = 2 * MIB  # output of one help command; curl's full help is 20 KiB
+SHEET_BYTES = 8 * MIB  # a sheet or config.yaml; 120 rows take 30 KiB
+SHEET_NESTING = 50  # a row sits at depth 7
+PAGE_NESTING = 2000  # open elements; parsing HTML costs the square of this
+REDIRECTS = 10
+INDEX_FILES = 20  # sitemaps behind one sitemap index

@@ -1,0 +1,1 @@
+"""The types that pass between stages. Nothing here touches the outside world."""

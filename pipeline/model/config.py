@@ -1,0 +1,123 @@
+"""config.yaml: the only place that says what is run."""
+
+from datetime import datetime
+from typing import Annotated, Self
+from zoneinfo import ZoneInfo
+
+from cronsim import CronSim, CronSimError
+from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag, field_validator, model_validator
+
+from pipeline.model.sheet import Url
+
+Argv = Annotated[list[str], Field(min_length=1)]
+CRON_SHORTHANDS = {
+    "@hourly": "0 * * * *",
+    "@daily": "0 0 * * *",
+    "@midnight": "0 0 * * *",
+    "@weekly": "0 0 * * 0",
+    "@monthly": "0 0 1 * *",
+    "@yearly": "0 0 1 1 *",
+}
+
+
+class _Closed(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _empty_means_default(cls, data: object) -> object:
+        """A key whose entries are all commented out has no value in YAML."""
+        if isinstance(data, dict):
+            return {key: value for key, value in data.items() if value is not None or key not in cls.model_fields}
+        return {} if data is None else data
+
+
+class Capture(_Closed):
+    """Help output that was saved on another machine."""
+
+    file: str = Field(description="Path from the workspace.")
+    version: str | None = Field(None, description="The version that printed it.")
+
+
+HelpSource = Annotated[
+    Annotated[Argv, Tag("[command]")] | Annotated[Capture, Tag("[file]")],
+    Discriminator(lambda value: "[file]" if isinstance(value, dict | Capture) else "[command]"),
+]
+
+
+class Pin(_Closed):
+    """Binds a row that cannot be found by its name."""
+
+    cmd: str = Field(description="The row's cmd, as the sheet has it.")
+    section: str | None = Field(None, description="Needed only when two sections have this cmd.")
+    phrase: str | None = Field(None, description="Watch the sentences that hold these words.")
+    heading: str | None = Field(None, description="Watch the text under this heading.")
+    exempt: str | None = Field(None, description="Do not check the row, for this reason.")
+
+    @model_validator(mode="after")
+    def _one_way(self) -> Self:
+        if sum(map(bool, (self.phrase, self.heading, self.exempt))) != 1:
+            raise ValueError("needs exactly one of phrase, heading and exempt")
+        return self
+
+
+class Tool(_Closed):
+    """What is known of one sheet's CLI."""
+
+    version: Argv | None = Field(None, description="The command that prints the version.")
+    help: list[HelpSource] = Field([], description="Commands that print help, or captured files.")
+    env: dict[str, str] = Field({}, description="Variables for those commands; ${VAR} is expanded.")
+    timeout: float = Field(20, gt=0, description="Seconds for one command.")
+    update: Argv | None = Field(None, description="Updates the CLI; only printed schedules run it.")
+    index: Url | None = Field(None, description="An llms.txt or a sitemap.")
+    changelog: Url | None = None
+    changelog_heading: str | None = Field(None, description="The product's heading in a shared changelog.")
+    pins: list[Pin] = []
+
+
+class Fetch(_Closed):
+    per_host: int = Field(4, ge=1, le=100, description="Requests in flight to one host.")
+    timeout: float = Field(30, gt=0, description="Seconds for one whole fetch.")
+    retries: int = Field(2, ge=0, le=10, description="Further tries after a passing fault.")
+    private_hosts: list[str] = Field([], description="Loopback or private hosts that may be fetched.")
+    ignore_robots: list[str] = Field([], description="Your own hosts, whose robots.txt is waived.")
+    headers: dict[str, dict[str, str]] = Field({}, description="Headers by host; ${VAR} is expanded.")
+    index_pages: int = Field(200, ge=0, description="Most pages of an index to search in one night.")
+
+
+class Config(_Closed):
+    schedule: str = Field("17 3 * * *", description="As cron reads it.")
+    timezone: str = "UTC"
+    max_age_days: int = Field(90, ge=0, description="An older lastVerified is overdue.")
+    mark_stale: bool = Field(False, description='Let check keep the "stale" field of each sheet up to date.')
+    notify: list[str] = Field([], description="Apprise URLs; ${VAR} is expanded.")
+    fetch: Fetch = Fetch()
+    sheets: dict[str, Tool] = Field({}, description="By the sheet's id.")
+
+    @field_validator("schedule")
+    @classmethod
+    def _cron_reads_it(cls, text: str) -> str:
+        fields = CRON_SHORTHANDS.get(text.strip(), text).split()
+        if len(fields) != 5:
+            raise ValueError('needs the five fields of a cron line, such as "17 3 * * *"')
+        try:
+            CronSim(" ".join(fields), datetime(2000, 1, 1))
+        except CronSimError as error:
+            raise ValueError(f"is no cron schedule: {str(error).lower()}") from error
+        return " ".join(fields)
+
+    @field_validator("timezone")
+    @classmethod
+    def _zone_exists(cls, name: str) -> str:
+        try:
+            ZoneInfo(name)
+        except (KeyError, ValueError, OSError) as error:
+            raise ValueError('is no time zone; use a name such as "UTC" or "Europe/Lisbon"') from error
+        return name
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.timezone)
+
+    def tool(self, sheet_id: str) -> Tool:
+        return self.sheets.get(sheet_id) or Tool()

@@ -1,0 +1,119 @@
+"""Findings, their evidence, and what a maintainer can do about them."""
+
+from datetime import date
+from enum import StrEnum
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from pipeline.model.source import Side
+
+
+class Verdict(StrEnum):
+    """In order: the first that applies to a row wins."""
+
+    CONTRADICTED = "contradicted"
+    STALE = "stale"
+    UNCHECKED = "unchecked"
+    UNSUPPORTED = "unsupported"
+    FRESH = "fresh"
+
+
+class Kind(StrEnum):
+    """In reading order: most likely to need an edit first, notices last."""
+
+    CONFLICT = "conflict"
+    RENAMED = "renamed"
+    REMOVED = "removed"
+    DEFAULT = "default"
+    CHOICES = "choices"
+    DEPRECATED = "deprecated"
+    ALIAS = "alias"
+    MISMATCH = "mismatch"
+    SOURCE_GONE = "source-gone"
+    REWORDED = "reworded"
+    UNSUPPORTED = "unsupported"
+    SOURCE_UNREADABLE = "source-unreadable"
+    OVERDUE = "overdue"
+    VERSION = "version"
+    SOURCE_MOVED = "source-moved"
+    RELEASE_NOTE = "release-note"
+    NEW = "new"
+    EXTENDED = "extended"
+    UNDEFINED_FLAG = "undefined-flag"
+    NEW_PAGE = "new-page"
+
+    @property
+    def is_notice(self) -> bool:
+        return READING_ORDER[self] >= READING_ORDER[Kind.VERSION]
+
+    @property
+    def can_be_accepted(self) -> bool:
+        return self not in (Kind.SOURCE_UNREADABLE, Kind.OVERDUE)
+
+    @property
+    def verdict(self) -> Verdict | None:
+        """What an open finding of this kind makes of its rows."""
+        if self in (Kind.CONFLICT, Kind.MISMATCH):
+            return Verdict.CONTRADICTED
+        if self is Kind.UNSUPPORTED:
+            return Verdict.UNSUPPORTED
+        return Verdict.STALE if READING_ORDER[self] <= READING_ORDER[Kind.REWORDED] else None
+
+
+READING_ORDER = {kind: number for number, kind in enumerate(Kind)}
+
+
+class Evidence(BaseModel, frozen=True):
+    source: str
+    snapshot: Side
+    file: str = Field(description="The stored text, from the workspace; `line` counts in it.")
+    line: int
+    quote: str
+
+
+class RowRef(BaseModel, frozen=True):
+    section: str
+    cmd: str
+    desc: str
+    number: int = Field(description="Its index in the report's `rows`.")
+
+
+class Edit(BaseModel, frozen=True):
+    """One mechanical change to a sheet's JSON."""
+
+    action: Literal["set", "drop", "append"]
+    path: list[str | int]
+    value: str | dict[str, str] | None = None
+    summary: str
+
+
+class Decision(BaseModel, frozen=True):
+    """A maintainer has read a finding, and the row stands."""
+
+    date: date
+    kind: Kind
+    subject: str
+    message: str
+    note: str = ""
+
+
+class Finding(BaseModel):
+    id: str
+    kind: Kind
+    state: Literal["open", "accepted"] = "open"
+    subject: str
+    message: str
+    evidence: list[Evidence] = []
+    rows: list[RowRef] = []
+    sections: list[str] = []
+    hint: str | None = None
+    edits: list[Edit] = Field([], description="What `fix` would do.")
+    reasons: list[str] = Field([], description="Ids of release notes that may explain it.")
+    since: date = Field(description="The first night it was seen.")
+    new: bool = Field(False, description="The previous report did not have it.")
+    decision: Decision | None = None
+
+    @property
+    def needs_review(self) -> bool:
+        return self.state == "open" and not self.kind.is_notice

@@ -1,0 +1,94 @@
+"""The report of one check: reports/latest.json, and the input of every other format."""
+
+from collections import Counter
+from datetime import date
+from enum import IntEnum
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from pipeline.model.finding import Evidence, Finding, Kind, Verdict
+from pipeline.model.source import Role, Status
+
+
+class Exit(IntEnum):
+    CLEAN = 0
+    REVIEW = 1
+    FAILED = 2
+    UNREADABLE = 3
+
+
+class SourceReport(BaseModel):
+    source: str
+    role: Role
+    status: Status
+    since: date | None = None
+    reason: str | None = None
+    moved_to: str | None = None
+    outdated: bool = Field(False, description="Help from a version older than the sheet's.")
+
+
+class RowReport(BaseModel):
+    section: str
+    cmd: str
+    desc: str
+    verdict: Verdict
+    findings: list[str]
+    evidence: list[Evidence]
+    exempt: str | None = None
+
+
+class Versions(BaseModel):
+    sheet: str | None = None
+    installed: str | None = None
+    changelog: str | None = None
+
+
+class SheetReport(BaseModel):
+    id: str
+    name: str
+    last_verified: date | None
+    age_days: int | None
+    versions: Versions
+    sources: list[SourceReport]
+    aids: list[SourceReport] = Field(description="The index and the changelog.")
+    rows: list[RowReport]
+    findings: list[Finding]
+    closed: int = Field(0, description="How many findings of the previous report are gone.")
+
+    @property
+    def counts(self) -> dict[Verdict, int]:
+        tally = Counter(row.verdict for row in self.rows)
+        return {verdict: tally[verdict] for verdict in Verdict}
+
+    @property
+    def to_review(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.needs_review]
+
+    @property
+    def notices(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.state == "open" and finding.kind.is_notice]
+
+    @property
+    def accepted(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.state == "accepted"]
+
+    def reasons_for(self, finding: Finding) -> list[Finding]:
+        return [other for other in self.findings if other.id in finding.reasons] if finding.reasons else []
+
+
+class Report(BaseModel):
+    format: Literal[1] = 1
+    date: date
+    offline: bool = False
+    errors: list[str] = Field([], description="Why a sheet could not be checked.")
+    sheets: list[SheetReport]
+
+    @property
+    def exit_code(self) -> Exit:
+        kinds = {finding.kind for sheet in self.sheets for finding in sheet.to_review}
+        if self.errors:
+            return Exit.FAILED
+        if Kind.SOURCE_UNREADABLE in kinds:
+            return Exit.UNREADABLE
+        return Exit.REVIEW if kinds else Exit.CLEAN

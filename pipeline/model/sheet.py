@@ -1,0 +1,96 @@
+"""A cheat sheet. Fields that docfresh does not know are allowed, and never touched."""
+
+from collections.abc import Iterator
+from datetime import date
+from typing import Annotated, NamedTuple, Self
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, field_validator, model_validator
+
+from pipeline.model.urls import check_url, source_name
+
+Url = Annotated[str, AfterValidator(check_url)]
+SHEET_ID = r"^[A-Za-z0-9]([A-Za-z0-9._-]{0,78}[A-Za-z0-9_])?$"  # names a folder, so no slash or leading dot
+
+
+class _Open(BaseModel):
+    model_config = ConfigDict(extra="allow", frozen=True)
+
+
+class Row(_Open):
+    cmd: str = Field(pattern=r"\S", max_length=2000, description="What a user types.")
+    desc: str = Field("", max_length=20_000, description="What it does; names go in `backticks`.")
+
+
+class Group(_Open):
+    title: str | None = None
+    rows: list[Row]
+
+
+class Section(_Open):
+    id: str = Field(min_length=1)
+    title: str | None = None
+    lede: str | None = None
+    sources: list[Url] = Field([], description="The pages that back this section's rows.")
+    groups: list[Group]
+
+    @property
+    def source_names(self) -> list[str]:
+        return list(dict.fromkeys(map(source_name, self.sources)))
+
+
+class Place(NamedTuple):
+    """Where a row is: indexes into `sections`, `groups` and `rows`."""
+
+    section: int
+    group: int
+    row: int
+
+    @property
+    def path(self) -> list[str | int]:
+        return ["sections", self.section, "groups", self.group, "rows", self.row]
+
+
+class Sheet(_Open):
+    id: str = Field(pattern=SHEET_ID, description="Names the sheet in config.yaml and snapshots/.")
+    name: str | None = None
+    version: str | None = Field(None, description="The version of the tool that the sheet describes.")
+    last_verified: date | None = Field(None, alias="lastVerified")
+    stale: bool | None = None
+    sections: list[Section]
+
+    @field_validator("last_verified", mode="before")
+    @classmethod
+    def _written_as_text(cls, value: object) -> object:
+        if isinstance(value, int | float):
+            raise ValueError('must be a date such as "2026-03-31"')
+        return value
+
+    @model_validator(mode="after")
+    def _sections_differ(self) -> Self:
+        seen: set[str] = set()
+        for section in self.sections:
+            if section.id in seen:
+                raise ValueError(f'two sections have the id "{section.id}"')
+            seen.add(section.id)
+        return self
+
+    @property
+    def urls(self) -> dict[str, str]:
+        """Each source's name, with the URL to fetch it from."""
+        return {source_name(url): url for section in self.sections for url in section.sources}
+
+    @property
+    def notes(self) -> dict[str, str]:
+        """Prose that belongs to no section: `headerNote`, `footerNote`, `notes`."""
+        found = {}
+        for key, value in (self.model_extra or {}).items():
+            if key.lower().endswith(("note", "notes")):
+                texts = value if isinstance(value, list) else [value]
+                found[key] = " ".join(text for text in texts if isinstance(text, str))
+        return found
+
+    def rows(self) -> Iterator[tuple[Place, Section, Row]]:
+        for s, section in enumerate(self.sections):
+            for g, group in enumerate(section.groups):
+                for r, row in enumerate(group.rows):
+                    yield Place(s, g, r), section, row

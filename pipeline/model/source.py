@@ -1,0 +1,91 @@
+"""A source is a page or a command. A snapshot is the text that it gave; a reading is one try at getting it."""
+
+import hashlib
+import shlex
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+
+from pipeline.model.config import Capture, Tool
+from pipeline.model.sheet import Sheet
+from pipeline.model.urls import source_name
+
+
+class Format(StrEnum):
+    MARKDOWN = "markdown"
+    HTML = "html"
+    HELP = "help"
+    LIST = "list"  # a version, or an index's URLs: one value a line
+
+
+class Status(StrEnum):
+    OK = "ok"
+    MOVED = "moved"
+    GONE = "gone"
+    UNREADABLE = "unreadable"
+
+
+class Side(StrEnum):
+    LATEST = "latest"
+    VERIFIED = "verified"
+
+
+class Role(StrEnum):
+    PAGE = "page"
+    HELP = "help"
+    VERSION = "version"
+    INDEX = "index"
+    CHANGELOG = "changelog"
+    LEAD = "lead"  # a page of the index that defines something the sheet's own sources lack
+
+    @property
+    def is_aid(self) -> bool:
+        """Aids add hints and notices. They never change a verdict or the exit code."""
+        return self in (Role.INDEX, Role.CHANGELOG, Role.LEAD)
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    format: Format
+    text: str
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(self.text.encode()).hexdigest()[:20]
+
+
+@dataclass(frozen=True)
+class Got:
+    snapshot: Snapshot
+    landed_at: str | None = None  # set when a redirect led elsewhere
+    permanent: bool = False  # every step of that redirect said so
+
+
+@dataclass(frozen=True)
+class Gone:
+    reason: str
+
+
+@dataclass(frozen=True)
+class Unreadable:
+    reason: str
+    detail: str = ""  # true of this machine alone, so shown but never stored or sent
+
+
+Reading = Got | Gone | Unreadable
+
+
+def help_name(source: list[str] | Capture) -> str:
+    return source.file if isinstance(source, Capture) else shlex.join(source)
+
+
+def sources_of(sheet: Sheet, tool: Tool) -> dict[str, Role]:
+    """Everything that is read for a sheet each night, by name."""
+    roles = {help_name(source): Role.HELP for source in tool.help}
+    if tool.version:
+        roles.setdefault(shlex.join(tool.version), Role.VERSION)
+    roles |= dict.fromkeys(sheet.urls, Role.PAGE)
+    for url, role in ((tool.index, Role.INDEX), (tool.changelog, Role.CHANGELOG)):
+        if url:
+            roles.setdefault(source_name(url), role)
+    return roles

@@ -1,0 +1,1 @@
+"""The unattended run: the check itself, its schedule and its alerts."""

@@ -1,0 +1,47 @@
+"""Blocks: the form that every reader produces, whatever the markup was."""
+
+import re
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class Shape(StrEnum):
+    HEADING = "heading"  # depth is its level
+    TEXT = "text"
+    ITEM = "item"  # the first text of a list item; what is nested in it follows, one deeper
+    TERM = "term"  # <dt>, or the left side of a help entry; its description follows, one deeper
+    ROW = "row"
+    CODE = "code"
+    TAB = "tab"  # opens a tab with this title; with no text, closes it
+
+
+class Cell(NamedTuple):
+    column: str
+    text: str
+
+
+class Block(NamedTuple):
+    shape: Shape
+    line: int
+    text: str  # plain, with code in `backticks`
+    depth: int = 0
+    cells: tuple[Cell, ...] = ()
+
+
+class TooDeep(ValueError):
+    """The text nests beyond the stated limit."""
+
+
+# ESC[1m and ESC]8;;url BEL, and the "x<backspace>" with which man pages embolden
+TERMINAL_CODES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)|.\x08")
+# Control characters, soft hyphens, zero-width and direction marks, and icon fonts' glyphs
+INVISIBLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u200b-\u200f\u202a-\u202e\u2066-\u2069\ufeff\ue000-\uf8ff]")
+TYPOGRAPHY = str.maketrans({"‘": "'", "’": "'", "“": '"', "”": '"', "‑": "-", "‐": "-", "−": "-", "¶": ""})
+
+
+def tidy(text: str) -> str:
+    """One line of visible text, with plain quotes and single spaces."""
+    text = " ".join(text.split())
+    if not text.isascii():
+        text = text.translate(TYPOGRAPHY)
+    return text if text.isprintable() else INVISIBLE.sub("", text).strip()

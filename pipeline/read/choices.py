@@ -1,0 +1,108 @@
+"""The closed list of values that a sentence or a signature states."""
+
+import re
+from enum import IntEnum
+from typing import NamedTuple
+
+from pipeline.read.values import unquote
+
+# `plan` (which only reads), "a b", stream-json
+ITEM = re.compile(r"(`[^`]*`|\"[^\"]*\"|'[^']*'|\w(?:[\w+-]|\.(?=\w))*+)((?: ?\((?:[^()]|\([^()]*\))*+\))?)")
+JOINT = re.compile(r",? (or|and) |, ?| ?(\|) ?")
+# "possible values: ", "must be one of ", "choices: "
+_LABEL = (
+    r"\b(?:(?:possible|valid|allowed|supported|available|accepted|permitted) (?:\w+ )?(?:values|options|choices|modes|formats|levels)"
+    r"(?: (?:for|of) \S+)?(?: are:?|:)|(?:choices|values|options|enum):|one of(?: the following)?:?|(?:can|may|must) be(?: set to)?(?: either)?:?"
+    r"|accepts|takes) ?[\[{(]?"
+)
+START = re.compile(rf"({_LABEL})|([({{])|(^|: )|(?<= )(?=[`\"'])", re.IGNORECASE)
+OPENS = re.compile(r"(?:such as|e\.g\.?|for example|examples?|like|includ(?:es?|ing)|among them|common \w+(?: are)?)[,:]? ?[(\[]?$", re.I)
+RUNS_ON = re.compile(r",? ?(?:etc|\.\.\.|…|and (?:more|others|so on)|(?:or|and) (?:any|an?|other|custom|your|the)\b)", re.I)
+ENDS = re.compile(r"\s*(?:$|[.;)\]}\[(]|, )")
+# {a,b}, <a|b>, =a|b in a flag's signature
+SIGNATURE_LIST = re.compile(r"(?<![\w.+|,-])(?:(?<=\{)\w[\w.+-]*+(?:, ?\w[\w.+-]*+)++(?=\})|\w[\w.+-]*+(?:\|\w[\w.+-]*+)++(?!\|))")
+# Words that make a list one of types or of placeholders
+NOT_VALUES = frozenset(
+    "string boolean bool number integer int array object optional required repeatable file path dir id name url "
+    "etc any other custom a an the used".split()
+)
+
+
+class Firmness(IntEnum):
+    LOOSE = 0  # "`a` or `b`" somewhere in a sentence: worth watching, too weak to contradict anything
+    LISTED = 1
+    LABELLED = 2
+
+
+class Choices(NamedTuple):
+    values: tuple[str, ...]
+    firmness: Firmness
+    spans: tuple[tuple[int, int], ...] = ()  # the label, the values and their joints, but not their glosses
+    at: int = 0
+
+
+def choices_in_signature(signature: str) -> Choices | None:
+    found = SIGNATURE_LIST.search(signature) if "|" in signature or "{" in signature else None
+    values = tuple(re.split(r"\||, ?", found[0])) if found else ()
+    if not found or not NOT_VALUES.isdisjoint(values) or all(value.isupper() for value in values):
+        return None
+    return Choices(values, Firmness.LABELLED, (found.span(),), found.start())
+
+
+def choices_in(sentence: str) -> Choices | None:
+    if not ("," in sentence or "|" in sentence or " or " in sentence or "values" in sentence or " and " in sentence):
+        return None
+    best, scanned = None, 0
+    for start in START.finditer(sentence):
+        if start.end() < scanned or sentence.count("`", 0, start.end()) % 2:
+            continue
+        found, end = _list_at(sentence, start)
+        if found or OPENS.search(sentence, max(0, start.end() - 30), start.end()) or RUNS_ON.match(sentence, end):
+            scanned = end
+        if found and (best is None or found.firmness > best.firmness):
+            best = found
+    return best
+
+
+def _list_at(sentence: str, start: re.Match[str]) -> tuple[Choices | None, int]:
+    at = end = start.end()
+    items: list[re.Match[str]] = []
+    joints: set[str] = set()
+    spans = [start.span()] if start[1] else []
+    while (item := ITEM.match(sentence, at)) and not (items and _is_quoted(items[0]) and not _is_quoted(item)):
+        items.append(item)
+        spans.append((end, item.end(1)))
+        end = item.end()
+        if not (joint := JOINT.match(sentence, end)):
+            break
+        joints.add(joint[1] or joint[2] or ",")
+        at = joint.end()
+    is_open = OPENS.search(sentence, max(0, start.end() - 30), start.end()) or RUNS_ON.match(sentence, end)
+    firmness = None if is_open or not items else _firmness(sentence, start, items, joints, end)
+    if firmness is None:
+        return None, end
+    return Choices(tuple(unquote(item[1]) for item in items), firmness, tuple(spans), start.end()), end
+
+
+def _firmness(sentence: str, start: re.Match[str], items: list[re.Match[str]], joints: set[str], end: int) -> Firmness | None:
+    values = [unquote(item[1]) for item in items]
+    quoted = all(map(_is_quoted, items))
+    outright = bool(start[1]) and ":" in start[1]
+    if any(value.startswith(("-", "/", "~", "$", ".", "%")) or "+" in value[1:-1] for value in values):
+        return None
+    if not quoted and not (ENDS.match(sentence, end) and (outright or NOT_VALUES.isdisjoint(values))):
+        return None
+    if len(values) < 2:
+        return Firmness.LABELLED if outright and "values" in start[1].lower() and ENDS.match(sentence, end) else None
+    if start[1]:
+        return Firmness.LABELLED if quoted or not start[1].lower().startswith(("can", "may", "must", "ta", "ac")) else Firmness.LOOSE
+    plain = quoted or all(value.islower() or value.isdigit() for value in values)
+    bracketed = start[2] and sentence[end : end + 1] in (")", "}") and "and" not in joints
+    after_colon = start[3] is not None and (joints & {"or", "|"} or (start[3] and len(values) > 2))
+    if plain and (bracketed or after_colon):
+        return Firmness.LISTED
+    return Firmness.LOOSE if quoted and "or" in joints else None
+
+
+def _is_quoted(item: re.Match[str]) -> bool:
+    return item[1][0] in "`\"'"

@@ -1,0 +1,54 @@
+"""Is this reading the page, or something that a site served in its place?"""
+
+import re
+
+from pipeline.read.page import Page
+from pipeline.read.words import likeness, stems
+
+STAND_INS = {
+    "a bot check": r"captcha|just a moment|checking your browser|(?:are|you're) (?:not )?(?:a )?(?:human|robot)|attention required"
+    r"|unusual traffic|access denied|too many requests",
+    "a script shell": r"(?:enable|requires?|needs?) javascript|javascript is (?:required|disabled)|^loading\W*$",
+    "a maintenance page": r"(?:for|under|scheduled|undergoing) maintenance|be (?:right )?back|temporarily (?:unavailable|down)"
+    r"|service unavailable|try again later|bad gateway|something went wrong|internal server error",
+    "a sign-in page": r"(?:sign|log) ?-?in (?:to (?:continue|view|access|your)|required|with)|please (?:sign|log) ?in"
+    r"|^(?:sign|log) ?-?in\W*$|forgot (?:your )?password|authentication required",
+    "an error page": r"page (?:was )?not found|404 not found|page (?:does not|doesn't) exist",
+}
+STAND_IN = {what: re.compile(pattern, re.IGNORECASE | re.MULTILINE) for what, pattern in STAND_INS.items()}
+NOTICE_LENGTH = 1000  # characters; a page that stands in for another says little
+COLLAPSE = 0.2  # a page that keeps less than this share of both its text and its names was hardly rewritten
+SAME_TOPIC = 0.4  # the likeness above which prose with no names is taken for the same page
+
+
+def stands_in(page: Page, last: Page | None) -> str | None:
+    """Why a page is plainly not documentation, if it is not."""
+    if page.refusal:
+        return page.refusal
+    if last is not None and page.says_the_same_as(last):
+        return None
+    if not page.text.strip():
+        return "it has no text (an empty body, or a script shell)"
+    still_defines = page.names & last.names if last and last.names else page.names
+    if len(page.text) > NOTICE_LENGTH or still_defines or (last and not last.names and _same_topic(page, last)):
+        return None
+    titles = dict.fromkeys(title for passage in page.passages for title in passage.trail)
+    text = "\n".join([*titles, page.text])
+    return next((f"it looks like {what}" for what, pattern in STAND_IN.items() if pattern.search(text)), None)
+
+
+def collapsed(page: Page, last: Page) -> str | None:
+    """Why a page that was read before is too small to be its next version, if it is."""
+    kept = len(page.names & last.names)
+    shrunk = len(page.text) < COLLAPSE * len(last.text) and kept <= COLLAPSE * len(last.names)
+    emptied = last.names and not page.names and len(page.text) < NOTICE_LENGTH / 5 and not _same_topic(page, last)
+    return "most of its text and names are missing" if shrunk or emptied else None
+
+
+def is_another_page(page: Page, last: Page) -> bool:
+    """After a redirect: whether the new address holds something else altogether."""
+    return page.names.isdisjoint(last.names) and not _same_topic(page, last)
+
+
+def _same_topic(page: Page, last: Page) -> bool:
+    return likeness(stems(page.text), stems(last.text)) >= SAME_TOPIC

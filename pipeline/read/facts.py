@@ -1,0 +1,108 @@
+"""The facts that a passage states about a name: default, choices, aliases, standing."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from pipeline.read.choices import OPENS, Choices, Firmness
+from pipeline.read.defaults import BY_DEFAULT, Default
+from pipeline.read.names import Name, Type, is_distinctive, names_in
+from pipeline.read.passages import VALUE, Passage
+from pipeline.read.standing import Standing, standing_under
+from pipeline.read.statements import NAME_IN_TEXT, Statement, signature_statement, statements_of
+from pipeline.read.values import unquote
+
+LEADING_VALUE = re.compile(r"(`[^`]*`|[^\s:]+)")
+DEFAULT_MARK = re.compile(r"[(\[](?:the )?default[)\]]|\bthis is the default\b", re.IGNORECASE)
+# Prose that may state a fact about a name that it does not define
+REMARK = re.compile(r"default|deprecat|removed|renamed|replaced|no longer|one of|values|accepts", re.IGNORECASE)
+
+
+@dataclass
+class Facts:
+    """Each fact comes with the statement that gives it."""
+
+    defaults: list[tuple[Default, Statement]] = field(default_factory=list)
+    choices: tuple[Choices, Statement] | None = None
+    aliases: dict[str, Statement] = field(default_factory=dict)
+    standing: dict[Standing, Statement] = field(default_factory=dict)
+
+    def offer_choices(self, choices: Choices | None, statement: Statement) -> None:
+        if choices and (self.choices is None or choices.firmness > self.choices[0].firmness):
+            self.choices = (choices, statement)
+
+
+def facts_of(passage: Passage, statements: list[Statement], name: Name) -> Facts:
+    """What a definition says of one of its names."""
+    facts = Facts()
+    head = signature_statement(passage)
+    facts.offer_choices(head.choices, head)
+    alias_type = Type.KEY if name.type is Type.WORD else name.type  # an action's keys are its other names
+    if passage.signature:
+        facts.aliases = {other.text: head for other in passage.names if other.type is alias_type and other != name}
+    if passage.trail and (standing := standing_under(passage.trail[-1])):
+        facts.standing[standing] = Statement(passage.line, f"{passage.trail[-1]}: {passage.signature}")
+
+    def is_own(statement: Statement, at: int) -> bool:
+        about = statement.about(at)
+        return about is None or about in passage.names or any(about.text.endswith(n.text) for n in passage.names)
+
+    for statement in statements:
+        if statement.label == VALUE or (passage.weak and name.text not in statement.text):
+            continue
+        if (default := statement.default) and (is_own(statement, default.at) or _ends_in_brackets(statement, default)):
+            facts.defaults.append((default, statement))
+        if statement.choices and is_own(statement, statement.choices.at):
+            facts.offer_choices(statement.choices, statement)
+        if statement.standing and is_own(statement, statement.standing.at):
+            facts.standing.setdefault(statement.standing.standing, statement)
+        facts.aliases |= {alias: statement for alias in statement.aliases if alias != name.text}
+    _add_listed_values(facts, passage)
+    return facts
+
+
+def _ends_in_brackets(statement: Statement, default: Default) -> bool:
+    """Help puts "(default 3)" last, whatever other names come before it."""
+    start, end = default.span
+    return statement.text[start - 1 : start] in ("(", "[") and end >= len(statement.text) - 2
+
+
+def _add_listed_values(facts: Facts, passage: Passage) -> None:
+    """Values that each have a bullet or a row of their own."""
+    listed = [part for part in passage.parts if part.label == VALUE]
+    if not listed:
+        return
+    lead = passage.parts[max(0, passage.parts.index(listed[0]) - 1)]
+    values = [unquote(LEADING_VALUE.findall(part.text)[0]) for part in listed]
+    for value, part in zip(values, listed, strict=True):
+        if mark := DEFAULT_MARK.search(part.text):
+            facts.defaults.append((Default(value, (), mark.span(), 0), Statement(part.line, part.text)))
+    if not OPENS.search(lead.text[-40:]) and (len(values) > 1 or "values" in lead.text):
+        summary = Statement(listed[0].line, ", ".join(f"`{value}`" for value in values))
+        facts.offer_choices(Choices(tuple(values), Firmness.LABELLED), summary)
+
+
+def remarks_in(passage: Passage) -> Iterator[tuple[Name, Facts]]:
+    """Facts that a passage states about names that it does not define: "`--old` was removed in 2.0"."""
+    statements = statements_of(passage)
+    for statement in statements:
+        if not REMARK.search(statement.text):
+            continue
+        if (said := statement.standing) and (name := statement.about(said.at)):
+            yield name, Facts(standing={said.standing: statement})
+        if default := statement.default:
+            name = statement.about(default.at)
+            if not name and not passage.names and BY_DEFAULT.search(statement.text):
+                name = _only_name(statements)
+            if name and not (passage.names and _ends_in_brackets(statement, default)):
+                yield name, Facts(defaults=[(default, statement)])
+        choices = statement.choices
+        if choices and choices.firmness is Firmness.LABELLED and (name := statement.about(choices.at)):
+            yield name, Facts(choices=(choices, statement))
+
+
+def _only_name(statements: list[Statement]) -> Name | None:
+    """A paragraph that names one flag or setting is about it."""
+    written = (found for statement in statements for found in NAME_IN_TEXT.findall(statement.text))
+    names = {name for text in written for name in names_in(text.strip("`")) if is_distinctive(name)}
+    return names.pop() if len(names) == 1 else None

@@ -1,0 +1,150 @@
+"""Which names a block defines: the first cell of a row, a heading, a term, the lead of a list item."""
+
+import re
+from typing import NamedTuple
+
+from pipeline.read.blocks import Block, Cell, Shape
+from pipeline.read.keys import CHORD, key_named, respell_chords
+from pipeline.read.names import Name, Type, flags_in, is_distinctive, names_in
+
+# One name as docs write it: in backticks, a chord, a two-word key, or a bare word
+LITERAL = re.compile(rf"`([^`]+)`|({CHORD.pattern}|page (?:up|down)\b|\w+ arrow\b|[^\s`,|()]*[^\s`,|():;.])", re.IGNORECASE)
+# What may follow a name and still belong to it: " <path>", "=WHEN", " `[level]`", " FILE", " {a,b}"
+ARGUMENT = re.compile(r" ?`[<\[{=][^`]*`| ?<[^<>]*>\.*| ?\[[^\[\]]*\]\.*| ?\{[^{}]*\}|=[^\s,:]+| [A-Z][A-Z_=.-]+\b| ?\.\.\.")
+BETWEEN = re.compile(r" ?[,/|·] ?(?:or |and )?| (?:or|and) | \((?:or )?(?=`[^`]+`\))| (?=`?-{1,2}\w)")  # -a, --all
+SEPARATOR = re.compile(r"\)? ?(?::|[—–→]|=>|->|-{1,2}(?= ))\s*|\)? ?(?=[(\[])|\)?\.?$")  # between a lead and its text
+CODE_SPAN = re.compile(r"`([^`]+)`")
+EMPTY_CELL = re.compile(r"[`\s]*(?:[—–-]*|n/a)[`\s]*", re.IGNORECASE)
+
+KEYS = re.compile(r"shortcut|keybind|hotkey|keystroke|binding|^(?:default )?keys?$")  # a column or heading
+NAME_COLUMN = re.compile(r"alias|short|long|flag|option$|setting|variable|command|action|^name|^key|binding|path")
+ALIAS_COLUMN = re.compile(r"alias|short(?!cut)|long")
+COMMANDS = re.compile(r"\b(?:sub)?commands?\b(?![ -]line)", re.IGNORECASE)
+FLAGS = re.compile(r"\bflags?\b|command[ -]line (?:option|argument)|\bcli option", re.IGNORECASE)
+NOT_COMMANDS = re.compile(r"slash|option|flag|argument|tui|key", re.IGNORECASE)
+LONGEST_HEAD = 400  # characters; nothing longer is a list of names
+
+
+class Head(NamedTuple):
+    names: tuple[Name, ...]
+    signature: str  # the names as written, with their arguments
+    rest: tuple[Cell, ...]  # what else the block says
+    whole: bool = True  # false for a heading that only includes the name
+
+
+def head_of(block: Block, heading: str) -> Head | None:
+    """`heading` is the nearest one above the block, which may say what kind of names are listed."""
+    if block.shape is Shape.ROW:
+        return _row_head(block.cells, heading)
+    if block.shape is Shape.HEADING:
+        return _heading_head(block.text, heading)
+    if block.shape is Shape.CODE:
+        return None
+    text = block.text
+    names, end = _leading_names(text, heading if block.shape is not Shape.TEXT else "")
+    if not names:
+        return None
+    separator = SEPARATOR.match(text, end)
+    marked = text.startswith("`") or (names[0].type is not Type.WORD and is_distinctive(names[0]))
+    if block.shape is Shape.TERM and marked and names[0].type is Type.FLAG:
+        return Head(tuple(flags_in(text)), text, ())
+    if not separator and not (marked and block.shape is not Shape.TEXT):
+        return None
+    rest = text[separator.end() if separator else end :].strip()
+    if block.shape is Shape.TEXT and text.endswith(".") and not rest:
+        return None
+    return Head(names, text[:end], (Cell("", rest),) if rest else ())
+
+
+def _heading_head(text: str, above: str) -> Head | None:
+    names, end = _leading_names(text, above)
+    if names and SEPARATOR.match(text, end):
+        plain_word = names[0].type is Type.WORD and not text.startswith("`") and not is_distinctive(names[0])
+        rest = text[end:].lstrip(":—–-) ")
+        return Head(names, text[:end], (Cell("", rest),) if rest else (), whole=not plain_word)
+    if text[:1].islower() and (names := tuple(names_in(text.replace("`", "")))):
+        return Head(_in_context(names, above), text, ())
+    literals = CODE_SPAN.findall(text) or [word.strip("(),:") for word in text.split() if word[:2] in ("--", "(/", "(-")]
+    inside = [name for literal in literals for name in names_in(literal) if is_distinctive(name)]
+    return Head(tuple(inside), "", (), whole=False) if inside else None
+
+
+def _row_head(cells: tuple[Cell, ...], heading: str) -> Head | None:
+    names: list[Name] = []
+    signatures: list[str] = []
+    rest: list[Cell] = []
+    for number, cell in enumerate(cells):
+        if EMPTY_CELL.fullmatch(cell.text):
+            continue
+        found = _cell_names(cell, heading, first=number == 0) if number == 0 or NAME_COLUMN.search(cell.column) else None
+        if not found:
+            rest.append(cell)
+            continue
+        if ALIAS_COLUMN.search(cell.column) and names and names[0].type is Type.FLAG:
+            found = found._replace(names=tuple(_as_flag(name) for name in found.names))
+        if names and found.names[0].type is not names[0].type:
+            rest.append(cell)  # a key's action, or a flag's variable, is also something said of it
+        else:
+            signatures.append(found.signature)
+            rest += found.rest
+        names += found.names
+    return Head(tuple(dict.fromkeys(names)), ", ".join(signatures), tuple(rest)) if names else None
+
+
+def _cell_names(cell: Cell, heading: str, first: bool) -> Head | None:
+    context = cell.column if KEYS.search(cell.column) or FLAGS.search(cell.column) else f"{cell.column} {heading}"
+    if cell.column == "action" or not (first or KEYS.search(cell.column)):
+        context = ""
+    names, end = _leading_names(cell.text, context)
+    rest = cell.text[end:].strip(") ")
+    if not names and first and cell.text[0].islower() and COMMANDS.search(cell.column):
+        names, rest = _in_context(tuple(names_in(cell.text)), context), ""
+    if not names or (rest and not (rest.startswith(("(", "[")) or (first and cell.text.startswith("`")))):
+        return None
+    return Head(names, cell.text[:end] or cell.text, (Cell(cell.column, rest),) if rest else ())
+
+
+def _leading_names(text: str, context: str) -> tuple[tuple[Name, ...], int]:
+    """The names with which a text starts, and where they end."""
+    keys_listed = bool(KEYS.search(context.lower()))
+    names: list[Name] = []
+    at = end = 0
+    while at < LONGEST_HEAD and (literal := LITERAL.match(text, at)):
+        chord = CHORD.match(text, at + 1) if literal[1] else None  # `Ctrl`+`C` runs over several spans
+        found = _literal_names(respell_chords(chord[0]) if chord else literal[1] or literal[2], bool(literal[1]), keys_listed)
+        if not found or (names and not literal[1] and found[0].type is not names[0].type):
+            break
+        names += found
+        end = max(literal.end(), chord.end() + text.startswith("`", chord.end()) if chord else 0)
+        while argument := ARGUMENT.match(text, end):
+            end = argument.end()
+        if not (between := BETWEEN.match(text, end)):
+            break
+        at = between.end()
+    return _in_context(tuple(dict.fromkeys(names)), context), end
+
+
+def _literal_names(literal: str, marked: bool, keys_listed: bool) -> list[Name]:
+    if keys_listed and (key := key_named(literal)):
+        return [Name(Type.KEY, key)]
+    found = names_in(literal)
+    if marked and found and found[0].type in (Type.COMMAND, Type.WORD, Type.SLASH) and ", " in literal:
+        found = [name for piece in literal.split(", ") for name in names_in(piece)] or found  # `list, ls`
+    if marked or not found or is_distinctive(found[0]):
+        return found
+    return found if found[0].type is Type.WORD and literal[0].islower() else []
+
+
+def _in_context(names: tuple[Name, ...], context: str) -> tuple[Name, ...]:
+    """Bare words are subcommands under "Commands", and flags without their dashes under "Flags"."""
+    if not names or names[0].type not in (Type.WORD, Type.COMMAND, Type.KEY) or not context:
+        return names
+    if COMMANDS.search(context) and not NOT_COMMANDS.search(context) and names[0].text[:2].islower():
+        return tuple(Name(Type.SUBCOMMAND, name.text) if name.text[0].islower() else name for name in names)
+    return tuple(map(_as_flag, names)) if FLAGS.search(context) and names[0].type is Type.WORD else names
+
+
+def _as_flag(name: Name) -> Name:
+    if name.type not in (Type.WORD, Type.KEY) or not name.text.replace("-", "").isalnum() or not name.text.islower():
+        return name
+    return Name(Type.FLAG, ("--" if len(name.text) > 1 else "-") + name.text)

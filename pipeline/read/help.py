@@ -1,0 +1,158 @@
+"""`--help` output to blocks: Go flag, cobra, argparse, click, clap, commander, yargs and GNU styles."""
+
+import re
+from dataclasses import dataclass, field
+
+from pipeline.read.blocks import TERMINAL_CODES, Block, Shape, tidy
+
+USAGE = re.compile(r"\s*(?:usage(?: of)?|synopsis)(?::|\s|$)\s*", re.IGNORECASE)  # "Usage: x", "Usage of x:"
+# "tool mcp add" in "/usr/bin/tool.exe mcp add [flags] NAME"
+COMMAND = re.compile(r"(?:python[\d.]* -m )?(?:\S*[/\\])?([A-Za-z][\w.+-]*?)(?:\.exe)?((?: [a-z][a-z0-9-]*)*)(?=[\s:]|$)")
+TITLE = re.compile(r"[A-Za-z][^:]{0,70}:|[A-Z][A-Z ]{2,40}")  # "Global options:", "FLAGS"
+FLAG = re.compile(r"--?[A-Za-z0-9?#@\[]")  # -v, --verbose, --[no-]color
+# One word of an entry's left side: "--out=DIR,", "<file>", "[WHEN]", "{a,b}", "FILE...", "|"
+SIGNATURE_WORD = re.compile(r"(?:--?\S+|<[^<>]*>\S*|\[[^\[\]]*\]\S*|\{[^{}]*\}\S*|[A-Z][A-Z0-9_=:.,-]+|[|/,]|\.\.\.)(?: |$)")
+GAP = re.compile(r"  +")
+FRAME = str.maketrans(dict.fromkeys("│┃╭╮╰╯─", " "))  # the boxes of rich-click and typer
+SUBPARSERS = re.compile(r"\{[\w,-]+\}(?: \.\.\.)?|<?(?:sub)?command>?", re.IGNORECASE)  # argparse: "{add,list}"
+LISTING = re.compile(r"command|variable|environment|argument|positional", re.IGNORECASE)  # a title over entries
+LONG_FLAG_INSET = 4  # "    --long" lines up with the "--long" of "-s, --long"
+
+
+@dataclass
+class _Entry:
+    indent: int
+    is_flag: bool
+    text_at: int | None  # the column where its description starts, once known
+
+
+@dataclass
+class _Reader:
+    blocks: list[Block] = field(default_factory=list)
+    entry: _Entry | None = None
+    title: str = ""
+    in_usage: bool = False
+    after_blank: bool = True
+    command: str = ""
+
+    def take(self, number: int, line: str, next_indent: int) -> None:
+        text = line.strip()
+        indent = len(line) - len(line.lstrip())
+        if not text:
+            self.in_usage &= not self.command
+        elif self.entry and self._continues(self.entry, indent, text):
+            self.entry.text_at = self.entry.text_at or indent
+            self._describe(number, text)
+        elif (usage := USAGE.match(line)) and (":" in text or usage.end() == len(line)):
+            self.entry, self.in_usage = None, True
+            self._usage(number, line[usage.end() :].strip())
+        elif self.in_usage and self._is_usage(indent, text):
+            self._usage(number, text)
+        elif TITLE.fullmatch(text) and "  " not in text and (indent == 0 or (next_indent > indent and indent < 2)):
+            self._heading(number, text)
+        else:
+            self.in_usage = False
+            self._entry_or_prose(number, indent, text, next_indent)
+        self.after_blank = not text
+
+    def _heading(self, number: int, text: str) -> None:
+        self.entry, self.in_usage, self.title = None, False, text
+        self.blocks.append(Block(Shape.HEADING, number, tidy(text).rstrip(":"), 2))
+
+    def _is_usage(self, indent: int, text: str) -> bool:
+        if not self.command or text.startswith(self.command.split()[0] + " "):
+            return not FLAG.match(text)
+        return indent > LONG_FLAG_INSET + 2 and not GAP.search(text)
+
+    def _usage(self, number: int, text: str) -> None:
+        command = COMMAND.match(text)
+        if command and not self.command:
+            self.command = command[1] + command[2]
+        if not text or text.endswith(":"):
+            return
+        last = self.blocks[-1] if self.blocks else None
+        if last and last.shape is Shape.CODE and not command:
+            self.blocks[-1] = last._replace(text=f"{last.text}\n{tidy(text)}")
+        else:
+            text = command[1] + command[2] + text[command.end() :] if command else text
+            self.blocks.append(Block(Shape.CODE, number, tidy(text)))
+
+    @staticmethod
+    def _continues(entry: _Entry, indent: int, text: str) -> bool:
+        if not FLAG.match(text):
+            return indent > entry.indent
+        return indent >= (entry.text_at or entry.indent + LONG_FLAG_INSET + 1) - 1 and indent > entry.indent + 2
+
+    def _describe(self, number: int, text: str) -> None:
+        last = self.blocks[-1]
+        if text.startswith(("- ", "* ")):
+            self.blocks.append(Block(Shape.ITEM, number, tidy(text[2:]), 1))
+        elif last.shape is Shape.TERM or self.after_blank:
+            self.blocks.append(Block(Shape.TEXT, number, tidy(text), 1))
+        else:
+            self._run_on(text)
+
+    def _run_on(self, text: str) -> None:
+        last = self.blocks[-1]
+        broken_word = last.text.endswith("-") and last.text[-2:-1].isalnum()
+        self.blocks[-1] = last._replace(text=last.text + ("" if broken_word else " ") + tidy(text))
+
+    def _entry_or_prose(self, number: int, indent: int, text: str, next_indent: int) -> None:
+        is_flag = bool(FLAG.match(text))
+        head, rest = _split_entry(text, is_flag)
+        listed = indent > 0 and LISTING.search(self.title) and (rest or " " not in head or next_indent > indent)
+        self.entry = None
+        if "example" in self.title.lower() and indent:
+            self.blocks.append(Block(Shape.CODE, number, tidy(head)))
+        elif not is_flag and not rest and SUBPARSERS.fullmatch(head):
+            self._heading(number, "Commands")
+        elif (is_flag and (rest or not self._in_prose(indent, next_indent))) or listed or (indent and rest):
+            self.entry = _Entry(indent, is_flag, indent + len(text) - len(rest) if rest else None)
+            self.blocks.append(Block(Shape.TERM, number, f"`{tidy(head)}`"))
+            if rest:
+                self.blocks.append(Block(Shape.TEXT, number, tidy(rest), 1))
+        elif self._in_prose(indent, indent):
+            self._run_on(text)
+        else:
+            self.blocks.append(Block(Shape.TEXT, number, tidy(text)))
+
+    def _in_prose(self, indent: int, next_indent: int) -> bool:
+        last = self.blocks[-1] if self.blocks else None
+        open_text = last is not None and last.shape is Shape.TEXT and last.depth == 0 and not self.after_blank
+        return open_text and next_indent <= indent
+
+
+def _split_entry(text: str, is_flag: bool) -> tuple[str, str]:
+    """An entry's left side and its description."""
+    end = 0
+    for gap in GAP.finditer(text):
+        end = gap.start()
+        if not (is_flag and FLAG.match(text, gap.end()) and SIGNATURE_WORD.match(text, gap.end())):
+            break
+    else:
+        end = len(text)
+    if is_flag:  # one space may be all that a long left side leaves
+        at = 0
+        while at < end and (word := SIGNATURE_WORD.match(text, at)):
+            at = word.end()
+        if text.count(" ", at, end) >= 2 and not FLAG.search(text[at:end].partition(", ")[2][:3]):
+            end = at or end
+    return text[:end].strip(), text[end:].strip()
+
+
+def read_help(text: str) -> list[Block]:
+    lines = [line.translate(FRAME).expandtabs().rstrip() for line in TERMINAL_CODES.sub("", text).split("\n")]
+    reader = _Reader()
+    for number, (line, following) in enumerate(zip(lines, [*lines[1:], ""], strict=True), 1):
+        reader.take(number, line, len(following) - len(following.lstrip()))
+    command = reader.command or _unlabelled_usage(lines)
+    title = [Block(Shape.HEADING, 1, f"`{command}`", 1)] if command else []
+    return title + reader.blocks
+
+
+def _unlabelled_usage(lines: list[str]) -> str:
+    """yargs starts with a bare "tool add <name>"."""
+    first = next((line for line in lines if line), "")
+    command = COMMAND.match(first)
+    bare = command and first[:1].islower() and first[command.end() :].lstrip()[:1] in ("", "[", "<")
+    return command[1] + command[2] if command and bare else ""

@@ -1,0 +1,57 @@
+"""Keyboard keys: `Ctrl+C`, `ctrl + c`, `^C` and `<kbd>Ctrl</kbd>+<kbd>C</kbd>` are one key."""
+
+import re
+
+MODIFIERS = {
+    "ctrl": "Ctrl", "control": "Ctrl", "^": "Ctrl", "⌃": "Ctrl", "alt": "Alt", "option": "Alt", "opt": "Alt",
+    "meta": "Alt", "⌥": "Alt", "shift": "Shift", "⇧": "Shift", "cmd": "Cmd", "command": "Cmd", "super": "Cmd",
+    "⌘": "Cmd",
+}  # fmt: skip
+NAMED = {
+    "enter": "Enter", "return": "Enter", "↵": "Enter", "⏎": "Enter", "esc": "Esc", "escape": "Esc", "tab": "Tab",
+    "space": "Space", "spacebar": "Space", "backspace": "Backspace", "delete": "Delete", "del": "Delete",
+    "insert": "Insert", "home": "Home", "end": "End", "pgup": "PgUp", "pageup": "PgUp", "pgdn": "PgDn",
+    "pgdown": "PgDn", "pagedown": "PgDn", "up": "↑", "uparrow": "↑", "down": "↓", "downarrow": "↓", "left": "←",
+    "leftarrow": "←", "right": "→", "rightarrow": "→", "↑": "↑", "↓": "↓", "←": "←", "→": "→",
+}  # fmt: skip
+
+_MODIFIER = r"(?:(?:ctrl|control|alt|option|opt|meta|shift|cmd|command|super)`? ?[+-] ?`?|[⌃⌥⇧⌘] ?\+? ?|\^(?=[A-Z]\b))"
+_WORD = (
+    r"(?:page ?(?:up|down)|(?:up|down|left|right)(?: ?arrow)?|enter|return|esc(?:ape)?|tab|space(?:bar)?|backspace"
+    r"|del(?:ete)?|insert|home|end|pg(?:up|dn|down)|f\d\d?)\b"
+)
+MODIFIER = re.compile(_MODIFIER, re.IGNORECASE)
+# Ctrl + Shift + Z, cmd-k, ^C
+CHORD = re.compile(rf"(?<![\w-])({_MODIFIER}{{1,4}})({_WORD}|\w\b|[^\w\s`])", re.IGNORECASE)
+LONE_KEY = re.compile(rf"{_WORD}|[^\s—–-]", re.IGNORECASE)  # Esc, F5, y, ?
+# A lone key in running text: "Esc", "F5", "`y`", "press f"
+KEY_IN_TEXT = re.compile(rf"\b(?=[A-Z])((?i:{_WORD}))|`((?i:{_WORD})|[^\s`])`|(?i:press(?:ing)?|hit) (\w)\b|([←→↑↓])")
+
+
+def key_named(text: str) -> str | None:
+    """The usual spelling of `text`, if it is a key and nothing more."""
+    if chord := CHORD.fullmatch(text):
+        return _spell(chord)
+    return _lone(text) if LONE_KEY.fullmatch(text) else None
+
+
+def respell_chords(text: str) -> str:
+    return CHORD.sub(_spell, text) if "+" in text or "-" in text or "^" in text or not text.isascii() else text
+
+
+def keys_in(text: str) -> set[str]:
+    chords = {_spell(chord) for chord in CHORD.finditer(text)}
+    return chords | {_lone("".join(groups)) for groups in KEY_IN_TEXT.findall(CHORD.sub(" ", text))}
+
+
+def _lone(text: str) -> str:
+    return NAMED.get(text.lower().replace(" ", ""), text.upper() if len(text) > 1 else text)
+
+
+def _spell(chord: re.Match[str]) -> str:
+    held = {MODIFIERS.get(word.strip("`+- ").casefold()) for word in MODIFIER.findall(chord[1] + "A")}
+    key = _lone(chord[2])
+    key = key.upper() if len(key) == 1 else key
+    if held == {"Shift"} and len(key) == 1 and key.isalpha():
+        return key  # Shift+A is how one types A
+    return "+".join([*(name for name in ("Ctrl", "Cmd", "Alt", "Shift") if name in held), key])

@@ -1,0 +1,87 @@
+"""Names: the flags, commands, keys, variables, paths and settings that a piece of text spells out."""
+
+import re
+from enum import StrEnum
+from typing import NamedTuple
+
+from pipeline.read.keys import key_named
+
+
+class Type(StrEnum):
+    FLAG = "flag"
+    COMMAND = "command"  # starts with its program
+    SUBCOMMAND = "subcommand"  # listed under a command, without it
+    SLASH = "slash command"
+    KEY = "key"
+    VARIABLE = "variable"
+    PATH = "path"
+    WORD = "name"  # a setting or a value
+    CONCEPT = "concept"  # a row with no name; pages define none
+
+
+class Name(NamedTuple):
+    type: Type
+    text: str
+
+
+# -v, --dry-run, --[no-]color, -Xlog
+FLAG = re.compile(r"(?<![\w/<.=*-])(--?)(\[no-?\])?([A-Za-z0-9?](?:[\w-]|\.(?=\w))*+)")
+SLASH = re.compile(r"/[A-Za-z?][\w:-]*+(?![/.]\S|/)((?: [a-z][a-z-]*+(?![^\s,]))*)")  # /chat save, but not /etc/x
+VARIABLE = re.compile(r"\$?\{?([A-Z][A-Z0-9]*+(?:_(?:[A-Z0-9]++|<\w+>|\{\w+\}|\*))+|(?<=[${])[A-Z]{2,})\}?(?:=.*)?")
+# "theme": "dark", editor.font_size = 12, [tool.lint], $schema
+SETTING = re.compile(r"\[{0,2}[\"']?(\$?[A-Za-z_](?:[\w@*-]|<\w+>|\[\]|\.(?=[\w<*]))*+)[\"']?\]{0,2}(?: ?[:=](?!//).*)?")
+FILE_ENDING = re.compile(r"\.(?:md|json[cl5]?|toml|ya?ml|txt|ini|cfg|conf|lock|sh|ps1|pyi?|[jt]s|xml|env|db|sb)$")
+PATH_SHAPE = re.compile(r"(?:<[^<>]{1,40}>|[\w~$%{}*.:@+/\\-])++")
+PLACEHOLDER = re.compile(r"<[^<>]*>|\{[^{}]*\}")
+LEADING_WORDS = re.compile(r"[A-Za-z][\w.+-]*+(?: [a-z][a-z0-9-]*+(?![^\s,|]))*")  # "tool add" in "tool add <name>"
+PROMPT = re.compile(r"^(?:[$>%❯] |PS> )")
+
+
+def names_in(literal: str) -> list[Name]:
+    """The names that a code span or a help entry's left side consists of."""
+    literal = PROMPT.sub("", literal.strip())
+    if FLAG.match(literal.lstrip("[")):
+        return flags_in(literal)
+    if slash := SLASH.match(literal):
+        return [Name(Type.SLASH, slash[0])]
+    if (key := key_named(literal)) and not (literal.islower() and literal.isalpha() and len(literal) > 1):
+        return [Name(Type.KEY, key)]
+    if variable := VARIABLE.fullmatch(literal.removeprefix("export ")):
+        return [Name(Type.VARIABLE, PLACEHOLDER.sub("*", variable[1]))]
+    if is_path(literal):
+        return [Name(Type.PATH, path_named(literal))]
+    if setting := SETTING.fullmatch(literal):
+        return [Name(Type.WORD, PLACEHOLDER.sub("*", setting[1]).replace("[]", ""))]
+    if " " in literal and (words := LEADING_WORDS.match(literal)) and literal[0].islower():
+        return [Name(Type.COMMAND, words[0])]
+    return []
+
+
+def flags_in(text: str) -> list[Name]:
+    flags = []
+    for dashes, negation, word in FLAG.findall(text):
+        if not word.isdecimal() or text.startswith(dashes + word):
+            flags.append(Name(Type.FLAG, dashes + word))
+        if negation:
+            flags.append(Name(Type.FLAG, dashes + negation.strip("[]") + word))
+    return list(dict.fromkeys(flags))
+
+
+def is_path(text: str) -> bool:
+    if "://" in text or not PATH_SHAPE.fullmatch(text) or not any(map(str.isalpha, text)):
+        return False
+    return "/" in text or "\\" in text or text.startswith(".") or bool(FILE_ENDING.search(text))
+
+
+def path_named(text: str) -> str:
+    """One spelling for a path: forward slashes, `~` for home, `*` for a placeholder, no placeholder root."""
+    path = text.replace("\\", "/").replace("${HOME}", "~").replace("$HOME", "~")
+    path = PLACEHOLDER.sub("*", path).removeprefix("./")
+    return path.removeprefix("*/").rstrip("/") or path
+
+
+def is_distinctive(name: Name) -> bool:
+    """Whether the name is one by its spelling alone: `maxTurns` is, `auto` could be any word."""
+    if name.type is Type.WORD:
+        return any(mark in name.text for mark in "._$") or not (name.text[1:].islower() or name.text.isupper())
+    return name.type is not Type.KEY or "+" in name.text[1:] or name.text[1:].isdecimal()

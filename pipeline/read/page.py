@@ -1,0 +1,59 @@
+"""A snapshot, read."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from pipeline.model.source import Format, Snapshot
+from pipeline.read.blocks import Block, Shape, TooDeep
+from pipeline.read.help import read_help
+from pipeline.read.html import read_html
+from pipeline.read.markdown import read_markdown
+from pipeline.read.names import Name
+from pipeline.read.passages import Passage, passages_of
+
+
+def _read_list(text: str) -> list[Block]:
+    return [Block(Shape.TEXT, number, line) for number, line in enumerate(text.split("\n"), 1) if line]
+
+
+READERS: dict[Format, Callable[[str], list[Block]]] = {
+    Format.MARKDOWN: read_markdown,
+    Format.HTML: read_html,
+    Format.HELP: read_help,
+    Format.LIST: _read_list,
+}
+
+
+@dataclass(eq=False)
+class Page:
+    passages: list[Passage] = field(default_factory=list)
+    refusal: str | None = None  # why the text was not read
+
+    @cached_property
+    def names(self) -> frozenset[Name]:
+        return frozenset(name for passage in self.passages for name in passage.names)
+
+    @cached_property
+    def texts(self) -> list[str]:
+        """Each passage's text, in step with `passages`."""
+        return [passage.text for passage in self.passages]
+
+    @cached_property
+    def text(self) -> str:
+        return "\n".join(self.texts)
+
+    def says_the_same_as(self, other: "Page") -> bool:
+        """True when only scripts, navigation, wrapping or link targets differ."""
+        return self.texts == other.texts and all(
+            (mine.trail, mine.names, [part.label for part in mine.parts])
+            == (theirs.trail, theirs.names, [part.label for part in theirs.parts])
+            for mine, theirs in zip(self.passages, other.passages, strict=True)
+        )
+
+
+def read_page(snapshot: Snapshot) -> Page:
+    try:
+        return Page(passages_of(READERS[snapshot.format](snapshot.text)))
+    except TooDeep as error:
+        return Page(refusal=str(error))

@@ -1,0 +1,174 @@
+"""A passage to its statements: sentences, cells and lines of code, each with the facts that it states."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from pipeline.read.choices import Choices, Firmness, choices_in, choices_in_signature
+from pipeline.read.defaults import Default, default_in
+from pipeline.read.names import Name, Type, is_distinctive, names_in
+from pipeline.read.passages import CODE, Part, Passage
+from pipeline.read.standing import Said, standing_in
+from pipeline.read.values import unquote
+from pipeline.read.words import sentences, squash, stems, words
+
+_NAME = r"`[^`]+`|(?<![\w-])--?[A-Za-z][\w-]*+|(?<![\w/])/[a-z][\w-]*+(?![/.]\w)|\b[A-Z][A-Z0-9]*+(?:_[A-Z0-9]++)++"
+NAME_IN_TEXT = re.compile(_NAME)
+# "Aliases `/a`, `/b`", "[aliases: ls]", "Short form: -v"
+ALIASES = re.compile(
+    r"\b(?:alias(?:es)?|(?:short|long)(?:hand| form| flag| option| name)|short(?=:)|also (?:available as|spelled|written))"
+    rf"(?:(?::| is| are)? (?=[`/-])|: )((?:(?:{_NAME}|[a-z][\w-]*+(?=[,.)\]]|$))(?:,? (?:or|and) |, ?| / )?)++)",
+    re.IGNORECASE,
+)
+ALIAS = re.compile(rf"{_NAME}|\b(?!or\b|and\b)[a-z][\w-]*")
+# "[env: TOOL_HOME=]", "May also be set with the `TOOL_HOME` environment variable"
+VARIABLE = re.compile(
+    r"\[env(?: var)?: *\"?(\w+)[^\]]*\]|(?:may|can) also be set (?:with|via|using|through) the `?(\w+)`? environment variable",
+    re.IGNORECASE,
+)
+BARE_LABEL = re.compile(r"(?:default|type|alias(?:es)?|choices|values)(?: value)?:?", re.IGNORECASE)  # its value follows
+# "See Profiles for details": where a link leads is no fact about the subject
+POINTER = re.compile(r"\(?(?:see|refer to|read more|learn more|for (?:more|further|full|details)\b[^,]{0,60}, (?:see|refer|read|visit))\b", re.I)
+CODE_COMMENT = re.compile(r"(?:^|\s)(?:#|//) (.*)")
+DEFAULT_COLUMN = re.compile(r"(?:\w+ )?defaults?(?: value)?")
+CHOICES_COLUMN = re.compile(r"(?:\w+ )?(?:values|choices)|options")
+
+
+@dataclass(eq=False)
+class Statement:
+    line: int
+    text: str
+    label: str = ""
+
+    @property
+    def is_code(self) -> bool:
+        return self.label == CODE
+
+    @cached_property
+    def prose(self) -> str:
+        """Where facts are looked for. In a code sample, that is its comments."""
+        if not self.is_code:
+            return self.text
+        return comment[1] if (comment := CODE_COMMENT.search(self.text)) else ""
+
+    @cached_property
+    def default(self) -> Default | None:
+        return default_in(self.prose, in_column=bool(DEFAULT_COLUMN.fullmatch(self.label)))
+
+    @cached_property
+    def choices(self) -> Choices | None:
+        if self.is_code or DEFAULT_COLUMN.fullmatch(self.label):
+            return None
+        if CHOICES_COLUMN.fullmatch(self.label) and (listed := choices_in(f"values: {self.text}")):
+            return Choices(listed.values, Firmness.LABELLED, ((0, listed.spans[-1][1] - len("values: ")),))
+        return choices_in(self.text)
+
+    @cached_property
+    def standing(self) -> Said | None:
+        return standing_in(self.prose)
+
+    @cached_property
+    def _aliases(self) -> re.Match[str] | None:
+        return None if self.is_code else ALIASES.search(self.text)
+
+    @property
+    def aliases(self) -> list[str]:
+        return [unquote(name) for name in ALIAS.findall(self._aliases[1])] if self._aliases else []
+
+    @cached_property
+    def words(self) -> str:
+        """Padded with spaces, so that `in` finds whole words."""
+        return padded(words(self.text))
+
+    @cached_property
+    def stems(self) -> frozenset[str]:
+        return stems(self.text)
+
+    @cached_property
+    def _split(self) -> tuple[str, tuple[str, ...]]:
+        spans: list[tuple[int, int]] = []
+        values: list[str] = []
+        if self.default and not self.is_code:
+            spans.append(self.default.span)
+            values.append(self.default.written)
+        if self.choices:
+            spans += self.choices.spans
+            values += self.choices.values
+        if self._aliases:
+            spans.append(self._aliases.span())
+            values += self.aliases
+        if variable := VARIABLE.search(self.text):
+            spans.append(variable.span())
+            values.append(variable[1] or variable[2])
+        text = self.text
+        for start, end in spans:
+            text = text[:start] + " " * (end - start) + text[end:]
+        return padded(words(text)) if spans else self.words, tuple(values)
+
+    @property
+    def rest(self) -> str:
+        """Its words without its facts, which can be written in many ways and are compared as values."""
+        return self._split[0]
+
+    @property
+    def values(self) -> tuple[str, ...]:
+        return self._split[1]
+
+    @cached_property
+    def squashed(self) -> str:
+        return squash(self.text)
+
+    @property
+    def is_pointer(self) -> bool:
+        return "`" not in self.text and bool(POINTER.match(self.text))
+
+    def about(self, before: int) -> Name | None:
+        """The last name before a fact, which is what the fact is about."""
+        if self.is_code:
+            code = self.text[: len(self.text) - len(self.prose)]
+            named = [name for word in code.split() for name in names_in(word.rstrip(",:")) if is_distinctive(name)]
+            named = [name for name in named if name.type is not Type.PATH]
+            return named[0] if len(named) == 1 else None
+        found = None
+        for written in NAME_IN_TEXT.finditer(self.text):
+            if written.start() >= before:
+                break
+            called = self.text.startswith((" setting", " key", " option", " command"), written.end())
+            for name in names_in(written[0].strip("`")):
+                if (called or is_distinctive(name)) and name.type not in (Type.PATH, Type.KEY):
+                    found = name
+        return found
+
+
+def padded(found: list[str]) -> str:
+    return f" {' '.join(found)} "
+
+
+def statements_of(passage: Passage) -> list[Statement]:
+    return [
+        Statement(part.line, text, part.label)
+        for part in _with_labels_joined(passage.parts)
+        for text in ([part.text.strip()[:2000]] if part.label == CODE else sentences(part.text))
+    ]
+
+
+def _with_labels_joined(parts: list[Part]) -> Iterator[Part]:
+    """A field list puts "Default" and its value in two blocks."""
+    label = None
+    for part in parts:
+        if label:
+            yield Part(label.line, f"{label.text.rstrip(':')}: {part.text}")
+            label = None
+        elif not part.label and part is not parts[-1] and BARE_LABEL.fullmatch(part.text):
+            label = part
+        else:
+            yield part
+
+
+def signature_statement(passage: Passage) -> Statement:
+    """The head of a definition, which states no fact but, perhaps, its choices."""
+    statement = Statement(passage.line, passage.signature)
+    flag = passage.names[0].type is Type.FLAG
+    statement.choices = choices_in_signature(passage.signature[:1000]) if flag else None
+    return statement

@@ -1,0 +1,66 @@
+"""One spelling for each value: `5m0s`, `5m` and "five minutes"; `24,000` and `24000`; `on` and `true`."""
+
+import re
+
+NUMBER_WORDS = {
+    "zero": 0, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9,
+    "ten": 10, "eleven": 11, "twelve": 12, "fifteen": 15, "twenty": 20, "thirty": 30, "forty": 40, "fifty": 50,
+    "sixty": 60, "ninety": 90,
+}  # fmt: skip
+SECONDS = {"ms": 0.001, "mil": 0.001, "s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
+SWITCHES = {
+    "true": "true", "on": "true", "yes": "true", "enabled": "true",
+    "false": "false", "off": "false", "no": "false", "disabled": "false",
+}  # fmt: skip
+NOTHING = frozenset({"", "[]", "{}", "none", "null", "nil", "undefined", "unset", "empty", "n/a", "-", "—", "–"})
+
+_NUMBER = r"\d{1,12}(?:\.\d{1,9})?"
+_TENS = "twenty|thirty|forty|fifty"
+_SPELLED = rf"(?:{_TENS})[ -](?:{'|'.join(list(NUMBER_WORDS)[1:10])})|{'|'.join(NUMBER_WORDS)}"
+_UNIT = r"(?:milliseconds?|seconds?|secs?|minutes?|mins?|hours?|hrs?|days?|weeks?)\b"
+_SPAN = rf"({_NUMBER})(ms|[smhd](?![a-z]))|({_NUMBER}|(?i:{_SPELLED}))[ -]?((?i:{_UNIT})|ms\b|s\b)"
+SPAN = re.compile(_SPAN)
+DURATION = re.compile(rf"(?<![\w.-])(?:{_SPAN}){{1,4}}(?!\w)")  # 1h30m, 90 seconds, five minutes
+THOUSANDS = re.compile(r"(?<![\d,.])\d{1,3}(?:[,_]\d{3}){1,5}(?![\d,]\d|\d)")  # 24,000
+PLAIN_NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
+
+
+def respell_quantities(text: str) -> str:
+    return DURATION.sub(_in_seconds, THOUSANDS.sub(lambda number: re.sub("[,_]", "", number[0]), text))
+
+
+def _in_seconds(duration: re.Match[str]) -> str:
+    total = 0.0
+    for short, short_unit, long, long_unit in SPAN.findall(duration[0]):
+        count, unit = (short or long).lower(), (short_unit or long_unit).lower()
+        spelled = sum(NUMBER_WORDS.get(word, 0) for word in re.split("[ -]", count))
+        seconds = SECONDS.get(unit[:3]) or SECONDS.get(unit[:1], 1)
+        total += (float(count) if count[0].isdigit() else spelled) * seconds
+    return f"{total:.12g}s"
+
+
+def unquote(text: str) -> str:
+    text = text.strip("` ")
+    return text[1:-1] if len(text) > 1 and text[0] == text[-1] and text[0] in "\"'" else text
+
+
+def value_of(text: str) -> str:
+    """The form in which two defaults are compared. Every way to say "no value" gives the empty string."""
+    value = respell_quantities(unquote(text)).lower()
+    if value in NOTHING:
+        return ""
+    if PLAIN_NUMBER.fullmatch(value) and "." in value:
+        value = value.removesuffix(".0")
+    return "0" if value == "0s" else SWITCHES.get(value, str(NUMBER_WORDS.get(value, value)))
+
+
+def agree(one: str, other: str) -> bool:
+    """Whether two values, as written, may mean the same. A bare number leaves its unit to the prose."""
+    first, second = value_of(one), value_of(other)
+    if first == second or {first, second} in ({"0", "false"}, {"1", "true"}):
+        return True
+    for bare, (written, value) in ((first, (other, second)), (second, (one, first))):
+        if PLAIN_NUMBER.fullmatch(bare) and (span := SPAN.fullmatch(unquote(written))):
+            seconds = float(value.removesuffix("s"))
+            return bare == (span[1] or span[3]) or float(bare) in (seconds, seconds * 1000)
+    return False

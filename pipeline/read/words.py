@@ -1,0 +1,96 @@
+"""Sentences, and the words by which two of them are the same."""
+
+import re
+from functools import lru_cache
+
+from pipeline.read.keys import respell_chords
+from pipeline.read.values import NUMBER_WORDS, respell_quantities
+
+LONGEST_SENTENCE = 1500  # characters; longer runs are cut, which bounds the cost of every pattern
+# A code span (to be stepped over), a full stop before a new sentence, or the space before a tag: " [default: 3]"
+BOUNDARY = re.compile(r"`[^`]{0,300}`|(?<!e\.g)(?<!i\.e)(?<!\bvs)([.!?][\"')]? )(?=[^a-z(])|( )(?=\[[a-z][a-z ]{2,20}[:\]])")
+# --flag, Ctrl+_, ~/a/b.json, 1.5, -1, >=, and a code span that is one symbol: `!`
+TOKEN = re.compile(
+    r"(?<![\w-])--?[A-Za-z][\w-]*+|(?:(?:Ctrl|Cmd|Alt|Shift)\+)+(?:\w+|\S)|(?<![\w-])-\d+|[<>!=]=|[←→↑↓✓✔✅✗✘❌]"
+    r"|(?<=`)[^\w\s`,/|+—–-](?=`)|(?:(?<!\w)[~$%@./]{1,3})?\w++(?:[./\\:@]{1,3}\w++)*+"
+)
+PARAPHRASES = {
+    "can't": "cannot", "can not": "cannot", "won't": "will not", "n't": " not", "e.g.": "such as",
+    "for example": "such as", "for instance": "such as", "i.e.": "that is", "via": "using", "refer to": "see",
+    "&": "and", "'s": "", "'re": " are", "'ll": " will", "'ve": " have",
+}  # fmt: skip
+PARAPHRASE = re.compile(
+    r"\b(?:can't|can not|won't|for example|for instance|via|refer to)\b|\b(?:e\.g|i\.e)\.|n't\b|(?<=\w)'(?:s|re|ll|ve)\b|(?<= )&(?= )",
+    re.IGNORECASE,
+)
+# "a, b or c": single words in a row
+ENUMERATION = re.compile(r"(?<![^\s(])[^\s,()]++(?:(?:, (?!or |and )[^\s,()]++)++(?:,? (?:or|and) [^\s,()]++)?| or [^\s,()]++)")
+ENUMERATION_GLUE = re.compile(r",? (?:or|and) |, ")
+SEQUENCE = re.compile(r"order|preceden|priorit|first|then|respectively|sequence", re.IGNORECASE)  # order matters here
+SILENT = frozenset({"a", "an", "the", "your", "will", "please", "that"})
+COMMON = SILENT | frozenset(
+    "about all also and any are as at be been by can do doe each for from has have how if in into is it its of on one or "
+    "other so such than their them then there these they thi this to up use used using was what when where whether which "
+    "while with you".split()
+)
+ENDING = re.compile(r"(?<=\w{3})(?:ation|ing|ed|ly|ion|er|e)$")
+PLAIN = str.maketrans("", "", " \n`\"'*-")
+
+
+def sentences(text: str) -> list[str]:
+    found, start = [], 0
+    for boundary in BOUNDARY.finditer(text):
+        if boundary.lastindex:
+            found.append(text[start : boundary.end()].strip())
+            start = boundary.end()
+    found.append(text[start:].strip())
+    return [whole[at : at + LONGEST_SENTENCE] for whole in found for at in range(0, len(whole), LONGEST_SENTENCE)]
+
+
+def words(text: str) -> list[str]:
+    """What is left when markup, case, punctuation, spelling of values and order in a list are taken away."""
+    text = PARAPHRASE.sub(lambda match: PARAPHRASES.get(match[0].lower(), ""), text)
+    text = respell_quantities(respell_chords(text))
+    if ("," in text or " or " in text) and not SEQUENCE.search(text):
+        text = ENUMERATION.sub(_in_order, text)
+    return [word for word in map(_plain_word, TOKEN.findall(text)) if word]
+
+
+def _in_order(run: re.Match[str]) -> str:
+    items = sorted(ENUMERATION_GLUE.split(run[0]), key=lambda item: item.strip("`\"'.:;").lower())
+    return (" and " if " and " in run[0] else " or " if " or " in run[0] else " ").join(items)
+
+
+@lru_cache(maxsize=50_000)
+def _plain_word(token: str) -> str:
+    if token[0] == "-":
+        return token
+    word = token.lower()
+    if word in SILENT:
+        return ""
+    if word.isalpha() and len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us", "is")):
+        return word[:-3] + "y" if word.endswith("ies") else word[:-1]
+    return str(NUMBER_WORDS.get(word, word))
+
+
+def stems(text: str) -> frozenset[str]:
+    """The words that carry meaning, cut so that "deleting" meets "deletes". For overlap, never for sameness."""
+    return frozenset(_stem(token) for token in TOKEN.findall(respell_chords(text))) - {""}
+
+
+@lru_cache(maxsize=50_000)
+def _stem(token: str) -> str:
+    word = _plain_word(token)
+    if word in COMMON:
+        return ""
+    return ENDING.sub("", word)[:7] if word.isalpha() else word
+
+
+def likeness(one: frozenset[str], other: frozenset[str]) -> float:
+    """The Dice coefficient: 1 for the same stems, 0 for none in common."""
+    return 2 * len(one & other) / (len(one) + len(other)) if one and other else 0.0
+
+
+def squash(text: str) -> str:
+    """Equal for texts that differ only in markup and in where their lines break, even inside a word."""
+    return text.translate(PLAIN).lower()

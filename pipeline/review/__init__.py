@@ -1,0 +1,1 @@
+"""What a maintainer does with findings: accept, fix, verify."""

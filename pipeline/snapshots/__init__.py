@@ -1,0 +1,1 @@
+"""Everything that docfresh keeps on disk between runs."""
