@@ -1,5 +1,17 @@
 """The one exception that a user is meant to see."""
 
+import traceback
+from pathlib import PurePath
+
 
 class DocfreshError(Exception):
     """Says what failed, where, and what to try. The command line prints it and exits 2."""
+
+
+def describe_fault(error: Exception) -> str:
+    """An unexpected exception in one line. Its own text is left out, as it could hold a secret."""
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename or 'the system says'}: {error.strerror}."
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    place = f"{PurePath(frame.filename).name}:{frame.lineno}"
+    return f"a fault in docfresh itself: {type(error).__name__} in {frame.name} ({place}). Please report it."

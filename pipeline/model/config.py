@@ -28,7 +28,9 @@ class _Closed(BaseModel):
     def _empty_means_default(cls, data: object) -> object:
         """A key whose entries are all commented out has no value in YAML."""
         if isinstance(data, dict):
-            return {key: value for key, value in data.items() if value is not None or key not in cls.model_fields}
+            return {
+                key: value for key, value in data.items() if value is not None or key not in cls.model_fields
+            }
         return {} if data is None else data
 
 
@@ -36,7 +38,7 @@ class Capture(_Closed):
     """Help output that was saved on another machine."""
 
     file: str = Field(description="Path from the workspace.")
-    version: str | None = Field(None, description="The version that printed it.")
+    version: str | None = Field(default=None, description="The version that printed it.")
 
 
 HelpSource = Annotated[
@@ -49,10 +51,10 @@ class Pin(_Closed):
     """Binds a row that cannot be found by its name."""
 
     cmd: str = Field(description="The row's cmd, as the sheet has it.")
-    section: str | None = Field(None, description="Needed only when two sections have this cmd.")
-    phrase: str | None = Field(None, description="Watch the sentences that hold these words.")
-    heading: str | None = Field(None, description="Watch the text under this heading.")
-    exempt: str | None = Field(None, description="Do not check the row, for this reason.")
+    section: str | None = Field(default=None, description="Needed only when two sections have this cmd.")
+    phrase: str | None = Field(default=None, description="Watch the sentences that hold these words.")
+    heading: str | None = Field(default=None, description="Watch the text under this heading.")
+    exempt: str | None = Field(default=None, description="Do not check the row, for this reason.")
 
     @model_validator(mode="after")
     def _one_way(self) -> Self:
@@ -64,35 +66,39 @@ class Pin(_Closed):
 class Tool(_Closed):
     """What is known of one sheet's CLI."""
 
-    version: Argv | None = Field(None, description="The command that prints the version.")
-    help: list[HelpSource] = Field([], description="Commands that print help, or captured files.")
-    env: dict[str, str] = Field({}, description="Variables for those commands; ${VAR} is expanded.")
-    timeout: float = Field(20, gt=0, description="Seconds for one command.")
-    update: Argv | None = Field(None, description="Updates the CLI; only printed schedules run it.")
-    index: Url | None = Field(None, description="An llms.txt or a sitemap.")
+    version: Argv | None = Field(default=None, description="The command that prints the version.")
+    help: list[HelpSource] = Field(default=[], description="Commands that print help, or captured files.")
+    env: dict[str, str] = Field(default={}, description="Variables for those commands; ${VAR} is expanded.")
+    timeout: float = Field(default=20, gt=0, description="Seconds for one command.")
+    update: Argv | None = Field(default=None, description="Updates the CLI; only printed schedules run it.")
+    index: Url | None = Field(default=None, description="An llms.txt or a sitemap.")
     changelog: Url | None = None
-    changelog_heading: str | None = Field(None, description="The product's heading in a shared changelog.")
+    changelog_heading: str | None = Field(
+        default=None, description="The product's heading in a shared changelog."
+    )
     pins: list[Pin] = []
 
 
 class Fetch(_Closed):
-    per_host: int = Field(4, ge=1, le=100, description="Requests in flight to one host.")
-    timeout: float = Field(30, gt=0, description="Seconds for one whole fetch.")
-    retries: int = Field(2, ge=0, le=10, description="Further tries after a passing fault.")
-    private_hosts: list[str] = Field([], description="Loopback or private hosts that may be fetched.")
-    ignore_robots: list[str] = Field([], description="Your own hosts, whose robots.txt is waived.")
-    headers: dict[str, dict[str, str]] = Field({}, description="Headers by host; ${VAR} is expanded.")
-    index_pages: int = Field(200, ge=0, description="Most pages of an index to search in one night.")
+    per_host: int = Field(default=4, ge=1, le=100, description="Requests in flight to one host.")
+    timeout: float = Field(default=30, gt=0, description="Seconds for one whole fetch.")
+    retries: int = Field(default=2, ge=0, le=10, description="Further tries after a passing fault.")
+    private_hosts: list[str] = Field(default=[], description="Loopback or private hosts that may be fetched.")
+    ignore_robots: list[str] = Field(default=[], description="Your own hosts, whose robots.txt is waived.")
+    headers: dict[str, dict[str, str]] = Field(default={}, description="Headers by host; ${VAR} is expanded.")
+    index_pages: int = Field(default=200, ge=0, description="Most pages of an index to search in one night.")
 
 
 class Config(_Closed):
-    schedule: str = Field("17 3 * * *", description="As cron reads it.")
+    schedule: str = Field(default="17 3 * * *", description="As cron reads it.")
     timezone: str = "UTC"
-    max_age_days: int = Field(90, ge=0, description="An older lastVerified is overdue.")
-    mark_stale: bool = Field(False, description='Let check keep the "stale" field of each sheet up to date.')
-    notify: list[str] = Field([], description="Apprise URLs; ${VAR} is expanded.")
+    max_age_days: int = Field(default=90, ge=0, description="An older lastVerified is overdue.")
+    mark_stale: bool = Field(
+        default=False, description='Let check keep the "stale" field of each sheet up to date.'
+    )
+    notify: list[str] = Field(default=[], description="Apprise URLs; ${VAR} is expanded.")
     fetch: Fetch = Fetch()
-    sheets: dict[str, Tool] = Field({}, description="By the sheet's id.")
+    sheets: dict[str, Tool] = Field(default={}, description="By the sheet's id.")
 
     @field_validator("schedule")
     @classmethod

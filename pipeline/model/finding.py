@@ -70,6 +70,7 @@ class Evidence(BaseModel, frozen=True):
     file: str = Field(description="The stored text, from the workspace; `line` counts in it.")
     line: int
     quote: str
+    stance: str | None = Field(default=None, description="In a conflict, the side that it takes.")
 
 
 class RowRef(BaseModel, frozen=True):
@@ -96,6 +97,7 @@ class Decision(BaseModel, frozen=True):
     subject: str
     message: str
     note: str = ""
+    departed_from: list[str] = []
 
 
 class Finding(BaseModel):
@@ -108,10 +110,14 @@ class Finding(BaseModel):
     rows: list[RowRef] = []
     sections: list[str] = []
     hint: str | None = None
-    edits: list[Edit] = Field([], description="What `fix` would do.")
-    reasons: list[str] = Field([], description="Ids of release notes that may explain it.")
+    found_at: str | None = Field(default=None, description="Another page that defines the subject.")
+    departed_from: list[str] = Field(
+        default=[], description="In a conflict, the sources that dropped the subject."
+    )
+    edits: list[Edit] = Field(default=[], description="What `fix` would do.")
+    reasons: list[str] = Field(default=[], description="Ids of release notes that may explain it.")
     since: date = Field(description="The first night it was seen.")
-    new: bool = Field(False, description="The previous report did not have it.")
+    new: bool = Field(default=False, description="The previous report did not have it.")
     decision: Decision | None = None
 
     @property

@@ -25,7 +25,7 @@ class SourceReport(BaseModel):
     since: date | None = None
     reason: str | None = None
     moved_to: str | None = None
-    outdated: bool = Field(False, description="Help from a version older than the sheet's.")
+    outdated: bool = Field(default=False, description="Help from a version older than the sheet's.")
 
 
 class RowReport(BaseModel):
@@ -54,7 +54,7 @@ class SheetReport(BaseModel):
     aids: list[SourceReport] = Field(description="The index and the changelog.")
     rows: list[RowReport]
     findings: list[Finding]
-    closed: int = Field(0, description="How many findings of the previous report are gone.")
+    closed: int = Field(default=0, description="How many findings of the previous report are gone.")
 
     @property
     def counts(self) -> dict[Verdict, int]:
@@ -81,8 +81,13 @@ class Report(BaseModel):
     format: Literal[1] = 1
     date: date
     offline: bool = False
-    errors: list[str] = Field([], description="Why a sheet could not be checked.")
+    errors: list[str] = Field(default=[], description="Why a sheet could not be checked.")
     sheets: list[SheetReport]
+
+    @property
+    def has_news(self) -> bool:
+        """An outage is news each night that it lasts."""
+        return any(f.new or f.kind is Kind.SOURCE_UNREADABLE for sheet in self.sheets for f in sheet.findings)
 
     @property
     def exit_code(self) -> Exit:

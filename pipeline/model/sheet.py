@@ -18,7 +18,7 @@ class _Open(BaseModel):
 
 class Row(_Open):
     cmd: str = Field(pattern=r"\S", max_length=2000, description="What a user types.")
-    desc: str = Field("", max_length=20_000, description="What it does; names go in `backticks`.")
+    desc: str = Field(default="", max_length=20_000, description="What it does; names go in `backticks`.")
 
 
 class Group(_Open):
@@ -30,7 +30,7 @@ class Section(_Open):
     id: str = Field(min_length=1)
     title: str | None = None
     lede: str | None = None
-    sources: list[Url] = Field([], description="The pages that back this section's rows.")
+    sources: list[Url] = Field(default=[], description="The pages that back this section's rows.")
     groups: list[Group]
 
     @property
@@ -53,8 +53,8 @@ class Place(NamedTuple):
 class Sheet(_Open):
     id: str = Field(pattern=SHEET_ID, description="Names the sheet in config.yaml and snapshots/.")
     name: str | None = None
-    version: str | None = Field(None, description="The version of the tool that the sheet describes.")
-    last_verified: date | None = Field(None, alias="lastVerified")
+    version: str | None = Field(default=None, description="The version of the tool that the sheet describes.")
+    last_verified: date | None = Field(default=None, alias="lastVerified")
     stale: bool | None = None
     sections: list[Section]
 

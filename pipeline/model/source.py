@@ -59,6 +59,8 @@ class Got:
     snapshot: Snapshot
     landed_at: str | None = None  # set when a redirect led elsewhere
     permanent: bool = False  # every step of that redirect said so
+    framed: bool = True  # the server told us where the body ends, so it cannot have been cut short
+    version: str | None = None  # of the program that printed this help
 
 
 @dataclass(frozen=True)

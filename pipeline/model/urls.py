@@ -1,21 +1,34 @@
 """The name under which a URL is stored and shown."""
 
+import hashlib
 import re
 from urllib.parse import urlsplit, urlunsplit
 
 # The value in ?token=abc, &api_key=abc, &X-Amz-Signature=abc
 SECRET_PARAMETER = re.compile(
-    r"((?:^|&)[^&=]{0,40}(?:token|key|secret|passw(?:or)?d|pwd|sig|signature|auth|authorization|credential|jwt|session)"
-    r"s?(?:_?id)?=)[^&]*",
+    r"((?:^|&)[^&=]{0,40}(?:token|key|secret|passw(?:or)?d|pwd|sig|signature|auth|authorization|credential|jwt"
+    r"|session)s?(?:_?id)?=)(?!\*\*\*)([^&]*)",
     re.IGNORECASE,
 )
+MASK = "***"
 
 
 def source_name(url: str) -> str:
     """A URL without its fragment, password and tokens. URLs with the same name are one source."""
     parts = urlsplit(url.strip())
     host = parts.netloc.rpartition("@")[2].lower()
-    return urlunsplit((parts.scheme, host, parts.path or "/", SECRET_PARAMETER.sub(r"\1***", parts.query), ""))
+    return urlunsplit((parts.scheme, host, parts.path or "/", SECRET_PARAMETER.sub(_masked, parts.query), ""))
+
+
+def _masked(parameter: re.Match[str]) -> str:
+    """Six digits of a hash keep ?key=install and ?key=usage apart, and are too few to give a token away."""
+    return parameter[1] + MASK + hashlib.sha256(parameter[2].encode()).hexdigest()[:6]
+
+
+def secrets_in(url: str) -> list[str]:
+    parts = urlsplit(url.strip())
+    tokens = [value for _, value in SECRET_PARAMETER.findall(parts.query)]
+    return [secret for secret in (parts.password or parts.username, *tokens) if secret]
 
 
 def check_url(url: str) -> str:
@@ -32,6 +45,10 @@ def check_url(url: str) -> str:
 
 def is_url(source: str) -> bool:
     return source.startswith(("http://", "https://"))
+
+
+def is_site_root(url: str) -> bool:
+    return urlsplit(url).path in ("", "/", "/index.html")
 
 
 def short_name(source: str) -> str:

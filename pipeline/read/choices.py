@@ -16,15 +16,21 @@ _LABEL = (
     r"|accepts|takes) ?[\[{(]?"
 )
 START = re.compile(rf"({_LABEL})|([({{])|(^|: )|(?<= )(?=[`\"'])", re.IGNORECASE)
-OPENS = re.compile(r"(?:such as|e\.g\.?|for example|examples?|like|includ(?:es?|ing)|among them|common \w+(?: are)?)[,:]? ?[(\[]?$", re.I)
-RUNS_ON = re.compile(r",? ?(?:etc|\.\.\.|…|and (?:more|others|so on)|(?:or|and) (?:any|an?|other|custom|your|the)\b)", re.I)
+OPENS = re.compile(
+    r"(?:such as|e\.g\.?|for example|examples?|like|includ(?:es?|ing)|among them|common \w+(?: are)?)[,:]? ?[(\[]?$",
+    re.I,
+)
+RUNS_ON = re.compile(
+    r",? ?(?:etc|\.\.\.|…|and (?:more|others|so on)|(?:or|and) (?:any|an?|other|custom|your|the)\b)", re.I
+)
 ENDS = re.compile(r"\s*(?:$|[.;)\]}\[(]|, )")
 # {a,b}, <a|b>, =a|b in a flag's signature
-SIGNATURE_LIST = re.compile(r"(?<![\w.+|,-])(?:(?<=\{)\w[\w.+-]*+(?:, ?\w[\w.+-]*+)++(?=\})|\w[\w.+-]*+(?:\|\w[\w.+-]*+)++(?!\|))")
+SIGNATURE_LIST = re.compile(
+    r"(?<![\w.+|,-])(?:(?<=\{)\w[\w.+-]*+(?:, ?\w[\w.+-]*+)++(?=\})|\w[\w.+-]*+(?:\|\w[\w.+-]*+)++(?!\|))"
+)
 # Words that make a list one of types or of placeholders
 NOT_VALUES = frozenset(
-    "string boolean bool number integer int array object optional required repeatable file path dir id name url "
-    "etc any other custom a an the used".split()
+    ["string", "boolean", "bool", "number", "integer", "int", "array", "object", "optional", "required", "repeatable", "file", "path", "dir", "id", "name", "url", "etc", "any", "other", "custom", "a", "an", "the", "used"]
 )
 
 
@@ -50,14 +56,24 @@ def choices_in_signature(signature: str) -> Choices | None:
 
 
 def choices_in(sentence: str) -> Choices | None:
-    if not ("," in sentence or "|" in sentence or " or " in sentence or "values" in sentence or " and " in sentence):
+    if not (
+        "," in sentence
+        or "|" in sentence
+        or " or " in sentence
+        or "values" in sentence
+        or " and " in sentence
+    ):
         return None
     best, scanned = None, 0
     for start in START.finditer(sentence):
         if start.end() < scanned or sentence.count("`", 0, start.end()) % 2:
             continue
         found, end = _list_at(sentence, start)
-        if found or OPENS.search(sentence, max(0, start.end() - 30), start.end()) or RUNS_ON.match(sentence, end):
+        if (
+            found
+            or OPENS.search(sentence, max(0, start.end() - 30), start.end())
+            or RUNS_ON.match(sentence, end)
+        ):
             scanned = end
         if found and (best is None or found.firmness > best.firmness):
             best = found
@@ -69,7 +85,9 @@ def _list_at(sentence: str, start: re.Match[str]) -> tuple[Choices | None, int]:
     items: list[re.Match[str]] = []
     joints: set[str] = set()
     spans = [start.span()] if start[1] else []
-    while (item := ITEM.match(sentence, at)) and not (items and _is_quoted(items[0]) and not _is_quoted(item)):
+    while (item := ITEM.match(sentence, at)) and not (
+        items and _is_quoted(items[0]) and not _is_quoted(item)
+    ):
         items.append(item)
         spans.append((end, item.end(1)))
         end = item.end()
@@ -84,7 +102,9 @@ def _list_at(sentence: str, start: re.Match[str]) -> tuple[Choices | None, int]:
     return Choices(tuple(unquote(item[1]) for item in items), firmness, tuple(spans), start.end()), end
 
 
-def _firmness(sentence: str, start: re.Match[str], items: list[re.Match[str]], joints: set[str], end: int) -> Firmness | None:
+def _firmness(
+    sentence: str, start: re.Match[str], items: list[re.Match[str]], joints: set[str], end: int
+) -> Firmness | None:
     values = [unquote(item[1]) for item in items]
     quoted = all(map(_is_quoted, items))
     outright = bool(start[1]) and ":" in start[1]
@@ -93,9 +113,17 @@ def _firmness(sentence: str, start: re.Match[str], items: list[re.Match[str]], j
     if not quoted and not (ENDS.match(sentence, end) and (outright or NOT_VALUES.isdisjoint(values))):
         return None
     if len(values) < 2:
-        return Firmness.LABELLED if outright and "values" in start[1].lower() and ENDS.match(sentence, end) else None
+        return (
+            Firmness.LABELLED
+            if outright and "values" in start[1].lower() and ENDS.match(sentence, end)
+            else None
+        )
     if start[1]:
-        return Firmness.LABELLED if quoted or not start[1].lower().startswith(("can", "may", "must", "ta", "ac")) else Firmness.LOOSE
+        return (
+            Firmness.LABELLED
+            if quoted or not start[1].lower().startswith(("can", "may", "must", "ta", "ac"))
+            else Firmness.LOOSE
+        )
     plain = quoted or all(value.islower() or value.isdigit() for value in values)
     bracketed = start[2] and sentence[end : end + 1] in (")", "}") and "and" not in joints
     after_colon = start[3] is not None and (joints & {"or", "|"} or (start[3] and len(values) > 2))

@@ -30,7 +30,11 @@ def stands_in(page: Page, last: Page | None) -> str | None:
     if not page.text.strip():
         return "it has no text (an empty body, or a script shell)"
     still_defines = page.names & last.names if last and last.names else page.names
-    if len(page.text) > NOTICE_LENGTH or still_defines or (last and not last.names and _same_topic(page, last)):
+    if (
+        len(page.text) > NOTICE_LENGTH
+        or still_defines
+        or (last and not last.names and _same_topic(page, last))
+    ):
         return None
     titles = dict.fromkeys(title for passage in page.passages for title in passage.trail)
     text = "\n".join([*titles, page.text])
@@ -41,13 +45,18 @@ def collapsed(page: Page, last: Page) -> str | None:
     """Why a page that was read before is too small to be its next version, if it is."""
     kept = len(page.names & last.names)
     shrunk = len(page.text) < COLLAPSE * len(last.text) and kept <= COLLAPSE * len(last.names)
-    emptied = last.names and not page.names and len(page.text) < NOTICE_LENGTH / 5 and not _same_topic(page, last)
+    emptied = (
+        last.names and not page.names and len(page.text) < NOTICE_LENGTH / 5 and not _same_topic(page, last)
+    )
     return "most of its text and names are missing" if shrunk or emptied else None
 
 
-def is_another_page(page: Page, last: Page) -> bool:
+def is_another_page(page: Page, last: Page | None, is_home: bool) -> bool:
     """After a redirect: whether the new address holds something else altogether."""
-    return page.names.isdisjoint(last.names) and not _same_topic(page, last)
+    if last is None:
+        return is_home
+    kept = len(page.names & last.names)
+    return kept <= (COLLAPSE * len(last.names) if is_home else 0) and not _same_topic(page, last)
 
 
 def _same_topic(page: Page, last: Page) -> bool:

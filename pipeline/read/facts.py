@@ -15,7 +15,11 @@ from pipeline.read.values import unquote
 LEADING_VALUE = re.compile(r"(`[^`]*`|[^\s:]+)")
 DEFAULT_MARK = re.compile(r"[(\[](?:the )?default[)\]]|\bthis is the default\b", re.IGNORECASE)
 # Prose that may state a fact about a name that it does not define
-REMARK = re.compile(r"default|deprecat|removed|renamed|replaced|no longer|one of|values|accepts", re.IGNORECASE)
+REMARK = re.compile(
+    r"default|deprecat|obsolete|supersed|removed|dropped|retired|renamed|replaced|no longer|one of|values|accepts",
+    re.IGNORECASE,
+)
+NEARBY = len(" environment variable ")  # the most that may stand between a name and a remark on it
 
 
 @dataclass
@@ -39,22 +43,28 @@ def facts_of(passage: Passage, statements: list[Statement], name: Name) -> Facts
     facts.offer_choices(head.choices, head)
     alias_type = Type.KEY if name.type is Type.WORD else name.type  # an action's keys are its other names
     if passage.signature:
-        facts.aliases = {other.text: head for other in passage.names if other.type is alias_type and other != name}
+        facts.aliases = {
+            other.text: head for other in passage.names if other.type is alias_type and other != name
+        }
     if passage.trail and (standing := standing_under(passage.trail[-1])):
         facts.standing[standing] = Statement(passage.line, f"{passage.trail[-1]}: {passage.signature}")
 
     def is_own(statement: Statement, at: int) -> bool:
         about = statement.about(at)
-        return about is None or about in passage.names or any(about.text.endswith(n.text) for n in passage.names)
+        return (
+            about is None or about in passage.names or any(about.text.endswith(n.text) for n in passage.names)
+        )
 
     for statement in statements:
         if statement.label == VALUE or (passage.weak and name.text not in statement.text):
             continue
-        if (default := statement.default) and (is_own(statement, default.at) or _ends_in_brackets(statement, default)):
+        if (default := statement.default) and (
+            is_own(statement, default.at) or _ends_in_brackets(statement, default)
+        ):
             facts.defaults.append((default, statement))
         if statement.choices and is_own(statement, statement.choices.at):
             facts.offer_choices(statement.choices, statement)
-        if statement.standing and is_own(statement, statement.standing.at):
+        if statement.standing and is_own(statement, statement.standing.span[1]):
             facts.standing.setdefault(statement.standing.standing, statement)
         facts.aliases |= {alias: statement for alias in statement.aliases if alias != name.text}
     _add_listed_values(facts, passage)
@@ -82,23 +92,27 @@ def _add_listed_values(facts: Facts, passage: Passage) -> None:
         facts.offer_choices(Choices(tuple(values), Firmness.LABELLED), summary)
 
 
-def remarks_in(passage: Passage) -> Iterator[tuple[Name, Facts]]:
+def remarks_in(passage: Passage) -> Iterator[tuple[Name, Statement, Facts]]:
     """Facts that a passage states about names that it does not define: "`--old` was removed in 2.0"."""
     statements = statements_of(passage)
     for statement in statements:
         if not REMARK.search(statement.text):
             continue
-        if (said := statement.standing) and (name := statement.about(said.at)):
-            yield name, Facts(standing={said.standing: statement})
+        if (said := statement.standing) and (name := statement.about(said.span[1], said.span[0] - NEARBY)):
+            yield name, statement, Facts(standing={said.standing: statement})
         if default := statement.default:
-            name = statement.about(default.at)
+            name = statement.about(default.at, default.span[0] - NEARBY)
             if not name and not passage.names and BY_DEFAULT.search(statement.text):
                 name = _only_name(statements)
             if name and not (passage.names and _ends_in_brackets(statement, default)):
-                yield name, Facts(defaults=[(default, statement)])
+                yield name, statement, Facts(defaults=[(default, statement)])
         choices = statement.choices
-        if choices and choices.firmness is Firmness.LABELLED and (name := statement.about(choices.at)):
-            yield name, Facts(choices=(choices, statement))
+        if (
+            choices
+            and choices.firmness is Firmness.LABELLED
+            and (name := statement.about(choices.at, choices.spans[0][0] - NEARBY))
+        ):
+            yield name, statement, Facts(choices=(choices, statement))
 
 
 def _only_name(statements: list[Statement]) -> Name | None:

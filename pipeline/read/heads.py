@@ -8,16 +8,26 @@ from pipeline.read.keys import CHORD, key_named, respell_chords
 from pipeline.read.names import Name, Type, flags_in, is_distinctive, names_in
 
 # One name as docs write it: in backticks, a chord, a two-word key, or a bare word
-LITERAL = re.compile(rf"`([^`]+)`|({CHORD.pattern}|page (?:up|down)\b|\w+ arrow\b|[^\s`,|()]*[^\s`,|():;.])", re.IGNORECASE)
+LITERAL = re.compile(
+    rf"`([^`]+)`|({CHORD.pattern}|page (?:up|down)\b|\w+ arrow\b|[^\s`,|()]*[^\s`,|():;.])", re.IGNORECASE
+)
 # What may follow a name and still belong to it: " <path>", "=WHEN", " `[level]`", " FILE", " {a,b}"
-ARGUMENT = re.compile(r" ?`[<\[{=][^`]*`| ?<[^<>]*>\.*| ?\[[^\[\]]*\]\.*| ?\{[^{}]*\}|=[^\s,:]+| [A-Z][A-Z_=.-]+\b| ?\.\.\.")
-BETWEEN = re.compile(r" ?[,/|·] ?(?:or |and )?| (?:or|and) | \((?:or )?(?=`[^`]+`\))| (?=`?-{1,2}\w)")  # -a, --all
-SEPARATOR = re.compile(r"\)? ?(?::|[—–→]|=>|->|-{1,2}(?= ))\s*|\)? ?(?=[(\[])|\)?\.?$")  # between a lead and its text
+ARGUMENT = re.compile(
+    r" ?`[<\[{=][^`]*`| ?<[^<>]*>\.*| ?\[[^\[\]]*\]\.*| ?\{[^{}]*\}|=[^\s,:]+| [A-Z][A-Z_=.-]+\b| ?\.\.\."
+)
+BETWEEN = re.compile(
+    r" ?[,/|·] ?(?:or |and )?| (?:or|and) | \((?:or )?(?=`[^`]+`\))| (?=`?-{1,2}\w)"
+)  # -a, --all
+SEPARATOR = re.compile(
+    r"\)? ?(?::|[—–→]|=>|->|-{1,2}(?= ))\s*|\)? ?(?=[(\[])|\)?\.?$"
+)  # between a lead and its text
 CODE_SPAN = re.compile(r"`([^`]+)`")
 EMPTY_CELL = re.compile(r"[`\s]*(?:[—–-]*|n/a)[`\s]*", re.IGNORECASE)
 
 KEYS = re.compile(r"shortcut|keybind|hotkey|keystroke|binding|^(?:default )?keys?$")  # a column or heading
-NAME_COLUMN = re.compile(r"alias|short|long|flag|option$|setting|variable|command|action|^name|^key|binding|path")
+NAME_COLUMN = re.compile(
+    r"alias|short|long|flag|option$|setting|variable|command|action|^name|^key|binding|path"
+)
 ALIAS_COLUMN = re.compile(r"alias|short(?!cut)|long")
 COMMANDS = re.compile(r"\b(?:sub)?commands?\b(?![ -]line)", re.IGNORECASE)
 FLAGS = re.compile(r"\bflags?\b|command[ -]line (?:option|argument)|\bcli option", re.IGNORECASE)
@@ -64,7 +74,9 @@ def _heading_head(text: str, above: str) -> Head | None:
         return Head(names, text[:end], (Cell("", rest),) if rest else (), whole=not plain_word)
     if text[:1].islower() and (names := tuple(names_in(text.replace("`", "")))):
         return Head(_in_context(names, above), text, ())
-    literals = CODE_SPAN.findall(text) or [word.strip("(),:") for word in text.split() if word[:2] in ("--", "(/", "(-")]
+    literals = CODE_SPAN.findall(text) or [
+        word.strip("(),:") for word in text.split() if word[:2] in ("--", "(/", "(-")
+    ]
     inside = [name for literal in literals for name in names_in(literal) if is_distinctive(name)]
     return Head(tuple(inside), "", (), whole=False) if inside else None
 
@@ -76,7 +88,11 @@ def _row_head(cells: tuple[Cell, ...], heading: str) -> Head | None:
     for number, cell in enumerate(cells):
         if EMPTY_CELL.fullmatch(cell.text):
             continue
-        found = _cell_names(cell, heading, first=number == 0) if number == 0 or NAME_COLUMN.search(cell.column) else None
+        found = (
+            _cell_names(cell, heading, first=number == 0)
+            if number == 0 or NAME_COLUMN.search(cell.column)
+            else None
+        )
         if not found:
             rest.append(cell)
             continue
@@ -92,7 +108,9 @@ def _row_head(cells: tuple[Cell, ...], heading: str) -> Head | None:
 
 
 def _cell_names(cell: Cell, heading: str, first: bool) -> Head | None:
-    context = cell.column if KEYS.search(cell.column) or FLAGS.search(cell.column) else f"{cell.column} {heading}"
+    context = (
+        cell.column if KEYS.search(cell.column) or FLAGS.search(cell.column) else f"{cell.column} {heading}"
+    )
     if cell.column == "action" or not (first or KEYS.search(cell.column)):
         context = ""
     names, end = _leading_names(cell.text, context)
@@ -111,7 +129,9 @@ def _leading_names(text: str, context: str) -> tuple[tuple[Name, ...], int]:
     at = end = 0
     while at < LONGEST_HEAD and (literal := LITERAL.match(text, at)):
         chord = CHORD.match(text, at + 1) if literal[1] else None  # `Ctrl`+`C` runs over several spans
-        found = _literal_names(respell_chords(chord[0]) if chord else literal[1] or literal[2], bool(literal[1]), keys_listed)
+        found = _literal_names(
+            respell_chords(chord[0]) if chord else literal[1] or literal[2], bool(literal[1]), keys_listed
+        )
         if not found or (names and not literal[1] and found[0].type is not names[0].type):
             break
         names += found
@@ -145,6 +165,10 @@ def _in_context(names: tuple[Name, ...], context: str) -> tuple[Name, ...]:
 
 
 def _as_flag(name: Name) -> Name:
-    if name.type not in (Type.WORD, Type.KEY) or not name.text.replace("-", "").isalnum() or not name.text.islower():
+    if (
+        name.type not in (Type.WORD, Type.KEY)
+        or not name.text.replace("-", "").isalnum()
+        or not name.text.islower()
+    ):
         return name
     return Name(Type.FLAG, ("--" if len(name.text) > 1 else "-") + name.text)

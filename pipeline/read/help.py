@@ -7,15 +7,23 @@ from pipeline.read.blocks import TERMINAL_CODES, Block, Shape, tidy
 
 USAGE = re.compile(r"\s*(?:usage(?: of)?|synopsis)(?::|\s|$)\s*", re.IGNORECASE)  # "Usage: x", "Usage of x:"
 # "tool mcp add" in "/usr/bin/tool.exe mcp add [flags] NAME"
-COMMAND = re.compile(r"(?:python[\d.]* -m )?(?:\S*[/\\])?([A-Za-z][\w.+-]*?)(?:\.exe)?((?: [a-z][a-z0-9-]*)*)(?=[\s:]|$)")
+COMMAND = re.compile(
+    r"(?:python[\d.]* -m )?(?:\S*[/\\])?([A-Za-z][\w.+-]*?)(?:\.exe)?((?: [a-z][a-z0-9-]*)*)(?=[\s:]|$)"
+)
 TITLE = re.compile(r"[A-Za-z][^:]{0,70}:|[A-Z][A-Z ]{2,40}")  # "Global options:", "FLAGS"
 FLAG = re.compile(r"--?[A-Za-z0-9?#@\[]")  # -v, --verbose, --[no-]color
 # One word of an entry's left side: "--out=DIR,", "<file>", "[WHEN]", "{a,b}", "FILE...", "|"
-SIGNATURE_WORD = re.compile(r"(?:--?\S+|<[^<>]*>\S*|\[[^\[\]]*\]\S*|\{[^{}]*\}\S*|[A-Z][A-Z0-9_=:.,-]+|[|/,]|\.\.\.)(?: |$)")
+SIGNATURE_WORD = re.compile(
+    r"(?:--?\S+|<[^<>]*>\S*|\[[^\[\]]*\]\S*|\{[^{}]*\}\S*|[A-Z][A-Z0-9_=:.,-]+|[|/,]|\.\.\.)(?: |$)"
+)
 GAP = re.compile(r"  +")
 FRAME = str.maketrans(dict.fromkeys("│┃╭╮╰╯─", " "))  # the boxes of rich-click and typer
-SUBPARSERS = re.compile(r"\{[\w,-]+\}(?: \.\.\.)?|<?(?:sub)?command>?", re.IGNORECASE)  # argparse: "{add,list}"
-LISTING = re.compile(r"command|variable|environment|argument|positional", re.IGNORECASE)  # a title over entries
+SUBPARSERS = re.compile(
+    r"\{[\w,-]+\}(?: \.\.\.)?|<?(?:sub)?command>?", re.IGNORECASE
+)  # argparse: "{add,list}"
+LISTING = re.compile(
+    r"command|variable|environment|argument|positional", re.IGNORECASE
+)  # a title over entries
 LONG_FLAG_INSET = 4  # "    --long" lines up with the "--long" of "-s, --long"
 
 
@@ -48,7 +56,11 @@ class _Reader:
             self._usage(number, line[usage.end() :].strip())
         elif self.in_usage and self._is_usage(indent, text):
             self._usage(number, text)
-        elif TITLE.fullmatch(text) and "  " not in text and (indent == 0 or (next_indent > indent and indent < 2)):
+        elif (
+            TITLE.fullmatch(text)
+            and "  " not in text
+            and (indent == 0 or (next_indent > indent and indent < 2))
+        ):
             self._heading(number, text)
         else:
             self.in_usage = False
@@ -81,7 +93,9 @@ class _Reader:
     def _continues(entry: _Entry, indent: int, text: str) -> bool:
         if not FLAG.match(text):
             return indent > entry.indent
-        return indent >= (entry.text_at or entry.indent + LONG_FLAG_INSET + 1) - 1 and indent > entry.indent + 2
+        return (
+            indent >= (entry.text_at or entry.indent + LONG_FLAG_INSET + 1) - 1 and indent > entry.indent + 2
+        )
 
     def _describe(self, number: int, text: str) -> None:
         last = self.blocks[-1]
@@ -100,7 +114,9 @@ class _Reader:
     def _entry_or_prose(self, number: int, indent: int, text: str, next_indent: int) -> None:
         is_flag = bool(FLAG.match(text))
         head, rest = _split_entry(text, is_flag)
-        listed = indent > 0 and LISTING.search(self.title) and (rest or " " not in head or next_indent > indent)
+        listed = (
+            indent > 0 and LISTING.search(self.title) and (rest or " " not in head or next_indent > indent)
+        )
         self.entry = None
         if "example" in self.title.lower() and indent:
             self.blocks.append(Block(Shape.CODE, number, tidy(head)))

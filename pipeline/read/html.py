@@ -16,6 +16,11 @@ NESTING_TAG = re.compile(
     re.IGNORECASE,
 )
 
+REFRESH = re.compile(
+    r"\s*\d(?:\.\d*)?\s*[;,]\s*(?:url\s*=\s*)?['\"]?([^'\"]+)", re.IGNORECASE
+)  # "0; url=../new/"
+REFRESH_WITHIN = 20_000  # characters; the tag is in the head of a page that holds little else
+
 MAIN = ("main, [role=main]", "article", "#content, #main-content, #main, .content")
 NOT_CONTENT = (
     "script, style, noscript, template, svg, nav, button, select, iframe, dialog, del, footer, "
@@ -23,7 +28,9 @@ NOT_CONTENT = (
     ".headerlink, .hash-link, .sr-only, .linenos, .sidebar, .md-sidebar, .sphinxsidebar, "
     ".toc, .breadcrumbs, .navbar, .footer, #sidebar, #footer"
 )
-CALLOUT = re.compile(r"note|tip|caution|warning|danger|admonition|callout|starlight-aside")  # an <aside>'s class
+CALLOUT = re.compile(
+    r"note|tip|caution|warning|danger|admonition|callout|starlight-aside"
+)  # an <aside>'s class
 HEADINGS = {f"h{level}": level for level in range(1, 7)}
 CODE = frozenset({"code", "kbd", "tt", "samp"})
 INLINE = frozenset({
@@ -49,13 +56,39 @@ def number_tags(line: str, number: int) -> str:
 
 
 def parse(html: str) -> LexborHTMLParser:
-    if html.count("<") > limits.PAGE_NESTING:
-        depth = 0
-        for closing in NESTING_TAG.findall(html):
-            depth = max(0, depth - 1) if closing else depth + 1
-            if depth > limits.PAGE_NESTING:
-                raise TooDeep(f"it nests deeper than the limit of {limits.PAGE_NESTING} elements")
+    if _is_too_deep(html):
+        raise TooDeep(f"it nests deeper than the limit of {limits.PAGE_NESTING} elements")
     return LexborHTMLParser(html)
+
+
+def _is_too_deep(html: str) -> bool:
+    """Counted before parsing, as parsing is what takes the time."""
+    depth = 0
+    for closing in NESTING_TAG.findall(html) if html.count("<") > limits.PAGE_NESTING else ():
+        depth = max(0, depth - 1) if closing else depth + 1
+        if depth > limits.PAGE_NESTING:
+            return True
+    return False
+
+
+def in_utf8(html: bytes) -> bytes:
+    """Recoded from the charset that its BOM or <meta> declares."""
+    return html if _is_too_deep(html.decode("latin-1")) else LexborHTMLParser(html, encoding=True).raw_html
+
+
+def refresh_target(html: str) -> str | None:
+    """Where a <meta http-equiv="refresh"> sends a browser at once. One in <noscript> is for other browsers."""
+    start = html[:REFRESH_WITHIN]
+    for meta in LexborHTMLParser(start).css("meta[http-equiv]") if "refresh" in start.lower() else ():
+        found = REFRESH.match(meta.attrs.get("content") or "")
+        if (
+            found
+            and (meta.attrs.get("http-equiv") or "").lower() == "refresh"
+            and meta.parent
+            and meta.parent.tag != "noscript"
+        ):
+            return found[1].strip()
+    return None
 
 
 def read_html(html: str) -> list[Block]:
@@ -169,7 +202,9 @@ class _Walk:
             if not columns and all(cell.tag == "th" for cell in nodes):
                 columns = [text.strip("`").lower() for text in texts]
             elif any(texts):
-                cells = tuple(Cell(columns[n] if n < len(columns) else "", text) for n, text in enumerate(texts))
+                cells = tuple(
+                    Cell(columns[n] if n < len(columns) else "", text) for n, text in enumerate(texts)
+                )
                 self.blocks.append(Block(Shape.ROW, self.line, " | ".join(texts), depth, cells))
 
     def _inside(self, node: LexborNode, nesting: int) -> str:

@@ -25,7 +25,9 @@ MODIFIER = re.compile(_MODIFIER, re.IGNORECASE)
 CHORD = re.compile(rf"(?<![\w-])({_MODIFIER}{{1,4}})({_WORD}|\w\b|[^\w\s`])", re.IGNORECASE)
 LONE_KEY = re.compile(rf"{_WORD}|[^\s—–-]", re.IGNORECASE)  # Esc, F5, y, ?
 # A lone key in running text: "Esc", "F5", "`y`", "press f"
-KEY_IN_TEXT = re.compile(rf"\b(?=[A-Z])((?i:{_WORD}))|`((?i:{_WORD})|[^\s`])`|(?i:press(?:ing)?|hit) (\w)\b|([←→↑↓])")
+KEY_IN_TEXT = re.compile(
+    rf"\b(?=[A-Z])((?i:{_WORD}))|`((?i:{_WORD})|[^\s`])`|(?i:press(?:ing)?|hit) (\w)\b|([←→↑↓])"
+)
 
 
 def key_named(text: str) -> str | None:
@@ -36,7 +38,9 @@ def key_named(text: str) -> str | None:
 
 
 def respell_chords(text: str) -> str:
-    return CHORD.sub(_spell, text) if "+" in text or "-" in text or "^" in text or not text.isascii() else text
+    return (
+        CHORD.sub(_spell, text) if "+" in text or "-" in text or "^" in text or not text.isascii() else text
+    )
 
 
 def keys_in(text: str) -> set[str]:

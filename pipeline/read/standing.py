@@ -28,7 +28,9 @@ REMOVED = re.compile(
     rf"|(?:is |are )?no longer (?:supported|available|exists?|accepted|recogni[sz]ed)(?! (?:on|for|when|with|if)\b))|^renamed to\b",
     re.IGNORECASE,
 )
-CUE = re.compile(r"deprecat|obsolete|supersed|remov|dropped|retired|renamed|replaced|no longer", re.IGNORECASE)
+CUE = re.compile(
+    r"deprecat|obsolete|supersed|remov|dropped|retired|renamed|replaced|no longer", re.IGNORECASE
+)
 # "use `--new` instead", "renamed to --new"
 SUCCESSOR = re.compile(
     r"\b(?:use|renamed(?: to)?|replaced (?:by|with)|superseded by|in favou?r of) (?:the )?(`[^`]+`|-{1,2}\w[\w-]*|/\w[\w-]*|[A-Z]+_\w+)",
@@ -40,7 +42,7 @@ HEADING = re.compile(rf"(deprecated|removed)(?: (?:\w+ )?{_NOUN}| {_SINCE}\S*)?"
 
 class Said(NamedTuple):
     standing: Standing
-    at: int  # where the words that say so end
+    span: tuple[int, int]
 
 
 def standing_in(sentence: str) -> Said | None:
@@ -48,7 +50,7 @@ def standing_in(sentence: str) -> Said | None:
         return None
     for standing, pattern in ((Standing.REMOVED, REMOVED), (Standing.DEPRECATED, DEPRECATED)):
         if found := pattern.search(sentence):
-            return Said(standing, found.end())
+            return Said(standing, found.span())
     return None
 
 

@@ -27,9 +27,14 @@ VARIABLE = re.compile(
     r"\[env(?: var)?: *\"?(\w+)[^\]]*\]|(?:may|can) also be set (?:with|via|using|through) the `?(\w+)`? environment variable",
     re.IGNORECASE,
 )
-BARE_LABEL = re.compile(r"(?:default|type|alias(?:es)?|choices|values)(?: value)?:?", re.IGNORECASE)  # its value follows
+BARE_LABEL = re.compile(
+    r"(?:default|type|alias(?:es)?|choices|values)(?: value)?:?", re.IGNORECASE
+)  # its value follows
 # "See Profiles for details": where a link leads is no fact about the subject
-POINTER = re.compile(r"\(?(?:see|refer to|read more|learn more|for (?:more|further|full|details)\b[^,]{0,60}, (?:see|refer|read|visit))\b", re.I)
+POINTER = re.compile(
+    r"\(?(?:see|refer to|read more|learn more|for (?:more|further|full|details)\b[^,]{0,60}, (?:see|refer|read|visit))\b",
+    re.I,
+)
 CODE_COMMENT = re.compile(r"(?:^|\s)(?:#|//) (.*)")
 DEFAULT_COLUMN = re.compile(r"(?:\w+ )?defaults?(?: value)?")
 CHOICES_COLUMN = re.compile(r"(?:\w+ )?(?:values|choices)|options")
@@ -123,11 +128,13 @@ class Statement:
     def is_pointer(self) -> bool:
         return "`" not in self.text and bool(POINTER.match(self.text))
 
-    def about(self, before: int) -> Name | None:
-        """The last name before a fact, which is what the fact is about."""
+    def about(self, before: int, after: int = 0) -> Name | None:
+        """The last name before a fact, which is what the fact is about. It must reach past `after`."""
         if self.is_code:
             code = self.text[: len(self.text) - len(self.prose)]
-            named = [name for word in code.split() for name in names_in(word.rstrip(",:")) if is_distinctive(name)]
+            named = [
+                name for word in code.split() for name in names_in(word.rstrip(",:")) if is_distinctive(name)
+            ]
             named = [name for name in named if name.type is not Type.PATH]
             return named[0] if len(named) == 1 else None
         found = None
@@ -137,7 +144,7 @@ class Statement:
             called = self.text.startswith((" setting", " key", " option", " command"), written.end())
             for name in names_in(written[0].strip("`")):
                 if (called or is_distinctive(name)) and name.type not in (Type.PATH, Type.KEY):
-                    found = name
+                    found = name if written.end() >= after else None
         return found
 
 

@@ -12,7 +12,9 @@ SWITCHES = {
     "true": "true", "on": "true", "yes": "true", "enabled": "true",
     "false": "false", "off": "false", "no": "false", "disabled": "false",
 }  # fmt: skip
-NOTHING = frozenset({"", "[]", "{}", "none", "null", "nil", "undefined", "unset", "empty", "n/a", "-", "—", "–"})
+NOTHING = frozenset(
+    {"", "[]", "{}", "none", "null", "nil", "undefined", "unset", "empty", "n/a", "-", "—", "–"}
+)
 
 _NUMBER = r"\d{1,12}(?:\.\d{1,9})?"
 _TENS = "twenty|thirty|forty|fifty"

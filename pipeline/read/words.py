@@ -8,7 +8,9 @@ from pipeline.read.values import NUMBER_WORDS, respell_quantities
 
 LONGEST_SENTENCE = 1500  # characters; longer runs are cut, which bounds the cost of every pattern
 # A code span (to be stepped over), a full stop before a new sentence, or the space before a tag: " [default: 3]"
-BOUNDARY = re.compile(r"`[^`]{0,300}`|(?<!e\.g)(?<!i\.e)(?<!\bvs)([.!?][\"')]? )(?=[^a-z(])|( )(?=\[[a-z][a-z ]{2,20}[:\]])")
+BOUNDARY = re.compile(
+    r"`[^`]{0,300}`|(?<!e\.g)(?<!i\.e)(?<!\bvs)([.!?][\"')]? )(?=[^a-z(])|( )(?=\[[a-z][a-z ]{2,20}[:\]])"
+)
 # --flag, Ctrl+_, ~/a/b.json, 1.5, -1, >=, and a code span that is one symbol: `!`
 TOKEN = re.compile(
     r"(?<![\w-])--?[A-Za-z][\w-]*+|(?:(?:Ctrl|Cmd|Alt|Shift)\+)+(?:\w+|\S)|(?<![\w-])-\d+|[<>!=]=|[←→↑↓✓✔✅✗✘❌]"
@@ -24,14 +26,16 @@ PARAPHRASE = re.compile(
     re.IGNORECASE,
 )
 # "a, b or c": single words in a row
-ENUMERATION = re.compile(r"(?<![^\s(])[^\s,()]++(?:(?:, (?!or |and )[^\s,()]++)++(?:,? (?:or|and) [^\s,()]++)?| or [^\s,()]++)")
+ENUMERATION = re.compile(
+    r"(?<![^\s(])[^\s,()]++(?:(?:, (?!or |and )[^\s,()]++)++(?:,? (?:or|and) [^\s,()]++)?| or [^\s,()]++)"
+)
 ENUMERATION_GLUE = re.compile(r",? (?:or|and) |, ")
-SEQUENCE = re.compile(r"order|preceden|priorit|first|then|respectively|sequence", re.IGNORECASE)  # order matters here
+SEQUENCE = re.compile(
+    r"order|preceden|priorit|first|then|respectively|sequence", re.IGNORECASE
+)  # order matters here
 SILENT = frozenset({"a", "an", "the", "your", "will", "please", "that"})
 COMMON = SILENT | frozenset(
-    "about all also and any are as at be been by can do doe each for from has have how if in into is it its of on one or "
-    "other so such than their them then there these they thi this to up use used using was what when where whether which "
-    "while with you".split()
+    ["about", "all", "also", "and", "any", "are", "as", "at", "be", "been", "by", "can", "do", "doe", "each", "for", "from", "has", "have", "how", "if", "in", "into", "is", "it", "its", "of", "on", "one", "or", "other", "so", "such", "than", "their", "them", "then", "there", "these", "they", "thi", "this", "to", "up", "use", "used", "using", "was", "what", "when", "where", "whether", "which", "while", "with", "you"]
 )
 ENDING = re.compile(r"(?<=\w{3})(?:ation|ing|ed|ly|ion|er|e)$")
 PLAIN = str.maketrans("", "", " \n`\"'*-")
@@ -44,7 +48,9 @@ def sentences(text: str) -> list[str]:
             found.append(text[start : boundary.end()].strip())
             start = boundary.end()
     found.append(text[start:].strip())
-    return [whole[at : at + LONGEST_SENTENCE] for whole in found for at in range(0, len(whole), LONGEST_SENTENCE)]
+    return [
+        whole[at : at + LONGEST_SENTENCE] for whole in found for at in range(0, len(whole), LONGEST_SENTENCE)
+    ]
 
 
 def words(text: str) -> list[str]:

@@ -1,0 +1,72 @@
+"""The `docfresh` command. Each command imports what it needs when it runs, which keeps the quick ones quick."""
+
+import io
+import signal
+import sys
+from typing import Annotated
+
+import typer
+
+from pipeline import __version__
+from pipeline.cli import checking, deciding, looking, starting
+from pipeline.cli.console import ConfigOption, complain, say
+from pipeline.errors import DocfreshError, describe_fault
+
+FAILED = 2
+COMMANDS = (
+    checking.check,
+    looking.status,
+    looking.show,
+    deciding.review,
+    deciding.accept,
+    deciding.fix,
+    deciding.verify,
+    looking.explain,
+    looking.coverage,
+    checking.schedule,
+    starting.init,
+    starting.demo,
+    starting.schema,
+)
+
+app = typer.Typer(
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in COMMANDS:
+    app.command()(command)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        say(f"docfresh {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def docfresh(
+    context: typer.Context,
+    config: ConfigOption = None,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Check each row of a CLI cheat sheet against the tool's docs and --help.
+
+    Example: docfresh demo
+    """
+    context.obj = config
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # cron's locale may lack a page's characters
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # unwind, so that no probe is left running
+    try:
+        app(prog_name="docfresh")
+    except Exception as error:
+        complain(str(error) if isinstance(error, DocfreshError) else describe_fault(error))
+        sys.exit(FAILED)

@@ -1,0 +1,138 @@
+"""`check` and `schedule`."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from pipeline.cli import console
+from pipeline.cli.console import ConfigOption, complain, say
+from pipeline.errors import DocfreshError, describe_fault
+
+if TYPE_CHECKING:
+    from pipeline.model.report import Report
+    from pipeline.nightly.alerts import News
+
+
+class Recipe(StrEnum):
+    CRON = "cron"
+    SYSTEMD = "systemd"
+    GITHUB = "github"
+
+
+def check(
+    context: typer.Context,
+    sheets: Annotated[
+        list[str] | None, typer.Argument(metavar="[SHEET]...", help="Ids or files; all by default.")
+    ] = None,
+    json: Annotated[bool, typer.Option("--json", help="Print the JSON report and nothing else.")] = False,
+    offline: Annotated[bool, typer.Option("--offline", help="Judge the stored snapshots again.")] = False,
+    quiet: Annotated[
+        bool, typer.Option("--quiet", "-q", help="Print nothing on a night with no news.")
+    ] = False,
+    trust: Annotated[
+        list[str] | None, typer.Option(metavar="SOURCE", help="Take a doubted reading as real.")
+    ] = None,
+    new_baseline: Annotated[
+        bool, typer.Option("--new-baseline", help="Replace a damaged baseline with this reading.")
+    ] = False,
+    config: ConfigOption = None,
+) -> None:
+    """Read every source, judge every row, and write the reports.
+
+    Exits 0 when nothing needs review, 1 when something does, 3 when a source could not be read, and 2 when it could not run.
+
+    Example: docfresh check --quiet
+    """
+    from pipeline.model.urls import is_url, source_name
+    from pipeline.nightly import check as nightly
+    from pipeline.nightly.alerts import News
+    from pipeline.report.formats import as_json
+
+    if offline and (trust or new_baseline):
+        raise DocfreshError(
+            "--trust and --new-baseline need a new reading, so they cannot go with --offline."
+        )
+    path = console.config_path(context, config)
+    try:
+        workspace = console.workspace(context, config)
+        with console.progress(not quiet and not offline) as progress:
+            trusted = [source_name(name) if is_url(name) else name for name in trust or ()]
+            report = nightly.check(
+                workspace,
+                nightly.Options(sheets or (), offline, trusted, new_baseline, progress),
+                console.now(),
+            )
+    except Exception as error:
+        if not offline and path.is_file():
+            cause = str(error) if isinstance(error, DocfreshError) else describe_fault(error)
+            _tell(path, _targets_in(path), News.of_failure([cause], path.absolute().parent))
+        raise
+    if json:
+        print(as_json(report), end="")
+    elif report.sheets and (not quiet or report.has_news):
+        _summarise(report, workspace.root)
+    for problem in report.errors:
+        complain(problem)
+    if not offline:
+        _tell(workspace.path, workspace.config.notify, News.of(report, workspace.root))
+    raise typer.Exit(report.exit_code)
+
+
+def _summarise(report: "Report", root: Path) -> None:
+    from pipeline.report import terminal
+
+    folder = Path() if root == Path.cwd() else root
+    say(terminal.summary(report))
+    say(f"\nReport: {folder / 'reports' / 'latest.html'} (also .md and .json)")
+    if any(finding.kind.can_be_accepted for sheet in report.sheets for finding in sheet.to_review):
+        say("Next: docfresh review")
+
+
+def _targets_in(path: Path) -> list[str]:
+    """Whom to tell of a failure, even when the failure is in another part of config.yaml."""
+    from pipeline.workspace.config_file import ConfigFile
+
+    try:
+        data = ConfigFile(path).data
+    except DocfreshError:
+        return []
+    targets = data.get("notify") if isinstance(data, dict) else None
+    return [target for target in targets if isinstance(target, str)] if isinstance(targets, list) else []
+
+
+def _tell(path: Path, targets: list[str], news: "News") -> None:
+    from pipeline.nightly.alerts import notify
+
+    try:
+        warnings = notify(path.parent, targets, news)
+    except DocfreshError as error:
+        warnings = [str(error)]
+    for warning in warnings:
+        complain(warning)
+
+
+def schedule(
+    context: typer.Context,
+    recipe: Annotated[
+        Recipe | None, typer.Option("--print", help="Print a set-up for another scheduler instead.")
+    ] = None,
+    config: ConfigOption = None,
+) -> None:
+    """Run `check` on the schedule in config.yaml, in the foreground.
+
+    Example: docfresh schedule --print cron
+    """
+    workspace = console.workspace(context, config)
+    if recipe:
+        from pipeline.nightly import recipes
+
+        say(recipes.recipe(recipe, workspace))
+    else:
+        from pipeline.nightly.scheduler import Scheduler
+
+        def log(line: str) -> None:
+            say(f"{console.now().astimezone(workspace.config.zone):%Y-%m-%d %H:%M:%S} {line}")
+
+        Scheduler(workspace, log).run_until_interrupted(console.now())

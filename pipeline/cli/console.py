@@ -1,0 +1,68 @@
+"""The terminal: printing, progress, the clock, and the options that every command has."""
+
+import os
+import re
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from pipeline.workspace.folder import Workspace
+
+COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
+ConfigOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--config",
+        metavar="PATH",
+        help="The workspace's config.yaml. [default: ./config.yaml]",
+        show_default=False,
+    ),
+]
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+def say(text: str = "", error: bool = False) -> None:
+    stream = sys.stderr if error else sys.stdout
+    coloured = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    print(text if coloured else COLOUR_CODE.sub("", text), file=stream, flush=True)
+
+
+def complain(text: str) -> None:
+    from pipeline.report.phrases import printable
+
+    say(f"docfresh: {printable(text)}", error=True)
+
+
+def config_path(context: typer.Context, given: Path | None) -> Path:
+    """--config may come before the command or after it."""
+    return given or context.obj or Path("config.yaml")
+
+
+def workspace(context: typer.Context, given: Path | None) -> "Workspace":
+    from pipeline.workspace.folder import Workspace
+
+    return Workspace.open(config_path(context, given))
+
+
+@contextmanager
+def progress(wanted: bool) -> Iterator[Callable[[int, int], None] | None]:
+    if not (wanted and sys.stderr.isatty()):
+        yield None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress
+
+    with Progress(
+        "Reading sources", BarColumn(), MofNCompleteColumn(), console=Console(stderr=True), transient=True
+    ) as bar:
+        task = bar.add_task("", total=None)
+        yield lambda done, begun: bar.update(task, completed=done, total=begun)

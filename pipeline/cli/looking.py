@@ -1,0 +1,129 @@
+"""The commands that change nothing: `status`, `show`, `explain` and `coverage`."""
+
+from typing import Annotated
+
+import typer
+
+from pipeline.cli import console
+from pipeline.cli.console import ConfigOption, complain, say
+from pipeline.errors import DocfreshError
+
+SheetArgument = Annotated[str, typer.Argument(metavar="SHEET", help="The sheet's id or file.")]
+
+
+def status(
+    context: typer.Context,
+    sheets: Annotated[
+        list[str] | None, typer.Argument(metavar="[SHEET]...", help="Ids or files; all by default.")
+    ] = None,
+    everything: Annotated[
+        bool, typer.Option("--all", help="List notices and accepted findings too.")
+    ] = False,
+    config: ConfigOption = None,
+) -> None:
+    """Show each sheet's age, open findings and last complete run.
+
+    Example: docfresh status --all
+    """
+    from pipeline.nightly.timetable import is_overdue
+    from pipeline.report import terminal
+    from pipeline.review.desk import open_desks
+
+    workspace, now = console.workspace(context, config), console.now()
+    with open_desks(workspace, now, sheets or ()) as (desks, errors):
+        for desk in desks:
+            try:
+                report = desk.report
+            except DocfreshError as error:
+                errors.append(str(error))
+                continue
+            if desk.state.sources:
+                say(terminal.sheet_summary(report, most=None, with_news=False))
+            else:
+                say(f"{report.id}: {len(report.rows)} rows, not checked yet")
+            for title, findings in (
+                (("Notices", report.notices), ("Accepted", report.accepted)) if everything else ()
+            ):
+                say(
+                    "\n".join(
+                        [f"  {title}:", *(f"  {terminal.finding_line(finding)}" for finding in findings)]
+                    )
+                )
+            if run := desk.last_run:
+                late = (
+                    " OVERDUE: the schedule has been missed since."
+                    if is_overdue(workspace.config, run.at, now)
+                    else ""
+                )
+                say(
+                    f"  Last complete run: {run.at.astimezone(workspace.config.zone):%Y-%m-%d %H:%M %Z}.{late}"
+                )
+            else:
+                say("  No complete run is recorded here. Run `docfresh check`.")
+    for problem in errors:
+        complain(problem)
+    raise typer.Exit(2 if errors else 0)
+
+
+def show(
+    context: typer.Context,
+    finding_id: Annotated[str, typer.Argument(metavar="ID", help="A finding's id, or the start of it.")],
+    config: ConfigOption = None,
+) -> None:
+    """Show one finding with its evidence.
+
+    Example: docfresh show 3f9c1a2b
+    """
+    from pipeline.report.terminal import finding_in_full
+    from pipeline.review.desk import find, open_desks
+
+    with open_desks(console.workspace(context, config), console.now()) as (desks, errors):
+        desk, finding = find(desks, errors, finding_id)
+        say(finding_in_full(finding, desk.report, desk.today))
+
+
+def explain(
+    context: typer.Context,
+    sheet: SheetArgument,
+    cmd: Annotated[list[str], typer.Argument(metavar="CMD", help="The row's cmd, or part of it.")],
+    config: ConfigOption = None,
+) -> None:
+    """Show how a row was read, and which passages back it.
+
+    Example: docfresh explain kiln --soak
+    """
+    from difflib import get_close_matches
+
+    from pipeline.judge.binding import bind_rows
+    from pipeline.judge.shelf import Library
+    from pipeline.report.inspection import explanation
+    from pipeline.review.desk import open_desks
+
+    wanted = " ".join(cmd)
+    with open_desks(console.workspace(context, config), console.now(), [sheet]) as ([desk], _):
+        rows = list(zip(bind_rows(Library(desk.case())), desk.report.rows, strict=True))
+        found = [pair for pair in rows if pair[1].cmd == wanted] or [
+            pair for pair in rows if wanted in pair[1].cmd
+        ]
+        if not found:
+            nearest = get_close_matches(wanted, [row.cmd for _, row in rows], 1, cutoff=0)
+            raise DocfreshError(
+                f'{desk.file.label} has no row "{wanted}".'
+                + "".join(f' Did you mean "{n}"?' for n in nearest)
+            )
+        say("\n\n".join(explanation(bound, row, desk.report) for bound, row in found))
+
+
+def coverage(context: typer.Context, sheet: SheetArgument, config: ConfigOption = None) -> None:
+    """List what no row covers, sources that back no row, and rows that rest on a mention.
+
+    Example: docfresh coverage kiln
+    """
+    from pipeline.judge.coverage import coverage_of
+    from pipeline.report import inspection
+    from pipeline.review.desk import open_desks
+
+    with open_desks(console.workspace(context, config), console.now(), [sheet]) as ([desk], _):
+        if not desk.state.sources:
+            raise DocfreshError(f"{desk.file.label} has not been checked yet. Run `docfresh check` first.")
+        say(inspection.coverage(coverage_of(desk.case())))

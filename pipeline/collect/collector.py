@@ -1,0 +1,65 @@
+"""All of a night's readings for one sheet."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Mapping
+from pathlib import Path
+
+from pipeline.collect.fetcher import Fetcher
+from pipeline.collect.index import read_index
+from pipeline.collect.pages import read_url
+from pipeline.collect.probe import probe
+from pipeline.model.config import Fetch, Tool
+from pipeline.model.sheet import Sheet
+from pipeline.model.source import Reading, Role, sources_of
+from pipeline.model.urls import source_name
+from pipeline.secrets import Secrets
+from pipeline.snapshots.cache import Cache
+
+PROGRAMS_AT_ONCE = 4
+Progress = Callable[[int, int], None]  # readings done, and readings begun
+
+
+class Collector:
+    def __init__(self, settings: Fetch, root: Path, cache: Cache, progress: Progress | None = None) -> None:
+        self._root, self._progress = root, progress
+        self._secrets = Secrets()
+        self._fetcher = Fetcher(settings, cache, self._secrets)
+        self._programs = asyncio.Semaphore(PROGRAMS_AT_ONCE)
+        self._done = self._begun = 0
+
+    async def __aenter__(self) -> "Collector":
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._fetcher.close()
+
+    async def sheet(self, sheet: Sheet, tool: Tool) -> dict[str, tuple[Role, Reading]]:
+        roles = sources_of(sheet, tool)
+        urls = {source_name(url): url for url in (tool.changelog, tool.index) if url} | sheet.urls
+        jobs = {
+            name: read_index(self._fetcher, url, list(sheet.urls))
+            if roles[name] is Role.INDEX
+            else read_url(self._fetcher, url)
+            for name, url in urls.items()
+        }
+        probed, fetched = await asyncio.gather(self.commands(tool), self._all(jobs))
+        readings = probed | fetched
+        return {name: (role, readings[name]) for name, role in roles.items()}
+
+    async def commands(self, tool: Tool) -> dict[str, Reading]:
+        async with self._programs:
+            return await probe(tool, self._root, self._secrets)
+
+    async def pages(self, urls: list[str]) -> dict[str, Reading]:
+        return await self._all({source_name(url): read_url(self._fetcher, url) for url in urls})
+
+    async def _all(self, jobs: Mapping[str, Awaitable[Reading]]) -> dict[str, Reading]:
+        self._begun += len(jobs)
+        return dict(zip(jobs, await asyncio.gather(*map(self._counted, jobs.values())), strict=True))
+
+    async def _counted(self, job: Awaitable[Reading]) -> Reading:
+        reading = await job
+        self._done += 1
+        if self._progress:
+            self._progress(self._done, self._begun)
+        return reading

@@ -1,0 +1,26 @@
+"""What was fetched, as a snapshot."""
+
+from urllib.parse import urlsplit
+
+from pipeline.collect.fetcher import Fetched, Fetcher
+from pipeline.model.source import Format, Got, Reading, Snapshot, Unreadable
+from pipeline.read.html import lay_out
+
+BINARY_TYPES = ("image/", "audio/", "video/", "font/", "application/pdf", "application/zip")
+MOST_UNDECODABLE = 0.1  # text in the wrong charset stays well under this share; a binary file does not
+
+
+async def read_url(fetcher: Fetcher, url: str) -> Reading:
+    fetched = await fetcher.fetch(url)
+    if not isinstance(fetched, Fetched):
+        return fetched
+    text, content_type = fetched.body.text, fetched.body.content_type
+    if (
+        content_type.startswith(BINARY_TYPES)
+        or "\0" in text
+        or text.count("\ufffd") > MOST_UNDECODABLE * len(text)
+    ):
+        return Unreadable("it is a binary file, not a page")
+    is_html = "html" in content_type or urlsplit(fetched.url).path.endswith((".html", ".htm"))
+    snapshot = Snapshot(Format.HTML, lay_out(text)) if is_html else Snapshot(Format.MARKDOWN, text)
+    return Got(snapshot, fetched.url if fetched.redirected else None, fetched.permanent, fetched.body.framed)

@@ -1,0 +1,246 @@
+"""One page, indexed for a sheet: what it defines, remarks on and mentions, and under which command."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from pipeline.judge.case import Text
+from pipeline.model.finding import Evidence
+from pipeline.read.facts import REMARK, Facts, facts_of, remarks_in
+from pipeline.read.keys import keys_in
+from pipeline.read.mentions import may_mention, mentions
+from pipeline.read.names import Name, Type
+from pipeline.read.passages import Passage
+from pipeline.read.paths import names_path, paths_in
+from pipeline.read.standing import Standing
+from pipeline.read.statements import Statement, statements_of
+from pipeline.read.words import stems
+
+REFERENCE_SIZE = 12  # definitions under one heading; so many have too little in common to be one chapter
+
+
+@dataclass(eq=False)
+class Excerpt:
+    """A passage, or some statements of it, as evidence for one name."""
+
+    text: Text
+    passage: Passage
+    name: Name
+    scope: str = ""
+    defines: bool = False
+    chosen: list[Statement] | None = None  # None for the whole passage
+    remarked: Facts = field(default_factory=Facts)
+
+    @property
+    def source(self) -> str:
+        return self.text.source
+
+    @cached_property
+    def statements(self) -> list[Statement]:
+        return statements_of(self.passage) if self.chosen is None else self.chosen
+
+    @cached_property
+    def facts(self) -> Facts:
+        return facts_of(self.passage, self.statements, self.name) if self.defines else self.remarked
+
+    @property
+    def is_tombstone(self) -> bool:
+        return self.may_state_facts and Standing.REMOVED in self.facts.standing
+
+    @cached_property
+    def may_state_facts(self) -> bool:
+        """A quick look that spares most passages a full reading."""
+        return not self.defines or bool(
+            REMARK.search(" ".join((*self.passage.trail[-1:], self.passage.text)))
+        )
+
+    def cite(self, statement: Statement | None = None) -> Evidence:
+        """One statement, or else the start of the excerpt."""
+        passage = self.passage
+        if statement is None and self.chosen:
+            statement = self.chosen[0]
+        if statement is None:
+            return self.text.cite(passage.line, passage.text or self.name.text)
+        if (
+            statement.label[:1].isalpha() and " " not in statement.text
+        ):  # a lone cell means little without its column
+            return self.text.cite(
+                statement.line, f"{passage.signature} {statement.label}: {statement.text}".strip()
+            )
+        return self.text.cite(statement.line, statement.text)
+
+
+class Chapter(NamedTuple):
+    passages: list[Passage]
+    heading: frozenset[str]  # its stems
+    stems: frozenset[str]
+
+
+class Catalog:
+    def __init__(self, text: Text, programs: list[str], is_help: bool = False) -> None:
+        self.text = text
+        self.programs = programs
+        self.is_help = is_help
+        self._scopes: dict[tuple[Name, ...], str] = {(): ""}
+
+    def scope_of(self, passage: Passage) -> str:
+        under = passage.under
+        if under not in self._scopes:
+            scope = ""
+            for command in under:
+                scope = self._in_full(command, scope)
+            self._scopes[under] = scope
+        return self._scopes[under]
+
+    def _in_full(self, command: Name, scope: str) -> str:
+        first = command.text.partition(" ")[0]
+        if command.type is Type.COMMAND or first in self.programs or not (scope or self.programs):
+            return command.text
+        parent = scope or self.programs[0]
+        return f"{parent.removesuffix(f' {first}')} {command.text}"  # "mcp add" under "tool mcp"
+
+    @cached_property
+    def defined(self) -> dict[Name, list[tuple[Passage, Name]]]:
+        """By full name; the passage knows it by the second."""
+        index = defaultdict(list)
+        for passage in self.text.page.passages:
+            for name in () if passage.foreign else passage.names:
+                full = name
+                if name.type is Type.SUBCOMMAND or (name.type is Type.WORD and name.text in self.programs):
+                    full = Name(Type.COMMAND, self._in_full(name, self.scope_of(passage)))
+                index[full].append((passage, name))
+        return dict(index)
+
+    def definitions(self, name: Name) -> list[Excerpt]:
+        found = self.defined.get(name) or list(self._spelled_otherwise(name))
+        return [
+            Excerpt(self.text, passage, own, self.scope_of(passage), defines=True) for passage, own in found
+        ]
+
+    def _spelled_otherwise(self, name: Name) -> Iterator[tuple[Passage, Name]]:
+        if name.type is Type.FLAG and len(name.text) > 3:  # Go programs take -name and --name alike
+            other = name.text[1:] if name.text.startswith("--") else f"-{name.text}"
+            yield from self.defined.get(Name(Type.FLAG, other), ())
+        elif name.type is Type.WORD:
+            parent, _, last = name.text.rpartition(".")
+            for full in self._by_last_step.get(last, ()):
+                for passage, own in self.defined[full]:
+                    under_parent = full.text == last and any(parent in title for title in passage.trail[-2:])
+                    if (
+                        under_parent
+                        or full.text.endswith(f"*.{name.text}")
+                        or _same_but_for_stars(name, full)
+                    ):
+                        yield passage, own
+        elif name.type is Type.SLASH and " " not in name.text:  # docs that list "help" under "Slash commands"
+            for kind in (Type.WORD, Type.SUBCOMMAND):
+                found = self.defined.get(Name(kind, name.text[1:]), ())
+                yield from (
+                    (passage, own)
+                    for passage, own in found
+                    if "slash" in " ".join(passage.trail[-1:]).lower()
+                )
+
+    @cached_property
+    def _by_last_step(self) -> dict[str, list[Name]]:
+        index = defaultdict(list)
+        for name in self.defined:
+            if name.type is Type.WORD:
+                index[name.text.rpartition(".")[2]].append(name)
+        return index
+
+    def remarks(self, name: Name) -> list[Excerpt]:
+        return self._remarks.get(name, []) if may_mention(self._remarkable_text, name) else []
+
+    @cached_property
+    def _remarkable(self) -> list[Passage]:
+        """Passages that might state a fact about some name other than their own."""
+        return [
+            passage
+            for passage in self.text.page.passages
+            if not passage.foreign and any(REMARK.search(part.text) for part in passage.parts)
+        ]
+
+    @cached_property
+    def _remarkable_text(self) -> str:
+        return "\n".join(part.text for passage in self._remarkable for part in passage.parts)
+
+    @cached_property
+    def _remarks(self) -> dict[Name, list[Excerpt]]:
+        index = defaultdict(list)
+        for passage in self._remarkable:
+            for name, statement, facts in remarks_in(passage):
+                if name not in passage.names:
+                    scope = self.scope_of(passage)
+                    index[name].append(Excerpt(self.text, passage, name, scope, False, [statement], facts))
+        return index
+
+    def mentions(self, name: Name) -> list[Excerpt]:
+        found = []
+        for passage in self._candidates(name):
+            statements = statements_of(passage)
+            chosen = [statement for statement in statements if mentions(statement, name, self.programs)]
+            if not chosen and name.type in (Type.PATH, Type.WORD):
+                chosen = _spread_over_lines(passage, statements, name)
+            if not chosen and mentions(
+                head := Statement(passage.line, passage.signature), name, self.programs
+            ):
+                chosen = [head, *statements[:1]]
+            if chosen and not passage.foreign:
+                found.append(Excerpt(self.text, passage, name, self.scope_of(passage), chosen=chosen))
+        return found
+
+    def _candidates(self, name: Name) -> list[Passage]:
+        page = self.text.page
+        if name.type is Type.KEY:
+            return [
+                passage for passage, keys in zip(page.passages, self._keys, strict=True) if name.text in keys
+            ]
+        if not may_mention(page.text, name):
+            return []
+        return [
+            passage
+            for passage, text in zip(page.passages, page.texts, strict=True)
+            if may_mention(text, name)
+        ]
+
+    @cached_property
+    def _keys(self) -> list[set[str]]:
+        return [keys_in(text) for text in self.text.page.texts]
+
+    @cached_property
+    def chapters(self) -> list[Chapter]:
+        groups = defaultdict(list)
+        for passage in self.text.page.passages:
+            if not passage.foreign:
+                groups[passage.trail].append(passage)
+        chapters = []
+        for trail, passages in groups.items():
+            heading = stems(" ".join(trail[-1:]))
+            is_reference = sum(bool(passage.names) for passage in passages) > REFERENCE_SIZE
+            for chapter in [[passage] for passage in passages] if is_reference else [passages]:
+                chapters.append(Chapter(chapter, heading, heading | stems(" ".join(p.text for p in chapter))))
+        return chapters
+
+
+def _same_but_for_stars(one: Name, other: Name) -> bool:
+    steps, others = one.text.split("."), other.text.split(".")
+    return len(steps) == len(others) > 1 and all(
+        "*" in pair or pair[0] == pair[1] for pair in zip(steps, others, strict=True)
+    )
+
+
+def _spread_over_lines(passage: Passage, statements: list[Statement], name: Name) -> list[Statement]:
+    """A path drawn as a tree, or a dotted key nested in a code sample."""
+    if name.type is Type.PATH:
+        lines = {part.line for path, part in paths_in(passage) if names_path(name.text, path)}
+        return [statement for statement in statements if statement.is_code and statement.line in lines]
+    steps = [step for step in name.text.split(".") if step != "*"]
+    for statement in statements if len(steps) > 1 else ():
+        while statement.is_code and mentions(statement, Name(Type.WORD, steps[0]), []):
+            steps.pop(0)
+            if not steps:
+                return [statement]
+    return []

@@ -1,0 +1,112 @@
+"""The mechanical edits that findings suggest. Each gives no edit rather than a guess."""
+
+import re
+from collections.abc import Sequence
+
+from pipeline.judge.drafts import listed
+from pipeline.judge.rows import Claim, Subject
+from pipeline.model.finding import Edit
+from pipeline.model.sheet import Sheet
+from pipeline.model.urls import secrets_in, source_name
+from pipeline.read.choices import choices_in
+from pipeline.read.defaults import default_in
+from pipeline.read.keys import respell_chords
+from pipeline.read.names import Type
+
+
+def rewrite(claim: Claim, summary: str, cmd: str | None = None, desc: str | None = None) -> list[Edit]:
+    changed = {"cmd": (claim.cmd, cmd), "desc": (claim.desc, desc)}
+    return [
+        Edit(action="set", path=[*claim.place.path, key], value=new, summary=summary)
+        for key, (old, new) in changed.items()
+        if claim.place and new is not None and new != old
+    ]
+
+
+def swap(text: str, old: str, new: str) -> str:
+    """Replace a name, but not where it is part of a longer one."""
+    return re.sub(rf"(?<![\w/.+-]){re.escape(old)}(?![\w+-]|\.\w)", lambda _: new, text)
+
+
+def rename(claim: Claim, subject: Subject, new: str) -> list[Edit]:
+    old = subject.name.text
+    cmd = swap(claim.cmd, old, new)
+    if cmd == claim.cmd and subject.name.type is Type.KEY:
+        cmd = swap(respell_chords(claim.cmd), old, new)
+    if cmd == claim.cmd:
+        return []
+    return rewrite(
+        claim, f"Change {old} to {new} in the row.", cmd, claim.desc.replace(f"`{old}`", f"`{new}`")
+    )
+
+
+def drop(claim: Claim, subject: Subject, everything_is_gone: bool) -> list[Edit]:
+    """Drop the row; or, from `a | b`, the name that is gone."""
+    if not claim.place:
+        return []
+    if everything_is_gone:
+        return [Edit(action="drop", path=claim.place.path, summary="Drop the row.")]
+    pieces = re.split(r"( [|/·] |, )", claim.cmd)
+    for at in range(0, len(pieces), 2):
+        if len(pieces) > 1 and pieces[at].partition(" ")[0].strip('"`') == subject.name.text:
+            del pieces[max(0, at - 1) : max(2, at + 1)]
+            return rewrite(claim, f"Take {subject.name.text} out of the row.", "".join(pieces))
+    return []
+
+
+def set_default(claim: Claim, new: str) -> list[Edit]:
+    desc = claim.desc
+    stated = default_in(desc[(start := _sentence_with_default(desc)) :])
+    if not stated or stated.condition or not stated.written or not new:
+        return []
+    at, (begin, end) = start + stated.at, (start + stated.span[0], start + stated.span[1])
+    if at >= begin:  # "Default `5m`"
+        if "by default" in desc[begin:end].lower():
+            return []
+        edited = desc[:at] + desc[at:end].replace(stated.written, new, 1) + desc[end:]
+    else:  # "`a` (default), `b`": the mark moves
+        mark, bare = desc[begin:end], desc[:begin] + desc[end:]
+        if f"`{new}`" not in bare or "(" not in mark:
+            return []
+        edited = bare.replace(f"`{new}`", f"`{new}`{mark}", 1)
+    return rewrite(claim, f"State the default as {new}.", desc=edited)
+
+
+def _sentence_with_default(desc: str) -> int:
+    starts = [0, *(stop.end() for stop in re.finditer(r"\. ", desc))]
+    return max((start for start in starts if default_in(desc[start:])), default=0)
+
+
+def set_choices(claim: Claim, subject: Subject, values: Sequence[str]) -> list[Edit]:
+    summary = f"List the choices as {listed(values, 'or')}."
+    stated = subject.choices.values if subject.choices else ()
+    for joint in ("|", ",", " | "):
+        if stated and joint.join(stated) in claim.cmd:
+            return rewrite(claim, summary, cmd=claim.cmd.replace(joint.join(stated), joint.join(values), 1))
+    if not (found := choices_in(claim.desc)) or len(found.values) < 2:
+        return []
+    # Each value that stays keeps its gloss: "`fast` (default)"
+    written = {
+        value: item
+        for value in found.values
+        if (item := re.compile(rf"`\"?{re.escape(value)}\"?`(?: \([^()]*\))?").search(claim.desc, found.at))
+    }
+    if len(written) < len(found.values):
+        return []
+    start, end = min(item.start() for item in written.values()), max(item.end() for item in written.values())
+    quote = '"' if claim.desc[start + 1] == '"' else ""
+    items = [written[value][0] if value in written else f"`{quote}{value}{quote}`" for value in values]
+    text = listed(items, "or") if " or " in claim.desc[start:end] else ", ".join(items)
+    return rewrite(claim, summary, desc=claim.desc[:start] + text + claim.desc[end:])
+
+
+def repoint(sheet: Sheet, old: str, new: str) -> list[Edit]:
+    """Wherever the sheet cites a source, cite another. A #fragment stays."""
+    edits = []
+    for s, section in enumerate(sheet.sections):
+        for number, url in enumerate(section.sources):
+            if source_name(url) == old and not secrets_in(url):  # the new URL would lose them
+                path: list[str | int] = ["sections", s, "sources", number]
+                value = new + "".join(url.partition("#")[1:])
+                edits.append(Edit(action="set", path=path, value=value, summary=f"Cite {new} instead."))
+    return edits

@@ -1,0 +1,139 @@
+"""A fact about the subject has changed since the baseline. A row that states the new fact has no finding."""
+
+import re
+from collections.abc import Iterator
+
+from pipeline.judge import edits
+from pipeline.judge.changes import Account, Change, Fact, Pair, Said, accounts
+from pipeline.judge.drafts import Draft, clip, listed, places
+from pipeline.judge.evidence import Trace
+from pipeline.judge.rules.conflicts import rival_choices, rival_defaults
+from pipeline.model.finding import Kind
+from pipeline.read.defaults import Default
+from pipeline.read.names import Type
+from pipeline.read.standing import Standing, successor_in
+from pipeline.read.values import agree, value_of
+
+SAYS_DEPRECATED = re.compile(r"deprecat|obsolete", re.IGNORECASE)
+
+
+def _grouped(pairs: list[Pair], fact: Fact) -> Iterator[tuple[Change, list[Pair]]]:
+    """The same change in several sources is one finding."""
+    groups: dict[tuple[str, ...], list[Pair]] = {}
+    for pair in pairs:
+        if change := pair.changes.get(fact):
+            groups.setdefault((*change.lost, "→", *change.gained), []).append(pair)
+    for group in groups.values():
+        yield group[0].changes[fact], group
+
+
+def _where(group: list[Pair]) -> str:
+    return places(pair.now.source for pair in group)
+
+
+def default_changed(trace: Trace, pairs: list[Pair]) -> Iterator[Draft]:
+    for change, group in _grouped(pairs, "default"):
+        old, new = (
+            _default(a, keys) for a, keys in ((group[0].then, change.lost), (group[0].now, change.gained))
+        )
+        stated = [default for default, _ in trace.claim.facts(trace.subject).defaults]
+        if any(agree(own.written, new[0].written) and own.condition == new[0].condition for own in stated):
+            continue
+        evidence = [
+            excerpt.cite(statement)
+            for pair in group[:3]
+            for _, (excerpt, statement) in (
+                _default(pair.then, change.lost),
+                _default(pair.now, change.gained),
+            )
+        ]
+        basis = (*change.lost, *old[0].condition, "→", *change.gained, *new[0].condition)
+        message = f"The default of {trace.title} went from {_in_words(*old)} to {_in_words(*new)} in {_where(group)}."
+        draft = Draft(Kind.DEFAULT, trace.title, basis, message, evidence, weight=bool(stated))
+        if stated and not new[0].condition and not rival_defaults(trace):
+            draft.edits = edits.set_default(trace.claim, new[0].written)
+        yield draft
+
+
+def _default(account: Account, keys: list[str]) -> tuple[Default, Said]:
+    return next(item for item in account.defaults if value_of(item[0].written) in keys)
+
+
+def _in_words(default: Default, said: Said) -> str:
+    if default.condition:
+        return '"' + clip(said[1].prose[default.at :].rstrip(".").replace("`", ""), 90) + '"'
+    return default.written or '""'
+
+
+def choices_changed(trace: Trace, pairs: list[Pair]) -> Iterator[Draft]:
+    for change, group in _grouped(pairs, "choices"):
+        lists = [
+            account.choices for pair in group[:3] for account in (pair.then, pair.now) if account.choices
+        ]
+        values = lists[1][0].values
+        stated = trace.claim.facts(trace.subject).choices
+        if stated and {value.lower() for value in stated[0].values} == {value.lower() for value in values}:
+            continue
+        message = f"The choices of {trace.title} {_gained_and_lost(change)} in {_where(group)}."
+        evidence = [excerpt.cite(statement) for _, (excerpt, statement) in lists]
+        draft = Draft(
+            Kind.CHOICES, trace.title, (*change.lost, "→", *change.gained), message, evidence, bool(stated)
+        )
+        if stated and not rival_choices(trace):
+            draft.edits = edits.set_choices(trace.claim, trace.subject, values)
+        yield draft
+
+
+def aliases_changed(trace: Trace, pairs: list[Pair]) -> Iterator[Draft]:
+    known = (
+        {alias for account in accounts(trace.then.definitions).values() for alias in account.aliases}
+        if pairs
+        else ()
+    )
+    for change, group in _grouped(pairs, "aliases"):
+        change = Change("aliases", [alias for alias in change.gained if alias not in known], change.lost)
+        stated = {
+            *trace.claim.facts(trace.subject).aliases,
+            *trace.claim.literals,
+            *(s.name.text for s in trace.claim.subjects),
+        }
+        if (
+            stated.issuperset(change.gained)
+            and stated.isdisjoint(change.lost)
+            and (change.gained or not change.lost)
+        ):
+            continue
+        evidence = [account.excerpts[0].cite() for pair in group[:3] for account in (pair.then, pair.now)]
+        noun = "key" if trace.subject.name.type is Type.KEY else "alias"
+        message = f"{trace.title} {_gained_and_lost(change, noun)} in {_where(group)}."
+        weight = not stated.isdisjoint(change.lost)
+        yield Draft(Kind.ALIAS, trace.title, (*change.lost, "→", *change.gained), message, evidence, weight)
+
+
+def _gained_and_lost(change: Change, noun: str = "") -> str:
+    phrases = []
+    for verb, values in (("gained", change.gained), ("lost", change.lost)):
+        plural = noun + ("es" if noun.endswith("s") else "s")
+        label = f"the {plural if len(values) > 1 else noun} " if noun else ""
+        phrases += [f"{verb} {label}{clip(listed(values), 120)}"] if values else []
+    return " and ".join(phrases)
+
+
+def deprecated(trace: Trace, _: list[Pair]) -> Iterator[Draft]:
+    if trace.shelf.is_unchanged and not trace.shelf.added:
+        return
+    then, now = (
+        [e for e in excerpts if e.may_state_facts and Standing.DEPRECATED in e.facts.standing]
+        for excerpts in (
+            [e for e in (*trace.then.definitions, *trace.then.remarks) if e.source not in trace.shelf.added],
+            [e for seen in (trace.now, trace.left) for e in (*seen.definitions, *seen.remarks)],
+        )
+    )
+    if then or not now or SAYS_DEPRECATED.search(trace.claim.prose):
+        return
+    successor = successor_in(" ".join(statement.text for statement in now[0].statements))
+    evidence = [excerpt.cite() for excerpt in trace.then.backing[:1]]
+    evidence += [excerpt.cite(excerpt.facts.standing[Standing.DEPRECATED]) for excerpt in now[:3]]
+    instead = f", in favour of {successor}" if successor else ""
+    message = f"{trace.title} is now deprecated in {places(e.source for e in now)}{instead}."
+    yield Draft(Kind.DEPRECATED, trace.title, (successor or "",), message, evidence)

@@ -1,0 +1,28 @@
+"""The rules for a subject that is still there. To add one: a function, a line here, and a table of tests."""
+
+from collections.abc import Callable, Iterator
+
+from pipeline.judge.changes import Pair
+from pipeline.judge.drafts import Draft
+from pipeline.judge.evidence import Trace
+from pipeline.judge.rules import conflicts, facts, literals, mismatch, net
+
+Rule = Callable[[Trace, list[Pair]], Iterator[Draft]]
+
+ROW_RULES: tuple[Rule, ...] = (
+    conflicts.facts_conflict,
+    conflicts.defined_but_removed,
+    conflicts.left_one_source,
+    mismatch.default_differs,
+    mismatch.choices_differ,
+    mismatch.alias_differs,
+    facts.default_changed,
+    facts.choices_changed,
+    facts.aliases_changed,
+    facts.deprecated,
+    literals.literal_gone,
+    net.reworded,
+)
+
+# A lede or a note only names things, so only what befalls the name matters.
+NOTE_RULES: tuple[Rule, ...] = (conflicts.defined_but_removed, facts.deprecated)

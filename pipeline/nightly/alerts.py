@@ -1,0 +1,104 @@
+"""Notifications through Apprise. Each target hears each thing once, and later if it could not be reached."""
+
+import hashlib
+import logging
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pipeline.files import write_atomically
+from pipeline.model.finding import Kind
+from pipeline.model.report import Report
+from pipeline.report.phrases import count, one_line
+from pipeline.secrets import Secrets, Unset, without_home
+from pipeline.snapshots.folder import Folder
+from pipeline.snapshots.records import Notified, Told
+from pipeline.snapshots.store import read_record
+
+FILE = "notified.json"
+BAD_NIGHTS = 3  # one or two are weather
+LINES, LINE_LENGTH = 8, 200
+FAILURE = "/failure"  # in place of a sheet's id, which cannot start with a slash
+PINGS = re.compile(
+    r"[@<\[]|://"
+)  # "@everyone", "<!channel>", "[text](link)": a zero-width space makes them text
+
+
+@dataclass
+class News:
+    """What is the case now: for each sheet that was checked, its lines by key."""
+
+    lines: dict[str, str] = field(default_factory=dict)
+    scopes: set[str] = field(default_factory=set)
+
+    @classmethod
+    def of_failure(cls, errors: Sequence[str], root: Path) -> "News":
+        texts = [without_home(error.replace(f"{root}/", "")) for error in errors]
+        return cls(
+            {
+                f"{FAILURE} {_digest(re.sub(r'[0-9]+', '', text))}": f"The check failed: {text}"
+                for text in texts
+            }
+        )
+
+    @classmethod
+    def of(cls, report: Report, root: Path) -> "News":
+        news = cls.of_failure(report.errors, root)
+        news.scopes = {FAILURE, *(sheet.id for sheet in report.sheets)}
+        for sheet in report.sheets:
+            sources = {source.source: source for source in sheet.sources}
+            for finding in sheet.to_review:
+                if finding.kind is not Kind.SOURCE_UNREADABLE:
+                    news.lines[f"{sheet.id} {finding.id}"] = f"{sheet.id}: {finding.message}"
+                elif (since := sources[finding.subject].since) and (
+                    report.date - since
+                ).days >= BAD_NIGHTS - 1:
+                    news.lines[f"{sheet.id} {finding.id}"] = (
+                        f"{sheet.id}: {finding.subject} has been unreadable since {since}."
+                    )
+        return news
+
+
+def notify(root: Path, targets: Sequence[str], news: News) -> list[str]:
+    """Returns a warning for each target that could not be told."""
+    if not targets:
+        return []
+    stored = Folder(root / "snapshots").read(FILE)
+    before = read_record(Notified, stored, f"snapshots/{FILE}").targets if stored else {}
+    after, warnings = {}, []
+    for number, target in enumerate(targets, 1):
+        told = before.get(_digest(target), Told())
+        keys = {key for key in told.keys if key in news.lines or key.partition(" ")[0] not in news.scopes}
+        due = told.owed | {key: line for key, line in news.lines.items() if key not in keys}
+        if problem := _send(target, due) if due else None:
+            warnings.append(f"notify: target {number} was not told ({problem}); it will be next time.")
+            owed = {key: line for key, line in due.items() if key.startswith(FAILURE)}
+            after[_digest(target)] = Told(keys=sorted(keys), owed=owed)
+        else:
+            after[_digest(target)] = Told(keys=sorted(keys | news.lines.keys()))
+    if (text := Notified(targets=after).text()) != stored:
+        write_atomically(root / "snapshots" / FILE, text)
+    return warnings
+
+
+def _send(target: str, due: dict[str, str]) -> str | None:
+    import apprise  # slow to import, and most nights there is nothing to tell
+
+    logging.getLogger("apprise").disabled = True  # it logs URLs
+    sender = apprise.Apprise()
+    try:
+        if not sender.add(Secrets().expand(target)):
+            return "Apprise does not know that kind of URL"
+    except Unset as error:
+        return str(error)
+    failures = sum(key.startswith(FAILURE) for key in due)
+    title = "docfresh: the check failed" if failures else f"docfresh: {count(len(due), 'new finding')}"
+    lines = [PINGS.sub("\\g<0>\u200b", one_line(line)[:LINE_LENGTH]) for line in list(due.values())[:LINES]]
+    lines += [f"... and {len(due) - LINES} more."] if len(due) > LINES else []
+    sent = sender.notify(title=title, body="\n".join(lines), body_format=apprise.NotifyFormat.TEXT)
+    return None if sent else "it could not be reached, or refused the message"
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:8]

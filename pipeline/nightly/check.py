@@ -1,0 +1,145 @@
+"""One check of a workspace: collect, store, judge, report, and only then remember what was reported."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from pipeline.collect.collector import Collector, Progress
+from pipeline.errors import DocfreshError, describe_fault
+from pipeline.judge.case import Case
+from pipeline.judge.verdicts import judge
+from pipeline.model.finding import Kind, Verdict
+from pipeline.model.report import Report, SheetReport
+from pipeline.model.source import Unreadable, sources_of
+from pipeline.nightly import leads
+from pipeline.nightly.publish import publish
+from pipeline.report.diffs import diffs_of
+from pipeline.report.html import render_sheet
+from pipeline.snapshots.cache import Cache, Run, open_cache
+from pipeline.snapshots.cases import case_of
+from pipeline.snapshots.intake import take_in
+from pipeline.snapshots.lock import locked
+from pipeline.snapshots.store import Store
+from pipeline.workspace import jsontext
+from pipeline.workspace.folder import Workspace
+from pipeline.workspace.sheet_file import SheetFile
+
+
+@dataclass(frozen=True)
+class Options:
+    sheets: Sequence[str] = ()
+    offline: bool = False
+    trusted: Sequence[str] = ()  # sources whose doubted reading is real
+    new_baseline: bool = False
+    progress: Progress | None = None
+
+
+@dataclass
+class _Checked:
+    file: SheetFile
+    report: SheetReport
+    html: str
+    digests: list[str]
+
+
+@dataclass
+class _Night:
+    workspace: Workspace
+    options: Options
+    now: datetime
+    cache: Cache
+    store: Store
+    errors: list[str] = field(default_factory=list)
+
+    async def check_all(self, files: list[SheetFile]) -> list[_Checked]:
+        """Each sheet is judged as soon as its own sources are in, while the others' are still on their way."""
+        workspace = self.workspace
+        async with Collector(
+            workspace.config.fetch, workspace.root, self.cache, self.options.progress
+        ) as collector:
+            results = await asyncio.gather(*(self._check_or_say_why(file, collector) for file in files))
+        return [result for result in results if result]
+
+    async def _check_or_say_why(self, file: SheetFile, collector: Collector) -> _Checked | None:
+        try:
+            return await self._check(file, collector)
+        except DocfreshError as error:
+            self.errors.append(str(error))
+        except Exception as error:  # a bug that one sheet meets must not cost the others their check
+            self.errors.append(f"{file.label}: {describe_fault(error)}")
+        return None
+
+    async def _check(self, file: SheetFile, collector: Collector) -> _Checked:
+        sheet, config, today = file.sheet, self.workspace.config, self.workspace.day(self.now)
+        online = not self.options.offline
+        readings = await collector.sheet(sheet, config.tool(sheet.id)) if online else {}
+        state = self.store.load(sheet.id, forgive=self.options.new_baseline)
+        failures = {
+            name: reading for name, (_, reading) in readings.items() if isinstance(reading, Unreadable)
+        }
+
+        def judged() -> tuple[Case, SheetReport]:
+            case = case_of(sheet, config, state, today, read, failures)
+            return case, judge(case)
+
+        read = self.cache.reader()
+        if online:
+            take_in(state, sheet, readings, today, read, self.options.trusted)
+        case, report = judged()
+        if online:
+            if wanted := leads.pages_to_search(case, report, config.fetch.index_pages):
+                leads.take_in(state, await collector.pages(wanted), today, read)
+                case, report = judged()
+            leads.keep_useful(state, report)
+            self.store.save(state)
+        return _Checked(file, report, render_sheet(report, diffs_of(case), today), state.latest_digests)
+
+    def remember(self, checked: _Checked) -> None:
+        sheet = checked.report
+        self.store.save_first_seen(sheet.id, {finding.id: finding.since for finding in sheet.findings})
+        if not self.options.offline:
+            self.cache.put(
+                sheet.id, Run(at=self.now, day=self.workspace.day(self.now), digests=checked.digests)
+            )
+
+    def mark_stale(self, checked: _Checked) -> None:
+        sheet, file = checked.report, checked.file
+        flagged = sheet.counts[Verdict.STALE] or sheet.counts[Verdict.CONTRADICTED]
+        stale = bool(flagged) or any(finding.kind is Kind.OVERDUE for finding in sheet.findings)
+        try:
+            if stale != bool(file.sheet.stale):
+                file.save(jsontext.set_value(file.text, ["stale"], stale))
+        except DocfreshError as error:
+            self.errors.append(str(error))
+
+
+def check(workspace: Workspace, options: Options, now: datetime) -> Report:
+    files, errors = workspace.sheets(options.sheets)
+    _require_known(options.trusted, files, workspace)
+    with locked(workspace.root, "check", now), open_cache(workspace.root) as cache:
+        night = _Night(workspace, options, now, cache, Store(workspace.root))
+        results = asyncio.run(night.check_all(files))
+        for checked in results if workspace.config.mark_stale else ():
+            night.mark_stale(checked)
+        sheets = [checked.report for checked in results]
+        report = Report(
+            date=workspace.day(now),
+            offline=options.offline,
+            errors=errors + sorted(night.errors),
+            sheets=sheets,
+        )
+        try:
+            publish(workspace.root, report, {checked.report.id: checked.html for checked in results})
+            for checked in results:
+                night.remember(checked)
+        except DocfreshError as error:
+            report.errors.append(str(error))  # the findings stay new until a report has shown them
+        cache.prune()
+    return report
+
+
+def _require_known(trusted: Sequence[str], files: list[SheetFile], workspace: Workspace) -> None:
+    for name in trusted:
+        if not any(name in sources_of(file.sheet, workspace.config.tool(file.sheet.id)) for file in files):
+            raise DocfreshError(f"--trust: {name} is not a source of any sheet. Give it as the report does.")

@@ -1,0 +1,51 @@
+"""Searching the docs' index for subjects that the sheet's own pages no longer define."""
+
+import posixpath
+from collections.abc import Mapping
+from datetime import date
+
+from pipeline.judge.case import Case
+from pipeline.model.finding import Kind
+from pipeline.model.report import SheetReport
+from pipeline.model.source import Gone, Got, Reading, Role, Status
+from pipeline.read.doubt import stands_in
+from pipeline.snapshots.intake import Reader
+from pipeline.snapshots.state import Kept, State
+
+
+def pages_to_search(case: Case, report: SheetReport, most: int) -> list[str]:
+    """None on a night with nothing to look for. Pages that helped before come first, then new ones, then neighbours."""
+    cited = case.sheet.urls
+    missing = [f for f in report.to_review if f.kind in (Kind.REMOVED, Kind.UNSUPPORTED, Kind.SOURCE_GONE)]
+    if all(finding.found_at in cited for finding in missing):
+        return []
+    pages: list[str] = []
+    old: set[str] = set()
+    for index in case.having(Role.INDEX):
+        pages += [url for url in (index.now.page.texts if index.now else ()) if url not in cited]
+        old.update(index.then.page.texts if index.then else ())
+    helped = {source.name for source in case.having(Role.LEAD)}
+    pages = [url for url in pages if url in helped or url not in case.sources]
+
+    def nearness(url: str) -> int:
+        return max((posixpath.commonprefix([url, source]).count("/") for source in cited), default=0)
+
+    return sorted(pages, key=lambda url: (url not in helped, url in old, -nearness(url)))[:most]
+
+
+def take_in(state: State, readings: Mapping[str, Reading], today: date, read: Reader) -> None:
+    for name, reading in readings.items():
+        kept = state.sources.get(name)
+        if isinstance(reading, Gone):
+            state.sources.pop(name, None)
+        elif isinstance(reading, Got) and not stands_in(page := read(reading.snapshot), None):
+            if not (kept and kept.latest and read(kept.latest).says_the_same_as(page)):
+                state.sources[name] = Kept(Role.LEAD, Status.OK, today, latest=reading.snapshot)
+
+
+def keep_useful(state: State, report: SheetReport) -> None:
+    """Only a page that some finding points to is stored."""
+    useful = {finding.found_at for finding in report.findings}
+    for name, kept in list(state.sources.items()):
+        if kept.role is Role.LEAD and name not in useful:
+            del state.sources[name]

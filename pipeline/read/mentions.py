@@ -1,0 +1,61 @@
+"""Whether a statement mentions a name."""
+
+import re
+from functools import lru_cache
+
+from pipeline.read.keys import keys_in
+from pipeline.read.names import LEADING_WORDS, PROMPT, Name, Type, is_distinctive
+from pipeline.read.passages import Part, Passage
+from pipeline.read.paths import names_path, paths_in
+from pipeline.read.statements import Statement
+
+STEPS = re.compile(r"[/*. ]")
+PIPELINE = re.compile(r" \|\|? | && |; |\$\(")  # where one command of a line ends and the next starts
+RUNNERS = frozenset(
+    {"sudo", "npx", "pipx", "python", "python3", "env", "time", "exec"}
+)  # start another program
+
+
+def may_mention(text: str, name: Name) -> bool:
+    """A quick look that never says no when the answer is yes."""
+    return name.type is Type.KEY or _longest_step(name.text) in text
+
+
+@lru_cache(maxsize=1024)
+def _longest_step(text: str) -> str:
+    return max(STEPS.split(text), key=len)
+
+
+def mentions(statement: Statement, name: Name, programs: list[str]) -> bool:
+    text = statement.text
+    if not may_mention(text, name):
+        return False
+    if name.type is Type.KEY:
+        return not statement.is_code and name.text in keys_in(text)
+    if name.type is Type.PATH:
+        return any(names_path(name.text, path) for path, _ in paths_in(Passage(0, [Part(0, text)])))
+    if name.type is Type.FLAG and statement.is_code and programs:
+        text = " ".join(
+            command for command in commands_in(text) if not _runs_another_program(command, programs)
+        )
+    return bool(_pattern(name, statement.is_code).search(text))
+
+
+def commands_in(line: str) -> list[str]:
+    return [command.strip() for command in PIPELINE.split(PROMPT.sub("", line.strip()))]
+
+
+def _runs_another_program(command: str, programs: list[str]) -> bool:
+    words = LEADING_WORDS.match(command)
+    first = words[0].partition(" ")[0] if words else ""
+    return bool(first) and first.islower() and first not in programs and first not in RUNNERS
+
+
+@lru_cache(maxsize=4096)
+def _pattern(name: Name, in_code: bool) -> re.Pattern[str]:
+    body = re.escape(name.text).replace(r"\*", r"(?:<\w+>|\{\w+\}|\w+|\*)")
+    if name.type is Type.WORD and not is_distinctive(name) and not in_code and "-" not in name.text:
+        return re.compile(rf"[`\"'.\[]{body}(?:[`\"'\]]| ?[=:])")  # an ordinary word must be marked as a name
+    if name.type is Type.SLASH:
+        return re.compile(rf"(?<![\w/.~>}}*]){body}(?![\w/-]|\.\w)")
+    return re.compile(rf"(?<![\w-]){body}(?![\w-])")

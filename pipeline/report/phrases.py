@@ -1,0 +1,84 @@
+"""Wording that every format shares."""
+
+import re
+import shlex
+
+from pipeline.model.finding import Evidence, Finding, Kind
+from pipeline.model.report import SheetReport, SourceReport
+from pipeline.model.source import Side, Status
+from pipeline.model.urls import short_name
+
+# What could move a cursor, ring a bell, or turn text round
+UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    return UNPRINTABLE.sub("\ufffd", text)
+
+
+def one_line(text: str) -> str:
+    return printable(" ".join(text.split()))
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def tally(sheet: SheetReport) -> str:
+    return ", ".join(f"{number} {verdict}" for verdict, number in sheet.counts.items() if number) or "no rows"
+
+
+def age(sheet: SheetReport) -> str:
+    if sheet.age_days is None:
+        return "never verified"
+    return f"verified {sheet.last_verified} ({count(sheet.age_days, 'day') + ' ago' if sheet.age_days else 'today'})"
+
+
+def versions(sheet: SheetReport) -> str:
+    return ", ".join(f"{where} {version}" for where, version in sheet.versions if version)
+
+
+def news(sheet: SheetReport) -> str:
+    """What differs from the previous report."""
+    new = [finding for finding in sheet.findings if finding.new]
+    notices = sum(finding.kind.is_notice for finding in new)
+    parts = [count(len(new) - notices, "new finding")] if len(new) > notices else []
+    parts += [count(notices, "new notice")] if notices else []
+    parts += [f"{sheet.closed} closed"] if sheet.closed else []
+    return f"Since the previous report: {', '.join(parts) or 'nothing new'}."
+
+
+def not_checked(sheet: SheetReport) -> list[tuple[SourceReport, str]]:
+    found = []
+    for source in (*sheet.sources, *sheet.aids):
+        if source.status in (Status.UNREADABLE, Status.GONE):
+            found.append((source, f"{source.status} since {source.since}: {source.reason}"))
+        elif source.outdated:
+            found.append((source, "from a version older than the sheet's"))
+    return found
+
+
+def when(evidence: Evidence) -> str:
+    return "then" if evidence.snapshot is Side.VERIFIED else "now"
+
+
+def where(evidence: Evidence) -> str:
+    return f"{short_name(evidence.source)}, line {evidence.line}"
+
+
+def edit_summaries(finding: Finding) -> list[str]:
+    return list(dict.fromkeys(edit.summary for edit in finding.edits))
+
+
+def commands(finding: Finding, sheet: SheetReport) -> list[str]:
+    """What settles a finding. Only ids, which are ours, go into a command."""
+    if finding.state == "accepted":
+        return [f"docfresh accept --undo {finding.id}"]
+    if finding.kind is Kind.OVERDUE:
+        return [f"docfresh verify {shlex.quote(sheet.id)}"]
+    fix = [f"docfresh fix {finding.id}"] if finding.edits else []
+    return fix + (
+        [f"docfresh accept {finding.id}"]
+        if finding.kind.can_be_accepted and not finding.kind.is_notice
+        else []
+    )

@@ -1,0 +1,79 @@
+"""Reports for a terminal. They carry colour codes, which the command line strips where they are not wanted."""
+
+from collections import Counter
+from datetime import date
+
+from pipeline.model.finding import Finding, Verdict
+from pipeline.model.report import Report, SheetReport
+from pipeline.report import phrases
+from pipeline.report.marks import columns
+from pipeline.report.phrases import count, one_line
+
+BOLD, DIM, RED, GREEN, YELLOW, MAGENTA, CYAN = "1", "2", "31", "32", "33", "35", "36"
+COLOURS = {Verdict.CONTRADICTED: RED, Verdict.STALE: YELLOW, Verdict.UNSUPPORTED: MAGENTA}
+MARKS = {"then": f"4;{RED}", "now": f"4;{GREEN}", "side": f"4;{YELLOW}"}
+LISTED = 12  # findings for each sheet in a summary
+
+
+def paint(text: str, colour: str) -> str:
+    return f"\x1b[{colour}m{text}\x1b[0m"
+
+
+def summary(report: Report, most: int | None = LISTED) -> str:
+    return "\n\n".join(sheet_summary(sheet, most) for sheet in report.sheets)
+
+
+def sheet_summary(sheet: SheetReport, most: int | None, with_news: bool = True) -> str:
+    lines = [f"{paint(sheet.id, BOLD)}: {phrases.tally(sheet)}"]
+    lines.append(paint(one_line("; ".join(filter(None, [phrases.age(sheet), phrases.versions(sheet)]))), DIM))
+    findings = sheet.to_review
+    # When not all fit, what is new or unreadable must not be what is cut.
+    shown = {f.id for f in sorted(findings, key=lambda f: (f.kind.can_be_accepted, not f.new))[:most]}
+    lines += [f"  {finding_line(finding, with_news)}" for finding in findings if finding.id in shown]
+    if len(findings) > len(shown):
+        lines.append(f"  ... and {len(findings) - len(shown)} more: docfresh status {sheet.id}")
+    lines += [
+        one_line(f"  The {aid.role} is {why}.") for aid, why in phrases.not_checked(sheet) if aid.role.is_aid
+    ]
+    aside = [f"{number} {kind}" for kind, number in Counter(notice.kind for notice in sheet.notices).items()]
+    aside = [f"Notices: {', '.join(aside)}."] if aside else []
+    aside += [f"Accepted: {len(sheet.accepted)}."] if sheet.accepted else []
+    aside += [phrases.news(sheet)] if with_news else []
+    return "\n".join([*lines, *([paint("  " + " ".join(aside), DIM)] if aside else [])])
+
+
+def finding_line(finding: Finding, with_news: bool = False) -> str:
+    verdict = finding.kind.verdict
+    kind = paint(f"{finding.kind:<11}", COLOURS.get(verdict, CYAN) if verdict else CYAN)
+    return f"{paint(finding.id, DIM)} {kind} {one_line(finding.message)}{' (new)' if with_news and finding.new else ''}"
+
+
+def finding_in_full(finding: Finding, sheet: SheetReport, today: date, with_commands: bool = True) -> str:
+    days = (today - finding.since).days
+    state = f"open since {finding.since}" + (f" ({count(days, 'day')})" if days else "")
+    if decision := finding.decision:
+        state = f"accepted on {decision.date}" + (f": {one_line(decision.note)}" if decision.note else "")
+    lines = [finding_line(finding), paint(f"{sheet.id}, {state}", DIM), ""]
+    for row in finding.rows:
+        lines += [
+            f"Row [{one_line(row.section)}] {paint(one_line(row.cmd), BOLD)}",
+            f"    {one_line(row.desc)}",
+        ]
+    for column in columns(finding):
+        lines += ["", paint(one_line(column.title), BOLD)]
+        for evidence, pieces in column.quotes:
+            marked = (
+                paint(phrases.printable(text), MARKS[column.tone]) if mark else phrases.printable(text)
+                for text, mark in pieces
+            )
+            lines += [f"    {''.join(marked)}", paint(f"      {evidence.file}:{evidence.line}", DIM)]
+    notes = [f"Likely reason: {note.message}" for note in sheet.reasons_for(finding)]
+    notes += [finding.hint] if finding.hint else []
+    notes += [f"Suggested edit: {summary}" for summary in phrases.edit_summaries(finding)]
+    notes += phrases.commands(finding, sheet) if with_commands else []
+    return "\n".join([*lines, *([""] if notes else []), *map(one_line, notes)]).replace("\n\n\n", "\n\n")
+
+
+def diff(lines: list[str]) -> str:
+    colours = {"+": GREEN, "-": RED, "@": DIM}
+    return "\n".join(paint(phrases.printable(line), colours.get(line[:1], "0")) for line in lines)

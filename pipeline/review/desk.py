@@ -1,0 +1,109 @@
+"""One sheet with its stored state, judged afresh from the snapshots. Nothing here fetches."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from datetime import date, datetime
+from functools import cached_property
+
+from pipeline.errors import DocfreshError
+from pipeline.judge.case import Case
+from pipeline.judge.verdicts import judge
+from pipeline.model.finding import Finding
+from pipeline.model.report import SheetReport
+from pipeline.review.baseline import Move, move_baseline
+from pipeline.snapshots.cache import Cache, Run, open_cache
+from pipeline.snapshots.cases import case_of
+from pipeline.snapshots.lock import locked
+from pipeline.snapshots.state import State
+from pipeline.snapshots.store import Store
+from pipeline.workspace.folder import Workspace
+from pipeline.workspace.sheet_file import SheetFile
+
+SHORTEST_ID = 4
+
+
+@dataclass
+class Desk:
+    workspace: Workspace
+    file: SheetFile
+    cache: Cache
+    today: date
+
+    def __post_init__(self) -> None:
+        self.store = Store(self.workspace.root)
+        self._read = self.cache.reader()
+
+    @cached_property
+    def state(self) -> State:
+        return self.store.load(self.file.sheet.id)
+
+    def case(self, state: State | None = None) -> Case:
+        return case_of(self.file.sheet, self.workspace.config, state or self.state, self.today, self._read)
+
+    @cached_property
+    def report(self) -> SheetReport:
+        return judge(self.case())
+
+    @cached_property
+    def move(self) -> Move:
+        """What `verify` would do, and the findings that it would bring up."""
+        return move_baseline(self.state, self.report, self.case)
+
+    @property
+    def last_run(self) -> Run | None:
+        return self.cache.get(Run, self.file.sheet.id)
+
+    def changed(self) -> None:
+        """Judge again when next asked."""
+        for name in ("report", "move"):
+            vars(self).pop(name, None)
+
+    def finding(self, finding_id: str) -> Finding | None:
+        for findings in (lambda: self.report.findings, lambda: self.move.brings_up):
+            if found := next((finding for finding in findings() if finding.id == finding_id), None):
+                return found
+        return None
+
+
+@contextmanager
+def open_desks(
+    workspace: Workspace, now: datetime, sheets: Sequence[str] = (), writer: str | None = None
+) -> Iterator[tuple[list[Desk], list[str]]]:
+    """The desks, and why any sheet has none. `writer` is the command that needs the lock."""
+    with ExitStack() as stack:
+        if writer:
+            stack.enter_context(locked(workspace.root, writer, now))
+        cache = stack.enter_context(open_cache(workspace.root))
+        files, errors = workspace.sheets(sheets)
+        if errors and not files:
+            raise DocfreshError("\n".join(errors))
+        yield [Desk(workspace, file, cache, workspace.day(now)) for file in files], errors
+
+
+def find(desks: list[Desk], errors: list[str], wanted: str) -> tuple[Desk, Finding]:
+    """A finding by its id, or by the start of it."""
+    wanted, errors = wanted.lower(), list(errors)
+    if len(wanted) < SHORTEST_ID:
+        raise DocfreshError(
+            f'"{wanted}" is too short for the id of a finding; give at least {SHORTEST_ID} characters.'
+        )
+    likely = [
+        desk
+        for desk in desks
+        if any(known.startswith(wanted) for known in desk.store.reported(desk.file.sheet.id))
+    ]
+    for group in (likely, desks):
+        found = []
+        for desk in group:
+            try:
+                now = [finding for finding in desk.report.findings if finding.id.startswith(wanted)]
+                found += [(desk, f) for f in now or desk.move.brings_up if f.id.startswith(wanted)]
+            except DocfreshError as error:
+                errors.append(str(error))
+        if len(found) > 1:
+            raise DocfreshError(f'"{wanted}" could be {" or ".join(finding.id for _, finding in found)}.')
+        if found:
+            return found[0]
+    message = f'No finding has the id "{wanted}". It may have closed, or its evidence changed; see `docfresh status`.'
+    raise DocfreshError("\n".join([message, *dict.fromkeys(errors)]))

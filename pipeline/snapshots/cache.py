@@ -1,0 +1,111 @@
+"""Validators, parsed pages and the last run. Git ignores all of it, and deleting it loses nothing."""
+
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import date, datetime
+from functools import cache
+from pathlib import Path
+from typing import TypeVar
+
+from pydantic import BaseModel, TypeAdapter, ValidationError
+
+from pipeline import __version__
+from pipeline.files import make_untracked
+from pipeline.model.source import Snapshot
+from pipeline.read.page import Page, read_page
+from pipeline.read.passages import Passage
+
+UNUSED_DAYS = 30  # an entry that was stored this long ago is dropped, and made again if it is still needed
+PASSAGES = TypeAdapter(list[Passage])
+M = TypeVar("M", bound=BaseModel)
+
+
+class Run(BaseModel):
+    """The last complete online check of a sheet."""
+
+    at: datetime
+    day: date
+    digests: list[str]  # of the snapshots that it judged
+
+
+def cache_folder(root: Path) -> Path:
+    return make_untracked(root / ".cache" / "docfresh")
+
+
+class Cache:
+    """A cache that cannot be read or written is only slower, so no fault of its own gets out."""
+
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database = database
+
+    def _get(self, key: str) -> bytes | None:
+        with suppress(sqlite3.Error):
+            row = self._database.execute("SELECT value FROM entries WHERE key = ?", [key]).fetchone()
+            return row[0] if row else None
+        return None
+
+    def _put(self, key: str, value: bytes) -> None:
+        with suppress(sqlite3.Error):
+            self._database.execute(
+                "REPLACE INTO entries VALUES (?, ?, julianday(), ?)", [key, __version__, value]
+            )
+
+    def get(self, kind: type[M], key: str) -> M | None:
+        with suppress(ValidationError):
+            return kind.model_validate_json(data) if (data := self._get(f"{kind.__name__} {key}")) else None
+        return None
+
+    def put(self, key: str, value: BaseModel) -> None:
+        self._put(f"{type(value).__name__} {key}", value.model_dump_json().encode())
+
+    def reader(self) -> Callable[[Snapshot], Page]:
+        """Equal snapshots give the very same page, which lets judging skip what has not changed."""
+        return cache(self._parsed)
+
+    def _parsed(self, snapshot: Snapshot) -> Page:
+        key = f"Page {snapshot.format} {snapshot.digest}"
+        with suppress(ValidationError):
+            if data := self._get(key):
+                return Page(PASSAGES.validate_json(data))
+        page = read_page(snapshot)
+        if not page.refusal:
+            self._put(key, PASSAGES.dump_json(page.passages, exclude_defaults=True))
+        return page
+
+    def prune(self) -> None:
+        with suppress(sqlite3.Error):
+            old = "stored < julianday() - ? AND key NOT LIKE 'Run %'"
+            self._database.execute(f"DELETE FROM entries WHERE {old}", [UNUSED_DAYS])
+
+
+@contextmanager
+def open_cache(root: Path) -> Iterator[Cache]:
+    path = cache_folder(root) / "cache.db"
+    try:
+        database = _connect(path)
+    except sqlite3.OperationalError:  # a full or read-only disk, or another process at work
+        database = _connect(":memory:")
+    except sqlite3.DatabaseError:  # damaged
+        for file in path.parent.glob("cache.db*"):
+            file.unlink()
+        database = _connect(path)
+    try:
+        yield Cache(database)
+    finally:
+        database.close()
+
+
+def _connect(path: Path | str) -> sqlite3.Connection:
+    database = sqlite3.connect(path, isolation_level=None, timeout=2)
+    try:
+        database.executescript(
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
+            "CREATE TABLE IF NOT EXISTS entries (key TEXT PRIMARY KEY, version TEXT, stored REAL, value BLOB)"
+        )
+        if database.execute("SELECT version FROM entries LIMIT 1").fetchone() not in (None, (__version__,)):
+            database.execute("DELETE FROM entries")
+    except sqlite3.Error:
+        database.close()
+        raise
+    return database

@@ -1,0 +1,87 @@
+"""What a night's readings do to a sheet's state. A bad reading is never a change."""
+
+import shlex
+from collections.abc import Callable, Collection
+from dataclasses import replace
+from datetime import date
+
+from pipeline.model.sheet import Sheet
+from pipeline.model.source import Format, Gone, Got, Reading, Role, Snapshot, Status, Unreadable
+from pipeline.model.urls import is_site_root
+from pipeline.model.versions import is_older
+from pipeline.read import doubt
+from pipeline.read.page import Page
+from pipeline.snapshots.state import Kept, State
+
+Reader = Callable[[Snapshot], Page]
+
+
+def take_in(
+    state: State,
+    sheet: Sheet,
+    readings: dict[str, tuple[Role, Reading]],
+    today: date,
+    read: Reader,
+    trusted: Collection[str] = (),
+) -> None:
+    for section in sheet.sections:
+        state.baseline.setdefault(section.id, section.source_names)
+    for name, (role, reading) in readings.items():
+        kept = replace(state.sources.get(name) or Kept(role, Status.OK, today), role=role)
+        if isinstance(reading, Got) and name not in trusted:
+            reading = _examined(name, reading, kept.latest or kept.verified, read)
+        if isinstance(reading, Got):
+            outdated = is_older(reading.version, sheet.version)
+            state.sources[name] = _with_text(kept, reading, today, read, outdated)
+        else:
+            status = Status.GONE if isinstance(reading, Gone) else Status.UNREADABLE
+            # The first reason stands, so that one more night of the same outage changes no file.
+            state.sources[name] = (
+                kept
+                if kept.status is status
+                else replace(kept, status=status, since=today, reason=reading.reason)
+            )
+    for name, kept in list(state.sources.items()):
+        # A page or a probe that was dropped still has a past to be judged against, until the next review.
+        if name not in readings and kept.role is not Role.LEAD and (kept.role.is_aid or not kept.verified):
+            del state.sources[name]
+
+
+def _examined(name: str, got: Got, last: Snapshot | None, read: Reader) -> Reading:
+    if got.snapshot.format is Format.LIST or got.snapshot == last:
+        return got
+    page, last_page = read(got.snapshot), read(last) if last else None
+    why = doubt.stands_in(page, last_page)
+    if got.landed_at and not why:
+        is_home = is_site_root(got.landed_at) and not is_site_root(name)
+        if doubt.is_another_page(page, last_page, is_home):
+            return Gone(f"it redirects to {got.landed_at}, which is about something else")
+    if last and last_page and not why:
+        cut_short = not got.framed and last.text.startswith(got.snapshot.text)
+        why = "it ends where the last reading went on" if cut_short else doubt.collapsed(page, last_page)
+    if why and not page.refusal:
+        return Unreadable(
+            f"{why}. If it really is like that now, run `docfresh check --trust {shlex.quote(name)}`"
+        )
+    return Unreadable(why) if why else got
+
+
+def _with_text(kept: Kept, got: Got, today: date, read: Reader, outdated: bool) -> Kept:
+    # Text that reads the same is not stored again: a nonce or a new menu is no news.
+    earlier = (snapshot for snapshot in (kept.latest, kept.verified) if snapshot)
+    latest = next(
+        (s for s in earlier if s == got.snapshot or read(s).says_the_same_as(read(got.snapshot))),
+        got.snapshot,
+    )
+    moved_to = got.landed_at if got.permanent else None
+    status = Status.MOVED if moved_to else Status.OK
+    starts_baseline = not outdated and kept.role not in (Role.CHANGELOG, Role.LEAD)
+    return Kept(
+        role=kept.role,
+        status=status,
+        since=kept.since if kept.status is status else today,
+        moved_to=moved_to,
+        version=got.version,
+        latest=latest,
+        verified=kept.verified or (latest if starts_baseline else None),
+    )

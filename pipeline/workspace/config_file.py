@@ -1,0 +1,80 @@
+"""Loading config.yaml."""
+
+from difflib import get_close_matches
+from pathlib import Path
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+from ruamel.yaml import YAML
+from ruamel.yaml.constructor import SafeConstructor
+from ruamel.yaml.error import YAMLError
+from ruamel.yaml.nodes import MappingNode, SequenceNode
+
+from pipeline.errors import DocfreshError
+from pipeline.files import read_text
+from pipeline.model.config import Capture, Config, Fetch, Pin, Tool
+from pipeline.workspace import problems
+
+# The model that a key lies in, by the first step of its path and by the third
+NESTED: dict[str | int, type[BaseModel]] = {"fetch": Fetch, "sheets": Tool, "help": Capture, "pins": Pin}
+
+
+class _AsWritten(SafeConstructor):
+    """Leaves scalars as text for the models to convert, so that `1.10` and `true` can be arguments."""
+
+
+for _tag in ("int", "float", "bool", "timestamp"):
+    _AsWritten.add_constructor(f"tag:yaml.org,2002:{_tag}", SafeConstructor.construct_scalar)
+
+
+class ConfigFile:
+    def __init__(self, path: Path) -> None:
+        if not path.exists():
+            raise DocfreshError(f"{path}: no such file. Run `docfresh init`, or name another with --config.")
+        self.label = str(path)
+        self._text = read_text(path, self.label).expandtabs(2)  # YAML forbids tabs; editors insert them
+        try:
+            self.data: object = self._yaml().load(self._text)
+        except RecursionError as error:
+            raise DocfreshError(f"{self.label}: it nests too deeply.") from error
+        except YAMLError as error:
+            mark = getattr(error, "problem_mark", None)
+            cause = str(getattr(error, "problem", None) or "it holds a control character").partition(
+                " with value"
+            )[0]
+            raise DocfreshError(
+                f"{self.label}{f':{mark.line + 1}' if mark else ''}: not valid YAML: {cause}."
+            ) from error
+
+    @staticmethod
+    def _yaml() -> YAML:
+        yaml = YAML(typ="safe", pure=True)
+        yaml.Constructor = _AsWritten
+        return yaml
+
+    def config(self) -> Config:
+        try:
+            return Config.model_validate(self.data)
+        except ValidationError as error:
+            raise DocfreshError(problems.joined([self._explain(e) for e in error.errors()])) from error
+
+    def place(self, path: problems.Path) -> str:
+        node, line = self._yaml().compose(self._text), 0
+        for step in path:
+            if isinstance(node, MappingNode):
+                key, node = next((pair for pair in node.value if pair[0].value == step), (node, None))
+                line = key.start_mark.line
+            elif isinstance(node, SequenceNode) and isinstance(step, int):
+                node = node.value[step]
+                line = node.start_mark.line
+        return f"{self.label}:{line + 1}"
+
+    def _explain(self, error: ErrorDetails) -> str:
+        path = problems.path_of(error)
+        if error["type"] != "extra_forbidden":
+            is_command = "[command]" in error["loc"] or path[-1:] in (["version"], ["update"])
+            example = ", such as [tool, --help]" if is_command and error["type"] == "list_type" else ""
+            return f"{self.place(path)}: {problems.dotted(path) or 'the file'} {problems.cause_of(error)}{example}."
+        model = Config if len(path) == 1 else NESTED[path[0] if len(path) < 4 else path[2]]
+        nearest = get_close_matches(str(path[-1]), model.model_fields, 1, cutoff=0)[0]
+        return f'{self.place(path)}: unknown key "{problems.dotted(path)}". Did you mean "{nearest}"?'
