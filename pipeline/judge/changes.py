@@ -140,7 +140,7 @@ def accounts(excerpts: list[Excerpt]) -> dict[tuple[str, str], Account]:
 
 def pairs_of(trace: Trace) -> list[Pair]:
     """Each source's old account with its successor, where the two differ."""
-    if trace.shelf.is_unchanged and not trace.shelf.added:
+    if trace.shelf.is_unchanged:
         return []
     then, now, left = (accounts([*seen.live, *seen.remarks]) for seen in (trace.then, trace.now, trace.left))
     defining = {

@@ -31,15 +31,18 @@ def worth_a_row(catalog: Catalog) -> Iterator[tuple[Subject, Excerpt]]:
             is_setting = any(
                 part.label.endswith("default") or "efault:" in part.text for part in passage.parts
             )
-            is_short = (
-                name.type is Type.FLAG
-                and len(name.text) == 2
-                and any(n.text[:2] == "--" for n in passage.names)
-            )
             if (is_distinctive(name) or is_setting) and not (
-                passage.weak or is_short or excerpt.is_tombstone
+                passage.weak or _is_alias(excerpt) or excerpt.is_tombstone
             ):
                 yield Subject(name, excerpt.scope if name.type is Type.FLAG else ""), excerpt
+
+
+def _is_alias(excerpt: Excerpt) -> bool:
+    """Any name after an entry's first. A flag's long form counts as its first."""
+    name = excerpt.name
+    kin = [other for other in excerpt.passage.names if other.type is name.type]
+    main = next((other for other in kin if other.text.startswith("--")), kin[0])
+    return name != main and name.type in (Type.FLAG, Type.SLASH, Type.SUBCOMMAND)
 
 
 def covered_names(traces: list[Trace]) -> set[Name]:

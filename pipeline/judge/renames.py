@@ -1,5 +1,6 @@
 """A rename is the same text under a new name."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from pipeline.read.words import likeness, stems
 # Neighbouring options often share half their words ("Path to the ... file"), so half is not enough.
 SAME_TEXT = 0.6
 NAME_COUNTS_FOR = 0.25  # a similar spelling makes up for this much difference in the text
+TAKES_VALUE = re.compile(r"[=<{\[]|[\w`] [A-Za-z]")  # in a signature: "--out DIR"
 
 
 class Rename(NamedTuple):
@@ -47,7 +49,9 @@ def _score(old: Excerpt, new: Rename) -> float:
     texts = [_description(excerpt) - names for excerpt in (old, new.excerpt)]
     spelling = likeness(_trigrams(old.name.text), _trigrams(new.name.rpartition(" ")[2]))
     opening = likeness(*(_opening(excerpt) - names for excerpt in (old, new.excerpt)))
-    return max(likeness(*texts), opening) + NAME_COUNTS_FOR * spelling
+    values = {bool(TAKES_VALUE.search(excerpt.passage.signature)) for excerpt in (old, new.excerpt)}
+    reshaped = old.name.type is Type.FLAG and old.source == new.excerpt.source and len(values) > 1
+    return max(likeness(*texts), opening) + NAME_COUNTS_FOR * (spelling - reshaped)
 
 
 def _description(excerpt: Excerpt) -> frozenset[str]:

@@ -12,7 +12,34 @@ from pipeline.read.words import words
 
 # Labels and links between facts, which come and go with a passage's layout
 FILLER = frozenset(
-    ["description", "type", "default", "value", "option", "choice", "possible", "and", "or", "is", "are", "to", "of", "alia", "aliase", "note", "usage", "example", "string", "boolean", "bool", "number", "integer", "int", "array", "object"]
+    [
+        "description",
+        "type",
+        "default",
+        "value",
+        "option",
+        "choice",
+        "possible",
+        "and",
+        "or",
+        "is",
+        "are",
+        "to",
+        "of",
+        "alia",
+        "aliase",
+        "note",
+        "usage",
+        "example",
+        "string",
+        "boolean",
+        "bool",
+        "number",
+        "integer",
+        "int",
+        "array",
+        "object",
+    ]
 )
 DIGITS = re.compile(r"\d[\w.]*")
 NEIGHBOURS = 30  # entries to sample when asking whether all of them carry some words

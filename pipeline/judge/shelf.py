@@ -76,7 +76,8 @@ class Shelf:
         self.unread = {s.name for s in sources if s.status is Status.UNREADABLE and is_listed(s)}
         # With a source that has never been read, or that proves nothing, absence means nothing.
         self.blind = len(sources) < len(known) or any(case.sources[name].now is None for name in self.unread)
-        self.is_unchanged = [c.text.page for c in self.then] == [c.text.page for c in self.now]
+        same_pages = [c.text.page for c in self.then] == [c.text.page for c in self.now]
+        self.is_unchanged = same_pages and not self.added
 
     @cached_property
     def commands(self) -> dict[Name, set[str]]:

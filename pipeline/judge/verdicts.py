@@ -57,8 +57,10 @@ def judge(case: Case) -> SheetReport:
 def _drafts(trace: Trace, rules: tuple[Rule, ...], all_missing: bool) -> Iterator[Draft]:
     if not presence.is_missing(trace):
         pairs = pairs_of(trace)
-        for rule in rules:
-            yield from rule(trace, pairs)
+        drafts = [draft for rule in rules for draft in rule(trace, pairs)]
+        yield from [
+            draft for draft in drafts if draft.kind is Kind.RENAMED
+        ] or drafts  # it shows both entries whole
         return
     leaned_on = {excerpt.source for excerpt in trace.then.backing}
     if leaned_on and leaned_on <= trace.shelf.gone:

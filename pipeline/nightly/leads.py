@@ -38,8 +38,10 @@ def take_in(state: State, readings: Mapping[str, Reading], today: date, read: Re
         kept = state.sources.get(name)
         if isinstance(reading, Gone):
             state.sources.pop(name, None)
-        elif isinstance(reading, Got) and not stands_in(page := read(reading.snapshot), None):
-            if not (kept and kept.latest and read(kept.latest).says_the_same_as(page)):
+        elif isinstance(reading, Got):
+            page = read(reading.snapshot)
+            is_known = kept and kept.latest and read(kept.latest).says_the_same_as(page)
+            if not is_known and not stands_in(page, None):
                 state.sources[name] = Kept(Role.LEAD, Status.OK, today, latest=reading.snapshot)
 
 

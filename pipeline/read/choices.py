@@ -30,7 +30,33 @@ SIGNATURE_LIST = re.compile(
 )
 # Words that make a list one of types or of placeholders
 NOT_VALUES = frozenset(
-    ["string", "boolean", "bool", "number", "integer", "int", "array", "object", "optional", "required", "repeatable", "file", "path", "dir", "id", "name", "url", "etc", "any", "other", "custom", "a", "an", "the", "used"]
+    [
+        "string",
+        "boolean",
+        "bool",
+        "number",
+        "integer",
+        "int",
+        "array",
+        "object",
+        "optional",
+        "required",
+        "repeatable",
+        "file",
+        "path",
+        "dir",
+        "id",
+        "name",
+        "url",
+        "etc",
+        "any",
+        "other",
+        "custom",
+        "a",
+        "an",
+        "the",
+        "used",
+    ]
 )
 
 

@@ -37,7 +37,29 @@ PAST = re.compile(
     re.I,
 )
 NO_VALUE = frozenset(
-    ["a", "an", "the", "to", "of", "is", "it", "this", "that", "and", "or", "not", "mode", "value", "behavior", "behaviour", "if", "when", "where", "for", "in"]
+    [
+        "a",
+        "an",
+        "the",
+        "to",
+        "of",
+        "is",
+        "it",
+        "this",
+        "that",
+        "and",
+        "or",
+        "not",
+        "mode",
+        "value",
+        "behavior",
+        "behaviour",
+        "if",
+        "when",
+        "where",
+        "for",
+        "in",
+    ]
 )
 
 

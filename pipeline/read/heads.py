@@ -61,8 +61,8 @@ def head_of(block: Block, heading: str) -> Head | None:
     if not separator and not (marked and block.shape is not Shape.TEXT):
         return None
     rest = text[separator.end() if separator else end :].strip()
-    if block.shape is Shape.TEXT and text.endswith(".") and not rest:
-        return None
+    if block.shape is Shape.TEXT and not rest and (text.endswith(".") or names[0].type is Type.PATH):
+        return None  # the end of a sentence, or the caption of a listing
     return Head(names, text[:end], (Cell("", rest),) if rest else ())
 
 

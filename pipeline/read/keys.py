@@ -24,9 +24,10 @@ MODIFIER = re.compile(_MODIFIER, re.IGNORECASE)
 # Ctrl + Shift + Z, cmd-k, ^C
 CHORD = re.compile(rf"(?<![\w-])({_MODIFIER}{{1,4}})({_WORD}|\w\b|[^\w\s`])", re.IGNORECASE)
 LONE_KEY = re.compile(rf"{_WORD}|[^\s—–-]", re.IGNORECASE)  # Esc, F5, y, ?
-# A lone key in running text: "Esc", "F5", "`y`", "press f"
+# A lone key in running text: "Esc", "F5", "`y`", "press f". "Delete" and "Home" are also words, so need a cue.
 KEY_IN_TEXT = re.compile(
-    rf"\b(?=[A-Z])((?i:{_WORD}))|`((?i:{_WORD})|[^\s`])`|(?i:press(?:ing)?|hit) (\w)\b|([←→↑↓])"
+    rf"\b(Enter|Esc|Escape|Tab|Backspace|Pg(?:Up|Dn)|Page ?(?:Up|Down)|F\d\d?|(?:Up|Down|Left|Right) [Aa]rrow)\b"
+    rf"|`((?i:{_WORD})|[^\s`])`|\b(?i:press(?:ing)?|hit) (?:the )?((?i:{_WORD})|\w\b)|([←→↑↓])"
 )
 
 

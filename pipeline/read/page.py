@@ -11,6 +11,7 @@ from pipeline.read.html import read_html
 from pipeline.read.markdown import read_markdown
 from pipeline.read.names import Name
 from pipeline.read.passages import Passage, passages_of
+from pipeline.read.words import squash
 
 
 def _read_list(text: str) -> list[Block]:
@@ -42,6 +43,10 @@ class Page:
     @cached_property
     def text(self) -> str:
         return "\n".join(self.texts)
+
+    @cached_property
+    def squashed_prose(self) -> str:
+        return squash(" ".join(passage.text for passage in self.passages if not passage.names))
 
     def says_the_same_as(self, other: "Page") -> bool:
         """True when only scripts, navigation, wrapping or link targets differ."""

@@ -49,7 +49,7 @@ class Passage:
     signature: str = ""
     trail: tuple[str, ...] = ()  # the headings above it
     under: tuple[Name, ...] = ()  # the commands above it, outermost first
-    weak: bool = False  # a heading that only includes the name, a synopsis, or a tag
+    weak: bool = False  # a heading that only includes the name, a synopsis, a tag, or a flag's value
     foreign: bool = False  # under the tab of another product
 
     @property
@@ -150,7 +150,8 @@ class _Outline:
         if owner and parent and not owner.weak:
             if parent.type is head.names[0].type is Type.SLASH:
                 owner.parts.append(Part(block.line, first.text, MEMBER))
-            elif first.type in (Type.WORD, Type.KEY) and parent.type in (Type.FLAG, Type.VARIABLE):
+            elif first.type in (Type.WORD, Type.KEY, Type.PATH) and parent.type in (Type.FLAG, Type.VARIABLE):
+                passage.weak = True
                 owner.parts.append(Part(block.line, block.text, VALUE))
                 return  # what is nested in a value goes on describing the owner
             elif first.type is parent.type is Type.WORD and "." not in first.text:

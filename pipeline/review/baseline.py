@@ -8,7 +8,7 @@ from pipeline.judge.verdicts import judge
 from pipeline.model.finding import Finding, Kind
 from pipeline.model.report import SheetReport
 from pipeline.model.source import Role, Status
-from pipeline.snapshots.state import State
+from pipeline.snapshots.state import Kept, State
 
 GONE = (Kind.REMOVED, Kind.RENAMED, Kind.SOURCE_GONE)
 
@@ -49,7 +49,7 @@ def _moved(state: State, case: Case) -> State:
         )
         baseline[section.id] = case.listed_then(section) if unread else section.source_names
     still_cited = {name for names in baseline.values() for name in names}
-    sources = {}
+    sources: dict[str, Kept] = {}
     for name, kept in state.sources.items():
         source = case.sources[name]
         if not source.listed:

@@ -60,10 +60,8 @@ class Desk:
             vars(self).pop(name, None)
 
     def finding(self, finding_id: str) -> Finding | None:
-        for findings in (lambda: self.report.findings, lambda: self.move.brings_up):
-            if found := next((finding for finding in findings() if finding.id == finding_id), None):
-                return found
-        return None
+        found = [finding for finding in self.report.findings if finding.id == finding_id]
+        return next((finding for finding in found or self.move.brings_up if finding.id == finding_id), None)
 
 
 @contextmanager

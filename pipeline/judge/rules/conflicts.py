@@ -3,17 +3,20 @@
 from collections.abc import Iterator
 from itertools import combinations
 
+from pipeline.judge.catalog import Excerpt
 from pipeline.judge.changes import Account, Pair, Said, accounts
 from pipeline.judge.drafts import Draft, clip, listed, places
 from pipeline.judge.evidence import Trace
-from pipeline.judge.renames import find_rename
+from pipeline.judge.renames import Rename, find_rename
 from pipeline.judge.rules.presence import renamed
 from pipeline.model.finding import Kind
 from pipeline.read.choices import Firmness
 from pipeline.read.names import Type
 from pipeline.read.standing import Standing
 from pipeline.read.values import agree, value_of
+from pipeline.read.words import stems
 
+TYPED_AT_A_PROMPT = (Type.FLAG, Type.COMMAND, Type.VARIABLE, Type.SLASH)
 Camps = dict[str, list[Said]]  # what is said, and who says it
 
 
@@ -118,35 +121,62 @@ def defined_but_removed(trace: Trace, _: list[Pair]) -> Iterator[Draft]:
 def left_one_source(trace: Trace, _: list[Pair]) -> Iterator[Draft]:
     """It left the help, or was renamed in one source, while another still defines it."""
     shelf, live = trace.shelf, trace.now.live
-    if trace.subject.name.type not in (Type.FLAG, Type.COMMAND, Type.VARIABLE, Type.SLASH) or not live:
-        return
-    helps = {catalog.text.source for catalog in shelf.now if catalog.is_help}
     holders = {excerpt.source for excerpt in live}
-    readable = (
+    others = (
         {catalog.text.source for catalog in shelf.now} - holders - {e.source for e in trace.now.tombstones}
     )
-    departed = [excerpt for excerpt in trace.then.live if excerpt.source in readable]
+    departed = [excerpt for excerpt in trace.then.live if excerpt.source in others]
+    if not live or not departed:
+        return
+    rename = find_rename(trace, departed)
+    if rename and _sources_agree(rename, departed, live):
+        yield renamed(trace, departed, rename)
+        return
+    helps = {catalog.text.source for catalog in shelf.now if catalog.is_help}
     from_help = [] if helps & holders else [excerpt for excerpt in departed if excerpt.source in helps]
-    subject, still = str(trace.subject), places(excerpt.source for excerpt in live)
-    draft = Draft(Kind.CONFLICT, subject, ("left",), "", [excerpt.cite() for excerpt in live[:3]], weight=1)
-    draft.departed_from = sorted({excerpt.source for excerpt in departed})
-    rename = find_rename(trace, departed) if departed else None
-    if rename and any(rename.name == name.text for excerpt in live for name in excerpt.passage.names):
-        yield renamed(trace, departed, rename)  # the sources agree: the old name is an alias of the new
-    elif departed and any(Standing.DEPRECATED in excerpt.facts.standing for excerpt in live):
-        return  # hidden from help because it is deprecated, and the page says so
-    elif rename and rename.excerpt.source in readable:
-        draft.message = f"{subject} is now {rename.name} in {places([rename.excerpt.source])}, but {still} still defines it."
-        draft.evidence = [departed[0].cite(), rename.excerpt.cite(), *draft.evidence]
-        yield draft
-    elif from_help:
-        draft.message = (
-            f"{subject} has left {places(e.source for e in from_help)}, but {still} still defines it."
+    if rename and rename.excerpt.source in others:
+        what, evidence = (
+            f"is now {rename.name} in {places([rename.excerpt.source])}",
+            [departed[0], rename.excerpt],
         )
-        draft.evidence.insert(0, from_help[0].cite())
+    elif from_help:
+        what, evidence = f"has left {places(e.source for e in from_help)}", from_help[:1]
+    else:
+        return
+    # Help hides what is deprecated; a page that says so does not disagree.
+    if trace.subject.name.type in TYPED_AT_A_PROMPT and not any(
+        Standing.DEPRECATED in e.facts.standing for e in live
+    ):
+        draft = _departure(
+            trace, f"{trace.subject} {what}, but {places(e.source for e in live)} still defines it."
+        )
+        draft.evidence[:0] = [excerpt.cite() for excerpt in evidence]
+        draft.departed_from = sorted({excerpt.source for excerpt in departed})
         yield draft
-    elif known := shelf.case.decisions and shelf.case.decisions.get(draft.id(shelf.case.sheet.id)):
-        # After `verify` the baseline has forgotten the departure; the decision has not.
-        if known.departed_from and holders.isdisjoint(known.departed_from):
-            draft.message, draft.departed_from = known.message, known.departed_from
-            yield draft
+
+
+def _sources_agree(rename: Rename, departed: list[Excerpt], live: list[Excerpt]) -> bool:
+    """The old name lives on only as an alias of the new, or for something else altogether."""
+    if any(rename.name == name.text for excerpt in live for name in excerpt.passage.names):
+        return True
+    meaning = stems(" ".join(part.text for part in departed[0].passage.parts))
+    is_reused = all(
+        meaning.isdisjoint(statement.stems) for excerpt in live for statement in excerpt.statements
+    )
+    return is_reused and departed[0].name.type is Type.KEY
+
+
+def known_departure(trace: Trace, _: list[Pair]) -> Iterator[Draft]:
+    """After `verify` the baseline has forgotten that the subject left a source; the decision has not."""
+    case, live = trace.shelf.case, trace.now.live
+    known = case.decisions.get(_departure(trace, "").id(case.sheet.id)) if case.decisions and live else None
+    sides = {excerpt.source for excerpt in (*live, *trace.then.live)}
+    if known and known.departed_from and sides.isdisjoint(known.departed_from):
+        draft = _departure(trace, known.message)
+        draft.departed_from = known.departed_from
+        yield draft
+
+
+def _departure(trace: Trace, message: str) -> Draft:
+    evidence = [excerpt.cite() for excerpt in trace.now.live[:3]]
+    return Draft(Kind.CONFLICT, str(trace.subject), ("left",), message, evidence, weight=1)

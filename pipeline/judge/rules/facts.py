@@ -120,7 +120,7 @@ def _gained_and_lost(change: Change, noun: str = "") -> str:
 
 
 def deprecated(trace: Trace, _: list[Pair]) -> Iterator[Draft]:
-    if trace.shelf.is_unchanged and not trace.shelf.added:
+    if trace.shelf.is_unchanged:
         return
     then, now = (
         [e for e in excerpts if e.may_state_facts and Standing.DEPRECATED in e.facts.standing]

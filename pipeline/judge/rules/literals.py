@@ -9,8 +9,9 @@ from pipeline.judge.drafts import Draft, places
 from pipeline.judge.evidence import Trace
 from pipeline.model.finding import Evidence, Kind
 from pipeline.read.keys import key_named, respell_chords
+from pipeline.read.passages import Passage
 from pipeline.read.statements import statements_of
-from pipeline.read.values import unquote
+from pipeline.read.values import unquote, value_of
 
 SHORTEST = 3  # characters; anything shorter turns up, and goes, by accident
 WEIGHT = 5  # above any other rewording: the row itself holds the words that went
@@ -23,33 +24,50 @@ def literal_gone(trace: Trace, pairs: list[Pair]) -> Iterator[Draft]:
     explained = {value for pair in pairs for change in pair.changes.values() for value in change.lost}
     for written in trace.claim.literals:
         literal = key_named(written) or unquote(written)
-        if (
-            len(literal) < SHORTEST
-            or literal.lower() in explained
-            or _first_use(literal, [*shelf.now, *shelf.left.values()])
-        ):
+        if len(literal) < SHORTEST or not explained.isdisjoint({literal, literal.lower(), value_of(literal)}):
             continue
-        if was := _first_use(literal, shelf.then):
+        was = _first_use(literal, shelf.then)
+        if was and not _first_use(literal, [*shelf.now, *shelf.left.values()]):
             message = f"The row names {literal}, which is gone from {places([was.source])}."
             yield Draft(Kind.REWORDED, literal, ("named",), message, [was], WEIGHT)
+        elif was and not shelf.left and (beside := _use_beside_subject(literal, trace, shelf.then)):
+            if not _use_beside_subject(literal, trace, shelf.now):
+                message = f"The row names {literal}, which {places([beside.source])} no longer gives where it describes {trace.title}."
+                yield Draft(Kind.REWORDED, trace.title, ("named", literal), message, [beside], WEIGHT / 2)
+
+
+def _use_beside_subject(literal: str, trace: Trace, catalogs: list[Catalog]) -> Evidence | None:
+    """In a chapter that names the subject too: a sample's output may change while no sentence does."""
+    name = trace.subject.name
+    for catalog in catalogs:
+        if literal in catalog.text.page.text:
+            chapters = {
+                excerpt.passage.trail for excerpt in catalog.mentions(name) if not excerpt.passage.names
+            }
+            own = [excerpt.passage for excerpt in catalog.definitions(name)]
+            nearby = [p for p in catalog.text.page.passages if p.trail in chapters and not p.names]
+            for passage in (*own, *nearby):
+                if found := _use_in(passage, literal, catalog):
+                    return found
+    return None
 
 
 def _first_use(literal: str, catalogs: list[Catalog]) -> Evidence | None:
-    pattern = re.compile(rf"(?<![\w-]){re.escape(literal)}(?![\w-])")
-    respell = respell_chords if key_named(literal) else str
     for catalog in catalogs:
-        page = catalog.text.page
-        if any(name.text == literal for name in page.names):
-            passage = next(
-                passage for passage in page.passages if any(name.text == literal for name in passage.names)
-            )
-            return catalog.text.cite(passage.line, passage.text)
-        for passage, text in (
-            zip(page.passages, page.texts, strict=True) if literal in respell(page.text) else ()
+        for passage in (
+            catalog.text.page.passages if key_named(literal) or literal in catalog.text.page.text else ()
         ):
-            if pattern.search(respell(text)):
-                said = next((s for s in statements_of(passage) if literal in respell(s.text)), None)
-                return (
-                    catalog.text.cite(said.line, said.text) if said else catalog.text.cite(passage.line, text)
-                )
+            if found := _use_in(passage, literal, catalog):
+                return found
     return None
+
+
+def _use_in(passage: Passage, literal: str, catalog: Catalog) -> Evidence | None:
+    if any(name.text == literal for name in passage.names):
+        return catalog.text.cite(passage.line, passage.text)
+    respell = respell_chords if "+" in literal else str
+    pattern = re.compile(rf"(?<![\w-]){re.escape(literal)}(?![\w-])")
+    if not pattern.search(respell(passage.text)):
+        return None
+    said = next((s for s in statements_of(passage) if literal in respell(s.text)), None)
+    return catalog.text.cite(said.line, said.text) if said else catalog.text.cite(passage.line, passage.text)

@@ -31,6 +31,8 @@ def is_missing(trace: Trace) -> bool:
 def _describes(mention: Excerpt, entry: Excerpt) -> bool:
     if any(entry.name.text in title for title in mention.passage.trail[-1:]):
         return True
+    if any(name.type is entry.name.type for name in mention.passage.names):
+        return False  # it is named in the entry of something else
     opening = next((s.stems for s in entry.statements if s.label != CODE and len(s.stems) > 1), frozenset())
     return len(opening & stems(mention.passage.text)) >= STILL_DESCRIBED * len(opening)
 

@@ -13,6 +13,7 @@ ROW_RULES: tuple[Rule, ...] = (
     conflicts.facts_conflict,
     conflicts.defined_but_removed,
     conflicts.left_one_source,
+    conflicts.known_departure,
     mismatch.default_differs,
     mismatch.choices_differ,
     mismatch.alias_differs,
