@@ -57,7 +57,7 @@ def head_of(block: Block, heading: str) -> Head | None:
     separator = SEPARATOR.match(text, end)
     marked = text.startswith("`") or (names[0].type is not Type.WORD and is_distinctive(names[0]))
     if block.shape is Shape.TERM and marked and names[0].type is Type.FLAG:
-        return Head(tuple(flags_in(text)), text, ())
+        return Head(tuple(flags_in(text)) or names, text, ())
     if not separator and not (marked and block.shape is not Shape.TEXT):
         return None
     rest = text[separator.end() if separator else end :].strip()
