@@ -21,6 +21,25 @@ class Bound:
     pin: Pin | None
 
     @property
+    def judged(self) -> list[Trace]:
+        """In `-o, --out`, what befalls -o is a change to the aliases of --out, not a finding of its own."""
+        long = [e.passage for t in self.traces if t.subject.name.text.startswith("--") for e in t.then.live]
+        return [
+            trace
+            for trace in self.traces
+            if len(trace.subject.name.text) != 2
+            or not any(e.passage is p for e in trace.then.live for p in long)
+        ]
+
+    def parents(self) -> Iterator[Trace]:
+        """The commands that the row's subjects belong to: `tool mcp` for `tool mcp add` and its flags."""
+        for own in self.traces:
+            name = own.subject.name
+            path = (name.text.rpartition(" ")[0] if name.type is Type.COMMAND else own.subject.scope).split()
+            for length in range(2, len(path) + 1):
+                yield trace(own.claim, Subject(Name(Type.COMMAND, " ".join(path[:length]))), self.shelf)
+
+    @property
     def is_backed(self) -> bool:
         return bool(self.traces) and not any(map(is_missing, self.traces))
 

@@ -86,11 +86,12 @@ class Change:
 class Pair:
     then: Account
     now: Account
+    is_successor: bool = True  # false when a definition has gone, and `now` is what other sources always said
 
     @cached_property
     def changes(self) -> dict[Fact, Change]:
         then, now = self.then.keyed, self.now.keyed
-        if then == now:
+        if then == now or not self.is_successor:
             return {}
         from deepdiff import DeepDiff  # slow to import, and most nights no fact changes
 
@@ -161,5 +162,5 @@ def pairs_of(trace: Trace) -> list[Pair]:
             successors = arrivals or list(defining.values())
         new = Account([excerpt for account in successors for excerpt in account.excerpts])
         if new.excerpts and old.outline != new.outline:
-            pairs.append(Pair(old, new))
+            pairs.append(Pair(old, new, is_successor=key in now or key in left or bool(arrivals)))
     return pairs

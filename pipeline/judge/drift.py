@@ -7,10 +7,13 @@ from pipeline.judge.catalog import Excerpt
 from pipeline.judge.changes import Pair, Said
 from pipeline.judge.evidence import Trace
 from pipeline.judge.sameness import Unmatched, Wording, is_badge
+from pipeline.read.defaults import CONDITION
+from pipeline.read.heads import KEYS
 from pipeline.read.names import Type
 from pipeline.read.passages import MEMBER, VALUE
-from pipeline.read.statements import Statement, statements_of
-from pipeline.read.words import squash
+from pipeline.read.standing import Standing
+from pipeline.read.statements import Statement, padded, statements_of
+from pipeline.read.words import words
 
 # A sentence that sets a limit or a condition, or takes something away
 RESTRICTS = re.compile(
@@ -19,6 +22,8 @@ RESTRICTS = re.compile(
     r"|deprecated|removed|also (?:accepts|supports))\b",
     re.IGNORECASE,
 )
+NEGATES = re.compile(r"\b(?:not?|without)\b", re.IGNORECASE)
+ASIDE = re.compile(r"\([^()]*\)")
 WATCHED_MENTIONS = 3  # a path may be named fifty times; the sentences most like the row stand for all
 SHORT_CELL = 3  # words; a category or a type, not a description
 
@@ -43,7 +48,8 @@ def drift_of(trace: Trace, pairs: list[Pair]) -> Drift:
 
 def _compare_definitions(trace: Trace, pair: Pair, drift: Drift) -> None:
     then, now = (
-        [said for said in side.statements if _is_compared(said[1], pair)] for side in (pair.then, pair.now)
+        [said for said in side.statements if _is_compared(said[1], pair, trace)]
+        for side in (pair.then, pair.now)
     )
     explained = [value for change in pair.changes.values() for value in (*change.gained, *change.lost)]
     known = {(e.source, s.squashed) for e in trace.then.live for s in e.statements}
@@ -57,7 +63,7 @@ def _compare_definitions(trace: Trace, pair: Pair, drift: Drift) -> None:
             drift.lost.append((excerpt, statement))
     for excerpt, statement in now:
         if (found := old.lacks(statement)) and not _is_layout(excerpt, found, explained, then):
-            grown = _grown_from(found, then, new)
+            grown = [] if _is_own_standing(statement, trace) else _grown_from(found, then, new)
             drift.lost += grown
             (drift.gained if grown or _states_a_fact(trace, pair, statement) else drift.added).append(
                 (excerpt, statement)
@@ -69,8 +75,10 @@ def _heads(excerpts: list[Excerpt]) -> list[Statement]:
     return [Statement(excerpt.passage.line, excerpt.passage.signature) for excerpt in excerpts]
 
 
-def _is_compared(statement: Statement, pair: Pair) -> bool:
-    """Not a synopsis, which changes with every flag; not a condition that `default` reports."""
+def _is_compared(statement: Statement, pair: Pair, trace: Trace) -> bool:
+    """Not a synopsis, which changes with every flag; not what `default` and `alias` report."""
+    if trace.subject.name.type is Type.KEY and KEYS.search(statement.label):
+        return False
     if statement.is_code:
         return "[-" not in statement.text
     return not ("default" in pair.changes and statement.default and statement.default.condition)
@@ -78,6 +86,12 @@ def _is_compared(statement: Statement, pair: Pair) -> bool:
 
 def _grown_from(found: Unmatched, then: list[Said], new: Wording) -> list[Said]:
     """The old sentences that this one has swallowed: "Deletes files" in "Never deletes files"."""
+    text = found.statement.text
+    asides = " ".join(ASIDE.findall(text))
+    if not (RESTRICTS.search(asides) or CONDITION.search(asides) or NEGATES.search(asides)):
+        unchanged = padded(words(ASIDE.sub("", text)))
+        if asides and any(unchanged == held.words for held in found.holds):
+            return []  # an aside is as good as a sentence of its own
     swallowed = {held.squashed for held in found.holds if len(held.stems) > 1 or "`" in held.text} - new.exact
     return [said for said in then if said[1].squashed in swallowed]
 
@@ -95,11 +109,20 @@ def _is_layout(excerpt: Excerpt, found: Unmatched, explained: list[str], other_s
     return is_badge(excerpt, found)
 
 
+def _is_own_standing(statement: Statement, trace: Trace) -> bool:
+    """`deprecated` reports that, unless the subject was deprecated already."""
+    said = statement.standing
+    was = any(Standing.DEPRECATED in excerpt.facts.standing for excerpt in trace.then.live) if said else False
+    return (
+        said is not None
+        and not was
+        and any(e.facts.standing.get(Standing.DEPRECATED) is statement for e in trace.now.live)
+    )
+
+
 def _states_a_fact(trace: Trace, pair: Pair, statement: Statement) -> bool:
-    if statement.is_code or statement.label == MEMBER:
+    if statement.is_code or statement.label == MEMBER or _is_own_standing(statement, trace):
         return False
-    if statement.standing and statement.about(statement.standing.span[1]) in (None, trace.subject.name):
-        return False  # `deprecated` reports it
     return bool(RESTRICTS.search(statement.text) or (pair.then.defaults and "default" in statement.words))
 
 

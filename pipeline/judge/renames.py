@@ -1,11 +1,13 @@
-"""A rename is the same text under a new name."""
+"""A rename is the same text under a new name. A wrong guess would mislead `fix`, so doubt means "removed"."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from pipeline.judge.catalog import Catalog, Excerpt
 from pipeline.judge.evidence import Trace
+from pipeline.judge.sameness import FILLER
 from pipeline.read.keys import keys_in
 from pipeline.read.names import Name, Type, is_distinctive, names_in
 from pipeline.read.passages import CODE, Passage
@@ -15,8 +17,13 @@ from pipeline.read.words import likeness, stems
 
 # Neighbouring options often share half their words ("Path to the ... file"), so half is not enough.
 SAME_TEXT = 0.6
-NAME_COUNTS_FOR = 0.25  # a similar spelling makes up for this much difference in the text
+NAME_COUNTS_FOR = 0.5  # the same words in the name make up for this much difference in the text
+RESHAPED_COSTS = 0.25  # a switch is seldom the new name of a flag that took a value
+EVERYWHERE = 0.25  # a word in this share of a page's entries ("Requires restart") tells none from another
 TAKES_VALUE = re.compile(r"[=<{\[]|[\w`] [A-Za-z]")  # in a signature: "--out DIR"
+NAME_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Za-z][a-z]*|\d+")  # max, Turns in maxTurns
+NAMESPACE_END = re.compile(r"[ /._]")
+FILLER_STEMS = stems(" ".join(FILLER)) | stems("true false enable")
 
 
 class Rename(NamedTuple):
@@ -29,29 +36,41 @@ def find_rename(trace: Trace, old: list[Excerpt]) -> Rename | None:
         said = " ".join(statement.text for statement in tombstone.statements)
         if ("renamed" in said.lower() or "replaced" in said.lower()) and (successor := successor_in(said)):
             return Rename(successor, tombstone)
-    name = trace.subject.name
-    scored = [
-        (_score(excerpt, candidate), candidate)
-        for excerpt in old[:3]
-        for candidate in (
-            _newly_defined(trace, excerpt) if excerpt.defines else _newly_mentioned(trace, excerpt)
-        )
-        if candidate.name != name.text
-    ]
+    scored = []
+    for excerpt in list({excerpt.source: excerpt for excerpt in old}.values())[-4:]:
+        common = _everywhere(excerpt)
+        found = _newly_defined(trace, excerpt) if excerpt.defines else _newly_mentioned(trace, excerpt)
+        scored += [
+            (_score(excerpt, new, common), new) for new in found if new.name != trace.subject.name.text
+        ]
     score, best = max(scored, key=lambda item: item[0], default=(0.0, None))
     return best if score >= SAME_TEXT else None
 
 
-def _score(old: Excerpt, new: Rename) -> float:
-    if old.name in new.excerpt.passage.names:
-        return 1  # the old name lives on as an alias
-    names = stems(f"{old.name.text} {new.name}")
-    texts = [_description(excerpt) - names for excerpt in (old, new.excerpt)]
-    spelling = likeness(_trigrams(old.name.text), _trigrams(new.name.rpartition(" ")[2]))
-    opening = likeness(*(_opening(excerpt) - names for excerpt in (old, new.excerpt)))
-    values = {bool(TAKES_VALUE.search(excerpt.passage.signature)) for excerpt in (old, new.excerpt)}
+def is_negation(one: str, other: str) -> bool:
+    return one != other and one.replace("--no-", "--", 1) == other.replace("--no-", "--", 1)
+
+
+def _everywhere(excerpt: Excerpt) -> frozenset[str]:
+    entries = [passage for passage in excerpt.text.page.passages if passage.names][:200]
+    counts = Counter(stem for passage in entries for stem in stems(passage.text))
+    return FILLER_STEMS | {
+        stem for stem, count in counts.items() if count > max(3, EVERYWHERE * len(entries))
+    }
+
+
+def _score(old: Excerpt, new: Rename, common: frozenset[str]) -> float:
+    if old.name in new.excerpt.passage.names or is_negation(old.name.text, new.name):
+        return 1  # the old name lives on as an alias, or the switch was turned round
+    ignored = common | stems(f"{old.name.text} {new.name}")
+    sides = (old, new.excerpt)
+    text = max(likeness(*(part(excerpt) - ignored for excerpt in sides)) for part in (_description, _opening))
+    spelling = _spelling(old.name.text, new.name)
+    if old.name.type is Type.PATH and not spelling:
+        return 0  # a tree's lines are all alike
+    values = {bool(TAKES_VALUE.search(excerpt.passage.signature)) for excerpt in sides}
     reshaped = old.name.type is Type.FLAG and old.source == new.excerpt.source and len(values) > 1
-    return max(likeness(*texts), opening) + NAME_COUNTS_FOR * (spelling - reshaped)
+    return text + NAME_COUNTS_FOR * spelling - RESHAPED_COSTS * reshaped
 
 
 def _description(excerpt: Excerpt) -> frozenset[str]:
@@ -64,9 +83,12 @@ def _opening(excerpt: Excerpt) -> frozenset[str]:
     return next((s.stems for s in excerpt.statements if excerpt.defines and len(s.stems) > 3), frozenset())
 
 
-def _trigrams(text: str) -> frozenset[str]:
-    bare = "".join(filter(str.isalnum, text.lower()))
-    return frozenset(bare[at : at + 3] for at in range(len(bare) - 2))
+def _spelling(one: str, other: str) -> float:
+    """The likeness of two names' words, less a namespace that they share."""
+    first, second = (NAMESPACE_END.split(name) for name in (one, other))
+    while len(first) > 1 and len(second) > 1 and first[0] == second[0]:
+        first, second = first[1:], second[1:]
+    return likeness(*(stems(" ".join(NAME_WORD.findall(" ".join(steps)))) for steps in (first, second)))
 
 
 def _newly_defined(trace: Trace, old: Excerpt) -> Iterator[Rename]:
@@ -75,15 +97,23 @@ def _newly_defined(trace: Trace, old: Excerpt) -> Iterator[Rename]:
     for catalog in trace.shelf.now:
         before = same_source if catalog.text.source == old.source else trace.shelf.then
         for name in catalog.defined:
-            if name.type is not kind or (kind is Type.FLAG and len(name.text) == 2 < len(old.name.text)):
+            if name.type is not kind or (
+                kind is Type.FLAG and (len(name.text) == 2) != (len(old.name.text) == 2)
+            ):
                 continue
             scopes = {e.scope for other in before if name in other.defined for e in other.definitions(name)}
             for excerpt in catalog.definitions(name) if kind is Type.FLAG or not scopes else ():
-                in_scope = (
-                    kind is not Type.FLAG or not excerpt.scope or not old.scope or excerpt.scope == old.scope
-                )
-                if in_scope and scopes.isdisjoint({excerpt.scope, ""}) and not excerpt.is_tombstone:
+                in_scope = kind is not Type.FLAG or _subcommand(excerpt.scope) == _subcommand(old.scope)
+                if (
+                    in_scope
+                    and scopes.isdisjoint({excerpt.scope, old.scope, ""})
+                    and not excerpt.is_tombstone
+                ):
                     yield Rename(name.text, excerpt)
+
+
+def _subcommand(scope: str) -> str:
+    return scope.partition(" ")[2]
 
 
 def _newly_mentioned(trace: Trace, old: Excerpt) -> Iterator[Rename]:

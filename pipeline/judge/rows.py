@@ -12,7 +12,7 @@ from pipeline.model.sheet import Place, Sheet
 from pipeline.read.blocks import tidy
 from pipeline.read.choices import Choices, Firmness, choices_in_signature
 from pipeline.read.facts import Facts, facts_of
-from pipeline.read.heads import CODE_SPAN
+from pipeline.read.heads import ASIDE, CODE_SPAN
 from pipeline.read.keys import key_named, respell_chords
 from pipeline.read.names import FLAG, PROMPT, Name, Type, flags_in, is_distinctive, is_path, names_in
 from pipeline.read.passages import Part, Passage
@@ -32,7 +32,6 @@ VALUE = re.compile(r"[a-z0-9][a-z0-9_.-]*")
 ASSIGNMENT = re.compile(r"[^\s:=]+ ?[:=] ?(.+)")  # "theme": "dark"
 INLINE_CODE_TAG = re.compile(r"</?(?:kbd|code)>")
 LINK = re.compile(r"\[([^\[\]]+)\]\((?:https?://|#|/)[^()\s]*\)")
-ASIDE = re.compile(r" \([^()]*\)$")  # "Esc (twice)"
 ROWS_FOR_A_PROGRAM = 3  # a word that starts this many command lines is a program, even with no help to say so
 
 

@@ -13,7 +13,7 @@ from pipeline.judge.evidence import Trace
 from pipeline.judge.leads import follow_leads
 from pipeline.judge.releases import Changelog
 from pipeline.judge.rules import presence
-from pipeline.judge.rules.table import NOTE_RULES, ROW_RULES, Rule
+from pipeline.judge.rules.table import NOTE_RULES, PARENT_RULES, ROW_RULES, Rule
 from pipeline.judge.shelf import Library
 from pipeline.model.finding import Finding, Kind, Verdict
 from pipeline.model.report import RowReport, SheetReport, SourceReport, Versions
@@ -33,10 +33,8 @@ def judge(case: Case) -> SheetReport:
     ):
         docket.file(draft, [])
     for row in rows:
-        all_missing = all(map(presence.is_missing, row.traces))
-        for trace in row.traces:
-            for draft in _drafts(trace, ROW_RULES, all_missing):
-                docket.file(draft, [trace])
+        for draft, trace in _row_drafts(row):
+            docket.file(draft, [trace])
     for label, section, trace in bind_notes(library):
         for draft in _drafts(trace, NOTE_RULES, False):
             docket.file(_about_a_note(draft, label), [trace], section)
@@ -52,6 +50,15 @@ def judge(case: Case) -> SheetReport:
         if item.draft.kind in (Kind.REMOVED, Kind.UNSUPPORTED, Kind.SOURCE_GONE):
             follow_leads(item.draft, item.traces, library)
     return _report(case, rows, docket.findings(), changelog.newest)
+
+
+def _row_drafts(row: Bound) -> Iterator[tuple[Draft, Trace]]:
+    traces = row.judged
+    all_missing = all(map(presence.is_missing, traces))
+    for trace in traces:
+        yield from ((draft, trace) for draft in _drafts(trace, ROW_RULES, all_missing))
+    for parent in row.parents():
+        yield from ((draft, parent) for rule in PARENT_RULES for draft in rule(parent, []))
 
 
 def _drafts(trace: Trace, rules: tuple[Rule, ...], all_missing: bool) -> Iterator[Draft]:

@@ -104,7 +104,7 @@ def _stands_for_a_value(sentence: str, marked: re.Match[str]) -> bool:
         or before.endswith((",", ":", "(", "|", " or"))
         or sentence[marked.end() :].startswith((",", " or"))
     )
-    return marked[1][0] in "`\"'" or listed
+    return marked[1][0] in "`\"'" or (listed and marked[1].lower() not in NO_VALUE)
 
 
 def _value_at(sentence: str, start: int, at: int, sure: bool) -> Default | None:

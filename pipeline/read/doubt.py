@@ -1,7 +1,9 @@
 """Is this reading the page, or something that a site served in its place?"""
 
 import re
+from urllib.parse import urlsplit
 
+from pipeline.model.urls import is_site_root
 from pipeline.read.page import Page
 from pipeline.read.words import likeness, stems
 
@@ -51,12 +53,20 @@ def collapsed(page: Page, last: Page) -> str | None:
     return "most of its text and names are missing" if shrunk or emptied else None
 
 
-def is_another_page(page: Page, last: Page | None, is_home: bool) -> bool:
+def is_another_page(page: Page, last: Page | None, asked: str, landed_at: str) -> bool:
     """After a redirect: whether the new address holds something else altogether."""
+    is_home = is_site_root(landed_at) and not is_site_root(asked)
     if last is None:
         return is_home
+    if not is_home and not _slug(asked).isdisjoint(_slug(landed_at)):
+        return False  # installation.md to installing.md
     kept = len(page.names & last.names)
     return kept <= (COLLAPSE * len(last.names) if is_home else 0) and not _same_topic(page, last)
+
+
+def _slug(url: str) -> frozenset[str]:
+    last_step = urlsplit(url).path.removesuffix("index.html").rstrip("/").rpartition("/")[2]
+    return stems(" ".join(re.findall("[a-z]{4,}", last_step.partition(".")[0])))
 
 
 def _same_topic(page: Page, last: Page) -> bool:

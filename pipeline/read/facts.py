@@ -12,11 +12,12 @@ from pipeline.read.standing import Standing, standing_under
 from pipeline.read.statements import NAME_IN_TEXT, Statement, signature_statement, statements_of
 from pipeline.read.values import unquote
 
+NEGATIVE = re.compile(r"-*(?:\w+[._])?(?:no[-_]|disable|skip|without|hide)", re.IGNORECASE)
 LEADING_VALUE = re.compile(r"(`[^`]*`|[^\s:]+)")
 DEFAULT_MARK = re.compile(r"[(\[](?:the )?default[)\]]|\bthis is the default\b", re.IGNORECASE)
 # Prose that may state a fact about a name that it does not define
 REMARK = re.compile(
-    r"default|deprecat|obsolete|supersed|removed|dropped|retired|renamed|replaced|no longer|one of|values|accepts",
+    r"default|deprecat|obsolete|supersed|phased|removed|dropped|retired|renamed|replaced|no longer|one of|values|accepts",
     re.IGNORECASE,
 )
 NEARBY = len(" environment variable ")  # the most that may stand between a name and a remark on it
@@ -58,8 +59,12 @@ def facts_of(passage: Passage, statements: list[Statement], name: Name) -> Facts
     for statement in statements:
         if statement.label == VALUE or (passage.weak and name.text not in statement.text):
             continue
-        if (default := statement.default) and (
-            is_own(statement, default.at) or _ends_in_brackets(statement, default)
+        # Under --no-color, "colour is on by default" is not the flag's default.
+        inverted = NEGATIVE.match(name.text) and BY_DEFAULT.search(statement.text)
+        if (
+            not inverted
+            and (default := statement.default)
+            and (is_own(statement, default.at) or _ends_in_brackets(statement, default))
         ):
             facts.defaults.append((default, statement))
         if statement.choices and is_own(statement, statement.choices.at):

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from pipeline.read.blocks import Block, Cell, Shape
-from pipeline.read.keys import CHORD, key_named, respell_chords
+from pipeline.read.keys import CHORD, key_named
 from pipeline.read.names import Name, Type, flags_in, is_distinctive, names_in
 
 # One name as docs write it: in backticks, a chord, a two-word key, or a bare word
@@ -16,11 +16,13 @@ ARGUMENT = re.compile(
     r" ?`[<\[{=][^`]*`| ?<[^<>]*>\.*| ?\[[^\[\]]*\]\.*| ?\{[^{}]*\}|=[^\s,:]+| [A-Z][A-Z_=.-]+\b| ?\.\.\."
 )
 BETWEEN = re.compile(
-    r" ?[,/|·] ?(?:or |and )?| (?:or|and) | \((?:or )?(?=`[^`]+`\))| (?=`?-{1,2}\w)"
+    r" ?[,/|·] ?(?:or |and )?| (?:or|and) | \((?:or )?(?=`[^`]+`\))| (?=`?-{1,2}\w)|(?<=`) (?=`[^`]*\+|`[A-Z])"
 )  # -a, --all
 SEPARATOR = re.compile(
     r"\)? ?(?::|[—–→]|=>|->|-{1,2}(?= ))\s*|\)? ?(?=[(\[])|\)?\.?$"
 )  # between a lead and its text
+ASIDE = re.compile(r" \([^()]*\)$")  # "Home (no Shift)"
+SPELLINGS = re.compile(r"[a-z][\w-]*+(?:\|[a-z][\w-]*+)++(?= |$)")  # "install|add <name>"
 CODE_SPAN = re.compile(r"`([^`]+)`")
 EMPTY_CELL = re.compile(r"[`\s]*(?:[—–-]*|n/a)[`\s]*", re.IGNORECASE)
 
@@ -128,10 +130,9 @@ def _leading_names(text: str, context: str) -> tuple[tuple[Name, ...], int]:
     names: list[Name] = []
     at = end = 0
     while at < LONGEST_HEAD and (literal := LITERAL.match(text, at)):
-        chord = CHORD.match(text, at + 1) if literal[1] else None  # `Ctrl`+`C` runs over several spans
-        found = _literal_names(
-            respell_chords(chord[0]) if chord else literal[1] or literal[2], bool(literal[1]), keys_listed
-        )
+        chord = CHORD.match(text, at + 1) if literal[1] else None
+        chord = chord if chord and chord.end() > literal.end() else None  # `Ctrl`+`C` runs over several spans
+        found = _literal_names(chord[0] if chord else literal[1] or literal[2], bool(literal[1]), keys_listed)
         if not found or (names and not literal[1] and found[0].type is not names[0].type):
             break
         names += found
@@ -145,9 +146,11 @@ def _leading_names(text: str, context: str) -> tuple[tuple[Name, ...], int]:
 
 
 def _literal_names(literal: str, marked: bool, keys_listed: bool) -> list[Name]:
-    if keys_listed and (key := key_named(literal)):
+    if keys_listed and (key := key_named(ASIDE.sub("", literal))):
         return [Name(Type.KEY, key)]
     found = names_in(literal)
+    if spellings := SPELLINGS.match(literal):
+        return [Name(Type.WORD, word) for word in spellings[0].split("|")]
     if marked and found and found[0].type in (Type.COMMAND, Type.WORD, Type.SLASH) and ", " in literal:
         found = [name for piece in literal.split(", ") for name in names_in(piece)] or found  # `list, ls`
     if marked or not found or is_distinctive(found[0]):

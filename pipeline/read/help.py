@@ -8,7 +8,7 @@ from pipeline.read.blocks import TERMINAL_CODES, Block, Shape, tidy
 USAGE = re.compile(r"\s*(?:usage(?: of)?|synopsis)(?::|\s|$)\s*", re.IGNORECASE)  # "Usage: x", "Usage of x:"
 # "tool mcp add" in "/usr/bin/tool.exe mcp add [flags] NAME"
 COMMAND = re.compile(
-    r"(?:python[\d.]* -m )?(?:\S*[/\\])?([A-Za-z][\w.+-]*?)(?:\.exe)?((?: [a-z][a-z0-9-]*)*)(?=[\s:]|$)"
+    r"(?:python[\d.]* -m )?(?:\S*[/\\])?([A-Za-z][\w.+-]*?)(?:\.exe)?((?: [a-z][a-z0-9-]*)*)(?=[\s:|]|$)"
 )
 TITLE = re.compile(r"[A-Za-z][^:]{0,70}:|[A-Z][A-Z ]{2,40}")  # "Global options:", "FLAGS"
 FLAG = re.compile(r"--?[A-Za-z0-9?#@\[]")  # -v, --verbose, --[no-]color

@@ -4,7 +4,7 @@ import re
 
 MODIFIERS = {
     "ctrl": "Ctrl", "control": "Ctrl", "^": "Ctrl", "⌃": "Ctrl", "alt": "Alt", "option": "Alt", "opt": "Alt",
-    "meta": "Alt", "⌥": "Alt", "shift": "Shift", "⇧": "Shift", "cmd": "Cmd", "command": "Cmd", "super": "Cmd",
+    "meta": "Alt", "⌥": "Alt", "shift": "Shift", "⇧": "Shift", "cmd": "Cmd", "command": "Cmd", "super": "Cmd", "win": "Cmd",
     "⌘": "Cmd",
 }  # fmt: skip
 NAMED = {
@@ -15,7 +15,7 @@ NAMED = {
     "leftarrow": "←", "right": "→", "rightarrow": "→", "↑": "↑", "↓": "↓", "←": "←", "→": "→",
 }  # fmt: skip
 
-_MODIFIER = r"(?:(?:ctrl|control|alt|option|opt|meta|shift|cmd|command|super)`? ?[+-] ?`?|[⌃⌥⇧⌘] ?\+? ?|\^(?=[A-Z]\b))"
+_MODIFIER = r"(?:(?:ctrl|control|alt|option|opt|meta|shift|cmd|command|super|win)(?:/(?:win|cmd|super|opt(?:ion)?|alt|meta))?`? ?[+-] ?`?|[⌃⌥⇧⌘] ?\+? ?|\^(?=[A-Z]\b))"
 _WORD = (
     r"(?:page ?(?:up|down)|(?:up|down|left|right)(?: ?arrow)?|enter|return|esc(?:ape)?|tab|space(?:bar)?|backspace"
     r"|del(?:ete)?|insert|home|end|pg(?:up|dn|down)|f\d\d?)\b"
@@ -54,7 +54,10 @@ def _lone(text: str) -> str:
 
 
 def _spell(chord: re.Match[str]) -> str:
-    held = {MODIFIERS.get(word.strip("`+- ").casefold()) for word in MODIFIER.findall(chord[1] + "A")}
+    held = {
+        MODIFIERS.get(word.strip("`+- ").casefold().partition("/")[0])
+        for word in MODIFIER.findall(chord[1] + "A")
+    }
     key = _lone(chord[2])
     key = key.upper() if len(key) == 1 else key
     if held == {"Shift"} and len(key) == 1 and key.isalpha():

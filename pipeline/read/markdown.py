@@ -22,6 +22,7 @@ ATTRIBUTE = re.compile(r"\b(title|label|name|path|query|body|default)=\{?[\"']([
 CALLOUT = re.compile(r"(!!!|\?\?\?\+?|===) +(?:[\w-]+ *)?(?:\"([^\"]*)\")?$")
 # import X from "y", ::: tip, {/* comment */}, {% include %}
 DIRECTIVE = re.compile(r"(?:import [^\n]{1,300} from ['\"]|export const |:::|\{/\*|\{%)")
+ALERT = re.compile(r"> ?\[![A-Z]+\]")  # GitHub's "> [!NOTE]"
 HEADING_ID = re.compile(r"\{:? ?#[\w-]+ ?\}$")  # ## Flags {#flags}
 CODE_SPAN = re.compile(r"(`[^`]*`)")
 UNESCAPED_PIPE = re.compile(r"(?<!\\)\|")
@@ -87,7 +88,7 @@ def _plain_line(line: str, bare: str, number: int, wrappers: "_Wrappers") -> str
         if callout or (tag and not tag[1] and not tag[3].endswith("/")):
             wrappers.open(line)
         return indent + _stand_in(tag, number) if tag else ""
-    if DIRECTIVE.match(bare):
+    if DIRECTIVE.match(bare) or ALERT.fullmatch(bare):
         return ""
     line = wrappers.dedent(line)
     if bare.startswith("#"):

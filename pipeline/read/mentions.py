@@ -9,7 +9,8 @@ from pipeline.read.passages import Part, Passage
 from pipeline.read.paths import names_path, paths_in
 from pipeline.read.statements import Statement
 
-STEPS = re.compile(r"[/*. ]")
+CAPITAL_PLACEHOLDER = re.compile(r"(?<=[.-])[A-Z]{3,}$")  # NAME in "profile.NAME"
+STEPS = re.compile(rf"[/*. ]|{CAPITAL_PLACEHOLDER.pattern}")
 PIPELINE = re.compile(r" \|\|? | && |; |\$\(")  # where one command of a line ends and the next starts
 RUNNERS = frozenset(
     {"sudo", "npx", "pipx", "python", "python3", "env", "time", "exec"}
@@ -54,8 +55,12 @@ def _runs_another_program(command: str, programs: list[str]) -> bool:
 @lru_cache(maxsize=4096)
 def _pattern(name: Name, in_code: bool) -> re.Pattern[str]:
     body = re.escape(name.text).replace(r"\*", r"(?:<\w+>|\{\w+\}|\w+|\*)")
+    if name.type is Type.WORD:
+        body = CAPITAL_PLACEHOLDER.sub(r"[\\w<{*]\\S*", body)
     if name.type is Type.WORD and not is_distinctive(name) and not in_code and "-" not in name.text:
-        return re.compile(rf"[`\"'.\[]{body}(?:[`\"'\]]| ?[=:])")  # an ordinary word must be marked as a name
+        return re.compile(
+            rf"[`\"'.\[{{]{body}(?:[`\"'\]}}]| ?[=:])"
+        )  # an ordinary word must be marked as a name
     if name.type is Type.SLASH:
         return re.compile(rf"(?<![\w/.~>}}*]){body}(?![\w/-]|\.\w)")
     return re.compile(rf"(?<![\w-]){body}(?![\w-])")

@@ -36,6 +36,7 @@ VARIABLE = re.compile(
 SETTING = re.compile(
     r"\[{0,2}[\"']?(\$?[A-Za-z_](?:[\w@*-]|<\w+>|\[\]|\.(?=[\w<*]))*+)[\"']?\]{0,2}(?: ?[:=](?!//).*)?"
 )
+TEMPLATE = re.compile(r"\$?\{\{? ?([\w.]+) ?\}\}?")  # ${workspacePath}, {{args}}
 FILE_ENDING = re.compile(
     r"\.(?:md|json[cl5]?|toml|ya?ml|txt|ini|cfg|conf|lock|sh|ps1|pyi?|[jt]s|xml|env|db|sb)$"
 )
@@ -58,6 +59,8 @@ def names_in(literal: str) -> list[Name]:
         return [Name(Type.KEY, key)]
     if variable := VARIABLE.fullmatch(literal.removeprefix("export ")):
         return [Name(Type.VARIABLE, PLACEHOLDER.sub("*", variable[1]))]
+    if template := TEMPLATE.fullmatch(literal):
+        return [Name(Type.WORD, template[1])]
     if is_path(literal):
         return [Name(Type.PATH, path_named(literal))]
     if setting := SETTING.fullmatch(literal):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from pipeline.read.blocks import Block, Shape
 from pipeline.read.heads import Head, head_of
+from pipeline.read.help import read_help
 from pipeline.read.names import LEADING_WORDS, PROMPT, Name, Type, flags_in
 
 # Subheadings that go on describing the name above them
@@ -18,6 +19,14 @@ COMMAND_PART = re.compile(r"(?:usage|arguments|options|flags|(?:sub)?commands|ex
 VARIABLE_TAG = re.compile(
     r"\[(?:env(?: var)?: *\"?|\$)([A-Z][A-Z0-9_]+)"
 )  # "[env: TOOL_HOME=]", "[$TOOL_HOME]"
+HELP_ENTRY = re.compile(
+    r"^ {1,8}--?\w[^\n#\\]{0,60}?(?:  +[A-Za-z(\[]|\n {8,}[A-Z])", re.MULTILINE
+)  # "  -v   Say more"
+ENTRIES_FOR_HELP = 2
+DEEPEST_HEADING = 6
+FIELDS = re.compile(
+    r"field|propert|key|param|attribute"
+)  # a column of an object's parts, which are no choices
 TERMINAL_TAB = re.compile(r"\b(?:CLI|[Tt]erminal|[Cc]ommand[ -][Ll]ine)\b")
 # A short heading or tab that names another way to use the product: "Desktop App", "IDEs"
 OTHER_TAB = re.compile(r"(?:\S+ ){0,2}(?:App|IDEs?|SDK|Desktop|Web|GUI|VS ?Code|JetBrains)")
@@ -83,9 +92,23 @@ class _Outline:
             self._relocate()
         elif block.shape is Shape.HEADING:
             self._heading(block)
+        elif block.shape is Shape.CODE and len(HELP_ENTRY.findall(block.text)) >= ENTRIES_FOR_HELP:
+            self._pasted_help(block)
         else:
             self._body(block)
         self.previous = block
+
+    def _pasted_help(self, listing: Block) -> None:
+        """A code block that holds help output defines what that help does."""
+        headings = list(self.headings)
+        for block in read_help(listing.text):
+            is_heading = block.shape is Shape.HEADING
+            block = block._replace(
+                line=block.line + listing.line - 1, depth=block.depth + DEEPEST_HEADING * is_heading
+            )
+            (self._heading if is_heading else self._body)(block)
+        self.headings = headings
+        self._relocate()
 
     def _relocate(self) -> None:
         self.entries.clear()
@@ -105,7 +128,9 @@ class _Outline:
         if head := head_of(block, above.text):
             heading.passage = self._define(block, head)
             heading.passage.weak = not head.whole
-            heading.command = _command_in(head.names, alone=block.depth == 1 and block.text.startswith("`"))
+            heading.command = _command_in(
+                head.names, alone=block.depth % DEEPEST_HEADING == 1 and block.text.startswith("`")
+            )
         elif above.passage and not above.passage.weak and DETAIL_HEADING.match(block.text):
             heading.passage = above.passage
         self.headings.append(heading)
@@ -147,7 +172,7 @@ class _Outline:
         passage = self._define(block, head)
         if parent and self.entries and parent.type in (Type.COMMAND, Type.SUBCOMMAND) and owner:
             passage.under = (*owner.under, parent)
-        if owner and parent and not owner.weak:
+        if owner and parent and not owner.weak and not (block.cells and FIELDS.search(block.cells[0].column)):
             if parent.type is head.names[0].type is Type.SLASH:
                 owner.parts.append(Part(block.line, first.text, MEMBER))
             elif first.type in (Type.WORD, Type.KEY, Type.PATH) and parent.type in (Type.FLAG, Type.VARIABLE):

@@ -17,7 +17,8 @@ _SINCE = r"(?:in|since|as of|from|with) (?:version |release |\w+ )?`?v?\d"
 DEPRECATED = re.compile(
     rf"^\W{{0,4}}(?:(?:note|warning|status)\W{{1,3}})?(?:deprecated|obsolete)(?! (?!since|in\b|as\b|and\b|use\b|alias|{_NOUN}|(?-i:[A-Z]))\w)"
     rf"|[(\[,;—] ?(?:deprecated|obsolete)(?=[)\]:;,.]| since| in\b| -|$)|(?-i:\bDEPRECATED\b)"
-    rf"|{_SUBJECT},? ?(?:which )?(?:is|are|was|has been|have been)(?: now| being| considered)? (?:deprecated|obsolete|superseded)"
+    rf"|{_SUBJECT},? ?(?:which )?(?:is|are|was|has been|have been|will be)(?: now| being| considered)?"
+    rf" (?:deprecated|obsolete|superseded|phased out)|@deprecated"
     rf"|\bdeprecated (?:{_SINCE}|in favou?r)|\bwill be removed (?:{_SINCE}|in (?:a|the) (?:future|next|later))",
     re.IGNORECASE,
 )
@@ -29,7 +30,7 @@ REMOVED = re.compile(
     re.IGNORECASE,
 )
 CUE = re.compile(
-    r"deprecat|obsolete|supersed|remov|dropped|retired|renamed|replaced|no longer", re.IGNORECASE
+    r"deprecat|obsolete|supersed|phased|remov|dropped|retired|renamed|replaced|no longer", re.IGNORECASE
 )
 # "use `--new` instead", "renamed to --new"
 SUCCESSOR = re.compile(

@@ -32,7 +32,7 @@ BARE_LABEL = re.compile(
 )  # its value follows
 # "See Profiles for details": where a link leads is no fact about the subject
 POINTER = re.compile(
-    r"\(?(?:see|refer to|read more|learn more|for (?:more|further|full|details)\b[^,]{0,60}, (?:see|refer|read|visit))\b",
+    r"\(?(?:see|refer to|read more|learn more|for (?:more|further|full|detail(?:s|ed))\b[^,]{0,60}, (?:see|refer|read|visit))\b",
     re.I,
 )
 CODE_COMMENT = re.compile(r"(?:^|\s)(?:#|//) (.*)")
@@ -128,8 +128,11 @@ class Statement:
     def is_pointer(self) -> bool:
         return "`" not in self.text and bool(POINTER.match(self.text))
 
-    def about(self, before: int, after: int = 0) -> Name | None:
-        """The last name before a fact, which is what the fact is about. It must reach past `after`."""
+    def about(self, before: int, after: int | None = None) -> Name | None:
+        """The last name before a fact, which is what the fact is about.
+
+        With `after`, it must reach past there; only so close does a path or a key count.
+        """
         if self.is_code:
             code = self.text[: len(self.text) - len(self.prose)]
             named = [
@@ -143,8 +146,10 @@ class Statement:
                 break
             called = self.text.startswith((" setting", " key", " option", " command"), written.end())
             for name in names_in(written[0].strip("`")):
-                if (called or is_distinctive(name)) and name.type not in (Type.PATH, Type.KEY):
-                    found = name if written.end() >= after else None
+                if (called or is_distinctive(name)) and (
+                    after is not None or name.type not in (Type.PATH, Type.KEY)
+                ):
+                    found = name if written.end() >= (after or 0) else None
         return found
 
 

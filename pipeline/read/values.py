@@ -49,6 +49,8 @@ def unquote(text: str) -> str:
 def value_of(text: str) -> str:
     """The form in which two defaults are compared. Every way to say "no value" gives the empty string."""
     value = respell_quantities(unquote(text)).lower()
+    if "/" in value[:-1]:
+        return value.replace("$home/", "~/").replace("${home}/", "~/").rstrip("/")
     if value in NOTHING:
         return ""
     if PLAIN_NUMBER.fullmatch(value) and "." in value:

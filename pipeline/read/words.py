@@ -22,7 +22,7 @@ PARAPHRASES = {
     "&": "and", "'s": "", "'re": " are", "'ll": " will", "'ve": " have",
 }  # fmt: skip
 PARAPHRASE = re.compile(
-    r"\b(?:can't|can not|won't|for example|for instance|via|refer to)\b|\b(?:e\.g|i\.e)\.|n't\b|(?<=\w)'(?:s|re|ll|ve)\b|(?<= )&(?= )",
+    r"\b(?:can't|can not|won't|via|refer to)\b|\b(?:for example|for instance|e\.g\.|i\.e\.),?|n't\b|(?<=\w)'(?:s|re|ll|ve)\b|(?<= )&(?= )",
     re.IGNORECASE,
 )
 # "a, b or c": single words in a row
@@ -112,11 +112,17 @@ def sentences(text: str) -> list[str]:
 
 def words(text: str) -> list[str]:
     """What is left when markup, case, punctuation, spelling of values and order in a list are taken away."""
-    text = PARAPHRASE.sub(lambda match: PARAPHRASES.get(match[0].lower(), ""), text)
+    text = PARAPHRASE.sub(lambda match: PARAPHRASES.get(match[0].lower().rstrip(","), ""), text)
     text = respell_quantities(respell_chords(text))
     if ("," in text or " or " in text) and not SEQUENCE.search(text):
         text = ENUMERATION.sub(_in_order, text)
     return [word for word in map(_plain_word, TOKEN.findall(text)) if word]
+
+
+def enumerated(text: str) -> set[str]:
+    """The items of the longest "a, b and c" in a sentence."""
+    runs = [ENUMERATION_GLUE.split(run[0]) for run in ENUMERATION.finditer(text)]
+    return {item.strip("`\"'.:;") for item in max(runs, key=len, default=[])}
 
 
 def _in_order(run: re.Match[str]) -> str:

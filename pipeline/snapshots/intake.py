@@ -7,7 +7,6 @@ from datetime import date
 
 from pipeline.model.sheet import Sheet
 from pipeline.model.source import Format, Gone, Got, Reading, Role, Snapshot, Status, Unreadable
-from pipeline.model.urls import is_site_root
 from pipeline.model.versions import is_older
 from pipeline.read import doubt
 from pipeline.read.page import Page
@@ -52,10 +51,8 @@ def _examined(name: str, got: Got, last: Snapshot | None, read: Reader) -> Readi
         return got
     page, last_page = read(got.snapshot), read(last) if last else None
     why = doubt.stands_in(page, last_page)
-    if got.landed_at and not why:
-        is_home = is_site_root(got.landed_at) and not is_site_root(name)
-        if doubt.is_another_page(page, last_page, is_home):
-            return Gone(f"it redirects to {got.landed_at}, which is about something else")
+    if got.landed_at and not why and doubt.is_another_page(page, last_page, name, got.landed_at):
+        return Gone(f"it redirects to {got.landed_at}, which is about something else")
     if last and last_page and not why:
         cut_short = not got.framed and last.text.startswith(got.snapshot.text)
         why = "it ends where the last reading went on" if cut_short else doubt.collapsed(page, last_page)

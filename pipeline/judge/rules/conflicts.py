@@ -1,5 +1,6 @@
 """Two sources disagree now."""
 
+import re
 from collections.abc import Iterator
 from itertools import combinations
 
@@ -7,7 +8,7 @@ from pipeline.judge.catalog import Excerpt
 from pipeline.judge.changes import Account, Pair, Said, accounts
 from pipeline.judge.drafts import Draft, clip, listed, places
 from pipeline.judge.evidence import Trace
-from pipeline.judge.renames import Rename, find_rename
+from pipeline.judge.renames import Rename, find_rename, is_negation
 from pipeline.judge.rules.presence import renamed
 from pipeline.model.finding import Kind
 from pipeline.read.choices import Firmness
@@ -16,6 +17,7 @@ from pipeline.read.standing import Standing
 from pipeline.read.values import agree, value_of
 from pipeline.read.words import stems
 
+COMPUTED = re.compile(r"[\\$%<\[{]|^(?!~/|https?://).*/")  # $XDG_HOME/x, <cwd>, ./out
 TYPED_AT_A_PROMPT = (Type.FLAG, Type.COMMAND, Type.VARIABLE, Type.SLASH)
 Camps = dict[str, list[Said]]  # what is said, and who says it
 
@@ -33,14 +35,12 @@ def _rivals(trace: Trace) -> list[list[Account]]:
 
 
 def plain_defaults(account: Account) -> list[tuple[str, Said]]:
-    """Defaults that always hold and are one plain value. A path has too many spellings to contradict another."""
+    """Defaults that always hold and are one plain value. Of paths, only those in the home folder have one spelling."""
     if any(default.condition for default, _ in account.defaults):
         return []
     values = [(default.written, said) for default, said in account.defaults]
     return [
-        (value, said)
-        for value, said in values
-        if value_of(value) and not any(mark in value for mark in "/\\$<[{~")
+        (value, said) for value, said in values if value_of(value) and not COMPUTED.search(value_of(value))
     ]
 
 
@@ -156,7 +156,9 @@ def left_one_source(trace: Trace, _: list[Pair]) -> Iterator[Draft]:
 
 
 def _sources_agree(rename: Rename, departed: list[Excerpt], live: list[Excerpt]) -> bool:
-    """The old name lives on only as an alias of the new, or for something else altogether."""
+    """The old name lives on only as an alias or the opposite of the new, or for something else altogether."""
+    if is_negation(departed[0].name.text, rename.name):
+        return True
     if any(rename.name == name.text for excerpt in live for name in excerpt.passage.names):
         return True
     meaning = stems(" ".join(part.text for part in departed[0].passage.parts))

@@ -9,10 +9,12 @@ from pipeline.judge.drafts import Draft, clip, listed, places
 from pipeline.judge.evidence import Trace
 from pipeline.judge.rules.conflicts import rival_choices, rival_defaults
 from pipeline.model.finding import Kind
-from pipeline.read.defaults import Default
+from pipeline.read.defaults import STATED, Default
 from pipeline.read.names import Type
 from pipeline.read.standing import Standing, successor_in
+from pipeline.read.statements import Statement
 from pipeline.read.values import agree, value_of
+from pipeline.read.words import enumerated
 
 SAYS_DEPRECATED = re.compile(r"deprecat|obsolete", re.IGNORECASE)
 
@@ -137,3 +139,29 @@ def deprecated(trace: Trace, _: list[Pair]) -> Iterator[Draft]:
     instead = f", in favour of {successor}" if successor else ""
     message = f"{trace.title} is now deprecated in {places(e.source for e in now)}{instead}."
     yield Draft(Kind.DEPRECATED, trace.title, (successor or "",), message, evidence)
+
+
+def fact_in_prose(trace: Trace, pairs: list[Pair], old: Statement, new: Statement) -> tuple[Kind, str] | None:
+    """Names what the net has caught, when a sentence and its successor differ in a default or in a list."""
+    reported = {fact for pair in pairs for fact in pair.changes}
+    if old.default and "default" not in reported and not old.default.condition:
+        stated = STATED.search(new.text)
+        now = (
+            new.default.written
+            if new.default
+            else clip(new.text[stated.end() :].strip(".)"), 60)
+            if stated
+            else None
+        )
+        if (
+            now
+            and not agree(old.default.written, now)
+            and old.default.written not in new.text.replace("`", " ").split()
+        ):
+            return Kind.DEFAULT, f"The default of {trace.title} went from {old.default.written} to {now}"
+    before, after = (enumerated(statement.text) for statement in (old, new))
+    row_lists_them = sum(item.lower() in trace.claim.prose.lower() for item in before) >= 2
+    if before != after and len(before & after) >= 2 and row_lists_them and "choices" not in reported:
+        change = Change("choices", sorted(after - before), sorted(before - after))
+        return Kind.CHOICES, f"The list for {trace.title} {_gained_and_lost(change)}"
+    return None

@@ -30,26 +30,6 @@ def literal_gone(trace: Trace, pairs: list[Pair]) -> Iterator[Draft]:
         if was and not _first_use(literal, [*shelf.now, *shelf.left.values()]):
             message = f"The row names {literal}, which is gone from {places([was.source])}."
             yield Draft(Kind.REWORDED, literal, ("named",), message, [was], WEIGHT)
-        elif was and not shelf.left and (beside := _use_beside_subject(literal, trace, shelf.then)):
-            if not _use_beside_subject(literal, trace, shelf.now):
-                message = f"The row names {literal}, which {places([beside.source])} no longer gives where it describes {trace.title}."
-                yield Draft(Kind.REWORDED, trace.title, ("named", literal), message, [beside], WEIGHT / 2)
-
-
-def _use_beside_subject(literal: str, trace: Trace, catalogs: list[Catalog]) -> Evidence | None:
-    """In a chapter that names the subject too: a sample's output may change while no sentence does."""
-    name = trace.subject.name
-    for catalog in catalogs:
-        if literal in catalog.text.page.text:
-            chapters = {
-                excerpt.passage.trail for excerpt in catalog.mentions(name) if not excerpt.passage.names
-            }
-            own = [excerpt.passage for excerpt in catalog.definitions(name)]
-            nearby = [p for p in catalog.text.page.passages if p.trail in chapters and not p.names]
-            for passage in (*own, *nearby):
-                if found := _use_in(passage, literal, catalog):
-                    return found
-    return None
 
 
 def _first_use(literal: str, catalogs: list[Catalog]) -> Evidence | None:

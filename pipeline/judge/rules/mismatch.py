@@ -34,6 +34,8 @@ def default_differs(trace: Trace, pairs: list[Pair]) -> Iterator[Draft]:
     ):
         return
     claimed, value = own[0].written, stated[0][0]
+    if any(pair.then.has(claimed) and not pair.now.has(claimed) for pair in pairs):
+        return  # the net has it
     if not any(agree(claimed, default.written) for account in found for default, _ in account.defaults):
         yield Draft(
             Kind.MISMATCH,

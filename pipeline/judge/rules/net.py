@@ -8,6 +8,7 @@ from pipeline.judge.changes import Pair, Said
 from pipeline.judge.drafts import Draft, clip, places
 from pipeline.judge.drift import Drift, drift_of
 from pipeline.judge.evidence import Trace
+from pipeline.judge.rules.facts import fact_in_prose
 from pipeline.model.finding import Kind
 from pipeline.read.statements import statements_of
 from pipeline.read.words import likeness, squash, stems
@@ -22,14 +23,14 @@ def reworded(trace: Trace, pairs: list[Pair]) -> Iterator[Draft]:
         return
     drift = drift_of(trace, pairs)
     if drift.lost or drift.gained:
-        yield from _finding(trace, drift)
+        yield from _finding(trace, pairs, drift)
     elif added := _distinct(drift.added):
         where = places(excerpt.source for excerpt, _ in drift.added)
         message = f'The text for {trace.title} gained "{clip(added[0][1].text)}" in {where}.'
         yield Draft(Kind.EXTENDED, trace.title, _basis(added), message, [e.cite(s) for e, s in added])
 
 
-def _finding(trace: Trace, drift: Drift) -> Iterator[Draft]:
+def _finding(trace: Trace, pairs: list[Pair], drift: Drift) -> Iterator[Draft]:
     claim = trace.claim
     remaining = frozenset().union(*(statement.stems for _, statement in drift.current))
     lost = sorted(
@@ -52,7 +53,11 @@ def _finding(trace: Trace, drift: Drift) -> Iterator[Draft]:
         )
     evidence = [excerpt.cite(statement) for excerpt, statement in (*lost, *gained)]
     basis = (*_basis(lost), "→", *_basis(gained))
-    yield Draft(Kind.REWORDED, trace.title, basis, message, evidence, _weight(trace, drift, remaining))
+    kind = Kind.REWORDED
+    for (excerpt, old), successor in zip(lost, heirs, strict=True):
+        if successor and (named := fact_in_prose(trace, pairs, old, successor[1])):
+            kind, message = named[0], f"{named[1]} in {places([excerpt.source])}."
+    yield Draft(kind, trace.title, basis, message, evidence, _weight(trace, drift, remaining))
 
 
 def _heir(lost: Said, candidates: list[Said]) -> Said | None:

@@ -6,7 +6,7 @@ from pipeline.judge import edits
 from pipeline.judge.catalog import Excerpt
 from pipeline.judge.drafts import Draft, places
 from pipeline.judge.evidence import Trace
-from pipeline.judge.renames import Rename, find_rename
+from pipeline.judge.renames import Rename, find_rename, is_negation
 from pipeline.model.finding import Kind
 from pipeline.read.names import Type, is_distinctive
 from pipeline.read.passages import CODE
@@ -86,6 +86,9 @@ def _removal(trace: Trace) -> str:
 
 def renamed(trace: Trace, old: list[Excerpt], rename: Rename) -> Draft:
     subject = str(trace.subject)
+    if is_negation(trace.subject.name.text, rename.name):
+        message = f"The default of {subject} has flipped: {places([rename.excerpt.source])} now defines {rename.name} instead."
+        return Draft(Kind.DEFAULT, subject, (rename.name,), message, [old[0].cite(), rename.excerpt.cite()])
     return Draft(
         Kind.RENAMED,
         subject,

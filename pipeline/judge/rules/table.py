@@ -27,3 +27,6 @@ ROW_RULES: tuple[Rule, ...] = (
 
 # A lede or a note only names things, so only what befalls the name matters.
 NOTE_RULES: tuple[Rule, ...] = (conflicts.defined_but_removed, facts.deprecated)
+
+# A row falls with the command that it belongs to.
+PARENT_RULES: tuple[Rule, ...] = (*NOTE_RULES, conflicts.left_one_source, conflicts.known_departure)
