@@ -35,9 +35,11 @@ class Bound:
         """The commands that the row's subjects belong to: `tool mcp` for `tool mcp add` and its flags."""
         for own in self.traces:
             name = own.subject.name
-            path = (name.text.rpartition(" ")[0] if name.type is Type.COMMAND else own.subject.scope).split()
-            for length in range(2, len(path) + 1):
-                yield trace(own.claim, Subject(Name(Type.COMMAND, " ".join(path[:length]))), self.shelf)
+            is_flag = name.type not in (Type.COMMAND, Type.SLASH)
+            path = own.subject.scope.split() if is_flag else name.text.split()[:-1]
+            kind = Type.COMMAND if is_flag else name.type
+            for length in range(1 if kind is Type.SLASH else 2, len(path) + 1):
+                yield trace(own.claim, Subject(Name(kind, " ".join(path[:length]))), self.shelf)
 
     @property
     def is_backed(self) -> bool:

@@ -69,7 +69,15 @@ class Excerpt:
             return self.text.cite(
                 statement.line, f"{passage.signature} {statement.label}: {statement.text}".strip()
             )
-        return self.text.cite(statement.line, statement.text)
+        runs_on = (
+            self.defines
+            and statement.text[:1].islower()
+            and statement.line == passage.line
+            and not statement.label
+        )
+        return self.text.cite(
+            statement.line, f"{passage.signature} {statement.text}" if runs_on else statement.text
+        )
 
 
 class Chapter(NamedTuple):

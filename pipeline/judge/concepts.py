@@ -6,8 +6,9 @@ from pipeline.model.config import Pin
 from pipeline.read.names import PLACEHOLDER, Name
 from pipeline.read.passages import Passage
 from pipeline.read.statements import Statement, padded, statements_of
-from pipeline.read.words import stems, words
+from pipeline.read.words import likeness, stems, words
 
+STILL_THERE = 0.4  # the likeness at which a sentence was reworded rather than removed
 WATCHED = 3  # statements; more than this, and any edit to a chapter flags the row
 # Loose overlap finds evidence for anything, so a chapter must hold every word of the row's title and this share
 # of its description, or else most of a description that is long enough to be no accident.
@@ -51,6 +52,26 @@ def by_words(catalogs: list[Catalog], subject: Subject, claim: Claim) -> list[Ex
     scored.sort(key=lambda item: -item[0])
     top = [item for item in scored[:WATCHED] if 2 * item[0] > scored[0][0]] or scored[:1]
     return [Excerpt(catalog.text, passage, subject.name, chosen=[statement]) for _, passage, statement in top]
+
+
+def successors(catalogs: list[Catalog], old: list[Excerpt]) -> list[Excerpt]:
+    """What has become of the statements that backed a row, where its words no longer find them."""
+    found = []
+    for excerpt in old:
+        wanted = excerpt.statements[0].stems
+        candidates = [
+            Excerpt(catalog.text, passage, excerpt.name, chosen=[statement])
+            for catalog in catalogs
+            for chapter in catalog.chapters
+            if len(wanted & chapter.stems) >= STILL_THERE * len(wanted)
+            for passage in chapter.passages
+            for statement in statements_of(passage)
+        ]
+        best = max(
+            candidates, key=lambda candidate: likeness(wanted, candidate.statements[0].stems), default=None
+        )
+        found += [best] if best and likeness(wanted, best.statements[0].stems) >= STILL_THERE else []
+    return found
 
 
 def _match(subject: Subject, title: frozenset[str], claim: Claim, chapter: Chapter) -> float:

@@ -80,6 +80,8 @@ def trace(claim: Claim, subject: Subject, shelf: Shelf, pin: Pin | None = None) 
         plain_word = subject.name.type is Type.CONCEPT or subject.name.text.isalpha()
         for seen, side in zip((then, now, left), sides, strict=True):
             seen.mentions = concepts.by_words(side, subject, claim) if plain_word else []
+        if not shelf.is_unchanged:
+            now.mentions += concepts.successors(shelf.now, then.mentions)
     return Trace(claim, subject, shelf, then, now, left)
 
 

@@ -11,8 +11,9 @@ from pipeline.judge.sameness import FILLER
 from pipeline.read.keys import keys_in
 from pipeline.read.names import Name, Type, is_distinctive, names_in
 from pipeline.read.passages import CODE, Passage
+from pipeline.read.paths import paths_in
 from pipeline.read.standing import successor_in
-from pipeline.read.statements import NAME_IN_TEXT
+from pipeline.read.statements import NAME_IN_TEXT, Statement
 from pipeline.read.words import likeness, stems
 
 # Neighbouring options often share half their words ("Path to the ... file"), so half is not enough.
@@ -66,14 +67,18 @@ def _score(old: Excerpt, new: Rename, common: frozenset[str]) -> float:
     sides = (old, new.excerpt)
     text = max(likeness(*(part(excerpt) - ignored for excerpt in sides)) for part in (_description, _opening))
     spelling = _spelling(old.name.text, new.name)
-    if old.name.type is Type.PATH and not spelling:
-        return 0  # a tree's lines are all alike
+    if text < SAME_TEXT / 2 and spelling < 1:
+        return 0
+    if old.name.type is Type.COMMAND and not spelling and old.scope != new.excerpt.scope:
+        return 0
     values = {bool(TAKES_VALUE.search(excerpt.passage.signature)) for excerpt in sides}
     reshaped = old.name.type is Type.FLAG and old.source == new.excerpt.source and len(values) > 1
     return text + NAME_COUNTS_FOR * spelling - RESHAPED_COSTS * reshaped
 
 
 def _description(excerpt: Excerpt) -> frozenset[str]:
+    if excerpt.chosen and excerpt.chosen[0].is_code:
+        return stems(excerpt.chosen[0].prose)  # a line of a tree is described by its comment
     heading = "" if excerpt.defines else " ".join(excerpt.passage.trail[-1:])
     return stems(" ".join([heading, *(part.text for part in excerpt.passage.parts if part.label != CODE)]))
 
@@ -103,7 +108,7 @@ def _newly_defined(trace: Trace, old: Excerpt) -> Iterator[Rename]:
                 continue
             scopes = {e.scope for other in before if name in other.defined for e in other.definitions(name)}
             for excerpt in catalog.definitions(name) if kind is Type.FLAG or not scopes else ():
-                in_scope = kind is not Type.FLAG or _subcommand(excerpt.scope) == _subcommand(old.scope)
+                in_scope = kind is not Type.FLAG or subcommand(excerpt.scope) == subcommand(old.scope)
                 if (
                     in_scope
                     and scopes.isdisjoint({excerpt.scope, old.scope, ""})
@@ -112,7 +117,7 @@ def _newly_defined(trace: Trace, old: Excerpt) -> Iterator[Rename]:
                     yield Rename(name.text, excerpt)
 
 
-def _subcommand(scope: str) -> str:
+def subcommand(scope: str) -> str:
     return scope.partition(" ")[2]
 
 
@@ -122,15 +127,21 @@ def _newly_mentioned(trace: Trace, old: Excerpt) -> Iterator[Rename]:
     wanted = _description(old)
     for catalog in trace.shelf.now:
         for passage in catalog.text.page.passages if catalog.text.source == old.source else ():
-            excerpt = Excerpt(catalog.text, passage, old.name)
-            if likeness(wanted, _description(excerpt)) >= SAME_TEXT / 2:
-                for name in _names_mentioned(passage, old.name.type):
-                    if not any(before.mentions(name) for before in then):
-                        yield Rename(name.text, excerpt)
+            for name, line in _names_mentioned(passage, old.name.type):
+                excerpt = Excerpt(catalog.text, passage, old.name, chosen=line)
+                is_alike = likeness(wanted, _description(excerpt)) >= SAME_TEXT / 2
+                if is_alike and not any(before.mentions(name) for before in then):
+                    yield Rename(name.text, excerpt)
 
 
-def _names_mentioned(passage: Passage, kind: Type) -> list[Name]:
+def _names_mentioned(passage: Passage, kind: Type) -> list[tuple[Name, list[Statement] | None]]:
+    """Each with its own line, if that is one of a listing."""
     if kind is Type.KEY:
-        return [Name(kind, key) for key in sorted(keys_in(passage.text))]
-    found = (name for written in NAME_IN_TEXT.findall(passage.text) for name in names_in(written.strip("`")))
-    return [name for name in found if name.type is kind and is_distinctive(name)]
+        return [(Name(kind, key), None) for key in sorted(keys_in(passage.text))]
+    if kind is Type.PATH:
+        found = paths_in(passage)
+        return [
+            (Name(kind, path), [Statement(*part)] if part.label == CODE else None) for path, part in found
+        ]
+    names = (name for written in NAME_IN_TEXT.findall(passage.text) for name in names_in(written.strip("`")))
+    return [(name, None) for name in names if name.type is kind and is_distinctive(name)]

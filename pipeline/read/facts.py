@@ -43,7 +43,10 @@ def facts_of(passage: Passage, statements: list[Statement], name: Name) -> Facts
     head = signature_statement(passage)
     facts.offer_choices(head.choices, head)
     alias_type = Type.KEY if name.type is Type.WORD else name.type  # an action's keys are its other names
-    if passage.signature:
+    is_a_list = (
+        name.type is Type.SLASH and sum(" " in other.text for other in passage.names) > 2
+    )  # of subcommands
+    if passage.signature and not is_a_list:
         facts.aliases = {
             other.text: head for other in passage.names if other.type is alias_type and other != name
         }

@@ -79,7 +79,11 @@ class Statement:
 
     @property
     def aliases(self) -> list[str]:
-        return [unquote(name) for name in ALIAS.findall(self._aliases[1])] if self._aliases else []
+        return (
+            [unquote(name).removesuffix(" ...") for name in ALIAS.findall(self._aliases[1])]
+            if self._aliases
+            else []
+        )
 
     @cached_property
     def words(self) -> str:

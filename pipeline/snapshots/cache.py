@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from datetime import date, datetime
 from functools import cache
 from pathlib import Path
@@ -90,10 +90,14 @@ def open_cache(root: Path) -> Iterator[Cache]:
         for file in path.parent.glob("cache.db*"):
             file.unlink()
         database = _connect(path)
-    try:
+    with closing(database):
         yield Cache(database)
-    finally:
-        database.close()
+
+
+@contextmanager
+def memory_cache() -> Iterator[Cache]:
+    with closing(_connect(":memory:")) as database:
+        yield Cache(database)
 
 
 def _connect(path: Path | str) -> sqlite3.Connection:

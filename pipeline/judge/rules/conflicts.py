@@ -8,7 +8,7 @@ from pipeline.judge.catalog import Excerpt
 from pipeline.judge.changes import Account, Pair, Said, accounts
 from pipeline.judge.drafts import Draft, clip, listed, places
 from pipeline.judge.evidence import Trace
-from pipeline.judge.renames import Rename, find_rename, is_negation
+from pipeline.judge.renames import Rename, find_rename, is_negation, subcommand
 from pipeline.judge.rules.presence import renamed
 from pipeline.model.finding import Kind
 from pipeline.read.choices import Firmness
@@ -134,7 +134,11 @@ def left_one_source(trace: Trace, _: list[Pair]) -> Iterator[Draft]:
         return
     helps = {catalog.text.source for catalog in shelf.now if catalog.is_help}
     from_help = [] if helps & holders else [excerpt for excerpt in departed if excerpt.source in helps]
-    if rename and rename.excerpt.source in others:
+    if (
+        rename
+        and any(e.source == rename.excerpt.source for e in departed)
+        and _same_command(rename.excerpt, live)
+    ):
         what, evidence = (
             f"is now {rename.name} in {places([rename.excerpt.source])}",
             [departed[0], rename.excerpt],
@@ -153,6 +157,11 @@ def left_one_source(trace: Trace, _: list[Pair]) -> Iterator[Draft]:
         draft.evidence[:0] = [excerpt.cite() for excerpt in evidence]
         draft.departed_from = sorted({excerpt.source for excerpt in departed})
         yield draft
+
+
+def _same_command(excerpt: Excerpt, others: list[Excerpt]) -> bool:
+    is_flag = excerpt.name.type is Type.FLAG
+    return not is_flag or any(subcommand(other.scope) == subcommand(excerpt.scope) for other in others)
 
 
 def _sources_agree(rename: Rename, departed: list[Excerpt], live: list[Excerpt]) -> bool:

@@ -16,6 +16,9 @@ from pipeline.read.statements import Statement
 from pipeline.read.values import agree, value_of
 from pipeline.read.words import enumerated
 
+ALIAS_OF = re.compile(
+    r"(?:\w+: )?(?:an? )?(?:\w+ )?alias (?:for|of) `([^`]+)`", re.IGNORECASE
+)  # "Alias for `/b`."
 SAYS_DEPRECATED = re.compile(r"deprecat|obsolete", re.IGNORECASE)
 
 
@@ -110,6 +113,26 @@ def aliases_changed(trace: Trace, pairs: list[Pair]) -> Iterator[Draft]:
         message = f"{trace.title} {_gained_and_lost(change, noun)} in {_where(group)}."
         weight = not stated.isdisjoint(change.lost)
         yield Draft(Kind.ALIAS, trace.title, (*change.lost, "→", *change.gained), message, evidence, weight)
+
+
+def became_alias(trace: Trace, _: list[Pair]) -> Iterator[Draft]:
+    """An entry of its own now only points to another name."""
+    if trace.shelf.is_unchanged or not trace.then.live:
+        return
+    then, now = (
+        [(e, s, found[1]) for e in seen.live for s in e.statements[:1] if (found := ALIAS_OF.match(s.text))]
+        for seen in (trace.then, trace.now)
+    )
+    if now and not then and now[0][2] not in trace.claim.literals:
+        excerpt, statement, target = now[0]
+        message = f"{trace.subject} is now an alias of {target} in {places([excerpt.source])}."
+        yield Draft(
+            Kind.ALIAS,
+            str(trace.subject),
+            ("of", target),
+            message,
+            [trace.then.live[0].cite(), excerpt.cite(statement)],
+        )
 
 
 def _gained_and_lost(change: Change, noun: str = "") -> str:

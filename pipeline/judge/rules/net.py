@@ -77,10 +77,10 @@ def _heir(lost: Said, candidates: list[Said]) -> Said | None:
 def _difference(old: str, new: str, relied_on: frozenset[str]) -> str:
     """The one stretch that matters most to the row; the evidence shows the rest."""
     before, after = (text.replace("`", "").rstrip(".:").split() for text in (old, new))
-    plain = ([word.lower().strip(".,:;\"'()") for word in side] for side in (before, after))
+    first, second = ([word.lower().strip(".,:;\"'()") for word in side] for side in (before, after))
     stretches = [
         (" ".join(before[group[0][1] : group[-1][2]]), " ".join(after[group[0][3] : group[-1][4]]))
-        for group in SequenceMatcher(None, *plain, autojunk=False).get_grouped_opcodes(CONTEXT)
+        for group in SequenceMatcher(None, first, second, autojunk=False).get_grouped_opcodes(CONTEXT)
     ]
 
     def importance(stretch: tuple[str, str]) -> tuple[int, int]:

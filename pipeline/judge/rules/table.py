@@ -20,6 +20,7 @@ ROW_RULES: tuple[Rule, ...] = (
     facts.default_changed,
     facts.choices_changed,
     facts.aliases_changed,
+    facts.became_alias,
     facts.deprecated,
     literals.literal_gone,
     net.reworded,
@@ -29,4 +30,9 @@ ROW_RULES: tuple[Rule, ...] = (
 NOTE_RULES: tuple[Rule, ...] = (conflicts.defined_but_removed, facts.deprecated)
 
 # A row falls with the command that it belongs to.
-PARENT_RULES: tuple[Rule, ...] = (*NOTE_RULES, conflicts.left_one_source, conflicts.known_departure)
+PARENT_RULES: tuple[Rule, ...] = (
+    *NOTE_RULES,
+    conflicts.left_one_source,
+    conflicts.known_departure,
+    facts.became_alias,
+)

@@ -1,0 +1,63 @@
+"""`docfresh demo`: two nights and a morning, through the real pipeline."""
+
+import tempfile
+from datetime import timedelta
+from pathlib import Path
+
+from pipeline.cli import console
+from pipeline.cli.actions import fix_all, sign_off
+from pipeline.cli.console import say
+from pipeline.demo.stage import staged
+from pipeline.errors import DocfreshError
+from pipeline.model.finding import Kind
+from pipeline.nightly.check import Options, check
+from pipeline.report import terminal
+from pipeline.review import decide
+from pipeline.review.desk import Desk, open_desks
+from pipeline.workspace.folder import Workspace
+
+
+def tour(folder: Path | None) -> None:
+    if folder and folder.exists() and any(folder.iterdir()):
+        raise DocfreshError(f"{folder} is not empty. Name a new folder for the demo.")
+    root = (folder or Path(tempfile.mkdtemp(prefix="docfresh-demo-"))).absolute()
+    now = console.now()
+    with staged(root, (now - timedelta(days=30)).date()) as release:
+        workspace = Workspace.open(root)
+        _step("Night one: the first reading of an invented CLI, kiln 2.3.0, becomes the baseline.")
+        release("before")
+        say(terminal.summary(check(workspace, Options(), now - timedelta(days=1))))
+
+        _step("Night two: kiln 2.4.0 is out, and its docs have a new look.")
+        release("after")
+        report = check(workspace, Options(), now)
+    say(terminal.summary(report) + "\n")
+    say("\n".join(f"  {row.verdict:<13} {row.cmd}" for row in report.sheets[0].rows))
+    say("\nThe table of keys became a list and was spelled anew; its rows stay fresh.")
+    with open_desks(workspace, now, writer="demo") as ([desk], _):
+        _morning(desk)
+    _step("The morning's report is in:")
+    say("\n".join(f"  {root}/reports/latest.{ending}" for ending in ("html", "md", "json")))
+
+
+def _morning(desk: Desk) -> None:
+    first = desk.report.findings[0]
+    _step(f"$ docfresh show {first.id}")
+    say(terminal.finding_in_full(first, desk.report, desk.today, with_commands=False))
+
+    _step("$ docfresh fix --kind renamed --kind removed --kind new")
+    kinds = (Kind.RENAMED, Kind.REMOVED, Kind.NEW)
+    fix_all(desk, [finding for finding in desk.report.findings if finding.kind in kinds])
+
+    rest = desk.report.to_review
+    _step(f'$ docfresh accept {" ".join(finding.id for finding in rest)} --note "the rows stand"')
+    decide.accept(desk, rest, "the rows stand")
+    say("\n".join(f"Accepted {terminal.finding_line(finding)}" for finding in rest))
+
+    _step("$ docfresh verify kiln")
+    if not sign_off(desk):
+        raise DocfreshError("The demo did not end with a verified sheet.")
+
+
+def _step(title: str) -> None:
+    say(f"\n{terminal.paint(title, terminal.BOLD)}")

@@ -1,0 +1,76 @@
+"""A first sheet, from what a program's help and its pages define. Pure."""
+
+import re
+from datetime import date
+
+from pipeline.judge.case import Text
+from pipeline.judge.catalog import Catalog, Excerpt
+from pipeline.judge.news import EVERY_TOOL_HAS, summary_of, worth_a_row
+from pipeline.judge.rows import Subject
+from pipeline.model.urls import short_name
+from pipeline.read.names import Name, Type
+
+TITLES = {
+    Type.COMMAND: "Commands",
+    Type.FLAG: "Flags",
+    Type.SLASH: "Slash commands",
+    Type.KEY: "Keys",
+    Type.VARIABLE: "Variables",
+    Type.WORD: "Settings",
+}
+ARGUMENT = re.compile(r"[ =]([<{][^<>{}]*[>}]|[A-Z][A-Z_]+\b)")  # what a flag takes: " <file>", "=DIR"
+
+
+def draft_sheet(
+    sheet_id: str, program: str, version: str | None, today: date, help_text: Text, pages: list[Text]
+) -> dict[str, object]:
+    """One section for the help, judged on every page too, and one for what each page adds."""
+    covered: set[Subject] = set()
+    sections: dict[str, dict[str, object]] = {}
+    for text in (help_text, *pages):
+        is_help = text is help_text
+        groups: dict[str, list[dict[str, str]]] = {}
+        for subject, excerpt in worth_a_row(Catalog(text, [program], is_help)):
+            scope = subject.scope if " " in subject.scope else ""
+            if scope.partition(" ")[0] not in ("", program) or subject.name.text in EVERY_TOOL_HAS:
+                continue
+            if covered.isdisjoint({Subject(subject.name, scope), Subject(subject.name)}):
+                covered |= {Subject(name, scope) for name in (subject.name, *excerpt.passage.names)}
+                groups.setdefault(TITLES[subject.name.type], []).append(
+                    {"cmd": _cmd(subject, excerpt), "desc": summary_of(excerpt)}
+                )
+        if groups:
+            section_id = _unused(
+                "help"
+                if is_help
+                else slug(short_name(text.source).rpartition(".")[0] or short_name(text.source)),
+                sections,
+            )
+            sections[section_id] = {
+                "id": section_id,
+                "sources": [page.source for page in (pages if is_help else [text])],
+                "groups": [{"title": title, "rows": rows} for title, rows in groups.items()],
+            }
+    head = {"id": sheet_id, "name": program, **({"version": version} if version else {})}
+    return {**head, "lastVerified": today.isoformat(), "stale": False, "sections": list(sections.values())}
+
+
+def subcommands(program: str, help_text: Text) -> list[str]:
+    catalog = Catalog(help_text, [program], is_help=True)
+    names: list[Name] = [
+        subject.name for subject, _ in worth_a_row(catalog) if subject.name.type is Type.COMMAND
+    ]
+    return [name.text.removeprefix(f"{program} ") for name in names if name.text != f"{program} help"]
+
+
+def slug(text: str) -> str:
+    return "-".join(re.findall("[a-z0-9]+", text.lower()))[:60].strip("-") or "sheet"
+
+
+def _unused(wanted: str, taken: dict[str, dict[str, object]]) -> str:
+    return wanted if wanted not in taken else f"{wanted}-{len(taken) + 1}"
+
+
+def _cmd(subject: Subject, excerpt: Excerpt) -> str:
+    argument = ARGUMENT.search(excerpt.passage.signature) if subject.name.type is Type.FLAG else None
+    return f"{subject} {argument[1]}" if argument else str(subject)

@@ -1,0 +1,124 @@
+"""`docfresh init`. All is read before anything is written, and no file is overwritten."""
+
+import asyncio
+import json
+import os
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from pipeline.collect import guard
+from pipeline.collect.collector import Collector
+from pipeline.errors import DocfreshError
+from pipeline.files import write_atomically
+from pipeline.judge.case import Text
+from pipeline.judge.rows import programs_of
+from pipeline.model.config import Config, Tool
+from pipeline.model.source import Got, Reading, Side, Unreadable
+from pipeline.model.urls import check_url, secrets_in
+from pipeline.read.doubt import stands_in
+from pipeline.read.page import read_page
+from pipeline.snapshots.cache import memory_cache
+from pipeline.start.config_text import Entry, config_text, entry_text, flow
+from pipeline.start.draft import draft_sheet, slug, subcommands
+from pipeline.workspace.folder import Workspace
+from pipeline.workspace.sheet_file import SheetFile
+
+
+def start(
+    config_path: Path, sheet: Path | None, program: str | None, docs: list[str], now: datetime
+) -> list[str]:
+    """Returns what to tell the user."""
+    if docs and (sheet or not program):
+        raise DocfreshError("--docs drafts a new sheet: give --program with it, and no existing sheet.")
+    config_path = config_path / "config.yaml" if config_path.is_dir() else config_path
+    root, existing = config_path.parent, Workspace.open(config_path).config if config_path.exists() else None
+    if program and "/" in program:
+        program = str(Path(program).absolute())  # probes run in the workspace, wherever this was typed
+    new_files: dict[Path, str] = {}
+    private: list[str] = []
+    if program and not sheet:
+        entry, text, private = asyncio.run(_draft(program, docs, existing or Config(), now))
+        entries, new_files[root / "data" / f"{entry.sheet_id}.json"] = [entry], text
+    else:
+        files = [
+            SheetFile.load(path, str(path))
+            for path in ([sheet] if sheet else sorted(root.glob("data/*.json")))
+        ]
+        entries = [
+            Entry(f.sheet.id, program or next(iter(programs_of(f.sheet)), "tool"), bool(program))
+            for f in files
+        ]
+        outside = [
+            file for file in files if file.path.absolute().parent.resolve() != (root / "data").resolve()
+        ]
+        new_files |= {root / "data" / f"{file.sheet.id}.json": file.text for file in outside}
+    if existing is None:
+        new_files[config_path] = config_text(entries, private)
+    if taken := [str(path) for path in new_files if os.path.lexists(path)]:
+        raise DocfreshError(f"{taken[0]} exists already, and init overwrites nothing.")
+    (root / "data").mkdir(parents=True, exist_ok=True)
+    for path, text in new_files.items():
+        write_atomically(path, text)
+    return [*(f"Wrote {path}." for path in new_files), *_next_steps(config_path, existing, entries, private)]
+
+
+def _next_steps(
+    config_path: Path, existing: Config | None, entries: list[Entry], private: list[str]
+) -> list[str]:
+    if not entries:
+        return ["Next: put a sheet in data/, or draft one with `docfresh init --program NAME --docs URL`."]
+    steps = []
+    if existing:
+        missing = [entry for entry in entries if entry.sheet_id not in existing.sheets]
+        hosts = [host for host in private if host not in existing.fetch.private_hosts]
+        steps.append(f"{config_path} was left as it is.")
+        steps += ["Add this under its `sheets`:\n", *map(entry_text, missing)] if missing else []
+        steps += [f"Add {flow(hosts)} to its fetch.private_hosts."] if hosts else []
+    return [*steps, f"Next: look over {config_path} and the sheet, then run `docfresh check`."]
+
+
+async def _draft(
+    program: str, docs: list[str], config: Config, now: datetime
+) -> tuple[Entry, str, list[str]]:
+    for url in docs:
+        try:
+            if secrets_in(check_url(url)):
+                raise ValueError("must not hold a password or token; use fetch.headers in config.yaml")
+        except ValueError as error:
+            raise DocfreshError(f"--docs {error}.") from error
+    private = await _private_hosts(docs)  # the user typed these, which no sheet can do
+    fetch = config.fetch.model_copy(update={"private_hosts": [*config.fetch.private_hosts, *private]})
+    with memory_cache() as cache:
+        async with Collector(fetch, Path.cwd(), cache) as collector:
+            probed = await collector.commands(
+                Tool(version=[program, "--version"], help=[[program, "--help"]])
+            )
+            fetched = await collector.pages(docs)
+    (_, printed_version), (help_source, printed_help) = probed.items()
+    help_text = _text(help_source, printed_help)
+    pages = [_text(source, reading) for source, reading in fetched.items()]
+    version = printed_version.snapshot.text.strip() if isinstance(printed_version, Got) else None
+    name = Path(program).name
+    sheet = draft_sheet(slug(name), name, version, now.astimezone(config.zone).date(), help_text, pages)
+    entry = Entry(slug(name), program, True, version is not None, subcommands(name, help_text))
+    return entry, json.dumps(sheet, indent=2, ensure_ascii=False) + "\n", private
+
+
+def _text(source: str, reading: Reading) -> Text:
+    if not isinstance(reading, Got):
+        detail = f" ({reading.detail})" if isinstance(reading, Unreadable) and reading.detail else ""
+        raise DocfreshError(f"{source} could not be read: {reading.reason}{detail}. Nothing was written.")
+    page = read_page(reading.snapshot)
+    if why := stands_in(page, None):
+        raise DocfreshError(f"{source} could not be read: {why}. Nothing was written.")
+    return Text(source, Side.LATEST, "", page)
+
+
+async def _private_hosts(urls: list[str]) -> list[str]:
+    private = []
+    for host in dict.fromkeys(urlsplit(url).hostname or "" for url in urls):
+        with suppress(OSError, UnicodeError):
+            private += [] if all(map(guard.is_public, await guard.system_resolver(host))) else [host]
+    return private
