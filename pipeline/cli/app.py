@@ -36,7 +36,8 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for command in COMMANDS:
-    app.command()(command)
+    # `explain kiln --soak` names a row, not an option.
+    app.command(context_settings={"ignore_unknown_options": command is looking.explain})(command)
 
 
 def _print_version(wanted: bool) -> None:

@@ -75,13 +75,18 @@ class Fetcher:
 
     async def _fetch(self, url: str) -> Fetched | Gone | Unreadable:
         try:
-            return await self._with_retries(Address.of(url), obey_robots=True)
+            asked = Address.of(url)
+            return await self._with_retries(asked, asked, obey_robots=True)
         except Fault as fault:
             return Unreadable(self._secrets.scrub(fault.reason))
         except Unset as error:
             return Unreadable(str(error))
 
-    async def _with_retries(self, start: Address, obey_robots: bool) -> Fetched | Gone | Unreadable:
+    async def _with_retries(
+        self, start: Address, asked: Address, obey_robots: bool
+    ) -> Fetched | Gone | Unreadable:
+        """`asked` is the URL in the sheet, on whose behalf `start` is fetched."""
+
         def should_retry(error: BaseException) -> bool | float:
             if not isinstance(error, Fault) or not error.passing or self._host(start).is_down:
                 return False
@@ -92,17 +97,17 @@ class Fetcher:
             should_retry, tries, timeout=None, wait_initial=0.5, wait_jitter=0.25
         ):
             with attempt:
-                result = await self._follow(start, obey_robots)
+                result = await self._follow(start, asked, obey_robots)
         return result
 
-    async def _follow(self, start: Address, obey_robots: bool) -> Fetched | Gone | Unreadable:
+    async def _follow(self, start: Address, asked: Address, obey_robots: bool) -> Fetched | Gone | Unreadable:
         address, permanent, time_left = start, True, self._settings.timeout
         for _ in range(limits.REDIRECTS + 1):
             if obey_robots:
-                await self._obey_robots(address)
+                await self._obey_robots(address, asked)
             name = self._secrets.scrub(source_name(address.url))
             cached = self._cache.get(Body, name)
-            headers = self._own_headers(address, start) | (cached.validators if cached else {})
+            headers = self._own_headers(address, asked) | (cached.validators if cached else {})
             reply, took = await self._host(address).get(address, headers, time_left)
             time_left -= took
             if reply.status in REDIRECTS and "location" in reply.headers:
@@ -137,12 +142,12 @@ class Fetcher:
             self._cache.put(name, body)
         return body
 
-    def _own_headers(self, address: Address, start: Address) -> dict[str, str]:
+    def _own_headers(self, address: Address, asked: Address) -> dict[str, str]:
         """Headers from config.yaml go to their host alone, and in the clear only on a private network."""
         is_safe = address.scheme == "https" or guard.is_listed(
             address.host, address.port, self._settings.private_hosts
         )
-        is_same_service = address.origin == start.origin or address.port == 443
+        is_same_service = address.origin == asked.origin or address.port == 443
         for host, headers in self._settings.headers.items():
             if (
                 is_safe
@@ -157,21 +162,21 @@ class Fetcher:
             self._hosts[address.origin] = Host(address, self._settings, self._resolve)
         return self._hosts[address.origin]
 
-    async def _obey_robots(self, address: Address) -> None:
+    async def _obey_robots(self, address: Address, asked: Address) -> None:
         if guard.is_listed(address.host, address.port, self._settings.ignore_robots):
             return
         if address.origin not in self._robots:
-            self._robots[address.origin] = asyncio.create_task(self._read_robots(address))
+            self._robots[address.origin] = asyncio.create_task(self._read_robots(address, asked))
         rules = await self._robots[address.origin]
         if isinstance(rules, Fault):
             raise Fault(rules.reason)  # it has had its retries
         if not rules.can_fetch(address.url, ROBOT):
             raise Fault("robots.txt forbids it; for a site of your own, add the host to fetch.ignore_robots")
 
-    async def _read_robots(self, address: Address) -> Protego | Fault:
+    async def _read_robots(self, address: Address, asked: Address) -> Protego | Fault:
         """As RFC 9309 has it: no robots.txt allows everything, and one that is out of reach nothing."""
         try:
-            result = await self._with_retries(Address.of("/robots.txt", address), obey_robots=False)
+            result = await self._with_retries(Address.of("/robots.txt", address), asked, obey_robots=False)
         except Fault as fault:
             if not fault.passing and self._host(address).has_answered:
                 return Protego.parse("")

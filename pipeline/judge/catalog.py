@@ -65,10 +65,9 @@ class Excerpt:
             return self.text.cite(passage.line, passage.text or self.name.text)
         if (
             statement.label[:1].isalpha() and " " not in statement.text
-        ):  # a lone cell means little without its column
-            return self.text.cite(
-                statement.line, f"{passage.signature} {statement.label}: {statement.text}".strip()
-            )
+        ):  # a lone cell means little without its row
+            cells = [passage.signature, *(part.text for part in passage.parts if part.line == statement.line)]
+            return self.text.cite(statement.line, " | ".join(filter(None, cells)))
         runs_on = (
             self.defines
             and statement.text[:1].islower()
@@ -104,6 +103,8 @@ class Catalog:
 
     def _in_full(self, command: Name, scope: str) -> str:
         first = command.text.partition(" ")[0]
+        if command.type is Type.CONCEPT and first not in self.programs:
+            return scope
         if command.type is Type.COMMAND or first in self.programs or not (scope or self.programs):
             return command.text
         parent = scope or self.programs[0]

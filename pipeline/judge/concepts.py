@@ -85,7 +85,7 @@ def _match(subject: Subject, title: frozenset[str], claim: Claim, chapter: Chapt
         and title <= held
         and (share >= WITH_TITLE or title <= heading or len(title) >= LONG_ENOUGH)
     )
-    described = share >= WITHOUT_TITLE and len(claim.stems) >= LONG_ENOUGH and " " in subject.name.text
+    described = share >= WITHOUT_TITLE and len(claim.stems & held) > LONG_ENOUGH and " " in subject.name.text
     if not (titled or described):
         return 0
     return share + titled + 0.5 * (bool(title) and title <= heading) + 1 / (10 + len(held))

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from pipeline.judge.catalog import Excerpt
-from pipeline.judge.changes import Pair, Said
+from pipeline.judge.changes import Account, Pair, Said
 from pipeline.judge.evidence import Trace
 from pipeline.judge.sameness import Unmatched, Wording, is_badge
 from pipeline.read.defaults import CONDITION
@@ -26,6 +26,8 @@ NEGATES = re.compile(r"\b(?:not?|without)\b", re.IGNORECASE)
 ASIDE = re.compile(r"\([^()]*\)")
 WATCHED_MENTIONS = 3  # a path may be named fifty times; the sentences most like the row stand for all
 SHORT_CELL = 3  # words; a category or a type, not a description
+
+Difference = tuple[Excerpt, Unmatched]
 
 
 @dataclass
@@ -57,18 +59,47 @@ def _compare_definitions(trace: Trace, pair: Pair, drift: Drift) -> None:
     was_said = [s for e in trace.then.live if e.source not in trace.shelf.added for s in e.statements]
     old = Wording([*(statement for _, statement in then), *was_said, *_heads(pair.then.excerpts)], explained)
     new = Wording([*(statement for _, statement in now), *moved_in, *_heads(pair.now.excerpts)], explained)
-    for excerpt, statement in then:
-        found = new.lacks(statement)
-        if found and not _is_layout(excerpt, found, explained, now) and not _moved_to_prose(trace, statement):
-            drift.lost.append((excerpt, statement))
-    for excerpt, statement in now:
-        if (found := old.lacks(statement)) and not _is_layout(excerpt, found, explained, then):
-            grown = [] if _is_own_standing(statement, trace) else _grown_from(found, then, new)
-            drift.lost += grown
-            (drift.gained if grown or _states_a_fact(trace, pair, statement) else drift.added).append(
-                (excerpt, statement)
-            )
+    lost, gained = _without_badges(
+        _unmatched(then, new, now, explained), _unmatched(now, old, then, explained), pair
+    )
+    drift.lost += [
+        (excerpt, found.statement) for excerpt, found in lost if not _moved_to_prose(trace, found.statement)
+    ]
+    for excerpt, found in gained:
+        statement = found.statement
+        grown = [] if _is_own_standing(statement, trace) else _grown_from(found, then, new)
+        drift.lost += grown
+        (drift.gained if grown or _states_a_fact(trace, pair, statement) else drift.added).append(
+            (excerpt, statement)
+        )
     drift.current += now
+
+
+def _unmatched(
+    side: list[Said], other: Wording, other_side: list[Said], explained: list[str]
+) -> list[Difference]:
+    found = ((excerpt, other.lacks(statement)) for excerpt, statement in side)
+    return [
+        (excerpt, item)
+        for excerpt, item in found
+        if item and not _is_layout(item.statement, explained, other_side)
+    ]
+
+
+def _without_badges(
+    lost: list[Difference], gained: list[Difference], pair: Pair
+) -> tuple[list[Difference], list[Difference]]:
+    """Words that came to every entry, or left every one. One sentence edited in every entry is still an edit."""
+
+    def real(own: list[Difference], opposite: list[Difference], other: Account) -> list[Difference]:
+        return [
+            (excerpt, found)
+            for excerpt, found in own
+            if any(not found.statement.stems.isdisjoint(o.statement.stems) for _, o in opposite)
+            or not is_badge(found, excerpt, other.excerpts[:3])
+        ]
+
+    return real(lost, gained, pair.now), real(gained, lost, pair.then)
 
 
 def _heads(excerpts: list[Excerpt]) -> list[Statement]:
@@ -96,17 +127,14 @@ def _grown_from(found: Unmatched, then: list[Said], new: Wording) -> list[Said]:
     return [said for said in then if said[1].squashed in swallowed]
 
 
-def _is_layout(excerpt: Excerpt, found: Unmatched, explained: list[str], other_side: list[Said]) -> bool:
-    """A choice's own bullet, a short cell in a column that the other side lacks, or a badge on every entry."""
-    statement = found.statement
-    if statement.label == VALUE and statement.text.partition(" ")[0].strip("`\"':").lower() in explained:
-        return True
+def _is_layout(statement: Statement, explained: list[str], other_side: list[Said]) -> bool:
+    """The bullet of a choice that came or went, or a short cell in a column that the other side lacks."""
+    if statement.label == VALUE:
+        return statement.text.partition(" ")[0].strip("`\"':").lower() in explained
     lone_column = statement.label[:1].isalpha() and all(
         other.label != statement.label for _, other in other_side
     )
-    if lone_column and len(statement.words.split()) <= SHORT_CELL and not statement.values:
-        return True
-    return is_badge(excerpt, found)
+    return lone_column and len(statement.words.split()) <= SHORT_CELL and not statement.values
 
 
 def _is_own_standing(statement: Statement, trace: Trace) -> bool:

@@ -17,6 +17,7 @@ from pipeline.read.names import FLAG, Name, Type, flags_in, is_distinctive
 from pipeline.read.passages import CODE
 
 EVERY_TOOL_HAS = frozenset({"--help", "--version", "-h"})  # and help often leaves them out
+LABEL = re.compile(r"^(?:Description: |\(\w+\)(?::| -)? )")  # "(string): "
 SUBCOMMAND = re.compile(r"[a-z][a-z0-9-]*")
 
 
@@ -26,14 +27,13 @@ def worth_a_row(catalog: Catalog) -> Iterator[tuple[Subject, Excerpt]]:
         foreign = name.type is Type.COMMAND and name.text.partition(" ")[0] not in catalog.programs
         if name.type is Type.PATH or foreign or name.text in catalog.programs:
             continue
-        for excerpt in catalog.definitions(name):
+        excerpts = catalog.definitions(name)
+        for excerpt in () if any(map(_is_alias, excerpts)) else excerpts:
             passage = excerpt.passage
             is_setting = any(
                 part.label.endswith("default") or "efault:" in part.text for part in passage.parts
             )
-            if (is_distinctive(name) or is_setting) and not (
-                passage.weak or _is_alias(excerpt) or excerpt.is_tombstone
-            ):
+            if (is_distinctive(name) or is_setting) and not (passage.weak or excerpt.is_tombstone):
                 yield Subject(name, excerpt.scope if name.type is Type.FLAG else ""), excerpt
 
 
@@ -90,7 +90,7 @@ def summary_of(excerpt: Excerpt) -> str:
     best = next(
         (s for s in prose if len(s.words.split()) > 3), max(prose, key=lambda s: len(s.text), default=None)
     )
-    return best.text.removeprefix("Description: ") if best else ""
+    return LABEL.sub("", best.text) if best else ""
 
 
 def _drafted_row(

@@ -19,7 +19,6 @@ from pipeline.read.words import likeness, stems
 # Neighbouring options often share half their words ("Path to the ... file"), so half is not enough.
 SAME_TEXT = 0.6
 NAME_COUNTS_FOR = 0.5  # the same words in the name make up for this much difference in the text
-RESHAPED_COSTS = 0.25  # a switch is seldom the new name of a flag that took a value
 EVERYWHERE = 0.25  # a word in this share of a page's entries ("Requires restart") tells none from another
 TAKES_VALUE = re.compile(r"[=<{\[]|[\w`] [A-Za-z]")  # in a signature: "--out DIR"
 NAME_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Za-z][a-z]*|\d+")  # max, Turns in maxTurns
@@ -67,13 +66,17 @@ def _score(old: Excerpt, new: Rename, common: frozenset[str]) -> float:
     sides = (old, new.excerpt)
     text = max(likeness(*(part(excerpt) - ignored for excerpt in sides)) for part in (_description, _opening))
     spelling = _spelling(old.name.text, new.name)
-    if text < SAME_TEXT / 2 and spelling < 1:
-        return 0
-    if old.name.type is Type.COMMAND and not spelling and old.scope != new.excerpt.scope:
-        return 0
     values = {bool(TAKES_VALUE.search(excerpt.passage.signature)) for excerpt in sides}
     reshaped = old.name.type is Type.FLAG and old.source == new.excerpt.source and len(values) > 1
-    return text + NAME_COUNTS_FOR * spelling - RESHAPED_COSTS * reshaped
+    moved = old.name.type is Type.COMMAND and old.scope != new.excerpt.scope
+    if old.name.text.startswith("--no-") != new.name.startswith("--no-"):
+        return 0  # it would turn the row's meaning round
+    if spelling == 1:
+        return 1  # --max-turn to --max-turns
+    # A switch is seldom the new name of a flag that took a value, nor one command's child that of another's.
+    if text < SAME_TEXT / 2 or ((reshaped or moved) and spelling < 0.5):
+        return 0
+    return text + NAME_COUNTS_FOR * spelling
 
 
 def _description(excerpt: Excerpt) -> frozenset[str]:
@@ -131,7 +134,8 @@ def _newly_mentioned(trace: Trace, old: Excerpt) -> Iterator[Rename]:
                 excerpt = Excerpt(catalog.text, passage, old.name, chosen=line)
                 is_alike = likeness(wanted, _description(excerpt)) >= SAME_TEXT / 2
                 if is_alike and not any(before.mentions(name) for before in then):
-                    yield Rename(name.text, excerpt)
+                    said = (e for e in catalog.mentions(name) if e.passage is passage)
+                    yield Rename(name.text, next(said, excerpt))
 
 
 def _names_mentioned(passage: Passage, kind: Type) -> list[tuple[Name, list[Statement] | None]]:

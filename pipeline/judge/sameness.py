@@ -8,42 +8,17 @@ from typing import NamedTuple
 from pipeline.judge.catalog import Excerpt
 from pipeline.read.statements import Statement, padded, statements_of
 from pipeline.read.values import value_of
-from pipeline.read.words import words
+from pipeline.read.words import word_set, words
 
 # Labels and links between facts, which come and go with a passage's layout
-FILLER = frozenset(
-    [
-        "description",
-        "type",
-        "default",
-        "value",
-        "option",
-        "choice",
-        "possible",
-        "and",
-        "or",
-        "is",
-        "are",
-        "to",
-        "of",
-        "alia",
-        "aliase",
-        "note",
-        "usage",
-        "example",
-        "string",
-        "boolean",
-        "bool",
-        "number",
-        "integer",
-        "int",
-        "array",
-        "object",
-    ]
+FILLER = word_set(
+    "description type default value option choice possible and or is are to of alia aliase note usage example "
+    "string boolean bool number integer int array object"
 )
 DIGITS = re.compile(r"\d[\w.]*")
 NEIGHBOURS = 30  # entries to sample when asking whether all of them carry some words
-NEARLY_ALL = 0.8
+NEARLY_ALL, FEWEST_ENTRIES = 0.8, 3
+LONGEST_BADGE = 8  # words
 
 
 class Unmatched(NamedTuple):
@@ -102,19 +77,21 @@ class Wording:
         return Unmatched(statement, " ".join([*(beyond or rest.split()), *missing]), tuple(holds))
 
 
-def is_badge(excerpt: Excerpt, found: Unmatched) -> bool:
-    """Whether nearly every entry beside this one carries the same words, perhaps with another number."""
+def is_badge(found: Unmatched, excerpt: Excerpt, other_side: list[Excerpt]) -> bool:
+    """A few words, perhaps with another number, that nearly every entry has on this side and few on the other."""
+    words = found.words.split()
+    shape = DIGITS.sub("0", padded([word for word in words if word not in FILLER]))
+    if len(words) > LONGEST_BADGE or _share_carrying(shape, excerpt) < NEARLY_ALL:
+        return False
+    return all(_share_carrying(shape, other) <= 1 - NEARLY_ALL for other in other_side)
+
+
+def _share_carrying(shape: str, excerpt: Excerpt) -> float:
     trail = excerpt.passage.trail
-    entries = [passage for passage in excerpt.text.page.passages if passage.names and passage.trail == trail]
-    shape = DIGITS.sub("0", padded(found.words.split()))
+    entries = [p for p in excerpt.text.page.passages if p.names and p.trail == trail and not p.weak]
     sample = entries[:: max(1, len(entries) // NEIGHBOURS)]
-    carrying = 0
-    for entry in sample if len(sample) >= 3 else ():
-        said = [
-            word
-            for statement in statements_of(entry)
-            for word in statement.words.split()
-            if word not in FILLER
-        ]
-        carrying += shape in DIGITS.sub("0", padded(said))
-    return carrying >= max(3, NEARLY_ALL * len(sample))
+    said = (
+        [w for statement in statements_of(entry) for w in statement.words.split() if w not in FILLER]
+        for entry in sample
+    )
+    return sum(shape in DIGITS.sub("0", padded(words)) for words in said) / max(len(sample), FEWEST_ENTRIES)

@@ -58,6 +58,13 @@ class Sheet(_Open):
     stale: bool | None = None
     sections: list[Section]
 
+    @field_validator("id")
+    @classmethod
+    def _can_name_a_folder(cls, value: str) -> str:
+        if value.lower() in ("index.json", "notified.json"):
+            raise ValueError("is the name of a file in snapshots/; choose another")
+        return value
+
     @field_validator("last_verified", mode="before")
     @classmethod
     def _written_as_text(cls, value: object) -> object:

@@ -5,6 +5,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from pipeline.read.values import unquote
+from pipeline.read.words import word_set
 
 # `plan` (which only reads), "a b", stream-json
 ITEM = re.compile(r"(`[^`]*`|\"[^\"]*\"|'[^']*'|\w(?:[\w+-]|\.(?=\w))*+)((?: ?\((?:[^()]|\([^()]*\))*+\))?)")
@@ -29,34 +30,9 @@ SIGNATURE_LIST = re.compile(
     r"(?<![\w.+|,-])(?:(?<=\{)\w[\w.+-]*+(?:, ?\w[\w.+-]*+)++(?=\})|\w[\w.+-]*+(?:\|\w[\w.+-]*+)++(?!\|))"
 )
 # Words that make a list one of types or of placeholders
-NOT_VALUES = frozenset(
-    [
-        "string",
-        "boolean",
-        "bool",
-        "number",
-        "integer",
-        "int",
-        "array",
-        "object",
-        "optional",
-        "required",
-        "repeatable",
-        "file",
-        "path",
-        "dir",
-        "id",
-        "name",
-        "url",
-        "etc",
-        "any",
-        "other",
-        "custom",
-        "a",
-        "an",
-        "the",
-        "used",
-    ]
+NOT_VALUES = word_set(
+    "string boolean bool number integer int array object optional required repeatable file filename data path dir "
+    "id name url etc any other custom a an the used"
 )
 
 

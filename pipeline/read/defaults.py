@@ -4,12 +4,12 @@ import re
 from typing import NamedTuple
 
 from pipeline.read.values import DURATION, NOTHING, SWITCHES, unquote
-from pipeline.read.words import words
+from pipeline.read.words import word_set, words
 
 _QUOTED = r"`[^`]*`|\"[^\"]*\"|'[^']*'"
 # `text`, "a b", [], five minutes, 24,000, 10 MB, stdio
 LITERAL = re.compile(
-    rf"{_QUOTED}|\[[^\[\]]*\]|{DURATION.pattern}|\d{{1,3}}(?:,\d{{3}})+|\d+(?:\.\d+)? [KMG]i?B\b|[^\s,;()\[\]]*[^\s,;()\[\].:]"
+    rf"{_QUOTED}|\[[^\[\]]*\]|{DURATION.pattern}|\d{{1,3}}(?:,\d{{3}})+|\d+(?:\.\d+)? [KMG]i?B\b|[^\s,;()\[\]]*[^\s,;()\[\].:](?:\[\])?"
 )
 # "defaults to", "the default mode is", "the default for `--x` is", "with a default of", "Default:"
 STATED = re.compile(
@@ -36,30 +36,8 @@ PAST = re.compile(
     r"\b(?:before|prior to|until|up to) (?:version |v)?\d+\.|\b(?:previously|formerly|used to|older|earlier)\b",
     re.I,
 )
-NO_VALUE = frozenset(
-    [
-        "a",
-        "an",
-        "the",
-        "to",
-        "of",
-        "is",
-        "it",
-        "this",
-        "that",
-        "and",
-        "or",
-        "not",
-        "mode",
-        "value",
-        "behavior",
-        "behaviour",
-        "if",
-        "when",
-        "where",
-        "for",
-        "in",
-    ]
+NO_VALUE = word_set(
+    "a an the to of is it this that which and or not mode value limit behavior behaviour if when where for in"
 )
 
 

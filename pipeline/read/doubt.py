@@ -53,6 +53,12 @@ def collapsed(page: Page, last: Page) -> str | None:
     return "most of its text and names are missing" if shrunk or emptied else None
 
 
+def cut_short(text: str, last: str) -> bool:
+    """For a body whose length the server did not state: whether it lacks the end that the page had."""
+    lost_its_end = last.endswith("\n") > text.endswith("\n") or ("</html>" in last) > ("</html>" in text)
+    return len(text) < len(last) and (lost_its_end or last.startswith(text))
+
+
 def is_another_page(page: Page, last: Page | None, asked: str, landed_at: str) -> bool:
     """After a redirect: whether the new address holds something else altogether."""
     is_home = is_site_root(landed_at) and not is_site_root(asked)

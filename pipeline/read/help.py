@@ -14,10 +14,14 @@ TITLE = re.compile(r"[A-Za-z][^:]{0,70}:|[A-Z][A-Z ]{2,40}")  # "Global options:
 FLAG = re.compile(r"--?[A-Za-z0-9?#@\[]")  # -v, --verbose, --[no-]color
 # One word of an entry's left side: "--out=DIR,", "<file>", "[WHEN]", "{a,b}", "FILE...", "|"
 SIGNATURE_WORD = re.compile(
-    r"(?:--?\S+|<[^<>]*>\S*|\[[^\[\]]*\]\S*|\{[^{}]*\}\S*|[A-Z][A-Z0-9_=:.,-]+|[|/,]|\.\.\.)(?: |$)"
+    r"(?:--?\S+|<[^<>]*>\S*|\[[^\[\]]*\]\S*|\{[^{}]*\}\S*|[A-Z][A-Z0-9_=:.,-]+|[|/,]|\.\.\.)(?: +|$)"
 )
+NEXT_COLUMN = re.compile(
+    r"(?:--?\w\S*|\[\w+\|\S*\]|[A-Z]{3,})(?:  |$)|--\w\S* [A-Z<]\S*(?:  |$)"
+)  # a second name, or a type
 GAP = re.compile(r"  +")
 FRAME = str.maketrans(dict.fromkeys("│┃╭╮╰╯─", " "))  # the boxes of rich-click and typer
+FRAME_TITLE = re.compile(r"^╭─ ([^─\n]+) ─.*", re.MULTILINE)
 SUBPARSERS = re.compile(
     r"\{[\w,-]+\}(?: \.\.\.)?|<?(?:sub)?command>?", re.IGNORECASE
 )  # argparse: "{add,list}"
@@ -69,7 +73,7 @@ class _Reader:
 
     def _heading(self, number: int, text: str) -> None:
         self.entry, self.in_usage, self.title = None, False, text
-        self.blocks.append(Block(Shape.HEADING, number, tidy(text).rstrip(":"), 2))
+        self.blocks.append(Block(Shape.HEADING, number, tidy(text).rstrip(":").capitalize(), 2))
 
     def _is_usage(self, indent: int, text: str) -> bool:
         if not self.command or text.startswith(self.command.split()[0] + " "):
@@ -143,21 +147,26 @@ def _split_entry(text: str, is_flag: bool) -> tuple[str, str]:
     end = 0
     for gap in GAP.finditer(text):
         end = gap.start()
-        if not (is_flag and FLAG.match(text, gap.end()) and SIGNATURE_WORD.match(text, gap.end())):
+        if not (is_flag and NEXT_COLUMN.match(text, gap.end())):
             break
     else:
         end = len(text)
     if is_flag:  # one space may be all that a long left side leaves
         at = 0
         while at < end and (word := SIGNATURE_WORD.match(text, at)):
+            if word[0][0].isupper() and text[:at].rstrip().endswith(">"):
+                break  # "--data <data> HTTP POST data"
             at = word.end()
-        if text.count(" ", at, end) >= 2 and not FLAG.search(text[at:end].partition(", ")[2][:3]):
+        if text.count(" ", at, end) >= 2 - text[:at].rstrip().endswith(">") and not FLAG.search(
+            text[at:end].partition(", ")[2][:3]
+        ):
             end = at or end
     return text[:end].strip(), text[end:].strip()
 
 
 def read_help(text: str) -> list[Block]:
-    lines = [line.translate(FRAME).expandtabs().rstrip() for line in TERMINAL_CODES.sub("", text).split("\n")]
+    text = FRAME_TITLE.sub(r"\1:", TERMINAL_CODES.sub("", text))
+    lines = [line.translate(FRAME).expandtabs().rstrip() for line in text.split("\n")]
     reader = _Reader()
     for number, (line, following) in enumerate(zip(lines, [*lines[1:], ""], strict=True), 1):
         reader.take(number, line, len(following) - len(following.lstrip()))

@@ -74,7 +74,7 @@ def _plain_lines(text: str) -> Iterator[str]:
             yield ""
         elif COMPONENT_START.match(bare):
             skip_until = ">"
-            wrappers.open(line)
+            wrappers.enter(line)
             yield ""
         else:
             yield _plain_line(line, bare, number, wrappers)
@@ -86,7 +86,7 @@ def _plain_line(line: str, bare: str, number: int, wrappers: "_Wrappers") -> str
     if tag or callout:
         indent = " " * _indent(wrappers.dedent(line))
         if callout or (tag and not tag[1] and not tag[3].endswith("/")):
-            wrappers.open(line)
+            wrappers.enter(line)
         return indent + _stand_in(tag, number) if tag else ""
     if DIRECTIVE.match(bare) or ALERT.fullmatch(bare):
         return ""
@@ -127,7 +127,7 @@ class _Wrappers:
         ] = []  # the indent of a wrapper's content, and the spaces to cut there
         self._opened_at: int | None = None
 
-    def open(self, line: str) -> None:
+    def enter(self, line: str) -> None:
         self._opened_at = _indent(line)
 
     def dedent(self, line: str, in_code: bool = False) -> str:

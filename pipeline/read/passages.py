@@ -128,9 +128,7 @@ class _Outline:
         if head := head_of(block, above.text):
             heading.passage = self._define(block, head)
             heading.passage.weak = not head.whole
-            heading.command = _command_in(
-                head.names, alone=block.depth % DEEPEST_HEADING == 1 and block.text.startswith("`")
-            )
+            heading.command = _command_in(head.names, block)
         elif above.passage and not above.passage.weak and DETAIL_HEADING.match(block.text):
             heading.passage = above.passage
         self.headings.append(heading)
@@ -181,7 +179,7 @@ class _Outline:
                 return  # what is nested in a value goes on describing the owner
             elif first.type is parent.type is Type.WORD and "." not in first.text:
                 owner.parts.append(Part(block.line, block.text, VALUE))
-        if block.shape is Shape.TEXT and not head.rest:
+        if block.shape is Shape.TEXT and all(cell.text[0] + cell.text[-1] == "()" for cell in head.rest):
             self.loose = passage
         elif block.shape is not Shape.ROW:
             self.entries.append((block.depth, passage))
@@ -208,11 +206,14 @@ class _Outline:
                         )
 
 
-def _command_in(names: tuple[Name, ...], alone: bool) -> Name | None:
-    first = names[0]
+def _command_in(names: tuple[Name, ...], heading: Block) -> Name | None:
+    first, marked = names[0], "`" in heading.text
+    if first.type is Type.COMMAND and not marked:
+        return Name(Type.CONCEPT, first.text)  # "tool sync" or "getting started": only its program can tell
     if first.type in (Type.COMMAND, Type.SUBCOMMAND):
         return first
-    return Name(Type.COMMAND, first.text) if alone and first.type in (Type.WORD, Type.PATH) else None
+    is_title = heading.depth % DEEPEST_HEADING == 1 and heading.text.startswith("`")
+    return Name(Type.COMMAND, first.text) if is_title and first.type in (Type.WORD, Type.PATH) else None
 
 
 def _parts(block: Block) -> list[Part]:

@@ -19,7 +19,7 @@ DEPRECATED = re.compile(
     rf"|[(\[,;—] ?(?:deprecated|obsolete)(?=[)\]:;,.]| since| in\b| -|$)|(?-i:\bDEPRECATED\b)"
     rf"|{_SUBJECT},? ?(?:which )?(?:is|are|was|has been|have been|will be)(?: now| being| considered)?"
     rf" (?:deprecated|obsolete|superseded|phased out)|@deprecated"
-    rf"|\bdeprecated (?:{_SINCE}|in favou?r)|\bwill be removed (?:{_SINCE}|in (?:a|the) (?:future|next|later))",
+    rf"|\bdeprecated (?:{_SINCE}|in favou?r)|(?:{_SUBJECT}|\band) will be removed (?:{_SINCE}|in (?:a|the) (?:future|next|later))",
     re.IGNORECASE,
 )
 # "was removed in 2.0", "Removed.", "`--x` is no longer supported", "has been renamed to"

@@ -13,7 +13,7 @@ SWITCHES = {
     "false": "false", "off": "false", "no": "false", "disabled": "false",
 }  # fmt: skip
 NOTHING = frozenset(
-    {"", "[]", "{}", "none", "null", "nil", "undefined", "unset", "empty", "n/a", "-", "—", "–"}
+    {"", "[]", "map[]", "{}", "none", "null", "nil", "undefined", "unset", "empty", "n/a", "-", "—", "–"}
 )
 
 _NUMBER = r"\d{1,12}(?:\.\d{1,9})?"

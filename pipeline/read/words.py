@@ -33,66 +33,17 @@ ENUMERATION_GLUE = re.compile(r",? (?:or|and) |, ")
 SEQUENCE = re.compile(
     r"order|preceden|priorit|first|then|respectively|sequence", re.IGNORECASE
 )  # order matters here
-SILENT = frozenset({"a", "an", "the", "your", "will", "please", "that"})
-COMMON = SILENT | frozenset(
-    [
-        "about",
-        "all",
-        "also",
-        "and",
-        "any",
-        "are",
-        "as",
-        "at",
-        "be",
-        "been",
-        "by",
-        "can",
-        "do",
-        "doe",
-        "each",
-        "for",
-        "from",
-        "has",
-        "have",
-        "how",
-        "if",
-        "in",
-        "into",
-        "is",
-        "it",
-        "its",
-        "of",
-        "on",
-        "one",
-        "or",
-        "other",
-        "so",
-        "such",
-        "than",
-        "their",
-        "them",
-        "then",
-        "there",
-        "these",
-        "they",
-        "thi",
-        "this",
-        "to",
-        "up",
-        "use",
-        "used",
-        "using",
-        "was",
-        "what",
-        "when",
-        "where",
-        "whether",
-        "which",
-        "while",
-        "with",
-        "you",
-    ]
+
+
+def word_set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+SILENT = word_set("a an the your will please that")
+COMMON = SILENT | word_set(
+    "about all also and any are as at be been by can do doe each for from has have how if in into is it its of on "
+    "one or other so such than their them then there these they this to up use used using was what when where "
+    "whether which while with you"
 )
 ENDING = re.compile(r"(?<=\w{3})(?:ation|ing|ed|ly|ion|er|e)$")
 PLAIN = str.maketrans("", "", " \n`\"'*-")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from pipeline.model.finding import Evidence, Finding, Kind
 from pipeline.model.source import Side
 from pipeline.model.urls import short_name
+from pipeline.report.phrases import when
 
 WORD = re.compile(r"-{0,2}\w+(?:[-./+]\w+)*|\s+|.")
 
@@ -44,13 +45,11 @@ def columns(finding: Finding) -> list[Column]:
         ]
     then, now = ([e for e in finding.evidence if e.snapshot is side] for side in (Side.VERIFIED, Side.LATEST))
     if finding.kind is Kind.CONFLICT:
-        sources = dict.fromkeys(e.source for e in finding.evidence)
-        return [
-            Column(
-                short_name(source), "side", [_against(e, []) for e in finding.evidence if e.source == source]
-            )
-            for source in sources
-        ]
+        groups: dict[str, list[Quote]] = {}
+        for evidence in finding.evidence:
+            title = f"{short_name(evidence.source)}, {when(evidence)}"
+            groups.setdefault(title, []).append(_against(evidence, []))
+        return [Column(title, "side", quotes) for title, quotes in groups.items()]
     sides = (("Then", then, now), ("Now", now, then))
     return [
         Column(title, title.lower(), [_against(e, others) for e in own])

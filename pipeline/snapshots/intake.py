@@ -54,8 +54,8 @@ def _examined(name: str, got: Got, last: Snapshot | None, read: Reader) -> Readi
     if got.landed_at and not why and doubt.is_another_page(page, last_page, name, got.landed_at):
         return Gone(f"it redirects to {got.landed_at}, which is about something else")
     if last and last_page and not why:
-        cut_short = not got.framed and last.text.startswith(got.snapshot.text)
-        why = "it ends where the last reading went on" if cut_short else doubt.collapsed(page, last_page)
+        cut_short = not got.framed and doubt.cut_short(got.snapshot.text, last.text)
+        why = "it seems to be cut short" if cut_short else doubt.collapsed(page, last_page)
     if why and not page.refusal:
         return Unreadable(
             f"{why}. If it really is like that now, run `docfresh check --trust {shlex.quote(name)}`"

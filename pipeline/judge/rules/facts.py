@@ -8,7 +8,7 @@ from pipeline.judge.changes import Account, Change, Fact, Pair, Said, accounts
 from pipeline.judge.drafts import Draft, clip, listed, places
 from pipeline.judge.evidence import Trace
 from pipeline.judge.rules.conflicts import rival_choices, rival_defaults
-from pipeline.model.finding import Kind
+from pipeline.model.finding import Evidence, Kind
 from pipeline.read.defaults import STATED, Default
 from pipeline.read.names import Type
 from pipeline.read.standing import Standing, successor_in
@@ -108,11 +108,20 @@ def aliases_changed(trace: Trace, pairs: list[Pair]) -> Iterator[Draft]:
             and (change.gained or not change.lost)
         ):
             continue
-        evidence = [account.excerpts[0].cite() for pair in group[:3] for account in (pair.then, pair.now)]
+        evidence = [_names_of(account) for pair in group[:3] for account in (pair.then, pair.now)]
         noun = "key" if trace.subject.name.type is Type.KEY else "alias"
         message = f"{trace.title} {_gained_and_lost(change, noun)} in {_where(group)}."
         weight = not stated.isdisjoint(change.lost)
         yield Draft(Kind.ALIAS, trace.title, (*change.lost, "→", *change.gained), message, evidence, weight)
+
+
+def _names_of(account: Account) -> Evidence:
+    """Where the aliases are stated; with none, the start of the entry."""
+    first = account.excerpts[0]
+    excerpt, statement = next(reversed(account.aliases.values()), (first, None))
+    return excerpt.cite(
+        statement or Statement(first.passage.line, first.passage.signature or first.passage.text)
+    )
 
 
 def became_alias(trace: Trace, _: list[Pair]) -> Iterator[Draft]:

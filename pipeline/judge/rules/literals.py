@@ -26,6 +26,8 @@ def literal_gone(trace: Trace, pairs: list[Pair]) -> Iterator[Draft]:
         literal = key_named(written) or unquote(written)
         if len(literal) < SHORTEST or not explained.isdisjoint({literal, literal.lower(), value_of(literal)}):
             continue
+        if any(pair.then.has(literal) and not pair.now.has(literal) for pair in pairs):
+            continue  # it was in the subject's own entry, so the net has it
         was = _first_use(literal, shelf.then)
         if was and not _first_use(literal, [*shelf.now, *shelf.left.values()]):
             message = f"The row names {literal}, which is gone from {places([was.source])}."

@@ -1,7 +1,7 @@
 """The net: whatever else changed in a row's evidence. It finds; the other rules only name."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 
 from pipeline.judge.changes import Pair, Said
@@ -41,8 +41,8 @@ def _finding(trace: Trace, pairs: list[Pair], drift: Drift) -> Iterator[Draft]:
     fresh = [said for said in drift.current if said[1].squashed not in was]
     heirs = [_heir(said, fresh) for said in lost]
     gained = _distinct([*filter(None, heirs), *drift.gained])
-    if gained and all(heirs) and all(s.squashed.rstrip(".") in squash(claim.prose) for _, s in gained):
-        return  # the row now says it in the source's own words
+    if gained and all(heirs) and _row_has_caught_up(squash(claim.prose), lost, gained):
+        return
     if lost and (heir := heirs[0]):
         difference = _difference(lost[0][1].text, heir[1].text, claim.stems)
         message = f"The text for {trace.title} changed in {places([heir[0].source])}: {difference}."
@@ -58,6 +58,15 @@ def _finding(trace: Trace, pairs: list[Pair], drift: Drift) -> Iterator[Draft]:
         if successor and (named := fact_in_prose(trace, pairs, old, successor[1])):
             kind, message = named[0], f"{named[1]} in {places([excerpt.source])}."
     yield Draft(kind, trace.title, basis, message, evidence, _weight(trace, drift, remaining))
+
+
+def _row_has_caught_up(row: str, lost: list[Said], gained: list[Said]) -> bool:
+    """It holds each new sentence in the source's own words, and no old one apart from those."""
+    new = [statement.squashed.rstrip(".") for _, statement in gained]
+    old = [statement.squashed.rstrip(".") for _, statement in lost]
+    return all(text in row for text in new) and not any(
+        text in row for text in old if not any(text in n for n in new)
+    )
 
 
 def _heir(lost: Said, candidates: list[Said]) -> Said | None:
@@ -78,16 +87,22 @@ def _difference(old: str, new: str, relied_on: frozenset[str]) -> str:
     """The one stretch that matters most to the row; the evidence shows the rest."""
     before, after = (text.replace("`", "").rstrip(".:").split() for text in (old, new))
     first, second = ([word.lower().strip(".,:;\"'()") for word in side] for side in (before, after))
-    stretches = [
-        (" ".join(before[group[0][1] : group[-1][2]]), " ".join(after[group[0][3] : group[-1][4]]))
-        for group in SequenceMatcher(None, first, second, autojunk=False).get_grouped_opcodes(CONTEXT)
-    ]
+    groups = list(SequenceMatcher(None, first, second, autojunk=False).get_grouped_opcodes(CONTEXT))
 
-    def importance(stretch: tuple[str, str]) -> tuple[int, int]:
-        was, now = map(stems, stretch)
+    def stretch(codes: Sequence[tuple[str, int, int, int, int]]) -> tuple[str, str]:
+        return " ".join(before[codes[0][1] : codes[-1][2]]), " ".join(after[codes[0][3] : codes[-1][4]])
+
+    def importance(codes: Sequence[tuple[str, int, int, int, int]]) -> tuple[int, int]:
+        was, now = map(stems, stretch(codes))
         return len((was - now) & relied_on), len(was ^ now)
 
-    was, now = max(stretches, key=importance, default=(old, new))
+    if not groups:
+        return f'"{clip(old)}" became "{clip(new)}"'
+    group = max(groups, key=importance)
+    was, now = stretch([code for code in group if code[0] != "equal"])
+    if not was or not now:
+        return f'"{clip(was or now)}" was {"dropped" if was else "added"}'
+    was, now = stretch(group)
     return f'"{clip(was)}" became "{clip(now)}"'
 
 

@@ -1,0 +1,63 @@
+"""`docfresh review` at a real pseudo-terminal."""
+
+import os
+import pty
+import select
+import subprocess
+import termios
+import time
+
+import pytest
+
+from tests.support.space import DOCFRESH
+
+
+def review(space, keys, **env):
+    """Types each key when the terminal has been switched to take one. Gives all that was shown."""
+    ours, theirs = pty.openpty()
+    env = {**os.environ, "TERM": "xterm", "NO_COLOR": "", **env}
+    shown, waiting, deadline = b"", list(keys), time.monotonic() + 60
+    with subprocess.Popen(
+        [*DOCFRESH, "review"], cwd=space.root, stdin=theirs, stdout=theirs, stderr=theirs, env=env
+    ) as child:
+        while (busy := select.select([ours], [], [], 0.02)[0]) or child.poll() is None:
+            if busy:
+                shown += os.read(ours, 65536)
+            elif time.monotonic() > deadline:
+                child.kill()
+            elif (
+                waiting
+                and shown.count(b"> ") >= len(keys) - len(waiting)
+                and not termios.tcgetattr(theirs)[3] & termios.ICANON
+            ):
+                os.write(ours, waiting.pop(0).encode())
+    os.close(ours)
+    os.close(theirs)
+    assert (child.returncode, waiting) == (0, []), shown.decode()
+    return shown.decode()
+
+
+@pytest.fixture
+def morning(space):
+    space.write_sheet(["--soak :: Default `20m`.", "--beep :: Buzz.", "--candle :: Dry first."])
+    space.night()
+    for old, new in (("--candle", "--preheat"), ("20m", "30m"), ("buzzer", "bell")):
+        space.change(old, new)
+    space.night()
+    return space
+
+
+def test_fix_edit_accept_and_verify(morning):
+    shown = review(morning, "feay", VISUAL="sed -i.old s/20m/30m/")
+    assert morning.rows == ["--soak :: Default `30m`.", "--beep :: Buzz.", "--preheat :: Dry first."]
+    assert "Verified kiln" in shown and "\x1b[" in shown and morning.check().exit_code == 0
+
+
+def test_back_undo_and_quit_keep_what_was_decided(morning):
+    shown = review(morning, "fbusaq", NO_COLOR="1")
+    assert morning.rows[2] == "--candle :: Dry first." and "\x1b[" not in shown
+    assert [finding.kind for finding in morning.night().accepted] == ["default"]
+
+
+def test_skipped_findings_keep_the_sheet_unverified(morning):
+    assert "kiln was not verified" in review(morning, "sss")

@@ -1,0 +1,254 @@
+import asyncio
+import gzip
+import ssl
+import subprocess
+import threading
+import zlib
+
+import pytest
+
+from pipeline.collect import fetcher, guard, http
+from pipeline.collect.fetcher import Fetcher
+from pipeline.collect.pages import read_url
+from pipeline.model.config import Fetch
+from pipeline.model.source import Gone, Got, Unreadable
+from pipeline.secrets import Secrets
+from pipeline.snapshots.cache import memory_cache
+from tests.support.site import Site, in_turn, reply
+from tests.support.space import program
+
+
+def read_all(urls, resolve=guard.system_resolver, **settings):
+    async def run(cache):
+        client = Fetcher(
+            Fetch(**{"private_hosts": ["127.0.0.1"], "retries": 0, **settings}), cache, Secrets(), resolve
+        )
+        try:
+            return await asyncio.gather(*(read_url(client, url) for url in urls))
+        finally:
+            await client.close()
+
+    with memory_cache() as cache:
+        return asyncio.run(run(cache))
+
+
+def read(url, **options):
+    return read_all([url], **options)[0]
+
+
+def resolving_to(*addresses):
+    async def resolve(_):
+        return list(addresses)
+
+    return resolve
+
+
+def test_each_page_is_fetched_once_by_an_honest_name(site):
+    site.pages["/a.md"] = "\ufeffOne\r\nTwo"
+    first, second = read_all([site.url("/a.md#x"), site.url("/a.md#y")])
+    assert first == second and first.snapshot.text == "One\nTwo"
+    [request] = site.asked("/a.md")
+    assert request.headers["user-agent"].startswith("docfresh/")
+
+
+@pytest.mark.parametrize(
+    ("page", "permanent"),
+    [
+        (reply(301, Location="/new.md"), True),
+        (reply(302, Location="new.md"), False),
+        (reply(200, '<meta http-equiv="refresh" content="0;url=new.md">', Content_Type="text/html"), True),
+    ],
+)
+def test_redirects(site, page, permanent):
+    site.pages |= {"/old": page, "/new.md": "Here"}
+    got = read(site.url("/old"))
+    assert (got.snapshot.text, got.landed_at, got.permanent) == ("Here", site.url("/new.md"), permanent)
+
+
+@pytest.mark.parametrize(
+    ("body", "headers"),
+    [
+        (gzip.compress("<p>café".encode()), {"Content_Encoding": "gzip", "Content_Type": "text/html"}),
+        ("<p>café".encode("latin-1"), {"Content_Type": "text/html; charset=latin-1"}),
+        ('<meta charset="windows-1252"><p>café'.encode("cp1252"), {"Content_Type": "text/html"}),
+        ("café".encode(), {"Content_Type": "text/plain; charset=nonsense"}),
+    ],
+)
+def test_encodings(site, body, headers):
+    site.pages["/a"] = reply(200, body, **headers)
+    assert "café" in read(site.url("/a")).snapshot.text
+
+
+def bomb():
+    packer = zlib.compressobj(wbits=31)
+    return b"".join([*(packer.compress(bytes(1 << 20)) for _ in range(40)), packer.flush()])
+
+
+@pytest.mark.parametrize(
+    ("page", "reason"),
+    [
+        (reply(200, bomb(), Content_Encoding="gzip"), "larger than the limit of 16 MiB"),
+        (lambda handler: reply(200, bytes(17 << 20))(handler), "larger than the limit of 16 MiB"),
+        (reply(200, gzip.compress(gzip.compress(b"x")), Content_Encoding="gzip, gzip"), "not asked for"),
+        (reply(200, gzip.compress(b"x" * 999)[:-9], Content_Encoding="gzip"), "cut short"),
+        (reply(301, Location="file:///etc/hostname"), "not an http or https URL"),
+        (reply(304), "HTTP 304"),
+    ],
+)
+def test_refusals(site, page, reason):
+    site.pages["/a"] = page
+    assert reason in read(site.url("/a")).reason
+
+
+@pytest.mark.parametrize("status", [404, 410])
+def test_gone(site, status):
+    site.pages["/a"] = reply(status)
+    assert isinstance(read(site.url("/a"), retries=2), Gone) and len(site.asked("/a")) == 1
+
+
+def test_a_passing_fault_is_retried_and_retry_after_is_capped(site, monkeypatch):
+    monkeypatch.setattr(fetcher, "LONGEST_WAIT", 0.01)
+    site.pages["/a"] = in_turn(
+        reply(429, Retry_After=86400),
+        reply(503, Retry_After="Fri, 01 Jan 2100 00:00:00 GMT"),
+        reply(200, "Up"),
+    )
+    assert read(site.url("/a"), retries=2).snapshot.text == "Up"
+
+
+def test_requests_in_flight_reach_the_limit_and_no_more(site):
+    together, lock, counts = threading.Barrier(3, timeout=10), threading.Lock(), [0, 0]
+
+    def page(handler):
+        with lock:
+            counts[0] += 1
+            counts[1] = max(counts)
+        together.wait()
+        with lock:
+            counts[0] -= 1
+        reply(200, "x")(handler)
+
+    site.pages = {f"/{n}": page for n in range(12)}
+    assert all(isinstance(got, Got) for got in read_all(map(site.url, site.pages), per_host=3))
+    assert counts[1] == 3
+
+
+def test_a_dead_host_is_asked_once(site):
+    site.otherwise = site.hang
+    readings = read_all([site.url(f"/{n}") for n in range(30)], timeout=0.3)
+    assert {reading.reason for reading in readings} == {"it took longer than 0.3 s"}
+    assert [request.path for request in site.requests] == ["/robots.txt"]
+
+
+def test_pages_that_hang_get_less_time_but_hide_no_healthy_one(site):
+    site.pages = {f"/{n}": site.hang for n in range(5)} | {"/well": "Fine"}
+    *hung, well = read_all(map(site.url, site.pages), timeout=0.5, per_host=1)
+    assert hung[-1].reason == "its host is not answering" and isinstance(well, Got)
+
+
+def test_robots(site):
+    site.pages |= {
+        "/robots.txt": "User-agent: *\nDisallow: /\nAllow: /docs/",
+        "/docs/a": "Yes",
+        "/b": "No",
+        "/docs/c": reply(302, Location="/b"),
+    }
+    allowed, forbidden, by_redirect = read_all(map(site.url, ["/docs/a", "/b", "/docs/c"]))
+    assert isinstance(allowed, Got) and "fetch.ignore_robots" in forbidden.reason and by_redirect == forbidden
+    assert site.asked("/b") == []
+    assert isinstance(read(site.url("/b"), ignore_robots=["127.0.0.1"]), Got)
+
+
+def test_crawl_delay_spaces_the_requests(site, monkeypatch):
+    waits, sleep = [], asyncio.sleep
+    monkeypatch.setattr(asyncio, "sleep", lambda seconds: waits.append(seconds) or sleep(0))
+    site.pages |= {"/robots.txt": "User-agent: docfresh\nCrawl-delay: 20", "/a": "A", "/b": "B", "/c": "C"}
+    read_all(map(site.url, ["/a", "/b", "/c"]))
+    assert [round(wait, -1) for wait in waits if wait] == [20, 40]
+
+
+def test_robots_that_cannot_be_reached_allow_nothing(site):
+    site.pages |= {"/robots.txt": reply(503), "/a": "A"}
+    assert read(site.url("/a")) == Unreadable("HTTP 503 Service Unavailable, for robots.txt")
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "127.0.0.2",
+        "10.1.2.3",
+        "172.16.0.1",
+        "192.168.1.1",
+        "169.254.1.1",
+        "100.64.0.1",
+        "0.0.0.0",
+        "224.0.0.1",
+        "::1",
+        "fe80::1",
+        "fd00::1",
+        "::ffff:127.0.0.1",
+        "64:ff9b::a00:1",
+    ],
+)
+def test_the_guard_refuses_a_name_with_any_private_address(address):
+    with pytest.raises(fetcher.Fault, match="private_hosts"):
+        asyncio.run(
+            guard.addresses_of("docs.test", 443, [], resolving_to("93.184.216.34", address), proxied=False)
+        )
+
+
+def test_the_guard_holds_on_every_hop(site, other_site):
+    site.pages["/a"] = reply(302, Location=other_site.url("/secret", host="localhost"))
+    assert "private_hosts" in read(site.url("/a")).reason
+    assert (
+        "private_hosts"
+        in read(other_site.url("/secret"), private_hosts=[f"127.0.0.1:{site.server_port}"]).reason
+    )
+    assert other_site.requests == []
+
+
+def test_the_address_that_was_checked_is_the_one_used(site):
+    site.pages["/a"] = "A"
+    got = read(
+        site.url("/a", host="docs.test"),
+        private_hosts=["docs.test"],
+        resolve=resolving_to("127.0.0.2", "127.0.0.1"),
+    )
+    assert isinstance(got, Got) and site.asked("/a")[0].headers["host"] == f"docs.test:{site.server_port}"
+
+
+def test_headers_and_passwords_go_to_their_host_alone(site, other_site, monkeypatch):
+    monkeypatch.setenv("DOCS_KEY", "k-123456")
+    site.pages |= {"/a": reply(302, Location="/b"), "/b": reply(302, Location=other_site.url("/c"))}
+    other_site.pages["/c"] = "It was k-123456"
+    got = read(site.url("/a", host="me:pw-123456@127.0.0.1"), headers={"127.0.0.1": {"X-Key": "${DOCS_KEY}"}})
+    assert got.snapshot.text == "It was ***"
+    assert {"x-key", "authorization"} <= site.asked("/b")[0].headers.keys()
+    assert all({"x-key", "authorization"}.isdisjoint(request.headers) for request in other_site.requests)
+
+
+def test_proxy_variables(site, other_site, monkeypatch):
+    other_site.pages[site.url("/a")], site.pages["/a"] = "By proxy", "Direct"
+    monkeypatch.setenv("HTTP_PROXY", other_site.url(""))
+    assert read(site.url("/a")).snapshot.text == "By proxy"
+    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+    assert read(site.url("/a")).snapshot.text == "Direct"
+
+
+def test_tls_is_verified_against_the_hosts_name(tmp_path, monkeypatch):
+    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
+    request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=docs.test -addext subjectAltName=DNS:docs.test"
+    subprocess.run(
+        [program("openssl"), *request.split(), "-keyout", key, "-out", certificate],
+        check=True,
+        capture_output=True,
+    )
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(certificate, key)
+    options = {"private_hosts": ["docs.test", "other.test"], "resolve": resolving_to("127.0.0.1")}
+    with Site(tls) as site:
+        site.pages["/a"] = "A"
+        assert "TLS certificate was refused" in read(site.url("/a", host="docs.test"), **options).reason
+        monkeypatch.setattr(http, "_tls", lambda: ssl.create_default_context(cafile=certificate))
+        assert isinstance(read(site.url("/a", host="docs.test"), **options), Got)
+        assert "TLS certificate was refused" in read(site.url("/a", host="other.test"), **options).reason

@@ -1,0 +1,172 @@
+"""Then against now: the row, the old text, the new text, and the kinds of finding."""
+
+import pytest
+
+from tests.support.judging import help_text, judged, kinds, verdicts
+
+OTHERS = "\n- `--vent`: Open the roof damper.\n- `--cone`: Choose how hot to fire."
+HOLD = "- `--soak`: Time to hold the peak temperature."
+RAMP = "- `--ramp`: How fast to heat: `slow` or `fast`."
+TABLE = (
+    "| Flag | Type | Default | Meaning |\n|-|-|-|-|\n| `--soak` | duration | `5m` | Time to hold the peak. |"
+)
+THREE = "| Flag | Meaning |\n|-|-|\n| `--soak` | Hold the peak. |\n| `--a1` | Open the vent. |\n| `--a2` | Ring the bell. |"
+
+CHANGES = {
+    "gone": ("--soak", HOLD + OTHERS, OTHERS, ["removed"]),
+    "tombstone": ("--soak", HOLD + OTHERS, "`--soak` was removed in 2.0.\n" + OTHERS, ["removed"]),
+    "tombstone as an entry": ("--soak", HOLD, "- `--soak`: Removed in 2.0.", ["removed"]),
+    "under a heading of the dead": ("--soak", HOLD, "## Removed flags\n\n" + HOLD, ["removed"]),
+    "passing mention": ("--soak", HOLD + OTHERS, "Old scripts used `--soak` a lot.\n" + OTHERS, ["removed"]),
+    "renamed": ("--soak", HOLD, HOLD.replace("soak", "dwell"), ["renamed"]),
+    "renamed outright": ("--soak", HOLD, "`--soak` was renamed to `--dwell`.", ["renamed"]),
+    "a neighbour is no rename": ("--soak", HOLD, "- `--cool`: Time to wait before opening the lid.", ["removed"]),
+    "key renamed in prose": ("Ctrl+D", "## Deleting jobs\n\nPress Ctrl+D to delete the job.", "## Deleting jobs\n\nPress F4 to delete the job.", ["renamed"]),
+    "path renamed in a tree": ("~/.k/a.json", "```\n~/.k/\n└── a.json  # saved firing curves\n```", "```\n~/.k/\n└── b.json  # saved firing curves\n```", ["renamed"]),
+    "deprecated": ("--soak", HOLD, HOLD + " Deprecated: use `--dwell`.", ["deprecated"]),
+    "deprecated in brackets": ("--soak", HOLD, HOLD[:-1] + " (deprecated).", ["deprecated"]),
+    "deprecated elsewhere": ("--soak", HOLD, "`--soak` is deprecated.\n\n" + HOLD, ["deprecated"]),
+    "parent deprecated": ("kiln log --all", "## kiln log\n\nLogs.\n\n- `--all`: All.", "## kiln log\n\nLogs. This command is deprecated.\n\n- `--all`: All.", ["deprecated"]),
+    "default": ("--soak", TABLE, TABLE.replace("5m", "9m"), ["default"]),
+    "default in prose": ("--soak", "`--soak` defaults to 5m.\n\n" + HOLD, "`--soak` defaults to 9m.\n\n" + HOLD, ["default"]),
+    "default in a sample": ("soak_time", "- `soak_time`: Hold.\n\n```\nsoak_time = 5  # default: 5\n```", "- `soak_time`: Hold.\n\n```\nsoak_time = 5  # default: 9\n```", ["default"]),
+    "its condition": ("--soak", HOLD + " Defaults to `5m` on Linux.", HOLD + " Defaults to `5m` on Windows.", ["default"]),
+    "default no longer a value": ("--soak", HOLD + " Defaults to `5m`.", HOLD + " Defaults to the program's own time.", ["default"]),
+    "switch turned round": ("--beep", "- `--beep`: Sound the buzzer.", "- `--no-beep`: Keep quiet.", ["default"]),
+    "default dropped": ("--soak", HOLD + " Defaults to `5m`.", HOLD, ["reworded"]),
+    "choices grew": ("--ramp", RAMP, RAMP.replace("`slow`", "`slow`, `medium`"), ["choices"]),
+    "choices shrank": ("--ramp", "- `--ramp {lo,mid,hi}`: Speed.", "- `--ramp {lo,hi}`: Speed.", ["choices"]),
+    "choices as bullets": ("--ramp", "- `--ramp`: Speed.\n  - `slow`: Thick.\n  - `fast`: Thin.", "- `--ramp`: Speed.\n  - `slow`: Thick.\n  - `fast`: Thin.\n  - `flash`: Raku.", ["choices"]),
+    "choices in prose": ("clay bodies :: Stoneware, porcelain and raku.", "It fires stoneware, porcelain and raku clay bodies.", "It fires stoneware, porcelain, terracotta and raku clay bodies.", ["choices"]),
+    "alias gained": ("--soak", HOLD, HOLD.replace("`--soak`", "`-s`, `--soak`"), ["alias"]),
+    "alias lost": ("-s, --soak", HOLD.replace("`--soak`", "`-s`, `--soak`"), HOLD, ["alias"]),
+    "second key": ("Ctrl+H", "- `Ctrl+H`: Hold.", "- `Ctrl+H` / `F2`: Hold.", ["alias"]),
+    "became an alias": ("/log save", "- `/log`: Logs.\n  - `save`: Keep one.", "- `/log`: Alias for `/history`.\n  - `save`: Keep one.", ["alias"]),
+    "number": ("--soak", HOLD + " At most 3 holds.", HOLD + " At most 4 holds.", ["reworded"]),
+    "negation": ("--soak", HOLD + " Rings the bell.", HOLD + " Never rings the bell.", ["reworded"]),
+    "negation dropped": ("--soak", HOLD + " Do not ring the bell.", HOLD + " Ring the bell.", ["reworded"]),
+    "condition added": ("--soak", HOLD, HOLD + " Only on gas kilns.", ["reworded"]),
+    "condition in brackets": ("--soak", HOLD, HOLD[:-1] + " (when the lid is shut).", ["reworded"]),
+    "new meaning": ("--soak", HOLD, "- `--soak`: Wet the clay first.", ["reworded"]),
+    "entry to prose": ("--soak", HOLD, "Use `--soak` for the time to hold the peak temperature.", ["reworded"]),
+    "shortened, under a row that quotes it": ("--soak :: Time to hold the peak temperature.", HOLD, "- `--soak`: Time to hold", ["reworded"]),
+    "plural": ("--no-filter", "- `--no-filter`: Skip.", "- `--no-filters`: Skip.", ["renamed"]),
+    "one edit made to every entry": ("--soak", THREE.replace(". |", ". Needs gas. |"), THREE.replace(". |", ". Needs wood. |"), ["reworded"]),
+    "swapped": ("--vent", OTHERS, "- `--vent`: Choose how hot to fire.\n- `--cone`: Open the roof damper.", ["reworded"]),
+    "a name in the description": ("--soak :: See `hold.log`.", HOLD + "\n\nIt writes `hold.log`.", HOLD + "\n\nIt writes `soak.log`.", ["reworded"]),
+    "mention": ("KILN_HOME", "Set `KILN_HOME` to move the logs.", "Set `KILN_HOME` to move the programs.", ["reworded"]),
+}  # fmt: skip
+
+SAME = {
+    "wrapping and markup": ("--soak", HOLD, "* **`--soak`** — Time to *hold*\n  the [peak](x) temperature"),
+    "quotes and escapes": ("--soak", HOLD + ' It\'s "hot" - very.', HOLD + " It’s “hot” \\- very\\."),
+    "table to list": ("--soak", TABLE, "- `--soak` (duration, default `5m`): Time to hold the peak."),
+    "table to headings": ("--soak", TABLE, "### `--soak`\n\nTime to hold the peak.\n\nType: duration\n\nDefault: five minutes"),
+    "list to table": ("--soak", "- `--soak` (duration): Time to hold the peak. Defaults to `5m0s`.", TABLE),
+    "order of choices": ("--ramp", RAMP, "- `--ramp`: How fast to heat: `fast` or `slow`."),
+    "choices lose their markup": ("--ramp", RAMP, "- `--ramp`: How fast to heat (slow, fast)."),
+    "order of sentences": ("--soak", HOLD + " Rings the bell.", "- `--soak`: Rings the bell. Time to hold the peak temperature."),
+    "a badge on every entry": ("--soak", THREE, THREE.replace(". |", ". Requires 1.2 or later. |")),
+    "a badge within every entry": ("--soak", THREE, THREE.replace("` | ", "` | Stable ")),
+    "a column on every entry": ("--soak", THREE, THREE.replace("ning |", "ning | Since |").replace("|-|-|", "|-|-|-|").replace("peak. |", "peak. | Only 1.2 |")),
+    "thousands": ("--soak", HOLD + " Keeps 24,000 points.", HOLD + " Keeps 24000 points."),
+    "true": ("--beep", "- `--beep`: Buzz. Default: `true`", "- `--beep`: Buzz. Enabled by default."),
+    "key spelling": ("Ctrl+H", "- `Ctrl+H`: Hold; `Ctrl+C` stops.", "- ctrl + h: Hold; ^C stops."),
+    "a pointer": ("--soak", HOLD + " See [Holds](a).", HOLD + " For details, see [Holding](b)."),
+    "a neighbour changes": ("--soak", HOLD + OTHERS, HOLD + OTHERS.replace("roof", "floor")),
+    "another flag is deprecated": ("--soak", HOLD, HOLD + "\n\nThe old `--wait` is deprecated."),
+    "another command's flag": ("kiln fire --all", "## kiln fire\n\n- `--all`: Each shelf.\n\n## kiln log\n\n- `--all`: Old logs.", "## kiln fire\n\n- `--all`: Each shelf.\n\n## kiln log\n\n- `--all`: New logs."),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", CHANGES)
+def test_a_change_is_caught_and_named(name):
+    row, then, now, expected = CHANGES[name]
+    report = judged(row, then, now)
+    assert (kinds(report), verdicts(report)) == (expected, ["stale"])
+    assert all(finding.evidence for finding in report.to_review)
+
+
+@pytest.mark.parametrize("name", SAME)
+def test_sameness_changes_no_verdict(name):
+    report = judged(*SAME[name])
+    assert (kinds(report), verdicts(report)) == ([], ["fresh"])
+
+
+@pytest.mark.parametrize("name", CHANGES | SAME)
+def test_a_fixture_against_itself_finds_nothing(name):
+    row, then = (CHANGES | SAME)[name][:2]
+    report = judged(row, then, then + "\n\n## Elsewhere\n\nUnrelated words.")
+    assert (report.findings, verdicts(report)) == ([], ["fresh"])
+
+
+def test_a_move_between_sources_or_formats_is_no_change():
+    moved = "<dl><dt>--soak</dt><dd>Time to hold the peak temperature.</dd></dl>"
+    report = judged(
+        "--soak", {"a.md": HOLD + OTHERS, "b.html": "<p>Soon."}, {"a.md": OTHERS, "b.html": moved}
+    )
+    assert (report.findings, verdicts(report)) == ([], ["fresh"])
+
+
+def test_a_change_in_one_source_is_not_hidden_by_another_that_lags():
+    then, now = (help_text(f"--soak  Time to hold the {what} temperature") for what in ("peak", "lowest"))
+    assert kinds(judged("--soak", {"a.md": HOLD, "help": then}, {"a.md": HOLD, "help": now})) == ["reworded"]
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("default", "The default of --soak went from 5m to 9m in a.md."),
+        ("renamed", "--soak was renamed to --dwell in a.md."),
+        ("choices grew", "The choices of --ramp gained medium in a.md."),
+        ("number", 'The text for --soak changed in a.md: "most 3 holds" became "most 4 holds".'),
+    ],
+)
+def test_a_message_is_one_sentence_with_the_values(name, message):
+    assert judged(*CHANGES[name][:3]).findings[0].message == message
+
+
+def test_a_reworded_row_shows_only_the_sentences_that_changed():
+    [finding] = judged(*CHANGES["number"][:3]).findings
+    assert [(e.snapshot, e.quote) for e in finding.evidence] == [
+        ("verified", "At most 3 holds."),
+        ("latest", "At most 4 holds."),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "row", "closes"),
+    [
+        ("default", "--soak :: Default `9m`.", True),
+        ("default", "--soak :: Default `7m`.", False),
+        ("default", "--soak :: Other words.", False),
+        ("choices grew", "--ramp slow|medium|fast", True),
+        ("choices grew", "--ramp :: `slow`, `medium` or `fast`.", True),
+        ("alias gained", "-s, --soak", True),
+        ("alias gained", "--soak :: Short form `-s`.", True),
+        ("alias lost", "--soak :: No short form.", False),
+        ("deprecated", "--soak :: Deprecated.", True),
+        ("renamed", "--dwell", True),
+        ("tombstone", "--soak :: Removed in 2.0.", True),
+        ("number", "--soak :: At most 4 holds.", True),
+        ("number", "--soak :: Holds a while.", False),
+    ],
+)
+def test_a_finding_closes_when_the_row_states_what_the_sources_do(name, row, closes):
+    assert (kinds(judged(row, *CHANGES[name][1:3])) == []) is closes
+
+
+def test_an_id_follows_the_facts_and_nothing_else():
+    def ids(now, name="a.md", row="--soak"):
+        return [finding.id for finding in judged(row, {name: TABLE}, {name: now}).findings]
+
+    changed = TABLE.replace("5m", "9m")
+    assert ids(changed) == ids(f"# Title\n\n{changed}".replace("9m", "9m0s"), "b.md", "--soak <t> :: Hold.")
+    assert ids(changed) != ids(TABLE.replace("5m", "8m"))
+
+
+def test_rows_that_lost_words_they_rely_on_are_read_first():
+    then = "- `--vent`: Opens the big damper.\n- `--beep`: Rings when a segment ends."
+    now = "- `--vent`: Opens the large damper.\n- `--beep`: Rings when the firing ends."
+    report = judged(["--vent :: Open the damper.", "--beep :: Ring after each segment."], then, now)
+    assert [finding.subject for finding in report.findings] == ["--beep", "--vent"]

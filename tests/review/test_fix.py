@@ -1,0 +1,84 @@
+import json
+
+import pytest
+
+from pipeline.review.fix import apply
+from tests.support.judging import judged, kinds, sheet_of
+from tests.support.site import reply
+
+SOAK, RAMP, BEEP = (
+    "- `--soak`: Hold the peak. Default: `5m`\n",
+    "- `--ramp`: Speed: `slow` (default) or `fast`.\n",
+    "- `--beep`: Buzz.\n",
+)
+
+
+@pytest.mark.parametrize(
+    ("row", "old", "new", "fixed"),
+    [
+        ("--soak <t> :: Like `--soak-all`.", "--soak", "--dwell", ["--dwell <t> :: Like `--soak-all`."]),
+        ("--soak :: Try 5m. Default `5m`.", "5m", "9m", ["--soak :: Try 5m. Default `9m`."]),
+        (
+            "--ramp :: `slow` (default) or `fast`.",
+            "`slow` (default) or `fast`",
+            "`slow` or `fast` (default)",
+            ["--ramp :: `slow` or `fast` (default)."],
+        ),
+        ("--ramp slow|fast :: Speed.", "`fast`", "`fast` or `flash`", ["--ramp slow|fast|flash :: Speed."]),
+        (
+            "--ramp :: `slow` (safe) or `fast`.",
+            "`fast`",
+            "`fast` or `flash`",
+            ["--ramp :: `slow` (safe), `fast` or `flash`."],
+        ),
+        ("--beep :: Buzz.", BEEP, "", []),
+        ("--beep | --soak :: Both.", BEEP, "", ["--soak :: Both."]),
+        (
+            "--soak :: Hold.",
+            BEEP,
+            "- `--vent`: Open the damper. Slowly.",
+            ["--soak :: Hold.", "--vent :: Open the damper."],
+        ),
+    ],
+)
+def test_the_suggested_edit_closes_the_finding(row, old, new, fixed):
+    then = SOAK + RAMP + BEEP
+    [finding] = judged(row, then, then.replace(old, new)).findings[:1]
+    edited = json.loads(apply(json.dumps(sheet_of([row], [])), finding.edits))
+    assert [" :: ".join(row.values()) for row in edited["sections"][0]["groups"][0]["rows"]] == fixed
+    assert kinds(judged(fixed, then, then.replace(old, new))) == []
+
+
+def test_a_dry_run_shows_the_diff_and_changes_nothing(space):
+    space.night()
+    space.change("--candle", "--preheat")
+    space.change("| `--beep` | | Sound the buzzer when a segment ends. |\n", "")
+    ids = [finding.id for finding in space.night().to_review]
+    before = space.sheet_path.read_bytes()
+    assert (
+        '"cmd": "--preheat"' in space.run("fix", "--dry-run", *ids).stdout
+        and space.sheet_path.read_bytes() == before
+    )
+    assert space.run("fix", *reversed(ids)).returncode == 0
+    assert space.rows[1:] == ["--preheat :: Dry first."]
+
+
+def test_a_moved_source_takes_its_snapshots_and_findings_along(space):
+    space.write_sheet(sources=["/flags.md#top"])
+    space.night()
+    space.change("20m", "30m")
+    space.site.pages |= {
+        "/new.md": space.site.pages["/flags.md"],
+        "/flags.md": reply(301, Location="/new.md"),
+    }
+    default, moved = space.night().findings
+    space.run("fix", moved.id)
+    assert space.sheet["sections"][0]["sources"] == [space.site.url("/new.md#top")]
+    assert not any("flags" in name for name in space.files())
+    assert [finding.id for finding in space.night().findings] == [default.id]
+
+
+def test_fix_never_picks_the_winner_of_a_conflict(space):
+    space.install("Usage: kiln\n  --soak  Hold (default 9m)\n")
+    done = space.run("fix", space.night().findings[0].id)
+    assert done.returncode == 2 and "winner" in done.stderr

@@ -1,0 +1,71 @@
+"""Judging without a disk or a network. A source called "help" is help output; the others are pages."""
+
+from datetime import date
+from functools import cache
+
+from pipeline.judge.verdicts import judge
+from pipeline.model.config import Config
+from pipeline.model.sheet import Sheet
+from pipeline.model.source import Format, Got, Snapshot, sources_of
+from pipeline.read.page import read_page
+from pipeline.snapshots.cases import case_of
+from pipeline.snapshots.intake import take_in
+from pipeline.snapshots.state import State
+
+TODAY = date(2030, 5, 20)
+SITE = "https://docs.test/"
+
+
+def snapshot(name, text):
+    form = {"md": Format.MARKDOWN, "html": Format.HTML}.get(name.rpartition(".")[2], Format.HELP)
+    return Snapshot(form, text)
+
+
+def page(text, name="a.md"):
+    return read_page(snapshot(name, text))
+
+
+def sheet_of(rows, sources, **fields):
+    """A row is "cmd" or "cmd :: desc"."""
+    rows = [dict(zip(("cmd", "desc"), row.split(" :: "), strict=False)) for row in rows]
+    section = {"id": "main", "sources": sources, "groups": [{"rows": rows}], "lede": fields.pop("lede", None)}
+    return {"id": "kiln", "lastVerified": str(TODAY), "sections": [section], **fields}
+
+
+def case(rows, *nights, tool=None, **fields):
+    """Each night is one page's text, or a mapping of source names to texts or to failed readings."""
+    nights = [{"a.md": night} if isinstance(night, str) else night for night in nights]
+    names = list(dict.fromkeys(name for night in nights for name in night))
+    tool = {"help": [["kiln", "--help"]] * ("help" in names), **(tool or {})}
+    pages = [SITE + name for name in names if name != "help" and SITE + name != tool.get("changelog")]
+    sheet = Sheet.model_validate(sheet_of([rows] if isinstance(rows, str) else rows, pages, **fields))
+    config = Config.model_validate({"sheets": {"kiln": tool}})
+    roles, state, read = sources_of(sheet, config.tool("kiln")), State("kiln"), cache(read_page)
+    for night in nights:
+        readings = {}
+        for name, given in night.items():
+            source = "kiln --help" if name == "help" else SITE + name
+            readings[source] = (
+                roles[source],
+                Got(snapshot(name, given)) if isinstance(given, str) else given,
+            )
+        take_in(state, sheet, readings, TODAY, read, trusted=readings)
+    return case_of(sheet, config, state, TODAY, read)
+
+
+def judged(rows, *nights, **options):
+    return judge(case(rows, *nights, **options))
+
+
+def kinds(report):
+    return sorted(finding.kind for finding in report.to_review)
+
+
+def verdicts(report):
+    return [row.verdict for row in report.rows]
+
+
+def help_text(*entries, command="kiln"):
+    return f"Usage: {command} [options]\n\nOptions:\n  --help  Show this help\n" + "".join(
+        f"  {e}\n" for e in entries
+    )

@@ -1,0 +1,88 @@
+"""Data flows one way, and the middle of the pipeline touches nothing."""
+
+import ast
+from pathlib import Path
+
+import pytest
+
+PACKAGE = Path(__file__).parents[1] / "pipeline"
+# Each may import only from those before it.
+LAYERS = [
+    "model",
+    "read",
+    "judge",
+    "report",
+    "workspace",
+    "snapshots",
+    "collect",
+    "review",
+    "nightly",
+    "start",
+    "demo",
+    "cli",
+]
+PURE = LAYERS[:4]
+OUTSIDE_WORLD = {
+    *(
+        "os",
+        "sys",
+        "io",
+        "pathlib",
+        "shutil",
+        "socket",
+        "subprocess",
+        "asyncio",
+        "time",
+        "random",
+        "logging",
+        "sqlite3",
+    ),
+    *("httpx", "urllib.request", "tempfile", "typer", "pipeline.files", "pipeline.secrets"),
+}
+
+
+def nodes(layer):
+    return [
+        (path, node)
+        for path in (PACKAGE / layer).rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_text("utf-8")))
+    ]
+
+
+def imports(layer):
+    for path, node in nodes(layer):
+        if isinstance(node, ast.Import):
+            yield from ((path.name, alias.name) for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield path.name, node.module
+
+
+def calls(layer):
+    return {
+        getattr(node.func, "id", None) or getattr(node.func, "attr", None)
+        for _, node in nodes(layer)
+        if isinstance(node, ast.Call)
+    }
+
+
+@pytest.mark.parametrize("layer", LAYERS)
+def test_imports_go_one_way(layer):
+    later = {f"pipeline.{name}" for name in LAYERS[LAYERS.index(layer) + 1 :]}
+    assert [
+        (file, module) for file, module in imports(layer) if ".".join(module.split(".")[:2]) in later
+    ] == []
+
+
+@pytest.mark.parametrize("layer", PURE)
+def test_the_core_is_free_of_io_and_of_the_clock(layer):
+    assert [(file, module) for file, module in imports(layer) if module in OUTSIDE_WORLD] == []
+    assert calls(layer).isdisjoint({"open", "input", "now", "today"})
+
+
+@pytest.mark.parametrize("layer", LAYERS[:-1])
+def test_only_the_command_line_prints(layer):
+    assert calls(layer).isdisjoint({"print", "exit"})
+
+
+def test_httpx_stays_in_one_module():
+    assert [file for layer in LAYERS for file, module in imports(layer) if module == "httpx"] == ["http.py"]
