@@ -7,5 +7,6 @@ PROBE_BYTES = 2 * MIB  # output of one help command; curl's full help is 20 KiB
 SHEET_BYTES = 8 * MIB  # a sheet or config.yaml; 120 rows take 30 KiB
 SHEET_NESTING = 50  # a row sits at depth 7
 PAGE_NESTING = 2000  # open elements; parsing HTML costs the square of this
+PAGE_ELEMENTS = 1_000_000  # tags, or Markdown's marks and lines; that one-page reference has 40,000
 REDIRECTS = 10
 INDEX_FILES = 20  # sitemaps behind one sitemap index

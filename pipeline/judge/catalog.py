@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from pipeline.judge.case import Text
 from pipeline.model.finding import Evidence
-from pipeline.read.facts import REMARK, Facts, facts_of, remarks_in
+from pipeline.read.facts import Facts, facts_of, has_cue, remarks_in
 from pipeline.read.keys import keys_in
-from pipeline.read.mentions import may_mention, mentions
+from pipeline.read.mentions import longest_step, may_mention, mentions
 from pipeline.read.names import Name, Type
 from pipeline.read.passages import Passage
 from pipeline.read.paths import names_path, paths_in
@@ -51,10 +51,7 @@ class Excerpt:
 
     @cached_property
     def may_state_facts(self) -> bool:
-        """A quick look that spares most passages a full reading."""
-        return not self.defines or bool(
-            REMARK.search(" ".join((*self.passage.trail[-1:], self.passage.text)))
-        )
+        return not self.defines or has_cue(" ".join((*self.passage.trail[-1:], self.passage.text)))
 
     def cite(self, statement: Statement | None = None) -> Evidence:
         """One statement, or else the start of the excerpt."""
@@ -161,30 +158,23 @@ class Catalog:
         return index
 
     def remarks(self, name: Name) -> list[Excerpt]:
-        return self._remarks.get(name, []) if may_mention(self._remarkable_text, name) else []
+        """Facts about a name in passages that do not define it."""
+        found = []
+        for passage in self._candidates(name) if may_mention(self._cued_text, name) else ():
+            if name not in passage.names and not passage.foreign and has_cue(passage.text):
+                said = (
+                    (statement, facts) for about, statement, facts in remarks_in(passage) if about == name
+                )
+                found += [
+                    Excerpt(self.text, passage, name, self.scope_of(passage), False, [s], facts)
+                    for s, facts in said
+                ]
+        return found
 
     @cached_property
-    def _remarkable(self) -> list[Passage]:
-        """Passages that might state a fact about some name other than their own."""
-        return [
-            passage
-            for passage in self.text.page.passages
-            if not passage.foreign and any(REMARK.search(part.text) for part in passage.parts)
-        ]
-
-    @cached_property
-    def _remarkable_text(self) -> str:
-        return "\n".join(part.text for passage in self._remarkable for part in passage.parts)
-
-    @cached_property
-    def _remarks(self) -> dict[Name, list[Excerpt]]:
-        index = defaultdict(list)
-        for passage in self._remarkable:
-            for name, statement, facts in remarks_in(passage):
-                if name not in passage.names:
-                    scope = self.scope_of(passage)
-                    index[name].append(Excerpt(self.text, passage, name, scope, False, [statement], facts))
-        return index
+    def _cued_text(self) -> str:
+        page = self.text.page
+        return "\n".join(filter(has_cue, page.texts)) if has_cue(page.text) else ""
 
     def mentions(self, name: Name) -> list[Excerpt]:
         found = []
@@ -207,13 +197,7 @@ class Catalog:
             return [
                 passage for passage, keys in zip(page.passages, self._keys, strict=True) if name.text in keys
             ]
-        if not may_mention(page.text, name):
-            return []
-        return [
-            passage
-            for passage, text in zip(page.passages, page.texts, strict=True)
-            if may_mention(text, name)
-        ]
+        return page.holding(longest_step(name))
 
     @cached_property
     def _keys(self) -> list[set[str]]:

@@ -116,15 +116,15 @@ class Pair:
                 any(agree(new.written, old.written) for old, _ in then.defaults) for new, _ in now.defaults
             )
             return bool(change.gained and change.lost) and not (respelled and same_condition)
-        if change.fact == "choices" and not (then.choices and now.choices):
-            return False
-        if change.fact == "choices" and then.choices and now.choices:
+        if change.fact == "choices":
+            if not (then.choices and now.choices):  # a placeholder may have become a list
+                spelled_out = now.choices and now.choices[1][1].text == now.choices[1][0].passage.signature
+                return bool(spelled_out) and not any(map(then.has, change.gained))
             firmness = {then.choices[0].firmness, now.choices[0].firmness}
-            overlap = len(change.lost) < len(then.choices[0].values)
             if len(firmness) == 1 and Firmness.LOOSE not in firmness:
                 return True
-            if not overlap:
-                return False
+            if len(change.lost) == len(then.choices[0].values):
+                return False  # two unrelated lists
         change.gained = [value for value in change.gained if not then.has(value)]
         change.lost = [value for value in change.lost if not now.has(value)]
         return bool(change.gained or change.lost)

@@ -65,24 +65,27 @@ class Trace:
 
 
 def trace(claim: Claim, subject: Subject, shelf: Shelf, pin: Pin | None = None) -> Trace:
-    sides = (shelf.then, shelf.now, list(shelf.left.values()))
-    if pin:
-        then, now, left = (Seen(mentions=concepts.pinned(side, subject.name, pin)) for side in sides)
-        return Trace(claim, subject, shelf, then, now, left, is_pinned=True)
-    subject = resolve(subject, claim, shelf)
-    then, now, left = (look_up(subject, side) for side in sides)
+    """When nothing has changed, then and now are one and the same, and are looked up once."""
+    subject = subject if pin else resolve(subject, claim, shelf)
+    sides = [shelf.now, list(shelf.left.values()), *([] if shelf.is_unchanged else [shelf.then])]
+    seen = [
+        Seen(mentions=concepts.pinned(side, subject.name, pin)) if pin else look_up(subject, side)
+        for side in sides
+    ]
+    now, left, then = seen[0], seen[1], seen[0 if shelf.is_unchanged else 2]
     if subject.name.type is Type.FLAG:
-        _keep_in_scope(subject, shelf, then, now, left)
-    if not (then.definitions and now.definitions):
-        for seen, side in zip((then, now, left), sides, strict=True):
-            seen.mentions = _mentions(subject, side)
-    if subject.name.type in (Type.CONCEPT, Type.WORD) and not (then.backing or now.backing or now.tombstones):
-        plain_word = subject.name.type is Type.CONCEPT or subject.name.text.isalpha()
-        for seen, side in zip((then, now, left), sides, strict=True):
-            seen.mentions = concepts.by_words(side, subject, claim) if plain_word else []
-        if not shelf.is_unchanged:
-            now.mentions += concepts.successors(shelf.now, then.mentions)
-    return Trace(claim, subject, shelf, then, now, left)
+        _keep_in_scope(subject, shelf, then, seen)
+    if not (pin or (then.definitions and now.definitions)):
+        for found, side in zip(seen, sides, strict=True):
+            found.mentions = _mentions(subject, side)
+        is_words = subject.name.type is Type.CONCEPT or (
+            subject.name.type is Type.WORD and subject.name.text.isalpha()
+        )
+        if is_words and not (then.backing or now.backing or now.tombstones):
+            for found, side in zip(seen, sides, strict=True):
+                found.mentions = concepts.by_words(side, subject, claim)
+            now.mentions += [] if shelf.is_unchanged else concepts.successors(shelf.now, then.mentions)
+    return Trace(claim, subject, shelf, then, now, left, is_pinned=bool(pin))
 
 
 def look_up(subject: Subject, catalogs: list[Catalog]) -> Seen:
@@ -133,7 +136,9 @@ def resolve(subject: Subject, claim: Claim, shelf: Shelf) -> Subject:
         return subject._replace(name=_command(name, shelf))
     if name.type is Type.FLAG and " " in subject.scope:
         return subject._replace(scope=_command(Name(Type.COMMAND, subject.scope), shelf).text)
-    if name.type is Type.FLAG and not subject.scope and claim.titles:  # a group called "tool sync options"
+    if (
+        name.type is Type.FLAG and not subject.scope and any(p in claim.titles for p in shelf.programs)
+    ):  # a group called "tool sync options"
         scopes = {excerpt.scope for excerpt in look_up(subject, shelf.then).definitions}
         titled = [
             scope
@@ -164,11 +169,11 @@ def _command(name: Name, shelf: Shelf) -> Name:
     return known
 
 
-def _keep_in_scope(subject: Subject, shelf: Shelf, *sides: Seen) -> None:
+def _keep_in_scope(subject: Subject, shelf: Shelf, then: Seen, sides: list[Seen]) -> None:
     """The same flag means different things under different commands."""
     program = subject.scope.partition(" ")[0] or next(iter(shelf.programs), "")
     helps = {catalog.text.source for catalog in shelf.then if catalog.is_help}
-    was_global = any(e.scope == program and e.source in helps for e in sides[0].definitions)
+    was_global = any(e.scope == program and e.source in helps for e in then.definitions)
     for seen in sides:
         fits = _scope_test(
             subject.scope, program, {excerpt.scope for excerpt in seen.definitions}, was_global

@@ -74,7 +74,7 @@ def _score(old: Excerpt, new: Rename, common: frozenset[str]) -> float:
     if spelling == 1:
         return 1  # --max-turn to --max-turns
     # A switch is seldom the new name of a flag that took a value, nor one command's child that of another's.
-    if text < SAME_TEXT / 2 or ((reshaped or moved) and spelling < 0.5):
+    if text < SAME_TEXT / 2 or ((reshaped or moved) and spelling < SAME_TEXT):
         return 0
     return text + NAME_COUNTS_FOR * spelling
 

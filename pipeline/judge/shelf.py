@@ -78,6 +78,8 @@ class Shelf:
         self.blind = len(sources) < len(known) or any(case.sources[name].now is None for name in self.unread)
         same_pages = [c.text.page for c in self.then] == [c.text.page for c in self.now]
         self.is_unchanged = same_pages and not self.added
+        if self.is_unchanged:
+            self.then = self.now  # no finding will cite the baseline, so index each page once
 
     @cached_property
     def commands(self) -> dict[Name, set[str]]:

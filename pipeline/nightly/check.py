@@ -2,23 +2,18 @@
 
 import asyncio
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from pipeline.collect.collector import Collector, Progress
-from pipeline.errors import DocfreshError, describe_fault
-from pipeline.judge.case import Case
-from pipeline.judge.verdicts import judge
+from pipeline.errors import DocfreshError
 from pipeline.model.finding import Kind, Verdict
 from pipeline.model.report import Report, SheetReport
-from pipeline.model.source import Unreadable, sources_of
-from pipeline.nightly import leads
+from pipeline.model.source import sources_of
 from pipeline.nightly.publish import publish
-from pipeline.report.diffs import diffs_of
-from pipeline.report.html import render_sheet
+from pipeline.nightly.settle import Job
+from pipeline.nightly.workers import Settler, settler
 from pipeline.snapshots.cache import Cache, Run, open_cache
-from pipeline.snapshots.cases import case_of
-from pipeline.snapshots.intake import take_in
 from pipeline.snapshots.lock import locked
 from pipeline.snapshots.store import Store
 from pipeline.workspace import jsontext
@@ -55,45 +50,35 @@ class _Night:
     async def check_all(self, files: list[SheetFile]) -> list[_Checked]:
         """Each sheet is judged as soon as its own sources are in, while the others' are still on their way."""
         workspace = self.workspace
-        async with Collector(
-            workspace.config.fetch, workspace.root, self.cache, self.options.progress
-        ) as collector:
-            results = await asyncio.gather(*(self._check_or_say_why(file, collector) for file in files))
+        with settler(len(files)) as settle:
+            async with Collector(
+                workspace.config.fetch, workspace.root, self.cache, self.options.progress
+            ) as collector:
+                results = await asyncio.gather(*(self._check(file, collector, settle) for file in files))
         return [result for result in results if result]
 
-    async def _check_or_say_why(self, file: SheetFile, collector: Collector) -> _Checked | None:
+    async def _check(self, file: SheetFile, collector: Collector, settle: Settler) -> _Checked | None:
+        workspace, options, sheet = self.workspace, self.options, file.sheet
+        readings = None if options.offline else await collector.sheet(sheet, workspace.config.tool(sheet.id))
+        job = Job(
+            workspace.root,
+            workspace.config,
+            sheet,
+            workspace.day(self.now),
+            readings,
+            options.trusted,
+            options.new_baseline,
+        )
         try:
-            return await self._check(file, collector)
+            settled = await settle(job)
+            if not options.offline:
+                if settled.to_search:
+                    settled = await settle(replace(job, leads=await collector.pages(settled.to_search)))
+                self.store.save(settled.state)
         except DocfreshError as error:
             self.errors.append(str(error))
-        except Exception as error:  # a bug that one sheet meets must not cost the others their check
-            self.errors.append(f"{file.label}: {describe_fault(error)}")
-        return None
-
-    async def _check(self, file: SheetFile, collector: Collector) -> _Checked:
-        sheet, config, today = file.sheet, self.workspace.config, self.workspace.day(self.now)
-        online = not self.options.offline
-        readings = await collector.sheet(sheet, config.tool(sheet.id)) if online else {}
-        state = self.store.load(sheet.id, forgive=self.options.new_baseline)
-        failures = {
-            name: reading for name, (_, reading) in readings.items() if isinstance(reading, Unreadable)
-        }
-
-        def judged() -> tuple[Case, SheetReport]:
-            case = case_of(sheet, config, state, today, read, failures)
-            return case, judge(case)
-
-        read = self.cache.reader()
-        if online:
-            take_in(state, sheet, readings, today, read, self.options.trusted)
-        case, report = judged()
-        if online:
-            if wanted := leads.pages_to_search(case, report, config.fetch.index_pages):
-                leads.take_in(state, await collector.pages(wanted), today, read)
-                case, report = judged()
-            leads.keep_useful(state, report)
-            self.store.save(state)
-        return _Checked(file, report, render_sheet(report, diffs_of(case), today), state.latest_digests)
+            return None
+        return _Checked(file, settled.report, settled.html, settled.state.latest_digests)
 
     def remember(self, checked: _Checked) -> None:
         sheet = checked.report

@@ -4,6 +4,8 @@ import re
 from enum import StrEnum
 from typing import NamedTuple
 
+from pipeline import limits
+
 
 class Shape(StrEnum):
     HEADING = "heading"  # depth is its level
@@ -28,8 +30,12 @@ class Block(NamedTuple):
     cells: tuple[Cell, ...] = ()
 
 
-class TooDeep(ValueError):
-    """The text nests beyond the stated limit."""
+class OverLimit(ValueError):
+    """Reading the text would take more time or memory than any real page does."""
+
+
+TOO_DEEP = f"it nests deeper than the limit of {limits.PAGE_NESTING} elements"
+TOO_MANY = f"it has more than the limit of {limits.PAGE_ELEMENTS:,} elements"
 
 
 # ESC[1m and ESC]8;;url BEL, and the "x<backspace>" with which man pages embolden

@@ -5,9 +5,9 @@ import re
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from pipeline import limits
-from pipeline.read.blocks import Block, Cell, Shape, TooDeep, tidy
+from pipeline.read.blocks import TOO_DEEP, TOO_MANY, Block, Cell, OverLimit, Shape, tidy
 
-LINE = "data-sourcepos"  # as cmark-gfm writes it; the parser's own nodes have no lines
+LINE = "data-sourcepos"  # as the Markdown renderer writes it; the parser's own nodes have no lines
 # A tag that starts a block: <p>, <li class="x">
 BLOCK_TAG = re.compile(r"<(?:p|li|dt|dd|tr|h[1-6]|pre|summary)(?=[\s>])", re.IGNORECASE)
 # The opening or closing tag of an element that stays open until it is closed: <div>, </span>
@@ -48,7 +48,7 @@ def lay_out(html: str) -> str:
         before = html[max(0, tag.start() - 200) : tag.start()].rstrip(" \t")
         return tag[0] if not before or before.endswith("\n") else f"\n{tag[0]}"
 
-    return BLOCK_TAG.sub(on_own_line, html)
+    return html if _excess(html) else BLOCK_TAG.sub(on_own_line, html)
 
 
 def number_tags(line: str, number: int) -> str:
@@ -56,24 +56,26 @@ def number_tags(line: str, number: int) -> str:
 
 
 def parse(html: str) -> LexborHTMLParser:
-    if _is_too_deep(html):
-        raise TooDeep(f"it nests deeper than the limit of {limits.PAGE_NESTING} elements")
+    if excess := _excess(html):
+        raise OverLimit(excess)
     return LexborHTMLParser(html)
 
 
-def _is_too_deep(html: str) -> bool:
+def _excess(html: str) -> str | None:
     """Counted before parsing, as parsing is what takes the time."""
-    depth = 0
-    for closing in NESTING_TAG.findall(html) if html.count("<") > limits.PAGE_NESTING else ():
+    tags, depth = html.count("<") - html.count("</"), 0
+    if tags > limits.PAGE_ELEMENTS:
+        return TOO_MANY
+    for closing in NESTING_TAG.findall(html) if tags > limits.PAGE_NESTING else ():
         depth = max(0, depth - 1) if closing else depth + 1
         if depth > limits.PAGE_NESTING:
-            return True
-    return False
+            return TOO_DEEP
+    return None
 
 
 def in_utf8(html: bytes) -> bytes:
     """Recoded from the charset that its BOM or <meta> declares."""
-    return html if _is_too_deep(html.decode("latin-1")) else LexborHTMLParser(html, encoding=True).raw_html
+    return html if _excess(html.decode("latin-1")) else LexborHTMLParser(html, encoding=True).raw_html
 
 
 def refresh_target(html: str) -> str | None:
@@ -92,7 +94,9 @@ def refresh_target(html: str) -> str | None:
 
 
 def read_html(html: str) -> list[Block]:
-    tree = parse("\n".join(number_tags(line, n) for n, line in enumerate(html.split("\n"), 1)))
+    if excess := _excess(html):
+        raise OverLimit(excess)
+    tree = LexborHTMLParser("\n".join(number_tags(line, n) for n, line in enumerate(html.split("\n"), 1)))
     root = _main_content(tree)
     if root is None:
         return []
@@ -195,7 +199,7 @@ class _Walk:
         for row in table.css("tr"):
             self._locate(row)
             nodes = list(row.iter())
-            if any(cell.css_first("pre") for cell in nodes) and len(nodes) <= 2 and not columns:
+            if not columns and len(nodes) <= 2 and row.css_first("pre"):
                 self.children(row, depth, nesting)  # a listing beside its line numbers
                 continue
             texts = [tidy(self._inside(cell, nesting)) for cell in nodes]

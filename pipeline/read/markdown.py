@@ -4,10 +4,10 @@ import html
 import re
 from collections.abc import Iterator
 
-import cmarkgfm
-from cmarkgfm.cmark import Options
+import comrak
 
-from pipeline.read.blocks import Block
+from pipeline import limits
+from pipeline.read.blocks import TOO_DEEP, TOO_MANY, Block, OverLimit
 from pipeline.read.html import number_tags, parse, read_tree
 
 # --- title: x --- at the top of the file
@@ -32,14 +32,31 @@ NOT_MARKUP = re.compile(
     r"table|thead|tbody|small|strong|summary|details|blockquote|doc-tab)[\s>/])"
 )
 SCRIPT_START = re.compile(r"<(script|style)(?:\s[^<>]*)?>")
+DEEP_START = re.compile(
+    rf"^[ \t]*+(?:(?:>|[-*+] |\d{{1,9}}[.)] )[ \t]*+){{{limits.PAGE_NESTING}}}", re.MULTILINE
+)  # "> > > "
+
+EXTENSIONS, RENDERING = comrak.ExtensionOptions(), comrak.RenderOptions()
+EXTENSIONS.table = EXTENSIONS.strikethrough = RENDERING.sourcepos = RENDERING.unsafe_ = True
 
 
 def read_markdown(text: str) -> list[Block]:
+    _require_within_limits(text)
     plain = "\n".join(_plain_lines(_without_front_matter(text)))
-    options = Options.CMARK_OPT_SOURCEPOS | Options.CMARK_OPT_UNSAFE
-    rendered = cmarkgfm.markdown_to_html_with_extensions(plain, options, ["table", "strikethrough"])
+    rendered = comrak.render_markdown(plain, extension_options=EXTENSIONS, render_options=RENDERING)
     body = parse(NOT_MARKUP.sub("&lt;", rendered)).body
     return read_tree(body, set()) if body else []
+
+
+def _require_within_limits(text: str) -> None:
+    """Checked before rendering, which can make a hundred bytes of one."""
+    # Every row of a table is padded to its widest.
+    tables = (chunk.split("\n") for chunk in text.split("\n\n") if "|" in chunk)
+    cells = sum(len(lines) * max(line.count("|") for line in lines) for lines in tables)
+    if cells + sum(map(text.count, "*`[>\n")) + text.count("- ") + text.count(" _") > limits.PAGE_ELEMENTS:
+        raise OverLimit(TOO_MANY)
+    if DEEP_START.search(text):
+        raise OverLimit(TOO_DEEP)
 
 
 def _without_front_matter(text: str) -> str:

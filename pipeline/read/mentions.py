@@ -19,12 +19,13 @@ RUNNERS = frozenset(
 
 def may_mention(text: str, name: Name) -> bool:
     """A quick look that never says no when the answer is yes."""
-    return name.type is Type.KEY or _longest_step(name.text) in text
+    return name.type is Type.KEY or longest_step(name) in text
 
 
 @lru_cache(maxsize=1024)
-def _longest_step(text: str) -> str:
-    return max(STEPS.split(text), key=len)
+def longest_step(name: Name) -> str:
+    """The part of a name that any mention of it must hold."""
+    return max(STEPS.split(name.text), key=len)
 
 
 def mentions(statement: Statement, name: Name, programs: list[str]) -> bool:

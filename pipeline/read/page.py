@@ -1,11 +1,13 @@
 """A snapshot, read."""
 
+from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import accumulate
 
 from pipeline.model.source import Format, Snapshot
-from pipeline.read.blocks import Block, Shape, TooDeep
+from pipeline.read.blocks import Block, OverLimit, Shape
 from pipeline.read.help import read_help
 from pipeline.read.html import read_html
 from pipeline.read.markdown import read_markdown
@@ -44,6 +46,19 @@ class Page:
     def text(self) -> str:
         return "\n".join(self.texts)
 
+    def holding(self, words: str) -> list[Passage]:
+        """The passages whose text has these very characters."""
+        found, at = [], self.text.find(words)
+        while at >= 0 and self.passages:
+            number = bisect_right(self._ends, at)
+            found.append(self.passages[number])
+            at = self.text.find(words, self._ends[number])
+        return found
+
+    @cached_property
+    def _ends(self) -> list[int]:
+        return list(accumulate(len(text) + 1 for text in self.texts))
+
     @cached_property
     def squashed_prose(self) -> str:
         return squash(" ".join(passage.text for passage in self.passages if not passage.names))
@@ -60,5 +75,5 @@ class Page:
 def read_page(snapshot: Snapshot) -> Page:
     try:
         return Page(passages_of(READERS[snapshot.format](snapshot.text)))
-    except TooDeep as error:
+    except OverLimit as error:
         return Page(refusal=str(error))

@@ -1,6 +1,7 @@
 """One spelling for each value: `5m0s`, `5m` and "five minutes"; `24,000` and `24000`; `on` and `true`."""
 
 import re
+from functools import lru_cache
 
 NUMBER_WORDS = {
     "zero": 0, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9,
@@ -46,6 +47,7 @@ def unquote(text: str) -> str:
     return text[1:-1] if len(text) > 1 and text[0] == text[-1] and text[0] in "\"'" else text
 
 
+@lru_cache(maxsize=4096)
 def value_of(text: str) -> str:
     """The form in which two defaults are compared. Every way to say "no value" gives the empty string."""
     value = respell_quantities(unquote(text)).lower()

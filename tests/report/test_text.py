@@ -1,6 +1,6 @@
 import re
 
-import cmarkgfm
+import comrak
 from selectolax.lexbor import LexborHTMLParser
 
 from pipeline.model.report import Report
@@ -32,7 +32,9 @@ def test_a_conflict_shows_both_sides_with_their_lines():
 
 
 def test_quoted_text_stays_text_in_markdown():
-    page = LexborHTMLParser(cmarkgfm.github_flavored_markdown_to_html(as_markdown(hostile())))
+    github, raw_html = comrak.ExtensionOptions(), comrak.RenderOptions()
+    github.table = github.autolink = raw_html.unsafe_ = True
+    page = LexborHTMLParser(comrak.render_markdown(as_markdown(hostile()), github, None, raw_html))
     assert page.css("img, b, i, em") == [] and len(page.css("h1")) == 1
     assert {link.attrs["href"] for link in page.css("a")} == {"https://docs.test/a.md"}
     assert "@octo" in page.text()

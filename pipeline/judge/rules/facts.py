@@ -75,7 +75,11 @@ def choices_changed(trace: Trace, pairs: list[Pair]) -> Iterator[Draft]:
         lists = [
             account.choices for pair in group[:3] for account in (pair.then, pair.now) if account.choices
         ]
-        values = lists[1][0].values
+        values = lists[-1][0].values
+        if not group[0].then.choices and any(
+            all(map(account.has, values)) for account in accounts(trace.then.live).values()
+        ):
+            continue  # another source listed them all along
         stated = trace.claim.facts(trace.subject).choices
         if stated and {value.lower() for value in stated[0].values} == {value.lower() for value in values}:
             continue

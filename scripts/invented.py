@@ -1,0 +1,72 @@
+"""Invented documentation of any size: chapters of prose, a sample and a table of flags. No two pages are alike."""
+
+import random
+
+VERBS = ["Sets", "Limits", "Chooses", "Records", "Checks", "Skips", "Repeats", "Reports", "Caches", "Merges"]
+NOUNS = [
+    "shelf",
+    "glaze",
+    "burner",
+    "damper",
+    "probe",
+    "segment",
+    "curve",
+    "load",
+    "log",
+    "cone",
+    "coil",
+    "vent",
+]
+FLAGS_A_CHAPTER = 8
+
+
+def _sentence(dice: random.Random) -> str:
+    first, second, third, fourth = dice.choices(NOUNS, k=4)
+    return f"{dice.choice(VERBS)} the {first} of each {second} before the next {third} reaches the {fourth}."
+
+
+def _entry(page: int, number: int) -> tuple[str, str, str]:
+    dice = random.Random(f"{page} {number}")
+    return f"--{dice.choice(NOUNS)}-{page}-{number}", f"{dice.randint(2, 90)}s", _sentence(dice)
+
+
+def description(page: int, number: int) -> dict[str, str]:
+    """A sheet's row for one of a page's flags."""
+    flag, default, text = _entry(page, number)
+    return {"cmd": f"{flag} <time>", "desc": f"{text[:30]}. Default `{default}`."}
+
+
+def page(number: int, ending: str, size: int, edition: int = 0) -> str:
+    """In edition 1, the first flag has another default and the second another description."""
+    dice, chapters, length = random.Random(number), [], 0
+    while length < size:
+        first = len(chapters) * FLAGS_A_CHAPTER
+        entries = [_entry(number, n) for n in range(first, first + FLAGS_A_CHAPTER)]
+        if edition and not chapters:
+            entries[:2] = [
+                (entries[0][0], "99m", entries[0][2]),
+                (*entries[1][:2], "Does something else now."),
+            ]
+        prose = [" ".join(_sentence(dice) for _ in range(4)) for _ in range(3)]
+        chapters.append({"md": _markdown, "html": _html}[ending](f"Chapter {len(chapters)}", prose, entries))
+        length += len(chapters[-1])
+    body = "".join(chapters)
+    return body if ending == "md" else f"<!doctype html><nav><a href=/>Home</a></nav><main>\n{body}</main>"
+
+
+def _markdown(title: str, prose: list[str], entries: list[tuple[str, str, str]]) -> str:
+    rows = "".join(f"| `{flag}` | `{default}` | {text} |\n" for flag, default, text in entries)
+    sample = f"```sh\nkiln fire {entries[0][0]} 5s\n```"
+    return "\n\n".join(
+        [f"## {title}", *prose, sample, f"| Flag | Default | Meaning |\n|---|---|---|\n{rows}\n"]
+    )
+
+
+def _html(title: str, prose: list[str], entries: list[tuple[str, str, str]]) -> str:
+    rows = "".join(
+        f"<tr><td><code>{flag}</code></td><td><code>{default}</code></td><td>{text}</td></tr>\n"
+        for flag, default, text in entries
+    )
+    paragraphs = "".join(f"<p>{text}</p>\n" for text in prose)
+    sample = f"<pre><code>kiln fire {entries[0][0]} 5s</code></pre>\n"
+    return f"<h2>{title}</h2>\n{paragraphs}{sample}<table>\n<tr><th>Flag</th><th>Default</th><th>Meaning</th></tr>\n{rows}</table>\n"
