@@ -1,5 +1,6 @@
 """The `docfresh` command. Each command imports what it needs when it runs, which keeps the quick ones quick."""
 
+import gc
 import io
 import signal
 import sys
@@ -13,6 +14,7 @@ from pipeline.cli.console import ConfigOption, complain, say
 from pipeline.errors import DocfreshError, describe_fault
 
 FAILED = 2
+YOUNG_OBJECTS = 20_000  # pages are many small objects and few cycles; collecting every 700 wastes time
 COMMANDS = (
     checking.check,
     looking.status,
@@ -62,6 +64,7 @@ def docfresh(
 
 
 def main() -> None:
+    gc.set_threshold(YOUNG_OBJECTS)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # cron's locale may lack a page's characters
@@ -71,3 +74,5 @@ def main() -> None:
     except Exception as error:
         complain(str(error) if isinstance(error, DocfreshError) else describe_fault(error))
         sys.exit(FAILED)
+    finally:
+        gc.freeze()  # or Python would search all that we read for cycles, only to exit

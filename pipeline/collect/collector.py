@@ -16,6 +16,7 @@ from pipeline.secrets import Secrets
 from pipeline.snapshots.cache import Cache
 
 PROGRAMS_AT_ONCE = 4
+SHEETS_AT_ONCE = 16  # enough to keep every host busy; queueing all at once only delays the first request
 Progress = Callable[[int, int], None]  # readings done, and readings begun
 
 
@@ -25,6 +26,7 @@ class Collector:
         self._secrets = Secrets()
         self._fetcher = Fetcher(settings, cache, self._secrets)
         self._programs = asyncio.Semaphore(PROGRAMS_AT_ONCE)
+        self._sheets = asyncio.Semaphore(SHEETS_AT_ONCE)
         self._done = self._begun = 0
 
     async def __aenter__(self) -> "Collector":
@@ -36,13 +38,14 @@ class Collector:
     async def sheet(self, sheet: Sheet, tool: Tool) -> dict[str, tuple[Role, Reading]]:
         roles = sources_of(sheet, tool)
         urls = {source_name(url): url for url in (tool.changelog, tool.index) if url} | sheet.urls
-        jobs = {
-            name: read_index(self._fetcher, url, list(sheet.urls))
-            if roles[name] is Role.INDEX
-            else read_url(self._fetcher, url)
-            for name, url in urls.items()
-        }
-        probed, fetched = await asyncio.gather(self.commands(tool), self._all(jobs))
+        async with self._sheets:
+            jobs = {
+                name: read_index(self._fetcher, url, list(sheet.urls))
+                if roles[name] is Role.INDEX
+                else read_url(self._fetcher, url)
+                for name, url in urls.items()
+            }
+            probed, fetched = await asyncio.gather(self.commands(tool), self._all(jobs))
         readings = probed | fetched
         return {name: (role, readings[name]) for name, role in roles.items()}
 

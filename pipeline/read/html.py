@@ -10,6 +10,7 @@ from pipeline.read.blocks import TOO_DEEP, TOO_MANY, Block, Cell, OverLimit, Sha
 LINE = "data-sourcepos"  # as the Markdown renderer writes it; the parser's own nodes have no lines
 # A tag that starts a block: <p>, <li class="x">
 BLOCK_TAG = re.compile(r"<(?:p|li|dt|dd|tr|h[1-6]|pre|summary)(?=[\s>])", re.IGNORECASE)
+BLOCK_IN_MID_LINE = re.compile(rf"<(?<=[^\s]<)(?={BLOCK_TAG.pattern[1:]})", re.IGNORECASE)
 # The opening or closing tag of an element that stays open until it is closed: <div>, </span>
 NESTING_TAG = re.compile(
     r"<(/?)(?!(?:p|li|d[dt]|t[dhr]|option|[bh]r|img|input|link|meta|source|wbr|col)\b)[a-z][\w-]*(?:\s[^<>]*)?(?<!/)>",
@@ -43,12 +44,7 @@ DEEPEST_WALK = 120  # below this, markup is read as plain text, so that recursio
 
 def lay_out(html: str) -> str:
     """Start each block on a line of its own, so that minified HTML can be diffed and cited by line."""
-
-    def on_own_line(tag: re.Match[str]) -> str:
-        before = html[max(0, tag.start() - 200) : tag.start()].rstrip(" \t")
-        return tag[0] if not before or before.endswith("\n") else f"\n{tag[0]}"
-
-    return html if _excess(html) else BLOCK_TAG.sub(on_own_line, html)
+    return BLOCK_IN_MID_LINE.sub("\n<", html)
 
 
 def number_tags(line: str, number: int) -> str:
