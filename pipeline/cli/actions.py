@@ -1,6 +1,6 @@
 """Fixing and verifying, with what they print. The commands, `review` and the demo share these."""
 
-from pipeline.cli.console import say
+from pipeline.cli.console import present, say
 from pipeline.model.finding import Finding
 from pipeline.report import terminal
 from pipeline.report.phrases import count, one_line
@@ -37,7 +37,7 @@ def sign_off(desk: Desk, allow_unreadable: bool = False) -> bool:
     done = verify.verify(desk)
     if done.retired:
         say(f"This retires {count(len(done.retired), 'notice')}:")
-        say("\n".join(f"  {terminal.finding_line(notice)}" for notice in done.retired))
+        present("\n".join(f"  {terminal.finding_line(notice)}" for notice in done.retired))
     for source in done.left_alone:
         say(one_line(f"The baseline of {source} stays as it was."))
     say(

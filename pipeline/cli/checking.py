@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from pipeline.cli import console
-from pipeline.cli.console import ConfigOption, complain, say
+from pipeline.cli.console import ConfigOption, complain, present, say
 from pipeline.errors import DocfreshError, describe_fault
 
 if TYPE_CHECKING:
@@ -84,7 +84,7 @@ def _summarise(report: "Report", root: Path) -> None:
     from pipeline.report import terminal
 
     folder = Path() if root == Path.cwd() else root
-    say(terminal.summary(report))
+    present(terminal.summary(report))
     say(f"\nReport: {folder / 'reports' / 'latest.html'} (also .md and .json)")
     if any(finding.kind.can_be_accepted for sheet in report.sheets for finding in sheet.to_review):
         say("Next: docfresh review")

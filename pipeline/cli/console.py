@@ -2,7 +2,9 @@
 
 import os
 import re
+import shutil
 import sys
+import textwrap
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -34,6 +36,23 @@ def say(text: str = "", error: bool = False) -> None:
     stream = sys.stderr if error else sys.stdout
     coloured = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     print(text if coloured else COLOUR_CODE.sub("", text), file=stream, flush=True)
+
+
+def present(text: str) -> None:
+    """Prose, which a terminal gets wrapped between words."""
+    if sys.stdout.isatty():
+        width = shutil.get_terminal_size().columns
+        text = "\n".join(_wrapped(line, width) for line in text.split("\n"))
+    say(text)
+
+
+def _wrapped(line: str, width: int) -> str:
+    if len(COLOUR_CODE.sub("", line)) <= width:
+        return line
+    indent = " " * max(4, len(line) - len(line.lstrip()))
+    return textwrap.fill(
+        line, width, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
+    )
 
 
 def complain(text: str) -> None:

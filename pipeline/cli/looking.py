@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from pipeline.cli import console
-from pipeline.cli.console import ConfigOption, complain, say
+from pipeline.cli.console import ConfigOption, complain, present, say
 from pipeline.errors import DocfreshError
 
 SheetArgument = Annotated[str, typer.Argument(metavar="SHEET", help="The sheet's id or file.")]
@@ -38,7 +38,7 @@ def status(
                 errors.append(str(error))
                 continue
             if desk.state.sources:
-                say(terminal.sheet_summary(report, most=None, with_news=False))
+                present(terminal.sheet_summary(report, most=None, with_news=False))
             else:
                 say(f"{report.id}: {len(report.rows)} rows, not checked yet")
             for title, findings in (
@@ -79,7 +79,7 @@ def show(
 
     with open_desks(console.workspace(context, config), console.now()) as (desks, errors):
         desk, finding = find(desks, errors, finding_id)
-        say(finding_in_full(finding, desk.report, desk.today))
+        present(finding_in_full(finding, desk.report, desk.today))
 
 
 def explain(
@@ -111,7 +111,7 @@ def explain(
                 f'{desk.file.label} has no row "{wanted}".'
                 + "".join(f' Did you mean "{n}"?' for n in nearest)
             )
-        say("\n\n".join(explanation(bound, row, desk.report) for bound, row in found))
+        present("\n\n".join(explanation(bound, row, desk.report) for bound, row in found))
 
 
 def coverage(context: typer.Context, sheet: SheetArgument, config: ConfigOption = None) -> None:
@@ -126,4 +126,4 @@ def coverage(context: typer.Context, sheet: SheetArgument, config: ConfigOption 
     with open_desks(console.workspace(context, config), console.now(), [sheet]) as ([desk], _):
         if not desk.state.sources:
             raise DocfreshError(f"{desk.file.label} has not been checked yet. Run `docfresh check` first.")
-        say(inspection.coverage(coverage_of(desk.case())))
+        present(inspection.coverage(coverage_of(desk.case())))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pipeline.cli import console
 from pipeline.cli.actions import fix_all, sign_off
-from pipeline.cli.console import say
+from pipeline.cli.console import present, say
 from pipeline.demo.stage import staged
 from pipeline.errors import DocfreshError
 from pipeline.model.finding import Kind
@@ -26,12 +26,12 @@ def tour(folder: Path | None) -> None:
         workspace = Workspace.open(root)
         _step("Night one: the first reading of an invented CLI, kiln 2.3.0, becomes the baseline.")
         release("before")
-        say(terminal.summary(check(workspace, Options(), now - timedelta(days=1))))
+        present(terminal.summary(check(workspace, Options(), now - timedelta(days=1))))
 
         _step("Night two: kiln 2.4.0 is out, and its docs have a new look.")
         release("after")
         report = check(workspace, Options(), now)
-    say(terminal.summary(report) + "\n")
+    present(terminal.summary(report) + "\n")
     say("\n".join(f"  {row.verdict:<13} {row.cmd}" for row in report.sheets[0].rows))
     say("\nThe table of keys became a list and was spelled anew; its rows stay fresh.")
     with open_desks(workspace, now, writer="demo") as ([desk], _):
@@ -43,7 +43,7 @@ def tour(folder: Path | None) -> None:
 def _morning(desk: Desk) -> None:
     first = desk.report.findings[0]
     _step(f"$ docfresh show {first.id}")
-    say(terminal.finding_in_full(first, desk.report, desk.today, with_commands=False))
+    present(terminal.finding_in_full(first, desk.report, desk.today, with_commands=False))
 
     _step("$ docfresh fix --kind renamed --kind removed --kind new")
     kinds = (Kind.RENAMED, Kind.REMOVED, Kind.NEW)

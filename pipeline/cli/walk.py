@@ -12,7 +12,7 @@ import typer
 
 from pipeline.cli import console
 from pipeline.cli.actions import fix_all, sign_off
-from pipeline.cli.console import complain, say
+from pipeline.cli.console import complain, present, say
 from pipeline.errors import DocfreshError
 from pipeline.files import read_text
 from pipeline.model.finding import Finding, Kind
@@ -67,7 +67,7 @@ class Walk:
                 say(
                     terminal.paint(f"\n── {self._at + 1} of {len(self._queue)} ".ljust(60, "─"), terminal.DIM)
                 )
-                say(
+                present(
                     terminal.finding_in_full(finding, desk.report, desk.today, False)
                     if finding
                     else f"Closed: {terminal.finding_line(shown)}"
@@ -88,7 +88,11 @@ class Walk:
             if finding.needs_review and finding.kind.can_be_accepted
         ]
         known = {finding.id for finding in self._queue}
-        self._queue += [finding for finding in waiting if finding.id not in known]
+        by_rows: dict[object, list[Finding]] = {}  # all that is said of one row comes together
+        for finding in waiting:
+            if finding.id not in known:
+                by_rows.setdefault(tuple(finding.rows) or finding.id, []).append(finding)
+        self._queue += [finding for group in by_rows.values() for finding in group]
 
     def _keys(self, shown: Finding, finding: Finding | None) -> str:
         if finding is None or finding.state == "accepted":
@@ -139,9 +143,7 @@ class Walk:
             desk.file = file.save(edited)
             desk.changed()
             if desk.finding(finding.id):
-                say(
-                    "The finding is still open: docfresh cannot tell that the row now agrees. Accept it if it does."
-                )
+                say("The row is saved, and the finding is still open. Accept it if the row is right now.")
 
         self._save(finding, save)
 
@@ -153,7 +155,7 @@ class Walk:
                 f"\n── {self._sheet_id}: {count(len(notices), 'notice')} ".ljust(60, "─"), terminal.DIM
             )
         )
-        say("\n".join(map(terminal.finding_line, notices)))
+        present("\n".join(map(terminal.finding_line, notices)))
         moved = [notice for notice in notices if notice.kind is Kind.SOURCE_MOVED and notice.edits]
         if (
             moved

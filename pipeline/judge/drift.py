@@ -82,7 +82,7 @@ def _unmatched(
     return [
         (excerpt, item)
         for excerpt, item in found
-        if item and not _is_layout(item.statement, explained, other_side)
+        if item and not _is_layout(item.statement, explained, side, other_side)
     ]
 
 
@@ -127,14 +127,16 @@ def _grown_from(found: Unmatched, then: list[Said], new: Wording) -> list[Said]:
     return [said for said in then if said[1].squashed in swallowed]
 
 
-def _is_layout(statement: Statement, explained: list[str], other_side: list[Said]) -> bool:
+def _is_layout(statement: Statement, explained: list[str], side: list[Said], other_side: list[Said]) -> bool:
     """The bullet of a choice that came or went, or a short cell in a column that the other side lacks."""
     if statement.label == VALUE:
         return statement.text.partition(" ")[0].strip("`\"':").lower() in explained
-    lone_column = statement.label[:1].isalpha() and all(
+    if not statement.label[:1].isalpha() or statement.values or len(statement.words.split()) > SHORT_CELL:
+        return False
+    description = max((own for _, own in side), key=lambda own: len(own.text))
+    return statement.label != description.label and all(
         other.label != statement.label for _, other in other_side
     )
-    return lone_column and len(statement.words.split()) <= SHORT_CELL and not statement.values
 
 
 def _is_own_standing(statement: Statement, trace: Trace) -> bool:

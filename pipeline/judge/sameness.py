@@ -16,6 +16,9 @@ FILLER = word_set(
     "string boolean bool number integer int array object"
 )
 DIGITS = re.compile(r"\d[\w.]*")
+MOST_PIECES = (
+    200  # statements to try as parts of another; any beyond can only cause a finding, never hide one
+)
 NEIGHBOURS = 30  # entries to sample when asking whether all of them carry some words
 NEARLY_ALL, FEWEST_ENTRIES = 0.8, 3
 LONGEST_BADGE = 8  # words
@@ -48,6 +51,10 @@ class Wording:
             value_of(value) for value in (*self.explained, *(v for s in self.statements for v in s.values))
         }
 
+    @cached_property
+    def _longest(self) -> list[Statement]:
+        return sorted(self.statements, key=lambda other: -len(other.rest))[:MOST_PIECES]
+
     def lacks(self, statement: Statement) -> Unmatched | None:
         if statement.squashed in self.exact or statement.is_pointer or not statement.words.strip():
             return None
@@ -62,7 +69,7 @@ class Wording:
         rest, holds = statement.rest, []
         if rest in rests or rest in full:
             rest = ""
-        for other in sorted(self.statements, key=lambda other: -len(other.rest)) if rest else ():
+        for other in self._longest if rest else ():
             for form in (other.rest, other.words):
                 if form.strip() and form in rest and not FILLER.issuperset(form.split()):
                     rest = rest.replace(form, " ")

@@ -118,14 +118,21 @@ def _source_report(case: Case, source: Source) -> SourceReport:
 
 
 def _row_report(bound: Bound, findings: list[Finding]) -> RowReport:
-    backed = [trace for trace in bound.traces if not presence.is_missing(trace)]
+    backing = [
+        trace.now.tombstones
+        if presence.says_so_itself(trace)
+        else []
+        if presence.is_missing(trace)
+        else trace.now.backing
+        for trace in bound.traces
+    ]
     return RowReport(
         section=bound.section.id,
         cmd=bound.row.cmd,
         desc=bound.row.desc,
         verdict=_verdict(bound, findings),
         findings=[finding.id for finding in findings],
-        evidence=[excerpt.cite() for trace in backed for excerpt in trace.now.backing[:EVIDENCE_PER_SUBJECT]],
+        evidence=[excerpt.cite() for excerpts in backing for excerpt in excerpts[:EVIDENCE_PER_SUBJECT]],
         exempt=bound.pin.exempt if bound.pin else None,
     )
 

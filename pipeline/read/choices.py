@@ -34,6 +34,7 @@ NOT_VALUES = word_set(
     "string boolean bool number integer int array object optional required repeatable file filename data path dir "
     "id name url etc any other custom a an the used"
 )
+LONGEST_FALSE_START = 200  # characters of a run that was no list, inside which a real one may still begin
 
 
 class Firmness(IntEnum):
@@ -71,15 +72,15 @@ def choices_in(sentence: str) -> Choices | None:
         if start.end() < scanned or sentence.count("`", 0, start.end()) % 2:
             continue
         found, end = _list_at(sentence, start)
-        if (
-            found
-            or OPENS.search(sentence, max(0, start.end() - 30), start.end())
-            or RUNS_ON.match(sentence, end)
-        ):
-            scanned = end
+        if found or end - start.end() > LONGEST_FALSE_START or _is_open(sentence, start.end(), end):
+            scanned = end  # its tail is no list of its own
         if found and (best is None or found.firmness > best.firmness):
             best = found
     return best
+
+
+def _is_open(sentence: str, start: int, end: int) -> bool:
+    return bool(OPENS.search(sentence, max(0, start - 30), start) or RUNS_ON.match(sentence, end))
 
 
 def _list_at(sentence: str, start: re.Match[str]) -> tuple[Choices | None, int]:
@@ -97,8 +98,11 @@ def _list_at(sentence: str, start: re.Match[str]) -> tuple[Choices | None, int]:
             break
         joints.add(joint[1] or joint[2] or ",")
         at = joint.end()
-    is_open = OPENS.search(sentence, max(0, start.end() - 30), start.end()) or RUNS_ON.match(sentence, end)
-    firmness = None if is_open or not items else _firmness(sentence, start, items, joints, end)
+    firmness = (
+        _firmness(sentence, start, items, joints, end)
+        if items and not _is_open(sentence, start.end(), end)
+        else None
+    )
     if firmness is None:
         return None, end
     return Choices(tuple(unquote(item[1]) for item in items), firmness, tuple(spans), start.end()), end

@@ -52,6 +52,7 @@ CHANGES = {
     "shortened, under a row that quotes it": ("--soak :: Time to hold the peak temperature.", HOLD, "- `--soak`: Time to hold", ["reworded"]),
     "plural": ("--no-filter", "- `--no-filter`: Skip.", "- `--no-filters`: Skip.", ["renamed"]),
     "one edit made to every entry": ("--soak", THREE.replace(". |", ". Needs gas. |"), THREE.replace(". |", ". Needs wood. |"), ["reworded"]),
+    "a short description, as a table becomes a list": ("--soak", THREE, "- `--soak`: Wet the clay.", ["reworded"]),
     "swapped": ("--vent", OTHERS, "- `--vent`: Choose how hot to fire.\n- `--cone`: Open the roof damper.", ["reworded"]),
     "a name in the description": ("--soak :: See `hold.log`.", HOLD + "\n\nIt writes `hold.log`.", HOLD + "\n\nIt writes `soak.log`.", ["reworded"]),
     "mention": ("KILN_HOME", "Set `KILN_HOME` to move the logs.", "Set `KILN_HOME` to move the programs.", ["reworded"]),

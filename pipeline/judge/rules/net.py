@@ -15,6 +15,7 @@ from pipeline.read.words import likeness, squash, stems
 
 HARD_FACT = re.compile(r"\d|^(?:not|no|never|cannot|only|without)$|[-_/.$]")  # a number, a negation or a name
 RELATED = 0.3  # the likeness at which a new sentence is shown as the successor of a lost one
+MOST_PAIRED = 50  # lost sentences; more is a rewrite, which pairs do not help to read
 CONTEXT = 1  # words to quote on each side of a change; changes this close together are one
 
 
@@ -39,7 +40,7 @@ def _finding(trace: Trace, pairs: list[Pair], drift: Drift) -> Iterator[Draft]:
     )
     was = {s.squashed for excerpt in trace.then.backing for s in statements_of(excerpt.passage)}
     fresh = [said for said in drift.current if said[1].squashed not in was]
-    heirs = [_heir(said, fresh) for said in lost]
+    heirs = [_heir(said, fresh) if number < MOST_PAIRED else None for number, said in enumerate(lost)]
     gained = _distinct([*filter(None, heirs), *drift.gained])
     if gained and all(heirs) and _row_has_caught_up(squash(claim.prose), lost, gained):
         return
