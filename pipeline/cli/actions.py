@@ -9,15 +9,10 @@ from pipeline.review.desk import Desk
 
 
 def fix_all(desk: Desk, findings: list[Finding], dry_run: bool = False) -> None:
-    before, fixed = desk.file.text, 0
-    waiting = [finding.id for finding in findings]
-    # Each is looked up afresh: an earlier edit may have moved its row, closed it, or made its own edit possible.
-    while finding := next((f for f in map(desk.finding, waiting) if f and f.edits), None):
-        waiting.remove(finding.id)
-        fix.fix(desk, finding, dry_run)
-        fixed += 1
-    for finding in filter(None, map(desk.finding, waiting)):
-        say(f"No edit to suggest for {terminal.finding_line(finding)}")
+    before = desk.file.text
+    fixed, left = fix.fix_all(desk, findings, dry_run)
+    for finding in left:
+        present(f"No edit to suggest for {terminal.finding_line(finding)}")
     if fixed:
         say(terminal.diff(fix.diff(desk.file.label, before, desk.file.text)))
     say(f"{'Would fix' if dry_run else 'Fixed'} {count(fixed, 'finding')} in {desk.file.label}.")

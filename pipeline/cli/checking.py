@@ -86,7 +86,7 @@ def _summarise(report: "Report", root: Path) -> None:
     folder = Path() if root == Path.cwd() else root
     present(terminal.summary(report))
     say(f"\nReport: {folder / 'reports' / 'latest.html'} (also .md and .json)")
-    if any(finding.kind.can_be_accepted for sheet in report.sheets for finding in sheet.to_review):
+    if any(finding.blocks for sheet in report.sheets for finding in sheet.findings):
         say("Next: docfresh review")
 
 

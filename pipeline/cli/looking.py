@@ -78,8 +78,8 @@ def show(
     from pipeline.review.desk import find, open_desks
 
     with open_desks(console.workspace(context, config), console.now()) as (desks, errors):
-        desk, finding = find(desks, errors, finding_id)
-        present(finding_in_full(finding, desk.report, desk.today))
+        desk, finding, report = find(desks, errors, finding_id)
+        present(finding_in_full(finding, report, desk.today))
 
 
 def explain(

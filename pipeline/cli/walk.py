@@ -41,32 +41,31 @@ class Walk:
         self._workspace, self._sheet_id = workspace, sheet_id
         self._queue: list[Finding] = []
         self._at = 0
+        self._cmds: set[str] = set()  # of the rows as the walk began
         self._undo_edit: dict[str, tuple[str, str]] = {}  # by finding: the sheet's text before and after
 
     @contextmanager
-    def _desk(self, writing: bool = False) -> Iterator[Desk]:
+    def _desk(self, about: Finding | None = None, writing: bool = False) -> Iterator[Desk]:
         with open_desks(self._workspace, console.now(), [self._sheet_id], "review" if writing else None) as (
             [desk],
             _,
         ):
+            self._cmds = self._cmds or desk.cmds
+            if about:
+                desk.narrow_to(about, self._cmds)
             yield desk
 
     def run(self) -> bool:
         """False when the maintainer quits."""
         went_back = False
-        while True:
-            with self._desk() as desk:
-                self._enqueue(desk)
-                if self._at >= len(self._queue):
-                    break
-                shown = self._queue[self._at]
+        while self._at < len(self._queue) or self._enqueue():
+            shown = self._queue[self._at]
+            with self._desk(shown) as desk:
                 finding = desk.finding(shown.id)
                 if not went_back and (finding is None or finding.state == "accepted"):
-                    self._at += 1  # an earlier step has settled it
+                    self._at += 1  # it has been settled, by its own step or an earlier one
                     continue
-                say(
-                    terminal.paint(f"\n── {self._at + 1} of {len(self._queue)} ".ljust(60, "─"), terminal.DIM)
-                )
+                say(terminal.rule(f"{self._at + 1} of {len(self._queue)}"))
                 present(
                     terminal.finding_in_full(finding, desk.report, desk.today, False)
                     if finding
@@ -77,22 +76,22 @@ class Walk:
                 return False
             went_back = key in "bu"
             self._act(key, shown)
-        return self._finish()
+        self._finish()
+        return True
 
-    def _enqueue(self, desk: Desk) -> None:
+    def _enqueue(self) -> bool:
         """An edit can bring up findings, and so can the baseline's move, which is tried once the rest are settled."""
-        open_now = [finding for finding in desk.report.to_review if finding.kind.can_be_accepted]
-        waiting = open_now or [
-            finding
-            for finding in desk.move.brings_up
-            if finding.needs_review and finding.kind.can_be_accepted
-        ]
+        with self._desk() as desk:
+            waiting = [f for f in desk.report.findings if f.blocks] or [
+                f for f in desk.move.brings_up if f.blocks
+            ]
         known = {finding.id for finding in self._queue}
         by_rows: dict[object, list[Finding]] = {}  # all that is said of one row comes together
         for finding in waiting:
             if finding.id not in known:
                 by_rows.setdefault(tuple(finding.rows) or finding.id, []).append(finding)
         self._queue += [finding for group in by_rows.values() for finding in group]
+        return bool(by_rows)
 
     def _keys(self, shown: Finding, finding: Finding | None) -> str:
         if finding is None or finding.state == "accepted":
@@ -119,7 +118,7 @@ class Walk:
             complain(str(error))
 
     def _save(self, finding: Finding, step: Callable[[Desk, Finding], None]) -> None:
-        with self._desk(writing=True) as desk:
+        with self._desk(finding, writing=True) as desk:
             before = desk.file.text
             step(desk, finding)
             if desk.file.text != before:
@@ -135,7 +134,7 @@ class Walk:
         desk.file = desk.file.save(before)
 
     def _edit(self, finding: Finding) -> None:
-        with self._desk() as desk:
+        with self._desk(finding) as desk:
             current, file = desk.finding(finding.id) or finding, desk.file
         edited = rows.apply(file, current.rows, in_editor(rows.as_text(current)))
 
@@ -147,14 +146,10 @@ class Walk:
 
         self._save(finding, save)
 
-    def _finish(self) -> bool:
+    def _finish(self) -> None:
         with self._desk() as desk:
             notices, obstacles = desk.report.notices, verify.obstacles(desk)
-        say(
-            terminal.paint(
-                f"\n── {self._sheet_id}: {count(len(notices), 'notice')} ".ljust(60, "─"), terminal.DIM
-            )
-        )
+        say(terminal.rule(f"{self._sheet_id}: {count(len(notices), 'notice')}"))
         present("\n".join(map(terminal.finding_line, notices)))
         moved = [notice for notice in notices if notice.kind is Kind.SOURCE_MOVED and notice.edits]
         if (
@@ -167,7 +162,6 @@ class Walk:
         if obstacles or ask({"y": f"verify {self._sheet_id}", "n": "not now"}) == "y":
             with self._desk(writing=True) as desk:
                 sign_off(desk)
-        return True
 
 
 def ask(choices: dict[str, str]) -> str:

@@ -1,6 +1,6 @@
 """Binds every row, lede and note of a sheet to its evidence."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from pipeline.judge.evidence import Trace, trace
@@ -46,12 +46,16 @@ class Bound:
         return bool(self.traces) and not any(map(is_missing, self.traces))
 
 
-def bind_rows(library: Library) -> list[Bound]:
+def bind_rows(library: Library, only: Collection[str] | None = None) -> list[Bound]:
+    """With `only`, rows with any other cmd are left unbound."""
     sheet = library.case.sheet
     shelves = [library.shelf(section) for section in sheet.sections]
     pins = {(pin.section, pin.cmd): pin for pin in library.case.tool.pins}
     bound = []
     for place, section, row in sheet.rows():
+        if only is not None and row.cmd not in only:
+            bound.append(Bound(section, row, shelves[place.section], [], None))
+            continue
         pin = pins.get((section.id, row.cmd)) or pins.get((None, row.cmd))
         subjects = [Subject(Name(Type.CONCEPT, row.cmd))] if pin else subjects_of(row.cmd, library.programs)
         titles = f" {section.title or ''} {section.groups[place.group].title or ''} ".replace("`", "").lower()

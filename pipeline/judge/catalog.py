@@ -10,8 +10,8 @@ from pipeline.judge.case import Text
 from pipeline.model.finding import Evidence
 from pipeline.read.facts import Facts, facts_of, has_cue, remarks_in
 from pipeline.read.keys import keys_in
-from pipeline.read.mentions import longest_step, may_mention, mentions
-from pipeline.read.names import Name, Type
+from pipeline.read.mentions import longest_step, mentions
+from pipeline.read.names import Name, Type, is_distinctive
 from pipeline.read.passages import Passage
 from pipeline.read.paths import names_path, paths_in
 from pipeline.read.standing import Standing
@@ -88,6 +88,7 @@ class Catalog:
         self.programs = programs
         self.is_help = is_help
         self._scopes: dict[tuple[Name, ...], str] = {(): ""}
+        self._remarks: dict[int, list[tuple[Name, Statement, Facts]]] = {}
 
     def scope_of(self, passage: Passage) -> str:
         under = passage.under
@@ -159,22 +160,22 @@ class Catalog:
 
     def remarks(self, name: Name) -> list[Excerpt]:
         """Facts about a name in passages that do not define it."""
-        found = []
-        for passage in self._candidates(name) if may_mention(self._cued_text, name) else ():
-            if name not in passage.names and not passage.foreign and has_cue(passage.text):
-                said = (
-                    (statement, facts) for about, statement, facts in remarks_in(passage) if about == name
-                )
-                found += [
-                    Excerpt(self.text, passage, name, self.scope_of(passage), False, [s], facts)
-                    for s, facts in said
-                ]
-        return found
+        if name.type is Type.KEY and not is_distinctive(name):
+            return []
+        return [
+            Excerpt(self.text, passage, name, self.scope_of(passage), False, [statement], facts)
+            for passage in self.text.page.holding(
+                name.text.partition("+")[0] if name.type is Type.KEY else longest_step(name)
+            )
+            if name not in passage.names and not passage.foreign and has_cue(passage.text)
+            for about, statement, facts in self._remarks_in(passage)
+            if about == name
+        ]
 
-    @cached_property
-    def _cued_text(self) -> str:
-        page = self.text.page
-        return "\n".join(filter(has_cue, page.texts)) if has_cue(page.text) else ""
+    def _remarks_in(self, passage: Passage) -> list[tuple[Name, Statement, Facts]]:
+        if id(passage) not in self._remarks:
+            self._remarks[id(passage)] = list(remarks_in(passage))
+        return self._remarks[id(passage)]
 
     def mentions(self, name: Name) -> list[Excerpt]:
         found = []

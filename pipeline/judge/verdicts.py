@@ -1,7 +1,7 @@
 """A case to its report."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from pipeline.judge import news, upkeep
 from pipeline.judge.binding import Bound, bind_notes, bind_rows
@@ -22,9 +22,10 @@ from pipeline.model.source import Role
 EVIDENCE_PER_SUBJECT = 3
 
 
-def judge(case: Case) -> SheetReport:
+def judge(case: Case, only: Collection[str] | None = None) -> SheetReport:
+    """`only` names rows by their cmd, for a quick look at their findings; the rest of that report is incomplete."""
     library, docket, changelog = Library(case), Docket(case), Changelog(case)
-    rows = bind_rows(library)
+    rows = bind_rows(library, only)
     traces = [trace for row in rows for trace in row.traces]
     for draft in (
         *upkeep.source_findings(case),
@@ -35,21 +36,24 @@ def judge(case: Case) -> SheetReport:
     for row in rows:
         for draft, trace in _row_drafts(row):
             docket.file(draft, [trace])
-    for label, section, trace in bind_notes(library):
-        for draft in _drafts(trace, NOTE_RULES, False):
-            docket.file(_about_a_note(draft, label), [trace], section)
     for draft, named in changelog.notices(traces):
         docket.file(draft, named)
-    for draft in (
-        *news.new_subjects(library.whole, traces),
-        *news.undefined_flags(library.whole),
-        *news.new_pages(library),
-    ):
-        docket.file(draft, [])
+    if only is None:
+        _file_the_rest(docket, library, traces)
     for item in docket.items.values():
         if item.draft.kind in (Kind.REMOVED, Kind.UNSUPPORTED, Kind.SOURCE_GONE):
             follow_leads(item.draft, item.traces, library)
     return _report(case, rows, docket.findings(), changelog.newest)
+
+
+def _file_the_rest(docket: Docket, library: Library, traces: list[Trace]) -> None:
+    """Ledes and notes, and what the sources have that the sheet does not."""
+    for label, section, trace in bind_notes(library):
+        for draft in _drafts(trace, NOTE_RULES, False):
+            docket.file(_about_a_note(draft, label), [trace], section)
+    whole = library.whole
+    for draft in (*news.new_subjects(whole, traces), *news.undefined_flags(whole), *news.new_pages(library)):
+        docket.file(draft, [])
 
 
 def _row_drafts(row: Bound) -> Iterator[tuple[Draft, Trace]]:

@@ -123,3 +123,8 @@ class Finding(BaseModel):
     @property
     def needs_review(self) -> bool:
         return self.state == "open" and not self.kind.is_notice
+
+    @property
+    def blocks(self) -> bool:
+        """It must be mended or accepted before `verify`."""
+        return self.needs_review and self.kind.can_be_accepted

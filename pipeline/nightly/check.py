@@ -13,7 +13,7 @@ from pipeline.model.source import sources_of
 from pipeline.nightly.publish import publish
 from pipeline.nightly.settle import Job
 from pipeline.nightly.workers import Settler, settler
-from pipeline.snapshots.cache import Cache, Run, open_cache
+from pipeline.snapshots.cache import Cache, Run, Whereabouts, open_cache
 from pipeline.snapshots.lock import locked
 from pipeline.snapshots.store import Store
 from pipeline.workspace import jsontext
@@ -83,6 +83,9 @@ class _Night:
     def remember(self, checked: _Checked) -> None:
         sheet = checked.report
         self.store.save_first_seen(sheet.id, {finding.id: finding.since for finding in sheet.findings})
+        self.cache.put(
+            sheet.id, Whereabouts(rows={f.id: [row.cmd for row in f.rows] for f in sheet.findings})
+        )
         if not self.options.offline:
             self.cache.put(
                 sheet.id, Run(at=self.now, day=self.workspace.day(self.now), digests=checked.digests)

@@ -84,9 +84,9 @@ def flags_in(text: str) -> list[Name]:
 
 
 def is_path(text: str) -> bool:
-    if "://" in text or not PATH_SHAPE.fullmatch(text) or not any(map(str.isalpha, text)):
+    if not ("/" in text or "\\" in text or ("." in text and (text[0] == "." or FILE_ENDING.search(text)))):
         return False
-    return "/" in text or "\\" in text or text.startswith(".") or bool(FILE_ENDING.search(text))
+    return "://" not in text and bool(PATH_SHAPE.fullmatch(text)) and any(map(str.isalpha, text))
 
 
 def path_named(text: str) -> str:

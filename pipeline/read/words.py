@@ -93,6 +93,7 @@ def _plain_word(token: str) -> str:
     return str(NUMBER_WORDS.get(word, word))
 
 
+@lru_cache(maxsize=4096)
 def stems(text: str) -> frozenset[str]:
     """The words that carry meaning, cut so that "deleting" meets "deletes". For overlap, never for sameness."""
     return frozenset(_stem(token) for token in TOKEN.findall(respell_chords(text))) - {""}

@@ -19,6 +19,10 @@ def paint(text: str, colour: str) -> str:
     return f"\x1b[{colour}m{text}\x1b[0m"
 
 
+def rule(title: str) -> str:
+    return paint(f"\n── {title} ".ljust(60, "─"), DIM)
+
+
 def summary(report: Report, most: int | None = LISTED) -> str:
     return "\n\n".join(sheet_summary(sheet, most) for sheet in report.sheets)
 

@@ -1,6 +1,6 @@
 """Moving the baseline, in memory, and seeing what would follow."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 
 from pipeline.judge.case import Case
@@ -19,13 +19,15 @@ class Move:
     brings_up: list[Finding]  # no finding today, but one afterwards
 
 
-def move_baseline(state: State, report: SheetReport, case_of: Callable[[State], Case]) -> Move:
+def move_baseline(
+    state: State, report: SheetReport, case_of: Callable[[State], Case], only: Collection[str] | None
+) -> Move:
     moved = _moved(state, case_of(state))
-    for finding in judge(case_of(moved)).to_review:
+    for finding in judge(case_of(moved), only).to_review:
         if (cause := _follows_from(finding, report.accepted)) and cause.decision:
             update = {"kind": finding.kind, "subject": finding.subject, "message": finding.message}
             moved.decisions[finding.id] = cause.decision.model_copy(update=update)
-    remaining = judge(case_of(moved)).findings
+    remaining = judge(case_of(moved), only).findings
     before, after = ({finding.id for finding in findings} for findings in (report.findings, remaining))
     is_partial = any(source.outdated or source.status is Status.UNREADABLE for source in report.sources)
     moved.decisions = {

@@ -1,18 +1,19 @@
 """One sheet with its stored state, judged afresh from the snapshots. Nothing here fetches."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 from functools import cached_property
+from typing import NamedTuple
 
 from pipeline.errors import DocfreshError
 from pipeline.judge.case import Case
 from pipeline.judge.verdicts import judge
-from pipeline.model.finding import Finding
+from pipeline.model.finding import Finding, Kind
 from pipeline.model.report import SheetReport
 from pipeline.review.baseline import Move, move_baseline
-from pipeline.snapshots.cache import Cache, Run, open_cache
+from pipeline.snapshots.cache import Cache, Run, Whereabouts, open_cache
 from pipeline.snapshots.cases import case_of
 from pipeline.snapshots.lock import locked
 from pipeline.snapshots.state import State
@@ -29,6 +30,9 @@ class Desk:
     file: SheetFile
     cache: Cache
     today: date
+    only: Collection[str] | None = (
+        None  # judge just the rows with these cmds: quick, but no basis for `verify`
+    )
 
     def __post_init__(self) -> None:
         self.store = Store(self.workspace.root)
@@ -43,12 +47,12 @@ class Desk:
 
     @cached_property
     def report(self) -> SheetReport:
-        return judge(self.case())
+        return judge(self.case(), self.only)
 
     @cached_property
     def move(self) -> Move:
         """What `verify` would do, and the findings that it would bring up."""
-        return move_baseline(self.state, self.report, self.case)
+        return move_baseline(self.state, self.report, self.case, self.only)
 
     @property
     def last_run(self) -> Run | None:
@@ -58,6 +62,18 @@ class Desk:
         """Judge again when next asked."""
         for name in ("report", "move"):
             vars(self).pop(name, None)
+
+    @property
+    def cmds(self) -> set[str]:
+        return {row.cmd for _, _, row in self.file.sheet.rows()}
+
+    def narrow_to(self, finding: Finding, cmds_before: set[str]) -> None:
+        """Judge only its rows, and any edited since it was found, as one of those may be its row now."""
+        needs_all = not finding.rows and finding.kind not in (Kind.SOURCE_MOVED, Kind.SOURCE_GONE)
+        only = None if needs_all else {row.cmd for row in finding.rows} | (self.cmds - cmds_before)
+        if only != self.only:
+            self.only = only
+            self.changed()
 
     def finding(self, finding_id: str) -> Finding | None:
         found = [finding for finding in self.report.findings if finding.id == finding_id]
@@ -79,29 +95,44 @@ def open_desks(
         yield [Desk(workspace, file, cache, workspace.day(now)) for file in files], errors
 
 
-def find(desks: list[Desk], errors: list[str], wanted: str) -> tuple[Desk, Finding]:
+class Found(NamedTuple):
+    desk: Desk
+    finding: Finding
+    report: SheetReport  # that holds it
+
+
+def find(desks: list[Desk], errors: list[str], wanted: str) -> Found:
     """A finding by its id, or by the start of it."""
     wanted, errors = wanted.lower(), list(errors)
     if len(wanted) < SHORTEST_ID:
         raise DocfreshError(
             f'"{wanted}" is too short for the id of a finding; give at least {SHORTEST_ID} characters.'
         )
-    likely = [
-        desk
-        for desk in desks
-        if any(known.startswith(wanted) for known in desk.store.reported(desk.file.sheet.id))
-    ]
-    for group in (likely, desks):
+    for search in (_where_it_was, _everywhere):
         found = []
-        for desk in group:
+        for desk in desks:
             try:
-                now = [finding for finding in desk.report.findings if finding.id.startswith(wanted)]
-                found += [(desk, f) for f in now or desk.move.brings_up if f.id.startswith(wanted)]
+                found += search(desk, wanted)
             except DocfreshError as error:
                 errors.append(str(error))
         if len(found) > 1:
-            raise DocfreshError(f'"{wanted}" could be {" or ".join(finding.id for _, finding in found)}.')
+            raise DocfreshError(f'"{wanted}" could be {" or ".join(each.finding.id for each in found)}.')
         if found:
             return found[0]
     message = f'No finding has the id "{wanted}". It may have closed, or its evidence changed; see `docfresh status`.'
     raise DocfreshError("\n".join([message, *dict.fromkeys(errors)]))
+
+
+def _where_it_was(desk: Desk, wanted: str) -> list[Found]:
+    """Judges only the rows that had this finding in the last report."""
+    known = desk.cache.get(Whereabouts, desk.file.sheet.id)
+    rows = [cmds for finding_id, cmds in known.rows.items() if finding_id.startswith(wanted)] if known else []
+    if not rows:
+        return []
+    report = replace(desk, only={cmd for cmds in rows for cmd in cmds}).report
+    return [Found(desk, finding, report) for finding in report.findings if finding.id.startswith(wanted)]
+
+
+def _everywhere(desk: Desk, wanted: str) -> list[Found]:
+    now = [finding for finding in desk.report.findings if finding.id.startswith(wanted)]
+    return [Found(desk, f, desk.report) for f in now or desk.move.brings_up if f.id.startswith(wanted)]

@@ -38,6 +38,25 @@ def fix(desk: Desk, finding: Finding, dry_run: bool = False) -> None:
     desk.changed()
 
 
+def fix_all(desk: Desk, findings: list[Finding], dry_run: bool = False) -> tuple[int, list[Finding]]:
+    """How many were fixed, and those that are still open."""
+    cmds, only, fixed = desk.cmds, desk.only, 0
+    while True:
+        left, fixed_before = [], fixed
+        for finding in findings:
+            desk.narrow_to(finding, cmds)  # an earlier edit may have moved its row, or closed it
+            if (current := desk.finding(finding.id)) and current.edits:
+                fix(desk, current, dry_run)
+                fixed += 1
+            elif current:
+                left.append(current)
+        if fixed == fixed_before or not left:  # otherwise one edit may have made another possible
+            desk.only = only
+            desk.changed()
+            return fixed, left
+        findings = left
+
+
 def diff(label: str, before: str, after: str) -> list[str]:
     old, new = (
         QUOTED_URL.sub(_without_secrets, text).replace("\r\n", "\n").split("\n") for text in (before, after)

@@ -19,7 +19,7 @@ def select(
         raise DocfreshError("Name findings either by id, or by --kind and --section.")
     if ids:
         found = [find(desks, errors, wanted) for wanted in ids]
-        chosen = [(desk, list({f.id: f for d, f in found if d is desk}.values())) for desk in desks]
+        chosen = [(desk, list({f.id: f for d, f, _ in found if d is desk}.values())) for desk in desks]
     else:
         _require_known("kind", kinds, list(Kind))
         _require_known(

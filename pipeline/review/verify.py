@@ -47,29 +47,18 @@ def obstacles(desk: Desk, allow_unreadable: bool = False) -> list[Obstacle]:
                 unreadable,
             )
         )
-    if still_open := [finding for finding in desk.report.to_review if finding.kind.can_be_accepted]:
-        found.append(
-            Obstacle(
-                "Findings are open. Mend the rows, or `docfresh fix` or `docfresh accept` each id.",
-                still_open,
-            )
-        )
-    elif following := [
-        finding for finding in desk.move.brings_up if finding.needs_review and finding.kind.can_be_accepted
-    ]:
-        found.append(
-            Obstacle(
-                "Moving the baseline would bring up findings. Mend the rows, or `docfresh fix` or `docfresh accept` each id.",
-                following,
-            )
-        )
+    advice = "Mend the rows, or `docfresh fix` or `docfresh accept` each id."
+    if still_open := [finding for finding in desk.report.findings if finding.blocks]:
+        found.append(Obstacle(f"Findings are open. {advice}", still_open))
+    elif following := [finding for finding in desk.move.brings_up if finding.blocks]:
+        found.append(Obstacle(f"Moving the baseline would bring up findings. {advice}", following))
     return found
 
 
 def verify(desk: Desk) -> Verified:
     """Call it only when there are no obstacles."""
     run, report, move, file = desk.last_run, desk.report, desk.move, desk.file
-    assert run
+    assert run and desk.only is None
     installed, version = report.versions.installed, file.sheet.version
     if installed and (version is None or is_older(version, installed)):
         version = installed

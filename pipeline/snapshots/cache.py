@@ -29,6 +29,12 @@ class Run(BaseModel):
     digests: list[str]  # of the snapshots that it judged
 
 
+class Whereabouts(BaseModel):
+    """The cmds of each finding's rows in the last report: where to look first for an id."""
+
+    rows: dict[str, list[str]]
+
+
 def cache_folder(root: Path) -> Path:
     return make_untracked(root / ".cache" / "docfresh")
 

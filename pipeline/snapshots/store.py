@@ -83,13 +83,6 @@ class Store:
         if state.sheet_id not in (known := self._index()):
             write_atomically(self.path / INDEX, records.Index(sheets=sorted([*known, state.sheet_id])).text())
 
-    def reported(self, sheet_id: str) -> list[str]:
-        """The ids in the sheet's last report, without loading its snapshots."""
-        with suppress(DocfreshError):
-            findings = self._record(records.Findings, State(sheet_id), self._folder(sheet_id), FINDINGS)
-            return list(findings.first_seen) if findings else []
-        return []
-
     def save_first_seen(self, sheet_id: str, first_seen: dict[str, date]) -> None:
         text = records.Findings(first_seen=dict(sorted(first_seen.items()))).text()
         if self._folder(sheet_id).read(FINDINGS) != text:

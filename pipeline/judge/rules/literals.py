@@ -9,6 +9,7 @@ from pipeline.judge.drafts import Draft, places
 from pipeline.judge.evidence import Trace
 from pipeline.model.finding import Evidence, Kind
 from pipeline.read.keys import key_named, respell_chords
+from pipeline.read.names import Name, Type
 from pipeline.read.passages import Passage
 from pipeline.read.statements import statements_of
 from pipeline.read.values import unquote, value_of
@@ -23,22 +24,29 @@ def literal_gone(trace: Trace, pairs: list[Pair]) -> Iterator[Draft]:
         return
     explained = {value for pair in pairs for change in pair.changes.values() for value in change.lost}
     for written in trace.claim.literals:
-        literal = key_named(written) or unquote(written)
+        literal = ("+" in written and key_named(written)) or unquote(written)
         if len(literal) < SHORTEST or not explained.isdisjoint({literal, literal.lower(), value_of(literal)}):
             continue
         if any(pair.then.has(literal) and not pair.now.has(literal) for pair in pairs):
             continue  # it was in the subject's own entry, so the net has it
-        was = _first_use(literal, shelf.then)
-        if was and not _first_use(literal, [*shelf.now, *shelf.left.values()]):
+        if not _first_use(literal, [*shelf.now, *shelf.left.values()]) and (
+            was := _first_use(literal, shelf.then)
+        ):
             message = f"The row names {literal}, which is gone from {places([was.source])}."
             yield Draft(Kind.REWORDED, literal, ("named",), message, [was], WEIGHT)
 
 
 def _first_use(literal: str, catalogs: list[Catalog]) -> Evidence | None:
+    is_key = "+" in literal and key_named(literal)
     for catalog in catalogs:
-        for passage in (
-            catalog.text.page.passages if key_named(literal) or literal in catalog.text.page.text else ()
-        ):
+        if is_key and (defined := catalog.definitions(Name(Type.KEY, literal))):
+            return defined[0].cite()
+        passages = (
+            (excerpt.passage for excerpt in catalog.mentions(Name(Type.KEY, literal)))
+            if is_key
+            else catalog.text.page.holding(literal)
+        )
+        for passage in passages:
             if found := _use_in(passage, literal, catalog):
                 return found
     return None
