@@ -41,9 +41,7 @@ def resident(pid: int) -> int:
     """Kilobytes held by a process and its children together, with shared pages counted once."""
     try:
         own = int(Path(f"/proc/{pid}/smaps_rollup").read_text().split("Pss:")[1].split()[0])
-        return own + sum(
-            map(resident, map(int, Path(f"/proc/{pid}/task/{pid}/children").read_text().split()))
-        )
+        return own + sum(map(resident, map(int, Path(f"/proc/{pid}/task/{pid}/children").read_text().split())))
     except (OSError, IndexError):
         return 0
 
@@ -197,9 +195,7 @@ def scaling() -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--urlwatch", default=shutil.which("urlwatch"), metavar="PATH")
     parser.add_argument("--scaling", action="store_true")
     parser.add_argument("--serve", help=argparse.SUPPRESS)

@@ -57,9 +57,7 @@ def page(number: int, ending: str, size: int, edition: int = 0) -> str:
 def _markdown(title: str, prose: list[str], entries: list[tuple[str, str, str]]) -> str:
     rows = "".join(f"| `{flag}` | `{default}` | {text} |\n" for flag, default, text in entries)
     sample = f"```sh\nkiln fire {entries[0][0]} 5s\n```"
-    return "\n\n".join(
-        [f"## {title}", *prose, sample, f"| Flag | Default | Meaning |\n|---|---|---|\n{rows}\n"]
-    )
+    return "\n\n".join([f"## {title}", *prose, sample, f"| Flag | Default | Meaning |\n|---|---|---|\n{rows}\n"])
 
 
 def _html(title: str, prose: list[str], entries: list[tuple[str, str, str]]) -> str:

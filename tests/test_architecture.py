@@ -68,9 +68,7 @@ def calls(layer):
 @pytest.mark.parametrize("layer", LAYERS)
 def test_imports_go_one_way(layer):
     later = {f"pipeline.{name}" for name in LAYERS[LAYERS.index(layer) + 1 :]}
-    assert [
-        (file, module) for file, module in imports(layer) if ".".join(module.split(".")[:2]) in later
-    ] == []
+    assert [(file, module) for file, module in imports(layer) if ".".join(module.split(".")[:2]) in later] == []
 
 
 @pytest.mark.parametrize("layer", PURE)

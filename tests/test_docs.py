@@ -29,9 +29,7 @@ def fenced(page, language):
 def documented_lines():
     snippets = [f"`{span}`" for text in PAGES.values() for span in re.findall(r"`(docfresh [^`\n]+)`", text)]
     snippets += [block for page in PAGES for block in fenced(page, "sh")]
-    return sorted(
-        {line.strip() for text in (*snippets, *HELP.values()) for line in COMMAND_LINE.findall(text)}
-    )
+    return sorted({line.strip() for text in (*snippets, *HELP.values()) for line in COMMAND_LINE.findall(text)})
 
 
 @pytest.mark.parametrize("line", documented_lines())
@@ -47,9 +45,7 @@ def test_each_command_has_an_example_and_is_in_the_manual_with_its_options(name)
     manual = "".join(PAGES.values())
     assert f"Example: docfresh {name}" in HELP[name] and f"docfresh {name}" in manual
     assert [
-        p.opts[0]
-        for p in GROUP.commands[name].params
-        if p.opts[0].startswith("--") and p.opts[0] not in manual
+        p.opts[0] for p in GROUP.commands[name].params if p.opts[0].startswith("--") and p.opts[0] not in manual
     ] == []
 
 
@@ -59,35 +55,24 @@ def test_each_command_has_an_example_and_is_in_the_manual_with_its_options(name)
 def test_config_keys_and_defaults(heading, model):
     table = PAGES["configuration.md"].partition(f"## {heading}")[2].partition("\n## ")[0]
     documented = dict(re.findall(r"^\| `(\w+)` \| `?([^`|]*?)`? ?\|", table, re.MULTILINE))
-    real = {
-        key: json.dumps(value).strip('"') if isinstance(value, str | int | float) else ""
-        for key, value in model()
-    }
+    real = {key: json.dumps(value).strip('"') if isinstance(value, str | int | float) else "" for key, value in model()}
     assert documented == real
 
 
 def test_the_examples_load():
-    assert (
-        Config.model_validate(YAML(typ="safe").load(fenced("configuration.md", "yaml")[0]))
-        .sheets["kiln"]
-        .pins
-    )
+    assert Config.model_validate(YAML(typ="safe").load(fenced("configuration.md", "yaml")[0])).sheets["kiln"].pins
     assert Sheet.model_validate_json(fenced("formats.md", "json")[0]).id == "kiln"
 
 
 def test_every_verdict_kind_and_limit_is_documented():
     assert [word for word in (*Verdict, *Kind) if f"`{word}`" not in PAGES["verdicts.md"]] == []
     values = [value for name, value in vars(limits).items() if name.isupper() and name != "MIB"]
-    stated = [
-        f"| {value // limits.MIB} MiB |" if value >= limits.MIB else f"| {value:,} |" for value in values
-    ]
+    stated = [f"| {value // limits.MIB} MiB |" if value >= limits.MIB else f"| {value:,} |" for value in values]
     assert [text for text in stated if text not in PAGES["configuration.md"]] == []
 
 
 def test_links_lead_somewhere_and_the_changelog_has_this_release():
     for name, text in PAGES.items():
         folder = ROOT if name == "README.md" else ROOT / "docs"
-        assert [
-            link for link in re.findall(r"\]\((?!http)([^)#]+)", text) if not (folder / link).exists()
-        ] == []
+        assert [link for link in re.findall(r"\]\((?!http)([^)#]+)", text) if not (folder / link).exists()] == []
     assert f"## {__version__}" in (ROOT / "CHANGELOG.md").read_text()

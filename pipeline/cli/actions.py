@@ -23,11 +23,7 @@ def sign_off(desk: Desk, allow_unreadable: bool = False) -> bool:
     if obstacles := verify.obstacles(desk, allow_unreadable):
         say(f"{sheet_id} was not verified.")
         for obstacle in obstacles:
-            say(
-                "\n".join(
-                    [obstacle.why, *(f"  {terminal.finding_line(finding)}" for finding in obstacle.findings)]
-                )
-            )
+            say("\n".join([obstacle.why, *(f"  {terminal.finding_line(finding)}" for finding in obstacle.findings)]))
         return False
     done = verify.verify(desk)
     if done.retired:
@@ -37,8 +33,7 @@ def sign_off(desk: Desk, allow_unreadable: bool = False) -> bool:
         say(one_line(f"The baseline of {source} stays as it was."))
     say(
         one_line(
-            f"Verified {sheet_id}: lastVerified is {done.day}"
-            + (f", version {done.version}." if done.version else ".")
+            f"Verified {sheet_id}: lastVerified is {done.day}" + (f", version {done.version}." if done.version else ".")
         )
     )
     return True

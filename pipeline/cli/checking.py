@@ -28,12 +28,8 @@ def check(
     ] = None,
     json: Annotated[bool, typer.Option("--json", help="Print the JSON report and nothing else.")] = False,
     offline: Annotated[bool, typer.Option("--offline", help="Judge the stored snapshots again.")] = False,
-    quiet: Annotated[
-        bool, typer.Option("--quiet", "-q", help="Print nothing on a night with no news.")
-    ] = False,
-    trust: Annotated[
-        list[str] | None, typer.Option(metavar="SOURCE", help="Take a doubted reading as real.")
-    ] = None,
+    quiet: Annotated[bool, typer.Option("--quiet", "-q", help="Print nothing on a night with no news.")] = False,
+    trust: Annotated[list[str] | None, typer.Option(metavar="SOURCE", help="Take a doubted reading as real.")] = None,
     new_baseline: Annotated[
         bool, typer.Option("--new-baseline", help="Replace a damaged baseline with this reading.")
     ] = False,
@@ -51,9 +47,7 @@ def check(
     from pipeline.report.formats import as_json
 
     if offline and (trust or new_baseline):
-        raise DocfreshError(
-            "--trust and --new-baseline need a new reading, so they cannot go with --offline."
-        )
+        raise DocfreshError("--trust and --new-baseline need a new reading, so they cannot go with --offline.")
     path = console.config_path(context, config)
     try:
         workspace = console.workspace(context, config)

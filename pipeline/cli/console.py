@@ -50,9 +50,7 @@ def _wrapped(line: str, width: int) -> str:
     if len(COLOUR_CODE.sub("", line)) <= width:
         return line
     indent = " " * max(4, len(line) - len(line.lstrip()))
-    return textwrap.fill(
-        line, width, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
-    )
+    return textwrap.fill(line, width, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False)
 
 
 def complain(text: str) -> None:

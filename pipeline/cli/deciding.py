@@ -10,13 +10,9 @@ from pipeline.cli.console import ConfigOption, say
 from pipeline.cli.looking import SheetArgument
 from pipeline.errors import DocfreshError
 
-Ids = Annotated[
-    list[str] | None, typer.Argument(metavar="[ID]...", help="Ids of findings, or the start of each.")
-]
+Ids = Annotated[list[str] | None, typer.Argument(metavar="[ID]...", help="Ids of findings, or the start of each.")]
 Kinds = Annotated[list[str] | None, typer.Option("--kind", metavar="KIND", help="All findings of this kind.")]
-Sections = Annotated[
-    list[str] | None, typer.Option("--section", metavar="ID", help="All findings in this section.")
-]
+Sections = Annotated[list[str] | None, typer.Option("--section", metavar="ID", help="All findings in this section.")]
 InSheets = Annotated[list[str] | None, typer.Option("--sheet", metavar="SHEET", help="Only in this sheet.")]
 
 
@@ -53,11 +49,7 @@ def accept(
                 decide.undo(desk, findings)
             else:
                 decide.accept(desk, findings, note)
-            say(
-                "\n".join(
-                    f"{'Reopened' if undo else 'Accepted'} {finding_line(finding)}" for finding in findings
-                )
-            )
+            say("\n".join(f"{'Reopened' if undo else 'Accepted'} {finding_line(finding)}" for finding in findings))
 
 
 def fix(
@@ -83,17 +75,13 @@ def fix(
         errors,
     ):
         chosen = select(desks, errors, ids or (), kinds or (), sections or (), "open")
-        for finding in (
-            finding for _, findings in chosen for finding in findings if ids and not finding.edits
-        ):
+        for finding in (finding for _, findings in chosen for finding in findings if ids and not finding.edits):
             why = (
                 "docfresh does not pick the winner of a conflict"
                 if finding.kind == "conflict"
                 else "it needs your judgement"
             )
-            raise DocfreshError(
-                f"{finding.id} ({finding.kind}) suggests no edit: {why}. Edit the row, or accept it."
-            )
+            raise DocfreshError(f"{finding.id} ({finding.kind}) suggests no edit: {why}. Edit the row, or accept it.")
         for desk, findings in chosen:
             fix_all(desk, findings, dry_run)
 
@@ -133,9 +121,7 @@ def review(
     from pipeline.cli.walk import Walk
 
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
-        raise DocfreshError(
-            "`review` needs a terminal. In a script, use `status`, `show`, `accept` and `fix`."
-        )
+        raise DocfreshError("`review` needs a terminal. In a script, use `status`, `show`, `accept` and `fix`.")
     workspace = console.workspace(context, config)
     files, errors = workspace.sheets([sheet] if sheet else [])
     for problem in errors:

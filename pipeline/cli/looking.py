@@ -16,9 +16,7 @@ def status(
     sheets: Annotated[
         list[str] | None, typer.Argument(metavar="[SHEET]...", help="Ids or files; all by default.")
     ] = None,
-    everything: Annotated[
-        bool, typer.Option("--all", help="List notices and accepted findings too.")
-    ] = False,
+    everything: Annotated[bool, typer.Option("--all", help="List notices and accepted findings too.")] = False,
     config: ConfigOption = None,
 ) -> None:
     """Show each sheet's age, open findings and last complete run.
@@ -41,23 +39,13 @@ def status(
                 present(terminal.sheet_summary(report, most=None, with_news=False))
             else:
                 say(f"{report.id}: {len(report.rows)} rows, not checked yet")
-            for title, findings in (
-                (("Notices", report.notices), ("Accepted", report.accepted)) if everything else ()
-            ):
-                say(
-                    "\n".join(
-                        [f"  {title}:", *(f"  {terminal.finding_line(finding)}" for finding in findings)]
-                    )
-                )
+            for title, findings in (("Notices", report.notices), ("Accepted", report.accepted)) if everything else ():
+                say("\n".join([f"  {title}:", *(f"  {terminal.finding_line(finding)}" for finding in findings)]))
             if run := desk.last_run:
                 late = (
-                    " OVERDUE: the schedule has been missed since."
-                    if is_overdue(workspace.config, run.at, now)
-                    else ""
+                    " OVERDUE: the schedule has been missed since." if is_overdue(workspace.config, run.at, now) else ""
                 )
-                say(
-                    f"  Last complete run: {run.at.astimezone(workspace.config.zone):%Y-%m-%d %H:%M %Z}.{late}"
-                )
+                say(f"  Last complete run: {run.at.astimezone(workspace.config.zone):%Y-%m-%d %H:%M %Z}.{late}")
             else:
                 say("  No complete run is recorded here. Run `docfresh check`.")
     for problem in errors:
@@ -102,14 +90,11 @@ def explain(
     wanted = " ".join(cmd)
     with open_desks(console.workspace(context, config), console.now(), [sheet]) as ([desk], _):
         rows = list(zip(bind_rows(Library(desk.case())), desk.report.rows, strict=True))
-        found = [pair for pair in rows if pair[1].cmd == wanted] or [
-            pair for pair in rows if wanted in pair[1].cmd
-        ]
+        found = [pair for pair in rows if pair[1].cmd == wanted] or [pair for pair in rows if wanted in pair[1].cmd]
         if not found:
             nearest = get_close_matches(wanted, [row.cmd for _, row in rows], 1, cutoff=0)
             raise DocfreshError(
-                f'{desk.file.label} has no row "{wanted}".'
-                + "".join(f' Did you mean "{n}"?' for n in nearest)
+                f'{desk.file.label} has no row "{wanted}".' + "".join(f' Did you mean "{n}"?' for n in nearest)
             )
         present("\n\n".join(explanation(bound, row, desk.report) for bound, row in found))
 

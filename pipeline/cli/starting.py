@@ -19,9 +19,7 @@ class Schema(StrEnum):
 
 def init(
     context: typer.Context,
-    sheet: Annotated[
-        Path | None, typer.Argument(metavar="[SHEET]", help="An existing sheet's JSON file.")
-    ] = None,
+    sheet: Annotated[Path | None, typer.Argument(metavar="[SHEET]", help="An existing sheet's JSON file.")] = None,
     program: Annotated[
         str | None, typer.Option(metavar="NAME", help="The CLI. Only its --help and --version are run.")
     ] = None,
@@ -37,11 +35,7 @@ def init(
     from pipeline.report.phrases import printable
     from pipeline.start.workspace import start
 
-    say(
-        printable(
-            "\n".join(start(console.config_path(context, config), sheet, program, docs or [], console.now()))
-        )
-    )
+    say(printable("\n".join(start(console.config_path(context, config), sheet, program, docs or [], console.now()))))
 
 
 def demo(

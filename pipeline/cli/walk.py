@@ -82,9 +82,7 @@ class Walk:
     def _enqueue(self) -> bool:
         """An edit can bring up findings, and so can the baseline's move, which is tried once the rest are settled."""
         with self._desk() as desk:
-            waiting = [f for f in desk.report.findings if f.blocks] or [
-                f for f in desk.move.brings_up if f.blocks
-            ]
+            waiting = [f for f in desk.report.findings if f.blocks] or [f for f in desk.move.brings_up if f.blocks]
         known = {finding.id for finding in self._queue}
         by_rows: dict[object, list[Finding]] = {}  # all that is said of one row comes together
         for finding in waiting:
@@ -152,11 +150,7 @@ class Walk:
         say(terminal.rule(f"{self._sheet_id}: {count(len(notices), 'notice')}"))
         present("\n".join(map(terminal.finding_line, notices)))
         moved = [notice for notice in notices if notice.kind is Kind.SOURCE_MOVED and notice.edits]
-        if (
-            moved
-            and ask({"y": f"cite {count(len(moved), 'moved source')} at the new address", "n": "leave"})
-            == "y"
-        ):
+        if moved and ask({"y": f"cite {count(len(moved), 'moved source')} at the new address", "n": "leave"}) == "y":
             with self._desk(writing=True) as desk:
                 fix_all(desk, moved)
         if obstacles or ask({"y": f"verify {self._sheet_id}", "n": "not now"}) == "y":
@@ -165,10 +159,7 @@ class Walk:
 
 
 def ask(choices: dict[str, str]) -> str:
-    say(
-        "\n"
-        + "  ".join(f"{terminal.paint(f'[{key}]', terminal.CYAN)} {label}" for key, label in choices.items())
-    )
+    say("\n" + "  ".join(f"{terminal.paint(f'[{key}]', terminal.CYAN)} {label}" for key, label in choices.items()))
     while (key := typer.getchar().lower()) not in choices:
         pass
     say(terminal.paint(f"> {choices[key]}", terminal.DIM))
@@ -183,7 +174,5 @@ def in_editor(text: str) -> str:
         try:
             subprocess.run([*shlex.split(editor), str(path)], check=True)
         except (OSError, ValueError, subprocess.CalledProcessError) as error:
-            raise DocfreshError(
-                f"The editor ({editor}) failed, so nothing was changed. Set $EDITOR."
-            ) from error
+            raise DocfreshError(f"The editor ({editor}) failed, so nothing was changed. Set $EDITOR.") from error
         return read_text(path, "the edited row")

@@ -2,9 +2,7 @@
 
 
 class Fault(Exception):
-    def __init__(
-        self, reason: str, *, passing: bool = False, silent: bool = False, wait: float | None = None
-    ) -> None:
+    def __init__(self, reason: str, *, passing: bool = False, silent: bool = False, wait: float | None = None) -> None:
         super().__init__(reason)
         self.reason = reason
         self.passing = passing  # worth another try

@@ -82,9 +82,7 @@ class Fetcher:
         except Unset as error:
             return Unreadable(str(error))
 
-    async def _with_retries(
-        self, start: Address, asked: Address, obey_robots: bool
-    ) -> Fetched | Gone | Unreadable:
+    async def _with_retries(self, start: Address, asked: Address, obey_robots: bool) -> Fetched | Gone | Unreadable:
         """`asked` is the URL in the sheet, on whose behalf `start` is fetched."""
 
         def should_retry(error: BaseException) -> bool | float:
@@ -133,9 +131,7 @@ class Fetcher:
             content_type=headers.get("content-type", "").lower(),
             framed=any(key in headers for key in ("content-length", "transfer-encoding", "content-encoding")),
             validators={
-                ask: headers[key]
-                for ask, key in asked_with.items()
-                if key in headers and headers[key].isascii()
+                ask: headers[key] for ask, key in asked_with.items() if key in headers and headers[key].isascii()
             },
         )
         if body.validators and body.framed:
@@ -144,9 +140,7 @@ class Fetcher:
 
     def _own_headers(self, address: Address, asked: Address) -> dict[str, str]:
         """Headers from config.yaml go to their host alone, and in the clear only on a private network."""
-        is_safe = address.scheme == "https" or guard.is_listed(
-            address.host, address.port, self._settings.private_hosts
-        )
+        is_safe = address.scheme == "https" or guard.is_listed(address.host, address.port, self._settings.private_hosts)
         is_same_service = address.origin == asked.origin or address.port == 443
         for host, headers in self._settings.headers.items():
             if (
@@ -180,9 +174,7 @@ class Fetcher:
         except Fault as fault:
             if not fault.passing and self._host(address).has_answered:
                 return Protego.parse("")
-            return Fault(
-                f"{fault.reason}, for robots.txt" if self._host(address).has_answered else fault.reason
-            )
+            return Fault(f"{fault.reason}, for robots.txt" if self._host(address).has_answered else fault.reason)
         rules = Protego.parse(result.body.text[:ROBOTS_LENGTH] if isinstance(result, Fetched) else "")
         self._host(address).delay = min(rules.crawl_delay(ROBOT) or 0, LONGEST_WAIT)
         return rules
@@ -198,9 +190,7 @@ def _refusal(reply: Reply) -> Gone | Unreadable:
 def _retry_after(header: str) -> float | None:
     with suppress(ValueError, TypeError, OverflowError):
         seconds = (
-            int(header)
-            if header.isdecimal()
-            else (parsedate_to_datetime(header) - datetime.now(UTC)).total_seconds()
+            int(header) if header.isdecimal() else (parsedate_to_datetime(header) - datetime.now(UTC)).total_seconds()
         )
         return float(min(max(seconds, 0), LONGEST_WAIT))
     return None

@@ -30,9 +30,7 @@ def is_public(text: str) -> bool:
     return address.is_global and not address.is_multicast
 
 
-async def addresses_of(
-    host: str, port: int, allowed: Collection[str], resolve: Resolver, proxied: bool
-) -> list[str]:
+async def addresses_of(host: str, port: int, allowed: Collection[str], resolve: Resolver, proxied: bool) -> list[str]:
     """The addresses to connect to. The caller must use these, and not look the name up again."""
     try:
         addresses = await resolve(host)

@@ -69,9 +69,7 @@ class Host:
             connection = self._idle.pop()
         else:
             allowed = self._settings.private_hosts
-            addresses = await guard.addresses_of(
-                address.host, address.port, allowed, self._resolve, bool(self._proxy)
-            )
+            addresses = await guard.addresses_of(address.host, address.port, allowed, self._resolve, bool(self._proxy))
             connection = Connection(self._origin, addresses, self._proxy)
         try:
             return await connection.get(address, headers, patience)

@@ -34,25 +34,14 @@ class Address:
     @classmethod
     def of(cls, url: str, base: "Address | None" = None) -> "Address":
         try:
-            parsed = (httpx.URL(base.url).join(url) if base else httpx.URL(url.strip())).copy_with(
-                fragment=None
-            )
+            parsed = (httpx.URL(base.url).join(url) if base else httpx.URL(url.strip())).copy_with(fragment=None)
         except (httpx.InvalidURL, ValueError) as error:
             raise Fault("it redirects to an invalid URL" if base else "it is not a valid URL") from error
-        if (
-            parsed.scheme not in ("http", "https")
-            or not parsed.raw_host
-            or not 0 < (parsed.port or 1) < 65536
-        ):
+        if parsed.scheme not in ("http", "https") or not parsed.raw_host or not 0 < (parsed.port or 1) < 65536:
             raise Fault("it redirects to something that is not an http or https URL")
         port = parsed.port or (443 if parsed.scheme == "https" else 80)
         address = cls(str(parsed), parsed.scheme, parsed.raw_host.decode(), port)
-        if (
-            base
-            and address.origin == base.origin
-            and not parsed.userinfo
-            and (login := httpx.URL(base.url).userinfo)
-        ):
+        if base and address.origin == base.origin and not parsed.userinfo and (login := httpx.URL(base.url).userinfo):
             return cls(str(parsed.copy_with(userinfo=login)), *address.origin)
         return address
 
@@ -88,9 +77,7 @@ class Connection:
         self._addresses = [origin.host] if proxy else addresses
         try:
             tls = _tls() if origin.scheme == "https" or proxy else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-            self._client = httpx.AsyncClient(
-                verify=tls, proxy=proxy, trust_env=False, timeout=None, headers=HEADERS
-            )
+            self._client = httpx.AsyncClient(verify=tls, proxy=proxy, trust_env=False, timeout=None, headers=HEADERS)
         except (OSError, ValueError, ImportError, httpx.InvalidURL) as error:
             raise Fault("the proxy or certificate variables in the environment cannot be used") from error
 
@@ -162,9 +149,7 @@ def _fault(error: BaseException) -> Fault:
     if isinstance(cause, ssl.SSLCertVerificationError):
         return Fault(f"its TLS certificate was refused ({cause.verify_message.rstrip('.')})")
     if isinstance(error, httpx.ConnectError):
-        return Fault(
-            "the TLS handshake failed" if cause else "no connection could be made", passing=True, silent=True
-        )
+        return Fault("the TLS handshake failed" if cause else "no connection could be made", passing=True, silent=True)
     if isinstance(error, httpx.ProxyError):
         return Fault("the proxy refused the request", passing=True)
     if isinstance(error, httpx.LocalProtocolError | httpx.InvalidURL | UnicodeError):

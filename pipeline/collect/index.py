@@ -16,9 +16,7 @@ async def read_index(fetcher: Fetcher, url: str, sources: list[str]) -> Reading:
         results = await asyncio.gather(*map(fetcher.fetch, waiting))
         batch, waiting = waiting, []
         for asked, fetched in zip(batch, results, strict=True):
-            if not isinstance(
-                fetched, Fetched
-            ):  # with a part missing, its pages would be new when it came back
+            if not isinstance(fetched, Fetched):  # with a part missing, its pages would be new when it came back
                 return Unreadable(fetched.reason)
             home = fetched.url if asked == url else home
             links, are_sitemaps = links_in(fetched.body.text, fetched.url)

@@ -57,9 +57,7 @@ def _as_version(output: tuple[str, int] | Unreadable) -> Reading:
         return output
     text, code = output
     version = None if code or CRASH.search(text) else find_version(text)
-    return (
-        Got(Snapshot(Format.LIST, f"{version}\n")) if version else _not_what_was_asked("version", text, code)
-    )
+    return Got(Snapshot(Format.LIST, f"{version}\n")) if version else _not_what_was_asked("version", text, code)
 
 
 def _as_help(output: tuple[str, int] | Unreadable, version: str | None) -> Reading:

@@ -50,9 +50,7 @@ class Case:
     today: date
     tool: Tool = field(default_factory=Tool)
     max_age_days: int = 90
-    baseline: Mapping[str, list[str]] = field(
-        default_factory=dict
-    )  # each section's sources at the last review
+    baseline: Mapping[str, list[str]] = field(default_factory=dict)  # each section's sources at the last review
     decisions: Mapping[str, Decision] = field(default_factory=dict)
     first_seen: Mapping[str, date] = field(default_factory=dict)
 

@@ -60,20 +60,13 @@ class Excerpt:
             statement = self.chosen[0]
         if statement is None:
             return self.text.cite(passage.line, passage.text or self.name.text)
-        if (
-            statement.label[:1].isalpha() and " " not in statement.text
-        ):  # a lone cell means little without its row
+        if statement.label[:1].isalpha() and " " not in statement.text:  # a lone cell means little without its row
             cells = [passage.signature, *(part.text for part in passage.parts if part.line == statement.line)]
             return self.text.cite(statement.line, " | ".join(filter(None, cells)))
         runs_on = (
-            self.defines
-            and statement.text[:1].islower()
-            and statement.line == passage.line
-            and not statement.label
+            self.defines and statement.text[:1].islower() and statement.line == passage.line and not statement.label
         )
-        return self.text.cite(
-            statement.line, f"{passage.signature} {statement.text}" if runs_on else statement.text
-        )
+        return self.text.cite(statement.line, f"{passage.signature} {statement.text}" if runs_on else statement.text)
 
 
 class Chapter(NamedTuple):
@@ -122,9 +115,7 @@ class Catalog:
 
     def definitions(self, name: Name) -> list[Excerpt]:
         found = self.defined.get(name) or list(self._spelled_otherwise(name))
-        return [
-            Excerpt(self.text, passage, own, self.scope_of(passage), defines=True) for passage, own in found
-        ]
+        return [Excerpt(self.text, passage, own, self.scope_of(passage), defines=True) for passage, own in found]
 
     def _spelled_otherwise(self, name: Name) -> Iterator[tuple[Passage, Name]]:
         if name.type is Type.FLAG and len(name.text) > 3:  # Go programs take -name and --name alike
@@ -135,20 +126,12 @@ class Catalog:
             for full in self._by_last_step.get(last, ()):
                 for passage, own in self.defined[full]:
                     under_parent = full.text == last and any(parent in title for title in passage.trail[-2:])
-                    if (
-                        under_parent
-                        or full.text.endswith(f"*.{name.text}")
-                        or _same_but_for_stars(name, full)
-                    ):
+                    if under_parent or full.text.endswith(f"*.{name.text}") or _same_but_for_stars(name, full):
                         yield passage, own
         elif name.type is Type.SLASH and " " not in name.text:  # docs that list "help" under "Slash commands"
             for kind in (Type.WORD, Type.SUBCOMMAND):
                 found = self.defined.get(Name(kind, name.text[1:]), ())
-                yield from (
-                    (passage, own)
-                    for passage, own in found
-                    if "slash" in " ".join(passage.trail[-1:]).lower()
-                )
+                yield from ((passage, own) for passage, own in found if "slash" in " ".join(passage.trail[-1:]).lower())
 
     @cached_property
     def _by_last_step(self) -> dict[str, list[Name]]:
@@ -184,9 +167,7 @@ class Catalog:
             chosen = [statement for statement in statements if mentions(statement, name, self.programs)]
             if not chosen and name.type in (Type.PATH, Type.WORD):
                 chosen = _spread_over_lines(passage, statements, name)
-            if not chosen and mentions(
-                head := Statement(passage.line, passage.signature), name, self.programs
-            ):
+            if not chosen and mentions(head := Statement(passage.line, passage.signature), name, self.programs):
                 chosen = [head, *statements[:1]]
             if chosen and not passage.foreign:
                 found.append(Excerpt(self.text, passage, name, self.scope_of(passage), chosen=chosen))
@@ -195,9 +176,7 @@ class Catalog:
     def _candidates(self, name: Name) -> list[Passage]:
         page = self.text.page
         if name.type is Type.KEY:
-            return [
-                passage for passage, keys in zip(page.passages, self._keys, strict=True) if name.text in keys
-            ]
+            return [passage for passage, keys in zip(page.passages, self._keys, strict=True) if name.text in keys]
         return page.holding(longest_step(name))
 
     @cached_property

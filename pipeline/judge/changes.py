@@ -30,10 +30,7 @@ class Account:
     @cached_property
     def statements(self) -> list[Said]:
         return [
-            (excerpt, statement)
-            for excerpt in self.excerpts
-            if excerpt.defines
-            for statement in excerpt.statements
+            (excerpt, statement) for excerpt in self.excerpts if excerpt.defines for statement in excerpt.statements
         ]
 
     @cached_property
@@ -60,9 +57,7 @@ class Account:
     @property
     def keyed(self) -> dict[Fact, dict[str, object]]:
         return {
-            "default": {
-                value_of(default.written): " ".join(default.condition) for default, _ in self.defaults
-            },
+            "default": {value_of(default.written): " ".join(default.condition) for default, _ in self.defaults},
             "choices": dict.fromkeys(map(str.lower, self.choices[0].values if self.choices else ()), True),
             "aliases": dict.fromkeys(self.aliases, True),
         }
@@ -70,9 +65,7 @@ class Account:
     @cached_property
     def outline(self) -> list[object]:
         """Equal for two accounts that differ only in markup and line breaks."""
-        return [
-            (e.defines, e.passage.names, e.passage.trail[-1:], squash(e.passage.text)) for e in self.excerpts
-        ]
+        return [(e.defines, e.passage.names, e.passage.trail[-1:], squash(e.passage.text)) for e in self.excerpts]
 
 
 @dataclass
@@ -112,9 +105,7 @@ class Pair:
         change.lost.sort()
         if change.fact == "default":
             same_condition = {d.condition for d, _ in then.defaults} == {d.condition for d, _ in now.defaults}
-            respelled = all(
-                any(agree(new.written, old.written) for old, _ in then.defaults) for new, _ in now.defaults
-            )
+            respelled = all(any(agree(new.written, old.written) for old, _ in then.defaults) for new, _ in now.defaults)
             return bool(change.gained and change.lost) and not (respelled and same_condition)
         if change.fact == "choices":
             if not (then.choices and now.choices):  # a placeholder may have become a list
@@ -144,12 +135,8 @@ def pairs_of(trace: Trace) -> list[Pair]:
     if trace.shelf.is_unchanged:
         return []
     then, now, left = (accounts([*seen.live, *seen.remarks]) for seen in (trace.then, trace.now, trace.left))
-    defining = {
-        key: account for key, account in now.items() if account.statements or account.excerpts[0].defines
-    }
-    arrivals = [
-        account for key, account in defining.items() if key not in then or key[0] in trace.shelf.added
-    ]
+    defining = {key: account for key, account in now.items() if account.statements or account.excerpts[0].defines}
+    arrivals = [account for key, account in defining.items() if key not in then or key[0] in trace.shelf.added]
     pairs = []
     for key, old in then.items():
         if key in defining or (key in now and not old.excerpts[0].defines):

@@ -67,9 +67,7 @@ def successors(catalogs: list[Catalog], old: list[Excerpt]) -> list[Excerpt]:
             for passage in chapter.passages
             for statement in statements_of(passage)
         ]
-        best = max(
-            candidates, key=lambda candidate: likeness(wanted, candidate.statements[0].stems), default=None
-        )
+        best = max(candidates, key=lambda candidate: likeness(wanted, candidate.statements[0].stems), default=None)
         found += [best] if best and likeness(wanted, best.statements[0].stems) >= STILL_THERE else []
     return found
 
@@ -80,11 +78,7 @@ def _match(subject: Subject, title: frozenset[str], claim: Claim, chapter: Chapt
     if subject.value:  # a prefix such as "@" must be there as one
         shown = any(f"`{subject.value}" in passage.text for passage in passages)
         return share + len(title & held) if shown and share >= WITH_TITLE else 0
-    titled = (
-        bool(title)
-        and title <= held
-        and (share >= WITH_TITLE or title <= heading or len(title) >= LONG_ENOUGH)
-    )
+    titled = bool(title) and title <= held and (share >= WITH_TITLE or title <= heading or len(title) >= LONG_ENOUGH)
     described = share >= WITHOUT_TITLE and len(claim.stems & held) > LONG_ENOUGH and " " in subject.name.text
     if not (titled or described):
         return 0

@@ -34,9 +34,7 @@ def coverage_of(case: Case) -> Coverage:
     backing = {excerpt.source for trace in traces for excerpt in trace.now.backing}
     return Coverage(
         uncovered=uncovered,
-        idle_sources=[
-            catalog.text.source for catalog in library.whole.now if catalog.text.source not in backing
-        ],
+        idle_sources=[catalog.text.source for catalog in library.whole.now if catalog.text.source not in backing],
         mentioned_only=[
             f"[{row.section.id}] {row.row.cmd}"
             for row in rows

@@ -47,9 +47,7 @@ class Docket:
                 notes.setdefault(row.number, []).append(finding.id)
         for finding in findings:
             if finding.kind.verdict:
-                finding.reasons = list(
-                    dict.fromkeys(n for row in finding.rows for n in notes.get(row.number, ()))
-                )
+                finding.reasons = list(dict.fromkeys(n for row in finding.rows for n in notes.get(row.number, ())))
         return findings
 
     def _rank(self, finding_id: str, item: Item) -> tuple[bool, int, float]:
@@ -60,9 +58,7 @@ class Docket:
 
     def _finding(self, finding_id: str, item: Item, rows: dict[Place, RowRef]) -> Finding:
         draft, case = item.draft, self.case
-        refs = [
-            rows[place] for place in sorted({trace.claim.place for trace in item.traces if trace.claim.place})
-        ]
+        refs = [rows[place] for place in sorted({trace.claim.place for trace in item.traces if trace.claim.place})]
         accepted = self._is_accepted(finding_id, draft)
         return Finding(
             id=finding_id,

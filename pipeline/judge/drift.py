@@ -50,8 +50,7 @@ def drift_of(trace: Trace, pairs: list[Pair]) -> Drift:
 
 def _compare_definitions(trace: Trace, pair: Pair, drift: Drift) -> None:
     then, now = (
-        [said for said in side.statements if _is_compared(said[1], pair, trace)]
-        for side in (pair.then, pair.now)
+        [said for said in side.statements if _is_compared(said[1], pair, trace)] for side in (pair.then, pair.now)
     )
     explained = [value for change in pair.changes.values() for value in (*change.gained, *change.lost)]
     known = {(e.source, s.squashed) for e in trace.then.live for s in e.statements}
@@ -59,25 +58,17 @@ def _compare_definitions(trace: Trace, pair: Pair, drift: Drift) -> None:
     was_said = [s for e in trace.then.live if e.source not in trace.shelf.added for s in e.statements]
     old = Wording([*(statement for _, statement in then), *was_said, *_heads(pair.then.excerpts)], explained)
     new = Wording([*(statement for _, statement in now), *moved_in, *_heads(pair.now.excerpts)], explained)
-    lost, gained = _without_badges(
-        _unmatched(then, new, now, explained), _unmatched(now, old, then, explained), pair
-    )
-    drift.lost += [
-        (excerpt, found.statement) for excerpt, found in lost if not _moved_to_prose(trace, found.statement)
-    ]
+    lost, gained = _without_badges(_unmatched(then, new, now, explained), _unmatched(now, old, then, explained), pair)
+    drift.lost += [(excerpt, found.statement) for excerpt, found in lost if not _moved_to_prose(trace, found.statement)]
     for excerpt, found in gained:
         statement = found.statement
         grown = [] if _is_own_standing(statement, trace) else _grown_from(found, then, new)
         drift.lost += grown
-        (drift.gained if grown or _states_a_fact(trace, pair, statement) else drift.added).append(
-            (excerpt, statement)
-        )
+        (drift.gained if grown or _states_a_fact(trace, pair, statement) else drift.added).append((excerpt, statement))
     drift.current += now
 
 
-def _unmatched(
-    side: list[Said], other: Wording, other_side: list[Said], explained: list[str]
-) -> list[Difference]:
+def _unmatched(side: list[Said], other: Wording, other_side: list[Said], explained: list[str]) -> list[Difference]:
     found = ((excerpt, other.lacks(statement)) for excerpt, statement in side)
     return [
         (excerpt, item)
@@ -134,9 +125,7 @@ def _is_layout(statement: Statement, explained: list[str], side: list[Said], oth
     if not statement.label[:1].isalpha() or statement.values or len(statement.words.split()) > SHORT_CELL:
         return False
     description = max((own for _, own in side), key=lambda own: len(own.text))
-    return statement.label != description.label and all(
-        other.label != statement.label for _, other in other_side
-    )
+    return statement.label != description.label and all(other.label != statement.label for _, other in other_side)
 
 
 def _is_own_standing(statement: Statement, trace: Trace) -> bool:
@@ -174,15 +163,11 @@ def _compare_mentions(trace: Trace, drift: Drift) -> None:
     new = Wording([*(statement for _, statement in drift.current), *_heads(now), *last_read])
     prose = [said for said in then if not said[1].is_code]
     if not (trace.is_pinned or trace.then.live):
-        then = (
-            sorted(prose, key=lambda said: -len(said[1].stems & trace.claim.stems))[:WATCHED_MENTIONS] or then
-        )
+        then = sorted(prose, key=lambda said: -len(said[1].stems & trace.claim.stems))[:WATCHED_MENTIONS] or then
     lost = [said for said in then if new.lacks(said[1]) and not _stands_elsewhere(trace, said[1])]
     if prose or trace.is_pinned or len(lost) == len(then):  # one example is as good as another
         drift.lost = lost
-    old = Wording(
-        [statement for excerpt in trace.then.backing for statement in statements_of(excerpt.passage)]
-    )
+    old = Wording([statement for excerpt in trace.then.backing for statement in statements_of(excerpt.passage)])
     for excerpt, statement in drift.current:
         if not statement.is_code and (found := old.lacks(statement)):
             grown = _grown_from(found, then, new)

@@ -35,9 +35,7 @@ def rename(claim: Claim, subject: Subject, new: str) -> list[Edit]:
         cmd = swap(respell_chords(claim.cmd), old, new)
     if cmd == claim.cmd:
         return []
-    return rewrite(
-        claim, f"Change {old} to {new} in the row.", cmd, claim.desc.replace(f"`{old}`", f"`{new}`")
-    )
+    return rewrite(claim, f"Change {old} to {new} in the row.", cmd, claim.desc.replace(f"`{old}`", f"`{new}`"))
 
 
 def drop(claim: Claim, subject: Subject, everything_is_gone: bool) -> list[Edit]:

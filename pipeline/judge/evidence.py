@@ -12,9 +12,7 @@ from pipeline.judge.shelf import Shelf
 from pipeline.model.config import Pin
 from pipeline.read.names import Name, Type
 
-ARGUMENT = re.compile(
-    r"[<\[](?!(?:sub)?command|options?|flags?|-)\w", re.IGNORECASE
-)  # <file>, but not <command>
+ARGUMENT = re.compile(r"[<\[](?!(?:sub)?command|options?|flags?|-)\w", re.IGNORECASE)  # <file>, but not <command>
 
 
 @dataclass
@@ -58,9 +56,7 @@ class Trace:
         name = self.subject.name
         definitions = self.then.definitions or self.now.definitions
         if name.type is Type.FLAG and len(name.text) == 2 and definitions:
-            name = next(
-                (other for other in definitions[0].passage.names if other.text.startswith("--")), name
-            )
+            name = next((other for other in definitions[0].passage.names if other.text.startswith("--")), name)
         return str(self.subject._replace(name=name))
 
 
@@ -69,8 +65,7 @@ def trace(claim: Claim, subject: Subject, shelf: Shelf, pin: Pin | None = None) 
     subject = subject if pin else resolve(subject, claim, shelf)
     sides = [shelf.now, list(shelf.left.values()), *([] if shelf.is_unchanged else [shelf.then])]
     seen = [
-        Seen(mentions=concepts.pinned(side, subject.name, pin)) if pin else look_up(subject, side)
-        for side in sides
+        Seen(mentions=concepts.pinned(side, subject.name, pin)) if pin else look_up(subject, side) for side in sides
     ]
     now, left, then = seen[0], seen[1], seen[0 if shelf.is_unchanged else 2]
     if subject.name.type is Type.FLAG:
@@ -78,9 +73,7 @@ def trace(claim: Claim, subject: Subject, shelf: Shelf, pin: Pin | None = None) 
     if not (pin or (then.definitions and now.definitions)):
         for found, side in zip(seen, sides, strict=True):
             found.mentions = _mentions(subject, side)
-        is_words = subject.name.type is Type.CONCEPT or (
-            subject.name.type is Type.WORD and subject.name.text.isalpha()
-        )
+        is_words = subject.name.type is Type.CONCEPT or (subject.name.type is Type.WORD and subject.name.text.isalpha())
         if is_words and not (then.backing or now.backing or now.tombstones):
             for found, side in zip(seen, sides, strict=True):
                 found.mentions = concepts.by_words(side, subject, claim)
@@ -101,21 +94,13 @@ def _mentions(subject: Subject, catalogs: list[Catalog]) -> list[Excerpt]:
         return []
     found = [excerpt for catalog in catalogs for excerpt in catalog.mentions(name)]
     if name.type is Type.FLAG and subject.scope:  # not where another command is being described
-        return [
-            e
-            for e in found
-            if not e.scope or _related(e.scope, subject.scope) or subject.scope in e.passage.text
-        ]
-    if (
-        not found and name.type is Type.PATH and "*/" in name.text
-    ):  # the folder here, the file's name elsewhere
+        return [e for e in found if not e.scope or _related(e.scope, subject.scope) or subject.scope in e.passage.text]
+    if not found and name.type is Type.PATH and "*/" in name.text:  # the folder here, the file's name elsewhere
         folder, _, file = name.text.rpartition("/")
         for catalog in catalogs:
             if catalog.mentions(Name(Type.PATH, file)):
                 found += catalog.mentions(Name(Type.PATH, folder))
-    if (
-        not found and name.type in (Type.COMMAND, Type.SLASH) and " " in name.text
-    ):  # named in its parent's text
+    if not found and name.type in (Type.COMMAND, Type.SLASH) and " " in name.text:  # named in its parent's text
         parent, _, word = name.text.rpartition(" ")
         listed = re.compile(rf"(?:[`(|\[<]|, ){re.escape(word)}(?:[`)|\],>]| <)")
         for excerpt in (e for catalog in catalogs for e in catalog.definitions(Name(name.type, parent))):
@@ -140,11 +125,7 @@ def resolve(subject: Subject, claim: Claim, shelf: Shelf) -> Subject:
         name.type is Type.FLAG and not subject.scope and any(p in claim.titles for p in shelf.programs)
     ):  # a group called "tool sync options"
         scopes = {excerpt.scope for excerpt in look_up(subject, shelf.then).definitions}
-        titled = [
-            scope
-            for scope in scopes
-            if scope and f" {scope} " in claim.titles and [scope] != shelf.programs[:1]
-        ]
+        titled = [scope for scope in scopes if scope and f" {scope} " in claim.titles and [scope] != shelf.programs[:1]]
         return subject._replace(scope=max(titled, key=lambda scope: (len(scope), scope), default=""))
     return subject
 
@@ -157,9 +138,7 @@ def _command(name: Name, shelf: Shelf) -> Name:
         longer = Name(name.type, f"{known.text} {word}")
         if longer not in shelf.commands:
             entries = [excerpt for catalog in catalogs for excerpt in catalog.definitions(known)]
-            usage = [
-                f"{e.passage.signature} {s.text if s.is_code else ''}" for e in entries for s in e.statements
-            ]
+            usage = [f"{e.passage.signature} {s.text if s.is_code else ''}" for e in entries for s in e.statements]
             has_subcommands = bool(shelf.commands.get(known))
             if not has_subcommands and any(ARGUMENT.search(line) for line in usage):
                 break
@@ -175,9 +154,7 @@ def _keep_in_scope(subject: Subject, shelf: Shelf, then: Seen, sides: list[Seen]
     helps = {catalog.text.source for catalog in shelf.then if catalog.is_help}
     was_global = any(e.scope == program and e.source in helps for e in then.definitions)
     for seen in sides:
-        fits = _scope_test(
-            subject.scope, program, {excerpt.scope for excerpt in seen.definitions}, was_global
-        )
+        fits = _scope_test(subject.scope, program, {excerpt.scope for excerpt in seen.definitions}, was_global)
         seen.definitions = [excerpt for excerpt in seen.definitions if fits(excerpt.scope)]
         seen.remarks = [excerpt for excerpt in seen.remarks if fits(excerpt.scope)]
 

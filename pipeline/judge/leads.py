@@ -19,9 +19,7 @@ def follow_leads(draft: Draft, traces: list[Trace], library: Library) -> None:
         return
     page = Counter(excerpt.source for excerpt in found).most_common(1)[0][0]
     draft.found_at = page
-    draft.hint = (
-        f"{'Its subjects are' if draft.kind is Kind.SOURCE_GONE else 'It is'} now documented at {page}."
-    )
+    draft.hint = f"{'Its subjects are' if draft.kind is Kind.SOURCE_GONE else 'It is'} now documented at {page}."
     draft.evidence.append(next(excerpt for excerpt in found if excerpt.source == page).cite())
     sheet = library.case.sheet
     if draft.kind is Kind.SOURCE_GONE:
@@ -43,17 +41,13 @@ def follow_leads(draft: Draft, traces: list[Trace], library: Library) -> None:
 def _definitions_elsewhere(trace: Trace, library: Library) -> list[Excerpt]:
     subject, case = trace.subject, library.case
     searched = {catalog.text.source for catalog in trace.shelf.now}
-    if subject.name.type is Type.CONCEPT or (
-        subject.name.type is Type.KEY and not is_distinctive(subject.name)
-    ):
+    if subject.name.type is Type.CONCEPT or (subject.name.type is Type.KEY and not is_distinctive(subject.name)):
         return []
     for role in (Role.PAGE, Role.LEAD):
         sources = [s for s in case.having(role) if s.name not in searched and s.status is not Status.GONE]
         live = look_up(subject, [library.catalog(source.now) for source in sources if source.now]).live
         in_scope = [
-            e
-            for e in live
-            if subject.name.type is not Type.FLAG or " " not in e.scope or e.scope == subject.scope
+            e for e in live if subject.name.type is not Type.FLAG or " " not in e.scope or e.scope == subject.scope
         ]
         if found := {e.source: e for e in in_scope if not e.passage.weak or e.passage.parts}:
             return list(found.values())

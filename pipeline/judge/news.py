@@ -30,9 +30,7 @@ def worth_a_row(catalog: Catalog) -> Iterator[tuple[Subject, Excerpt]]:
         excerpts = catalog.definitions(name)
         for excerpt in () if any(map(_is_alias, excerpts)) else excerpts:
             passage = excerpt.passage
-            is_setting = any(
-                part.label.endswith("default") or "efault:" in part.text for part in passage.parts
-            )
+            is_setting = any(part.label.endswith("default") or "efault:" in part.text for part in passage.parts)
             if (is_distinctive(name) or is_setting) and not (passage.weak or excerpt.is_tombstone):
                 yield Subject(name, excerpt.scope if name.type is Type.FLAG else ""), excerpt
 
@@ -74,9 +72,7 @@ def new_subjects(shelf: Shelf, traces: list[Trace]) -> Iterator[Draft]:
             subject = Subject(name)  # many commands take it
         summary = summary_of(excerpt)
         message = f"{subject} is a new {name.type} in {places(e.source for _, e in entries)}"
-        draft = Draft(
-            Kind.NEW, str(subject), (), f'{message}: "{clip(summary, 100)}"' if summary else f"{message}."
-        )
+        draft = Draft(Kind.NEW, str(subject), (), f'{message}: "{clip(summary, 100)}"' if summary else f"{message}.")
         draft.evidence, draft.weight = [excerpt.cite()], name.type in (Type.FLAG, Type.COMMAND, Type.SLASH)
         draft.edits = _drafted_row(subject, summary, {e.source for _, e in entries}, shelf, traces)
         yield draft
@@ -84,32 +80,22 @@ def new_subjects(shelf: Shelf, traces: list[Trace]) -> Iterator[Draft]:
 
 def summary_of(excerpt: Excerpt) -> str:
     """The first sentence of a definition that is more than a label."""
-    prose = [
-        statement for statement in excerpt.statements if not statement.is_code and statement.rest.strip()
-    ]
-    best = next(
-        (s for s in prose if len(s.words.split()) > 3), max(prose, key=lambda s: len(s.text), default=None)
-    )
+    prose = [statement for statement in excerpt.statements if not statement.is_code and statement.rest.strip()]
+    best = next((s for s in prose if len(s.words.split()) > 3), max(prose, key=lambda s: len(s.text), default=None))
     return LABEL.sub("", best.text) if best else ""
 
 
-def _drafted_row(
-    subject: Subject, desc: str, sources: set[str], shelf: Shelf, traces: list[Trace]
-) -> list[Edit]:
+def _drafted_row(subject: Subject, desc: str, sources: set[str], shelf: Shelf, traces: list[Trace]) -> list[Edit]:
     """It goes where rows like it are, in a section that cites its source."""
     sections = shelf.case.sheet.sections
     in_help = any(shelf.case.sources[source].role is Role.HELP for source in sources)
-    citing = {
-        n for n, section in enumerate(sections) if in_help or not sources.isdisjoint(section.source_names)
-    }
+    citing = {n for n, section in enumerate(sections) if in_help or not sources.isdisjoint(section.source_names)}
     votes: Counter[tuple[int, int]] = Counter()
     for trace in traces:
         if (place := trace.claim.place) and place.section in citing:
             alike = trace.subject.name.type is subject.name.type
             votes[place.section, place.group] += (
-                1
-                + 100 * alike
-                + 1000 * (alike and str(trace.subject).split()[:-1] == str(subject).split()[:-1])
+                1 + 100 * alike + 1000 * (alike and str(trace.subject).split()[:-1] == str(subject).split()[:-1])
             )
     return [
         Edit(
@@ -128,20 +114,12 @@ def undefined_flags(shelf: Shelf) -> Iterator[Draft]:
         return
     flags = [(catalog, name) for catalog in shelf.now for name in catalog.defined if name.type is Type.FLAG]
     defined = {name.text.lstrip("-") for _, name in flags}
-    documented = {
-        catalog.scope_of(passage) for catalog, name in flags for passage, _ in catalog.defined[name]
-    }
+    documented = {catalog.scope_of(passage) for catalog, name in flags for passage, _ in catalog.defined[name]}
     for catalog in shelf.now:
         for passage in catalog.text.page.passages:
             for part in passage.parts:
-                for command, flag in (
-                    _passed(part.text, shelf) if part.label == CODE and " --" in part.text else ()
-                ):
-                    if (
-                        command in documented
-                        and flag.lstrip("-") not in defined
-                        and flag not in EVERY_TOOL_HAS
-                    ):
+                for command, flag in _passed(part.text, shelf) if part.label == CODE and " --" in part.text else ():
+                    if command in documented and flag.lstrip("-") not in defined and flag not in EVERY_TOOL_HAS:
                         subject = str(Subject(Name(Type.FLAG, flag), command))
                         message = f"An example in {places([catalog.text.source])} passes {flag} to {command}, but no source defines it."
                         yield Draft(

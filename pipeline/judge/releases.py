@@ -22,32 +22,20 @@ class Changelog:
         self.case = case
         self.text: Text | None = source.now if source and source.role is not Role.INDEX else None
         self.entries = entries_of(self.text.page, case.tool.changelog_heading) if self.text else []
-        self.versions = sorted(
-            {entry.version for entry in self.entries if parse_version(entry.version)}, key=_order
-        )
+        self.versions = sorted({entry.version for entry in self.entries if parse_version(entry.version)}, key=_order)
 
     @property
     def newest(self) -> str | None:
         return self.versions[-1] if self.versions else None
 
     def notices(self, traces: list[Trace]) -> Iterator[tuple[Draft, list[Trace]]]:
-        later = {
-            version: n
-            for n, version in enumerate(self.versions)
-            if is_older(self.case.sheet.version, version)
-        }
+        later = {version: n for n, version in enumerate(self.versions) if is_older(self.case.sheet.version, version)}
         for entry in self.entries:
-            named = [
-                trace
-                for trace in traces
-                if entry.version in later and trace.claim.place and _names(entry, trace)
-            ]
+            named = [trace for trace in traces if entry.version in later and trace.claim.place and _names(entry, trace)]
             if named and self.text:
                 message = f'Release {entry.version} says: "{clip(entry.text, 240)}"'
                 evidence = [self.text.cite(entry.line, entry.text)]
-                weight = (
-                    later[entry.version] / len(self.versions) - entry.is_fix
-                )  # changes first, newest first
+                weight = later[entry.version] / len(self.versions) - entry.is_fix  # changes first, newest first
                 draft = Draft(
                     Kind.RELEASE_NOTE,
                     str(named[0].subject),

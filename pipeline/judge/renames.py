@@ -40,9 +40,7 @@ def find_rename(trace: Trace, old: list[Excerpt]) -> Rename | None:
     for excerpt in list({excerpt.source: excerpt for excerpt in old}.values())[-4:]:
         common = _everywhere(excerpt)
         found = _newly_defined(trace, excerpt) if excerpt.defines else _newly_mentioned(trace, excerpt)
-        scored += [
-            (_score(excerpt, new, common), new) for new in found if new.name != trace.subject.name.text
-        ]
+        scored += [(_score(excerpt, new, common), new) for new in found if new.name != trace.subject.name.text]
     score, best = max(scored, key=lambda item: item[0], default=(0.0, None))
     return best if score >= SAME_TEXT else None
 
@@ -54,9 +52,7 @@ def is_negation(one: str, other: str) -> bool:
 def _everywhere(excerpt: Excerpt) -> frozenset[str]:
     entries = [passage for passage in excerpt.text.page.passages if passage.names][:200]
     counts = Counter(stem for passage in entries for stem in stems(passage.text))
-    return FILLER_STEMS | {
-        stem for stem, count in counts.items() if count > max(3, EVERYWHERE * len(entries))
-    }
+    return FILLER_STEMS | {stem for stem, count in counts.items() if count > max(3, EVERYWHERE * len(entries))}
 
 
 def _score(old: Excerpt, new: Rename, common: frozenset[str]) -> float:
@@ -105,18 +101,12 @@ def _newly_defined(trace: Trace, old: Excerpt) -> Iterator[Rename]:
     for catalog in trace.shelf.now:
         before = same_source if catalog.text.source == old.source else trace.shelf.then
         for name in catalog.defined:
-            if name.type is not kind or (
-                kind is Type.FLAG and (len(name.text) == 2) != (len(old.name.text) == 2)
-            ):
+            if name.type is not kind or (kind is Type.FLAG and (len(name.text) == 2) != (len(old.name.text) == 2)):
                 continue
             scopes = {e.scope for other in before if name in other.defined for e in other.definitions(name)}
             for excerpt in catalog.definitions(name) if kind is Type.FLAG or not scopes else ():
                 in_scope = kind is not Type.FLAG or subcommand(excerpt.scope) == subcommand(old.scope)
-                if (
-                    in_scope
-                    and scopes.isdisjoint({excerpt.scope, old.scope, ""})
-                    and not excerpt.is_tombstone
-                ):
+                if in_scope and scopes.isdisjoint({excerpt.scope, old.scope, ""}) and not excerpt.is_tombstone:
                     yield Rename(name.text, excerpt)
 
 
@@ -144,8 +134,6 @@ def _names_mentioned(passage: Passage, kind: Type) -> list[tuple[Name, list[Stat
         return [(Name(kind, key), None) for key in sorted(keys_in(passage.text))]
     if kind is Type.PATH:
         found = paths_in(passage)
-        return [
-            (Name(kind, path), [Statement(*part)] if part.label == CODE else None) for path, part in found
-        ]
+        return [(Name(kind, path), [Statement(*part)] if part.label == CODE else None) for path, part in found]
     names = (name for written in NAME_IN_TEXT.findall(passage.text) for name in names_in(written.strip("`")))
     return [(name, None) for name in names if name.type is kind and is_distinctive(name)]

@@ -21,9 +21,7 @@ from pipeline.read.values import unquote
 from pipeline.read.words import stems
 
 # One word of a command line; quoted and bracketed text stays whole: "a b", <a | b>, [--x y]
-TOKEN = re.compile(
-    r"""(?:"[^"]{0,300}"|'[^']{0,300}'|<[^<>]{0,300}>|\[[^\[\]]{0,300}\]|\{[^{}]{0,300}\}|\S)+"""
-)
+TOKEN = re.compile(r"""(?:"[^"]{0,300}"|'[^']{0,300}'|<[^<>]{0,300}>|\[[^\[\]]{0,300}\]|\{[^{}]{0,300}\}|\S)+""")
 JOINTS = frozenset({"|", "/", "·", "or", "&&"})
 ARROW = re.compile(r" (?:→|->|=>) (?![/|·])")  # old → new
 WORD = re.compile(r"[a-z][a-z0-9-]*")  # could be a subcommand
@@ -72,9 +70,7 @@ class Claim:
     @property
     def is_about_one_thing(self) -> bool:
         """True of `-o, --out` too; false of `--on | --off`, whose description could be about either."""
-        return (
-            len([s for s in self.subjects if not (s.name.type is Type.FLAG and len(s.name.text) == 2)]) <= 1
-        )
+        return len([s for s in self.subjects if not (s.name.type is Type.FLAG and len(s.name.text) == 2)]) <= 1
 
     def facts(self, subject: Subject) -> Facts:
         """What the row states, read as a source's definition would be."""
@@ -95,15 +91,11 @@ def plain(markup: str) -> str:
 def programs_of(sheet: Sheet) -> list[str]:
     """The words with which the sheet's command lines start, commonest first."""
     lines = [TOKEN.findall(PROMPT.sub("", row.cmd.strip("` "))) for _, _, row in sheet.rows()]
-    starts = Counter(
-        line[0] for line in lines if len(line) > 1 and WORD.fullmatch(line[0]) and line[1] not in "=:|/·→"
-    )
+    starts = Counter(line[0] for line in lines if len(line) > 1 and WORD.fullmatch(line[0]) and line[1] not in "=:|/·→")
     flagged = {line[0] for line in lines if any(FLAG.match(word) for word in line[1:])}
     own = {sheet.id.lower(), (sheet.name or "").lower()}
     return [
-        word
-        for word, count in starts.most_common()
-        if word in own or count >= ROWS_FOR_A_PROGRAM - (word in flagged)
+        word for word, count in starts.most_common() if word in own or count >= ROWS_FOR_A_PROGRAM - (word in flagged)
     ]
 
 
@@ -125,9 +117,7 @@ def subjects_of(cmd: str, programs: list[str]) -> list[Subject]:
 
 def names_in_prose(markup: str, programs: list[str]) -> list[Subject]:
     """The subjects that a lede or a note names beyond doubt."""
-    found = (
-        subject for literal in CODE_SPAN.findall(plain(markup)) for subject in subjects_of(literal, programs)
-    )
+    found = (subject for literal in CODE_SPAN.findall(plain(markup)) for subject in subjects_of(literal, programs))
     return list(dict.fromkeys(s for s in found if s.name.type is not Type.CONCEPT and is_distinctive(s.name)))
 
 
@@ -181,9 +171,7 @@ def _subjects_of_piece(piece: list[str], scope: str, programs: list[str]) -> lis
 def _named(text: str) -> list[Subject]:
     """Keys, a variable, a path, a setting or a value; failing those, a concept."""
     keys = [key_named(word) for word in ([text] if key_named(text) else re.split(r" |(?<=[^+])/(?=.)", text))]
-    if all(keys) and not (
-        text.islower() and text.isalpha() and len(text) > 1 and text not in ("esc", "tab", "enter")
-    ):
+    if all(keys) and not (text.islower() and text.isalpha() and len(text) > 1 and text not in ("esc", "tab", "enter")):
         return [Subject(Name(Type.KEY, key)) for key in keys if key]
     if "|" in text and " " not in text:
         return [subject for part in text.split("|") if part for subject in _named(part)]

@@ -16,9 +16,7 @@ FILLER = word_set(
     "string boolean bool number integer int array object"
 )
 DIGITS = re.compile(r"\d[\w.]*")
-MOST_PIECES = (
-    200  # statements to try as parts of another; any beyond can only cause a finding, never hide one
-)
+MOST_PIECES = 200  # statements to try as parts of another; any beyond can only cause a finding, never hide one
 NEIGHBOURS = 30  # entries to sample when asking whether all of them carry some words
 NEARLY_ALL, FEWEST_ENTRIES = 0.8, 3
 LONGEST_BADGE = 8  # words
@@ -47,9 +45,7 @@ class Wording:
 
     @cached_property
     def _values(self) -> set[str]:
-        return {
-            value_of(value) for value in (*self.explained, *(v for s in self.statements for v in s.values))
-        }
+        return {value_of(value) for value in (*self.explained, *(v for s in self.statements for v in s.values))}
 
     @cached_property
     def _longest(self) -> list[Statement]:
@@ -75,11 +71,7 @@ class Wording:
                     rest = rest.replace(form, " ")
                     holds.append(other)
         beyond = [word for word in rest.split() if word not in FILLER]
-        if (
-            not beyond
-            and not missing
-            and (holds or not rest or statement.values or len(statement.words.split()) <= 3)
-        ):
+        if not beyond and not missing and (holds or not rest or statement.values or len(statement.words.split()) <= 3):
             return None
         return Unmatched(statement, " ".join([*(beyond or rest.split()), *missing]), tuple(holds))
 

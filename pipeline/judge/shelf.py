@@ -26,17 +26,13 @@ class Library:
     def _programs_with_help(self) -> list[str]:
         pages = [source.now.page for source in self.case.having(Role.HELP) if source.now]
         titles = [page.passages[0] for page in pages if page.passages and page.passages[0].line == 1]
-        declared = [
-            title.signature.strip("`").partition(" ")[0] for title in titles if title.signature[:2] != "`-"
-        ]
+        declared = [title.signature.strip("`").partition(" ")[0] for title in titles if title.signature[:2] != "`-"]
         run = [argv[0].rpartition("/")[2] for argv in self.case.tool.help if isinstance(argv, list)]
         return [program for program in (*declared, *run) if program]
 
     def catalog(self, text: Text) -> Catalog:
         if text not in self._catalogs:
-            self._catalogs[text] = Catalog(
-                text, self.programs, self.case.sources[text.source].role is Role.HELP
-            )
+            self._catalogs[text] = Catalog(text, self.programs, self.case.sources[text.source].role is Role.HELP)
         return self._catalogs[text]
 
     def shelf(self, section: Section) -> "Shelf":
@@ -55,9 +51,7 @@ class Shelf:
         self.programs = library.programs
         helps = [source.name for source in case.sources.values() if source.role is Role.HELP]
         known = [
-            case.sources[name]
-            for name in dict.fromkeys([*helps, *listed_now, *listed_then])
-            if name in case.sources
+            case.sources[name] for name in dict.fromkeys([*helps, *listed_now, *listed_then]) if name in case.sources
         ]
         sources = [source for source in known if not case.is_outdated(source)]
 
@@ -84,9 +78,7 @@ class Shelf:
     @cached_property
     def commands(self) -> dict[Name, set[str]]:
         """Every command and slash command defined then or now, with the subcommands known of it."""
-        tree: dict[Name, set[str]] = defaultdict(
-            set, {Name(Type.COMMAND, name): set() for name in self.programs}
-        )
+        tree: dict[Name, set[str]] = defaultdict(set, {Name(Type.COMMAND, name): set() for name in self.programs})
         for catalog in (*self.then, *self.now):
             for name, entries in catalog.defined.items():
                 if name.type in (Type.COMMAND, Type.SLASH):

@@ -50,9 +50,7 @@ def overdue(case: Case) -> Iterator[Draft]:
     if verified is None:
         yield Draft(Kind.OVERDUE, case.sheet.id, (), "The sheet has no lastVerified date.")
     elif (age := (case.today - verified).days) > case.max_age_days:
-        message = (
-            f"The sheet was last verified on {verified}, {age} days ago; the limit is {case.max_age_days}."
-        )
+        message = f"The sheet was last verified on {verified}, {age} days ago; the limit is {case.max_age_days}."
         yield Draft(Kind.OVERDUE, case.sheet.id, (str(verified),), message)
 
 

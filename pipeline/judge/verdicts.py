@@ -69,9 +69,7 @@ def _drafts(trace: Trace, rules: tuple[Rule, ...], all_missing: bool) -> Iterato
     if not presence.is_missing(trace):
         pairs = pairs_of(trace)
         drafts = [draft for rule in rules for draft in rule(trace, pairs)]
-        yield from [
-            draft for draft in drafts if draft.kind is Kind.RENAMED
-        ] or drafts  # it shows both entries whole
+        yield from [draft for draft in drafts if draft.kind is Kind.RENAMED] or drafts  # it shows both entries whole
         return
     leaned_on = {excerpt.source for excerpt in trace.then.backing}
     if leaned_on and leaned_on <= trace.shelf.gone:
@@ -147,9 +145,7 @@ def _verdict(bound: Bound, findings: list[Finding]) -> Verdict:
         if verdict in flagged:
             return verdict
     shelf = bound.shelf
-    held_by = {
-        excerpt.source for trace in bound.traces for excerpt in (*trace.then.backing, *trace.now.backing)
-    }
+    held_by = {excerpt.source for trace in bound.traces for excerpt in (*trace.then.backing, *trace.now.backing)}
     if not bound.traces or held_by & shelf.unread:
         return Verdict.UNCHECKED
     if bound.is_backed or all(map(presence.says_so_itself, bound.traces)):

@@ -28,9 +28,7 @@ class _Closed(BaseModel):
     def _empty_means_default(cls, data: object) -> object:
         """A key whose entries are all commented out has no value in YAML."""
         if isinstance(data, dict):
-            return {
-                key: value for key, value in data.items() if value is not None or key not in cls.model_fields
-            }
+            return {key: value for key, value in data.items() if value is not None or key not in cls.model_fields}
         return {} if data is None else data
 
 
@@ -73,9 +71,7 @@ class Tool(_Closed):
     update: Argv | None = Field(default=None, description="Updates the CLI; only printed schedules run it.")
     index: Url | None = Field(default=None, description="An llms.txt or a sitemap.")
     changelog: Url | None = None
-    changelog_heading: str | None = Field(
-        default=None, description="The product's heading in a shared changelog."
-    )
+    changelog_heading: str | None = Field(default=None, description="The product's heading in a shared changelog.")
     pins: list[Pin] = []
 
 
@@ -93,9 +89,7 @@ class Config(_Closed):
     schedule: str = Field(default="17 3 * * *", description="As cron reads it.")
     timezone: str = "UTC"
     max_age_days: int = Field(default=90, ge=0, description="An older lastVerified is overdue.")
-    mark_stale: bool = Field(
-        default=False, description='Let check keep the "stale" field of each sheet up to date.'
-    )
+    mark_stale: bool = Field(default=False, description='Let check keep the "stale" field of each sheet up to date.')
     notify: list[str] = Field(default=[], description="Apprise URLs; ${VAR} is expanded.")
     fetch: Fetch = Fetch()
     sheets: dict[str, Tool] = Field(default={}, description="By the sheet's id.")

@@ -111,9 +111,7 @@ class Finding(BaseModel):
     sections: list[str] = []
     hint: str | None = None
     found_at: str | None = Field(default=None, description="Another page that defines the subject.")
-    departed_from: list[str] = Field(
-        default=[], description="In a conflict, the sources that dropped the subject."
-    )
+    departed_from: list[str] = Field(default=[], description="In a conflict, the sources that dropped the subject.")
     edits: list[Edit] = Field(default=[], description="What `fix` would do.")
     reasons: list[str] = Field(default=[], description="Ids of release notes that may explain it.")
     since: date = Field(description="The first night it was seen.")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import date
 from typing import Annotated, NamedTuple, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, field_validator, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
 from pipeline.model.urls import check_url, source_name
 
@@ -18,7 +18,9 @@ class _Open(BaseModel):
 
 class Row(_Open):
     cmd: str = Field(pattern=r"\S", max_length=2000, description="What a user types.")
-    desc: str = Field(default="", max_length=20_000, description="What it does; names go in `backticks`.")
+    desc: Annotated[str, BeforeValidator(lambda text: "" if text is None else text)] = Field(
+        default="", max_length=20_000, description="What it does; names go in `backticks`."
+    )
 
 
 class Group(_Open):

@@ -20,9 +20,7 @@ FILE = "notified.json"
 BAD_NIGHTS = 3  # one or two are weather
 LINES, LINE_LENGTH = 8, 200
 FAILURE = "/failure"  # in place of a sheet's id, which cannot start with a slash
-PINGS = re.compile(
-    r"[@<\[]|://"
-)  # "@everyone", "<!channel>", "[text](link)": a zero-width space makes them text
+PINGS = re.compile(r"[@<\[]|://")  # "@everyone", "<!channel>", "[text](link)": a zero-width space makes them text
 
 
 @dataclass
@@ -35,12 +33,7 @@ class News:
     @classmethod
     def of_failure(cls, errors: Sequence[str], root: Path) -> "News":
         texts = [without_home(error.replace(f"{root}/", "")) for error in errors]
-        return cls(
-            {
-                f"{FAILURE} {_digest(re.sub(r'[0-9]+', '', text))}": f"The check failed: {text}"
-                for text in texts
-            }
-        )
+        return cls({f"{FAILURE} {_digest(re.sub(r'[0-9]+', '', text))}": f"The check failed: {text}" for text in texts})
 
     @classmethod
     def of(cls, report: Report, root: Path) -> "News":
@@ -51,9 +44,7 @@ class News:
             for finding in sheet.to_review:
                 if finding.kind is not Kind.SOURCE_UNREADABLE:
                     news.lines[f"{sheet.id} {finding.id}"] = f"{sheet.id}: {finding.message}"
-                elif (since := sources[finding.subject].since) and (
-                    report.date - since
-                ).days >= BAD_NIGHTS - 1:
+                elif (since := sources[finding.subject].since) and (report.date - since).days >= BAD_NIGHTS - 1:
                     news.lines[f"{sheet.id} {finding.id}"] = (
                         f"{sheet.id}: {finding.subject} has been unreadable since {since}."
                     )

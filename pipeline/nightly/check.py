@@ -83,13 +83,9 @@ class _Night:
     def remember(self, checked: _Checked) -> None:
         sheet = checked.report
         self.store.save_first_seen(sheet.id, {finding.id: finding.since for finding in sheet.findings})
-        self.cache.put(
-            sheet.id, Whereabouts(rows={f.id: [row.cmd for row in f.rows] for f in sheet.findings})
-        )
+        self.cache.put(sheet.id, Whereabouts(rows={f.id: [row.cmd for row in f.rows] for f in sheet.findings}))
         if not self.options.offline:
-            self.cache.put(
-                sheet.id, Run(at=self.now, day=self.workspace.day(self.now), digests=checked.digests)
-            )
+            self.cache.put(sheet.id, Run(at=self.now, day=self.workspace.day(self.now), digests=checked.digests))
 
     def mark_stale(self, checked: _Checked) -> None:
         sheet, file = checked.report, checked.file

@@ -42,18 +42,14 @@ def setup_of(workspace: Workspace) -> Setup:
         if isinstance(argv, list)
     ]
     found = [shutil.which(argv[0]) for argv in commands if "/" not in argv[0]]
-    interpreters = [
-        shutil.which(name) for program in found if program for name in _interpreter(Path(program))
-    ]
+    interpreters = [shutil.which(name) for program in found if program for name in _interpreter(Path(program))]
     folders = [str(Path(program).absolute().parent) for program in (*found, *interpreters) if program]
     script = Path(sys.executable).with_name("docfresh")
     program = [str(script)] if script.exists() else [sys.executable, "-P", "-m", "pipeline"]
     return Setup(
         config=config,
         file=workspace.path,
-        repository=next(
-            (folder for folder in workspace.path.parents if (folder / ".git").exists()), workspace.root
-        ),
+        repository=next((folder for folder in workspace.path.parents if (folder / ".git").exists()), workspace.root),
         check=[*program, "check", "--quiet", "--config", str(workspace.path)],
         updates=[tool.update for tool in config.sheets.values() if tool.update],
         path=os.pathsep.join(dict.fromkeys([*folders, str(Path.home() / ".local/bin"), *SYSTEM_PATH])),

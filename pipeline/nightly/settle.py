@@ -58,9 +58,7 @@ def _settle(job: Job) -> Settled:
         if job.readings is not None:
             take_in(state, job.sheet, readings, job.today, read, job.trusted)
             leads.take_in(state, job.leads, job.today, read)
-        failures = {
-            name: reading for name, (_, reading) in readings.items() if isinstance(reading, Unreadable)
-        }
+        failures = {name: reading for name, (_, reading) in readings.items() if isinstance(reading, Unreadable)}
         case = case_of(job.sheet, job.config, state, job.today, read, failures)
     report = judge(case)
     leads.keep_useful(state, report)

@@ -27,15 +27,11 @@ def settler(sheets: int) -> Iterator[Settler]:
         yield here
         return
     # A forked worker would hold the workspace's lock too.
-    pool = ProcessPoolExecutor(
-        WORKERS, multiprocessing.get_context("spawn"), _start_worker, gc.get_threshold()[:1]
-    )
+    pool = ProcessPoolExecutor(WORKERS, multiprocessing.get_context("spawn"), _start_worker, gc.get_threshold()[:1])
     try:
         for _ in range(WORKERS):
             pool.submit(int)  # start up while the first pages are on their way
-        for worker in (
-            multiprocessing.active_children()
-        ):  # a reply that waits for the processor delays the next request
+        for worker in multiprocessing.active_children():  # a reply that waits for the processor delays the next request
             os.setpriority(os.PRIO_PROCESS, worker.pid or 0, os.getpriority(os.PRIO_PROCESS, 0) + 10)
         yield lambda job: asyncio.wrap_future(pool.submit(settle, job))
     finally:

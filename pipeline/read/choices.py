@@ -59,13 +59,7 @@ def choices_in_signature(signature: str) -> Choices | None:
 
 
 def choices_in(sentence: str) -> Choices | None:
-    if not (
-        "," in sentence
-        or "|" in sentence
-        or " or " in sentence
-        or "values" in sentence
-        or " and " in sentence
-    ):
+    if not ("," in sentence or "|" in sentence or " or " in sentence or "values" in sentence or " and " in sentence):
         return None
     best, scanned = None, 0
     for start in START.finditer(sentence):
@@ -88,9 +82,7 @@ def _list_at(sentence: str, start: re.Match[str]) -> tuple[Choices | None, int]:
     items: list[re.Match[str]] = []
     joints: set[str] = set()
     spans = [start.span()] if start[1] else []
-    while (item := ITEM.match(sentence, at)) and not (
-        items and _is_quoted(items[0]) and not _is_quoted(item)
-    ):
+    while (item := ITEM.match(sentence, at)) and not (items and _is_quoted(items[0]) and not _is_quoted(item)):
         items.append(item)
         spans.append((end, item.end(1)))
         end = item.end()
@@ -99,9 +91,7 @@ def _list_at(sentence: str, start: re.Match[str]) -> tuple[Choices | None, int]:
         joints.add(joint[1] or joint[2] or ",")
         at = joint.end()
     firmness = (
-        _firmness(sentence, start, items, joints, end)
-        if items and not _is_open(sentence, start.end(), end)
-        else None
+        _firmness(sentence, start, items, joints, end) if items and not _is_open(sentence, start.end(), end) else None
     )
     if firmness is None:
         return None, end
@@ -119,11 +109,7 @@ def _firmness(
     if not quoted and not (ENDS.match(sentence, end) and (outright or NOT_VALUES.isdisjoint(values))):
         return None
     if len(values) < 2:
-        return (
-            Firmness.LABELLED
-            if outright and "values" in start[1].lower() and ENDS.match(sentence, end)
-            else None
-        )
+        return Firmness.LABELLED if outright and "values" in start[1].lower() and ENDS.match(sentence, end) else None
     if start[1]:
         return (
             Firmness.LABELLED

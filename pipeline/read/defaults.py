@@ -22,9 +22,7 @@ TERSE = re.compile(r"(?:^|(?<=[(\[])|(?<=[,;] ))default ", re.IGNORECASE)  # "(d
 MARKED = re.compile(
     rf"(?<![^\s(\[{{])({_QUOTED}|[\w.-]++)( ?[(\[](?:the )?default[)\]]| is the default\b)", re.IGNORECASE
 )
-SWITCHED = re.compile(
-    r"(?<!not )\b(?:is )?(?:turned )?(enabled|disabled|on|off|true|false) by default", re.IGNORECASE
-)
+SWITCHED = re.compile(r"(?<!not )\b(?:is )?(?:turned )?(enabled|disabled|on|off|true|false) by default", re.IGNORECASE)
 BY_DEFAULT = re.compile(r"\bby default\b", re.IGNORECASE)
 # What turns a value into one of several: "on Linux", "when a terminal is attached"
 CONDITION = re.compile(
@@ -66,9 +64,7 @@ def _first_default(sentence: str) -> Default | None:
     if (marked := MARKED.search(sentence)) and _stands_for_a_value(sentence, marked):
         return Default(unquote(marked[1]), (), marked.span(2), marked.start())
     if switched := SWITCHED.search(sentence):
-        return Default(
-            switched[1].lower(), _condition(sentence[switched.end() :]), switched.span(), switched.start()
-        )
+        return Default(switched[1].lower(), _condition(sentence[switched.end() :]), switched.span(), switched.start())
     if BY_DEFAULT.search(sentence) and len(spans := list(DURATION.finditer(sentence))) == 1:
         return Default(spans[0][0], (), spans[0].span(), spans[0].start())
     return None
@@ -78,9 +74,7 @@ def _stands_for_a_value(sentence: str, marked: re.Match[str]) -> bool:
     """In "Use colour (default)" the flag itself is the default, not the word "colour"."""
     before = sentence[: marked.start()].rstrip()
     listed = (
-        not before
-        or before.endswith((",", ":", "(", "|", " or"))
-        or sentence[marked.end() :].startswith((",", " or"))
+        not before or before.endswith((",", ":", "(", "|", " or")) or sentence[marked.end() :].startswith((",", " or"))
     )
     return marked[1][0] in "`\"'" or (listed and marked[1].lower() not in NO_VALUE)
 

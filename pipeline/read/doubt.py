@@ -32,11 +32,7 @@ def stands_in(page: Page, last: Page | None) -> str | None:
     if not page.text.strip():
         return "it has no text (an empty body, or a script shell)"
     still_defines = page.names & last.names if last and last.names else page.names
-    if (
-        len(page.text) > NOTICE_LENGTH
-        or still_defines
-        or (last and not last.names and _same_topic(page, last))
-    ):
+    if len(page.text) > NOTICE_LENGTH or still_defines or (last and not last.names and _same_topic(page, last)):
         return None
     titles = dict.fromkeys(title for passage in page.passages for title in passage.trail)
     text = "\n".join([*titles, page.text])
@@ -47,9 +43,7 @@ def collapsed(page: Page, last: Page) -> str | None:
     """Why a page that was read before is too small to be its next version, if it is."""
     kept = len(page.names & last.names)
     shrunk = len(page.text) < COLLAPSE * len(last.text) and kept <= COLLAPSE * len(last.names)
-    emptied = (
-        last.names and not page.names and len(page.text) < NOTICE_LENGTH / 5 and not _same_topic(page, last)
-    )
+    emptied = last.names and not page.names and len(page.text) < NOTICE_LENGTH / 5 and not _same_topic(page, last)
     return "most of its text and names are missing" if shrunk or emptied else None
 
 

@@ -43,21 +43,15 @@ def facts_of(passage: Passage, statements: list[Statement], name: Name) -> Facts
     head = signature_statement(passage)
     facts.offer_choices(head.choices, head)
     alias_type = Type.KEY if name.type is Type.WORD else name.type  # an action's keys are its other names
-    is_a_list = (
-        name.type is Type.SLASH and sum(" " in other.text for other in passage.names) > 2
-    )  # of subcommands
+    is_a_list = name.type is Type.SLASH and sum(" " in other.text for other in passage.names) > 2  # of subcommands
     if passage.signature and not is_a_list:
-        facts.aliases = {
-            other.text: head for other in passage.names if other.type is alias_type and other != name
-        }
+        facts.aliases = {other.text: head for other in passage.names if other.type is alias_type and other != name}
     if passage.trail and (standing := standing_under(passage.trail[-1])):
         facts.standing[standing] = Statement(passage.line, f"{passage.trail[-1]}: {passage.signature}")
 
     def is_own(statement: Statement, at: int) -> bool:
         about = statement.about(at)
-        return (
-            about is None or about in passage.names or any(about.text.endswith(n.text) for n in passage.names)
-        )
+        return about is None or about in passage.names or any(about.text.endswith(n.text) for n in passage.names)
 
     for statement in statements:
         if statement.label == VALUE or (passage.weak and name.text not in statement.text):

@@ -18,18 +18,14 @@ ARGUMENT = re.compile(
 BETWEEN = re.compile(
     r" ?[,/|·] ?(?:or |and )?| (?:or|and) | \((?:or )?(?=`[^`]+`\))| (?=`?-{1,2}\w)|(?<=`) (?=`[^`]*\+|`[A-Z])"
 )  # -a, --all
-SEPARATOR = re.compile(
-    r"\)? ?(?::|[—–→]|=>|->|-{1,2}(?= ))\s*|\)? ?(?=[(\[])|\)?\.?$"
-)  # between a lead and its text
+SEPARATOR = re.compile(r"\)? ?(?::|[—–→]|=>|->|-{1,2}(?= ))\s*|\)? ?(?=[(\[])|\)?\.?$")  # between a lead and its text
 ASIDE = re.compile(r" \([^()]*\)$")  # "Home (no Shift)"
 SPELLINGS = re.compile(r"[a-z][\w-]*+(?:\|[a-z][\w-]*+)++(?= |$)")  # "install|add <name>"
 CODE_SPAN = re.compile(r"`([^`]+)`")
 EMPTY_CELL = re.compile(r"[`\s]*(?:[—–-]*|n/a)[`\s]*", re.IGNORECASE)
 
 KEYS = re.compile(r"shortcut|keybind|hotkey|keystroke|binding|^(?:default )?keys?$")  # a column or heading
-NAME_COLUMN = re.compile(
-    r"alias|short|long|flag|option$|setting|variable|command|action|^name|^key|binding|path"
-)
+NAME_COLUMN = re.compile(r"alias|short|long|flag|option$|setting|variable|command|action|^name|^key|binding|path")
 ALIAS_COLUMN = re.compile(r"alias|short(?!cut)|long")
 COMMANDS = re.compile(r"\b(?:sub)?commands?\b(?![ -]line)", re.IGNORECASE)
 FLAGS = re.compile(r"\bflags?\b|command[ -]line (?:option|argument)|\bcli option", re.IGNORECASE)
@@ -91,9 +87,7 @@ def _row_head(cells: tuple[Cell, ...], heading: str) -> Head | None:
         if EMPTY_CELL.fullmatch(cell.text):
             continue
         found = (
-            _cell_names(cell, heading, first=number == 0)
-            if number == 0 or NAME_COLUMN.search(cell.column)
-            else None
+            _cell_names(cell, heading, first=number == 0) if number == 0 or NAME_COLUMN.search(cell.column) else None
         )
         if not found:
             rest.append(cell)
@@ -110,9 +104,7 @@ def _row_head(cells: tuple[Cell, ...], heading: str) -> Head | None:
 
 
 def _cell_names(cell: Cell, heading: str, first: bool) -> Head | None:
-    context = (
-        cell.column if KEYS.search(cell.column) or FLAGS.search(cell.column) else f"{cell.column} {heading}"
-    )
+    context = cell.column if KEYS.search(cell.column) or FLAGS.search(cell.column) else f"{cell.column} {heading}"
     if cell.column == "action" or not (first or KEYS.search(cell.column)):
         context = ""
     names, end = _leading_names(cell.text, context)
@@ -168,10 +160,6 @@ def _in_context(names: tuple[Name, ...], context: str) -> tuple[Name, ...]:
 
 
 def _as_flag(name: Name) -> Name:
-    if (
-        name.type not in (Type.WORD, Type.KEY)
-        or not name.text.replace("-", "").isalnum()
-        or not name.text.islower()
-    ):
+    if name.type not in (Type.WORD, Type.KEY) or not name.text.replace("-", "").isalnum() or not name.text.islower():
         return name
     return Name(Type.FLAG, ("--" if len(name.text) > 1 else "-") + name.text)

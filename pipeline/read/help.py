@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from pipeline.read.blocks import TERMINAL_CODES, Block, Shape, tidy
+from pipeline.read.blocks import Block, Shape, tidy
 
 USAGE = re.compile(r"\s*(?:usage(?: of)?|synopsis)(?::|\s|$)\s*", re.IGNORECASE)  # "Usage: x", "Usage of x:"
 # "tool mcp add" in "/usr/bin/tool.exe mcp add [flags] NAME"
@@ -22,12 +22,8 @@ NEXT_COLUMN = re.compile(
 GAP = re.compile(r"  +")
 FRAME = str.maketrans(dict.fromkeys("│┃╭╮╰╯─", " "))  # the boxes of rich-click and typer
 FRAME_TITLE = re.compile(r"^╭─ ([^─\n]+) ─.*", re.MULTILINE)
-SUBPARSERS = re.compile(
-    r"\{[\w,-]+\}(?: \.\.\.)?|<?(?:sub)?command>?", re.IGNORECASE
-)  # argparse: "{add,list}"
-LISTING = re.compile(
-    r"command|variable|environment|argument|positional", re.IGNORECASE
-)  # a title over entries
+SUBPARSERS = re.compile(r"\{[\w,-]+\}(?: \.\.\.)?|<?(?:sub)?command>?", re.IGNORECASE)  # argparse: "{add,list}"
+LISTING = re.compile(r"command|variable|environment|argument|positional", re.IGNORECASE)  # a title over entries
 LONG_FLAG_INSET = 4  # "    --long" lines up with the "--long" of "-s, --long"
 
 
@@ -60,11 +56,7 @@ class _Reader:
             self._usage(number, line[usage.end() :].strip())
         elif self.in_usage and self._is_usage(indent, text):
             self._usage(number, text)
-        elif (
-            TITLE.fullmatch(text)
-            and "  " not in text
-            and (indent == 0 or (next_indent > indent and indent < 2))
-        ):
+        elif TITLE.fullmatch(text) and "  " not in text and (indent == 0 or (next_indent > indent and indent < 2)):
             self._heading(number, text)
         else:
             self.in_usage = False
@@ -97,9 +89,7 @@ class _Reader:
     def _continues(entry: _Entry, indent: int, text: str) -> bool:
         if not FLAG.match(text):
             return indent > entry.indent
-        return (
-            indent >= (entry.text_at or entry.indent + LONG_FLAG_INSET + 1) - 1 and indent > entry.indent + 2
-        )
+        return indent >= (entry.text_at or entry.indent + LONG_FLAG_INSET + 1) - 1 and indent > entry.indent + 2
 
     def _describe(self, number: int, text: str) -> None:
         last = self.blocks[-1]
@@ -118,9 +108,7 @@ class _Reader:
     def _entry_or_prose(self, number: int, indent: int, text: str, next_indent: int) -> None:
         is_flag = bool(FLAG.match(text))
         head, rest = _split_entry(text, is_flag)
-        listed = (
-            indent > 0 and LISTING.search(self.title) and (rest or " " not in head or next_indent > indent)
-        )
+        listed = indent > 0 and LISTING.search(self.title) and (rest or " " not in head or next_indent > indent)
         self.entry = None
         if "example" in self.title.lower() and indent:
             self.blocks.append(Block(Shape.CODE, number, tidy(head)))
@@ -165,7 +153,7 @@ def _split_entry(text: str, is_flag: bool) -> tuple[str, str]:
 
 
 def read_help(text: str) -> list[Block]:
-    text = FRAME_TITLE.sub(r"\1:", TERMINAL_CODES.sub("", text))
+    text = FRAME_TITLE.sub(r"\1:", text)
     lines = [line.translate(FRAME).expandtabs().rstrip() for line in text.split("\n")]
     reader = _Reader()
     for number, (line, following) in enumerate(zip(lines, [*lines[1:], ""], strict=True), 1):

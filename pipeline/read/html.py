@@ -17,9 +17,7 @@ NESTING_TAG = re.compile(
     re.IGNORECASE,
 )
 
-REFRESH = re.compile(
-    r"\s*\d(?:\.\d*)?\s*[;,]\s*(?:url\s*=\s*)?['\"]?([^'\"]+)", re.IGNORECASE
-)  # "0; url=../new/"
+REFRESH = re.compile(r"\s*\d(?:\.\d*)?\s*[;,]\s*(?:url\s*=\s*)?['\"]?([^'\"]+)", re.IGNORECASE)  # "0; url=../new/"
 REFRESH_WITHIN = 20_000  # characters; the tag is in the head of a page that holds little else
 
 MAIN = ("main, [role=main]", "article", "#content, #main-content, #main, .content")
@@ -29,9 +27,7 @@ NOT_CONTENT = (
     ".headerlink, .hash-link, .sr-only, .linenos, .sidebar, .md-sidebar, .sphinxsidebar, "
     ".toc, .breadcrumbs, .navbar, .footer, #sidebar, #footer"
 )
-CALLOUT = re.compile(
-    r"note|tip|caution|warning|danger|admonition|callout|starlight-aside"
-)  # an <aside>'s class
+CALLOUT = re.compile(r"note|tip|caution|warning|danger|admonition|callout|starlight-aside")  # an <aside>'s class
 HEADINGS = {f"h{level}": level for level in range(1, 7)}
 CODE = frozenset({"code", "kbd", "tt", "samp"})
 INLINE = frozenset({
@@ -202,9 +198,7 @@ class _Walk:
             if not columns and all(cell.tag == "th" for cell in nodes):
                 columns = [text.strip("`").lower() for text in texts]
             elif any(texts):
-                cells = tuple(
-                    Cell(columns[n] if n < len(columns) else "", text) for n, text in enumerate(texts)
-                )
+                cells = tuple(Cell(columns[n] if n < len(columns) else "", text) for n, text in enumerate(texts))
                 self.blocks.append(Block(Shape.ROW, self.line, " | ".join(texts), depth, cells))
 
     def _inside(self, node: LexborNode, nesting: int) -> str:

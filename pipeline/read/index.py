@@ -10,9 +10,7 @@ from urllib.parse import unquote, urljoin, urlsplit
 from pipeline.model.urls import check_url, source_name
 
 LOCATION = re.compile(r"<loc>\s*+(?:<!\[CDATA\[)?([^<\]\s]++)")  # in a sitemap
-LINK = re.compile(
-    r"\]\(<?([^()<>\s]++)|^\s?(?:- )?(https?://\S++)", re.MULTILINE
-)  # [Title](url), or a bare URL
+LINK = re.compile(r"\]\(<?([^()<>\s]++)|^\s?(?:- )?(https?://\S++)", re.MULTILINE)  # [Title](url), or a bare URL
 
 
 def links_in(text: str, base: str) -> tuple[list[str], bool]:
@@ -39,8 +37,7 @@ def in_scope(links: Iterable[str], index: str, sources: list[str]) -> list[str]:
     return [
         link
         for link in links
-        if same_origin(link, index)
-        and f"{posixpath.normpath(unquote(urlsplit(link).path))}/".startswith(root)
+        if same_origin(link, index) and f"{posixpath.normpath(unquote(urlsplit(link).path))}/".startswith(root)
     ]
 
 

@@ -39,9 +39,7 @@ def key_named(text: str) -> str | None:
 
 
 def respell_chords(text: str) -> str:
-    return (
-        CHORD.sub(_spell, text) if "+" in text or "-" in text or "^" in text or not text.isascii() else text
-    )
+    return CHORD.sub(_spell, text) if "+" in text or "-" in text or "^" in text or not text.isascii() else text
 
 
 def keys_in(text: str) -> set[str]:
@@ -54,10 +52,7 @@ def _lone(text: str) -> str:
 
 
 def _spell(chord: re.Match[str]) -> str:
-    held = {
-        MODIFIERS.get(word.strip("`+- ").casefold().partition("/")[0])
-        for word in MODIFIER.findall(chord[1] + "A")
-    }
+    held = {MODIFIERS.get(word.strip("`+- ").casefold().partition("/")[0]) for word in MODIFIER.findall(chord[1] + "A")}
     key = _lone(chord[2])
     key = key.upper() if len(key) == 1 else key
     if held == {"Shift"} and len(key) == 1 and key.isalpha():

@@ -139,9 +139,7 @@ class _Wrappers:
     """Undoes the indentation of text inside components and callouts, which would make it a code block."""
 
     def __init__(self) -> None:
-        self._open: list[
-            tuple[int, int]
-        ] = []  # the indent of a wrapper's content, and the spaces to cut there
+        self._open: list[tuple[int, int]] = []  # the indent of a wrapper's content, and the spaces to cut there
         self._opened_at: int | None = None
 
     def enter(self, line: str) -> None:

@@ -12,9 +12,7 @@ from pipeline.read.statements import Statement
 CAPITAL_PLACEHOLDER = re.compile(r"(?<=[.-])[A-Z]{3,}$")  # NAME in "profile.NAME"
 STEPS = re.compile(rf"[/*. ]|{CAPITAL_PLACEHOLDER.pattern}")
 PIPELINE = re.compile(r" \|\|? | && |; |\$\(")  # where one command of a line ends and the next starts
-RUNNERS = frozenset(
-    {"sudo", "npx", "pipx", "python", "python3", "env", "time", "exec"}
-)  # start another program
+RUNNERS = frozenset({"sudo", "npx", "pipx", "python", "python3", "env", "time", "exec"})  # start another program
 
 
 def may_mention(text: str, name: Name) -> bool:
@@ -37,9 +35,7 @@ def mentions(statement: Statement, name: Name, programs: list[str]) -> bool:
     if name.type is Type.PATH:
         return any(names_path(name.text, path) for path, _ in paths_in(Passage(0, [Part(0, text)])))
     if name.type is Type.FLAG and statement.is_code and programs:
-        text = " ".join(
-            command for command in commands_in(text) if not _runs_another_program(command, programs)
-        )
+        text = " ".join(command for command in commands_in(text) if not _runs_another_program(command, programs))
     return bool(_pattern(name, statement.is_code).search(text))
 
 
@@ -59,9 +55,7 @@ def _pattern(name: Name, in_code: bool) -> re.Pattern[str]:
     if name.type is Type.WORD:
         body = CAPITAL_PLACEHOLDER.sub(r"[\\w<{*]\\S*", body)
     if name.type is Type.WORD and not is_distinctive(name) and not in_code and "-" not in name.text:
-        return re.compile(
-            rf"[`\"'.\[{{]{body}(?:[`\"'\]}}]| ?[=:])"
-        )  # an ordinary word must be marked as a name
+        return re.compile(rf"[`\"'.\[{{]{body}(?:[`\"'\]}}]| ?[=:])")  # an ordinary word must be marked as a name
     if name.type is Type.SLASH:
         return re.compile(rf"(?<![\w/.~>}}*]){body}(?![\w/-]|\.\w)")
     return re.compile(rf"(?<![\w-]){body}(?![\w-])")

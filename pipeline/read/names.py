@@ -26,25 +26,17 @@ class Name(NamedTuple):
 
 # -v, --dry-run, --[no-]color, -Xlog
 FLAG = re.compile(r"(?<![\w/<.=*-])(--?)(\[no-?\])?([A-Za-z0-9?](?:[\w-]|\.(?=\w))*+)")
-SLASH = re.compile(
-    r"/[A-Za-z?][\w:-]*+(?![/.]\S|/)((?: [a-z][a-z-]*+(?![^\s,]))*)"
-)  # /chat save, but not /etc/x
-VARIABLE = re.compile(
-    r"\$?\{?([A-Z][A-Z0-9]*+(?:_(?:[A-Z0-9]++|<\w+>|\{\w+\}|\*))+|(?<=[${])[A-Z]{2,})\}?(?:=.*)?"
-)
+SLASH = re.compile(r"/[A-Za-z?][\w:-]*+(?![/.]\S|/)((?: [a-z][a-z-]*+(?![^\s,]))*)")  # /chat save, but not /etc/x
+VARIABLE = re.compile(r"\$?\{?([A-Z][A-Z0-9]*+(?:_(?:[A-Z0-9]++|<\w+>|\{\w+\}|\*))+|(?<=[${])[A-Z]{2,})\}?(?:=.*)?")
 # "theme": "dark", editor.font_size = 12, [tool.lint], $schema
 SETTING = re.compile(
     r"\[{0,2}[\"']?(\$?[A-Za-z_](?:[\w@*-]|<\w+>|\[\]|\.(?=[\w<*]))*+)[\"']?\]{0,2}(?: ?[:=](?!//).*)?"
 )
 TEMPLATE = re.compile(r"\$?\{\{? ?([\w.]+) ?\}\}?")  # ${workspacePath}, {{args}}
-FILE_ENDING = re.compile(
-    r"\.(?:md|json[cl5]?|toml|ya?ml|txt|ini|cfg|conf|lock|sh|ps1|pyi?|[jt]s|xml|env|db|sb)$"
-)
+FILE_ENDING = re.compile(r"\.(?:md|json[cl5]?|toml|ya?ml|txt|ini|cfg|conf|lock|sh|ps1|pyi?|[jt]s|xml|env|db|sb)$")
 PATH_SHAPE = re.compile(r"(?:<[^<>]{1,40}>|[\w~$%{}*.:@+/\\-])++")
 PLACEHOLDER = re.compile(r"<[^<>]*>|\{[^{}]*\}")
-LEADING_WORDS = re.compile(
-    r"[A-Za-z][\w.+-]*+(?: [a-z][a-z0-9-]*+(?![^\s,|]))*"
-)  # "tool add" in "tool add <name>"
+LEADING_WORDS = re.compile(r"[A-Za-z][\w.+-]*+(?: [a-z][a-z0-9-]*+(?![^\s,|]))*")  # "tool add" in "tool add <name>"
 RELEASE = re.compile(r"v\d+\.\d")  # v1.2, which is no name
 PROMPT = re.compile(r"^(?:[$>%❯] |PS> )")
 
@@ -99,7 +91,5 @@ def path_named(text: str) -> str:
 def is_distinctive(name: Name) -> bool:
     """Whether the name is one by its spelling alone: `maxTurns` is, `auto` could be any word."""
     if name.type is Type.WORD:
-        return any(mark in name.text for mark in "._$") or not (
-            name.text[1:].islower() or name.text.isupper()
-        )
+        return any(mark in name.text for mark in "._$") or not (name.text[1:].islower() or name.text.isupper())
     return name.type is not Type.KEY or "+" in name.text[1:] or name.text[1:].isdecimal()

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import accumulate
 
 from pipeline.model.source import Format, Snapshot
-from pipeline.read.blocks import Block, OverLimit, Shape
+from pipeline.read.blocks import TERMINAL_CODES, Block, OverLimit, Shape
 from pipeline.read.help import read_help
 from pipeline.read.html import read_html
 from pipeline.read.markdown import read_markdown
@@ -73,7 +73,8 @@ class Page:
 
 
 def read_page(snapshot: Snapshot) -> Page:
+    text = TERMINAL_CODES.sub("", snapshot.text) if "\x1b" in snapshot.text or "\b" in snapshot.text else snapshot.text
     try:
-        return Page(passages_of(READERS[snapshot.format](snapshot.text)))
+        return Page(passages_of(READERS[snapshot.format](text)))
     except OverLimit as error:
         return Page(refusal=str(error))

@@ -16,17 +16,13 @@ DETAIL_HEADING = re.compile(
 )
 # Headings that belong to the command above them, even when they have its level
 COMMAND_PART = re.compile(r"(?:usage|arguments|options|flags|(?:sub)?commands|examples?)$", re.IGNORECASE)
-VARIABLE_TAG = re.compile(
-    r"\[(?:env(?: var)?: *\"?|\$)([A-Z][A-Z0-9_]+)"
-)  # "[env: TOOL_HOME=]", "[$TOOL_HOME]"
+VARIABLE_TAG = re.compile(r"\[(?:env(?: var)?: *\"?|\$)([A-Z][A-Z0-9_]+)")  # "[env: TOOL_HOME=]", "[$TOOL_HOME]"
 HELP_ENTRY = re.compile(
     r"^ {1,8}--?\w[^\n#\\]{0,60}?(?:  +[A-Za-z(\[]|\n {8,}[A-Z])", re.MULTILINE
 )  # "  -v   Say more"
 ENTRIES_FOR_HELP = 2
 DEEPEST_HEADING = 6
-FIELDS = re.compile(
-    r"field|propert|key|param|attribute"
-)  # a column of an object's parts, which are no choices
+FIELDS = re.compile(r"field|propert|key|param|attribute")  # a column of an object's parts, which are no choices
 TERMINAL_TAB = re.compile(r"\b(?:CLI|[Tt]erminal|[Cc]ommand[ -][Ll]ine)\b")
 # A short heading or tab that names another way to use the product: "Desktop App", "IDEs"
 OTHER_TAB = re.compile(r"(?:\S+ ){0,2}(?:App|IDEs?|SDK|Desktop|Web|GUI|VS ?Code|JetBrains)")
@@ -103,9 +99,7 @@ class _Outline:
         headings = list(self.headings)
         for block in read_help(listing.text):
             is_heading = block.shape is Shape.HEADING
-            block = block._replace(
-                line=block.line + listing.line - 1, depth=block.depth + DEEPEST_HEADING * is_heading
-            )
+            block = block._replace(line=block.line + listing.line - 1, depth=block.depth + DEEPEST_HEADING * is_heading)
             (self._heading if is_heading else self._body)(block)
         self.headings = headings
         self._relocate()
@@ -136,9 +130,7 @@ class _Outline:
 
     def _body(self, block: Block) -> None:
         last = self.previous
-        after_term = (
-            block.shape is Shape.TERM and last and last.shape is Shape.TERM and last.depth == block.depth
-        )
+        after_term = block.shape is Shape.TERM and last and last.shape is Shape.TERM and last.depth == block.depth
         twin = self.entries[-1][1] if after_term and self.entries and not block.text.startswith("`") else None
         while self.entries and self.entries[-1][0] >= block.depth:
             self.entries.pop()
@@ -201,9 +193,7 @@ class _Outline:
                 for choice in group.split(" | ") if group.startswith("-") else ():
                     if command and (flags := tuple(flags_in(choice))):
                         number = block.line + offset
-                        self.synopses.append(
-                            Passage(number, [], flags, f"`{choice}`", self.trail, (command,), True)
-                        )
+                        self.synopses.append(Passage(number, [], flags, f"`{choice}`", self.trail, (command,), True))
 
 
 def _command_in(names: tuple[Name, ...], heading: Block) -> Name | None:
@@ -251,11 +241,7 @@ def _fold_alias_entries(passages: list[Passage]) -> list[Passage]:
     by_name = {(passage.under, name.text): passage for passage in passages for name in passage.names}
     kept = []
     for passage in passages:
-        alias = (
-            ALIAS_ENTRY.fullmatch(passage.parts[0].text)
-            if passage.names and len(passage.parts) == 1
-            else None
-        )
+        alias = ALIAS_ENTRY.fullmatch(passage.parts[0].text) if passage.names and len(passage.parts) == 1 else None
         target = by_name.get((passage.under, alias[1])) if alias else None
         if target and target.parts and not ALIAS_ENTRY.fullmatch(target.parts[0].text):
             target.names += passage.names

@@ -36,9 +36,7 @@ def names_path(wanted: str, found: str) -> bool:
     # ".tool/rules" in a project is not "~/.tool/rules"
     fixed_start = rooted or (others[0] in ("~", "") and len(steps) > 1 and steps[0].startswith("."))
     starts = range(1 if fixed_start else min(len(others), 50))
-    return any(
-        len(others) - start >= len(steps) and all(map(_same_step, steps, others[start:])) for start in starts
-    )
+    return any(len(others) - start >= len(steps) and all(map(_same_step, steps, others[start:])) for start in starts)
 
 
 def _same_step(wanted: str, found: str) -> bool:

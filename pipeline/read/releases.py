@@ -25,9 +25,7 @@ class Entry(NamedTuple):
 def entries_of(page: Page, product: str | None) -> list[Entry]:
     """With `product`, only what lies under a heading or tab that holds those words."""
     entries = []
-    titled: tuple[tuple[str, ...], str] | None = (
-        None  # a version given by a paragraph, and under which headings
-    )
+    titled: tuple[tuple[str, ...], str] | None = None  # a version given by a paragraph, and under which headings
     for passage in page.passages:
         if product and not any(product.casefold() in title.casefold() for title in passage.trail):
             continue
@@ -35,14 +33,8 @@ def entries_of(page: Page, product: str | None) -> list[Entry]:
         if len(text) < VERSION_LINE_LENGTH and VERSION_FIRST.match(text) and (version := find_version(text)):
             titled = (passage.trail, version)
             continue
-        version = next(
-            filter(None, (find_version(title) for title in reversed(passage.trail) if "." in title)), None
-        )
-        if (
-            titled
-            and passage.trail[: len(titled[0])] == titled[0]
-            and (not version or passage.trail == titled[0])
-        ):
+        version = next(filter(None, (find_version(title) for title in reversed(passage.trail) if "." in title)), None)
+        if titled and passage.trail[: len(titled[0])] == titled[0] and (not version or passage.trail == titled[0]):
             version = titled[1]
         if version and text:
             is_fix = any(FIX.match(words) for words in (text, passage.trail[-1] if passage.trail else ""))

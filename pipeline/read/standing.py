@@ -10,7 +10,9 @@ class Standing(StrEnum):
     REMOVED = "removed"
 
 
-_NOUN = r"(?:flag|option|setting|command|subcommand|variable|key|argument|parameter|feature|mode|alias|shortcut|field)s?"
+_NOUN = (
+    r"(?:flag|option|setting|command|subcommand|variable|key|argument|parameter|feature|mode|alias|shortcut|field)s?"
+)
 _SUBJECT = rf"(?:^|`|(?<![\w-])-{{1,2}}[\w-]{{1,60}}|\b(?:this|it|{_NOUN})|(?-i:[A-Z]_[A-Z]{{1,30}}))"
 _SINCE = r"(?:in|since|as of|from|with) (?:version |release |\w+ )?`?v?\d"
 # "Deprecated: use x", "[deprecated]", "this flag is deprecated", "will be removed in 3.0"
@@ -29,9 +31,7 @@ REMOVED = re.compile(
     rf"|(?:is |are )?no longer (?:supported|available|exists?|accepted|recogni[sz]ed)(?! (?:on|for|when|with|if)\b))|^renamed to\b",
     re.IGNORECASE,
 )
-CUE = re.compile(
-    r"deprecat|obsolete|supersed|phased|remov|dropped|retired|renamed|replaced|no longer", re.IGNORECASE
-)
+CUE = re.compile(r"deprecat|obsolete|supersed|phased|remov|dropped|retired|renamed|replaced|no longer", re.IGNORECASE)
 # "use `--new` instead", "renamed to --new"
 SUCCESSOR = re.compile(
     r"\b(?:use|renamed(?: to)?|replaced (?:by|with)|superseded by|in favou?r of) (?:the )?(`[^`]+`|-{1,2}\w[\w-]*|/\w[\w-]*|[A-Z]+_\w+)",

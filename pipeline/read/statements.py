@@ -79,11 +79,7 @@ class Statement:
 
     @property
     def aliases(self) -> list[str]:
-        return (
-            [unquote(name).removesuffix(" ...") for name in ALIAS.findall(self._aliases[1])]
-            if self._aliases
-            else []
-        )
+        return [unquote(name).removesuffix(" ...") for name in ALIAS.findall(self._aliases[1])] if self._aliases else []
 
     @cached_property
     def words(self) -> str:
@@ -139,9 +135,7 @@ class Statement:
         """
         if self.is_code:
             code = self.text[: len(self.text) - len(self.prose)]
-            named = [
-                name for word in code.split() for name in names_in(word.rstrip(",:")) if is_distinctive(name)
-            ]
+            named = [name for word in code.split() for name in names_in(word.rstrip(",:")) if is_distinctive(name)]
             named = [name for name in named if name.type is not Type.PATH]
             return named[0] if len(named) == 1 else None
         found = None
@@ -150,9 +144,7 @@ class Statement:
                 break
             called = self.text.startswith((" setting", " key", " option", " command"), written.end())
             for name in names_in(written[0].strip("`")):
-                if (called or is_distinctive(name)) and (
-                    after is not None or name.type not in (Type.PATH, Type.KEY)
-                ):
+                if (called or is_distinctive(name)) and (after is not None or name.type not in (Type.PATH, Type.KEY)):
                     found = name if written.end() >= (after or 0) else None
         return found
 

@@ -30,9 +30,7 @@ ENUMERATION = re.compile(
     r"(?<![^\s(])[^\s,()]++(?:(?:, (?!or |and )[^\s,()]++)++(?:,? (?:or|and) [^\s,()]++)?| or [^\s,()]++)"
 )
 ENUMERATION_GLUE = re.compile(r",? (?:or|and) |, ")
-SEQUENCE = re.compile(
-    r"order|preceden|priorit|first|then|respectively|sequence", re.IGNORECASE
-)  # order matters here
+SEQUENCE = re.compile(r"order|preceden|priorit|first|then|respectively|sequence", re.IGNORECASE)  # order matters here
 
 
 def word_set(text: str) -> frozenset[str]:
@@ -56,9 +54,7 @@ def sentences(text: str) -> list[str]:
             found.append(text[start : boundary.end()].strip())
             start = boundary.end()
     found.append(text[start:].strip())
-    return [
-        whole[at : at + LONGEST_SENTENCE] for whole in found for at in range(0, len(whole), LONGEST_SENTENCE)
-    ]
+    return [whole[at : at + LONGEST_SENTENCE] for whole in found for at in range(0, len(whole), LONGEST_SENTENCE)]
 
 
 def words(text: str) -> list[str]:

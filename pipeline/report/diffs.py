@@ -21,14 +21,10 @@ def diffs_of(case: Case) -> list[SourceDiff]:
     diffs = []
     for source in case.sources.values():
         if source.then and source.now and source.then.page is not source.now.page:
-            lines = list(unified_diff(_lines(source.then.page), _lines(source.now.page), n=1, lineterm=""))[
-                2:
-            ]
+            lines = list(unified_diff(_lines(source.then.page), _lines(source.now.page), n=1, lineterm=""))[2:]
             added, removed = (sum(line.startswith(sign) for line in lines) for sign in "+-")
             if lines:
-                diffs.append(
-                    SourceDiff(source.name, added, removed, lines[:LONGEST], max(0, len(lines) - LONGEST))
-                )
+                diffs.append(SourceDiff(source.name, added, removed, lines[:LONGEST], max(0, len(lines) - LONGEST)))
     return diffs
 
 

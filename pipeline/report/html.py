@@ -48,9 +48,7 @@ def with_code(text: str) -> Markup:
     pieces = str(escape(text)).split("`")
     if len(pieces) % 2 == 0:
         return Markup("`".join(pieces))
-    return Markup(
-        "".join(f"<code>{piece}</code>" if number % 2 else piece for number, piece in enumerate(pieces))
-    )
+    return Markup("".join(f"<code>{piece}</code>" if number % 2 else piece for number, piece in enumerate(pieces)))
 
 
 def verdict_of(finding: Finding) -> str:
@@ -61,10 +59,7 @@ def verdict_of(finding: Finding) -> str:
 
 
 def sections_of(sheet: SheetReport) -> list[tuple[str, list[tuple[int, RowReport]]]]:
-    return [
-        (section, list(rows))
-        for section, rows in groupby(enumerate(sheet.rows), lambda pair: pair[1].section)
-    ]
+    return [(section, list(rows)) for section, rows in groupby(enumerate(sheet.rows), lambda pair: pair[1].section)]
 
 
 def open_for(finding: Finding, today: date) -> str:

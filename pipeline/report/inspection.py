@@ -31,9 +31,7 @@ def explanation(bound: Bound, row: RowReport, sheet: SheetReport) -> str:
         "",
         paint(one_line("Searched: " + ", ".join(short_name(c.text.source) for c in bound.shelf.now)), DIM),
     ]
-    return "\n".join(
-        [*lines, *(finding_line(finding) for finding in sheet.findings if finding.id in row.findings)]
-    )
+    return "\n".join([*lines, *(finding_line(finding) for finding in sheet.findings if finding.id in row.findings)])
 
 
 def _subject(trace: Trace) -> list[str]:
@@ -56,10 +54,7 @@ def _subject(trace: Trace) -> list[str]:
 def _excerpt(excerpt: Excerpt, when: str) -> list[str]:
     evidence = excerpt.cite()
     verb = f"{when}{'defined' if excerpt.defines else 'mentioned'}".capitalize()
-    lines = [
-        f"  {verb} in {one_line(short_name(evidence.source))} "
-        + paint(f"{evidence.file}:{evidence.line}", DIM)
-    ]
+    lines = [f"  {verb} in {one_line(short_name(evidence.source))} " + paint(f"{evidence.file}:{evidence.line}", DIM)]
     lines.append(f"    {one_line(evidence.quote)}")
     return lines + [f"    - {one_line(fact)}" for fact in _facts(excerpt.facts)]
 

@@ -25,9 +25,7 @@ def code(text: str) -> str:
 
 def prose(text: str) -> str:
     words = one_line(text.replace("`", "")).split(" ")
-    return " ".join(
-        code(word) if LIVE_WORD.search(word) else PUNCTUATION.sub(r"\\\g<0>", word) for word in words
-    )
+    return " ".join(code(word) if LIVE_WORD.search(word) else PUNCTUATION.sub(r"\\\g<0>", word) for word in words)
 
 
 def link(label: str, source: str) -> str:
@@ -58,9 +56,7 @@ def render(report: Report) -> str:
     if left_out := Counter(noun for number, (_, noun, _) in enumerate(pieces) if number not in taken):
         what = ", ".join(count(number, noun) for noun, number in left_out.items())
         body.append(f"\n---\n\nLeft out to fit an issue: {what}. `reports/latest.html` has everything.")
-    return (
-        "\n".join([f"# docfresh report, {report.date}{' (offline)' if report.offline else ''}", *body]) + "\n"
-    )
+    return "\n".join([f"# docfresh report, {report.date}{' (offline)' if report.offline else ''}", *body]) + "\n"
 
 
 def _head(sheet: SheetReport) -> str:
@@ -71,9 +67,7 @@ def _head(sheet: SheetReport) -> str:
     lines += [f"- Rows: {phrases.tally(sheet)}.", f"- The sheet was {phrases.age(sheet)}."]
     lines += [f"- Versions: {prose(phrases.versions(sheet))}."] if phrases.versions(sheet) else []
     problems = phrases.not_checked(sheet)
-    lines += [
-        f"- Not checked: {link(source.source, source.source)}, {prose(why)}." for source, why in problems[:20]
-    ]
+    lines += [f"- Not checked: {link(source.source, source.source)}, {prose(why)}." for source, why in problems[:20]]
     lines += [f"- ... and {count(len(problems) - 20, 'more source')}."] if len(problems) > 20 else []
     return "\n".join(lines)
 
@@ -83,9 +77,7 @@ def _finding(finding: Finding, sheet: SheetReport) -> str:
         f"\n### {finding.kind}: {code(finding.subject[:200])}{' (new)' if finding.new else ''}\n",
         f"**{prose(finding.message)}**\n",
     ]
-    lines += [
-        f"- Row {code(row.cmd)} in {code(row.section)}: {prose(row.desc[:500])}" for row in finding.rows[:10]
-    ]
+    lines += [f"- Row {code(row.cmd)} in {code(row.section)}: {prose(row.desc[:500])}" for row in finding.rows[:10]]
     lines += [f"- ... and {count(len(finding.rows) - 10, 'more row')}."] if len(finding.rows) > 10 else []
     for evidence in finding.evidence:
         side = f"Says {code(evidence.stance)}" if evidence.stance else phrases.when(evidence).capitalize()

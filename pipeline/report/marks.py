@@ -35,11 +35,7 @@ def columns(finding: Finding) -> list[Column]:
             Column(
                 f"Says {stance}",
                 "side",
-                [
-                    _with_words(e, set(WORD.findall(stance)) - shared)
-                    for e in finding.evidence
-                    if e.stance == stance
-                ],
+                [_with_words(e, set(WORD.findall(stance)) - shared) for e in finding.evidence if e.stance == stance],
             )
             for stance in stances
         ]
@@ -51,17 +47,11 @@ def columns(finding: Finding) -> list[Column]:
             groups.setdefault(title, []).append(_against(evidence, []))
         return [Column(title, "side", quotes) for title, quotes in groups.items()]
     sides = (("Then", then, now), ("Now", now, then))
-    return [
-        Column(title, title.lower(), [_against(e, others) for e in own])
-        for title, own, others in sides
-        if own
-    ]
+    return [Column(title, title.lower(), [_against(e, others) for e in own]) for title, own, others in sides if own]
 
 
 def _with_words(evidence: Evidence, wanted: set[str]) -> Quote:
-    return Quote(
-        evidence, _merged([Piece(word, word in wanted and word[-1].isalnum()) for word in _words(evidence)])
-    )
+    return Quote(evidence, _merged([Piece(word, word in wanted and word[-1].isalnum()) for word in _words(evidence)]))
 
 
 def _against(evidence: Evidence, others: list[Evidence]) -> Quote:
@@ -69,9 +59,7 @@ def _against(evidence: Evidence, others: list[Evidence]) -> Quote:
     own = _words(evidence)
     solid = [number for number, word in enumerate(own) if word.strip()]
     matchers = [
-        SequenceMatcher(
-            None, [own[n] for n in solid], [w for w in _words(other) if w.strip()], autojunk=False
-        )
+        SequenceMatcher(None, [own[n] for n in solid], [w for w in _words(other) if w.strip()], autojunk=False)
         for other in others
     ]
     if not (best := max(matchers, key=SequenceMatcher.ratio, default=None)):

@@ -78,7 +78,5 @@ def commands(finding: Finding, sheet: SheetReport) -> list[str]:
         return [f"docfresh verify {shlex.quote(sheet.id)}"]
     fix = [f"docfresh fix {finding.id}"] if finding.edits else []
     return fix + (
-        [f"docfresh accept {finding.id}"]
-        if finding.kind.can_be_accepted and not finding.kind.is_notice
-        else []
+        [f"docfresh accept {finding.id}"] if finding.kind.can_be_accepted and not finding.kind.is_notice else []
     )

@@ -36,9 +36,7 @@ def sheet_summary(sheet: SheetReport, most: int | None, with_news: bool = True) 
     lines += [f"  {finding_line(finding, with_news)}" for finding in findings if finding.id in shown]
     if len(findings) > len(shown):
         lines.append(f"  ... and {len(findings) - len(shown)} more: docfresh status {sheet.id}")
-    lines += [
-        one_line(f"  The {aid.role} is {why}.") for aid, why in phrases.not_checked(sheet) if aid.role.is_aid
-    ]
+    lines += [one_line(f"  The {aid.role} is {why}.") for aid, why in phrases.not_checked(sheet) if aid.role.is_aid]
     aside = [f"{number} {kind}" for kind, number in Counter(notice.kind for notice in sheet.notices).items()]
     aside = [f"Notices: {', '.join(aside)}."] if aside else []
     aside += [f"Accepted: {len(sheet.accepted)}."] if sheet.accepted else []

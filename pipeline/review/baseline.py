@@ -30,14 +30,10 @@ def move_baseline(
     remaining = judge(case_of(moved), only).findings
     before, after = ({finding.id for finding in findings} for findings in (report.findings, remaining))
     is_partial = any(source.outdated or source.status is Status.UNREADABLE for source in report.sources)
-    moved.decisions = {
-        key: decision for key, decision in moved.decisions.items() if key in after or is_partial
-    }
+    moved.decisions = {key: decision for key, decision in moved.decisions.items() if key in after or is_partial}
     return Move(
         state=moved,
-        brings_up=[
-            finding for finding in remaining if finding.id not in before and not finding.kind.is_notice
-        ],
+        brings_up=[finding for finding in remaining if finding.id not in before and not finding.kind.is_notice],
     )
 
 
@@ -59,9 +55,7 @@ def _moved(state: State, case: Case) -> State:
         elif source.status is Status.GONE and not source.role.is_aid:
             sources[name] = replace(kept, latest=None, verified=None)
         elif (
-            source.status is Status.UNREADABLE
-            or case.is_outdated(source)
-            or source.role in (Role.CHANGELOG, Role.LEAD)
+            source.status is Status.UNREADABLE or case.is_outdated(source) or source.role in (Role.CHANGELOG, Role.LEAD)
         ):
             sources[name] = kept
         else:
@@ -77,9 +71,7 @@ def _follows_from(finding: Finding, accepted: list[Finding]) -> Finding | None:
     for cause in accepted if is_absence else ():
         same_rows = finding.rows and set(finding.rows) <= set(cause.rows)
         if cause.kind in GONE and (
-            same_rows
-            or cause.subject == finding.subject
-            or (cause.kind is Kind.SOURCE_GONE and not finding.rows)
+            same_rows or cause.subject == finding.subject or (cause.kind is Kind.SOURCE_GONE and not finding.rows)
         ):
             return cause
     return None

@@ -30,9 +30,7 @@ class Desk:
     file: SheetFile
     cache: Cache
     today: date
-    only: Collection[str] | None = (
-        None  # judge just the rows with these cmds: quick, but no basis for `verify`
-    )
+    only: Collection[str] | None = None  # judge just the rows with these cmds: quick, but no basis for `verify`
 
     def __post_init__(self) -> None:
         self.store = Store(self.workspace.root)
@@ -105,9 +103,7 @@ def find(desks: list[Desk], errors: list[str], wanted: str) -> Found:
     """A finding by its id, or by the start of it."""
     wanted, errors = wanted.lower(), list(errors)
     if len(wanted) < SHORTEST_ID:
-        raise DocfreshError(
-            f'"{wanted}" is too short for the id of a finding; give at least {SHORTEST_ID} characters.'
-        )
+        raise DocfreshError(f'"{wanted}" is too short for the id of a finding; give at least {SHORTEST_ID} characters.')
     for search in (_where_it_was, _everywhere):
         found = []
         for desk in desks:

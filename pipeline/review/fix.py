@@ -58,9 +58,7 @@ def fix_all(desk: Desk, findings: list[Finding], dry_run: bool = False) -> tuple
 
 
 def diff(label: str, before: str, after: str) -> list[str]:
-    old, new = (
-        QUOTED_URL.sub(_without_secrets, text).replace("\r\n", "\n").split("\n") for text in (before, after)
-    )
+    old, new = (QUOTED_URL.sub(_without_secrets, text).replace("\r\n", "\n").split("\n") for text in (before, after))
     return list(unified_diff(old, new, label, label, n=1, lineterm=""))
 
 

@@ -15,10 +15,7 @@ def as_text(finding: Finding) -> str:
     rows = [f"cmd: {one_line(row.cmd)}\ndesc: {one_line(row.desc)}\n" for row in finding.rows]
     notes = [finding.message, *(f"{when(evidence)}: {evidence.quote}" for evidence in finding.evidence)]
     return (
-        "\n".join(
-            [*rows, "# To drop a row, leave its cmd empty.", *(f"# {one_line(note)}" for note in notes)]
-        )
-        + "\n"
+        "\n".join([*rows, "# To drop a row, leave its cmd empty.", *(f"# {one_line(note)}" for note in notes)]) + "\n"
     )
 
 
@@ -42,7 +39,5 @@ def apply(file: SheetFile, rows: list[RowRef], edited: str) -> str:
         if not cmd:
             edits.append(Edit(action="drop", path=path, summary=""))
         for key, old, new in (("cmd", row.cmd, cmd), ("desc", row.desc, desc)) if cmd else ():
-            edits += (
-                [Edit(action="set", path=[*path, key], value=new, summary="")] if new != one_line(old) else []
-            )
+            edits += [Edit(action="set", path=[*path, key], value=new, summary="")] if new != one_line(old) else []
     return fix.apply(file.text, edits)

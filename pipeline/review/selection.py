@@ -22,9 +22,7 @@ def select(
         chosen = [(desk, list({f.id: f for d, f, _ in found if d is desk}.values())) for desk in desks]
     else:
         _require_known("kind", kinds, list(Kind))
-        _require_known(
-            "section", sections, [section.id for desk in desks for section in desk.file.sheet.sections]
-        )
+        _require_known("section", sections, [section.id for desk in desks for section in desk.file.sheet.sections])
         chosen = [
             (desk, [f for f in desk.report.findings if f.state == state and _matches(f, kinds, sections)])
             for desk in desks
@@ -43,6 +41,4 @@ def _matches(finding: Finding, kinds: Sequence[str], sections: Sequence[str]) ->
 def _require_known(what: str, given: Sequence[str], known: Sequence[str]) -> None:
     for name in given:
         if name not in known:
-            raise DocfreshError(
-                f'There is no {what} "{name}". Choose from: {", ".join(dict.fromkeys(known))}.'
-            )
+            raise DocfreshError(f'There is no {what} "{name}". Choose from: {", ".join(dict.fromkeys(known))}.')

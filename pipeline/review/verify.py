@@ -28,19 +28,11 @@ class Verified:
 def obstacles(desk: Desk, allow_unreadable: bool = False) -> list[Obstacle]:
     run = desk.last_run
     if run is None:
-        return [
-            Obstacle("No online check of this sheet has been completed here. Run `docfresh check` first.")
-        ]
+        return [Obstacle("No online check of this sheet has been completed here. Run `docfresh check` first.")]
     if not set(desk.state.latest_digests) <= set(run.digests):
-        return [
-            Obstacle(
-                "The snapshots are not those that the last check here judged. Run `docfresh check` first."
-            )
-        ]
+        return [Obstacle("The snapshots are not those that the last check here judged. Run `docfresh check` first.")]
     found = []
-    if unreadable := [
-        f for f in desk.report.to_review if f.kind is Kind.SOURCE_UNREADABLE and not allow_unreadable
-    ]:
+    if unreadable := [f for f in desk.report.to_review if f.kind is Kind.SOURCE_UNREADABLE and not allow_unreadable]:
         found.append(
             Obstacle(
                 "A source was not read. Check again, or pass --allow-unreadable to leave its baseline as it is.",
@@ -68,9 +60,7 @@ def verify(desk: Desk) -> Verified:
     if file.sheet.stale is not None:
         text = jsontext.set_value(text, ["stale"], False)
 
-    left_alone = [
-        source.source for source in report.sources if source.outdated or source.status is Status.UNREADABLE
-    ]
+    left_alone = [source.source for source in report.sources if source.outdated or source.status is Status.UNREADABLE]
     accepted = {finding.id: finding.decision for finding in report.accepted if finding.decision}
     state = move.state
     last = state.reviews[-1] if state.reviews else None
@@ -86,9 +76,5 @@ def verify(desk: Desk) -> Verified:
     desk.file, desk.state = file.save(text), state
     desk.changed()
     remaining = {finding.id for finding in desk.report.findings}
-    desk.store.save_first_seen(
-        file.sheet.id, {key: day for key, day in state.first_seen.items() if key in remaining}
-    )
-    return Verified(
-        run.day, version, [notice for notice in report.notices if notice.id not in remaining], left_alone
-    )
+    desk.store.save_first_seen(file.sheet.id, {key: day for key, day in state.first_seen.items() if key in remaining})
+    return Verified(run.day, version, [notice for notice in report.notices if notice.id not in remaining], left_alone)

@@ -53,9 +53,7 @@ class Cache:
 
     def _put(self, key: str, value: bytes) -> None:
         with suppress(sqlite3.Error):
-            self._database.execute(
-                "REPLACE INTO entries VALUES (?, ?, julianday(), ?)", [key, __version__, value]
-            )
+            self._database.execute("REPLACE INTO entries VALUES (?, ?, julianday(), ?)", [key, __version__, value])
 
     def get(self, kind: type[M], key: str) -> M | None:
         with suppress(ValidationError):

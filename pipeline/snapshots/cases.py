@@ -27,17 +27,13 @@ def case_of(
     def text(name: str, side: Side, snapshot: Snapshot | None) -> Text | None:
         if snapshot is None:
             return None
-        return Text(
-            name, side, f"snapshots/{sheet.id}/{file_of(name, side, snapshot.format)}", read(snapshot)
-        )
+        return Text(name, side, f"snapshots/{sheet.id}/{file_of(name, side, snapshot.format)}", read(snapshot))
 
     sources = {}
     for name in dict.fromkeys([*roles, *state.sources]):
         kept = state.sources.get(name) or Kept(roles[name], Status.OK, today)
         if kept.latest is None and kept.status in (Status.OK, Status.MOVED):
-            kept = replace(
-                kept, status=Status.UNREADABLE, reason="no reading of it is stored; run `docfresh check`"
-            )
+            kept = replace(kept, status=Status.UNREADABLE, reason="no reading of it is stored; run `docfresh check`")
         failure = (failures or {}).get(name)
         sources[name] = Source(
             name=name,
@@ -52,6 +48,4 @@ def case_of(
             moved_to=kept.moved_to,
             version=kept.version,
         )
-    return Case(
-        sheet, sources, today, tool, config.max_age_days, state.baseline, state.decisions, state.first_seen
-    )
+    return Case(sheet, sources, today, tool, config.max_age_days, state.baseline, state.decisions, state.first_seen)

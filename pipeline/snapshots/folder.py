@@ -20,9 +20,7 @@ class Folder:
         inside = (path / name for name in (".pending", ".staging", *subfolders))
         for folder in (path, *inside) if subfolders else ():
             if folder.is_symlink():  # it could have come with a pull request, and lead anywhere
-                raise DocfreshError(
-                    f"{folder} is a symbolic link; docfresh keeps snapshots inside the workspace."
-                )
+                raise DocfreshError(f"{folder} is a symbolic link; docfresh keeps snapshots inside the workspace.")
 
     def read(self, name: str) -> str | None:
         """Line ends and a BOM are undone, as git or an editor may have added them."""
@@ -50,9 +48,7 @@ class Folder:
                         path.unlink()
         except OSError as error:
             shutil.rmtree(self._staging, ignore_errors=True)
-            raise DocfreshError(
-                f"{self.path}: cannot be written: {error.strerror}. Nothing was lost."
-            ) from error
+            raise DocfreshError(f"{self.path}: cannot be written: {error.strerror}. Nothing was lost.") from error
 
     def _finish(self) -> None:
         shutil.rmtree(self._staging, ignore_errors=True)

@@ -36,9 +36,7 @@ def take_in(
             status = Status.GONE if isinstance(reading, Gone) else Status.UNREADABLE
             # The first reason stands, so that one more night of the same outage changes no file.
             state.sources[name] = (
-                kept
-                if kept.status is status
-                else replace(kept, status=status, since=today, reason=reading.reason)
+                kept if kept.status is status else replace(kept, status=status, since=today, reason=reading.reason)
             )
     for name, kept in list(state.sources.items()):
         # A page or a probe that was dropped still has a past to be judged against, until the next review.
@@ -57,9 +55,7 @@ def _examined(name: str, got: Got, last: Snapshot | None, read: Reader) -> Readi
         cut_short = not got.framed and doubt.cut_short(got.snapshot.text, last.text)
         why = "it seems to be cut short" if cut_short else doubt.collapsed(page, last_page)
     if why and not page.refusal:
-        return Unreadable(
-            f"{why}. If it really is like that now, run `docfresh check --trust {shlex.quote(name)}`"
-        )
+        return Unreadable(f"{why}. If it really is like that now, run `docfresh check --trust {shlex.quote(name)}`")
     return Unreadable(why) if why else got
 
 

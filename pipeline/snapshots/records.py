@@ -83,9 +83,7 @@ def parse(kind: type[R], text: str, label: str) -> R:
     try:
         stated = Record.model_validate_json(text).format
         if stated > FORMAT:
-            raise DocfreshError(
-                f"{label} has format {stated}; this docfresh reads up to {FORMAT}. Upgrade docfresh."
-            )
+            raise DocfreshError(f"{label} has format {stated}; this docfresh reads up to {FORMAT}. Upgrade docfresh.")
         return kind.model_validate_json(text)
     except ValidationError as error:
         first = error.errors()[0]

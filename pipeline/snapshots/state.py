@@ -52,9 +52,7 @@ class State:
 def file_of(source: str, side: Side, form: Format) -> str:
     """Named after the source. The hash keeps any two apart, on a disk that ignores case too."""
     readable = source.partition("://")[2].partition("/")[2] if is_url(source) else source
-    slug = "-".join(re.findall("[a-z0-9]+", re.sub(r"\.(?:mdx?|html?|txt)$", "", readable.lower())))[
-        -60:
-    ].strip("-")
+    slug = "-".join(re.findall("[a-z0-9]+", re.sub(r"\.(?:mdx?|html?|txt)$", "", readable.lower())))[-60:].strip("-")
     return f"{side}/{slug or 'home'}.{hashlib.sha256(source.encode()).hexdigest()[:12]}.{ENDINGS[form]}"
 
 

@@ -96,9 +96,7 @@ def read_record(kind: type[R], text: str, label: str) -> R:
         raise DocfreshError(f"{error}. Mend it, or bring it back with `git restore {label}`.") from error
 
 
-def _snapshot(
-    state: State, folder: Folder, source: str, side: Side, stored: Stored | None
-) -> Snapshot | None:
+def _snapshot(state: State, folder: Folder, source: str, side: Side, stored: Stored | None) -> Snapshot | None:
     if stored is None:
         return None
     name = file_of(source, side, stored.format)

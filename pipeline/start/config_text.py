@@ -33,9 +33,7 @@ def entry_text(entry: Entry) -> str:
     lines.append(f"{off if entry.has_version else '# '}version: {flow([entry.program, '--version'])}")
     lines += [f"{off}help:", f"{off}  - {flow([entry.program, '--help'])}"]
     if entry.subcommands:
-        lines.append(
-            "  # Try each by hand before you uncomment it: some programs run a subcommand in spite of --help."
-        )
+        lines.append("  # Try each by hand before you uncomment it: some programs run a subcommand in spite of --help.")
         lines += [f"  # - {flow([entry.program, *words.split(), '--help'])}" for words in entry.subcommands]
     lines += [
         "# index: https://example.com/llms.txt  # or a sitemap",
@@ -45,7 +43,5 @@ def entry_text(entry: Entry) -> str:
 
 
 def config_text(entries: list[Entry], private_hosts: list[str]) -> str:
-    fetch = (
-        f"\nfetch:\n  private_hosts: {flow(private_hosts)}  # loopback or private hosts that may be fetched\n"
-    )
+    fetch = f"\nfetch:\n  private_hosts: {flow(private_hosts)}  # loopback or private hosts that may be fetched\n"
     return f"{HEAD}{fetch}\nsheets:  # by the id in each data/*.json\n" + "".join(map(entry_text, entries))

@@ -41,9 +41,7 @@ def draft_sheet(
                 )
         if groups:
             section_id = _unused(
-                "help"
-                if is_help
-                else slug(short_name(text.source).rpartition(".")[0] or short_name(text.source)),
+                "help" if is_help else slug(short_name(text.source).rpartition(".")[0] or short_name(text.source)),
                 sections,
             )
             sections[section_id] = {
@@ -57,9 +55,7 @@ def draft_sheet(
 
 def subcommands(program: str, help_text: Text) -> list[str]:
     catalog = Catalog(help_text, [program], is_help=True)
-    names: list[Name] = [
-        subject.name for subject, _ in worth_a_row(catalog) if subject.name.type is Type.COMMAND
-    ]
+    names: list[Name] = [subject.name for subject, _ in worth_a_row(catalog) if subject.name.type is Type.COMMAND]
     return [name.text.removeprefix(f"{program} ") for name in names if name.text != f"{program} help"]
 
 

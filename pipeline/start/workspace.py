@@ -26,9 +26,7 @@ from pipeline.workspace.folder import Workspace
 from pipeline.workspace.sheet_file import SheetFile
 
 
-def start(
-    config_path: Path, sheet: Path | None, program: str | None, docs: list[str], now: datetime
-) -> list[str]:
+def start(config_path: Path, sheet: Path | None, program: str | None, docs: list[str], now: datetime) -> list[str]:
     """Returns what to tell the user."""
     if docs and (sheet or not program):
         raise DocfreshError("--docs drafts a new sheet: give --program with it, and no existing sheet.")
@@ -42,17 +40,9 @@ def start(
         entry, text, private = asyncio.run(_draft(program, docs, existing or Config(), now))
         entries, new_files[root / "data" / f"{entry.sheet_id}.json"] = [entry], text
     else:
-        files = [
-            SheetFile.load(path, str(path))
-            for path in ([sheet] if sheet else sorted(root.glob("data/*.json")))
-        ]
-        entries = [
-            Entry(f.sheet.id, program or next(iter(programs_of(f.sheet)), "tool"), bool(program))
-            for f in files
-        ]
-        outside = [
-            file for file in files if file.path.absolute().parent.resolve() != (root / "data").resolve()
-        ]
+        files = [SheetFile.load(path, str(path)) for path in ([sheet] if sheet else sorted(root.glob("data/*.json")))]
+        entries = [Entry(f.sheet.id, program or next(iter(programs_of(f.sheet)), "tool"), bool(program)) for f in files]
+        outside = [file for file in files if file.path.absolute().parent.resolve() != (root / "data").resolve()]
         new_files |= {root / "data" / f"{file.sheet.id}.json": file.text for file in outside}
     if existing is None:
         new_files[config_path] = config_text(entries, private)
@@ -64,9 +54,7 @@ def start(
     return [*(f"Wrote {path}." for path in new_files), *_next_steps(config_path, existing, entries, private)]
 
 
-def _next_steps(
-    config_path: Path, existing: Config | None, entries: list[Entry], private: list[str]
-) -> list[str]:
+def _next_steps(config_path: Path, existing: Config | None, entries: list[Entry], private: list[str]) -> list[str]:
     if not entries:
         return ["Next: put a sheet in data/, or draft one with `docfresh init --program NAME --docs URL`."]
     steps = []
@@ -79,9 +67,7 @@ def _next_steps(
     return [*steps, f"Next: look over {config_path} and the sheet, then run `docfresh check`."]
 
 
-async def _draft(
-    program: str, docs: list[str], config: Config, now: datetime
-) -> tuple[Entry, str, list[str]]:
+async def _draft(program: str, docs: list[str], config: Config, now: datetime) -> tuple[Entry, str, list[str]]:
     for url in docs:
         try:
             if secrets_in(check_url(url)):
@@ -92,9 +78,7 @@ async def _draft(
     fetch = config.fetch.model_copy(update={"private_hosts": [*config.fetch.private_hosts, *private]})
     with memory_cache() as cache:
         async with Collector(fetch, Path.cwd(), cache) as collector:
-            probed = await collector.commands(
-                Tool(version=[program, "--version"], help=[[program, "--help"]])
-            )
+            probed = await collector.commands(Tool(version=[program, "--version"], help=[[program, "--help"]]))
             fetched = await collector.pages(docs)
     (_, printed_version), (help_source, printed_help) = probed.items()
     help_text = _text(help_source, printed_help)

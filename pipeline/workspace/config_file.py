@@ -39,9 +39,7 @@ class ConfigFile:
             raise DocfreshError(f"{self.label}: it nests too deeply.") from error
         except YAMLError as error:
             mark = getattr(error, "problem_mark", None)
-            cause = str(getattr(error, "problem", None) or "it holds a control character").partition(
-                " with value"
-            )[0]
+            cause = str(getattr(error, "problem", None) or "it holds a control character").partition(" with value")[0]
             raise DocfreshError(
                 f"{self.label}{f':{mark.line + 1}' if mark else ''}: not valid YAML: {cause}."
             ) from error

@@ -33,7 +33,9 @@ class Workspace:
 
     def sheets(self, wanted: Sequence[str] = ()) -> tuple[list[SheetFile], list[str]]:
         """The sheets that load, and why the others do not. A sheet is named by its id or its file."""
-        paths = sorted(path for path in (self.root / "data").glob("*.json") if not path.name.startswith("."))
+        paths = sorted(
+            path for path in (self.root / "data").glob("*.[jJ][sS][oO][nN]") if not path.name.startswith(".")
+        )
         if not paths:
             raise DocfreshError(f"{self.root / 'data'} holds no sheet. Add one, or run `docfresh init`.")
         files: dict[str, SheetFile] = {}

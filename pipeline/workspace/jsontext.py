@@ -8,9 +8,7 @@ from typing import NamedTuple
 from pipeline.workspace.problems import Path
 
 BETWEEN = re.compile(r"[\s\ufeff,:]*")
-CHARACTER = re.compile(
-    r"\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|\\u\w{4}|\\.|.", re.DOTALL
-)  # one, as JSON writes it
+CHARACTER = re.compile(r"\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|\\u\w{4}|\\.|.", re.DOTALL)  # one, as JSON writes it
 ESCAPED_LETTER = re.compile(r"\\u(?!00[0-7])")  # a file with these wants its non-ASCII escaped
 _decode = json.JSONDecoder().raw_decode
 
@@ -73,9 +71,7 @@ def _respell(text: str, written: str, old: str, new: str) -> str:
 
 
 def _dump(text: str, value: object) -> str:
-    return json.dumps(
-        value, ensure_ascii=text.lstrip("\ufeff").isascii() and bool(ESCAPED_LETTER.search(text))
-    )
+    return json.dumps(value, ensure_ascii=text.lstrip("\ufeff").isascii() and bool(ESCAPED_LETTER.search(text)))
 
 
 def _add_key(text: str, path: Path, value: object) -> str:

@@ -30,17 +30,8 @@ def cause_of(error: ErrorDetails) -> str:
     if error["type"].startswith("date_"):
         return 'must be a date such as "2026-03-31"'
     if error["type"] == "string_pattern_mismatch":
-        return (
-            "may hold only letters, digits, '.', '_' and '-'"
-            if error["loc"] == ("id",)
-            else "must not be empty"
-        )
-    text = (
-        error["msg"]
-        .removeprefix("Value error, ")
-        .replace("Input should", "must")
-        .replace("String should", "must")
-    )
+        return "may hold only letters, digits, '.', '_' and '-'" if error["loc"] == ("id",) else "must not be empty"
+    text = error["msg"].removeprefix("Value error, ").replace("Input should", "must").replace("String should", "must")
     return CAUSES.get(error["type"], text)
 
 

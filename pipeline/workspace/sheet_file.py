@@ -37,9 +37,7 @@ class SheetFile:
 
     def require_unchanged(self) -> None:
         if read_text(self.path, self.label) != self.text:
-            raise DocfreshError(
-                f"{self.label} changed while docfresh was working, so it was left alone. Try again."
-            )
+            raise DocfreshError(f"{self.label} changed while docfresh was working, so it was left alone. Try again.")
 
     def save(self, text: str) -> "SheetFile":
         edited = self.edited(text)
@@ -82,9 +80,5 @@ def _explain(error: ErrorDetails, text: str, label: str, data: Any) -> str:
     path = problems.path_of(error)
     section = data["sections"][path[1]].get("id") if len(path) > 2 else None
     where = f' (section "{section}")' if isinstance(section, str) else ""
-    what = (
-        f"{problems.dotted(path)}{where} "
-        if path
-        else ("" if error["type"] == "value_error" else "the sheet ")
-    )
+    what = f"{problems.dotted(path)}{where} " if path else ("" if error["type"] == "value_error" else "the sheet ")
     return f"{label}:{jsontext.line_of(text, path)}: {what}{problems.cause_of(error)}."

@@ -25,11 +25,7 @@ def test_explain_and_coverage(space):
     space.write_sheet(["--soak <time> :: Default `20m`."])
     space.night()
     explained = space.run("explain", "kiln", "--soak").stdout
-    assert (
-        "Subject: the flag --soak" in explained
-        and "Defined in flags.md" in explained
-        and "\x1b" not in explained
-    )
+    assert "Subject: the flag --soak" in explained and "Defined in flags.md" in explained and "\x1b" not in explained
     assert "--beep, --candle" in space.run("coverage", "data/kiln.json").stdout
 
 

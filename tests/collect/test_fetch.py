@@ -20,9 +20,7 @@ from tests.support.space import program
 
 def read_all(urls, resolve=guard.system_resolver, **settings):
     async def run(cache):
-        client = Fetcher(
-            Fetch(**{"private_hosts": ["127.0.0.1"], "retries": 0, **settings}), cache, Secrets(), resolve
-        )
+        client = Fetcher(Fetch(**{"private_hosts": ["127.0.0.1"], "retries": 0, **settings}), cache, Secrets(), resolve)
         try:
             return await asyncio.gather(*(read_url(client, url) for url in urls))
         finally:
@@ -192,18 +190,13 @@ def test_robots_that_cannot_be_reached_allow_nothing(site):
 )
 def test_the_guard_refuses_a_name_with_any_private_address(address):
     with pytest.raises(fetcher.Fault, match="private_hosts"):
-        asyncio.run(
-            guard.addresses_of("docs.test", 443, [], resolving_to("93.184.216.34", address), proxied=False)
-        )
+        asyncio.run(guard.addresses_of("docs.test", 443, [], resolving_to("93.184.216.34", address), proxied=False))
 
 
 def test_the_guard_holds_on_every_hop(site, other_site):
     site.pages["/a"] = reply(302, Location=other_site.url("/secret", host="localhost"))
     assert "private_hosts" in read(site.url("/a")).reason
-    assert (
-        "private_hosts"
-        in read(other_site.url("/secret"), private_hosts=[f"127.0.0.1:{site.server_port}"]).reason
-    )
+    assert "private_hosts" in read(other_site.url("/secret"), private_hosts=[f"127.0.0.1:{site.server_port}"]).reason
     assert other_site.requests == []
 
 

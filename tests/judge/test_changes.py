@@ -7,10 +7,10 @@ from tests.support.judging import help_text, judged, kinds, verdicts
 OTHERS = "\n- `--vent`: Open the roof damper.\n- `--cone`: Choose how hot to fire."
 HOLD = "- `--soak`: Time to hold the peak temperature."
 RAMP = "- `--ramp`: How fast to heat: `slow` or `fast`."
-TABLE = (
-    "| Flag | Type | Default | Meaning |\n|-|-|-|-|\n| `--soak` | duration | `5m` | Time to hold the peak. |"
+TABLE = "| Flag | Type | Default | Meaning |\n|-|-|-|-|\n| `--soak` | duration | `5m` | Time to hold the peak. |"
+THREE = (
+    "| Flag | Meaning |\n|-|-|\n| `--soak` | Hold the peak. |\n| `--a1` | Open the vent. |\n| `--a2` | Ring the bell. |"
 )
-THREE = "| Flag | Meaning |\n|-|-|\n| `--soak` | Hold the peak. |\n| `--a1` | Open the vent. |\n| `--a2` | Ring the bell. |"
 
 CHANGES = {
     "gone": ("--soak", HOLD + OTHERS, OTHERS, ["removed"]),
@@ -103,9 +103,7 @@ def test_a_fixture_against_itself_finds_nothing(name):
 
 def test_a_move_between_sources_or_formats_is_no_change():
     moved = "<dl><dt>--soak</dt><dd>Time to hold the peak temperature.</dd></dl>"
-    report = judged(
-        "--soak", {"a.md": HOLD + OTHERS, "b.html": "<p>Soon."}, {"a.md": OTHERS, "b.html": moved}
-    )
+    report = judged("--soak", {"a.md": HOLD + OTHERS, "b.html": "<p>Soon."}, {"a.md": OTHERS, "b.html": moved})
     assert (report.findings, verdicts(report)) == ([], ["fresh"])
 
 

@@ -35,15 +35,12 @@ HELP = help_text(
 )
 def test_conflicts_on_a_first_night(row, text, conflict):
     report = judged(row, {"help": HELP, "a.md": text})
-    assert (kinds(report), verdicts(report)) == (
-        (["conflict"], ["contradicted"]) if conflict else ([], ["fresh"])
-    )
+    assert (kinds(report), verdicts(report)) == ((["conflict"], ["contradicted"]) if conflict else ([], ["fresh"]))
 
 
 def test_a_conflict_shows_both_sides_and_suggests_no_edit():
     then, now = (
-        {"help": HELP.replace("5m", value), "a.md": "- `--soak`: Hold. Default: `9m`"}
-        for value in ("9m", "5m")
+        {"help": HELP.replace("5m", value), "a.md": "- `--soak`: Hold. Default: `9m`"} for value in ("9m", "5m")
     )
     conflict, default = judged("--soak :: Default `9m`.", then, now).findings
     assert conflict.message == "The default of --soak is 5m0s in kiln --help, but 9m in a.md."

@@ -55,8 +55,7 @@ def test_notices_change_no_verdict(added, expected):
 def test_release_notes_after_the_sheets_version():
     tool = {"changelog": SITE + "log.md", "changelog_heading": "CLI"}
     nights = (
-        {"a.md": f"{text}\n- `--beep`: Buzz.", "log.md": CHANGELOG}
-        for text in (HOLD, "- `--soak`: Hold the lid.")
+        {"a.md": f"{text}\n- `--beep`: Buzz.", "log.md": CHANGELOG} for text in (HOLD, "- `--soak`: Hold the lid.")
     )
     report = judged(["--soak", "--beep"], *nights, tool=tool, version="1.2.0")
     change, fix = report.notices
@@ -84,9 +83,7 @@ def test_shapes_of_changelog(name, text):
 
 @pytest.mark.parametrize(("verified", "overdue"), [("2030-02-19", False), ("2030-02-18", True), (None, True)])
 def test_overdue(verified, overdue):
-    assert [finding.kind for finding in judged("--soak", HOLD, lastVerified=verified).findings] == [
-        "overdue"
-    ] * overdue
+    assert [finding.kind for finding in judged("--soak", HOLD, lastVerified=verified).findings] == ["overdue"] * overdue
 
 
 def test_coverage():

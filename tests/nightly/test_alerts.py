@@ -58,9 +58,7 @@ def test_a_failure_that_could_not_be_told_is_told_after_the_recovery(space, inbo
     inbox.pages["/one"] = reply(200)
     tonight(space, target(inbox))
     tonight(space, target(inbox))
-    assert (
-        received(inbox) == ["The check failed: the disk is full."] * 2
-    )  # the refused one, and the one that arrived
+    assert received(inbox) == ["The check failed: the disk is full."] * 2  # the refused one, and the one that arrived
 
 
 def test_a_failed_run_is_told_once_even_when_the_config_is_at_fault(space, inbox, monkeypatch):

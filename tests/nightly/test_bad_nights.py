@@ -72,9 +72,7 @@ def test_a_bad_night_changes_nothing_and_the_next_good_one_is_quiet(space, fault
         ["stale", "unchecked", "unchecked"],
     )
     assert space.check(offline=True).exit_code == 3
-    assert {
-        name: data for name, data in space.files().items() if not name.endswith(".json")
-    }.items() <= before.items()
+    assert {name: data for name, data in space.files().items() if not name.endswith(".json")}.items() <= before.items()
 
     space.site.pages["/flags.md"] = good
     space.configure(fetch={"timeout": 30})
@@ -91,9 +89,7 @@ def test_a_first_reading_that_is_bad_is_no_baseline(space):
 
 def test_a_real_rewrite_gets_through(space):
     space.night()
-    space.site.pages["/flags.md"] = (
-        "# Options\n\n- `--glaze`: Pick a recipe from the book.\n- `--wheel`: Spin it."
-    )
+    space.site.pages["/flags.md"] = "# Options\n\n- `--glaze`: Pick a recipe from the book.\n- `--wheel`: Spin it."
     assert kinds(space.night()) == ["removed"] * 3
 
 

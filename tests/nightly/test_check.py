@@ -59,9 +59,7 @@ def test_a_fresh_clone_with_windows_line_ends_gives_the_same_findings(space, tmp
     space.root = tmp_path / "clone"
     assert sorted(path.name for path in space.root.iterdir()) == [".git", "config.yaml", "data", "snapshots"]
     assert "Run `docfresh check` first" in space.run("verify", "kiln").stdout
-    assert [(f.id, f.since, f.new) for f in space.night().findings] == [
-        (f.id, f.since, False) for f in findings
-    ]
+    assert [(f.id, f.since, f.new) for f in space.night().findings] == [(f.id, f.since, False) for f in findings]
 
 
 @pytest.mark.parametrize("harm", ["delete", "damage", "upgrade"])
@@ -150,17 +148,11 @@ def test_no_secret_is_stored_or_shown(space, monkeypatch):
         "/down.md": reply(500),
         "/flags.md": FLAGS + "\nenv-secret-1 url-secret-2",
     }
-    space.write_sheet(
-        sources=[f"{base}/old.md?token=query-secret-3", f"{base}/down.md?api_key=query-secret-3"]
-    )
+    space.write_sheet(sources=[f"{base}/old.md?token=query-secret-3", f"{base}/down.md?api_key=query-secret-3"])
     space.install(help_text("--key  Now env-secret-1"))
     space.configure(fetch={"headers": {"127.0.0.1": {"X-Key": "${KEY}"}}}, tool={"env": {"KEY": "${KEY}"}})
-    printed = "".join(
-        done.stdout + done.stderr for done in (space.run("check"), space.run("status", "--all"))
-    )
-    stored = b"".join(
-        [*space.files().values(), *space.files("reports").values(), *space.files(".cache").values()]
-    )
+    printed = "".join(done.stdout + done.stderr for done in (space.run("check"), space.run("status", "--all")))
+    stored = b"".join([*space.files().values(), *space.files("reports").values(), *space.files(".cache").values()])
     assert "has moved" in printed and "-secret-" not in printed and b"-secret-" not in stored
 
 

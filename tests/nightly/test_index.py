@@ -26,9 +26,7 @@ def indexed(space):
 def test_a_night_with_nothing_to_look_for_fetches_only_the_index(indexed, other_site):
     outside = f"- [x](/blog/x.md)\n- [y]({other_site.url('/docs/y.md')})\n- [z](/docs/%2e%2e/z.md)\n"
     indexed.site.pages["/llms.txt"] += "- [C](/docs/new.md)\n" + outside
-    assert [(f.kind, f.subject) for f in indexed.night().findings] == [
-        ("new-page", indexed.site.url("/docs/new.md"))
-    ]
+    assert [(f.kind, f.subject) for f in indexed.night().findings] == [("new-page", indexed.site.url("/docs/new.md"))]
     assert {request.path for request in indexed.site.requests} == {
         "/robots.txt",
         "/llms.txt",
@@ -65,9 +63,7 @@ def test_the_search_keeps_to_the_page_limit(indexed):
 
 def test_a_sitemap_index_with_gzip(space):
     site = space.site
-    site.pages["/sitemap.xml"] = (
-        f"<sitemapindex><sitemap><loc>{site.url('/a.xml.gz')}</loc></sitemap></sitemapindex>"
-    )
+    site.pages["/sitemap.xml"] = f"<sitemapindex><sitemap><loc>{site.url('/a.xml.gz')}</loc></sitemap></sitemapindex>"
     space.configure(tool={"index": site.url("/sitemap.xml")})
     for paths in (["/flags.md"], ["/flags.md", "/b?x=1&amp;y=2"]):
         listing = "".join(f"<url><loc>\n{site.url(path)}\n</loc></url>" for path in paths)

@@ -67,9 +67,7 @@ def test_the_cron_line_runs_in_an_empty_environment_from_anywhere(space, monkeyp
         )
 
     first = cron()
-    assert (first.returncode, first.stdout, first.stderr) == (0, b"", b"") and (
-        space.root / "bin/updated"
-    ).exists()
+    assert (first.returncode, first.stdout, first.stderr) == (0, b"", b"") and (space.root / "bin/updated").exists()
     space.change("buzzer", "büzzer →")
     second = cron()
     assert (second.returncode, second.stderr) == (1, b"") and b"--beep" in second.stdout
@@ -84,9 +82,7 @@ def test_systemd_accepts_the_units(space, tmp_path):
         name, _, text = unit.partition("\n")
         units.append(tmp_path / name.rpartition("/")[2])
         units[-1].write_text(text)
-    done = subprocess.run(
-        [program("systemd-analyze"), "verify", *units], capture_output=True, text=True, check=False
-    )
+    done = subprocess.run([program("systemd-analyze"), "verify", *units], capture_output=True, text=True, check=False)
     assert (done.returncode, "docfresh." in done.stderr, len(units)) == (0, False, 2)
 
 

@@ -96,9 +96,7 @@ Mandatory arguments to long options are mandatory for short options too.
 
 
 def argparse_help(width):
-    parser = argparse.ArgumentParser(
-        "kiln", formatter_class=lambda prog: argparse.HelpFormatter(prog, width=width)
-    )
+    parser = argparse.ArgumentParser("kiln", formatter_class=lambda prog: argparse.HelpFormatter(prog, width=width))
     about = "How fast to heat a half-empty kiln, with or without --vent (default: slow)"
     parser.add_argument("-r", "--ramp", choices=["slow", "fast"], help=about)
     parser.add_argument("--vent", action="store_true", help="Open the vent")

@@ -11,6 +11,7 @@ LAYOUTS = {
     "table.md": "| Flag | Default | Meaning |\n|---|---|---|\n| **[`--soak`](x)** `<time>` | `20m` | Hold the peak. |",
     "pipe in code.md": "| Flag | Meaning |\n|---|---|\n| `--soak [a|b]` | Hold the peak. Default: `20m` |",
     "bullet.md": "- `--soak <time>`: Hold the\n  peak (default 20m).",
+    "colour codes.md": "- `\x1b[1m--soak\x1b[0m`: Hold the peak (default \x1b[32m20m\x1b[0m).",
     "bare bullet.md": "* --soak <time> - Hold the peak. Defaults to 20m.",
     "nested bullets.md": "- **`--soak`** (duration):\n  - Hold the peak.\n  - **Default:** `20m`",
     "heading.md": "### `--soak` {#soak}\n\nHold the peak.\n\nDefault: `20m`\n\n### `--beep`\n\nBuzz.",
@@ -23,8 +24,7 @@ LAYOUTS = {
     "raw table.md": "<table>\n<tr><td><code>--soak</code></td><td>Hold the peak (default 20m).</td></tr>\n</table>",
     "pasted help.md": "```\nOptions:\n  --beep         Buzz\n  --soak <time>  Hold the peak (default 20m)\n```",
     "front matter.md": "---\ntitle: Flags\n---\nimport X from 'x'\n\n- `--soak`: Hold the peak (default 20m).",
-    "deep list.md": "".join(f"{'  ' * n}- level\n" for n in range(30))
-    + "\n- `--soak`: Hold the peak (default 20m).",
+    "deep list.md": "".join(f"{'  ' * n}- level\n" for n in range(30)) + "\n- `--soak`: Hold the peak (default 20m).",
     "terms.html": "<dl><dt><span>--soak</span> <i>time</i><a class=headerlink>¶</a></dt><dd><p>Hold the peak.<p>Defaults to <code>20m</code>.</dl>",
     "field list.html": "<dl><dt>--soak</dt><dd><dl><dt>Default:</dt><dd>20m</dd></dl><p>Hold the peak.</p></dd></dl>",
     "table.html": "<table><tr><th>Flag<th>Default<th>Meaning<tr><td><code>--soak</code><td>20m<td>Hold the peak.</table>",

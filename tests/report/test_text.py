@@ -7,9 +7,7 @@ from pipeline.model.report import Report
 from pipeline.report import markdown, terminal
 from tests.support.judging import TODAY, help_text, judged
 
-HOSTILE = (
-    "\\<img src=x\\> !\\[i\\](http://x.test/i.png) @octo #12 \\*\\*b\\*\\* \\`\\`x www.x.test \x1b[2J\u202e"
-)
+HOSTILE = "\\<img src=x\\> !\\[i\\](http://x.test/i.png) @octo #12 \\*\\*b\\*\\* \\`\\`x www.x.test \x1b[2J\u202e"
 
 
 def as_markdown(*sheets):
@@ -23,9 +21,7 @@ def hostile():
 
 def test_a_conflict_shows_both_sides_with_their_lines():
     text = as_markdown(
-        judged(
-            "--soak", {"help": help_text("--soak  Hold (default 0s)"), "a.md": "\n- `--soak`: Default: `5m`"}
-        )
+        judged("--soak", {"help": help_text("--soak  Hold (default 0s)"), "a.md": "\n- `--soak`: Default: `5m`"})
     )
     assert "- Says `0s`, `kiln --help, line 5`: `Hold (default 0s)`" in text
     assert "- Says `5m`, [`a.md, line 2`](https://docs.test/a.md): `Default: 5m`" in text

@@ -56,8 +56,7 @@ def test_a_dry_run_shows_the_diff_and_changes_nothing(space):
     ids = [finding.id for finding in space.night().to_review]
     before = space.sheet_path.read_bytes()
     assert (
-        '"cmd": "--preheat"' in space.run("fix", "--dry-run", *ids).stdout
-        and space.sheet_path.read_bytes() == before
+        '"cmd": "--preheat"' in space.run("fix", "--dry-run", *ids).stdout and space.sheet_path.read_bytes() == before
     )
     assert space.run("fix", *reversed(ids)).returncode == 0
     assert space.rows[1:] == ["--preheat :: Dry first."]

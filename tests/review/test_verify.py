@@ -13,9 +13,7 @@ from tests.support.space import FLAGS
 
 def accept_all(space):
     with space.desk() as desk:
-        decide.accept(
-            desk, [finding for finding in desk.report.to_review if finding.kind.can_be_accepted], "fine"
-        )
+        decide.accept(desk, [finding for finding in desk.report.to_review if finding.kind.can_be_accepted], "fine")
 
 
 def sign_off(space, **options):
@@ -72,11 +70,7 @@ def test_verify_sets_the_three_fields_and_the_next_check_is_clean(space):
     before = space.sheet_path.read_text()
     assert kinds(space.night()) == ["overdue"]
     assert "retires 1 notice" in space.run("verify", "kiln").stdout
-    expected = (
-        before.replace("2001-01-01", str(space.now.date()))
-        .replace('"1.9"', '"1.10.0"')
-        .replace("true", "false")
-    )
+    expected = before.replace("2001-01-01", str(space.now.date())).replace('"1.9"', '"1.10.0"').replace("true", "false")
     assert space.sheet_path.read_text() == expected and space.night().findings == []
 
 
@@ -123,9 +117,7 @@ def test_accepting_a_removal_covers_the_unsupported_that_follows(space, page):
     assert report.exit_code == 0 and verdicts(report.sheets[0])[1] == "unsupported"
 
 
-@pytest.mark.parametrize(
-    "entry", ["--soak  Hold (default 9m)", "--other  Other"], ids=["default", "left the help"]
-)
+@pytest.mark.parametrize("entry", ["--soak  Hold (default 9m)", "--other  Other"], ids=["default", "left the help"])
 def test_an_accepted_conflict_stays_known_until_a_side_changes(space, entry):
     space.write_sheet(["--soak"])
     space.install(help_text("--soak  Hold (default 20m)"))

@@ -19,10 +19,7 @@ def empty(space, tmp_path, monkeypatch):
 
 
 def test_a_drafted_sheet_passes_its_first_check(space, empty):
-    assert (
-        space.run("init", "--program", "kiln", "--docs", space.site.url("/flags.md"), cwd=empty).returncode
-        == 0
-    )
+    assert space.run("init", "--program", "kiln", "--docs", space.site.url("/flags.md"), cwd=empty).returncode == 0
     assert (space.root / "ran").read_text() == "--version\n--help\n"
     assert "# - [kiln, purge, --help]" in (empty / "config.yaml").read_text()
     done = space.run("check", "--json", cwd=empty)

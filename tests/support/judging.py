@@ -66,6 +66,4 @@ def verdicts(report):
 
 
 def help_text(*entries, command="kiln"):
-    return f"Usage: {command} [options]\n\nOptions:\n  --help  Show this help\n" + "".join(
-        f"  {e}\n" for e in entries
-    )
+    return f"Usage: {command} [options]\n\nOptions:\n  --help  Show this help\n" + "".join(f"  {e}\n" for e in entries)

@@ -65,9 +65,7 @@ class Space:
 
     def install(self, help_text, version="1.0.0"):
         self.write("help.txt", help_text)
-        self.script(
-            f'if [ "$1" = --version ]; then echo "kiln {version}"; else cat "{self.root}/help.txt" >&2; fi'
-        )
+        self.script(f'if [ "$1" = --version ]; then echo "kiln {version}"; else cat "{self.root}/help.txt" >&2; fi')
         self.configure(tool={"version": ["bin/kiln", "--version"], "help": [["bin/kiln", "--help"]]})
 
     def script(self, body):

@@ -39,24 +39,19 @@ def plain_defaults(account: Account) -> list[tuple[str, Said]]:
     if any(default.condition for default, _ in account.defaults):
         return []
     values = [(default.written, said) for default, said in account.defaults]
-    return [
-        (value, said) for value, said in values if value_of(value) and not COMPUTED.search(value_of(value))
-    ]
+    return [(value, said) for value, said in values if value_of(value) and not COMPUTED.search(value_of(value))]
 
 
 def rival_defaults(trace: Trace) -> Camps:
     for group in _rivals(trace):
         stated = [found for account in group if (found := plain_defaults(account))]
         if any(
-            one[0][1][0].source != other[0][1][0].source
-            and not any(agree(a, b) for a, _ in one for b, _ in other)
+            one[0][1][0].source != other[0][1][0].source and not any(agree(a, b) for a, _ in one for b, _ in other)
             for one, other in combinations(stated, 2)
         ):
             camps: Camps = {}
             for value, said in (found[0] for found in stated):
-                camps.setdefault(next((known for known in camps if agree(known, value)), value), []).append(
-                    said
-                )
+                camps.setdefault(next((known for known in camps if agree(known, value)), value), []).append(said)
             return camps
     return {}
 
@@ -66,16 +61,12 @@ def rival_choices(trace: Trace) -> Camps:
         stated = [(a, {v.lower() for v in a.choices[0].values} - {""}, a.choices) for a in group if a.choices]
         stated = [item for item in stated if item[2][0].firmness > Firmness.LOOSE]
         for (one, first, _), (other, second, _) in combinations(stated, 2):
-            unknown = [v for v in first - second if not other.has(v)] + [
-                v for v in second - first if not one.has(v)
-            ]
+            unknown = [v for v in first - second if not other.has(v)] + [v for v in second - first if not one.has(v)]
             if one.source != other.source and unknown and first & second:
                 camps: Camps = {}
                 spelled: dict[frozenset[str], str] = {}
                 for _, values, (choices, said) in stated:
-                    camps.setdefault(
-                        spelled.setdefault(frozenset(values), ", ".join(choices.values)), []
-                    ).append(said)
+                    camps.setdefault(spelled.setdefault(frozenset(values), ", ".join(choices.values)), []).append(said)
                 return camps
     return {}
 
@@ -86,9 +77,7 @@ def facts_conflict(trace: Trace, _: list[Pair]) -> Iterator[Draft]:
         ("choices", "are", rival_choices(trace)),
     ):
         if camps:
-            sides = [
-                f"{clip(value, 120)} in {places(e.source for e, _ in said)}" for value, said in camps.items()
-            ]
+            sides = [f"{clip(value, 120)} in {places(e.source for e, _ in said)}" for value, said in camps.items()]
             message = f"The {fact} of {trace.title} {verb} {sides[0]}, but {listed(sides[1:])}."
             basis = sorted(",".join(sorted(map(value_of, value.split(", ")))) for value in camps)
             evidence = [
@@ -122,9 +111,7 @@ def left_one_source(trace: Trace, _: list[Pair]) -> Iterator[Draft]:
     """It left the help, or was renamed in one source, while another still defines it."""
     shelf, live = trace.shelf, trace.now.live
     holders = {excerpt.source for excerpt in live}
-    others = (
-        {catalog.text.source for catalog in shelf.now} - holders - {e.source for e in trace.now.tombstones}
-    )
+    others = {catalog.text.source for catalog in shelf.now} - holders - {e.source for e in trace.now.tombstones}
     departed = [excerpt for excerpt in trace.then.live if excerpt.source in others]
     if not live or not departed:
         return
@@ -134,11 +121,7 @@ def left_one_source(trace: Trace, _: list[Pair]) -> Iterator[Draft]:
         return
     helps = {catalog.text.source for catalog in shelf.now if catalog.is_help}
     from_help = [] if helps & holders else [excerpt for excerpt in departed if excerpt.source in helps]
-    if (
-        rename
-        and any(e.source == rename.excerpt.source for e in departed)
-        and _same_command(rename.excerpt, live)
-    ):
+    if rename and any(e.source == rename.excerpt.source for e in departed) and _same_command(rename.excerpt, live):
         what, evidence = (
             f"is now {rename.name} in {places([rename.excerpt.source])}",
             [departed[0], rename.excerpt],
@@ -148,12 +131,8 @@ def left_one_source(trace: Trace, _: list[Pair]) -> Iterator[Draft]:
     else:
         return
     # Help hides what is deprecated; a page that says so does not disagree.
-    if trace.subject.name.type in TYPED_AT_A_PROMPT and not any(
-        Standing.DEPRECATED in e.facts.standing for e in live
-    ):
-        draft = _departure(
-            trace, f"{trace.subject} {what}, but {places(e.source for e in live)} still defines it."
-        )
+    if trace.subject.name.type in TYPED_AT_A_PROMPT and not any(Standing.DEPRECATED in e.facts.standing for e in live):
+        draft = _departure(trace, f"{trace.subject} {what}, but {places(e.source for e in live)} still defines it.")
         draft.evidence[:0] = [excerpt.cite() for excerpt in evidence]
         draft.departed_from = sorted({excerpt.source for excerpt in departed})
         yield draft
@@ -171,9 +150,7 @@ def _sources_agree(rename: Rename, departed: list[Excerpt], live: list[Excerpt])
     if any(rename.name == name.text for excerpt in live for name in excerpt.passage.names):
         return True
     meaning = stems(" ".join(part.text for part in departed[0].passage.parts))
-    is_reused = all(
-        meaning.isdisjoint(statement.stems) for excerpt in live for statement in excerpt.statements
-    )
+    is_reused = all(meaning.isdisjoint(statement.stems) for excerpt in live for statement in excerpt.statements)
     return is_reused and departed[0].name.type is Type.KEY
 
 

@@ -16,9 +16,7 @@ from pipeline.read.statements import Statement
 from pipeline.read.values import agree, value_of
 from pipeline.read.words import enumerated
 
-ALIAS_OF = re.compile(
-    r"(?:\w+: )?(?:an? )?(?:\w+ )?alias (?:for|of) `([^`]+)`", re.IGNORECASE
-)  # "Alias for `/b`."
+ALIAS_OF = re.compile(r"(?:\w+: )?(?:an? )?(?:\w+ )?alias (?:for|of) `([^`]+)`", re.IGNORECASE)  # "Alias for `/b`."
 SAYS_DEPRECATED = re.compile(r"deprecat|obsolete", re.IGNORECASE)
 
 
@@ -38,9 +36,7 @@ def _where(group: list[Pair]) -> str:
 
 def default_changed(trace: Trace, pairs: list[Pair]) -> Iterator[Draft]:
     for change, group in _grouped(pairs, "default"):
-        old, new = (
-            _default(a, keys) for a, keys in ((group[0].then, change.lost), (group[0].now, change.gained))
-        )
+        old, new = (_default(a, keys) for a, keys in ((group[0].then, change.lost), (group[0].now, change.gained)))
         stated = [default for default, _ in trace.claim.facts(trace.subject).defaults]
         if any(agree(own.written, new[0].written) and own.condition == new[0].condition for own in stated):
             continue
@@ -72,9 +68,7 @@ def _in_words(default: Default, said: Said) -> str:
 
 def choices_changed(trace: Trace, pairs: list[Pair]) -> Iterator[Draft]:
     for change, group in _grouped(pairs, "choices"):
-        lists = [
-            account.choices for pair in group[:3] for account in (pair.then, pair.now) if account.choices
-        ]
+        lists = [account.choices for pair in group[:3] for account in (pair.then, pair.now) if account.choices]
         values = lists[-1][0].values
         if not group[0].then.choices and any(
             all(map(account.has, values)) for account in accounts(trace.then.live).values()
@@ -85,9 +79,7 @@ def choices_changed(trace: Trace, pairs: list[Pair]) -> Iterator[Draft]:
             continue
         message = f"The choices of {trace.title} {_gained_and_lost(change)} in {_where(group)}."
         evidence = [excerpt.cite(statement) for _, (excerpt, statement) in lists]
-        draft = Draft(
-            Kind.CHOICES, trace.title, (*change.lost, "→", *change.gained), message, evidence, bool(stated)
-        )
+        draft = Draft(Kind.CHOICES, trace.title, (*change.lost, "→", *change.gained), message, evidence, bool(stated))
         if stated and not rival_choices(trace):
             draft.edits = edits.set_choices(trace.claim, trace.subject, values)
         yield draft
@@ -95,9 +87,7 @@ def choices_changed(trace: Trace, pairs: list[Pair]) -> Iterator[Draft]:
 
 def aliases_changed(trace: Trace, pairs: list[Pair]) -> Iterator[Draft]:
     known = (
-        {alias for account in accounts(trace.then.definitions).values() for alias in account.aliases}
-        if pairs
-        else ()
+        {alias for account in accounts(trace.then.definitions).values() for alias in account.aliases} if pairs else ()
     )
     for change, group in _grouped(pairs, "aliases"):
         change = Change("aliases", [alias for alias in change.gained if alias not in known], change.lost)
@@ -106,11 +96,7 @@ def aliases_changed(trace: Trace, pairs: list[Pair]) -> Iterator[Draft]:
             *trace.claim.literals,
             *(s.name.text for s in trace.claim.subjects),
         }
-        if (
-            stated.issuperset(change.gained)
-            and stated.isdisjoint(change.lost)
-            and (change.gained or not change.lost)
-        ):
+        if stated.issuperset(change.gained) and stated.isdisjoint(change.lost) and (change.gained or not change.lost):
             continue
         evidence = [_names_of(account) for pair in group[:3] for account in (pair.then, pair.now)]
         noun = "key" if trace.subject.name.type is Type.KEY else "alias"
@@ -123,9 +109,7 @@ def _names_of(account: Account) -> Evidence:
     """Where the aliases are stated; with none, the start of the entry."""
     first = account.excerpts[0]
     excerpt, statement = next(reversed(account.aliases.values()), (first, None))
-    return excerpt.cite(
-        statement or Statement(first.passage.line, first.passage.signature or first.passage.text)
-    )
+    return excerpt.cite(statement or Statement(first.passage.line, first.passage.signature or first.passage.text))
 
 
 def became_alias(trace: Trace, _: list[Pair]) -> Iterator[Draft]:
@@ -182,13 +166,7 @@ def fact_in_prose(trace: Trace, pairs: list[Pair], old: Statement, new: Statemen
     reported = {fact for pair in pairs for fact in pair.changes}
     if old.default and "default" not in reported and not old.default.condition:
         stated = STATED.search(new.text)
-        now = (
-            new.default.written
-            if new.default
-            else clip(new.text[stated.end() :].strip(".)"), 60)
-            if stated
-            else None
-        )
+        now = new.default.written if new.default else clip(new.text[stated.end() :].strip(".)"), 60) if stated else None
         if (
             now
             and not agree(old.default.written, now)

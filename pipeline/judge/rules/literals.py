@@ -29,9 +29,7 @@ def literal_gone(trace: Trace, pairs: list[Pair]) -> Iterator[Draft]:
             continue
         if any(pair.then.has(literal) and not pair.now.has(literal) for pair in pairs):
             continue  # it was in the subject's own entry, so the net has it
-        if not _first_use(literal, [*shelf.now, *shelf.left.values()]) and (
-            was := _first_use(literal, shelf.then)
-        ):
+        if not _first_use(literal, [*shelf.now, *shelf.left.values()]) and (was := _first_use(literal, shelf.then)):
             message = f"The row names {literal}, which is gone from {places([was.source])}."
             yield Draft(Kind.REWORDED, literal, ("named",), message, [was], WEIGHT)
 

@@ -25,13 +25,7 @@ def default_differs(trace: Trace, pairs: list[Pair]) -> Iterator[Draft]:
     own = [default for default, _ in trace.claim.facts(trace.subject).defaults]
     found = _accounts(trace, pairs, "default")
     stated = [item for account in found for item in plain_defaults(account)]
-    if (
-        len(own) != 1
-        or own[0].condition
-        or not value_of(own[0].written)
-        or not stated
-        or rival_defaults(trace)
-    ):
+    if len(own) != 1 or own[0].condition or not value_of(own[0].written) or not stated or rival_defaults(trace):
         return
     claimed, value = own[0].written, stated[0][0]
     if any(pair.then.has(claimed) and not pair.now.has(claimed) for pair in pairs):
@@ -50,41 +44,25 @@ def default_differs(trace: Trace, pairs: list[Pair]) -> Iterator[Draft]:
 
 def choices_differ(trace: Trace, pairs: list[Pair]) -> Iterator[Draft]:
     subject, claim = trace.subject, trace.claim
-    listing = (
-        claim.facts(subject).choices
-        if subject.choices or (claim.literals and claim.is_about_one_thing)
-        else None
-    )
+    listing = claim.facts(subject).choices if subject.choices or (claim.literals and claim.is_about_one_thing) else None
     own = listing[0] if listing and listing[0].firmness > Firmness.LOOSE else None
     if not own and not subject.value:
         return
     found = _accounts(trace, pairs, "choices")
-    closed = [
-        account.choices
-        for account in found
-        if account.choices and account.choices[0].firmness > Firmness.LOOSE
-    ]
+    closed = [account.choices for account in found if account.choices and account.choices[0].firmness > Firmness.LOOSE]
     if not closed or rival_choices(trace):
         return
     choices = closed[0][0]
     claimed = {value.lower() for value in (own.values if own else [subject.value or ""])}
     offered = {value.lower() for other, _ in closed for value in other.values}
-    extra = sorted(
-        value for value in claimed - offered if value and not any(account.has(value) for account in found)
-    )
+    extra = sorted(value for value in claimed - offered if value and not any(account.has(value) for account in found))
     agreed = set.intersection(*({value.lower() for value in other.values} for other, _ in closed))
     left_out = (
-        sorted(agreed - claimed - {""} - {literal.strip('"').lower() for literal in claim.literals})
-        if own
-        else []
+        sorted(agreed - claimed - {""} - {literal.strip('"').lower() for literal in claim.literals}) if own else []
     )
     same_list = bool(claimed & offered) if own else choices.firmness is Firmness.LABELLED
     if same_list and (extra or left_out):
-        said = (
-            f"gives {listed(extra)} for"
-            if extra
-            else f"leaves {clip(listed(left_out))} out of the choices of"
-        )
+        said = f"gives {listed(extra)} for" if extra else f"leaves {clip(listed(left_out))} out of the choices of"
         yield Draft(
             Kind.MISMATCH,
             trace.title,
@@ -108,6 +86,4 @@ def alias_differs(trace: Trace, _: list[Pair]) -> Iterator[Draft]:
             for c in (*shelf.then, *shelf.now)
         ):
             message = f"The row gives {alias} as an alias of {trace.title}, but no source has that name."
-            yield Draft(
-                Kind.MISMATCH, trace.title, ("alias", alias), message, [e.cite() for e in trace.now.live[:3]]
-            )
+            yield Draft(Kind.MISMATCH, trace.title, ("alias", alias), message, [e.cite() for e in trace.now.live[:3]])

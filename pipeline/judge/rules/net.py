@@ -49,9 +49,7 @@ def _finding(trace: Trace, pairs: list[Pair], drift: Drift) -> Iterator[Draft]:
         message = f"The text for {trace.title} changed in {places([heir[0].source])}: {difference}."
     else:
         verb, (excerpt, statement) = ("lost", lost[0]) if lost else ("gained", gained[0])
-        message = (
-            f'The text for {trace.title} {verb} "{clip(statement.text, 100)}" in {places([excerpt.source])}.'
-        )
+        message = f'The text for {trace.title} {verb} "{clip(statement.text, 100)}" in {places([excerpt.source])}.'
     evidence = [excerpt.cite(statement) for excerpt, statement in (*lost, *gained)]
     basis = (*_basis(lost), "→", *_basis(gained))
     kind = Kind.REWORDED
@@ -65,9 +63,7 @@ def _row_has_caught_up(row: str, lost: list[Said], gained: list[Said]) -> bool:
     """It holds each new sentence in the source's own words, and no old one apart from those."""
     new = [statement.squashed.rstrip(".") for _, statement in gained]
     old = [statement.squashed.rstrip(".") for _, statement in lost]
-    return all(text in row for text in new) and not any(
-        text in row for text in old if not any(text in n for n in new)
-    )
+    return all(text in row for text in new) and not any(text in row for text in old if not any(text in n for n in new))
 
 
 def _heir(lost: Said, candidates: list[Said]) -> Said | None:
@@ -76,11 +72,7 @@ def _heir(lost: Said, candidates: list[Said]) -> Said | None:
     best = max(candidates, key=lambda said: likeness(statement.stems, said[1].stems), default=None)
     if best and likeness(statement.stems, best[1].stems) >= RELATED:
         return best
-    alike = [
-        (e, s)
-        for e, s in candidates
-        if e.defines and (e.source, s.label) == (excerpt.source, statement.label)
-    ]
+    alike = [(e, s) for e, s in candidates if e.defines and (e.source, s.label) == (excerpt.source, statement.label)]
     return alike[0] if len(alike) == 1 else None
 
 

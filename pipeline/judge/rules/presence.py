@@ -48,9 +48,7 @@ def absence(trace: Trace, whole_row: bool) -> Draft | None:
     told = [excerpt.cite(excerpt.facts.standing[Standing.REMOVED]) for excerpt in tombstones]
     successor = successor_in(" ".join(statement.text for e in tombstones for statement in e.statements))
     if not old:
-        message = (
-            f"The sheet lists {subject}, but {places(e.source for e in tombstones)} says that it was removed."
-        )
+        message = f"The sheet lists {subject}, but {places(e.source for e in tombstones)} says that it was removed."
         draft = Draft(Kind.MISMATCH, subject, ("removed",), message, told)
     else:
         draft = Draft(
