@@ -27,7 +27,7 @@ class Bound:
         return [
             trace
             for trace in self.traces
-            if len(trace.subject.name.text) != 2 or not any(e.passage is p for e in trace.then.live for p in long)
+            if not trace.subject.name.is_short_flag or not any(e.passage is p for e in trace.then.live for p in long)
         ]
 
     def parents(self) -> Iterator[Trace]:

@@ -47,10 +47,18 @@ class Excerpt:
 
     @property
     def is_tombstone(self) -> bool:
-        return self.may_state_facts and Standing.REMOVED in self.facts.standing
+        return self._may_state_facts and Standing.REMOVED in self.facts.standing
+
+    @property
+    def is_deprecated(self) -> bool:
+        return self._may_state_facts and Standing.DEPRECATED in self.facts.standing
+
+    @property
+    def stems(self) -> frozenset[str]:
+        return frozenset().union(*(statement.stems for statement in self.statements))
 
     @cached_property
-    def may_state_facts(self) -> bool:
+    def _may_state_facts(self) -> bool:
         return not self.defines or has_cue(" ".join((*self.passage.trail[-1:], self.passage.text)))
 
     def cite(self, statement: Statement | None = None) -> Evidence:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pipeline.model.finding import Edit, Evidence, Kind
 from pipeline.model.urls import short_name
 
+QUOTED = 3  # sources to quote for one fact; the message counts the rest
 ID_LENGTH = 8  # hex digits; at 6, one sheet in a thousand would have two findings with one id
 
 

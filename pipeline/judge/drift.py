@@ -1,10 +1,12 @@
 """The statements that a subject's evidence has lost and gained, beyond the facts that other rules report."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
+from pipeline.judge.accounts import Account, Said, said_in
 from pipeline.judge.catalog import Excerpt
-from pipeline.judge.changes import Account, Pair, Said
+from pipeline.judge.changes import Pair
 from pipeline.judge.evidence import Trace
 from pipeline.judge.sameness import Unmatched, Wording, is_badge
 from pipeline.read.defaults import CONDITION
@@ -27,8 +29,6 @@ ASIDE = re.compile(r"\([^()]*\)")
 WATCHED_MENTIONS = 3  # a path may be named fifty times; the sentences most like the row stand for all
 SHORT_CELL = 3  # words; a category or a type, not a description
 
-Difference = tuple[Excerpt, Unmatched]
-
 
 @dataclass
 class Drift:
@@ -50,47 +50,40 @@ def drift_of(trace: Trace, pairs: list[Pair]) -> Drift:
 
 def _compare_definitions(trace: Trace, pair: Pair, drift: Drift) -> None:
     then, now = (
-        [said for said in side.statements if _is_compared(said[1], pair, trace)] for side in (pair.then, pair.now)
+        [said for said in said_in(account.definitions) if _is_compared(said.statement, pair, trace)]
+        for account in (pair.then, pair.now)
     )
     explained = [value for change in pair.changes.values() for value in (*change.gained, *change.lost)]
-    known = {(e.source, s.squashed) for e in trace.then.live for s in e.statements}
-    moved_in = [s for e in trace.now.live for s in e.statements if (e.source, s.squashed) not in known]
-    was_said = [s for e in trace.then.live if e.source not in trace.shelf.added for s in e.statements]
-    old = Wording([*(statement for _, statement in then), *was_said, *_heads(pair.then.excerpts)], explained)
-    new = Wording([*(statement for _, statement in now), *moved_in, *_heads(pair.now.excerpts)], explained)
-    lost, gained = _without_badges(_unmatched(then, new, now, explained), _unmatched(now, old, then, explained), pair)
-    drift.lost += [(excerpt, found.statement) for excerpt, found in lost if not _moved_to_prose(trace, found.statement)]
-    for excerpt, found in gained:
-        statement = found.statement
-        grown = [] if _is_own_standing(statement, trace) else _grown_from(found, then, new)
+    known = {(said.source, said.statement.squashed) for said in said_in(trace.then.live)}
+    moved_in = [said for said in said_in(trace.now.live) if (said.source, said.statement.squashed) not in known]
+    was_said = [said for said in said_in(trace.then.live) if said.source not in trace.shelf.added]
+    old = Wording([*(said.statement for said in (*then, *was_said)), *_heads(pair.then.excerpts)], explained)
+    new = Wording([*(said.statement for said in (*now, *moved_in)), *_heads(pair.now.excerpts)], explained)
+    lost, gained = _unmatched(then, new, now), _unmatched(now, old, then)
+    drift.lost += [said for said in _less_badges(lost, gained, pair.now) if not _moved_to_prose(trace, said.statement)]
+    for said in _less_badges(gained, lost, pair.then):
+        grown = [] if _is_new_deprecation(said.statement, trace) else _grown_from(gained[said], then, new)
         drift.lost += grown
-        (drift.gained if grown or _states_a_fact(trace, pair, statement) else drift.added).append((excerpt, statement))
+        (drift.gained if grown or _states_a_fact(trace, pair, said.statement) else drift.added).append(said)
     drift.current += now
 
 
-def _unmatched(side: list[Said], other: Wording, other_side: list[Said], explained: list[str]) -> list[Difference]:
-    found = ((excerpt, other.lacks(statement)) for excerpt, statement in side)
+def _unmatched(side: list[Said], other: Wording, other_side: list[Said]) -> dict[Said, Unmatched]:
+    return {
+        said: found
+        for said in side
+        if (found := other.lacks(said.statement)) and not _is_layout(said.statement, other.explained, side, other_side)
+    }
+
+
+def _less_badges(own: dict[Said, Unmatched], opposite: dict[Said, Unmatched], other: Account) -> list[Said]:
+    """Words that came to every entry, or left every one, are a badge. One sentence edited in every entry is not."""
+    edited = frozenset().union(*(said.statement.stems for said in opposite))
     return [
-        (excerpt, item)
-        for excerpt, item in found
-        if item and not _is_layout(item.statement, explained, side, other_side)
+        said
+        for said, found in own.items()
+        if said.statement.stems & edited or not is_badge(found, said.excerpt, other.excerpts[0])
     ]
-
-
-def _without_badges(
-    lost: list[Difference], gained: list[Difference], pair: Pair
-) -> tuple[list[Difference], list[Difference]]:
-    """Words that came to every entry, or left every one. One sentence edited in every entry is still an edit."""
-
-    def real(own: list[Difference], opposite: list[Difference], other: Account) -> list[Difference]:
-        return [
-            (excerpt, found)
-            for excerpt, found in own
-            if any(not found.statement.stems.isdisjoint(o.statement.stems) for _, o in opposite)
-            or not is_badge(found, excerpt, other.excerpts[:3])
-        ]
-
-    return real(lost, gained, pair.now), real(gained, lost, pair.then)
 
 
 def _heads(excerpts: list[Excerpt]) -> list[Statement]:
@@ -114,11 +107,14 @@ def _grown_from(found: Unmatched, then: list[Said], new: Wording) -> list[Said]:
         unchanged = padded(words(ASIDE.sub("", text)))
         if asides and any(unchanged == held.words for held in found.holds):
             return []  # an aside is as good as a sentence of its own
-    swallowed = {held.squashed for held in found.holds if len(held.stems) > 1 or "`" in held.text} - new.exact
-    return [said for said in then if said[1].squashed in swallowed]
+    # A lone word, such as a category, turns up in new sentences by chance.
+    is_negated = NEGATES.search(found.words)
+    swallowed = {held.squashed for held in found.holds if len(held.stems) > 1 or "`" in held.text or is_negated}
+    swallowed -= new.exact
+    return [said for said in then if said.statement.squashed in swallowed]
 
 
-def _is_layout(statement: Statement, explained: list[str], side: list[Said], other_side: list[Said]) -> bool:
+def _is_layout(statement: Statement, explained: Collection[str], side: list[Said], other_side: list[Said]) -> bool:
     """The bullet of a choice that came or went, or a short cell in a column that the other side lacks."""
     if statement.label == VALUE:
         return statement.text.partition(" ")[0].strip("`\"':").lower() in explained
@@ -128,19 +124,15 @@ def _is_layout(statement: Statement, explained: list[str], side: list[Said], oth
     return statement.label != description.label and all(other.label != statement.label for _, other in other_side)
 
 
-def _is_own_standing(statement: Statement, trace: Trace) -> bool:
-    """`deprecated` reports that, unless the subject was deprecated already."""
-    said = statement.standing
-    was = any(Standing.DEPRECATED in excerpt.facts.standing for excerpt in trace.then.live) if said else False
-    return (
-        said is not None
-        and not was
-        and any(e.facts.standing.get(Standing.DEPRECATED) is statement for e in trace.now.live)
-    )
+def _is_new_deprecation(statement: Statement, trace: Trace) -> bool:
+    """The `deprecated` rule reports that."""
+    if not statement.standing or any(excerpt.is_deprecated for excerpt in trace.then.live):
+        return False
+    return any(excerpt.facts.standing.get(Standing.DEPRECATED) is statement for excerpt in trace.now.live)
 
 
 def _states_a_fact(trace: Trace, pair: Pair, statement: Statement) -> bool:
-    if statement.is_code or statement.label == MEMBER or _is_own_standing(statement, trace):
+    if statement.is_code or statement.label == MEMBER or _is_new_deprecation(statement, trace):
         return False
     return bool(RESTRICTS.search(statement.text) or (pair.then.defaults and "default" in statement.words))
 
@@ -156,25 +148,31 @@ def _moved_to_prose(trace: Trace, statement: Statement) -> bool:
 
 
 def _compare_mentions(trace: Trace, drift: Drift) -> None:
-    then = [(excerpt, statement) for excerpt in trace.then.backing for statement in excerpt.statements]
-    now = [*trace.now.definitions, *trace.now.mentions]
-    drift.current = [(excerpt, statement) for excerpt in now for statement in statements_of(excerpt.passage)]
-    last_read = [s for excerpt in (*trace.left.definitions, *trace.left.mentions) for s in excerpt.statements]
-    new = Wording([*(statement for _, statement in drift.current), *_heads(now), *last_read])
-    prose = [said for said in then if not said[1].is_code]
-    if not (trace.is_pinned or trace.then.live):
-        then = sorted(prose, key=lambda said: -len(said[1].stems & trace.claim.stems))[:WATCHED_MENTIONS] or then
-    lost = [said for said in then if new.lacks(said[1]) and not _stands_elsewhere(trace, said[1])]
-    if prose or trace.is_pinned or len(lost) == len(then):  # one example is as good as another
+    watched, now = _watched(trace), [*trace.now.definitions, *trace.now.mentions]
+    drift.current = [Said(excerpt, statement) for excerpt in now for statement in statements_of(excerpt.passage)]
+    last_read = said_in([*trace.left.definitions, *trace.left.mentions])
+    new = Wording([*(said.statement for said in (*drift.current, *last_read)), *_heads(now)])
+    lost = [said for said in watched if new.lacks(said.statement) and not _stands_elsewhere(trace, said.statement)]
+    are_examples = not trace.is_pinned and all(said.statement.is_code for said in watched)
+    if not are_examples or len(lost) == len(watched):  # one example is as good as another
         drift.lost = lost
     old = Wording([statement for excerpt in trace.then.backing for statement in statements_of(excerpt.passage)])
-    for excerpt, statement in drift.current:
+    for said in drift.current:
+        excerpt, statement = said
         if not statement.is_code and (found := old.lacks(statement)):
-            grown = _grown_from(found, then, new)
-            is_watched = trace.is_pinned and any(statement.text == own.text for own in excerpt.statements)
-            if grown or (is_watched and RESTRICTS.search(statement.text)):
+            grown = _grown_from(found, watched, new)
+            is_pinned = trace.is_pinned and any(statement.text == own.text for own in excerpt.statements)
+            if grown or (is_pinned and RESTRICTS.search(statement.text)):
                 drift.lost += grown
-                drift.gained.append((excerpt, statement))
+                drift.gained.append(said)
+
+
+def _watched(trace: Trace) -> list[Said]:
+    every = said_in(trace.then.backing)
+    if trace.is_pinned or trace.then.live:
+        return every
+    prose = [said for said in every if not said.statement.is_code]
+    return sorted(prose, key=lambda said: -len(said.statement.stems & trace.claim.stems))[:WATCHED_MENTIONS] or every
 
 
 def _stands_elsewhere(trace: Trace, statement: Statement) -> bool:

@@ -1,18 +1,17 @@
 """Finds the passages that back a subject, then and now."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from pipeline.judge import concepts
 from pipeline.judge.catalog import Catalog, Excerpt
 from pipeline.judge.rows import Claim, Subject
+from pipeline.judge.scopes import are_related, resolve, scope_test
 from pipeline.judge.shelf import Shelf
 from pipeline.model.config import Pin
 from pipeline.read.names import Name, Type
-
-ARGUMENT = re.compile(r"[<\[](?!(?:sub)?command|options?|flags?|-)\w", re.IGNORECASE)  # <file>, but not <command>
 
 
 @dataclass
@@ -55,30 +54,32 @@ class Trace:
         """The subject under its main name, so that rows for `-o` and for `--out` share a finding."""
         name = self.subject.name
         definitions = self.then.definitions or self.now.definitions
-        if name.type is Type.FLAG and len(name.text) == 2 and definitions:
+        if name.is_short_flag and definitions:
             name = next((other for other in definitions[0].passage.names if other.text.startswith("--")), name)
         return str(self.subject._replace(name=name))
 
 
 def trace(claim: Claim, subject: Subject, shelf: Shelf, pin: Pin | None = None) -> Trace:
-    """When nothing has changed, then and now are one and the same, and are looked up once."""
-    subject = subject if pin else resolve(subject, claim, shelf)
-    sides = [shelf.now, list(shelf.left.values()), *([] if shelf.is_unchanged else [shelf.then])]
-    seen = [
-        Seen(mentions=concepts.pinned(side, subject.name, pin)) if pin else look_up(subject, side) for side in sides
-    ]
-    now, left, then = seen[0], seen[1], seen[0 if shelf.is_unchanged else 2]
-    if subject.name.type is Type.FLAG:
-        _keep_in_scope(subject, shelf, then, seen)
-    if not (pin or (then.definitions and now.definitions)):
-        for found, side in zip(seen, sides, strict=True):
-            found.mentions = _mentions(subject, side)
-        is_words = subject.name.type is Type.CONCEPT or (subject.name.type is Type.WORD and subject.name.text.isalpha())
-        if is_words and not (then.backing or now.backing or now.tombstones):
-            for found, side in zip(seen, sides, strict=True):
-                found.mentions = concepts.by_words(side, subject, claim)
-            now.mentions += [] if shelf.is_unchanged else concepts.successors(shelf.now, then.mentions)
-    return Trace(claim, subject, shelf, then, now, left, is_pinned=bool(pin))
+    def on_each_side(look: Callable[[list[Catalog]], Seen]) -> Trace:
+        now = look(shelf.now)
+        then = now if shelf.is_unchanged else look(shelf.then)
+        return Trace(claim, subject, shelf, then, now, look(list(shelf.left.values())), is_pinned=bool(pin))
+
+    if pin:
+        return on_each_side(lambda side: Seen(mentions=concepts.pinned(side, subject.name, pin)))
+    subject = resolve(subject, claim, shelf)
+    found = on_each_side(lambda side: _in_scope(look_up(subject, side), subject, shelf))
+    if found.then.definitions and found.now.definitions:
+        return found
+    found = on_each_side(lambda side: _in_scope(look_up(subject, side), subject, shelf, _mentions(subject, side)))
+    is_plain_words = subject.name.type is Type.CONCEPT or (
+        subject.name.type is Type.WORD and subject.name.text.isalpha()
+    )
+    if is_plain_words and not (found.then.backing or found.now.backing or found.now.tombstones):
+        found = on_each_side(lambda side: Seen(mentions=concepts.by_words(side, subject, claim)))
+        if not shelf.is_unchanged:
+            found.now.mentions += concepts.successors(shelf.now, found.then.mentions)
+    return found
 
 
 def look_up(subject: Subject, catalogs: list[Catalog]) -> Seen:
@@ -88,84 +89,38 @@ def look_up(subject: Subject, catalogs: list[Catalog]) -> Seen:
     )
 
 
+def _in_scope(seen: Seen, subject: Subject, shelf: Shelf, mentions: Sequence[Excerpt] = ()) -> Seen:
+    fits = scope_test(subject, shelf, seen.definitions) if subject.name.type is Type.FLAG else lambda _: True
+    return Seen([e for e in seen.definitions if fits(e.scope)], [e for e in seen.remarks if fits(e.scope)], [*mentions])
+
+
 def _mentions(subject: Subject, catalogs: list[Catalog]) -> list[Excerpt]:
-    name = subject.name
+    name, scope = subject.name, subject.scope
     if name.type is Type.CONCEPT:
         return []
     found = [excerpt for catalog in catalogs for excerpt in catalog.mentions(name)]
-    if name.type is Type.FLAG and subject.scope:  # not where another command is being described
-        return [e for e in found if not e.scope or _related(e.scope, subject.scope) or subject.scope in e.passage.text]
-    if not found and name.type is Type.PATH and "*/" in name.text:  # the folder here, the file's name elsewhere
-        folder, _, file = name.text.rpartition("/")
-        for catalog in catalogs:
-            if catalog.mentions(Name(Type.PATH, file)):
-                found += catalog.mentions(Name(Type.PATH, folder))
-    if not found and name.type in (Type.COMMAND, Type.SLASH) and " " in name.text:  # named in its parent's text
-        parent, _, word = name.text.rpartition(" ")
-        listed = re.compile(rf"(?:[`(|\[<]|, ){re.escape(word)}(?:[`)|\],>]| <)")
-        for excerpt in (e for catalog in catalogs for e in catalog.definitions(Name(name.type, parent))):
-            if listed.search(excerpt.passage.text):
-                chosen = [statement for statement in excerpt.statements if word in statement.text] or None
-                found.append(Excerpt(excerpt.text, excerpt.passage, name, chosen=chosen))
+    if name.type is Type.FLAG and scope:  # not where another command is being described
+        return [e for e in found if not e.scope or are_related(e.scope, scope) or scope in e.passage.text]
+    if not found and name.type is Type.PATH and "*/" in name.text:
+        return _folder_and_file(name, catalogs)
+    if not found and name.type in (Type.COMMAND, Type.SLASH) and " " in name.text:
+        return _named_by_parent(name, catalogs)
     return found
 
 
-def _related(one: str, other: str) -> bool:
-    return f"{one} ".startswith(f"{other} ") or f"{other} ".startswith(f"{one} ")
+def _folder_and_file(path: Name, catalogs: list[Catalog]) -> list[Excerpt]:
+    """For "jobs/<name>/job.toml", a page may give the folder in one place and the file's name in another."""
+    folder, _, file = (Name(Type.PATH, part) for part in path.text.rpartition("/"))
+    return [excerpt for catalog in catalogs if catalog.mentions(file) for excerpt in catalog.mentions(folder)]
 
 
-def resolve(subject: Subject, claim: Claim, shelf: Shelf) -> Subject:
-    """Tell the words of a command from its arguments: `tool add left-pad` is about `tool add`."""
-    name = subject.name
-    if name.type in (Type.COMMAND, Type.SLASH):
-        return subject._replace(name=_command(name, shelf))
-    if name.type is Type.FLAG and " " in subject.scope:
-        return subject._replace(scope=_command(Name(Type.COMMAND, subject.scope), shelf).text)
-    if (
-        name.type is Type.FLAG and not subject.scope and any(p in claim.titles for p in shelf.programs)
-    ):  # a group called "tool sync options"
-        scopes = {excerpt.scope for excerpt in look_up(subject, shelf.then).definitions}
-        titled = [scope for scope in scopes if scope and f" {scope} " in claim.titles and [scope] != shelf.programs[:1]]
-        return subject._replace(scope=max(titled, key=lambda scope: (len(scope), scope), default=""))
-    return subject
-
-
-def _command(name: Name, shelf: Shelf) -> Name:
-    first, *rest = name.text.split()
-    known = Name(name.type, first)
-    catalogs = [*shelf.then, *shelf.now]
-    for word in rest:
-        longer = Name(name.type, f"{known.text} {word}")
-        if longer not in shelf.commands:
-            entries = [excerpt for catalog in catalogs for excerpt in catalog.definitions(known)]
-            usage = [f"{e.passage.signature} {s.text if s.is_code else ''}" for e in entries for s in e.statements]
-            has_subcommands = bool(shelf.commands.get(known))
-            if not has_subcommands and any(ARGUMENT.search(line) for line in usage):
-                break
-            if not has_subcommands and not any(catalog.mentions(longer) for catalog in catalogs):
-                break
-        known = longer
-    return known
-
-
-def _keep_in_scope(subject: Subject, shelf: Shelf, then: Seen, sides: list[Seen]) -> None:
-    """The same flag means different things under different commands."""
-    program = subject.scope.partition(" ")[0] or next(iter(shelf.programs), "")
-    helps = {catalog.text.source for catalog in shelf.then if catalog.is_help}
-    was_global = any(e.scope == program and e.source in helps for e in then.definitions)
-    for seen in sides:
-        fits = _scope_test(subject.scope, program, {excerpt.scope for excerpt in seen.definitions}, was_global)
-        seen.definitions = [excerpt for excerpt in seen.definitions if fits(excerpt.scope)]
-        seen.remarks = [excerpt for excerpt in seen.remarks if fits(excerpt.scope)]
-
-
-def _scope_test(wanted: str, program: str, defined_in: set[str], was_global: bool) -> Callable[[str], bool]:
-    """An empty scope is that of a passage under no command."""
-    if " " in wanted:
-        if wanted in defined_in:
-            unambiguous = defined_in <= {wanted, ""}
-            return lambda scope: scope == wanted or (unambiguous and not scope)
-        return lambda scope: not scope or wanted.startswith(f"{scope} ")
-    if was_global or defined_in & {program, ""}:
-        return lambda scope: scope in (program, "")
-    return lambda scope: not wanted or not scope or _related(scope, wanted)
+def _named_by_parent(command: Name, catalogs: list[Catalog]) -> list[Excerpt]:
+    """A subcommand may appear only in its parent's entry: "Manage logs (list, clear)"."""
+    parent, _, word = command.text.rpartition(" ")
+    as_an_item = re.compile(rf"(?:[`(|\[<]|, ){re.escape(word)}(?:[`)|\],>]| <)")
+    return [
+        Excerpt(e.text, e.passage, command, chosen=[s for s in e.statements if word in s.text] or None)
+        for catalog in catalogs
+        for e in catalog.definitions(Name(command.type, parent))
+        if as_an_item.search(e.passage.text)
+    ]

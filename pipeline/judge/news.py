@@ -1,4 +1,4 @@
-"""Notices of what the sources have and the sheet does not."""
+"""Subjects that the sources define and no row covers."""
 
 import re
 from collections import Counter
@@ -7,18 +7,14 @@ from collections.abc import Iterator
 from pipeline.judge.catalog import Catalog, Excerpt
 from pipeline.judge.drafts import Draft, clip, places
 from pipeline.judge.evidence import Trace
-from pipeline.judge.rows import TOKEN, Subject
-from pipeline.judge.shelf import Library, Shelf
-from pipeline.judge.upkeep import SourceDraft
+from pipeline.judge.rows import Subject
+from pipeline.judge.shelf import Shelf
 from pipeline.model.finding import Edit, Kind
 from pipeline.model.source import Role
-from pipeline.read.mentions import commands_in
-from pipeline.read.names import FLAG, Name, Type, flags_in, is_distinctive
-from pipeline.read.passages import CODE
+from pipeline.read.names import Name, Type, is_distinctive
 
 EVERY_TOOL_HAS = frozenset({"--help", "--version", "-h"})  # and help often leaves them out
 LABEL = re.compile(r"^(?:Description: |\(\w+\)(?::| -)? )")  # "(string): "
-SUBCOMMAND = re.compile(r"[a-z][a-z0-9-]*")
 
 
 def worth_a_row(catalog: Catalog) -> Iterator[tuple[Subject, Excerpt]]:
@@ -28,7 +24,9 @@ def worth_a_row(catalog: Catalog) -> Iterator[tuple[Subject, Excerpt]]:
         if name.type is Type.PATH or foreign or name.text in catalog.programs:
             continue
         excerpts = catalog.definitions(name)
-        for excerpt in () if any(map(_is_alias, excerpts)) else excerpts:
+        if any(map(_is_alias, excerpts)):
+            continue
+        for excerpt in excerpts:
             passage = excerpt.passage
             is_setting = any(part.label.endswith("default") or "efault:" in part.text for part in passage.parts)
             if (is_distinctive(name) or is_setting) and not (passage.weak or excerpt.is_tombstone):
@@ -62,8 +60,8 @@ def new_subjects(shelf: Shelf, traces: list[Trace]) -> Iterator[Draft]:
     }
     in_rows = {literal for trace in traces for literal in trace.claim.literals}
     found: dict[Name, list[tuple[Subject, Excerpt]]] = {}
-    for catalog in shelf.now:
-        for subject, excerpt in worth_a_row(catalog) if catalog.text.page not in before else ():
+    for catalog in (catalog for catalog in shelf.now if catalog.text.page not in before):
+        for subject, excerpt in worth_a_row(catalog):
             if subject.name not in known and subject.name.text not in in_rows:
                 found.setdefault(subject.name, []).append((subject, excerpt))
     for name, entries in found.items():
@@ -90,77 +88,14 @@ def _drafted_row(subject: Subject, desc: str, sources: set[str], shelf: Shelf, t
     sections = shelf.case.sheet.sections
     in_help = any(shelf.case.sources[source].role is Role.HELP for source in sources)
     citing = {n for n, section in enumerate(sections) if in_help or not sources.isdisjoint(section.source_names)}
-    votes: Counter[tuple[int, int]] = Counter()
-    for trace in traces:
-        if (place := trace.claim.place) and place.section in citing:
-            alike = trace.subject.name.type is subject.name.type
-            votes[place.section, place.group] += (
-                1 + 100 * alike + 1000 * (alike and str(trace.subject).split()[:-1] == str(subject).split()[:-1])
-            )
-    return [
-        Edit(
-            action="append",
-            path=["sections", section, "groups", group, "rows"],
-            value={"cmd": str(subject), "desc": desc},
-            summary=f'Draft a row for it in "{sections[section].id}".',
-        )
-        for (section, group), _ in votes.most_common(1)
-    ]
-
-
-def undefined_flags(shelf: Shelf) -> Iterator[Draft]:
-    """Flags that an example passes to the tool and nothing defines, for commands whose flags are listed."""
-    if shelf.blind or not any(catalog.is_help for catalog in shelf.now):
-        return
-    flags = [(catalog, name) for catalog in shelf.now for name in catalog.defined if name.type is Type.FLAG]
-    defined = {name.text.lstrip("-") for _, name in flags}
-    documented = {catalog.scope_of(passage) for catalog, name in flags for passage, _ in catalog.defined[name]}
-    for catalog in shelf.now:
-        for passage in catalog.text.page.passages:
-            for part in passage.parts:
-                for command, flag in _passed(part.text, shelf) if part.label == CODE and " --" in part.text else ():
-                    if command in documented and flag.lstrip("-") not in defined and flag not in EVERY_TOOL_HAS:
-                        subject = str(Subject(Name(Type.FLAG, flag), command))
-                        message = f"An example in {places([catalog.text.source])} passes {flag} to {command}, but no source defines it."
-                        yield Draft(
-                            Kind.UNDEFINED_FLAG,
-                            subject,
-                            (),
-                            message,
-                            [catalog.text.cite(part.line, part.text.strip())],
-                        )
-
-
-def _passed(line: str, shelf: Shelf) -> Iterator[tuple[str, str]]:
-    for command in commands_in(line.partition(" #")[0]):
-        program, *tokens = TOKEN.findall(command) or [""]
-        while (
-            program.split(" ")[0] in shelf.programs
-            and tokens
-            and Name(Type.COMMAND, f"{program} {tokens[0]}") in shelf.commands
-        ):
-            program += f" {tokens.pop(0)}"
-        previous = ""
-        for token in tokens if program.split(" ")[0] in shelf.programs else ():
-            if token == "--" or (SUBCOMMAND.fullmatch(token) and not previous.startswith("-")):
-                break  # what follows may belong to a subcommand or a program that we do not know
-            if token.startswith("--") and FLAG.match(token):
-                yield program, flags_in(token)[0].text
-            previous = token
-
-
-def new_pages(library: Library) -> Iterator[Draft]:
-    cited = library.case.sheet.urls
-    for index in library.case.having(Role.INDEX):
-        if index.then and index.now:
-            known = set(index.then.page.texts)
-            for passage in index.now.page.passages:
-                if passage.text not in known and passage.text not in cited:
-                    evidence = [index.now.cite(passage.line, passage.text)]
-                    yield SourceDraft(
-                        Kind.NEW_PAGE,
-                        passage.text,
-                        (),
-                        f"The index lists a new page, {passage.text}.",
-                        evidence,
-                    )
+    rows = [(t.claim.place, t.subject) for t in traces if t.claim.place and t.claim.place.section in citing]
+    groups = Counter((place.section, place.group) for place, _ in rows)
+    alike = Counter((p.section, p.group) for p, other in rows if other.name.type is subject.name.type)
+    command = str(subject).split()[:-1]
+    kin = Counter((p.section, p.group) for p, other in rows if command and str(other).split()[:-1] == command)
+    if not groups:
+        return []
+    section, group = max(groups, key=lambda key: (kin[key], alike[key], groups[key]))
+    path: list[str | int] = ["sections", section, "groups", group, "rows"]
+    summary = f'Draft a row for it in "{sections[section].id}".'
+    return [Edit(action="append", path=path, value={"cmd": str(subject), "desc": desc}, summary=summary)]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from pipeline.judge.catalog import Catalog, Excerpt
 from pipeline.judge.evidence import Trace
 from pipeline.judge.sameness import FILLER
+from pipeline.judge.scopes import subcommand
 from pipeline.read.keys import keys_in
 from pipeline.read.names import Name, Type, is_distinctive, names_in
 from pipeline.read.passages import CODE, Passage
@@ -20,6 +21,8 @@ from pipeline.read.words import likeness, stems
 SAME_TEXT = 0.6
 NAME_COUNTS_FOR = 0.5  # the same words in the name make up for this much difference in the text
 EVERYWHERE = 0.25  # a word in this share of a page's entries ("Requires restart") tells none from another
+SOURCES_TRIED = 4  # a global flag is in every subcommand's help, word for word
+ENTRIES_SAMPLED = 200  # enough to know a page's stock phrases
 TAKES_VALUE = re.compile(r"[=<{\[]|[\w`] [A-Za-z]")  # in a signature: "--out DIR"
 NAME_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Za-z][a-z]*|\d+")  # max, Turns in maxTurns
 NAMESPACE_END = re.compile(r"[ /._]")
@@ -37,7 +40,7 @@ def find_rename(trace: Trace, old: list[Excerpt]) -> Rename | None:
         if ("renamed" in said.lower() or "replaced" in said.lower()) and (successor := successor_in(said)):
             return Rename(successor, tombstone)
     scored = []
-    for excerpt in list({excerpt.source: excerpt for excerpt in old}.values())[-4:]:
+    for excerpt in list({excerpt.source: excerpt for excerpt in old}.values())[-SOURCES_TRIED:]:
         common = _everywhere(excerpt)
         found = _newly_defined(trace, excerpt) if excerpt.defines else _newly_mentioned(trace, excerpt)
         scored += [(_score(excerpt, new, common), new) for new in found if new.name != trace.subject.name.text]
@@ -50,7 +53,7 @@ def is_negation(one: str, other: str) -> bool:
 
 
 def _everywhere(excerpt: Excerpt) -> frozenset[str]:
-    entries = [passage for passage in excerpt.text.page.passages if passage.names][:200]
+    entries = [passage for passage in excerpt.text.page.passages if passage.names][:ENTRIES_SAMPLED]
     counts = Counter(stem for passage in entries for stem in stems(passage.text))
     return FILLER_STEMS | {stem for stem, count in counts.items() if count > max(3, EVERYWHERE * len(entries))}
 
@@ -101,17 +104,13 @@ def _newly_defined(trace: Trace, old: Excerpt) -> Iterator[Rename]:
     for catalog in trace.shelf.now:
         before = same_source if catalog.text.source == old.source else trace.shelf.then
         for name in catalog.defined:
-            if name.type is not kind or (kind is Type.FLAG and (len(name.text) == 2) != (len(old.name.text) == 2)):
+            if name.type is not kind or name.is_short_flag != old.name.is_short_flag:
                 continue
             scopes = {e.scope for other in before if name in other.defined for e in other.definitions(name)}
             for excerpt in catalog.definitions(name) if kind is Type.FLAG or not scopes else ():
                 in_scope = kind is not Type.FLAG or subcommand(excerpt.scope) == subcommand(old.scope)
                 if in_scope and scopes.isdisjoint({excerpt.scope, old.scope, ""}) and not excerpt.is_tombstone:
                     yield Rename(name.text, excerpt)
-
-
-def subcommand(scope: str) -> str:
-    return scope.partition(" ")[2]
 
 
 def _newly_mentioned(trace: Trace, old: Excerpt) -> Iterator[Rename]:

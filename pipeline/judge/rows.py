@@ -70,7 +70,11 @@ class Claim:
     @property
     def is_about_one_thing(self) -> bool:
         """True of `-o, --out` too; false of `--on | --off`, whose description could be about either."""
-        return len([s for s in self.subjects if not (s.name.type is Type.FLAG and len(s.name.text) == 2)]) <= 1
+        return len([s for s in self.subjects if not s.name.is_short_flag]) <= 1
+
+    def choices(self, subject: Subject) -> Choices | None:
+        stated = self.facts(subject).choices
+        return stated[0] if stated else None
 
     def facts(self, subject: Subject) -> Facts:
         """What the row states, read as a source's definition would be."""

@@ -76,13 +76,13 @@ class Wording:
         return Unmatched(statement, " ".join([*(beyond or rest.split()), *missing]), tuple(holds))
 
 
-def is_badge(found: Unmatched, excerpt: Excerpt, other_side: list[Excerpt]) -> bool:
+def is_badge(found: Unmatched, excerpt: Excerpt, counterpart: Excerpt) -> bool:
     """A few words, perhaps with another number, that nearly every entry has on this side and few on the other."""
     words = found.words.split()
     shape = DIGITS.sub("0", padded([word for word in words if word not in FILLER]))
     if len(words) > LONGEST_BADGE or _share_carrying(shape, excerpt) < NEARLY_ALL:
         return False
-    return all(_share_carrying(shape, other) <= 1 - NEARLY_ALL for other in other_side)
+    return _share_carrying(shape, counterpart) <= 1 - NEARLY_ALL
 
 
 def _share_carrying(shape: str, excerpt: Excerpt) -> float:

@@ -86,3 +86,14 @@ def version_notices(case: Case, newest_released: str | None) -> Iterator[Draft]:
                 weight=2,
                 hint="Capture it again.",
             )
+
+
+def new_pages(case: Case) -> Iterator[Draft]:
+    for index in case.having(Role.INDEX):
+        if index.then and index.now:
+            known = {*index.then.page.texts, *case.sheet.urls}
+            for line, url in ((passage.line, passage.text) for passage in index.now.page.passages):
+                if url not in known:
+                    yield SourceDraft(
+                        Kind.NEW_PAGE, url, (), f"The index lists a new page, {url}.", [index.now.cite(line, url)]
+                    )

@@ -52,6 +52,11 @@ class Kind(StrEnum):
         return self not in (Kind.SOURCE_UNREADABLE, Kind.OVERDUE)
 
     @property
+    def is_absence(self) -> bool:
+        """The subject may be documented somewhere else now."""
+        return self in (Kind.REMOVED, Kind.UNSUPPORTED, Kind.SOURCE_GONE)
+
+    @property
     def verdict(self) -> Verdict | None:
         """What an open finding of this kind makes of its rows."""
         if self in (Kind.CONFLICT, Kind.MISMATCH):

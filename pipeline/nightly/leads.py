@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from datetime import date
 
 from pipeline.judge.case import Case
-from pipeline.model.finding import Kind
 from pipeline.model.report import SheetReport
 from pipeline.model.source import Gone, Got, Reading, Role, Status
 from pipeline.read.doubt import stands_in
@@ -16,7 +15,7 @@ from pipeline.snapshots.state import Kept, State
 def pages_to_search(case: Case, report: SheetReport, most: int) -> list[str]:
     """None on a night with nothing to look for. Pages that helped before come first, then new ones, then neighbours."""
     cited = case.sheet.urls
-    missing = [f for f in report.to_review if f.kind in (Kind.REMOVED, Kind.UNSUPPORTED, Kind.SOURCE_GONE)]
+    missing = [f for f in report.to_review if f.kind.is_absence]
     if all(finding.found_at in cited for finding in missing):
         return []
     pages: list[str] = []

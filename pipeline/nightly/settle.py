@@ -6,7 +6,7 @@ from datetime import date
 from pathlib import Path
 
 from pipeline.errors import DocfreshError, describe_fault
-from pipeline.judge.verdicts import judge
+from pipeline.judge.sheet import judge
 from pipeline.model.config import Config
 from pipeline.model.report import SheetReport
 from pipeline.model.sheet import Sheet

@@ -11,12 +11,16 @@ from pipeline.read.words import word_set
 ITEM = re.compile(r"(`[^`]*`|\"[^\"]*\"|'[^']*'|\w(?:[\w+-]|\.(?=\w))*+)((?: ?\((?:[^()]|\([^()]*\))*+\))?)")
 JOINT = re.compile(r",? (or|and) |, ?| ?(\|) ?")
 # "possible values: ", "must be one of ", "choices: "
-_LABEL = (
-    r"\b(?:(?:possible|valid|allowed|supported|available|accepted|permitted) (?:\w+ )?(?:values|options|choices|modes|formats|levels)"
-    r"(?: (?:for|of) \S+)?(?: are:?|:)|(?:choices|values|options|enum):|one of(?: the following)?:?|(?:can|may|must) be(?: set to)?(?: either)?:?"
-    r"|accepts|takes) ?[\[{(]?"
+_NOUN = (
+    r"(?:possible|valid|allowed|supported|available|accepted|permitted) (?:\w+ )?"
+    r"(?:values|options|choices|modes|formats|levels)(?: (?:for|of) \S+)?(?: are:?|:)"
+    r"|(?:choices|values|options|enum):|one of(?: the following)?:?"
 )
-START = re.compile(rf"({_LABEL})|([({{])|(^|: )|(?<= )(?=[`\"'])", re.IGNORECASE)
+_VERB = r"(?:can|may|must) be(?: set to)?(?: either)?:?(?! one of)|accepts|takes"  # not only lists follow these
+START = re.compile(
+    rf"(?P<label>\b(?:{_NOUN}|(?P<verb>{_VERB})) ?[\[{{(]?)|(?P<bracket>[({{])|(?P<colon>^|: )|(?<= )(?=[`\"'])",
+    re.IGNORECASE,
+)
 OPENS = re.compile(
     r"(?:such as|e\.g\.?|for example|examples?|like|includ(?:es?|ing)|among them|common \w+(?: are)?)[,:]? ?[(\[]?$",
     re.I,
@@ -48,6 +52,10 @@ class Choices(NamedTuple):
     firmness: Firmness
     spans: tuple[tuple[int, int], ...] = ()  # the label, the values and their joints, but not their glosses
     at: int = 0
+
+    @property
+    def lowered(self) -> frozenset[str]:
+        return frozenset(value.lower() for value in self.values)
 
 
 def choices_in_signature(signature: str) -> Choices | None:
@@ -81,7 +89,7 @@ def _list_at(sentence: str, start: re.Match[str]) -> tuple[Choices | None, int]:
     at = end = start.end()
     items: list[re.Match[str]] = []
     joints: set[str] = set()
-    spans = [start.span()] if start[1] else []
+    spans = [start.span()] if start["label"] else []
     while (item := ITEM.match(sentence, at)) and not (items and _is_quoted(items[0]) and not _is_quoted(item)):
         items.append(item)
         spans.append((end, item.end(1)))
@@ -103,22 +111,20 @@ def _firmness(
 ) -> Firmness | None:
     values = [unquote(item[1]) for item in items]
     quoted = all(map(_is_quoted, items))
-    outright = bool(start[1]) and ":" in start[1]
+    outright = bool(start["label"]) and ":" in start["label"]
     if any(value.startswith(("-", "/", "~", "$", ".", "%")) or "+" in value[1:-1] for value in values):
         return None
     if not quoted and not (ENDS.match(sentence, end) and (outright or NOT_VALUES.isdisjoint(values))):
         return None
     if len(values) < 2:
-        return Firmness.LABELLED if outright and "values" in start[1].lower() and ENDS.match(sentence, end) else None
-    if start[1]:
         return (
-            Firmness.LABELLED
-            if quoted or not start[1].lower().startswith(("can", "may", "must", "ta", "ac"))
-            else Firmness.LOOSE
+            Firmness.LABELLED if outright and "values" in start["label"].lower() and ENDS.match(sentence, end) else None
         )
+    if start["label"]:
+        return Firmness.LOOSE if start["verb"] and not quoted else Firmness.LABELLED
     plain = quoted or all(value.islower() or value.isdigit() for value in values)
-    bracketed = start[2] and sentence[end : end + 1] in (")", "}") and "and" not in joints
-    after_colon = start[3] is not None and (joints & {"or", "|"} or (start[3] and len(values) > 2))
+    bracketed = start["bracket"] and sentence[end : end + 1] in (")", "}") and "and" not in joints
+    after_colon = start["colon"] is not None and (joints & {"or", "|"} or (start["colon"] and len(values) > 2))
     if plain and (bracketed or after_colon):
         return Firmness.LISTED
     return Firmness.LOOSE if quoted and "or" in joints else None

@@ -49,7 +49,8 @@ def collapsed(page: Page, last: Page) -> str | None:
 
 def cut_short(text: str, last: str) -> bool:
     """For a body whose length the server did not state: whether it lacks the end that the page had."""
-    lost_its_end = last.endswith("\n") > text.endswith("\n") or ("</html>" in last) > ("</html>" in text)
+    had_an_end, has_an_end = (body.endswith("\n") for body in (last, text))
+    lost_its_end = (had_an_end and not has_an_end) or ("</html>" in last and "</html>" not in text)
     return len(text) < len(last) and (lost_its_end or last.startswith(text))
 
 

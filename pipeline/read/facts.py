@@ -8,18 +8,15 @@ from pipeline.read.choices import OPENS, Choices, Firmness
 from pipeline.read.defaults import BY_DEFAULT, Default
 from pipeline.read.names import Name, Type, is_distinctive, names_in
 from pipeline.read.passages import VALUE, Passage
-from pipeline.read.standing import Standing, standing_under
+from pipeline.read.standing import CUES, Standing, standing_under
 from pipeline.read.statements import NAME_IN_TEXT, Statement, signature_statement, statements_of
 from pipeline.read.values import unquote
-from pipeline.read.words import word_set
 
 NEGATIVE = re.compile(r"-*(?:\w+[._])?(?:no[-_]|disable|skip|without|hide)", re.IGNORECASE)
 LEADING_VALUE = re.compile(r"(`[^`]*`|[^\s:]+)")
 DEFAULT_MARK = re.compile(r"[(\[](?:the )?default[)\]]|\bthis is the default\b", re.IGNORECASE)
 # Prose that may state a fact about a name that it does not define
-REMARK_CUES = word_set(
-    "default deprecat obsolete supersed phased removed dropped retired renamed replaced longer values accepts"
-) | {"one of"}
+REMARK_CUES = ("default", "one of", "values", "accepts", *CUES)
 NEARBY = len(" environment variable ")  # the most that may stand between a name and a remark on it
 
 

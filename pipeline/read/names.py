@@ -23,6 +23,10 @@ class Name(NamedTuple):
     type: Type
     text: str
 
+    @property
+    def is_short_flag(self) -> bool:
+        return self.type is Type.FLAG and len(self.text) == 2
+
 
 # -v, --dry-run, --[no-]color, -Xlog
 FLAG = re.compile(r"(?<![\w/<.=*-])(--?)(\[no-?\])?([A-Za-z0-9?](?:[\w-]|\.(?=\w))*+)")

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from pipeline.model.versions import find_version
 from pipeline.read.page import Page
 from pipeline.read.passages import CODE, Passage
-from pipeline.read.standing import CUE
 
 FIX = re.compile(
     r"\W{0,3}(?:bug ?)?fix|\W{0,3}(?:resolved|corrected|patches)", re.IGNORECASE
@@ -38,7 +37,7 @@ def entries_of(page: Page, product: str | None) -> list[Entry]:
             version = titled[1]
         if version and text:
             is_fix = any(FIX.match(words) for words in (text, passage.trail[-1] if passage.trail else ""))
-            entries.append(Entry(version, passage.line, text, is_fix and not CUE.match(text)))
+            entries.append(Entry(version, passage.line, text, is_fix))
     return entries
 
 

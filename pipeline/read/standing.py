@@ -31,7 +31,18 @@ REMOVED = re.compile(
     rf"|(?:is |are )?no longer (?:supported|available|exists?|accepted|recogni[sz]ed)(?! (?:on|for|when|with|if)\b))|^renamed to\b",
     re.IGNORECASE,
 )
-CUE = re.compile(r"deprecat|obsolete|supersed|phased|remov|dropped|retired|renamed|replaced|no longer", re.IGNORECASE)
+CUES = (
+    "deprecat",
+    "obsolete",
+    "supersed",
+    "phased",
+    "removed",
+    "dropped",
+    "retired",
+    "renamed",
+    "replaced",
+    "no longer",
+)
 # "use `--new` instead", "renamed to --new"
 SUCCESSOR = re.compile(
     r"\b(?:use|renamed(?: to)?|replaced (?:by|with)|superseded by|in favou?r of) (?:the )?(`[^`]+`|-{1,2}\w[\w-]*|/\w[\w-]*|[A-Z]+_\w+)",
@@ -41,17 +52,17 @@ SUCCESSOR = re.compile(
 HEADING = re.compile(rf"(deprecated|removed)(?: (?:\w+ )?{_NOUN}| {_SINCE}\S*)?", re.IGNORECASE)
 
 
-class Said(NamedTuple):
+class Declared(NamedTuple):
     standing: Standing
     span: tuple[int, int]
 
 
-def standing_in(sentence: str) -> Said | None:
-    if not CUE.search(sentence):
+def standing_in(sentence: str) -> Declared | None:
+    if not any(map(sentence.lower().__contains__, CUES)):
         return None
     for standing, pattern in ((Standing.REMOVED, REMOVED), (Standing.DEPRECATED, DEPRECATED)):
         if found := pattern.search(sentence):
-            return Said(standing, found.span())
+            return Declared(standing, found.span())
     return None
 
 

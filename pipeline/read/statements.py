@@ -9,7 +9,7 @@ from pipeline.read.choices import Choices, Firmness, choices_in, choices_in_sign
 from pipeline.read.defaults import Default, default_in
 from pipeline.read.names import Name, Type, is_distinctive, names_in
 from pipeline.read.passages import CODE, Part, Passage
-from pipeline.read.standing import Said, standing_in
+from pipeline.read.standing import Declared, standing_in
 from pipeline.read.values import unquote
 from pipeline.read.words import sentences, squash, stems, words
 
@@ -32,8 +32,9 @@ BARE_LABEL = re.compile(
 )  # its value follows
 # "See Profiles for details": where a link leads is no fact about the subject
 POINTER = re.compile(
-    r"\(?(?:see|refer to|read more|learn more|for (?:more|further|full|detail(?:s|ed))\b[^,]{0,60}, (?:see|refer|read|visit))\b",
-    re.I,
+    r"\(?(?:(?:[Ss]ee|[Rr]efer to) (?:also |the )?[A-Z\"]|(?:[Rr]ead|[Ll]earn) more(?! than)"
+    r"|(?:[Ss]ee|[Rr]efer to) .{1,80} for (?:more|details|the full)"
+    r"|For (?:more|further|full|detail(?:s|ed))\b[^,]{0,60}, (?:see|refer|read|visit)\b)"
 )
 CODE_COMMENT = re.compile(r"(?:^|\s)(?:#|//) (.*)")
 DEFAULT_COLUMN = re.compile(r"(?:\w+ )?defaults?(?: value)?")
@@ -70,7 +71,7 @@ class Statement:
         return choices_in(self.text)
 
     @cached_property
-    def standing(self) -> Said | None:
+    def standing(self) -> Declared | None:
         return standing_in(self.prose)
 
     @cached_property

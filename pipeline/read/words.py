@@ -13,7 +13,7 @@ BOUNDARY = re.compile(
 )
 # --flag, Ctrl+_, ~/a/b.json, 1.5, -1, >=, and a code span that is one symbol: `!`
 TOKEN = re.compile(
-    r"(?<![\w-])--?[A-Za-z][\w-]*+|(?:(?:Ctrl|Cmd|Alt|Shift)\+)+(?:\w+|\S)|(?<![\w-])-\d+|[<>!=]=|[←→↑↓✓✔✅✗✘❌]"
+    r"(?<![\w-])--?[A-Za-z][\w-]*+|(?:(?:Ctrl|Cmd|Alt|Shift)\+)+(?:\w+|\S)|(?<![\w-])-\d+|[<>!=]=|(?<= )[<>](?= ?\d)|(?<=\d)%|\*+(?=[./])|[←→↑↓✓✔✅✗✘❌]"
     r"|(?<=`)[^\w\s`,/|+—–-](?=`)|(?:(?<!\w)[~$%@./]{1,3})?\w++(?:[./\\:@]{1,3}\w++)*+"
 )
 PARAPHRASES = {
@@ -44,7 +44,7 @@ COMMON = SILENT | word_set(
     "whether which while with you"
 )
 ENDING = re.compile(r"(?<=\w{3})(?:ation|ing|ed|ly|ion|er|e)$")
-PLAIN = str.maketrans("", "", " \n`\"'*-")
+LAYOUT = re.compile(r"[ `\"']+(?!\d)|(?<!\d)[ `\"']+")  # spaces and quotes, but not those between two numbers
 
 
 def sentences(text: str) -> list[str]:
@@ -110,4 +110,4 @@ def likeness(one: frozenset[str], other: frozenset[str]) -> float:
 
 def squash(text: str) -> str:
     """Equal for texts that differ only in markup and in where their lines break, even inside a word."""
-    return text.translate(PLAIN).lower()
+    return LAYOUT.sub("", text)

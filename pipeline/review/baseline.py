@@ -4,13 +4,11 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 
 from pipeline.judge.case import Case
-from pipeline.judge.verdicts import judge
+from pipeline.judge.sheet import judge
 from pipeline.model.finding import Finding, Kind
 from pipeline.model.report import SheetReport
 from pipeline.model.source import Role, Status
 from pipeline.snapshots.state import Kept, State
-
-GONE = (Kind.REMOVED, Kind.RENAMED, Kind.SOURCE_GONE)
 
 
 @dataclass
@@ -64,14 +62,13 @@ def _moved(state: State, case: Case) -> State:
 
 
 def _follows_from(finding: Finding, accepted: list[Finding]) -> Finding | None:
-    """Accepting that a subject has gone covers its having no support once the baseline forgets it."""
-    is_absence = finding.kind is Kind.UNSUPPORTED or (
-        finding.kind is Kind.MISMATCH and "says that it was removed" in finding.message
-    )
-    for cause in accepted if is_absence else ():
-        same_rows = finding.rows and set(finding.rows) <= set(cause.rows)
-        if cause.kind in GONE and (
-            same_rows or cause.subject == finding.subject or (cause.kind is Kind.SOURCE_GONE and not finding.rows)
+    """Accepting that a subject has gone covers what is said of its absence once the baseline forgets it."""
+    for cause in accepted:
+        if cause.kind in (Kind.REMOVED, Kind.RENAMED) and cause.subject == finding.subject:
+            if finding.kind in (Kind.UNSUPPORTED, Kind.MISMATCH):  # a mismatch here is with its tombstone
+                return cause
+        elif (
+            cause.kind is Kind.SOURCE_GONE and finding.kind is Kind.UNSUPPORTED and set(finding.rows) <= set(cause.rows)
         ):
             return cause
     return None

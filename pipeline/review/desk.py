@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from pipeline.errors import DocfreshError
 from pipeline.judge.case import Case
-from pipeline.judge.verdicts import judge
+from pipeline.judge.sheet import judge
 from pipeline.model.finding import Finding, Kind
 from pipeline.model.report import SheetReport
 from pipeline.review.baseline import Move, move_baseline

@@ -3,7 +3,7 @@
 from datetime import date
 from functools import cache
 
-from pipeline.judge.verdicts import judge
+from pipeline.judge.sheet import judge
 from pipeline.model.config import Config
 from pipeline.model.sheet import Sheet
 from pipeline.model.source import Format, Got, Snapshot, sources_of

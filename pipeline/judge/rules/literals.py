@@ -27,7 +27,7 @@ def literal_gone(trace: Trace, pairs: list[Pair]) -> Iterator[Draft]:
         literal = ("+" in written and key_named(written)) or unquote(written)
         if len(literal) < SHORTEST or not explained.isdisjoint({literal, literal.lower(), value_of(literal)}):
             continue
-        if any(pair.then.has(literal) and not pair.now.has(literal) for pair in pairs):
+        if any(pair.dropped(literal) for pair in pairs):
             continue  # it was in the subject's own entry, so the net has it
         if not _first_use(literal, [*shelf.now, *shelf.left.values()]) and (was := _first_use(literal, shelf.then)):
             message = f"The row names {literal}, which is gone from {places([was.source])}."

@@ -4,7 +4,7 @@ import re
 
 from pipeline.judge import edits
 from pipeline.judge.catalog import Excerpt
-from pipeline.judge.drafts import Draft, places
+from pipeline.judge.drafts import QUOTED, Draft, places
 from pipeline.judge.evidence import Trace
 from pipeline.judge.renames import Rename, find_rename, is_negation
 from pipeline.model.finding import Kind
@@ -56,7 +56,7 @@ def absence(trace: Trace, whole_row: bool) -> Draft | None:
             subject,
             (),
             _removal(trace),
-            [*(e.cite() for e in old[:3]), *told],
+            [*(e.cite() for e in old[:QUOTED]), *told],
             weight=old[0].defines,
         )
         draft.evidence += [] if told else [excerpt.cite() for excerpt in trace.now.mentions[:2]]

@@ -5,15 +5,15 @@ from collections.abc import Callable, Iterator
 from pipeline.judge.changes import Pair
 from pipeline.judge.drafts import Draft
 from pipeline.judge.evidence import Trace
-from pipeline.judge.rules import conflicts, facts, literals, mismatch, net
+from pipeline.judge.rules import conflicts, departures, facts, literals, mismatch, net
 
 Rule = Callable[[Trace, list[Pair]], Iterator[Draft]]
 
 ROW_RULES: tuple[Rule, ...] = (
     conflicts.facts_conflict,
     conflicts.defined_but_removed,
-    conflicts.left_one_source,
-    conflicts.known_departure,
+    departures.left_one_source,
+    departures.known_departure,
     mismatch.default_differs,
     mismatch.choices_differ,
     mismatch.alias_differs,
@@ -32,7 +32,7 @@ NOTE_RULES: tuple[Rule, ...] = (conflicts.defined_but_removed, facts.deprecated)
 # A row falls with the command that it belongs to.
 PARENT_RULES: tuple[Rule, ...] = (
     *NOTE_RULES,
-    conflicts.left_one_source,
-    conflicts.known_departure,
+    departures.left_one_source,
+    departures.known_departure,
     facts.became_alias,
 )
