@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pipeline.judge.evidence import Trace, trace
 from pipeline.judge.rows import Claim, Subject, names_in_prose, subjects_of
 from pipeline.judge.rules.presence import is_missing
+from pipeline.judge.scopes import unclustered
 from pipeline.judge.shelf import Library, Shelf
 from pipeline.model.config import Pin
 from pipeline.model.sheet import Row, Section
@@ -57,6 +58,7 @@ def bind_rows(library: Library, only: Collection[str] | None = None) -> list[Bou
             continue
         pin = pins.get((section.id, row.cmd)) or pins.get((None, row.cmd))
         subjects = [Subject(Name(Type.CONCEPT, row.cmd))] if pin else subjects_of(row.cmd, library.programs)
+        subjects = [each for subject in subjects for each in unclustered(subject, shelves[place.section])]
         titles = f" {section.title or ''} {section.groups[place.group].title or ''} ".replace("`", "").lower()
         claim = Claim(row.cmd, row.desc, subjects, place, titles)
         shelf = shelves[place.section]

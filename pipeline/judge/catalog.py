@@ -1,7 +1,8 @@
 """One page, indexed for a sheet: what it defines, remarks on and mentions, and under which command."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -18,6 +19,7 @@ from pipeline.read.standing import Standing
 from pipeline.read.statements import Statement, statements_of
 from pipeline.read.words import stems
 
+REFERS_BACK = re.compile(r"(?:It|Its|This|They|Defaults?|The default|By default)\b")
 REFERENCE_SIZE = 12  # definitions under one heading; so many have too little in common to be one chapter
 
 
@@ -54,6 +56,15 @@ class Excerpt:
         return self._may_state_facts and Standing.DEPRECATED in self.facts.standing
 
     @property
+    def head(self) -> Statement:
+        return Statement(self.passage.line, self.passage.signature)
+
+    @cached_property
+    def surroundings(self) -> list[Statement]:
+        """The whole passage, with any list that it leads in to."""
+        return statements_of(Passage(self.passage.line, [*self.passage.parts, *self.passage.follows]))
+
+    @property
     def stems(self) -> frozenset[str]:
         return frozenset().union(*(statement.stems for statement in self.statements))
 
@@ -84,10 +95,11 @@ class Chapter(NamedTuple):
 
 
 class Catalog:
-    def __init__(self, text: Text, programs: list[str], is_help: bool = False) -> None:
+    def __init__(self, text: Text, programs: list[str], is_help: bool = False, commands: Collection[str] = ()) -> None:
         self.text = text
         self.programs = programs
         self.is_help = is_help
+        self._commands = commands  # known from the sheet, in full
         self._scopes: dict[tuple[Name, ...], str] = {(): ""}
         self._remarks: dict[int, list[tuple[Name, Statement, Facts]]] = {}
 
@@ -104,10 +116,18 @@ class Catalog:
         first = command.text.partition(" ")[0]
         if command.type is Type.CONCEPT and first not in self.programs:
             return scope
+        if command.type is Type.WORD and first not in self.programs and not self._has_bare_command_headings:
+            return scope
         if command.type is Type.COMMAND or first in self.programs or not (scope or self.programs):
             return command.text
         parent = scope or self.programs[0]
         return f"{parent.removesuffix(f' {first}')} {command.text}"  # "mcp add" under "tool mcp"
+
+    @cached_property
+    def _has_bare_command_headings(self) -> bool:
+        """If one heading such as "sync" is a command that the sheet knows, the others like it are commands too."""
+        words = {name.text for passage in self.text.page.passages for name in passage.under if name.type is Type.WORD}
+        return any(command.rpartition(" ")[2] in words for command in self._commands)
 
     @cached_property
     def defined(self) -> dict[Name, list[tuple[Passage, Name]]]:
@@ -172,7 +192,7 @@ class Catalog:
         found = []
         for passage in self._candidates(name):
             statements = statements_of(passage)
-            chosen = [statement for statement in statements if mentions(statement, name, self.programs)]
+            chosen = _with_context(passage, statements, [s for s in statements if mentions(s, name, self.programs)])
             if not chosen and name.type in (Type.PATH, Type.WORD):
                 chosen = _spread_over_lines(passage, statements, name)
             if not chosen and mentions(head := Statement(passage.line, passage.signature), name, self.programs):
@@ -204,6 +224,21 @@ class Catalog:
             for chapter in [[passage] for passage in passages] if is_reference else [passages]:
                 chapters.append(Chapter(chapter, heading, heading | stems(" ".join(p.text for p in chapter))))
         return chapters
+
+
+def _with_context(passage: Passage, statements: list[Statement], mentioning: list[Statement]) -> list[Statement]:
+    """A mention goes on in a sentence that refers back to it, in the list that it leads in to, or in its comment."""
+    chosen: list[Statement] = []
+    direct = set(mentioning)
+    for before, statement, after in zip([None, *statements], statements, [*statements[1:], None], strict=False):
+        refers_back = (
+            chosen and chosen[-1] is before and before.line == statement.line and REFERS_BACK.match(statement.text)
+        )
+        is_its_comment = after in direct and statement.is_code and statement.text.startswith("# ")
+        if statement in direct or refers_back or is_its_comment:
+            chosen.append(statement)
+    leads_in = chosen and chosen[-1] is statements[-1]
+    return chosen + (statements_of(Passage(passage.line, passage.follows)) if leads_in else [])
 
 
 def _same_but_for_stars(one: Name, other: Name) -> bool:

@@ -9,20 +9,20 @@ from pipeline.judge.catalog import Excerpt
 from pipeline.judge.changes import Pair
 from pipeline.judge.evidence import Trace
 from pipeline.judge.sameness import Unmatched, Wording, is_badge
+from pipeline.judge.shapes import changed_in_place
 from pipeline.read.defaults import CONDITION
 from pipeline.read.heads import KEYS
 from pipeline.read.names import Type
 from pipeline.read.passages import MEMBER, VALUE
 from pipeline.read.standing import Standing
-from pipeline.read.statements import Statement, padded, statements_of
-from pipeline.read.words import words
+from pipeline.read.statements import Statement, padded
+from pipeline.read.words import any_of, words
 
 # A sentence that sets a limit or a condition, or takes something away
-RESTRICTS = re.compile(
-    r"\b(?:only|requires?|must|cannot|can't|no longer|unless|at (?:most|least)|up to|max(?:imum)?|minimum"
-    r"|limit(?:ed)?|capped|ignored|no effect|never|not (?:supported|available|allowed)|does(?: not|n't)|except"
-    r"|deprecated|removed|also (?:accepts|supports))\b",
-    re.IGNORECASE,
+RESTRICTS = any_of(
+    r"\b(?:only|unless|except|require[sd]?|must|cannot|can't|never|does(?: not|n't)|mutually exclusive|conflicts with)\b",
+    r"\b(?:at (?:most|least)|up to|max(?:imum)?|minimum|limit(?:ed)?|capped|rejected|also (?:accepts|supports))\b",
+    r"\b(?:no longer|ignored|no effect|no-op|not (?:supported|available|allowed)|deprecated|removed|backwards? compat)",
 )
 NEGATES = re.compile(r"\b(?:not?|without)\b", re.IGNORECASE)
 ASIDE = re.compile(r"\([^()]*\)")
@@ -57,8 +57,8 @@ def _compare_definitions(trace: Trace, pair: Pair, drift: Drift) -> None:
     known = {(said.source, said.statement.squashed) for said in said_in(trace.then.live)}
     moved_in = [said for said in said_in(trace.now.live) if (said.source, said.statement.squashed) not in known]
     was_said = [said for said in said_in(trace.then.live) if said.source not in trace.shelf.added]
-    old = Wording([*(said.statement for said in (*then, *was_said)), *_heads(pair.then.excerpts)], explained)
-    new = Wording([*(said.statement for said in (*now, *moved_in)), *_heads(pair.now.excerpts)], explained)
+    old = Wording([*(said.statement for said in (*then, *was_said)), *(e.head for e in pair.then.excerpts)], explained)
+    new = Wording([*(said.statement for said in (*now, *moved_in)), *(e.head for e in pair.now.excerpts)], explained)
     lost, gained = _unmatched(then, new, now), _unmatched(now, old, then)
     drift.lost += [said for said in _less_badges(lost, gained, pair.now) if not _moved_to_prose(trace, said.statement)]
     for said in _less_badges(gained, lost, pair.then):
@@ -66,6 +66,9 @@ def _compare_definitions(trace: Trace, pair: Pair, drift: Drift) -> None:
         drift.lost += grown
         (drift.gained if grown or _states_a_fact(trace, pair, said.statement) else drift.added).append(said)
     drift.current += now
+    for was, is_now in changed_in_place(pair, then, now):
+        drift.lost.append(was)
+        drift.gained.append(is_now)
 
 
 def _unmatched(side: list[Said], other: Wording, other_side: list[Said]) -> dict[Said, Unmatched]:
@@ -84,10 +87,6 @@ def _less_badges(own: dict[Said, Unmatched], opposite: dict[Said, Unmatched], ot
         for said, found in own.items()
         if said.statement.stems & edited or not is_badge(found, said.excerpt, other.excerpts[0])
     ]
-
-
-def _heads(excerpts: list[Excerpt]) -> list[Statement]:
-    return [Statement(excerpt.passage.line, excerpt.passage.signature) for excerpt in excerpts]
 
 
 def _is_compared(statement: Statement, pair: Pair, trace: Trace) -> bool:
@@ -149,14 +148,14 @@ def _moved_to_prose(trace: Trace, statement: Statement) -> bool:
 
 def _compare_mentions(trace: Trace, drift: Drift) -> None:
     watched, now = _watched(trace), [*trace.now.definitions, *trace.now.mentions]
-    drift.current = [Said(excerpt, statement) for excerpt in now for statement in statements_of(excerpt.passage)]
+    drift.current = [Said(excerpt, statement) for excerpt in now for statement in excerpt.surroundings]
     last_read = said_in([*trace.left.definitions, *trace.left.mentions])
-    new = Wording([*(said.statement for said in (*drift.current, *last_read)), *_heads(now)])
+    new = Wording([*(said.statement for said in (*drift.current, *last_read)), *(e.head for e in now)])
     lost = [said for said in watched if new.lacks(said.statement) and not _stands_elsewhere(trace, said.statement)]
-    are_examples = not trace.is_pinned and all(said.statement.is_code for said in watched)
+    are_examples = not trace.is_pinned and not any(said.statement.prose for said in watched)
     if not are_examples or len(lost) == len(watched):  # one example is as good as another
         drift.lost = lost
-    old = Wording([statement for excerpt in trace.then.backing for statement in statements_of(excerpt.passage)])
+    old = Wording([statement for excerpt in trace.then.backing for statement in excerpt.surroundings])
     for said in drift.current:
         excerpt, statement = said
         if not statement.is_code and (found := old.lacks(statement)):
@@ -171,8 +170,9 @@ def _watched(trace: Trace) -> list[Said]:
     every = said_in(trace.then.backing)
     if trace.is_pinned or trace.then.live:
         return every
-    prose = [said for said in every if not said.statement.is_code]
-    return sorted(prose, key=lambda said: -len(said.statement.stems & trace.claim.stems))[:WATCHED_MENTIONS] or every
+    prose = [excerpt for excerpt in trace.then.backing if any(statement.prose for statement in excerpt.statements)]
+    prose.sort(key=lambda excerpt: -len(excerpt.stems & trace.claim.stems))
+    return [said for said in said_in(prose[:WATCHED_MENTIONS]) if said.statement.prose] or every
 
 
 def _stands_elsewhere(trace: Trace, statement: Statement) -> bool:

@@ -70,12 +70,24 @@ def _score(old: Excerpt, new: Rename, common: frozenset[str]) -> float:
     moved = old.name.type is Type.COMMAND and old.scope != new.excerpt.scope
     if old.name.text.startswith("--no-") != new.name.startswith("--no-"):
         return 0  # it would turn the row's meaning round
+    if _are_siblings(old, new):
+        return 0
     if spelling == 1:
         return 1  # --max-turn to --max-turns
     # A switch is seldom the new name of a flag that took a value, nor one command's child that of another's.
     if text < SAME_TEXT / 2 or ((reshaped or moved) and spelling < SAME_TEXT):
         return 0
     return text + NAME_COUNTS_FOR * spelling
+
+
+def _are_siblings(old: Excerpt, new: Rename) -> bool:
+    """--min-size and --max-size: the names differ in one word of several, and so do their texts, in that word."""
+    first, second = ({word.lower() for word in NAME_WORD.findall(name)} for name in (old.name.text, new.name))
+    if len(first) < 2 or not len(first - second) == len(second - first) == 1:
+        return False
+    [own], [other] = first - second, second - first
+    was, is_now = (" ".join(part.text for part in excerpt.passage.parts).lower() for excerpt in (old, new.excerpt))
+    return own in was and own not in is_now and other in is_now and other not in was
 
 
 def _description(excerpt: Excerpt) -> frozenset[str]:

@@ -27,6 +27,7 @@ ARROW = re.compile(r" (?:→|->|=>) (?![/|·])")  # old → new
 WORD = re.compile(r"[a-z][a-z0-9-]*")  # could be a subcommand
 WORDS = re.compile(r"[a-z][a-z0-9-]*(?:\|[a-z][a-z0-9-]*)*")  # list|add|remove
 VALUE = re.compile(r"[a-z0-9][a-z0-9_.-]*")
+ATTACHED_NUMBER = re.compile(r"^(-[A-Za-z])(?=\d+$)")  # -j4
 ASSIGNMENT = re.compile(r"[^\s:=]+ ?[:=] ?(.+)")  # "theme": "dark"
 INLINE_CODE_TAG = re.compile(r"</?(?:kbd|code)>")
 LINK = re.compile(r"\[([^\[\]]+)\]\((?:https?://|#|/)[^()\s]*\)")
@@ -107,9 +108,9 @@ def subjects_of(cmd: str, programs: list[str]) -> list[Subject]:
     text = PROMPT.sub("", tidy(INLINE_CODE_TAG.sub("", cmd).replace("`", "") or cmd))
     text = ARROW.split(text)[-1]  # that the old name is absent is no fault
     pieces = list(_pieces(TOKEN.findall(respell_chords(text) if not text.startswith("-") else text)))
-    if any(piece[0] in programs for piece in pieces):  # in `cat x | tool -p`, only our half counts
+    if any(piece[0] in programs for piece in pieces):  # in `git diff | tool -p | jq -r .a`, only our part counts
         first = next(n for n, piece in enumerate(pieces) if piece[0] in programs)
-        pieces = [piece for n, piece in enumerate(pieces) if n >= first or not WORD.fullmatch(piece[0])]
+        pieces = pieces[first:]
     elif "://" in text and pieces and WORD.fullmatch(pieces[0][0]):
         pieces = []
     subjects: list[Subject] = []
@@ -204,7 +205,7 @@ def _flags(tokens: list[str], scope: str) -> list[Subject]:
             break  # the rest is another program's
         if not FLAG.match(token.lstrip("[")):
             continue
-        written, _, argument = token.partition("=")
+        written, _, argument = ATTACHED_NUMBER.sub(r"\1=", token).partition("=")
         argument = argument or ("" if following.startswith("-") else following)
         choices = choices_in_signature(argument)
         if choices and (argument.startswith("<") or "…" in argument or "..." in argument):

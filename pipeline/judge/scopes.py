@@ -11,6 +11,7 @@ from pipeline.judge.rows import Claim, Subject
 from pipeline.judge.shelf import Shelf
 from pipeline.read.names import Name, Type
 
+CLUSTER = re.compile(r"-[A-Za-z]{2,5}")
 ARGUMENT = re.compile(r"[<\[](?!(?:sub)?command|options?|flags?|-)\w", re.IGNORECASE)  # <file>, but not <command>
 
 
@@ -32,6 +33,16 @@ def resolve(subject: Subject, claim: Claim, shelf: Shelf) -> Subject:
     if name.type is Type.FLAG and not subject.scope:
         return subject._replace(scope=_scope_in_titles(name, claim, shelf))
     return subject
+
+
+def unclustered(subject: Subject, shelf: Shelf) -> list[Subject]:
+    """`-it` is -i and -t, if those are defined and it is not."""
+    name = subject.name
+    if name.type is not Type.FLAG or not CLUSTER.fullmatch(name.text):
+        return [subject]
+    letters = [Name(Type.FLAG, f"-{letter}") for letter in name.text[1:]]
+    defined = {each for catalog in (*shelf.then, *shelf.now) for each in (name, *letters) if catalog.definitions(each)}
+    return [subject._replace(name=letter) for letter in letters] if defined == set(letters) else [subject]
 
 
 def _scope_in_titles(flag: Name, claim: Claim, shelf: Shelf) -> str:

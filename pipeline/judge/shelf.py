@@ -21,6 +21,8 @@ class Library:
     def __init__(self, case: Case) -> None:
         self.case = case
         self.programs = list(dict.fromkeys([*self._programs_with_help(), *programs_of(case.sheet)]))
+        lines = (row.cmd.split()[:2] for _, _, row in case.sheet.rows())
+        self._commands = {" ".join(words) for words in lines if words[1:] and words[0] in self.programs}
         self._catalogs: dict[Text, Catalog] = {}
 
     def _programs_with_help(self) -> list[str]:
@@ -32,7 +34,9 @@ class Library:
 
     def catalog(self, text: Text) -> Catalog:
         if text not in self._catalogs:
-            self._catalogs[text] = Catalog(text, self.programs, self.case.sources[text.source].role is Role.HELP)
+            self._catalogs[text] = Catalog(
+                text, self.programs, self.case.sources[text.source].role is Role.HELP, self._commands
+            )
         return self._catalogs[text]
 
     def shelf(self, section: Section) -> "Shelf":

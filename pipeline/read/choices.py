@@ -8,13 +8,14 @@ from pipeline.read.values import unquote
 from pipeline.read.words import word_set
 
 # `plan` (which only reads), "a b", stream-json
+UNION = re.compile(r"`((?:[\"'][\w.-]+[\"'] \| )+[\"'][\w.-]+[\"'])`")  # a type: `"slow" | "fast"`
 ITEM = re.compile(r"(`[^`]*`|\"[^\"]*\"|'[^']*'|\w(?:[\w+-]|\.(?=\w))*+)((?: ?\((?:[^()]|\([^()]*\))*+\))?)")
 JOINT = re.compile(r",? (or|and) |, ?| ?(\|) ?")
 # "possible values: ", "must be one of ", "choices: "
 _NOUN = (
     r"(?:possible|valid|allowed|supported|available|accepted|permitted) (?:\w+ )?"
     r"(?:values|options|choices|modes|formats|levels)(?: (?:for|of) \S+)?(?: are:?|:)"
-    r"|(?:choices|values|options|enum):|one of(?: the following)?:?"
+    r"|(?:choices|values|options|enum):|type: ?(?= \S+ \|)|one of(?: the following)?:?"
 )
 _VERB = r"(?:can|may|must) be(?: set to)?(?: either)?:?(?! one of)|accepts|takes"  # not only lists follow these
 START = re.compile(
@@ -69,6 +70,7 @@ def choices_in_signature(signature: str) -> Choices | None:
 def choices_in(sentence: str) -> Choices | None:
     if not ("," in sentence or "|" in sentence or " or " in sentence or "values" in sentence or " and " in sentence):
         return None
+    sentence = UNION.sub(r" \1 ", sentence)  # of the same length, so that spans hold
     best, scanned = None, 0
     for start in START.finditer(sentence):
         if start.end() < scanned or sentence.count("`", 0, start.end()) % 2:

@@ -4,31 +4,37 @@ import re
 from typing import NamedTuple
 
 from pipeline.read.values import DURATION, NOTHING, SWITCHES, unquote
-from pipeline.read.words import word_set, words
+from pipeline.read.words import any_of, word_set, words
 
 _QUOTED = r"`[^`]*`|\"[^\"]*\"|'[^']*'"
-# `text`, "a b", [], five minutes, 24,000, 10 MB, stdio
-LITERAL = re.compile(
-    rf"{_QUOTED}|\[[^\[\]]*\]|{DURATION.pattern}|\d{{1,3}}(?:,\d{{3}})+|\d+(?:\.\d+)? [KMG]i?B\b|[^\s,;()\[\]]*[^\s,;()\[\].:](?:\[\])?"
+LITERAL = any_of(
+    _QUOTED,
+    r"\[[^\[\]]*\]",  # []
+    DURATION.pattern,  # five minutes
+    r"\d{1,3}(?:,\d{3})+|\d+(?:\.\d+)? [KMG]i?B\b",  # 24,000; 10 MB
+    r"[^\s,;()\[\]]*[^\s,;()\[\].:](?:\[\])?",  # stdio
 )
-# "defaults to", "the default mode is", "the default for `--x` is", "with a default of", "Default:"
-STATED = re.compile(
-    r"\b(?:defaults? to|(?:the )?default(?: [\w-]+){0,2}?(?: (?:for|of) (?:the )?\S+(?: \w+)?)? is(?: now)?|a default of"
-    r"|(?:defaults?|default value) ?[:=])\s*",
-    re.IGNORECASE,
+STATED = any_of(
+    r"\b(?:default(?:s|ing)? to|a default of|by default,? (?:this|it) is(?: set to)?)\s*",
+    r"\b(?:the )?default(?: [\w-]+){0,2}?(?: (?:for|of) (?:the )?\S+(?: \w+)?)? is(?: now)?\s*",  # "the default mode is"
+    r"\b(?:defaults?|default value) ?(?:[:=]|[–—-] )\s*",
 )
 TERSE = re.compile(r"(?:^|(?<=[(\[])|(?<=[,;] ))default ", re.IGNORECASE)  # "(default 5s)", "Default `text`."
 # "`auto` (default)", "text is the default"
 MARKED = re.compile(
-    rf"(?<![^\s(\[{{])({_QUOTED}|[\w.-]++)( ?[(\[](?:the )?default[)\]]| is the default\b)", re.IGNORECASE
+    rf"(?<![^\s(\[{{])({_QUOTED}|[\w.-]++)( ?[(\[](?:the )?default[)\]]| is the default\b| by default(?=[.,;)]|$))",
+    re.IGNORECASE,
 )
 SWITCHED = re.compile(r"(?<!not )\b(?:is )?(?:turned )?(enabled|disabled|on|off|true|false) by default", re.IGNORECASE)
 BY_DEFAULT = re.compile(r"\bby default\b", re.IGNORECASE)
 # What turns a value into one of several: "on Linux", "when a terminal is attached"
-CONDITION = re.compile(
-    r"\b(?:on (?:mac|linux|win|unix)|if|when|where|unless|otherwise|except|else|in CI|for \w+ (?:users|accounts|plans))",
-    re.IGNORECASE,
+CONDITION = any_of(
+    r"\b(?:on (?:mac|linux|win|unix)|if|when|where|unless|otherwise|except|else|in CI)",
+    r"\bfor \w+ (?:users|accounts|plans)",
 )
+# No condition, but what "default" means: "if not specified"
+UNSET = re.compile(r" (?:if|when) (?:\w+ ){0,3}?(?:not (?:set|specified|given|provided)|unset|unspecified|omitted)\b")
+UNIT = re.compile(r" (?:ms|milliseconds?|seconds?|minutes?|hours?|days?)\b")  # after "`5000`"
 AFTER_VALUE = re.compile(r"\s*(?:$|[.,;:()\[\]—]|(?:on|if|when|where|unless|in|for|and|or|which)\b)")
 PAST = re.compile(
     r"\b(?:before|prior to|until|up to) (?:version |v)?\d+\.|\b(?:previously|formerly|used to|older|earlier)\b",
@@ -61,10 +67,10 @@ def _first_default(sentence: str) -> Default | None:
             sure = pattern is STATED or sentence[lead.start() - 1 : lead.start()] in ("(", "[")
             if found := _value_at(sentence, lead.start(), lead.end(), sure):
                 return found
-    if (marked := MARKED.search(sentence)) and _stands_for_a_value(sentence, marked):
-        return Default(unquote(marked[1]), (), marked.span(2), marked.start())
     if switched := SWITCHED.search(sentence):
         return Default(switched[1].lower(), _condition(sentence[switched.end() :]), switched.span(), switched.start())
+    if (marked := MARKED.search(sentence)) and _stands_for_a_value(sentence, marked):
+        return Default(unquote(marked[1]), (), marked.span(2), marked.start())
     if BY_DEFAULT.search(sentence) and len(spans := list(DURATION.finditer(sentence))) == 1:
         return Default(spans[0][0], (), spans[0].span(), spans[0].start())
     return None
@@ -73,6 +79,8 @@ def _first_default(sentence: str) -> Default | None:
 def _stands_for_a_value(sentence: str, marked: re.Match[str]) -> bool:
     """In "Use colour (default)" the flag itself is the default, not the word "colour"."""
     before = sentence[: marked.start()].rstrip()
+    if BY_DEFAULT.search(marked[2]):  # "30 by default", but not "skips `.git` by default"
+        return before.endswith((",", ";", "(", " is")) and marked[1][0] in "`0123456789"
     listed = (
         not before or before.endswith((",", ":", "(", "|", " or")) or sentence[marked.end() :].startswith((",", " or"))
     )
@@ -87,7 +95,12 @@ def _value_at(sentence: str, start: int, at: int, sure: bool) -> Default | None:
     alone = AFTER_VALUE.match(sentence, literal.end()) and text.lower() not in NO_VALUE
     if not (plainly or (alone and (sure or text.lower() in SWITCHES or text.lower() in NOTHING))):
         return None
-    return Default(unquote(text), _condition(sentence[literal.end() :]), (start, literal.end()), at)
+    written, end = unquote(text), literal.end()
+    if written.isdecimal() and (unit := UNIT.match(sentence, end)):
+        written, end = written + unit[0], unit.end()
+    if unset := UNSET.match(sentence, end):
+        end = unset.end()
+    return Default(written, _condition(sentence[end:]), (start, end), at)
 
 
 def _condition(rest: str) -> tuple[str, ...]:

@@ -13,19 +13,25 @@ LITERAL = re.compile(
 )
 # What may follow a name and still belong to it: " <path>", "=WHEN", " `[level]`", " FILE", " {a,b}"
 ARGUMENT = re.compile(
-    r" ?`[<\[{=][^`]*`| ?<[^<>]*>\.*| ?\[[^\[\]]*\]\.*| ?\{[^{}]*\}|=[^\s,:]+| [A-Z][A-Z_=.-]+\b| ?\.\.\."
+    r" ?`[<\[{=][^`]*`| ?<[^<>]*>\.*| ?\[[^\[\]]*\]\.*| ?\{[^{}]*\}|=[^\s,:]+|(?: |(?<=`))[A-Z](?:[A-Z_=.-]+\b|(?=[,:]|$))| ?\.\.\."
 )
 BETWEEN = re.compile(
     r" ?[,/|·] ?(?:or |and )?| (?:or|and) | \((?:or )?(?=`[^`]+`\))| (?=`?-{1,2}\w)|(?<=`) (?=`[^`]*\+|`[A-Z])"
 )  # -a, --all
 SEPARATOR = re.compile(r"\)? ?(?::|[—–→]|=>|->|-{1,2}(?= ))\s*|\)? ?(?=[(\[])|\)?\.?$")  # between a lead and its text
+TERM_REMARK = re.compile(r"[; ] ?[(\[]?(?:default|deprecated|required|experimental)\b", re.IGNORECASE)
+NAME_LABEL = re.compile(r"(?:CLI|Command[ -]line)(?: \w+)?: `?-|Flags?: `?-", re.IGNORECASE)
 ASIDE = re.compile(r" \([^()]*\)$")  # "Home (no Shift)"
+BADGE = re.compile(r" (?:deprecated|removed|experimental|beta|new|required|optional)\b.{0,30}", re.IGNORECASE)
 SPELLINGS = re.compile(r"[a-z][\w-]*+(?:\|[a-z][\w-]*+)++(?= |$)")  # "install|add <name>"
 CODE_SPAN = re.compile(r"`([^`]+)`")
+TICK = re.compile(r"[✓✔✅x]|yes|true", re.IGNORECASE)
 EMPTY_CELL = re.compile(r"[`\s]*(?:[—–-]*|n/a)[`\s]*", re.IGNORECASE)
 
 KEYS = re.compile(r"shortcut|keybind|hotkey|keystroke|binding|^(?:default )?keys?$")  # a column or heading
-NAME_COLUMN = re.compile(r"alias|short|long|flag|option$|setting|variable|command|action|^name|^key|binding|path")
+NAME_COLUMN = re.compile(
+    r"alias|\bcli\b|short|long|flag|option$|setting|variable|command|action|^name|^key|binding|path"
+)
 ALIAS_COLUMN = re.compile(r"alias|short(?!cut)|long")
 COMMANDS = re.compile(r"\b(?:sub)?commands?\b(?![ -]line)", re.IGNORECASE)
 FLAGS = re.compile(r"\bflags?\b|command[ -]line (?:option|argument)|\bcli option", re.IGNORECASE)
@@ -55,13 +61,28 @@ def head_of(block: Block, heading: str) -> Head | None:
     separator = SEPARATOR.match(text, end)
     marked = text.startswith("`") or (names[0].type is not Type.WORD and is_distinctive(names[0]))
     if block.shape is Shape.TERM and marked and names[0].type is Type.FLAG:
-        return Head(tuple(flags_in(text)) or names, text, ())
-    if not separator and not (marked and block.shape is not Shape.TEXT):
+        return _flag_term(text, names)
+    # In a paragraph, flags with no mark after them head an entry only if a new sentence follows: "-s, --soak Hold it"
+    is_man_page_entry = len(names) > 1 and names[0].type is Type.FLAG and text[end:].lstrip()[:1].isupper()
+    if not (separator or is_man_page_entry or (marked and block.shape is not Shape.TEXT)):
         return None
     rest = text[separator.end() if separator else end :].strip()
     if block.shape is Shape.TEXT and not rest and (text.endswith(".") or names[0].type is Type.PATH):
         return None  # the end of a sentence, or the caption of a listing
     return Head(names, text[:end], (Cell("", rest),) if rest else ())
+
+
+def _flag_term(text: str, names: tuple[Name, ...]) -> Head:
+    """All of a term is its signature, but for a remark at its end: "--soak <int> (default 20)"."""
+    remark = TERM_REMARK.search(text, 0, LONGEST_HEAD)
+    signature = text[: remark.start()] + "`" * (text.count("`", 0, remark.start()) % 2) if remark else text
+    rest = (Cell("", text[remark.start() :].replace("`", "").strip("; ")),) if remark else ()
+    return Head(tuple(flags_in(signature)) or names, signature, rest)
+
+
+def labelled_names(block: Block) -> list[Name]:
+    """The flags in a line such as "CLI: `--soak`"."""
+    return flags_in(block.text) if NAME_LABEL.match(block.text) else []
 
 
 def _heading_head(text: str, above: str) -> Head | None:
@@ -70,6 +91,8 @@ def _heading_head(text: str, above: str) -> Head | None:
         plain_word = names[0].type is Type.WORD and not text.startswith("`") and not is_distinctive(names[0])
         rest = text[end:].lstrip(":—–-) ")
         return Head(names, text[:end], (Cell("", rest),) if rest else (), whole=not plain_word)
+    if names and is_distinctive(names[0]) and BADGE.fullmatch(text, end):
+        return Head(names, text[:end], (Cell("", text[end:].strip()),))
     if text[:1].islower() and (names := tuple(names_in(text.replace("`", "")))):
         return Head(_in_context(names, above), text, ())
     literals = CODE_SPAN.findall(text) or [
@@ -90,7 +113,7 @@ def _row_head(cells: tuple[Cell, ...], heading: str) -> Head | None:
             _cell_names(cell, heading, first=number == 0) if number == 0 or NAME_COLUMN.search(cell.column) else None
         )
         if not found:
-            rest.append(cell)
+            rest.append(Cell("", "Deprecated.") if cell.column == "deprecated" and TICK.match(cell.text) else cell)
             continue
         if ALIAS_COLUMN.search(cell.column) and names and names[0].type is Type.FLAG:
             found = found._replace(names=tuple(_as_flag(name) for name in found.names))
@@ -111,7 +134,8 @@ def _cell_names(cell: Cell, heading: str, first: bool) -> Head | None:
     rest = cell.text[end:].strip(") ")
     if not names and first and cell.text[0].islower() and COMMANDS.search(cell.column):
         names, rest = _in_context(tuple(names_in(cell.text)), context), ""
-    if not names or (rest and not (rest.startswith(("(", "[")) or (first and cell.text.startswith("`")))):
+    is_marked = cell.text.startswith(("`", "--")) or len(names) > 1
+    if not names or (rest and not (rest.startswith(("(", "[")) or (first and is_marked))):
         return None
     return Head(names, cell.text[:end] or cell.text, (Cell(cell.column, rest),) if rest else ())
 

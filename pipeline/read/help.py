@@ -19,6 +19,7 @@ SIGNATURE_WORD = re.compile(
 NEXT_COLUMN = re.compile(
     r"(?:--?\w\S*|\[\w+\|\S*\]|[A-Z]{3,})(?:  |$)|--\w\S* [A-Z<]\S*(?:  |$)"
 )  # a second name, or a type
+INLINE_DEFAULT = re.compile(r"(?<=\w)=(\d[\w.]*|\"[^\"]*\")$")  # kingpin writes "--soak=20"
 GAP = re.compile(r"  +")
 FRAME = str.maketrans(dict.fromkeys("│┃╭╮╰╯─", " "))  # the boxes of rich-click and typer
 FRAME_TITLE = re.compile(r"^╭─ ([^─\n]+) ─.*", re.MULTILINE)
@@ -116,7 +117,7 @@ class _Reader:
             self._heading(number, "Commands")
         elif (is_flag and (rest or not self._in_prose(indent, next_indent))) or listed or (indent and rest):
             self.entry = _Entry(indent, is_flag, indent + len(text) - len(rest) if rest else None)
-            self.blocks.append(Block(Shape.TERM, number, f"`{tidy(head)}`"))
+            self.blocks.append(Block(Shape.TERM, number, "`" + INLINE_DEFAULT.sub(r" (default \1)", tidy(head)) + "`"))
             if rest:
                 self.blocks.append(Block(Shape.TEXT, number, tidy(rest), 1))
         elif self._in_prose(indent, indent):
@@ -132,24 +133,22 @@ class _Reader:
 
 def _split_entry(text: str, is_flag: bool) -> tuple[str, str]:
     """An entry's left side and its description."""
-    end = 0
-    for gap in GAP.finditer(text):
-        end = gap.start()
-        if not (is_flag and NEXT_COLUMN.match(text, gap.end())):
-            break
-    else:
-        end = len(text)
-    if is_flag:  # one space may be all that a long left side leaves
-        at = 0
-        while at < end and (word := SIGNATURE_WORD.match(text, at)):
-            if word[0][0].isupper() and text[:at].rstrip().endswith(">"):
-                break  # "--data <data> HTTP POST data"
-            at = word.end()
-        if text.count(" ", at, end) >= 2 - text[:at].rstrip().endswith(">") and not FLAG.search(
-            text[at:end].partition(", ")[2][:3]
-        ):
-            end = at or end
+    gaps = (gap for gap in GAP.finditer(text) if not (is_flag and NEXT_COLUMN.match(text, gap.end())))
+    end = next((gap.start() for gap in gaps), len(text))
+    if is_flag:
+        end = _end_of_crowded_signature(text[:end])
     return text[:end].strip(), text[end:].strip()
+
+
+def _end_of_crowded_signature(left: str) -> int:
+    """A long left side may leave only one space before its description."""
+    at, after_placeholder = 0, False
+    while (word := SIGNATURE_WORD.match(left, at)) and not (after_placeholder and word[0][0].isupper()):
+        at, after_placeholder = word.end(), word[0].rstrip().endswith(">")
+    rest = left[at:]
+    is_a_type = len(rest.split()) < (2 if after_placeholder else 3)  # "--label string", "--env key value"
+    is_another_spelling = ", -" in rest  # "-W file, --what-if file"
+    return len(left) if is_a_type or is_another_spelling or not at else at
 
 
 def read_help(text: str) -> list[Block]:

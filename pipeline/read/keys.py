@@ -3,10 +3,11 @@
 import re
 
 MODIFIERS = {
-    "ctrl": "Ctrl", "control": "Ctrl", "^": "Ctrl", "⌃": "Ctrl", "alt": "Alt", "option": "Alt", "opt": "Alt",
-    "meta": "Alt", "⌥": "Alt", "shift": "Shift", "⇧": "Shift", "cmd": "Cmd", "command": "Cmd", "super": "Cmd", "win": "Cmd",
-    "⌘": "Cmd",
-}  # fmt: skip
+    "Ctrl": ("ctrl", "control", "^", "⌃"),
+    "Cmd": ("cmd", "command", "super", "win", "⌘"),
+    "Alt": ("alt", "option", "opt", "meta", "⌥"),
+    "Shift": ("shift", "⇧"),
+}
 NAMED = {
     "enter": "Enter", "return": "Enter", "↵": "Enter", "⏎": "Enter", "esc": "Esc", "escape": "Esc", "tab": "Tab",
     "space": "Space", "spacebar": "Space", "backspace": "Backspace", "delete": "Delete", "del": "Delete",
@@ -15,7 +16,9 @@ NAMED = {
     "leftarrow": "←", "right": "→", "rightarrow": "→", "↑": "↑", "↓": "↓", "←": "←", "→": "→",
 }  # fmt: skip
 
-_MODIFIER = r"(?:(?:ctrl|control|alt|option|opt|meta|shift|cmd|command|super|win)(?:/(?:win|cmd|super|opt(?:ion)?|alt|meta))?`? ?[+-] ?`?|[⌃⌥⇧⌘] ?\+? ?|\^(?=[A-Z]\b))"
+_HELD = "|".join(word for words in MODIFIERS.values() for word in words if word.isalpha())
+# "Ctrl + ", "Cmd/Win-", "⌘", "^"; backticks may fall in between, as in `Ctrl`+`C` and `Ctrl``C`
+_MODIFIER = rf"(?:(?:{_HELD})(?:/(?:{_HELD}))?(?:`? ?[+-] ?`?|``)|[⌃⌥⇧⌘] ?\+? ?|\^(?=[A-Z]\b))"
 _WORD = (
     r"(?:page ?(?:up|down)|(?:up|down|left|right)(?: ?arrow)?|enter|return|esc(?:ape)?|tab|space(?:bar)?|backspace"
     r"|del(?:ete)?|insert|home|end|pg(?:up|dn|down)|f\d\d?)\b"
@@ -23,6 +26,7 @@ _WORD = (
 MODIFIER = re.compile(_MODIFIER, re.IGNORECASE)
 # Ctrl + Shift + Z, cmd-k, ^C
 CHORD = re.compile(rf"(?<![\w-])({_MODIFIER}{{1,4}})({_WORD}|\w\b|[^\w\s`])", re.IGNORECASE)
+EDITOR_CHORD = re.compile(r"<?([CMS])-(\w)>?")  # C-l, <C-l>
 LONE_KEY = re.compile(rf"{_WORD}|[^\s—–-]", re.IGNORECASE)  # Esc, F5, y, ?
 # A lone key in running text: "Esc", "F5", "`y`", "press f". "Delete" and "Home" are also words, so need a cue.
 KEY_IN_TEXT = re.compile(
@@ -33,6 +37,8 @@ KEY_IN_TEXT = re.compile(
 
 def key_named(text: str) -> str | None:
     """The usual spelling of `text`, if it is a key and nothing more."""
+    if editor := EDITOR_CHORD.fullmatch(text):
+        text = {"C": "Ctrl+", "M": "Alt+", "S": "Shift+"}[editor[1]] + editor[2]
     if chord := CHORD.fullmatch(text):
         return _spell(chord)
     return _lone(text) if LONE_KEY.fullmatch(text) else None
@@ -52,9 +58,10 @@ def _lone(text: str) -> str:
 
 
 def _spell(chord: re.Match[str]) -> str:
-    held = {MODIFIERS.get(word.strip("`+- ").casefold().partition("/")[0]) for word in MODIFIER.findall(chord[1] + "A")}
+    written = {word.strip("`+- ").casefold().partition("/")[0] for word in MODIFIER.findall(chord[1] + "A")}
+    held = [name for name, words in MODIFIERS.items() if not written.isdisjoint(words)]
     key = _lone(chord[2])
     key = key.upper() if len(key) == 1 else key
-    if held == {"Shift"} and len(key) == 1 and key.isalpha():
+    if held == ["Shift"] and len(key) == 1 and key.isalpha():
         return key  # Shift+A is how one types A
-    return "+".join([*(name for name in ("Ctrl", "Cmd", "Alt", "Shift") if name in held), key])
+    return "+".join([*held, key])

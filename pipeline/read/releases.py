@@ -7,11 +7,11 @@ from pipeline.model.versions import find_version
 from pipeline.read.page import Page
 from pipeline.read.passages import CODE, Passage
 
-FIX = re.compile(
-    r"\W{0,3}(?:bug ?)?fix|\W{0,3}(?:resolved|corrected|patches)", re.IGNORECASE
-)  # an entry or its heading
-VERSION_LINE_LENGTH = 50  # a paragraph this short that starts with a version is a release's title
-VERSION_FIRST = re.compile(r"\W{0,3}(?:version |release |v)?\d", re.IGNORECASE)
+FIX = re.compile(r"\W{0,3}(?:(?:bug ?)?fix|resolved|corrected|patches)", re.IGNORECASE)  # an entry or its heading
+DATE = re.compile(r"\b\d\d?\.\d\d?\.\d{4}\b")  # 05.01.2029
+# "v1.2.0", "[1.2.0] - 2030-01-02", "Tool 1.2.0 (May)", but not "Python 3.12 support" or "2.5x faster"
+TITLE = re.compile(r"(?:^|[\s\[(@])v?(\d+\.\d[\w.-]*+)(?<!x)(?! [a-z])")
+SHORT_LINE = 50  # a paragraph this short that starts with a version is a release's title
 
 
 class Entry(NamedTuple):
@@ -22,23 +22,30 @@ class Entry(NamedTuple):
 
 
 def entries_of(page: Page, product: str | None) -> list[Entry]:
-    """With `product`, only what lies under a heading or tab that holds those words."""
+    """With `product`, only what lies under a heading or tab that holds those words.
+
+    A release runs until the next begins, since "What's changed" often has the same level as the version above it.
+    """
     entries = []
-    titled: tuple[tuple[str, ...], str] | None = None  # a version given by a paragraph, and under which headings
+    version = None
     for passage in page.passages:
-        if product and not any(product.casefold() in title.casefold() for title in passage.trail):
+        if product and not any(product.casefold() in title.casefold() for title in (*passage.trail, *passage.skipped)):
+            version = None
             continue
+        version = next(filter(None, map(_release_named, reversed(passage.skipped))), version)
         text = _text(passage)
-        if len(text) < VERSION_LINE_LENGTH and VERSION_FIRST.match(text) and (version := find_version(text)):
-            titled = (passage.trail, version)
-            continue
-        version = next(filter(None, (find_version(title) for title in reversed(passage.trail) if "." in title)), None)
-        if titled and passage.trail[: len(titled[0])] == titled[0] and (not version or passage.trail == titled[0]):
-            version = titled[1]
+        title, is_row, rest = text.partition(" | ")
+        if len(title) < SHORT_LINE and TITLE.match(title.removeprefix("Version ")) and (is_row or not rest):
+            version, text = _release_named(title) or version, rest
         if version and text:
-            is_fix = any(FIX.match(words) for words in (text, passage.trail[-1] if passage.trail else ""))
+            is_fix = any(FIX.match(words) for words in (text, *passage.trail[-1:]))
             entries.append(Entry(version, passage.line, text, is_fix))
     return entries
+
+
+def _release_named(title: str) -> str | None:
+    found = TITLE.search(DATE.sub("", title))
+    return find_version(found[1]) if found else None
 
 
 def _text(passage: Passage) -> str:

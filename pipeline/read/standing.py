@@ -4,48 +4,39 @@ import re
 from enum import StrEnum
 from typing import NamedTuple
 
+from pipeline.read.words import any_of, word_set
+
 
 class Standing(StrEnum):
     DEPRECATED = "deprecated"
     REMOVED = "removed"
 
 
-_NOUN = (
-    r"(?:flag|option|setting|command|subcommand|variable|key|argument|parameter|feature|mode|alias|shortcut|field)s?"
-)
-_SUBJECT = rf"(?:^|`|(?<![\w-])-{{1,2}}[\w-]{{1,60}}|\b(?:this|it|{_NOUN})|(?-i:[A-Z]_[A-Z]{{1,30}}))"
+_NOUN = r"(?:flag|option|setting|(?:sub)?command|variable|key|argument|parameter|feature|mode|alias|shortcut|field)s?"
+_SUBJECT = rf"(?:^|`|(?<![\w-])-{{1,2}}[\w-]{{1,60}}|\b(?:this|it|{_NOUN})|(?-i:[A-Z]_[A-Z]{{1,30}})),? ?(?:which )?"
 _SINCE = r"(?:in|since|as of|from|with) (?:version |release |\w+ )?`?v?\d"
-# "Deprecated: use x", "[deprecated]", "this flag is deprecated", "will be removed in 3.0"
-DEPRECATED = re.compile(
-    rf"^\W{{0,4}}(?:(?:note|warning|status)\W{{1,3}})?(?:deprecated|obsolete)(?! (?!since|in\b|as\b|and\b|use\b|alias|{_NOUN}|(?-i:[A-Z]))\w)"
-    rf"|[(\[,;—] ?(?:deprecated|obsolete)(?=[)\]:;,.]| since| in\b| -|$)|(?-i:\bDEPRECATED\b)"
-    rf"|{_SUBJECT},? ?(?:which )?(?:is|are|was|has been|have been|will be)(?: now| being| considered)?"
-    rf" (?:deprecated|obsolete|superseded|phased out)|@deprecated"
-    rf"|\bdeprecated (?:{_SINCE}|in favou?r)|(?:{_SUBJECT}|\band) will be removed (?:{_SINCE}|in (?:a|the) (?:future|next|later))",
-    re.IGNORECASE,
+_WAS = r"(?:was|were|has been|have been)"
+_AS_ADJECTIVE = rf" (?!since|in\b|as\b|and\b|use\b|alias|{_NOUN}|(?-i:[A-Z]))\w"  # "Deprecated programs are listed"
+DEPRECATED = any_of(
+    rf"^\W{{0,4}}(?:(?:note|warning|status)\W{{1,3}})?(?:deprecated|obsolete)(?!{_AS_ADJECTIVE})",  # "Deprecated: use x"
+    r"(?:[(\[,;—]| -) ?(?:deprecated|obsolete)(?=[)\]:;,.]| since| in\b| -|$)",  # "Dry it (deprecated)"
+    r"(?-i:\bDEPRECATED\b)|@deprecated|^deprecation (?:notice|warning)|(?:scheduled|slated|marked) for removal",
+    rf"{_SUBJECT}(?:is|are|will be|{_WAS})(?: now| being| considered)? (?:deprecated|obsolete|superseded|phased out)",
+    rf"\bdeprecated (?:{_SINCE}|in favou?r)",
+    rf"(?:{_SUBJECT}|\band )will be removed (?:{_SINCE}|in (?:a|the) (?:future|next|later))",
 )
-# "was removed in 2.0", "Removed.", "`--x` is no longer supported", "has been renamed to"
-REMOVED = re.compile(
-    rf"^\W{{0,4}}removed(?:\W*$|[:.)\];]| {_SINCE})|[(\[]removed[)\] ]|\b(?:was|were|has been|have been) (?:removed|dropped) {_SINCE}"
-    rf"|{_SUBJECT},? ?(?:(?:which )?(?:was|were|has been|have been) (?:removed|dropped|retired|renamed|replaced (?:by|with))"
-    rf"|(?:is |are )?no longer (?:supported|available|exists?|accepted|recogni[sz]ed)(?! (?:on|for|when|with|if)\b))|^renamed to\b",
-    re.IGNORECASE,
+REMOVED = any_of(
+    rf"^\W{{0,4}}removed(?:\W*$|[:.)\];]| {_SINCE})|[(\[]removed[)\] ]|^renamed to\b",  # "Removed in 2.0."
+    rf"{_SUBJECT}{_WAS} (?:removed|dropped|retired|renamed|replaced (?:by|with))",  # "`--x` was removed"
+    rf"{_SUBJECT}(?:is |are )?no longer (?:supported|available|exists?|accepted|recogni[sz]ed)(?! (?:on|for|when|with|if)\b)",
 )
-CUES = (
-    "deprecat",
-    "obsolete",
-    "supersed",
-    "phased",
-    "removed",
-    "dropped",
-    "retired",
-    "renamed",
-    "replaced",
-    "no longer",
-)
+# "The following options are deprecated:"
+LEAD_IN = re.compile(rf"(?:the following|these) (?:\w+ )?{_NOUN} (?:are|{_WAS}) (?:now )?(deprecated|removed)\b", re.I)
+CUES = word_set("deprecat obsolete supersed phased remov dropped retired renamed replaced longer")
 # "use `--new` instead", "renamed to --new"
 SUCCESSOR = re.compile(
-    r"\b(?:use|renamed(?: to)?|replaced (?:by|with)|superseded by|in favou?r of) (?:the )?(`[^`]+`|-{1,2}\w[\w-]*|/\w[\w-]*|[A-Z]+_\w+)",
+    r"\b(?:use|prefer|renamed(?: to)?|replaced (?:by|with)|superseded by|in favou?r of) (?:the )?"
+    r"(`[^`]+`|-{1,2}\w[\w-]*|/\w[\w-]*|[A-Z]+_\w+)",
     re.IGNORECASE,
 )
 # A heading over a list of such things: "Deprecated flags", "Removed in 2.0"
@@ -68,6 +59,10 @@ def standing_in(sentence: str) -> Declared | None:
 
 def standing_under(heading: str) -> Standing | None:
     return Standing(found[1].lower()) if (found := HEADING.fullmatch(heading)) else None
+
+
+def standing_of_what_follows(paragraph: str) -> Standing | None:
+    return Standing(found[1].lower()) if (found := LEAD_IN.match(paragraph)) else None
 
 
 def successor_in(sentence: str) -> str | None:

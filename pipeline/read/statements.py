@@ -7,29 +7,28 @@ from functools import cached_property
 
 from pipeline.read.choices import Choices, Firmness, choices_in, choices_in_signature
 from pipeline.read.defaults import Default, default_in
-from pipeline.read.names import Name, Type, is_distinctive, names_in
+from pipeline.read.names import VARIABLE_TAG, Name, Type, is_distinctive, names_in
 from pipeline.read.passages import CODE, Part, Passage
 from pipeline.read.standing import Declared, standing_in
 from pipeline.read.values import unquote
-from pipeline.read.words import sentences, squash, stems, words
+from pipeline.read.words import any_of, sentences, squash, stems, words
 
 _NAME = r"`[^`]+`|(?<![\w-])--?[A-Za-z][\w-]*+|(?<![\w/])/[a-z][\w-]*+(?![/.]\w)|\b[A-Z][A-Z0-9]*+(?:_[A-Z0-9]++)++"
 NAME_IN_TEXT = re.compile(_NAME)
 # "Aliases `/a`, `/b`", "[aliases: ls]", "Short form: -v"
 ALIASES = re.compile(
-    r"\b(?:alias(?:es)?|(?:short|long)(?:hand| form| flag| option| name)|short(?=:)|also (?:available as|spelled|written))"
-    rf"(?:(?::| is| are)? (?=[`/-])|: )((?:(?:{_NAME}|[a-z][\w-]*+(?=[,.)\]]|$))(?:,? (?:or|and) |, ?| / )?)++)",
+    r"\b(?:alias(?:es)?|(?:short|long)(?:hand| form| flag| option| name)|short(?=:)"
+    r"|also (?:available as|spelled|written))(?:(?::| is| are)? (?=[`/-])|: )"
+    rf"((?:(?:{_NAME}|[a-z][\w-]*+(?=[,.)\]]|$))(?:,? (?:or|and) |, ?| / )?)++)",
     re.IGNORECASE,
 )
 ALIAS = re.compile(rf"{_NAME}|\b(?!or\b|and\b)[a-z][\w-]*")
-# "[env: TOOL_HOME=]", "May also be set with the `TOOL_HOME` environment variable"
-VARIABLE = re.compile(
-    r"\[env(?: var)?: *\"?(\w+)[^\]]*\]|(?:may|can) also be set (?:with|via|using|through) the `?(\w+)`? environment variable",
-    re.IGNORECASE,
+VARIABLE = any_of(
+    VARIABLE_TAG.pattern,
+    r"(?:may|can) also be set (?:with|via|using|through) the `?(\w+)`? environment variable",
+    r"^env(?:ironment)?(?: var(?:iable)?)?: `?(\w+)",
 )
-BARE_LABEL = re.compile(
-    r"(?:default|type|alias(?:es)?|choices|values)(?: value)?:?", re.IGNORECASE
-)  # its value follows
+BARE_LABEL = re.compile(r"(?:default|type|alias(?:es)?|choices|values)(?: value)?:?", re.I)  # its value follows
 # "See Profiles for details": where a link leads is no fact about the subject
 POINTER = re.compile(
     r"\(?(?:(?:[Ss]ee|[Rr]efer to) (?:also |the )?[A-Z\"]|(?:[Rr]ead|[Ll]earn) more(?! than)"
@@ -106,7 +105,7 @@ class Statement:
             values += self.aliases
         if variable := VARIABLE.search(self.text):
             spans.append(variable.span())
-            values.append(variable[1] or variable[2])
+            values.append("".join(filter(None, variable.groups())))
         text = self.text
         for start, end in spans:
             text = text[:start] + " " * (end - start) + text[end:]
@@ -167,7 +166,8 @@ def _with_labels_joined(parts: list[Part]) -> Iterator[Part]:
     label = None
     for part in parts:
         if label:
-            yield Part(label.line, f"{label.text.rstrip(':')}: {part.text}")
+            is_sentence = label.text.rstrip(":").lower() in part.text.lower()  # "Default", then "Defaults to 5."
+            yield part if is_sentence else Part(label.line, f"{label.text.rstrip(':')}: {part.text}")
             label = None
         elif not part.label and part is not parts[-1] and BARE_LABEL.fullmatch(part.text):
             label = part
@@ -176,7 +176,7 @@ def _with_labels_joined(parts: list[Part]) -> Iterator[Part]:
 
 
 def signature_statement(passage: Passage) -> Statement:
-    """The head of a definition, which states no fact but, perhaps, its choices."""
+    """The head of a definition, which may show a flag's choices."""
     statement = Statement(passage.line, passage.signature)
     flag = passage.names[0].type is Type.FLAG
     statement.choices = choices_in_signature(passage.signature[:1000]) if flag else None

@@ -25,6 +25,9 @@ _SPAN = rf"({_NUMBER})(ms|[smhd](?![a-z]))|({_NUMBER}|(?i:{_SPELLED}))[ -]?((?i:
 SPAN = re.compile(_SPAN)
 DURATION = re.compile(rf"(?<![\w.-])(?:{_SPAN}){{1,4}}(?!\w)")  # 1h30m, 90 seconds, five minutes
 THOUSANDS = re.compile(r"(?<![\d,.])\d{1,3}(?:[,_]\d{3}){1,5}(?![\d,]\d|\d)")  # 24,000
+SIZE = re.compile(r"(\d{1,12}(?:\.\d+)?) ?([kmg])(?:i?b)?|(\d{1,15})", re.IGNORECASE)  # 10M, 1 MiB, 4096
+# Quantities, words, and addresses that have one spelling. "$XDG_HOME/x", "<cwd>" and "./out" are none of these.
+SORTS = tuple(map(re.compile, (r"-?\d[\w. ]*", r"[^\W\d][\w .:@-]*", r"(?:~|https?:/)/[\w./-]*")))
 PLAIN_NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 
 
@@ -50,7 +53,8 @@ def unquote(text: str) -> str:
 @lru_cache(maxsize=4096)
 def value_of(text: str) -> str:
     """The form in which two defaults are compared. Every way to say "no value" gives the empty string."""
-    value = respell_quantities(unquote(text)).lower()
+    value = respell_quantities(unquote(text))
+    value = value if "%" in value else value.lower()  # %M is not %m
     if "/" in value[:-1]:
         return value.replace("$home/", "~/").replace("${home}/", "~/").rstrip("/")
     if value in NOTHING:
@@ -60,13 +64,29 @@ def value_of(text: str) -> str:
     return "0" if value == "0s" else SWITCHES.get(value, str(NUMBER_WORDS.get(value, value)))
 
 
+def contradict(one: str, other: str) -> bool:
+    """Both are the same sort of value, so that their difference is one: "unlimited" may well be 0."""
+    sorts = {next((n for n, sort in enumerate(SORTS) if sort.fullmatch(value_of(text))), None) for text in (one, other)}
+    return len(sorts) == 1 and None not in sorts and not agree(one, other)
+
+
 def agree(one: str, other: str) -> bool:
     """Whether two values, as written, may mean the same. A bare number leaves its unit to the prose."""
     first, second = value_of(one), value_of(other)
     if first == second or {first, second} in ({"0", "false"}, {"1", "true"}):
+        return True
+    if not _sizes(one).isdisjoint(_sizes(other)):
         return True
     for bare, (written, value) in ((first, (other, second)), (second, (one, first))):
         if PLAIN_NUMBER.fullmatch(bare) and (span := SPAN.fullmatch(unquote(written))):
             seconds = float(value.removesuffix("s"))
             return bare == (span[1] or span[3]) or float(bare) in (seconds, seconds * 1000)
     return False
+
+
+def _sizes(text: str) -> set[float]:
+    """The bytes that a value could stand for."""
+    if not (size := SIZE.fullmatch(unquote(text))):
+        return set()
+    power = "kmg".index(size[2].lower()) + 1 if size[2] else 0
+    return {float(size[1] or size[3]) * base**power for base in (1000, 1024)}

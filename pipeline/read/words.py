@@ -37,6 +37,10 @@ def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
+def any_of(*patterns: str) -> re.Pattern[str]:
+    return re.compile("|".join(patterns), re.IGNORECASE)
+
+
 SILENT = word_set("a an the your will please that")
 COMMON = SILENT | word_set(
     "about all also and any are as at be been by can do doe each for from has have how if in into is it its of on "

@@ -1,6 +1,5 @@
 """Two sources state different facts now."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations
@@ -13,10 +12,8 @@ from pipeline.model.finding import Kind
 from pipeline.read.choices import Choices, Firmness
 from pipeline.read.names import Type
 from pipeline.read.standing import Standing
-from pipeline.read.values import agree, value_of
+from pipeline.read.values import agree, contradict, value_of
 
-# A value that could be written in many ways: $XDG_HOME/x, <cwd>, ./out. Of paths, only "~/x" has one spelling.
-COMPUTED = re.compile(r"[\\$%<\[{]|^(?!~/|https?://).*/")
 OUTRIGHT = 2  # the weight of a conflict between stated facts; one inferred from an absence weighs less
 
 
@@ -45,11 +42,11 @@ def _rivals(trace: Trace) -> list[list[Account]]:
 
 
 def plain_defaults(account: Account) -> list[Stated[str]]:
-    """Its defaults, if they always hold and are plain values."""
+    """Its defaults, if they always hold and are not empty."""
     if any(default.condition for default, _ in account.defaults):
         return []
     written = [Stated(default.written, said) for default, said in account.defaults]
-    return [stated for stated in written if value_of(stated.fact) and not COMPUTED.search(value_of(stated.fact))]
+    return [stated for stated in written if value_of(stated.fact)]
 
 
 def closed_list(account: Account) -> Stated[Choices] | None:
@@ -59,7 +56,7 @@ def closed_list(account: Account) -> Stated[Choices] | None:
 def rival_defaults(trace: Trace) -> list[Camp]:
     def disagree(one: Account, other: Account) -> bool:
         both = [(a.fact, b.fact) for a in plain_defaults(one) for b in plain_defaults(other)]
-        return one.source != other.source and bool(both) and not any(agree(a, b) for a, b in both)
+        return one.source != other.source and bool(both) and all(contradict(a, b) for a, b in both)
 
     for group in _rivals(trace):
         if any(disagree(*two) for two in combinations(group, 2)):

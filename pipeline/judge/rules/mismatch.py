@@ -10,7 +10,7 @@ from pipeline.judge.evidence import Trace
 from pipeline.judge.rules.conflicts import closed_list, plain_defaults, rival_choices, rival_defaults
 from pipeline.model.finding import Kind
 from pipeline.read.choices import Firmness
-from pipeline.read.values import agree, unquote, value_of
+from pipeline.read.values import agree, contradict, unquote, value_of
 
 
 def _accounts(trace: Trace, pairs: list[Pair], fact: Fact) -> list[Account]:
@@ -27,7 +27,7 @@ def default_differs(trace: Trace, pairs: list[Pair]) -> Iterator[Draft]:
     claimed, found = own[0].written, _accounts(trace, pairs, "default")
     if any(agree(claimed, default.written) for account in found for default, _ in account.defaults):
         return
-    stated = [stated for account in found for stated in plain_defaults(account)]
+    stated = [stated for account in found for stated in plain_defaults(account) if contradict(claimed, stated.fact)]
     if stated and not rival_defaults(trace) and not any(pair.dropped(claimed) for pair in pairs):
         value, where = stated[0].fact, places(said.source for _, said in stated)
         yield Draft(

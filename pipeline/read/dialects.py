@@ -1,0 +1,190 @@
+"""MDX, MkDocs, MyST and site generators' Markdown to plain GFM, line for line, so that line numbers hold."""
+
+import html
+import re
+from collections.abc import Iterator
+
+from pipeline.read.html import LINE, number_tags
+
+# --- title: x --- at the top of the file
+FRONT_MATTER = re.compile(r"\A(---|\+\+\+)[ \t]*\n(?:[\w\"'#].*\n(?:.*\n){0,200}?)?\1[ \t]*(?:\n|\Z)")
+FRONT_MATTER_TITLE = re.compile(r"title *[:=] *[\"']?([^\"']+)")
+FRONT_MATTER_DEPRECATED = re.compile(r"deprecated *[:=] *true")
+FENCE = re.compile(r"(?:(?:[-*+>]|\d{1,9}[.)]) +){0,5}(`{3,}(?!.*`)|~{3,})")  # ```sh, also after a bullet
+# ```{option} --soak, ```{deprecated} 2.0: a MyST fence that holds prose
+PROSE_FENCE = re.compile(
+    r"(`{3,}) ?\{(option|envvar|confval|deprecated|version\w+|note|warning|tip|admonition)\} *(.*)"
+)
+# <Tab title="CLI">, </Note>, <Card />; a placeholder such as <FILE> has no lower-case letter
+COMPONENT = re.compile(r"<(/?)([A-Z][a-z][\w.]*+|details|div|section)\b((?:=>|\"[^\"]{0,300}\"|[^<>])*+)>")
+COMPONENT_START = re.compile(r"<[A-Z][a-z][\w.]*+(?:\s[^<>]*)?$")  # its attributes run on to later lines
+LONGEST_TAG = 30  # lines
+ATTRIBUTE = re.compile(r"(?<=\s)(\w+)(?:=(?:\{?[\"']([^\"']*)[\"']\}?|\{([^{}]*)\}))?")  # a="b", a={1}, a
+NAMING = ("name", "path", "query", "body")  # attributes that make a component the entry of a flag or a setting
+CALLOUTS = frozenset({"Aside", "Callout", "Admonition", "Note", "Warning", "Info", "Tip", "Danger", "Alert"})
+# !!! note "Title", === "Tab": what follows is indented, but is no code
+INDENTING = re.compile(r"(!!!|\?\?\?\+?|===) +(?:[\w-]+ *)?(?:\"([^\"]*)\")?$")
+COLON_FENCE = re.compile(r":{3,} ?(?:\{?[\w-]+\}?)? ?\[?([^\[\]]*)\]?$")  # :::warning[Title]
+# import X from "y", {% include %}, {{< tabs >}}, GitHub's "> [!NOTE]"
+SILENT_LINE = re.compile(r"import .{1,300} from ['\"]|export const |\{%.*%\}$|\{\{[<%].*\}\}$|> ?\[![A-Z]+\]$")
+HIDDEN = {"<script": "</script>", "<style": "</style>", "{/*": "*/}"}  # from a line that starts so, up to this
+TEMPLATE_TARGET = re.compile(r"\]\(\{[{%][^()]{0,300}\)")  # [text]({{< ref "x.md" >}})
+HEADING_ID = re.compile(r"\{:? ?#[\w-]+ ?\}$")  # ## Flags {#flags}
+CODE_SPAN = re.compile(r"(`[^`]*`)")
+UNESCAPED_PIPE = re.compile(r"(?<!\\)\|")
+
+
+def as_gfm(text: str) -> str:
+    matter = FRONT_MATTER.match(text)
+    front = [_from_front_matter(line) for line in matter[0].split("\n")[:-1]] if matter else []
+    lines = text.expandtabs(4).split("\n")
+    return "\n".join([*front, *_Translator(lines).lines_from(len(front))])
+
+
+def _from_front_matter(line: str) -> str:
+    if title := FRONT_MATTER_TITLE.match(line):
+        return f"# {title[1]}"
+    return "Deprecated." if FRONT_MATTER_DEPRECATED.match(line) else ""
+
+
+class _Translator:
+    def __init__(self, lines: list[str]) -> None:
+        self._lines = lines
+        self._margins = _Margins()
+        self._fence = self._prose_fence = self._hidden_until = ""
+
+    def lines_from(self, first: int) -> Iterator[str]:
+        for index in range(first, len(self._lines)):
+            line = self._lines[index]
+            bare = line.strip()
+            if self._fence:
+                closes = bare.lstrip("> ").startswith(self._fence) and not bare.strip("> " + self._fence[0])
+                self._fence = "" if closes else self._fence
+                yield self._margins.trim(line, in_code=True)
+            elif not bare or self._is_hidden(bare) or SILENT_LINE.match(bare):
+                yield ""
+            elif opening := FENCE.match(bare):
+                yield self._open_fence(line, bare, opening[1])
+            else:
+                yield self._prose(self._with_whole_tag(index) if COMPONENT_START.match(bare) else line, index + 1)
+
+    def _is_hidden(self, bare: str) -> bool:
+        if not self._hidden_until and bare[0] in "<{":
+            self._hidden_until = next((end for start, end in HIDDEN.items() if bare.startswith(start)), "")
+        was_hidden = bool(self._hidden_until)
+        if self._hidden_until in bare:
+            self._hidden_until = ""
+        return was_hidden
+
+    def _open_fence(self, line: str, bare: str, fence: str) -> str:
+        if bare == self._prose_fence:
+            self._prose_fence = ""
+            return ""
+        if directive := PROSE_FENCE.match(bare):
+            self._prose_fence, name, argument = directive.groups()
+            return f"###### `{argument}`" if name in ("option", "envvar", "confval") else f"{name.title()}: {argument}."
+        self._fence = fence
+        return self._margins.trim(line)
+
+    def _with_whole_tag(self, index: int) -> str:
+        """Pulls a tag's later lines up into its first."""
+        ends = (n for n in range(index, min(index + LONGEST_TAG, len(self._lines))) if self._lines[n].endswith(">"))
+        last = next(ends, index)
+        whole = " ".join([self._lines[index], *(line.strip() for line in self._lines[index + 1 : last + 1])])
+        self._lines[index + 1 : last + 1] = [""] * (last - index)
+        return whole
+
+    def _prose(self, line: str, number: int) -> str:
+        bare, trimmed = line.strip(), self._margins.trim(line)
+        indent = " " * _indent(trimmed)
+        if tag := COMPONENT.fullmatch(bare):
+            if not tag[1] and not tag[3].endswith("/"):
+                self._margins.enter(line)
+            return indent + _block_for(tag, number)
+        if callout := INDENTING.match(bare):
+            self._margins.enter(line)
+            return indent + _paragraph("" if callout[1] == "===" else callout[2] or "", number)
+        if colons := COLON_FENCE.match(bare):
+            return indent + _paragraph(colons[1], number)
+        return _without_inline_markup(HEADING_ID.sub("", trimmed.rstrip()) if bare[0] == "#" else trimmed, number)
+
+
+def _without_inline_markup(line: str, number: int) -> str:
+    line = TEMPLATE_TARGET.sub("](#)", line)
+    is_row = line.lstrip().startswith("|")
+    if "<" not in line and not is_row:
+        return line
+    pieces = CODE_SPAN.split(line)
+    pieces[::2] = [number_tags(COMPONENT.sub(_text_for, piece), number) for piece in pieces[::2]]
+    if is_row:  # a pipe in a code span would split the cell
+        pieces[1::2] = [UNESCAPED_PIPE.sub(r"\\|", piece) if "|" in piece else piece for piece in pieces[1::2]]
+    return "".join(pieces)
+
+
+def _attributes(tag: re.Match[str]) -> dict[str, str]:
+    return {key: html.escape(quoted or braced) for key, quoted, braced in ATTRIBUTE.findall(tag[3])}
+
+
+def _text_for(tag: re.Match[str]) -> str:
+    """What a component in a line shows: <Badge text="beta" />, <Deprecated />, <Field name="x">."""
+    given = _attributes(tag)
+    if entry := _entry(tag, given):
+        return f"{entry}: "
+    return given.get("text") or ("(deprecated)" if tag[2] == "Deprecated" and not tag[1] else "")
+
+
+def _entry(tag: re.Match[str], given: dict[str, str]) -> str:
+    name = next((given[key] for key in NAMING if given.get(key)), None)
+    if not name or (tag[3].endswith("/") and len(given) == 1):  # <Icon name="x" /> names no setting
+        return ""
+    kind = given.get("type", "")
+    facts = [
+        f"one of: {kind}" if "|" in kind else kind,
+        *(word for word in ("required", "deprecated") if word in given),
+    ]
+    facts += [f"default: <code>{given['default']}</code>"] if "default" in given else []
+    return f"<code>{name}</code>" + (f" ({'; '.join(filter(None, facts))})" if any(facts) else "")
+
+
+def _block_for(tag: re.Match[str], number: int) -> str:
+    """What a component on a line of its own says, if anything. A leading comment makes a block of one line."""
+    given = _attributes(tag)
+    title = given.get("title") or given.get("label") or ""
+    if tag[2] in ("Tab", "TabItem", "Update"):
+        title = f"{title} {given.get('description', '')}"
+        return f'<!-- --><doc-tab {LINE}="{number}" title="{title}"></doc-tab>'
+    if title and tag[2] not in CALLOUTS and not _entry(tag, given):
+        return f'<!-- --><h6 {LINE}="{number}">{title}</h6>'
+    return _paragraph(_entry(tag, given) or title or _text_for(tag), number)
+
+
+def _paragraph(text: str, number: int) -> str:
+    return f'<!-- --><p {LINE}="{number}">{text}</p>' if text.strip() else ""
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip(" "))
+
+
+class _Margins:
+    """Undoes the indentation of text inside components and callouts, which would make it a code block."""
+
+    def __init__(self) -> None:
+        self._open: list[tuple[int, int]] = []  # the indent of a wrapper's content, and the spaces to cut there
+        self._opened_at: int | None = None
+
+    def enter(self, line: str) -> None:
+        self._opened_at = _indent(line)
+
+    def trim(self, line: str, in_code: bool = False) -> str:
+        if not self._open and self._opened_at is None:
+            return line
+        indent = _indent(line)
+        while not in_code and self._open and indent < self._open[-1][0]:
+            self._open.pop()
+        cut = self._open[-1][1] if self._open else 0
+        if self._opened_at is not None and indent > self._opened_at:
+            cut += indent - self._opened_at
+            self._open.append((indent, cut))
+        self._opened_at = None
+        return line[min(cut, indent) :]

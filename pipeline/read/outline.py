@@ -1,0 +1,227 @@
+"""Sorts a page's blocks into passages, by the headings and entries that they lie under."""
+
+import re
+from dataclasses import dataclass, field
+
+from pipeline.read.blocks import Block, Shape
+from pipeline.read.heads import Head, head_of, labelled_names
+from pipeline.read.help import read_help
+from pipeline.read.names import Name, Type
+from pipeline.read.passages import CODE, MEMBER, VALUE, Part, Passage
+from pipeline.read.standing import standing_of_what_follows
+
+# Subheadings that go on describing the command above them; under any other name, all subheadings do
+DETAIL_HEADING = re.compile(
+    r"(?:usage|synopsis|syntax|description|overview|arguments?|examples?|notes?|aliases)$", re.I
+)
+FACT_HEADING = re.compile(r"default(?: value)?|type", re.IGNORECASE)  # its text is the fact's value
+# Headings that belong to the command above them, even when they have its level
+COMMAND_PART = re.compile(r"(?:usage|arguments|options|flags|(?:sub)?commands|examples?)$", re.IGNORECASE)
+HALF_A_LEVEL = 0.5
+NAMES_A_COMMAND = re.compile(r"(?:The )?`?([a-z][a-z-]*)`?(?: (?:sub)?command)?")  # "sync", "The `sync` command"
+# "  -v   Say more"
+HELP_ENTRY = re.compile(r"^ {0,8}--?\w[^\n#\\]{0,60}?(?:  +[A-Za-z(\[]|\n {8,}[A-Z])", re.MULTILINE)
+ENTRIES_FOR_HELP = 2
+DEEPEST_HEADING = 6
+FIELDS = re.compile(r"field|propert|key|param|attribute")  # a column of an object's parts, which are no choices
+FACT_COLUMN = re.compile(r"default|values|choices")
+COMMAND_TYPES = (Type.COMMAND, Type.SUBCOMMAND)
+
+
+@dataclass
+class _Heading:
+    level: float
+    text: str
+    passage: Passage | None = None  # takes the text that follows
+    command: Name | None = None
+
+
+@dataclass
+class Outline:
+    passages: list[Passage] = field(default_factory=list)
+    listings: list[tuple[Block, tuple[str, ...]]] = field(default_factory=list)  # code blocks, with their trails
+    _headings: list[_Heading] = field(default_factory=lambda: [_Heading(0, "")])
+    _entries: list[tuple[int, Passage]] = field(default_factory=list)  # open definitions, with their depth
+    _loose: Passage | None = None  # a paragraph that holds only a name takes the paragraphs after it
+    _lead_in: Passage | None = None  # a paragraph that ends in a colon takes the list after it
+    _tab: str = ""
+    _trail: tuple[str, ...] = ()
+    _under: tuple[Name, ...] = ()
+    _previous: Block | None = None
+    _skipped: tuple[str, ...] = ()
+
+    def take(self, block: Block) -> None:
+        if block.shape is Shape.TAB:
+            self._tab = block.text
+            self._skipped += (block.text,)
+            self._relocate()
+        elif block.shape is Shape.HEADING:
+            self._heading(block)
+        elif block.shape is Shape.CODE and len(HELP_ENTRY.findall(block.text)) >= ENTRIES_FOR_HELP:
+            self._pasted_help(block)
+        else:
+            self._body(block)
+        self._previous = block
+
+    def _pasted_help(self, listing: Block) -> None:
+        """A code block that holds help output defines what that help does."""
+        headings = list(self._headings)
+        for block in read_help(listing.text):
+            block = block._replace(line=block.line + listing.line - 1)
+            if block.shape is Shape.HEADING:
+                self._heading(block, below=DEEPEST_HEADING)
+            else:
+                self._body(block)
+        self._headings = headings
+        self._relocate()
+
+    def _relocate(self) -> None:
+        self._entries.clear()
+        self._loose = self._lead_in = None
+        self._trail = tuple(filter(None, [*(heading.text for heading in self._headings), self._tab]))
+        self._under = tuple(heading.command for heading in self._headings if heading.command)
+
+    def _heading(self, block: Block, below: int = 0) -> None:
+        level: float = block.depth + below
+        if COMMAND_PART.match(block.text) and any(h.command and h.level == level for h in self._headings):
+            level += HALF_A_LEVEL
+        while self._headings[-1].level >= level:
+            self._headings.pop()
+        above = self._headings[-1]
+        self._relocate()
+        head = head_of(block, above.text)
+        heading = _Heading(level, block.text, command=_command_in(head, block))
+        if head:
+            heading.passage = self._define(block, head)
+            heading.passage.weak = not head.whole
+        elif above.passage and _goes_on_describing(above, block.text):
+            heading.passage = above.passage
+            if FACT_HEADING.fullmatch(block.text):
+                above.passage.parts.append(Part(block.line, block.text))
+        self._headings.append(heading)
+        self._skipped = (*self._skipped[-DEEPEST_HEADING:], block.text)
+        self._relocate()
+
+    def _body(self, block: Block) -> None:
+        if self._continues_last_entry(block):
+            return
+        while self._entries and self._entries[-1][0] >= block.depth:
+            self._entries.pop()
+        head = head_of(block, self._headings[-1].text)
+        if block.shape is Shape.TEXT and self._entries:
+            head = None  # a paragraph inside an entry describes it, however it starts
+        elif block.shape is Shape.TEXT and head:
+            self._loose = None
+        owner = self._entries[-1][1] if self._entries else self._loose or self._headings[-1].passage
+        is_listed = self._lead_in and (block.shape is Shape.ITEM or block.depth)
+        if self._lead_in and is_listed and (not head or head.names[0].type is Type.WORD):
+            self._lead_in.follows += _parts(block)
+        self._lead_in = self._lead_in if is_listed else None
+        if head:
+            self._entry(block, head, owner)
+        else:
+            self._prose(block, owner)
+
+    def _continues_last_entry(self, block: Block) -> bool:
+        """A second <dt> for one <dd>, or a table row whose first cell is empty."""
+        last = self._previous
+        if not last or last.shape is not block.shape or not self.passages or self.passages[-1].line > last.line:
+            return False
+        entry = self.passages[-1]
+        if block.shape is Shape.ROW and entry.names and not block.cells[0].text and not block.cells[0].column:
+            entry.parts += _parts(block)
+            return True
+        if block.shape is not Shape.TERM or last.depth != block.depth or entry.parts or not entry.names:
+            return False
+        head = head_of(block, self._headings[-1].text)
+        # Help lists entries with no description too; those are told from spellings by being of one length.
+        if head and (not block.text.startswith("`") or entry.names[-1].is_short_flag != head.names[0].is_short_flag):
+            entry.names += head.names
+            return True
+        return False
+
+    def _prose(self, block: Block, owner: Passage | None) -> None:
+        if block.shape is Shape.CODE:
+            self.listings.append((block, self._trail))
+        if standing := block.shape is Shape.TEXT and standing_of_what_follows(block.text):
+            self._trail += (standing,)
+        if owner is None:
+            self._add(Passage(block.line, _parts(block)))
+            if block.shape is Shape.TEXT and block.text.endswith(":"):
+                self._lead_in = self.passages[-1]
+        elif names := labelled_names(block):  # "CLI: `--soak`" under a setting's heading
+            owner.names, owner.weak = (*owner.names, *names), False
+            owner.parts += _parts(block)
+        else:
+            owner.parts += _parts(block)
+
+    def _entry(self, block: Block, head: Head, owner: Passage | None) -> None:
+        passage = self._define(block, head)
+        if owner and self._nest(block, passage, owner):
+            return
+        only_names = all(cell.text.startswith("(") and cell.text.endswith(")") for cell in head.rest)
+        if block.shape is Shape.TEXT and only_names:
+            self._loose = passage
+        elif block.shape is not Shape.ROW:
+            self._entries.append((block.depth, passage))
+
+    def _nest(self, block: Block, passage: Passage, owner: Passage) -> bool:
+        """Relates an entry to the one it lies in. True if it is a mere value, whose own text is the owner's."""
+        first, parent = passage.names[0], owner.names[0]
+        if parent.type is Type.SLASH and first.type in (Type.WORD, *COMMAND_TYPES):
+            passage.names = (
+                *(Name(Type.SLASH, f"{parent.text} {name.text}") for name in passage.names),
+                *passage.names,
+            )
+        if self._entries and parent.type in COMMAND_TYPES:
+            passage.under = (*owner.under, parent)
+        if self._entries and first.type is parent.type is Type.WORD:
+            passage.trail += (parent.text,)  # `theme` under `ui` is ui.theme
+        if owner.weak or (block.cells and FIELDS.search(block.cells[0].column)):
+            return False
+        if parent.type is passage.names[0].type is Type.SLASH:
+            owner.parts.append(Part(block.line, first.text, MEMBER))
+        elif first.type in (Type.WORD, Type.KEY, Type.PATH) and parent.type in (Type.FLAG, Type.VARIABLE):
+            passage.weak = True
+            owner.parts.append(Part(block.line, block.text, VALUE))
+        elif first.type is parent.type is Type.WORD and "." not in first.text:
+            owner.parts.append(Part(block.line, block.text, VALUE))
+        return passage.weak
+
+    def _define(self, block: Block, head: Head) -> Passage:
+        parts = [Part(block.line, cell.text, cell.column) for cell in head.rest]
+        return self._add(Passage(block.line, parts, head.names, head.signature))
+
+    def _add(self, passage: Passage) -> Passage:
+        passage.trail, passage.under, passage.skipped = self._trail, self._under, self._skipped
+        self._skipped = ()
+        self.passages.append(passage)
+        return passage
+
+
+def _goes_on_describing(above: _Heading, subheading: str) -> bool:
+    assert above.passage
+    is_a_chapter = above.level == 1 or above.passage.names[0].type in (*COMMAND_TYPES, Type.SLASH, Type.PATH)
+    return not above.passage.weak and (not is_a_chapter or bool(DETAIL_HEADING.match(subheading)))
+
+
+def _command_in(head: Head | None, heading: Block) -> Name | None:
+    """A heading that only may be a command gives a CONCEPT or a WORD, for one who knows the program to settle."""
+    first = head.names[0] if head else None
+    if first and first.type is Type.COMMAND and "`" not in heading.text:
+        return Name(Type.CONCEPT, first.text)  # "tool sync", or "getting started"
+    if first and first.type in COMMAND_TYPES:
+        return first
+    if first and heading.depth == 1 and heading.text.startswith("`") and first.type in (Type.WORD, Type.PATH):
+        return Name(Type.COMMAND, first.text)  # the program itself
+    word = NAMES_A_COMMAND.fullmatch(heading.text)
+    return Name(Type.WORD, word[1]) if word else None
+
+
+def _parts(block: Block) -> list[Part]:
+    if block.shape is Shape.CODE:
+        lines = enumerate(block.text.split("\n"), block.line)
+        return [Part(number, line.rstrip(), CODE) for number, line in lines if line.strip()]
+    if any(FACT_COLUMN.search(cell.column) for cell in block.cells):
+        return [Part(block.line, cell.text, cell.column) for cell in block.cells if cell.text]
+    return [Part(block.line, block.text.strip("| ") or block.text)]  # a row's cells mean something only together
