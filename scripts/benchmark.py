@@ -170,7 +170,8 @@ def compare(urlwatch: str) -> None:
         for night, bare, theirs, ours in zip(NIGHTS, *results, strict=True):
             times = " | ".join(f"{cost.wall:.2f} s" for cost in (bare, theirs, ours))
             print(
-                f"| {ending} | {night} | {times} | {ours.wall / theirs.wall:.2f} | {ours.cpu:.1f} s | {ours.megabytes:.0f} MB |",
+                f"| {ending} | {night} | {times} | {ours.wall / theirs.wall:.2f} "
+                f"| {ours.cpu:.1f} s | {ours.megabytes:.0f} MB |",
                 flush=True,
             )
 

@@ -15,9 +15,11 @@ from pipeline.read.releases import entries_of
 from tests.support.judging import judged, page
 
 UNITS = [
-    *" a-`|[(<{\"'*#/.,:\\_>1A=$+\t", "a ", "a, ", "a|", "-a ", "--a", "`a` ", "`a`, ", "a.", "a/", "1,", "1.", "1m", "[a", "[-a ",
-    "(a", "<a ", "<Ab ", "<p ", "<b>", "<li>", "<td>", "<dt>a", "](", "Ctrl+", "default ", "(default ", "one of ", " or ", "A_",
-    "a: ", "a. B", "\n", "\n- a", "\n-a", "\n  -a  b", "\n  x", "\n# a", "\n|a|", "\n- `--soak`: b", "├── ", "\x1b[", "alias ",
+    *" a-`|[(<{\"'*#/.,:\\_>1A=$+\t", "a ", "a, ", "a|", "-a ", "--a", "`a` ", "`a`, ", "a.", "a/",
+    "1,", "1.", "1m", "[a", "[-a ", "(a", "<a ", "<Ab ", "<p ", "<b>", "<li>", "<td>", "<dt>a",
+    "](", "Ctrl+", "default ", "(default ", "one of ", " or ", "A_",
+    "a: ", "a. B", "\n", "\n- a", "\n-a", "\n  -a  b", "\n  x", "\n# a", "\n|a|",
+    "\n- `--soak`: b", "├── ", "\x1b[", "alias ",
 ]  # fmt: skip
 FRAMES = {
     "a.md": ("- `--soak`: ", "", "```\nkiln "),

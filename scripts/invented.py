@@ -67,4 +67,7 @@ def _html(title: str, prose: list[str], entries: list[tuple[str, str, str]]) -> 
     )
     paragraphs = "".join(f"<p>{text}</p>\n" for text in prose)
     sample = f"<pre><code>kiln fire {entries[0][0]} 5s</code></pre>\n"
-    return f"<h2>{title}</h2>\n{paragraphs}{sample}<table>\n<tr><th>Flag</th><th>Default</th><th>Meaning</th></tr>\n{rows}</table>\n"
+    return (
+        f"<h2>{title}</h2>\n{paragraphs}{sample}<table>\n"
+        f"<tr><th>Flag</th><th>Default</th><th>Meaning</th></tr>\n{rows}</table>\n"
+    )

@@ -20,7 +20,8 @@ from pipeline.read.words import any_of, words
 
 # A sentence that sets a limit or a condition, or takes something away
 RESTRICTS = any_of(
-    r"\b(?:only|unless|except|require[sd]?|must|cannot|can't|never|does(?: not|n't)|mutually exclusive|conflicts with)\b",
+    r"\b(?:only|unless|except|require[sd]?|must|cannot|can't|never|does(?: not|n't)"
+    r"|mutually exclusive|conflicts with)\b",
     r"\b(?:at (?:most|least)|up to|max(?:imum)?|minimum|limit(?:ed)?|capped|rejected|also (?:accepts|supports))\b",
     r"\b(?:no longer|ignored|no effect|no-op|not (?:supported|available|allowed)|deprecated|removed|backwards? compat)",
 )

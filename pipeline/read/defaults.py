@@ -16,7 +16,8 @@ LITERAL = any_of(
 )
 STATED = any_of(
     r"\b(?:default(?:s|ing)? to|a default of|by default,? (?:this|it) is(?: set to)?)\s*",
-    r"\b(?:the )?default(?: [\w-]+){0,2}?(?: (?:for|of) (?:the )?\S+(?: \w+)?)? is(?: now)?\s*",  # "the default mode is"
+    # "the default mode is"
+    r"\b(?:the )?default(?: [\w-]+){0,2}?(?: (?:for|of) (?:the )?\S+(?: \w+)?)? is(?: now)?\s*",
     r"\b(?:defaults?|default value) ?(?:[:=]|[–—-] )\s*",
 )
 TERSE = re.compile(r"(?:^|(?<=[(\[])|(?<=[,;] ))default ", re.IGNORECASE)  # "(default 5s)", "Default `text`."

@@ -18,7 +18,8 @@ _SINCE = r"(?:in|since|as of|from|with) (?:version |release |\w+ )?`?v?\d"
 _WAS = r"(?:was|were|has been|have been)"
 _AS_ADJECTIVE = rf" (?!since|in\b|as\b|and\b|use\b|alias|{_NOUN}|(?-i:[A-Z]))\w"  # "Deprecated programs are listed"
 DEPRECATED = any_of(
-    rf"^\W{{0,4}}(?:(?:note|warning|status)\W{{1,3}})?(?:deprecated|obsolete)(?!{_AS_ADJECTIVE})",  # "Deprecated: use x"
+    # "Deprecated: use x"
+    rf"^\W{{0,4}}(?:(?:note|warning|status)\W{{1,3}})?(?:deprecated|obsolete)(?!{_AS_ADJECTIVE})",
     r"(?:[(\[,;—]| -) ?(?:deprecated|obsolete)(?=[)\]:;,.]| since| in\b| -|$)",  # "Dry it (deprecated)"
     r"(?-i:\bDEPRECATED\b)|@deprecated|^deprecation (?:notice|warning)|(?:scheduled|slated|marked) for removal",
     rf"{_SUBJECT}(?:is|are|will be|{_WAS})(?: now| being| considered)? (?:deprecated|obsolete|superseded|phased out)",
@@ -28,7 +29,8 @@ DEPRECATED = any_of(
 REMOVED = any_of(
     rf"^\W{{0,4}}removed(?:\W*$|[:.)\];]| {_SINCE})|[(\[]removed[)\] ]|^renamed to\b",  # "Removed in 2.0."
     rf"{_SUBJECT}{_WAS} (?:removed|dropped|retired|renamed|replaced (?:by|with))",  # "`--x` was removed"
-    rf"{_SUBJECT}(?:is |are )?no longer (?:supported|available|exists?|accepted|recogni[sz]ed)(?! (?:on|for|when|with|if)\b)",
+    rf"{_SUBJECT}(?:is |are )?no longer (?:supported|available|exists?|accepted|recogni[sz]ed)"
+    r"(?! (?:on|for|when|with|if)\b)",
 )
 # "The following options are deprecated:"
 LEAD_IN = re.compile(rf"(?:the following|these) (?:\w+ )?{_NOUN} (?:are|{_WAS}) (?:now )?(deprecated|removed)\b", re.I)

@@ -13,7 +13,8 @@ BOUNDARY = re.compile(
 )
 # --flag, Ctrl+_, ~/a/b.json, 1.5, -1, >=, and a code span that is one symbol: `!`
 TOKEN = re.compile(
-    r"(?<![\w-])--?[A-Za-z][\w-]*+|(?:(?:Ctrl|Cmd|Alt|Shift)\+)+(?:\w+|\S)|(?<![\w-])-\d+|[<>!=]=|(?<= )[<>](?= ?\d)|(?<=\d)%|\*+(?=[./])|[←→↑↓✓✔✅✗✘❌]"
+    r"(?<![\w-])--?[A-Za-z][\w-]*+|(?:(?:Ctrl|Cmd|Alt|Shift)\+)+(?:\w+|\S)|(?<![\w-])-\d+"
+    r"|[<>!=]=|(?<= )[<>](?= ?\d)|(?<=\d)%|\*+(?=[./])|[←→↑↓✓✔✅✗✘❌]"
     r"|(?<=`)[^\w\s`,/|+—–-](?=`)|(?:(?<!\w)[~$%@./]{1,3})?\w++(?:[./\\:@]{1,3}\w++)*+"
 )
 PARAPHRASES = {
@@ -22,7 +23,8 @@ PARAPHRASES = {
     "&": "and", "'s": "", "'re": " are", "'ll": " will", "'ve": " have",
 }  # fmt: skip
 PARAPHRASE = re.compile(
-    r"\b(?:can't|can not|won't|via|refer to)\b|\b(?:for example|for instance|e\.g\.|i\.e\.),?|n't\b|(?<=\w)'(?:s|re|ll|ve)\b|(?<= )&(?= )",
+    r"\b(?:can't|can not|won't|via|refer to)\b|\b(?:for example|for instance|e\.g\.|i\.e\.),?"
+    r"|n't\b|(?<=\w)'(?:s|re|ll|ve)\b|(?<= )&(?= )",
     re.IGNORECASE,
 )
 # "a, b or c": single words in a row

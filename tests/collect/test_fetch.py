@@ -230,7 +230,10 @@ def test_proxy_variables(site, other_site, monkeypatch):
 
 def test_tls_is_verified_against_the_hosts_name(tmp_path, monkeypatch):
     key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
-    request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=docs.test -addext subjectAltName=DNS:docs.test"
+    request = (
+        "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes "
+        "-subj /CN=docs.test -addext subjectAltName=DNS:docs.test"
+    )
     subprocess.run(
         [program("openssl"), *request.split(), "-keyout", key, "-out", certificate],
         check=True,

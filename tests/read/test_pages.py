@@ -18,16 +18,24 @@ LAYOUTS = {
     "heading with parts.md": "## --soak\n\nHold the peak.\n\n### Default\n\nDefaults to `20m`.",
     "definition list.md": "`--soak`\n\n:   Hold the peak. Defaults to `20m`.",
     "no dashes.md": "## Flags\n\n| Name | Default | Meaning |\n|---|---|---|\n| soak | 20m | Hold the peak. |",
-    "tab.md": '<Tabs>\n  <Tab title="CLI">\n    | Flag | Meaning |\n    |---|---|\n    | `--soak` | Hold the peak (default 20m). |\n  </Tab>\n</Tabs>',
+    "tab.md": (
+        '<Tabs>\n  <Tab title="CLI">\n    | Flag | Meaning |\n    |---|---|\n'
+        "    | `--soak` | Hold the peak (default 20m). |\n  </Tab>\n</Tabs>"
+    ),
     "field.md": '<ParamField path="--soak" default="20m">\n    Hold the peak.\n</ParamField>',
     "callout.md": '!!! note "Flags"\n\n    - `--soak`: Hold the peak (default 20m).',
     "raw table.md": "<table>\n<tr><td><code>--soak</code></td><td>Hold the peak (default 20m).</td></tr>\n</table>",
     "pasted help.md": "```\nOptions:\n  --beep         Buzz\n  --soak <time>  Hold the peak (default 20m)\n```",
     "front matter.md": "---\ntitle: Flags\n---\nimport X from 'x'\n\n- `--soak`: Hold the peak (default 20m).",
     "deep list.md": "".join(f"{'  ' * n}- level\n" for n in range(30)) + "\n- `--soak`: Hold the peak (default 20m).",
-    "terms.html": "<dl><dt><span>--soak</span> <i>time</i><a class=headerlink>¶</a></dt><dd><p>Hold the peak.<p>Defaults to <code>20m</code>.</dl>",
+    "terms.html": (
+        "<dl><dt><span>--soak</span> <i>time</i><a class=headerlink>¶</a></dt>"
+        "<dd><p>Hold the peak.<p>Defaults to <code>20m</code>.</dl>"
+    ),
     "field list.html": "<dl><dt>--soak</dt><dd><dl><dt>Default:</dt><dd>20m</dd></dl><p>Hold the peak.</p></dd></dl>",
-    "table.html": "<table><tr><th>Flag<th>Default<th>Meaning<tr><td><code>--soak</code><td>20m<td>Hold the peak.</table>",
+    "table.html": (
+        "<table><tr><th>Flag<th>Default<th>Meaning<tr><td><code>--soak</code><td>20m<td>Hold the peak.</table>"
+    ),
 }
 
 

@@ -4,14 +4,18 @@ import pytest
 
 from pipeline.workspace.folder import Workspace
 
-HELP = "Usage: kiln [options] <command>\n\nCommands:\n  purge   Delete every log\n\nOptions:\n  -s, --soak <time>  Hold the peak (default 20m)\n"
+HELP = (
+    "Usage: kiln [options] <command>\n\nCommands:\n  purge   Delete every log\n\n"
+    "Options:\n  -s, --soak <time>  Hold the peak (default 20m)\n"
+)
 
 
 @pytest.fixture
 def empty(space, tmp_path, monkeypatch):
     space.write("help.txt", HELP)
     space.script(
-        f'echo "$*" >> "{space.root}/ran"; if [ "$1" = --version ]; then echo 1.2.0; else cat "{space.root}/help.txt"; fi'
+        f'echo "$*" >> "{space.root}/ran"; '
+        f'if [ "$1" = --version ]; then echo 1.2.0; else cat "{space.root}/help.txt"; fi'
     )
     monkeypatch.setenv("PATH", f"{space.root / 'bin'}:/usr/bin:/bin")
     (tmp_path / "new").mkdir()

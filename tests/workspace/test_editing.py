@@ -7,7 +7,10 @@ from hypothesis import strategies as st
 from pipeline.errors import DocfreshError
 from pipeline.workspace import jsontext
 
-ODD = '\ufeff{\r\n\t"a" : "caf\\u00e9 \\/ 5m \\ud83d\\udd25",\r\n\t"n":1.50,\r\n\t"rows": [\r\n\t\t{ "cmd": "x" },\r\n\t\t{ "cmd": "y", "k": 1 }\r\n\t]\r\n}'
+ODD = (
+    '\ufeff{\r\n\t"a" : "caf\\u00e9 \\/ 5m \\ud83d\\udd25",\r\n\t"n":1.50,\r\n'
+    '\t"rows": [\r\n\t\t{ "cmd": "x" },\r\n\t\t{ "cmd": "y", "k": 1 }\r\n\t]\r\n}'
+)
 
 
 @pytest.mark.parametrize(
