@@ -37,7 +37,8 @@ def check(
 ) -> None:
     """Read every source, judge every row, and write the reports.
 
-    Exits 0 when nothing needs review, 1 when something does, 3 when a source could not be read, and 2 when it could not run.
+    Exits 0 when nothing needs review, 1 when something does, 3 when a source could not be read,
+    and 2 when it could not run.
 
     Example: docfresh check --quiet
     """
@@ -101,7 +102,7 @@ def _tell(path: Path, targets: list[str], news: "News") -> None:
 
     try:
         warnings = notify(path.parent, targets, news)
-    except DocfreshError as error:
+    except (DocfreshError, OSError) as error:
         warnings = [str(error)]
     for warning in warnings:
         complain(warning)

@@ -61,7 +61,8 @@ def complain(text: str) -> None:
 
 def config_path(context: typer.Context, given: Path | None) -> Path:
     """--config may come before the command or after it."""
-    return given or context.obj or Path("config.yaml")
+    path = given or context.obj or Path()
+    return path / "config.yaml" if path.is_dir() else path
 
 
 def workspace(context: typer.Context, given: Path | None) -> "Workspace":

@@ -44,12 +44,22 @@ def accept(
         chosen = select(desks, errors, ids or (), kinds or (), sections or (), "accepted" if undo else "open")
         for finding in (finding for _, findings in chosen for finding in findings):
             decide.require_acceptable(finding)
+            if undo and not finding.decision:
+                raise DocfreshError(f"{finding.id} has not been accepted, so there is nothing to undo.")
         for desk, findings in chosen:
             if undo:
                 decide.undo(desk, findings)
             else:
                 decide.accept(desk, findings, note)
             say("\n".join(f"{'Reopened' if undo else 'Accepted'} {finding_line(finding)}" for finding in findings))
+    _end([] if ids else errors)
+
+
+def _end(errors: list[str]) -> None:
+    """A sheet that did not load may hold findings that the command was meant for."""
+    for problem in errors:
+        console.complain(problem)
+    raise typer.Exit(2 if errors else 0)
 
 
 def fix(
@@ -75,7 +85,7 @@ def fix(
         errors,
     ):
         chosen = select(desks, errors, ids or (), kinds or (), sections or (), "open")
-        for finding in (finding for _, findings in chosen for finding in findings if ids and not finding.edits):
+        if ids and (finding := next((f for _, findings in chosen for f in findings if not f.edits), None)):
             why = (
                 "docfresh does not pick the winner of a conflict"
                 if finding.kind == "conflict"
@@ -84,6 +94,7 @@ def fix(
             raise DocfreshError(f"{finding.id} ({finding.kind}) suggests no edit: {why}. Edit the row, or accept it.")
         for desk, findings in chosen:
             fix_all(desk, findings, dry_run)
+    _end([] if ids else errors)
 
 
 def verify(

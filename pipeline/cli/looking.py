@@ -40,7 +40,8 @@ def status(
             else:
                 say(f"{report.id}: {len(report.rows)} rows, not checked yet")
             for title, findings in (("Notices", report.notices), ("Accepted", report.accepted)) if everything else ():
-                say("\n".join([f"  {title}:", *(f"  {terminal.finding_line(finding)}" for finding in findings)]))
+                if findings:
+                    say("\n".join([f"  {title}:", *(f"  {terminal.finding_line(finding)}" for finding in findings)]))
             if run := desk.last_run:
                 late = (
                     " OVERDUE: the schedule has been missed since." if is_overdue(workspace.config, run.at, now) else ""

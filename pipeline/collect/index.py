@@ -21,9 +21,10 @@ async def read_index(fetcher: Fetcher, url: str, sources: list[str]) -> Reading:
             home = fetched.url if asked == url else home
             links, are_sitemaps = links_in(fetched.body.text, fetched.url)
             if are_sitemaps:
-                more = [link for link in links if same_origin(link, home) and link not in seen]
-                waiting += more[: limits.INDEX_FILES + 1 - len(seen)]
+                waiting += [link for link in links if same_origin(link, home) and link not in seen]
                 seen.update(waiting)
+                if len(seen) > limits.INDEX_FILES + 1:
+                    return Unreadable(f"it lists more than {limits.INDEX_FILES} sitemaps; name the one for the docs")
             else:
                 pages.update(links)
     if not (listed := sorted(in_scope(pages, home, sources))):

@@ -34,6 +34,12 @@ CRASH = re.compile(
     r"|fatal error: |    at [^\n]{1,300}:\d+:\d+\)?$)",
     re.MULTILINE,
 )
+# What a program says beside its version, often with another number in it
+BANNER = re.compile(
+    r"^.{0,200}?\b(?:update|upgrade|warning|warn|notice|deprecat\w+|available|latest)\b.*\n?", re.I | re.M
+)
+# A first line that tells of a failure, and not of --help being an unknown option
+FAILED = re.compile(r"\s*(?:error|fatal)\b(?!.*(?:help|-h\b))", re.IGNORECASE)
 
 
 async def probe(tool: Tool, root: Path, secrets: Secrets) -> dict[str, Reading]:
@@ -41,7 +47,7 @@ async def probe(tool: Tool, root: Path, secrets: Secrets) -> dict[str, Reading]:
     readings: dict[str, Reading] = {}
     version = None
     if tool.version:
-        reading = _as_version(await _run(tool.version, tool, root, secrets))
+        reading = _as_version(await _run(tool.version, tool, root, secrets), Path(tool.version[0]).name)
         readings[shlex.join(tool.version)] = reading
         version = reading.snapshot.text.strip() if isinstance(reading, Got) else None
     for source in tool.help:
@@ -52,11 +58,12 @@ async def probe(tool: Tool, root: Path, secrets: Secrets) -> dict[str, Reading]:
     return readings
 
 
-def _as_version(output: tuple[str, int] | Unreadable) -> Reading:
+def _as_version(output: tuple[str, int] | Unreadable, program: str) -> Reading:
     if isinstance(output, Unreadable):
         return output
     text, code = output
-    version = None if code or CRASH.search(text) else find_version(text)
+    own = re.search(rf"^{re.escape(program)}\W{{1,3}}(?:version\W{{1,3}})?v?\d.*", text, re.I | re.M)
+    version = None if code or CRASH.search(text) else find_version(own[0] if own else BANNER.sub("", text))
     return Got(Snapshot(Format.LIST, f"{version}\n")) if version else _not_what_was_asked("version", text, code)
 
 
@@ -64,7 +71,8 @@ def _as_help(output: tuple[str, int] | Unreadable, version: str | None) -> Readi
     if isinstance(output, Unreadable):
         return output
     text, code = output
-    if code < 0 or CRASH.search(text) or not LOOKS_LIKE_HELP.search(text) or "\0" in text:
+    failed = code < 0 or CRASH.search(text) or (code and FAILED.match(text))
+    if failed or not LOOKS_LIKE_HELP.search(text) or "\0" in text:
         return _not_what_was_asked("help", text, code)
     return Got(Snapshot(Format.HELP, text), version=version)
 

@@ -1,7 +1,7 @@
 """Everything that judging may look at. The same case always gives the same report."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 
 from pipeline.model.config import Tool
@@ -43,6 +43,18 @@ class Source:
     version: str | None = None  # of the program that printed this help
 
 
+def listed_then(baseline: Mapping[str, list[str]], sheet: Sheet, section: Section) -> list[str]:
+    """A section with no past may be an old one renamed, so it inherits the sources that vanished with another."""
+    if section.id in baseline:
+        return baseline[section.id]
+    sections = {each.id for each in sheet.sections}
+    vanished = [name for old, names in baseline.items() if old not in sections for name in names]
+    if not (dropped := [name for name in vanished if name not in sheet.urls]):
+        return section.source_names
+    known = {name for names in baseline.values() for name in names}
+    return [*(name for name in section.source_names if name in known), *dropped]
+
+
 @dataclass(frozen=True)
 class Case:
     sheet: Sheet
@@ -62,7 +74,24 @@ class Case:
         return source.role is Role.HELP and is_older(source.version, self.sheet.version)
 
     def listed_then(self, section: Section) -> list[str]:
-        return self.baseline.get(section.id, section.source_names)
+        return listed_then(self.baseline, self.sheet, section)
+
+    @property
+    def silenced(self) -> list[Source]:
+        """Sources that had changed since the baseline when they ceased to count: gone, outdated, or help dropped."""
+        return [
+            source
+            for source in self.sources.values()
+            if source.status is Status.GONE
+            or self.is_outdated(source)
+            or (source.role is Role.HELP and not source.listed)
+            if source.then and source.now and source.then.page != source.now.page and not source.role.is_aid
+        ]
+
+    def hearing(self, silenced: list[Source]) -> "Case":
+        """The case as it would be if these still counted, with their last readings."""
+        heard = {source.name: replace(source, status=Status.OK, listed=True, version=None) for source in silenced}
+        return replace(self, sources={**self.sources, **heard})
 
     @property
     def installed(self) -> str | None:

@@ -7,11 +7,11 @@ from pipeline.judge.drafts import listed
 from pipeline.judge.rows import Claim, Subject
 from pipeline.model.finding import Edit
 from pipeline.model.sheet import Sheet
-from pipeline.model.urls import secrets_in, source_name
+from pipeline.model.urls import MASK, secrets_in, source_name
 from pipeline.read.choices import choices_in
 from pipeline.read.defaults import default_in
 from pipeline.read.keys import respell_chords
-from pipeline.read.names import Type
+from pipeline.read.names import Type, is_distinctive
 
 
 def rewrite(claim: Claim, summary: str, cmd: str | None = None, desc: str | None = None) -> list[Edit]:
@@ -35,7 +35,8 @@ def rename(claim: Claim, subject: Subject, new: str) -> list[Edit]:
         cmd = swap(respell_chords(claim.cmd), old, new)
     if cmd == claim.cmd:
         return []
-    return rewrite(claim, f"Change {old} to {new} in the row.", cmd, claim.desc.replace(f"`{old}`", f"`{new}`"))
+    desc = swap(claim.desc, old, new) if is_distinctive(subject.name) else claim.desc.replace(f"`{old}`", f"`{new}`")
+    return rewrite(claim, f"Change {old} to {new} in the row.", cmd, desc)
 
 
 def drop(claim: Claim, subject: Subject, everything_is_gone: bool) -> list[Edit]:
@@ -54,6 +55,8 @@ def drop(claim: Claim, subject: Subject, everything_is_gone: bool) -> list[Edit]
 
 def set_default(claim: Claim, new: str) -> list[Edit]:
     desc = claim.desc
+    if len(re.findall(r"\bdefaults?\b(?!`)", desc, re.IGNORECASE)) > 1:
+        return []
     stated = default_in(desc[(start := _sentence_with_default(desc)) :])
     if not stated or stated.condition or not stated.written or not new:
         return []
@@ -78,24 +81,30 @@ def _sentence_with_default(desc: str) -> int:
 def set_choices(claim: Claim, subject: Subject, values: Sequence[str]) -> list[Edit]:
     summary = f"List the choices as {listed(values, 'or')}."
     stated = subject.choices.values if subject.choices else ()
-    for joint in ("|", ",", " | "):
-        if stated and joint.join(stated) in claim.cmd:
-            return rewrite(claim, summary, cmd=claim.cmd.replace(joint.join(stated), joint.join(values), 1))
-    if not (found := choices_in(claim.desc)) or len(found.values) < 2:
-        return []
+    joint = next((joint for joint in ("|", ",", " | ") if stated and joint.join(stated) in claim.cmd), None)
+    cmd = claim.cmd.replace(joint.join(stated), joint.join(values), 1) if joint else None
+    desc = _with_choices(claim.desc, values)
+    if any(f"`{value}`" in desc for value in stated if value not in values):
+        return []  # the row would be half mended
+    return rewrite(claim, summary, cmd, desc)
+
+
+def _with_choices(desc: str, values: Sequence[str]) -> str:
+    if not (found := choices_in(desc)) or len(found.values) < 2:
+        return desc
     # Each value that stays keeps its gloss: "`fast` (default)"
     written = {
         value: item
         for value in found.values
-        if (item := re.compile(rf"`\"?{re.escape(value)}\"?`(?: \([^()]*\))?").search(claim.desc, found.at))
+        if (item := re.compile(rf"`\"?{re.escape(value)}\"?`(?: \([^()]*\))?").search(desc, found.at))
     }
     if len(written) < len(found.values):
-        return []
+        return desc
     start, end = min(item.start() for item in written.values()), max(item.end() for item in written.values())
-    quote = '"' if claim.desc[start + 1] == '"' else ""
+    quote = '"' if desc[start + 1] == '"' else ""
     items = [written[value][0] if value in written else f"`{quote}{value}{quote}`" for value in values]
-    text = listed(items, "or") if " or " in claim.desc[start:end] else ", ".join(items)
-    return rewrite(claim, summary, desc=claim.desc[:start] + text + claim.desc[end:])
+    text = listed(items, "or") if " or " in desc[start:end] else ", ".join(items)
+    return desc[:start] + text + desc[end:]
 
 
 def repoint(sheet: Sheet, old: str, new: str) -> list[Edit]:
@@ -103,7 +112,7 @@ def repoint(sheet: Sheet, old: str, new: str) -> list[Edit]:
     edits = []
     for s, section in enumerate(sheet.sections):
         for number, url in enumerate(section.sources):
-            if source_name(url) == old and not secrets_in(url):  # the new URL would lose them
+            if source_name(url) == old and not secrets_in(url) and MASK not in new:  # else a token is lost
                 path: list[str | int] = ["sections", s, "sources", number]
                 value = new + "".join(url.partition("#")[1:])
                 edits.append(Edit(action="set", path=path, value=value, summary=f"Cite {new} instead."))

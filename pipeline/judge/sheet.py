@@ -15,7 +15,7 @@ from pipeline.judge.rules import presence
 from pipeline.judge.rules.table import NOTE_RULES, PARENT_RULES, ROW_RULES, Rule
 from pipeline.judge.shelf import Library
 from pipeline.judge.verdicts import report_of
-from pipeline.model.finding import Kind
+from pipeline.model.finding import Kind, Verdict
 from pipeline.model.report import SheetReport
 
 
@@ -33,6 +33,7 @@ def judge(case: Case, only: Collection[str] | None = None) -> SheetReport:
     for row in rows:
         for draft, trace in _row_drafts(row):
             docket.file(draft, [trace])
+    _keep_open(docket, case, only)
     for draft, named in changelog.notices(traces):
         docket.file(draft, named)
     if only is None:
@@ -41,6 +42,19 @@ def judge(case: Case, only: Collection[str] | None = None) -> SheetReport:
         if item.draft.kind.is_absence:
             follow_leads(item.draft, item.traces, library)
     return report_of(case, rows, docket.findings(), changelog.newest)
+
+
+def _keep_open(docket: Docket, case: Case, only: Collection[str] | None) -> None:
+    """A change that was seen stays a finding when its source then goes silent."""
+    if not (silenced := case.silenced):
+        return
+    names = {source.name for source in silenced}
+    filed = {(item.draft.kind, item.draft.subject) for item in docket.items.values()}
+    for row in bind_rows(Library(case.hearing(silenced)), only):
+        for draft, trace in _row_drafts(row):
+            is_theirs = any(evidence.source in names for evidence in draft.evidence)
+            if draft.kind.verdict is Verdict.STALE and is_theirs and (draft.kind, draft.subject) not in filed:
+                docket.file(draft, [trace])
 
 
 def _file_the_rest(docket: Docket, library: Library, traces: list[Trace]) -> None:

@@ -58,9 +58,13 @@ class Shelf:
             case.sources[name] for name in dict.fromkeys([*helps, *listed_now, *listed_then]) if name in case.sources
         ]
         sources = [source for source in known if not case.is_outdated(source)]
+        self.added = {name for name in listed_now if name not in listed_then}
+        # Until its successor has been read, a page that was dropped stands in for it.
+        awaited = any(s.name in self.added and not s.now and s.status is Status.UNREADABLE for s in sources)
+        stand_ins = {name for name in listed_then if name not in listed_now} if awaited else set()
 
         def is_listed(source: Source) -> bool:
-            return source.listed if source.role is Role.HELP else source.name in listed_now
+            return source.listed if source.role is Role.HELP else source.name in listed_now or source.name in stand_ins
 
         def is_live(source: Source) -> bool:
             return is_listed(source) and source.status is not Status.GONE
@@ -69,9 +73,8 @@ class Shelf:
         self.now = [library.catalog(source.now) for source in sources if source.now and is_live(source)]
         # The last reading of a source that is gone or no longer listed keeps its open findings open.
         self.left = {s.name: library.catalog(s.now) for s in sources if s.now and not is_live(s)}
-        self.added = {name for name in listed_now if name not in listed_then}
         self.gone = {source.name for source in sources if source.status is Status.GONE and is_listed(source)}
-        self.unread = {s.name for s in sources if s.status is Status.UNREADABLE and is_listed(s)}
+        self.unread = {s.name for s in sources if s.status is Status.UNREADABLE and is_listed(s)} | stand_ins
         # With a source that has never been read, or that proves nothing, absence means nothing.
         self.blind = len(sources) < len(known) or any(case.sources[name].now is None for name in self.unread)
         same_pages = [c.text.page for c in self.then] == [c.text.page for c in self.now]

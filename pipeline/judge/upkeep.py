@@ -77,7 +77,7 @@ def version_notices(case: Case, newest_released: str | None) -> Iterator[Draft]:
         )
     for source in case.having(Role.HELP):
         if case.is_outdated(source) and source.version != installed:
-            message = f"{source.name} is from version {source.version}, older than the sheet's {stated}, so it proves nothing."
+            message = f"{source.name} is from version {source.version}, older than {stated}, so it proves nothing."
             yield Draft(
                 Kind.VERSION,
                 source.name,

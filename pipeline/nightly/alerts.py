@@ -7,11 +7,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from filelock import FileLock
+
 from pipeline.files import write_atomically
 from pipeline.model.finding import Kind
 from pipeline.model.report import Report
 from pipeline.report.phrases import count, one_line
 from pipeline.secrets import Secrets, Unset, without_home
+from pipeline.snapshots.cache import cache_folder
 from pipeline.snapshots.folder import Folder
 from pipeline.snapshots.records import Notified, Told
 from pipeline.snapshots.store import read_record
@@ -20,6 +23,7 @@ FILE = "notified.json"
 BAD_NIGHTS = 3  # one or two are weather
 LINES, LINE_LENGTH = 8, 200
 FAILURE = "/failure"  # in place of a sheet's id, which cannot start with a slash
+LONE_NUMBER = re.compile(r"(?<=[ :-])\d+\b(?![.:/]\D)")  # a process id or a time makes no new failure
 PINGS = re.compile(r"[@<\[]|://")  # "@everyone", "<!channel>", "[text](link)": a zero-width space makes them text
 
 
@@ -33,7 +37,7 @@ class News:
     @classmethod
     def of_failure(cls, errors: Sequence[str], root: Path) -> "News":
         texts = [without_home(error.replace(f"{root}/", "")) for error in errors]
-        return cls({f"{FAILURE} {_digest(re.sub(r'[0-9]+', '', text))}": f"The check failed: {text}" for text in texts})
+        return cls({f"{FAILURE} {_digest(LONE_NUMBER.sub('', text))}": f"The check failed: {text}" for text in texts})
 
     @classmethod
     def of(cls, report: Report, root: Path) -> "News":
@@ -55,6 +59,11 @@ def notify(root: Path, targets: Sequence[str], news: News) -> list[str]:
     """Returns a warning for each target that could not be told."""
     if not targets:
         return []
+    with FileLock(cache_folder(root) / "notify.lock"):  # a check that was locked out reports that, too
+        return _notify(root, targets, news)
+
+
+def _notify(root: Path, targets: Sequence[str], news: News) -> list[str]:
     stored = Folder(root / "snapshots").read(FILE)
     before = read_record(Notified, stored, f"snapshots/{FILE}").targets if stored else {}
     after, warnings = {}, []

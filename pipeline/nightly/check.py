@@ -45,6 +45,7 @@ class _Night:
     now: datetime
     cache: Cache
     store: Store
+    sheet_ids: set[str]  # of the whole workspace, whichever are checked
     errors: list[str] = field(default_factory=list)
 
     async def check_all(self, files: list[SheetFile]) -> list[_Checked]:
@@ -70,6 +71,7 @@ class _Night:
             options.new_baseline,
         )
         try:
+            self.store.require_no_namesake(sheet, self.sheet_ids)
             settled = await settle(job)
             if not options.offline:
                 if settled.to_search:
@@ -102,7 +104,8 @@ def check(workspace: Workspace, options: Options, now: datetime) -> Report:
     files, errors = workspace.sheets(options.sheets)
     _require_known(options.trusted, files, workspace)
     with locked(workspace.root, "check", now), open_cache(workspace.root) as cache:
-        night = _Night(workspace, options, now, cache, Store(workspace.root))
+        ids = {file.sheet.id for file in (workspace.sheets()[0] if options.sheets else files)}
+        night = _Night(workspace, options, now, cache, Store(workspace.root), ids)
         results = asyncio.run(night.check_all(files))
         for checked in results if workspace.config.mark_stale else ():
             night.mark_stale(checked)

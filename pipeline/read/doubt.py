@@ -8,13 +8,14 @@ from pipeline.read.page import Page
 from pipeline.read.words import likeness, stems
 
 STAND_INS = {
-    "a bot check": r"captcha|just a moment|checking your browser|(?:are|you're) (?:not )?(?:a )?(?:human|robot)|attention required"
-    r"|unusual traffic|access denied|too many requests",
+    "a bot check": r"captcha|just a moment|checking your browser|(?:are|you're) (?:not )?(?:a )?(?:human|robot)"
+    r"|attention required|unusual traffic|access denied|too many requests|waiting room|you are (?:now )?in line",
     "a script shell": r"(?:enable|requires?|needs?) javascript|javascript is (?:required|disabled)|^loading\W*$",
-    "a maintenance page": r"(?:for|under|scheduled|undergoing) maintenance|be (?:right )?back|temporarily (?:unavailable|down)"
-    r"|service unavailable|try again later|bad gateway|something went wrong|internal server error",
+    "a maintenance page": r"(?:for|under|scheduled|undergoing) maintenance|be (?:right )?back"
+    r"|temporarily (?:unavailable|down)|service unavailable|try again later|bad gateway|something went wrong"
+    r"|internal server error",
     "a sign-in page": r"(?:sign|log) ?-?in (?:to (?:continue|view|access|your)|required|with)|please (?:sign|log) ?in"
-    r"|^(?:sign|log) ?-?in\W*$|forgot (?:your )?password|authentication required",
+    r"|^(?:sign|log) ?-?in\W*$|forgot (?:your )?password|authentication required|\busername\W{1,9}password\b",
     "an error page": r"page (?:was )?not found|404 not found|page (?:does not|doesn't) exist",
 }
 STAND_IN = {what: re.compile(pattern, re.IGNORECASE | re.MULTILINE) for what, pattern in STAND_INS.items()}

@@ -8,7 +8,7 @@ from pipeline.review.desk import Desk
 
 INSTEAD = {
     Kind.OVERDUE: "`docfresh verify` clears it",
-    Kind.SOURCE_UNREADABLE: "the next good reading clears it, and `docfresh verify --allow-unreadable` goes on without one",
+    Kind.SOURCE_UNREADABLE: "the next good reading clears it; `docfresh verify --allow-unreadable` does not wait",
 }
 
 

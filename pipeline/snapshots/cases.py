@@ -34,7 +34,7 @@ def case_of(
         kept = state.sources.get(name) or Kept(roles[name], Status.OK, today)
         if kept.latest is None and kept.status in (Status.OK, Status.MOVED):
             kept = replace(kept, status=Status.UNREADABLE, reason="no reading of it is stored; run `docfresh check`")
-        failure = (failures or {}).get(name)
+        failure = (failures or {}).get(name) if kept.status is Status.UNREADABLE else None
         sources[name] = Source(
             name=name,
             role=roles.get(name, kept.role),

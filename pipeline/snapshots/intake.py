@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 from datetime import date
 
+from pipeline.judge.case import listed_then
 from pipeline.model.sheet import Sheet
 from pipeline.model.source import Format, Gone, Got, Reading, Role, Snapshot, Status, Unreadable
 from pipeline.model.versions import is_older
@@ -23,31 +24,33 @@ def take_in(
     read: Reader,
     trusted: Collection[str] = (),
 ) -> None:
-    for section in sheet.sections:
-        state.baseline.setdefault(section.id, section.source_names)
+    state.baseline |= {section.id: listed_then(state.baseline, sheet, section) for section in sheet.sections}
     for name, (role, reading) in readings.items():
         kept = replace(state.sources.get(name) or Kept(role, Status.OK, today), role=role)
-        if isinstance(reading, Got) and name not in trusted:
-            reading = _examined(name, reading, kept.latest or kept.verified, read)
+        if isinstance(reading, Got):
+            reading = _examined(name, reading, kept.latest or kept.verified, read, name in trusted)
         if isinstance(reading, Got):
             outdated = is_older(reading.version, sheet.version)
             state.sources[name] = _with_text(kept, reading, today, read, outdated)
         else:
             status = Status.GONE if isinstance(reading, Gone) else Status.UNREADABLE
             # The first reason stands, so that one more night of the same outage changes no file.
-            state.sources[name] = (
-                kept if kept.status is status else replace(kept, status=status, since=today, reason=reading.reason)
-            )
+            # And a page that was gone has not come back just because its host is down.
+            if kept.status not in (status, Status.GONE):
+                kept = replace(kept, status=status, since=today, reason=reading.reason)
+            state.sources[name] = kept
     for name, kept in list(state.sources.items()):
         # A page or a probe that was dropped still has a past to be judged against, until the next review.
         if name not in readings and kept.role is not Role.LEAD and (kept.role.is_aid or not kept.verified):
             del state.sources[name]
 
 
-def _examined(name: str, got: Got, last: Snapshot | None, read: Reader) -> Reading:
+def _examined(name: str, got: Got, last: Snapshot | None, read: Reader, trusted: bool) -> Reading:
     if got.snapshot.format is Format.LIST or got.snapshot == last:
         return got
     page, last_page = read(got.snapshot), read(last) if last else None
+    if trusted and not page.refusal:
+        return got
     why = doubt.stands_in(page, last_page)
     if got.landed_at and not why and doubt.is_another_page(page, last_page, name, got.landed_at):
         return Gone(f"it redirects to {got.landed_at}, which is about something else")
@@ -66,7 +69,11 @@ def _with_text(kept: Kept, got: Got, today: date, read: Reader, outdated: bool) 
         (s for s in earlier if s == got.snapshot or read(s).says_the_same_as(read(got.snapshot))),
         got.snapshot,
     )
+    if outdated and kept.verified:
+        latest = kept.latest or kept.verified  # an older program must not erase what a newer one said
     moved_to = got.landed_at if got.permanent else None
+    if moved_to and kept.moved_to and moved_to.partition("?")[0] == kept.moved_to.partition("?")[0]:
+        moved_to = kept.moved_to  # a query may differ on every request
     status = Status.MOVED if moved_to else Status.OK
     starts_baseline = not outdated and kept.role not in (Role.CHANGELOG, Role.LEAD)
     return Kept(

@@ -13,10 +13,6 @@ from pipeline.errors import DocfreshError
 from pipeline.snapshots.cache import cache_folder
 
 
-class Locked(DocfreshError):
-    """Another run is at work."""
-
-
 @contextmanager
 def locked(root: Path, command: str, now: datetime) -> Iterator[None]:
     folder = cache_folder(root)
@@ -30,7 +26,7 @@ def locked(root: Path, command: str, now: datetime) -> Iterator[None]:
         )
     except Timeout as error:
         holder = note.read_text("utf-8") if note.is_file() else "another docfresh"
-        raise Locked(f"The workspace is locked by {holder}. Try again when it has finished.") from error
+        raise DocfreshError(f"The workspace is locked by {holder}. Try again when it has finished.") from error
     except OSError as error:
         lock.release()
         raise DocfreshError(f"{folder}: cannot take the lock: {error.strerror}.") from error

@@ -1,11 +1,13 @@
 """A sheet's state to snapshots/<id>/ and back."""
 
+from collections.abc import Collection
 from contextlib import suppress
 from datetime import date
 from pathlib import Path
 
 from pipeline.errors import DocfreshError
 from pipeline.files import write_atomically
+from pipeline.model.sheet import Sheet
 from pipeline.model.source import Side, Snapshot
 from pipeline.snapshots import records
 from pipeline.snapshots.folder import Folder
@@ -60,8 +62,11 @@ class Store:
             latest = verified = None
             with suppress(Damaged):  # the next reading replaces it
                 latest = _snapshot(state, folder, name, Side.LATEST, source.latest)
-            with suppress(*[Damaged] if forgive else []):
+            try:
                 verified = _snapshot(state, folder, name, Side.VERIFIED, source.verified)
+            except Damaged:
+                if not forgive:
+                    raise
             state.sources[name] = Kept(**{**dict(source), "latest": latest, "verified": verified})
 
     @staticmethod
@@ -74,6 +79,18 @@ class Store:
     def _index(self) -> list[str]:
         text = Folder(self.path).read(INDEX)
         return [] if text is None else read_record(records.Index, text, f"snapshots/{INDEX}").sheets
+
+    def require_no_namesake(self, sheet: Sheet, sheet_ids: Collection[str]) -> None:
+        """A sheet whose id was changed must not start a new baseline while its old one lies beside it."""
+        if self._folder(sheet.id).read(SOURCES) is not None:
+            return
+        for old in (old for old in self._index() if old not in sheet_ids):
+            text = self._folder(old).read(SOURCES)
+            if text and read_record(records.Sources, text, f"snapshots/{old}/{SOURCES}").sources.keys() & sheet.urls:
+                raise DocfreshError(
+                    f"{sheet.id} has no baseline, but snapshots/{old} has one of the same pages and no sheet. "
+                    f"If the sheet's id was changed, rename that folder to snapshots/{sheet.id}; if not, delete it."
+                )
 
     def save(self, state: State) -> None:
         files = _files(state)

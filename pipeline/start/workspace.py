@@ -30,7 +30,6 @@ def start(config_path: Path, sheet: Path | None, program: str | None, docs: list
     """Returns what to tell the user."""
     if docs and (sheet or not program):
         raise DocfreshError("--docs drafts a new sheet: give --program with it, and no existing sheet.")
-    config_path = config_path / "config.yaml" if config_path.is_dir() else config_path
     root, existing = config_path.parent, Workspace.open(config_path).config if config_path.exists() else None
     if program and "/" in program:
         program = str(Path(program).absolute())  # probes run in the workspace, wherever this was typed

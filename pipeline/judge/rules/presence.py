@@ -85,7 +85,8 @@ def _removal(trace: Trace) -> str:
 def renamed(trace: Trace, old: list[Excerpt], rename: Rename) -> Draft:
     subject = str(trace.subject)
     if is_negation(trace.subject.name.text, rename.name):
-        message = f"The default of {subject} has flipped: {places([rename.excerpt.source])} now defines {rename.name} instead."
+        where = places([rename.excerpt.source])
+        message = f"The default of {subject} has flipped: {where} now defines {rename.name} instead."
         return Draft(Kind.DEFAULT, subject, (rename.name,), message, [old[0].cite(), rename.excerpt.cite()])
     return Draft(
         Kind.RENAMED,
