@@ -82,4 +82,6 @@ def _match(subject: Subject, title: frozenset[str], claim: Claim, chapter: Chapt
     described = share >= WITHOUT_TITLE and len(claim.stems & held) > LONG_ENOUGH and " " in subject.name.text
     if not (titled or described):
         return 0
-    return share + titled + 0.5 * (bool(title) and title <= heading) + 1 / (10 + len(held))
+    in_heading = bool(title) and title <= heading
+    brevity = 1 / (10 + len(held))  # too small to do more than break a tie
+    return share + titled + in_heading / 2 + brevity

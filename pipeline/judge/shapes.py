@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pipeline.judge.accounts import Said
 from pipeline.judge.catalog import Excerpt
 from pipeline.judge.changes import Pair
+from pipeline.model.urls import is_url
 from pipeline.read.arguments import arguments_of, differ
 from pipeline.read.names import Type
 from pipeline.read.statements import Statement
@@ -37,10 +38,11 @@ def _arguments_changed(old: Excerpt, new: Excerpt) -> bool:
     if old.name.type not in (Type.FLAG, Type.COMMAND, Type.SUBCOMMAND) or old.passage.weak or new.passage.weak:
         return False
     before, after = arguments_of(old.passage), arguments_of(new.passage)
-    if not (before and after):  # a page may leave all placeholders out
+    if not (before and after):  # a page may leave all placeholders out; help does not
         bare = new if before else old
         neighbours = (p for p in bare.text.page.passages if p.trail == bare.passage.trail and p.names)
-        return bool(before or after) and old.name.type is Type.FLAG and any(map(arguments_of, neighbours))
+        would_show = not is_url(bare.source) or any(map(arguments_of, neighbours))
+        return bool(before or after) and old.name.type is Type.FLAG and would_show
     return differ(before, after)
 
 

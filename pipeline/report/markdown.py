@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from typing import NamedTuple
 
 from pipeline.model.finding import Finding
 from pipeline.model.report import Report, SheetReport
@@ -33,23 +34,27 @@ def link(label: str, source: str) -> str:
     return f"[{code(label)}]({target})" if is_url(source) else code(label)
 
 
+class Piece(NamedTuple):
+    rank: int  # the lowest are kept when not all fit
+    noun: str
+    text: str
+
+
 def render(report: Report) -> str:
     """Pieces are taken in order of importance until the issue is full, and then put in reading order."""
-    pieces: list[tuple[float, str, str]] = [
-        (0, "error", f"**Not checked:** {prose(error)}\n") for error in report.errors
-    ]
+    pieces = [Piece(0, "error", f"**Not checked:** {prose(error)}\n") for error in report.errors]
     for sheet in report.sheets:
-        pieces.append((1, "sheet", _head(sheet)))
-        pieces += [(2 + n, "finding", _finding(finding, sheet)) for n, finding in enumerate(sheet.to_review)]
+        pieces.append(Piece(1, "sheet", _head(sheet)))
+        pieces += [Piece(2 + n, "finding", _finding(finding, sheet)) for n, finding in enumerate(sheet.to_review)]
         for title, noun, findings in (
             ("Notices", "notice", sheet.notices),
             ("Accepted", "accepted finding", sheet.accepted),
         ):
             for n, finding in enumerate(findings):
-                pieces.append((LIMIT + n, noun, ("" if n else f"\n### {title}\n\n") + _brief(finding)))
+                pieces.append(Piece(LIMIT + n, noun, ("" if n else f"\n### {title}\n\n") + _brief(finding)))
     room, taken = LIMIT - RESERVE, set()
-    for number in sorted(range(len(pieces)), key=lambda n: pieces[n][0]):
-        if (room := room - len(pieces[number][2].encode("utf-16-le")) // 2 - 1) < 0:
+    for number in sorted(range(len(pieces)), key=lambda n: pieces[n].rank):
+        if (room := room - len(pieces[number].text.encode("utf-16-le")) // 2 - 1) < 0:
             break
         taken.add(number)
     body = [text for number, (_, _, text) in enumerate(pieces) if number in taken]

@@ -16,7 +16,7 @@ from pipeline.model.source import Snapshot
 from pipeline.read.page import Page, read_page
 from pipeline.read.passages import Passage
 
-UNUSED_DAYS = 30  # an entry that was stored this long ago is dropped, and made again if it is still needed
+KEPT_DAYS = 30  # an entry that was stored this long ago is dropped, and made again if it is still needed
 PASSAGES = TypeAdapter(list[Passage])
 M = TypeVar("M", bound=BaseModel)
 
@@ -80,7 +80,7 @@ class Cache:
     def prune(self) -> None:
         with suppress(sqlite3.Error):
             old = "stored < julianday() - ? AND key NOT LIKE 'Run %'"
-            self._database.execute(f"DELETE FROM entries WHERE {old}", [UNUSED_DAYS])
+            self._database.execute(f"DELETE FROM entries WHERE {old}", [KEPT_DAYS])
 
 
 @contextmanager

@@ -174,3 +174,8 @@ def test_only_releases_after_the_sheets_version_give_notices(name):
     [notice] = report.notices
     assert (notice.kind, notice.subject, report.versions.changelog) == ("release-note", "--soak", "1.3.0")
     assert "how long" in notice.message
+
+
+def test_a_flag_in_help_gains_the_only_argument():
+    then, now = ({"help": help_text(f"{head}  Hold the peak")} for head in ("--soak", "--soak <time>"))
+    assert kinds(judged("--soak", then, now)) == ["reworded"]

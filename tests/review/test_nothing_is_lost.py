@@ -42,7 +42,7 @@ def test_when_the_section_is_renamed_and_pointed_elsewhere_at_once(space, reword
     sheet = space.sheet
     sheet["sections"][0] |= {"id": "options", "sources": [space.site.url("/new.md")]}
     space.write("data/kiln.json", json.dumps(sheet))
-    assert [kinds(space.night()) for _ in range(2)] == [["reworded"]] * 2
+    assert [ids(space.night(), "reworded") for _ in range(2)] == [[reworded]] * 2
 
 
 def test_when_the_sheet_gets_another_id(space, reworded):

@@ -38,9 +38,11 @@ def _finding(trace: Trace, pairs: list[Pair], drift: Drift) -> Iterator[Draft]:
     lost = sorted(
         _distinct(drift.lost), key=lambda said: (said.statement.is_code, -len(said.statement.stems & relied_on))
     )
-    was = {s.squashed for excerpt in trace.then.backing for s in statements_of(excerpt.passage)}
+    added = trace.shelf.added  # the baseline of a newly cited page is not what the row was verified against
+    before = [excerpt for excerpt in trace.then.backing if excerpt.source not in added] or trace.then.backing
+    was = {statement.squashed for excerpt in before for statement in statements_of(excerpt.passage)}
     unseen = [said for said in drift.current if said.statement.squashed not in was]
-    heirs = {said: heir for said in lost[:MOST_PAIRED] if (heir := _heir(said, unseen))}
+    heirs = {said: heir for said in lost[:MOST_PAIRED] if (heir := _heir(said, unseen, added))}
     gained = _distinct([*heirs.values(), *drift.gained])
     if len(heirs) == len(lost) and _row_has_caught_up(squash(trace.claim.prose).lower(), lost, gained):
         return
@@ -78,7 +80,7 @@ def _row_has_caught_up(row: str, lost: list[Said], gained: list[Said]) -> bool:
     return all(text in row for text in new) and not any(text in row for text in outdated)
 
 
-def _heir(lost: Said, candidates: list[Said]) -> Said | None:
+def _heir(lost: Said, candidates: list[Said], added: set[str]) -> Said | None:
     """The new sentence that took a lost one's place: much like it, or the only one of its kind."""
 
     def resemblance(said: Said) -> float:
@@ -87,8 +89,8 @@ def _heir(lost: Said, candidates: list[Said]) -> Said | None:
     best = max(candidates, key=resemblance, default=None)
     if best and resemblance(best) >= RELATED:
         return best
-    place = (lost.source, lost.statement.label)
-    alike = [said for said in candidates if said.excerpt.defines and (said.source, said.statement.label) == place]
+    nearby = [said for said in candidates if said.source == lost.source or said.source in added]
+    alike = [said for said in nearby if said.excerpt.defines and said.statement.label == lost.statement.label]
     return alike[0] if len(alike) == 1 else None
 
 
