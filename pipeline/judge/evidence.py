@@ -8,7 +8,7 @@ from functools import cached_property
 from pipeline.judge import concepts
 from pipeline.judge.catalog import Catalog, Excerpt
 from pipeline.judge.rows import Claim, Subject
-from pipeline.judge.scopes import are_related, resolve, scope_test
+from pipeline.judge.scopes import are_related, foreign_chapters, resolve, scope_test
 from pipeline.judge.shelf import Shelf
 from pipeline.model.config import Pin
 from pipeline.read.names import Name, Type
@@ -67,11 +67,16 @@ def trace(claim: Claim, subject: Subject, shelf: Shelf, pin: Pin | None = None) 
 
     if pin:
         return on_each_side(lambda side: Seen(mentions=concepts.pinned(side, subject.name, pin)))
-    subject = resolve(subject, claim, shelf)
-    found = on_each_side(lambda side: _in_scope(look_up(subject, side), subject, shelf))
+    foreign, subject = foreign_chapters(subject, shelf), resolve(subject, claim, shelf)
+
+    def defining(side: list[Catalog]) -> Seen:
+        seen = look_up(subject, side)
+        return Seen([e for e in seen.definitions if (e.source, e.passage.trail) not in foreign], seen.remarks)
+
+    found = on_each_side(lambda side: _in_scope(defining(side), subject, shelf))
     if found.then.definitions and found.now.definitions:
         return found
-    found = on_each_side(lambda side: _in_scope(look_up(subject, side), subject, shelf, _mentions(subject, side)))
+    found = on_each_side(lambda side: _in_scope(defining(side), subject, shelf, _mentions(subject, side)))
     is_plain_words = subject.name.type is Type.CONCEPT or (
         subject.name.type is Type.WORD and subject.name.text.isalpha()
     )

@@ -29,7 +29,10 @@ def resolve(subject: Subject, claim: Claim, shelf: Shelf) -> Subject:
     if name.type in (Type.COMMAND, Type.SLASH):
         return subject._replace(name=_without_arguments(name, shelf))
     if name.type is Type.FLAG and subcommand(subject.scope):
-        return subject._replace(scope=_without_arguments(Name(Type.COMMAND, subject.scope), shelf).text)
+        command = _without_arguments(Name(Type.COMMAND, subject.scope), shelf).text
+        scopes = {excerpt.scope for catalog in (*shelf.then, *shelf.now) for excerpt in catalog.definitions(name)}
+        headed = (scope for scope in scopes if f"{subject.scope} ".startswith(f"{scope} "))
+        return subject._replace(scope=max([command, *headed], key=len))
     if name.type is Type.FLAG and not subject.scope:
         return subject._replace(scope=_scope_in_titles(name, claim, shelf))
     return subject
@@ -76,6 +79,17 @@ def _is_used_as_command(longer: Name, parent: Name, shelf: Shelf) -> bool:
         if any(map(ARGUMENT.search, usage)):
             return False
     return any(catalog.mentions(longer) for catalog in catalogs)
+
+
+def foreign_chapters(flag: Subject, shelf: Shelf) -> set[tuple[str, tuple[str, ...]]]:
+    """Where a page has `tool sync --force` under a heading "Sync": the other chapters with a --force."""
+    if flag.name.type is not Type.FLAG or not (word := subcommand(flag.scope).partition(" ")[0]):
+        return set()
+    heading = re.compile(rf"(?:the )?`?{re.escape(word)}`?(?: (?:sub)?command| options| flags)?", re.IGNORECASE)
+    unscoped = [excerpt for catalog in shelf.then for excerpt in catalog.definitions(flag.name) if not excerpt.scope]
+    chapters = {(excerpt.source, excerpt.passage.trail) for excerpt in unscoped}
+    own = {(source, trail) for source, trail in chapters if any(map(heading.fullmatch, trail))}
+    return {chapter for chapter in chapters - own if any(chapter[0] == source for source, _ in own)}
 
 
 def scope_test(flag: Subject, shelf: Shelf, definitions: list[Excerpt]) -> Callable[[str], bool]:

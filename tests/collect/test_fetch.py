@@ -66,7 +66,7 @@ def test_redirects(site, page, permanent):
 @pytest.mark.parametrize(
     ("body", "headers"),
     [
-        (gzip.compress("<p>café".encode()), {"Content_Encoding": "gzip", "Content_Type": "text/html"}),
+        (gzip.compress("<p>café".encode(), mtime=0), {"Content_Encoding": "gzip", "Content_Type": "text/html"}),
         ("<p>café".encode("latin-1"), {"Content_Type": "text/html; charset=latin-1"}),
         ('<meta charset="windows-1252"><p>café'.encode("cp1252"), {"Content_Type": "text/html"}),
         ("café".encode(), {"Content_Type": "text/plain; charset=nonsense"}),

@@ -179,3 +179,15 @@ def test_only_releases_after_the_sheets_version_give_notices(name):
 def test_a_flag_in_help_gains_the_only_argument():
     then, now = ({"help": help_text(f"{head}  Hold the peak")} for head in ("--soak", "--soak <time>"))
     assert kinds(judged("--soak", then, now)) == ["reworded"]
+
+
+@pytest.mark.parametrize("heading", ["{}", "`{}`", "The `{}` command", "{} options"])
+@pytest.mark.parametrize("spell", [str.lower, str.title])
+def test_a_flag_under_another_commands_heading_is_another_flag(heading, spell):
+    force, dry = "- `--force`: Skip the prompt.\n", "- `--dry`: Do nothing.\n"
+
+    def page(fire, cool):
+        return f"# CLI\n\n## {heading.format(spell('fire'))}\n\n{fire}\n## {heading.format(spell('cool'))}\n\n{cool}"
+
+    assert kinds(judged("kiln fire --force", page(force + dry, force), page(dry, force))) == ["removed"]
+    assert kinds(judged("kiln fire --force", page(force, force + dry), page(force, dry))) == []

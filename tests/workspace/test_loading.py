@@ -66,7 +66,7 @@ def sheet(**fields):
 @pytest.mark.parametrize(
     ("text", "said"),
     [
-        ('{"id": "x",\n}', "data/x.json:2:1: not valid JSON"),
+        ('{"id": "x"\n"name": "y"}', "data/x.json:2:1: not valid JSON"),
         (
             sheet(sections=[{"id": "s", "groups": [{"rows": [{"desc": "d"}]}]}]),
             'data/x.json:9: sections[0].groups[0].rows[0].cmd (section "s") is missing',
