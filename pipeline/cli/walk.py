@@ -118,7 +118,7 @@ class Walk:
     def _save(self, finding: Finding, step: Callable[[Desk, Finding], None]) -> None:
         with self._desk(finding, writing=True) as desk:
             before = desk.file.text
-            step(desk, finding)
+            step(desk, desk.finding(finding.id) or finding)  # an earlier step may have edited its row
             if desk.file.text != before:
                 self._undo_edit[finding.id] = (before, desk.file.text)
 

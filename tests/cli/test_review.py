@@ -61,3 +61,13 @@ def test_back_undo_and_quit_keep_what_was_decided(morning):
 
 def test_skipped_findings_keep_the_sheet_unverified(morning):
     assert "kiln was not verified" in review(morning, "sss")
+
+
+def test_two_fixes_to_one_row(space):
+    space.write_sheet(["--beep | --candle :: Extras."])
+    space.night()
+    space.change("--beep", "--buzz")
+    space.change("--candle", "--preheat")
+    space.night()
+    assert "Verified kiln" in review(space, "ffy")
+    assert space.rows == ["--buzz | --preheat :: Extras."]
