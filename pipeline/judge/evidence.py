@@ -13,6 +13,8 @@ from pipeline.judge.shelf import Shelf
 from pipeline.model.config import Pin
 from pipeline.read.names import Name, Type
 
+WITH_A_VALUE = re.compile(r"`?--[\w-]++[ =][a-z][a-z\d-]*+`?")
+
 
 @dataclass
 class Seen:
@@ -24,7 +26,14 @@ class Seen:
 
     @cached_property
     def tombstones(self) -> list[Excerpt]:
-        return [excerpt for excerpt in (*self.definitions, *self.remarks) if excerpt.is_tombstone]
+        found = (excerpt for excerpt in (*self.definitions, *self.remarks) if excerpt.is_tombstone)
+        return [excerpt for excerpt in found if not self._buries_one_value(excerpt)]
+
+    def _buries_one_value(self, tombstone: Excerpt) -> bool:
+        """It is headed `--mode old`, and the page has another entry for the flag itself."""
+        head = tombstone.passage.signature
+        others = (e for e in self.definitions if e.source == tombstone.source and not e.is_tombstone)
+        return bool(WITH_A_VALUE.fullmatch(head)) and any(other.passage.signature != head for other in others)
 
     @cached_property
     def live(self) -> list[Excerpt]:

@@ -191,3 +191,8 @@ def test_a_flag_under_another_commands_heading_is_another_flag(heading, spell):
 
     assert kinds(judged("kiln fire --force", page(force + dry, force), page(dry, force))) == ["removed"]
     assert kinds(judged("kiln fire --force", page(force, force + dry), page(force, dry))) == []
+
+
+def test_the_tombstone_of_a_value_is_not_that_of_its_flag():
+    text = "- `--ramp <speed>`: Set the rate of heating.\n- `--ramp turbo`: No longer supported.\n"
+    assert verdicts(judged("--ramp", {"a.md": text, "help": help_text("--ramp SPEED  Set the rate")})) == ["fresh"]
