@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, NoReturn
 
 import typer
 
@@ -57,6 +57,13 @@ def complain(text: str) -> None:
     from pipeline.report.phrases import printable
 
     say(f"docfresh: {printable(text)}", error=True)
+
+
+def finish(errors: list[str]) -> NoReturn:
+    """End a command that went on without the sheets it could not open."""
+    for problem in errors:
+        complain(problem)
+    raise typer.Exit(2 if errors else 0)
 
 
 def config_path(context: typer.Context, given: Path | None) -> Path:

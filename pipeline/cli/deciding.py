@@ -52,14 +52,7 @@ def accept(
             else:
                 decide.accept(desk, findings, note)
             say("\n".join(f"{'Reopened' if undo else 'Accepted'} {finding_line(finding)}" for finding in findings))
-    _end([] if ids else errors)
-
-
-def _end(errors: list[str]) -> None:
-    """A sheet that did not load may hold findings that the command was meant for."""
-    for problem in errors:
-        console.complain(problem)
-    raise typer.Exit(2 if errors else 0)
+    console.finish([] if ids else errors)  # a broken sheet may hold findings of the kind or section
 
 
 def fix(
@@ -94,7 +87,7 @@ def fix(
             raise DocfreshError(f"{finding.id} ({finding.kind}) suggests no edit: {why}. Edit the row, or accept it.")
         for desk, findings in chosen:
             fix_all(desk, findings, dry_run)
-    _end([] if ids else errors)
+    console.finish([] if ids else errors)
 
 
 def verify(

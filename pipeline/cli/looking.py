@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from pipeline.cli import console
-from pipeline.cli.console import ConfigOption, complain, present, say
+from pipeline.cli.console import ConfigOption, present, say
 from pipeline.errors import DocfreshError
 
 SheetArgument = Annotated[str, typer.Argument(metavar="SHEET", help="The sheet's id or file.")]
@@ -49,9 +49,7 @@ def status(
                 say(f"  Last complete run: {run.at.astimezone(workspace.config.zone):%Y-%m-%d %H:%M %Z}.{late}")
             else:
                 say("  No complete run is recorded here. Run `docfresh check`.")
-    for problem in errors:
-        complain(problem)
-    raise typer.Exit(2 if errors else 0)
+    console.finish(errors)
 
 
 def show(

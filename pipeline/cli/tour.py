@@ -23,7 +23,7 @@ def tour(folder: Path | None) -> None:
     root = (folder or Path(tempfile.mkdtemp(prefix="docfresh-demo-"))).absolute()
     now = console.now()
     with staged(root, (now - timedelta(days=30)).date()) as release:
-        workspace = Workspace.open(root)
+        workspace = Workspace.open(root / "config.yaml")
         _step("Night one: the first reading of an invented CLI, kiln 2.3.0, becomes the baseline.")
         release("before")
         present(terminal.summary(check(workspace, Options(), now - timedelta(days=1))))

@@ -20,7 +20,6 @@ class Workspace:
 
     @classmethod
     def open(cls, path: Path) -> "Workspace":
-        path = path / "config.yaml" if path.is_dir() else path
         file = ConfigFile(path)
         return cls(path.absolute(), file, file.config())
 

@@ -36,7 +36,7 @@ def test_a_sheet_gets_a_config_that_runs_nothing_it_names(space, empty):
     space.write_sheet(["kiln purge --all"])
     assert space.run("init", str(space.sheet_path), cwd=empty).returncode == 0
     assert (empty / "data/kiln.json").read_bytes() == space.sheet_path.read_bytes()
-    assert Workspace.open(empty).config.tool("kiln").help == [] and not (space.root / "ran").exists()
+    assert Workspace.open(empty / "config.yaml").config.tool("kiln").help == [] and not (space.root / "ran").exists()
     assert "#   - [kiln, --help]" in (empty / "config.yaml").read_text()
 
 

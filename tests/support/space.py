@@ -77,7 +77,7 @@ class Space:
 
     @property
     def workspace(self):
-        return Workspace.open(self.root)
+        return Workspace.open(self.root / "config.yaml")
 
     @property
     def sheet(self):

@@ -11,7 +11,7 @@ CONFIG = "max_age_days: 30\nsheets:\n  kiln:\n    env: {A: true, B: 1.10}\n    h
 
 
 def test_the_projects_own_workspace_loads():
-    workspace = Workspace.open(ROOT)
+    workspace = Workspace.open(ROOT / "config.yaml")
     [file], errors = workspace.sheets()
     assert (errors, len(list(file.sheet.rows()))) == ([], 123) and workspace.config.tool(file.sheet.id).help
 
@@ -55,7 +55,7 @@ def test_config_as_people_save_it(space, saved):
 def test_a_bad_config_names_the_line_and_the_cause(space, text, said):
     space.write("config.yaml", text)
     with pytest.raises(DocfreshError) as error:
-        Workspace.open(space.root)
+        Workspace.open(space.root / "config.yaml")
     assert said in str(error.value)
 
 
