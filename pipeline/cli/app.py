@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from pipeline import __version__
-from pipeline.cli import checking, deciding, looking, starting
+from pipeline.cli import checking, looking, review_commands, starting
 from pipeline.cli.console import ConfigOption, complain, say
 from pipeline.errors import DocfreshError, describe_fault
 
@@ -19,10 +19,10 @@ COMMANDS = (
     checking.check,
     looking.status,
     looking.show,
-    deciding.review,
-    deciding.accept,
-    deciding.fix,
-    deciding.verify,
+    review_commands.review,
+    review_commands.accept,
+    review_commands.fix,
+    review_commands.verify,
     looking.explain,
     looking.coverage,
     checking.schedule,

@@ -20,7 +20,7 @@ from pipeline.collect.http import Address, Reply
 from pipeline.model.config import Fetch
 from pipeline.model.source import Gone, Unreadable
 from pipeline.model.urls import secrets_in, source_name
-from pipeline.read.html import refresh_target
+from pipeline.read.formats.html import refresh_target
 from pipeline.secrets import Secrets, Unset
 from pipeline.snapshots.cache import Cache
 

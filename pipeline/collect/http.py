@@ -10,7 +10,7 @@ import httpx
 
 from pipeline import __version__, limits
 from pipeline.collect.faults import Fault
-from pipeline.read.html import in_utf8
+from pipeline.read.formats.html import in_utf8
 
 USER_AGENT = f"docfresh/{__version__} (checks cheat sheets against their documentation)"
 HEADERS = {

@@ -4,7 +4,7 @@ from urllib.parse import urlsplit
 
 from pipeline.collect.fetcher import Fetched, Fetcher
 from pipeline.model.source import Format, Got, Reading, Snapshot, Unreadable
-from pipeline.read.html import lay_out
+from pipeline.read.formats.html import lay_out
 
 BINARY_TYPES = ("image/", "audio/", "video/", "font/", "application/pdf", "application/zip")
 MOST_UNDECODABLE = 0.1  # text in the wrong charset stays well under this share; a binary file does not

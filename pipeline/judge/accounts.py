@@ -8,10 +8,10 @@ from typing import Generic, Literal, NamedTuple, TypeVar
 
 from pipeline.judge.catalog import Excerpt
 from pipeline.model.finding import Evidence
-from pipeline.read.choices import Choices
-from pipeline.read.defaults import Default
+from pipeline.read.facts.choices import Choices
+from pipeline.read.facts.defaults import Default
+from pipeline.read.facts.values import value_of
 from pipeline.read.statements import Statement, padded
-from pipeline.read.values import value_of
 from pipeline.read.words import squash, words
 
 Fact = Literal["default", "choices", "aliases"]

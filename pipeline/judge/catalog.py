@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 from pipeline.judge.case import Text
 from pipeline.model.finding import Evidence
-from pipeline.read.facts import Facts, facts_of, has_cue, remarks_in
+from pipeline.read.facts.standing import Standing
+from pipeline.read.facts.stated import Facts, facts_of, has_cue, remarks_in
 from pipeline.read.keys import keys_in
 from pipeline.read.mentions import longest_step, mentions
 from pipeline.read.names import Name, Type, is_distinctive
 from pipeline.read.passages import Passage
 from pipeline.read.paths import names_path, paths_in
-from pipeline.read.standing import Standing
 from pipeline.read.statements import Statement, statements_of
 from pipeline.read.words import stems
 

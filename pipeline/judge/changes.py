@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from pipeline.judge.accounts import Account, Fact, accounts
 from pipeline.judge.evidence import Trace
-from pipeline.read.choices import Firmness
-from pipeline.read.values import agree
+from pipeline.read.facts.choices import Firmness
+from pipeline.read.facts.values import agree
 
 
 class Change(NamedTuple):

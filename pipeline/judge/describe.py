@@ -8,9 +8,9 @@ from pipeline.judge.changes import Change
 from pipeline.judge.drafts import clip, listed
 from pipeline.judge.evidence import Trace
 from pipeline.model.finding import Kind
-from pipeline.read.defaults import STATED
+from pipeline.read.facts.defaults import STATED
+from pipeline.read.facts.values import agree
 from pipeline.read.statements import Statement
-from pipeline.read.values import agree
 from pipeline.read.words import enumerated, stems
 
 CONTEXT = 1  # words to quote on each side of a change; changes this close together are one

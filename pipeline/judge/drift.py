@@ -10,11 +10,11 @@ from pipeline.judge.changes import Pair
 from pipeline.judge.evidence import Trace
 from pipeline.judge.sameness import Unmatched, Wording, is_badge
 from pipeline.judge.shapes import changed_in_place
-from pipeline.read.defaults import CONDITION
+from pipeline.read.facts.defaults import CONDITION
+from pipeline.read.facts.standing import Standing
 from pipeline.read.heads import KEYS
 from pipeline.read.names import Type
 from pipeline.read.passages import MEMBER, VALUE
-from pipeline.read.standing import Standing
 from pipeline.read.statements import Statement, padded
 from pipeline.read.words import any_of, words
 

@@ -8,8 +8,8 @@ from pipeline.judge.rows import Claim, Subject
 from pipeline.model.finding import Edit
 from pipeline.model.sheet import Sheet
 from pipeline.model.urls import MASK, secrets_in, source_name
-from pipeline.read.choices import choices_in
-from pipeline.read.defaults import default_in
+from pipeline.read.facts.choices import choices_in
+from pipeline.read.facts.defaults import default_in
 from pipeline.read.keys import respell_chords
 from pipeline.read.names import Type, is_distinctive
 

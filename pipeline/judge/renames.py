@@ -9,11 +9,11 @@ from pipeline.judge.catalog import Catalog, Excerpt
 from pipeline.judge.evidence import Trace
 from pipeline.judge.sameness import FILLER
 from pipeline.judge.scopes import subcommand
+from pipeline.read.facts.standing import successor_in
 from pipeline.read.keys import keys_in
 from pipeline.read.names import Name, Type, is_distinctive, names_in
 from pipeline.read.passages import CODE, Passage
 from pipeline.read.paths import paths_in
-from pipeline.read.standing import successor_in
 from pipeline.read.statements import NAME_IN_TEXT, Statement
 from pipeline.read.words import likeness, stems
 

@@ -10,14 +10,14 @@ from typing import NamedTuple
 
 from pipeline.model.sheet import Place, Sheet
 from pipeline.read.blocks import tidy
-from pipeline.read.choices import Choices, Firmness, choices_in_signature
-from pipeline.read.facts import Facts, facts_of
+from pipeline.read.facts.choices import Choices, Firmness, choices_in_signature
+from pipeline.read.facts.stated import Facts, facts_of
+from pipeline.read.facts.values import unquote
 from pipeline.read.heads import ASIDE, CODE_SPAN
 from pipeline.read.keys import key_named, respell_chords
 from pipeline.read.names import FLAG, PROMPT, Name, Type, flags_in, is_distinctive, is_path, names_in
 from pipeline.read.passages import Part, Passage
 from pipeline.read.statements import statements_of
-from pipeline.read.values import unquote
 from pipeline.read.words import stems
 
 # One word of a command line; quoted and bracketed text stays whole: "a b", <a | b>, [--x y]

@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from pipeline.judge.catalog import Excerpt
+from pipeline.read.facts.values import value_of
 from pipeline.read.statements import Statement, padded, statements_of
-from pipeline.read.values import value_of
 from pipeline.read.words import word_set, words
 
 # Labels and links between facts, which come and go with a passage's layout

@@ -7,10 +7,10 @@ from pipeline.judge.accounts import Said
 from pipeline.judge.catalog import Excerpt
 from pipeline.judge.changes import Pair
 from pipeline.model.urls import is_url
-from pipeline.read.arguments import arguments_of, differ
+from pipeline.read.facts.arguments import arguments_of, differ
+from pipeline.read.facts.values import agree, value_of
 from pipeline.read.names import Type
 from pipeline.read.statements import Statement
-from pipeline.read.values import agree, value_of
 
 # "[boolean]", "Type: `string`", "(number)", or a cell of its own
 TYPE = re.compile(r"(?:Type: |[(\[])?`?(bool|string|num|int|float|array|object)(?:ean|ber|eger)?`?[)\]]?:?", re.I)

@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass, field
 
 from pipeline.read.blocks import Block, Shape
+from pipeline.read.facts.standing import standing_of_what_follows
+from pipeline.read.formats.help import read_help
 from pipeline.read.heads import Head, head_of, labelled_names
-from pipeline.read.help import read_help
 from pipeline.read.names import Name, Type
 from pipeline.read.passages import CODE, MEMBER, VALUE, Part, Passage
-from pipeline.read.standing import standing_of_what_follows
 
 # Subheadings that go on describing the command above them; under any other name, all subheadings do
 DETAIL_HEADING = re.compile(

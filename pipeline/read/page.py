@@ -9,9 +9,9 @@ from itertools import accumulate
 from pipeline.model.source import Format, Snapshot
 from pipeline.read.assemble import passages_of
 from pipeline.read.blocks import TERMINAL_CODES, Block, OverLimit, Shape
-from pipeline.read.help import read_help
-from pipeline.read.html import read_html
-from pipeline.read.markdown import read_markdown
+from pipeline.read.formats.help import read_help
+from pipeline.read.formats.html import read_html
+from pipeline.read.formats.markdown import read_markdown
 from pipeline.read.names import Name
 from pipeline.read.passages import Passage
 from pipeline.read.words import squash

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from pipeline.read.choices import Choices, Firmness, choices_in, choices_in_signature
-from pipeline.read.defaults import Default, default_in
+from pipeline.read.facts.choices import Choices, Firmness, choices_in, choices_in_signature
+from pipeline.read.facts.defaults import Default, default_in
+from pipeline.read.facts.standing import Declared, standing_in
+from pipeline.read.facts.values import unquote
 from pipeline.read.names import VARIABLE_TAG, Name, Type, is_distinctive, names_in
 from pipeline.read.passages import CODE, Part, Passage
-from pipeline.read.standing import Declared, standing_in
-from pipeline.read.values import unquote
 from pipeline.read.words import any_of, sentences, squash, stems, words
 
 _NAME = r"`[^`]+`|(?<![\w-])--?[A-Za-z][\w-]*+|(?<![\w/])/[a-z][\w-]*+(?![/.]\w)|\b[A-Z][A-Z0-9]*+(?:_[A-Z0-9]++)++"

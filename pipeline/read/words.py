@@ -3,8 +3,8 @@
 import re
 from functools import lru_cache
 
+from pipeline.read.facts.values import NUMBER_WORDS, respell_quantities
 from pipeline.read.keys import respell_chords
-from pipeline.read.values import NUMBER_WORDS, respell_quantities
 
 LONGEST_SENTENCE = 1500  # characters; longer runs are cut, which bounds the cost of every pattern
 # A code span (to be stepped over), a full stop before a new sentence, or the space before a tag: " [default: 3]"

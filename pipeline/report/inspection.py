@@ -6,7 +6,7 @@ from pipeline.judge.coverage import Coverage
 from pipeline.judge.evidence import Trace
 from pipeline.model.report import RowReport, SheetReport
 from pipeline.model.urls import short_name
-from pipeline.read.facts import Facts
+from pipeline.read.facts.stated import Facts
 from pipeline.report.phrases import one_line
 from pipeline.report.terminal import BOLD, DIM, finding_line, paint
 

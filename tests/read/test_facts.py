@@ -1,10 +1,10 @@
 import pytest
 
 from pipeline.model.versions import find_version, is_older
-from pipeline.read.choices import choices_in
-from pipeline.read.defaults import default_in
-from pipeline.read.standing import standing_in
-from pipeline.read.values import agree
+from pipeline.read.facts.choices import choices_in
+from pipeline.read.facts.defaults import default_in
+from pipeline.read.facts.standing import standing_in
+from pipeline.read.facts.values import agree
 from pipeline.read.words import words
 
 

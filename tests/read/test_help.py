@@ -4,7 +4,7 @@ import argparse
 
 import pytest
 
-from pipeline.read.facts import facts_of
+from pipeline.read.facts.stated import facts_of
 from pipeline.read.statements import statements_of
 from tests.support.judging import judged, kinds, page, verdicts
 

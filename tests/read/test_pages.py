@@ -2,8 +2,8 @@
 
 import pytest
 
-from pipeline.read.facts import facts_of
-from pipeline.read.html import lay_out, refresh_target
+from pipeline.read.facts.stated import facts_of
+from pipeline.read.formats.html import lay_out, refresh_target
 from pipeline.read.statements import statements_of
 from tests.support.judging import page
 

@@ -9,10 +9,10 @@ from pipeline.judge.changes import Pair
 from pipeline.judge.drafts import QUOTED, Draft, clip, listed, places
 from pipeline.judge.evidence import Trace
 from pipeline.model.finding import Kind
-from pipeline.read.choices import Choices, Firmness
+from pipeline.read.facts.choices import Choices, Firmness
+from pipeline.read.facts.standing import Standing
+from pipeline.read.facts.values import agree, contradict, value_of
 from pipeline.read.names import Type
-from pipeline.read.standing import Standing
-from pipeline.read.values import agree, contradict, value_of
 
 OUTRIGHT = 2  # the weight of a conflict between stated facts; one inferred from an absence weighs less
 

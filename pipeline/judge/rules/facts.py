@@ -13,11 +13,11 @@ from pipeline.judge.drafts import QUOTED, Draft, clip, places
 from pipeline.judge.evidence import Seen, Trace
 from pipeline.judge.rules.conflicts import rival_choices, rival_defaults
 from pipeline.model.finding import Evidence, Kind
-from pipeline.read.defaults import Default
+from pipeline.read.facts.defaults import Default
+from pipeline.read.facts.standing import Standing, successor_in
+from pipeline.read.facts.values import agree, value_of
 from pipeline.read.names import Type
-from pipeline.read.standing import Standing, successor_in
 from pipeline.read.statements import Statement
-from pipeline.read.values import agree, value_of
 
 ALIAS_OF = re.compile(r"(?:\w+: )?(?:an? )?(?:\w+ )?alias (?:for|of) `([^`]+)`", re.IGNORECASE)  # "Alias for `/b`."
 SAYS_DEPRECATED = re.compile(r"deprecat|obsolete", re.IGNORECASE)

@@ -8,11 +8,11 @@ from pipeline.judge.changes import Pair
 from pipeline.judge.drafts import Draft, places
 from pipeline.judge.evidence import Trace
 from pipeline.model.finding import Evidence, Kind
+from pipeline.read.facts.values import unquote, value_of
 from pipeline.read.keys import key_named, respell_chords
 from pipeline.read.names import Name, Type
 from pipeline.read.passages import Passage
 from pipeline.read.statements import statements_of
-from pipeline.read.values import unquote, value_of
 
 SHORTEST = 3  # characters; anything shorter turns up, and goes, by accident
 WEIGHT = 5  # above any other rewording: the row itself holds the words that went

@@ -9,8 +9,8 @@ from pipeline.judge.drafts import QUOTED, Draft, clip, listed, places
 from pipeline.judge.evidence import Trace
 from pipeline.judge.rules.conflicts import closed_list, plain_defaults, rival_choices, rival_defaults
 from pipeline.model.finding import Kind
-from pipeline.read.choices import Firmness
-from pipeline.read.values import agree, contradict, unquote, value_of
+from pipeline.read.facts.choices import Firmness
+from pipeline.read.facts.values import agree, contradict, unquote, value_of
 
 
 def _accounts(trace: Trace, pairs: list[Pair], fact: Fact) -> list[Account]:

@@ -8,9 +8,9 @@ from pipeline.judge.drafts import QUOTED, Draft, places
 from pipeline.judge.evidence import Trace
 from pipeline.judge.renames import Rename, find_rename, is_negation
 from pipeline.model.finding import Kind
+from pipeline.read.facts.standing import Standing, successor_in
 from pipeline.read.names import Type, is_distinctive
 from pipeline.read.passages import CODE
-from pipeline.read.standing import Standing, successor_in
 from pipeline.read.words import squash, stems
 
 STILL_DESCRIBED = 0.5  # the share of an entry's words that prose must keep to count as its new form

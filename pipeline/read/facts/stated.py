@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from pipeline.read.choices import OPENS, Choices, Firmness
-from pipeline.read.defaults import BY_DEFAULT, Default
+from pipeline.read.facts.choices import OPENS, Choices, Firmness
+from pipeline.read.facts.defaults import BY_DEFAULT, Default
+from pipeline.read.facts.standing import CUES, Standing, standing_under
+from pipeline.read.facts.values import unquote
 from pipeline.read.names import Name, Type, is_distinctive, names_in
 from pipeline.read.passages import VALUE, Passage
-from pipeline.read.standing import CUES, Standing, standing_under
 from pipeline.read.statements import NAME_IN_TEXT, Statement, signature_statement, statements_of
-from pipeline.read.values import unquote
 
 NEGATIVE = re.compile(r"-*(?:\w+[._])?(?:no[-_]|disable|skip|without|hide)", re.IGNORECASE)
 LEADING_VALUE = re.compile(r"(`[^`]*`|[^\s:]+)")

@@ -4,7 +4,7 @@ import re
 from enum import IntEnum
 from typing import NamedTuple
 
-from pipeline.read.values import unquote
+from pipeline.read.facts.values import unquote
 from pipeline.read.words import word_set
 
 # `plan` (which only reads), "a b", stream-json

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from pipeline.read.values import DURATION, NOTHING, SWITCHES, unquote
+from pipeline.read.facts.values import DURATION, NOTHING, SWITCHES, unquote
 from pipeline.read.words import any_of, word_set, words
 
 _QUOTED = r"`[^`]*`|\"[^\"]*\"|'[^']*'"

@@ -6,8 +6,8 @@ import comrak
 
 from pipeline import limits
 from pipeline.read.blocks import TOO_DEEP, TOO_MANY, Block, OverLimit
-from pipeline.read.dialects import as_gfm
-from pipeline.read.html import parse, read_tree
+from pipeline.read.formats.dialects import as_gfm
+from pipeline.read.formats.html import parse, read_tree
 
 # The "<" of anything that is no ordinary markup: the placeholder in "--out <dir>" must stay text
 NOT_MARKUP = re.compile(

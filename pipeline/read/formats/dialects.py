@@ -4,7 +4,7 @@ import html
 import re
 from collections.abc import Iterator
 
-from pipeline.read.html import LINE, number_tags
+from pipeline.read.formats.html import LINE, number_tags
 
 # --- title: x --- at the top of the file
 FRONT_MATTER = re.compile(r"\A(---|\+\+\+)[ \t]*\n(?:[\w\"'#].*\n(?:.*\n){0,200}?)?\1[ \t]*(?:\n|\Z)")

@@ -1,0 +1,1 @@
+"""The facts that text states outright: defaults, choices, arguments, standing."""
