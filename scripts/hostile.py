@@ -11,7 +11,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from pipeline.read.index import links_in
-from pipeline.read.releases import entries_of
+from pipeline.read.releases import releases_in
 from tests.support.judging import judged, page
 
 UNITS = [
@@ -33,7 +33,7 @@ MEMORY = 1 << 30
 
 def seconds(name: str, text: str) -> float:
     started = time.process_time()
-    entries_of(page(text, name), None)
+    releases_in(page(text, name), None)
     links_in(text, "https://docs.test/")
     rows = [
         "--soak :: Default `5m`.",

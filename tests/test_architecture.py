@@ -10,6 +10,8 @@ PACKAGE = Path(__file__).parents[1] / "pipeline"
 LAYERS = [
     "model",
     "read",
+    "diff",
+    "bind",
     "judge",
     "report",
     "workspace",
@@ -21,7 +23,7 @@ LAYERS = [
     "demo",
     "cli",
 ]
-PURE = LAYERS[:4]
+PURE = LAYERS[:6]
 OUTSIDE_WORLD = {
     *(
         "os",

@@ -1,7 +1,7 @@
 """Fixing and verifying, with what they print. The commands, `review` and the demo share these."""
 
 from pipeline.cli.console import present, say
-from pipeline.model.finding import Finding
+from pipeline.model.finding import Finding, Kind
 from pipeline.report import terminal
 from pipeline.report.phrases import count, one_line
 from pipeline.review import fix, verify
@@ -27,7 +27,10 @@ def sign_off(desk: Desk, allow_unreadable: bool = False) -> bool:
         return False
     done = verify.verify(desk)
     if done.retired:
-        say(f"This retires {count(len(done.retired), 'notice')}:")
+        others = [notice for notice in done.retired if notice.kind is Kind.OTHER_CHANGE]
+        changes = sum(len({evidence.change for evidence in notice.evidence}) for notice in others)
+        among = f", with {count(changes, 'change')} that no row rests on" if others else ""
+        say(f"This retires {count(len(done.retired), 'notice')}{among}:")
         present("\n".join(f"  {terminal.finding_line(notice)}" for notice in done.retired))
     for source in done.left_alone:
         say(one_line(f"The baseline of {source} stays as it was."))

@@ -17,6 +17,7 @@ async def read_url(fetcher: Fetcher, url: str) -> Reading:
     text, content_type = fetched.body.text, fetched.body.content_type
     if content_type.startswith(BINARY_TYPES) or "\0" in text or text.count("\ufffd") > MOST_UNDECODABLE * len(text):
         return Unreadable("it is a binary file, not a page")
-    is_html = "html" in content_type or urlsplit(fetched.url).path.endswith((".html", ".htm"))
+    has_html_ending = urlsplit(fetched.url).path.endswith((".html", ".htm"))
+    is_html = "html" in content_type or (has_html_ending and "markdown" not in content_type)
     snapshot = Snapshot(Format.HTML, lay_out(text)) if is_html else Snapshot(Format.MARKDOWN, text)
     return Got(snapshot, fetched.url if fetched.redirected else None, fetched.permanent, fetched.body.framed)

@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass
 
-from pipeline.judge.binding import bind_rows
-from pipeline.judge.case import Case
-from pipeline.judge.news import EVERY_TOOL_HAS, covered_names, worth_a_row
-from pipeline.judge.shelf import Library
+from pipeline.bind.binding import Binder
+from pipeline.bind.case import Case
+from pipeline.judge.notices.new import EVERY_TOOL_HAS, covered_names, worth_a_row
 
 
 @dataclass
@@ -17,28 +16,25 @@ class Coverage:
 
 
 def coverage_of(case: Case) -> Coverage:
-    library = Library(case)
-    rows = bind_rows(library)
-    traces = [trace for row in rows for trace in row.traces]
-    covered = covered_names(traces)
-    used = {trace.subject.scope for trace in traces} | EVERY_TOOL_HAS
+    binder = Binder(case)
+    rows, documents = list(binder.rows()), binder.all_sources.now
+    lookups = [lookup for row in rows for lookup in row.lookups]
+    covered = covered_names(rows)
+    used = {lookup.subject.scope for lookup in lookups} | EVERY_TOOL_HAS
     uncovered: dict[str, list[str]] = {}
-    for catalog in library.whole.now:
-        for subject, excerpt in worth_a_row(catalog):
+    for document in documents:
+        for subject, definition in worth_a_row(document):
             if subject.name not in covered and subject.name.text not in used:
-                covered |= {
-                    subject.name,
-                    *(name for name in excerpt.passage.names if name.type is excerpt.name.type),
-                }
-                uncovered.setdefault(catalog.text.source, []).append(str(subject))
-    backing = {excerpt.source for trace in traces for excerpt in trace.now.backing}
+                covered |= {subject.name, *(name for name in definition.names if name.type is definition.name.type)}
+                uncovered.setdefault(document.source, []).append(str(subject))
+    backing = {statement.source for lookup in lookups for statement in lookup.now.backing}
     return Coverage(
         uncovered=uncovered,
-        idle_sources=[catalog.text.source for catalog in library.whole.now if catalog.text.source not in backing],
+        idle_sources=[document.source for document in documents if document.source not in backing],
         mentioned_only=[
-            f"[{row.section.id}] {row.row.cmd}"
+            f"[{row.section}] {row.claim.cmd}"
             for row in rows
-            if not row.pin and row.is_backed and not all(trace.now.live for trace in row.traces)
+            if not row.pin and row.is_backed and not all(lookup.now.live for lookup in row.lookups)
         ],
         idle_pins=[pin.cmd for pin in case.tool.pins if all(row.pin is not pin for row in rows)],
     )

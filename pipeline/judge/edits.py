@@ -3,8 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from pipeline.bind.claims import Claim
+from pipeline.bind.subjects import Subject
 from pipeline.judge.drafts import listed
-from pipeline.judge.rows import Claim, Subject
 from pipeline.model.finding import Edit
 from pipeline.model.sheet import Sheet
 from pipeline.model.urls import MASK, secrets_in, source_name

@@ -2,30 +2,32 @@
 
 from collections import Counter
 
+from pipeline.bind.binding import Binding
+from pipeline.bind.case import Case
+from pipeline.bind.lookup import Lookup, Matches
 from pipeline.judge import edits
-from pipeline.judge.catalog import Excerpt
 from pipeline.judge.drafts import Draft
-from pipeline.judge.evidence import Trace, look_up
-from pipeline.judge.shelf import Library
 from pipeline.model.finding import Edit, Kind
 from pipeline.model.source import Role, Status
+from pipeline.read.commands import subcommand
+from pipeline.read.definitions import Definition
 from pipeline.read.names import Type, is_distinctive
 
 
-def follow_leads(draft: Draft, traces: list[Trace], library: Library) -> None:
+def follow_leads(draft: Draft, bindings: list[Binding], case: Case) -> None:
     """Point the finding to the page that defines most of its subjects, if any does. Its id stays."""
-    found = [excerpt for trace in traces for excerpt in _definitions_elsewhere(trace, library)]
-    if not found:
+    missing = [lookup for binding in bindings for lookup in binding.lookups if lookup.is_missing]
+    own = [lookup for lookup in missing if draft.kind is Kind.SOURCE_GONE or str(lookup.subject) == draft.subject]
+    if not (found := [definition for lookup in own for definition in _definitions_elsewhere(lookup, case)]):
         return
-    page = Counter(excerpt.source for excerpt in found).most_common(1)[0][0]
-    draft.found_at = page
+    page = draft.found_at = Counter(definition.source for definition in found).most_common(1)[0][0]
     draft.hint = f"{'Its subjects are' if draft.kind is Kind.SOURCE_GONE else 'It is'} now documented at {page}."
-    draft.evidence.append(next(excerpt for excerpt in found if excerpt.source == page).cite())
-    sheet = library.case.sheet
+    draft.evidence.append(next(definition for definition in found if definition.source == page).cite())
+    sheet = case.sheet
     if draft.kind is Kind.SOURCE_GONE:
         draft.edits = edits.repoint(sheet, draft.subject, page)
         return
-    numbers = sorted({trace.claim.place.section for trace in traces if trace.claim.place})
+    numbers = sorted({binding.claim.place.section for binding in bindings if binding.claim.place})
     draft.edits = [
         Edit(
             action="append",
@@ -38,17 +40,18 @@ def follow_leads(draft: Draft, traces: list[Trace], library: Library) -> None:
     ]
 
 
-def _definitions_elsewhere(trace: Trace, library: Library) -> list[Excerpt]:
-    subject, case = trace.subject, library.case
-    searched = {catalog.text.source for catalog in trace.shelf.now}
-    if subject.name.type is Type.CONCEPT or (subject.name.type is Type.KEY and not is_distinctive(subject.name)):
+def _definitions_elsewhere(lookup: Lookup, case: Case) -> list[Definition]:
+    name, scope = lookup.subject.name, lookup.subject.scope
+    if name.type is Type.CONCEPT or (name.type is Type.KEY and not is_distinctive(name)):
         return []
     for role in (Role.PAGE, Role.LEAD):
-        sources = [s for s in case.having(role) if s.name not in searched and s.status is not Status.GONE]
-        live = look_up(subject, [library.catalog(source.now) for source in sources if source.now]).live
-        in_scope = [
-            e for e in live if subject.name.type is not Type.FLAG or " " not in e.scope or e.scope == subject.scope
+        others = [
+            s.now
+            for s in case.having(role)
+            if s.now and s.name not in lookup.now.searched and s.status is not Status.GONE
         ]
-        if found := {e.source: e for e in in_scope if not e.passage.weak or e.passage.parts}:
+        live = Matches([definition for document in others for definition in document.definitions(name)]).live
+        in_scope = [found for found in live if not subcommand(found.scope) or found.scope == scope]
+        if found := {d.source: d for d in in_scope if not d.is_weak or len(d.statements) > 1}:
             return list(found.values())
     return []

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from urllib.parse import urlsplit
 
+from pipeline.bind.case import Case, Source
 from pipeline.judge import edits
-from pipeline.judge.case import Case, Source
 from pipeline.judge.drafts import Draft
 from pipeline.model.finding import Kind
 from pipeline.model.source import Role, Status
@@ -24,8 +24,7 @@ class SourceDraft(Draft):
 def source_gone(source: Source) -> Draft:
     message = f"{short_name(source.name)} is gone: {source.reason}."
     hint = "Find its new address and change the sheet's sources, or accept this if the page has no successor."
-    first = source.then.page.passages[:1] if source.then else []
-    evidence = [source.then.cite(passage.line, passage.text) for passage in first if source.then]
+    evidence = [statement.cite() for statement in source.then.statements[:1]] if source.then else []
     return SourceDraft(Kind.SOURCE_GONE, source.name, (), message, evidence, hint=hint)
 
 
@@ -95,5 +94,9 @@ def new_pages(case: Case) -> Iterator[Draft]:
             for line, url in ((passage.line, passage.text) for passage in index.now.page.passages):
                 if url not in known:
                     yield SourceDraft(
-                        Kind.NEW_PAGE, url, (), f"The index lists a new page, {url}.", [index.now.cite(line, url)]
+                        Kind.NEW_PAGE,
+                        url,
+                        (),
+                        f"The index lists a new page, {url}.",
+                        [index.now.origin.cite(line, url)],
                     )

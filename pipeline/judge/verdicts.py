@@ -2,19 +2,18 @@
 
 from collections import defaultdict
 
-from pipeline.judge.binding import Bound
-from pipeline.judge.case import Case, Source
-from pipeline.judge.catalog import Excerpt
-from pipeline.judge.evidence import Trace
+from pipeline.bind.binding import Binding
+from pipeline.bind.case import Case, Source
+from pipeline.bind.claims import Claim
+from pipeline.bind.lookup import Lookup
+from pipeline.judge.drafts import QUOTED
 from pipeline.judge.rules import presence
-from pipeline.model.finding import Finding, Verdict
+from pipeline.model.finding import Evidence, Finding, Verdict
 from pipeline.model.report import RowReport, SheetReport, SourceReport, Versions
 from pipeline.model.source import Role
 
-EVIDENCE_PER_SUBJECT = 3
 
-
-def report_of(case: Case, rows: list[Bound], findings: list[Finding], newest: str | None) -> SheetReport:
+def report_of(case: Case, rows: list[Binding], findings: list[Finding], newest: str | None) -> SheetReport:
     by_row = defaultdict(list)
     for finding in findings:
         for ref in finding.rows:
@@ -47,33 +46,34 @@ def _source_report(case: Case, source: Source) -> SourceReport:
     )
 
 
-def _row_report(bound: Bound, findings: list[Finding]) -> RowReport:
+def _row_report(row: Binding, findings: list[Finding]) -> RowReport:
+    backing = [_backing(row.claim, lookup) for lookup in row.lookups]
     return RowReport(
-        section=bound.section.id,
-        cmd=bound.row.cmd,
-        desc=bound.row.desc,
-        verdict=_verdict(bound, findings),
+        section=row.section or "",
+        cmd=row.claim.cmd,
+        desc=row.claim.desc,
+        verdict=_verdict(row, findings, all(backing)),
         findings=[finding.id for finding in findings],
-        evidence=[excerpt.cite() for trace in bound.traces for excerpt in _backing(trace)[:EVIDENCE_PER_SUBJECT]],
-        exempt=bound.pin.exempt if bound.pin else None,
+        evidence=[evidence for quotes in backing for evidence in quotes],
+        exempt=row.pin.exempt if row.pin else None,
     )
 
 
-def _backing(trace: Trace) -> list[Excerpt]:
-    if presence.says_so_itself(trace):
-        return trace.now.tombstones
-    return [] if presence.is_missing(trace) else trace.now.backing
+def _backing(claim: Claim, lookup: Lookup) -> list[Evidence]:
+    if presence.says_so_itself(claim, lookup):
+        return [tombstone.cite() for tombstone in lookup.now.tombstones[:QUOTED]]
+    return [] if lookup.is_missing else lookup.now.cite(QUOTED)
 
 
-def _verdict(bound: Bound, findings: list[Finding]) -> Verdict:
+def _verdict(row: Binding, findings: list[Finding], is_backed: bool) -> Verdict:
     flagged = {finding.kind.verdict for finding in findings if finding.state == "open"}
-    for verdict in (Verdict.CONTRADICTED, Verdict.STALE):
+    for verdict in (Verdict.CONTRADICTED, Verdict.STALE, Verdict.TOUCHED):
         if verdict in flagged:
             return verdict
-    shelf = bound.shelf
-    held_by = {excerpt.source for trace in bound.traces for excerpt in (*trace.then.backing, *trace.now.backing)}
-    if not bound.traces or held_by & shelf.unread:
+    sources = row.sources
+    held_by = {s.source for lookup in row.lookups for s in (*lookup.then.backing, *lookup.now.backing)}
+    if not row.lookups or held_by & sources.unread:
         return Verdict.UNCHECKED
-    if all(map(_backing, bound.traces)):
+    if is_backed:
         return Verdict.FRESH
-    return Verdict.UNCHECKED if shelf.unread or shelf.blind else Verdict.UNSUPPORTED
+    return Verdict.UNCHECKED if sources.unread or sources.is_blind else Verdict.UNSUPPORTED

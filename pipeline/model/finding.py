@@ -14,6 +14,7 @@ class Verdict(StrEnum):
 
     CONTRADICTED = "contradicted"
     STALE = "stale"
+    TOUCHED = "touched"
     UNCHECKED = "unchecked"
     UNSUPPORTED = "unsupported"
     FRESH = "fresh"
@@ -32,6 +33,7 @@ class Kind(StrEnum):
     MISMATCH = "mismatch"
     SOURCE_GONE = "source-gone"
     REWORDED = "reworded"
+    TOUCHED = "touched"
     UNSUPPORTED = "unsupported"
     SOURCE_UNREADABLE = "source-unreadable"
     OVERDUE = "overdue"
@@ -39,9 +41,9 @@ class Kind(StrEnum):
     SOURCE_MOVED = "source-moved"
     RELEASE_NOTE = "release-note"
     NEW = "new"
-    EXTENDED = "extended"
     UNDEFINED_FLAG = "undefined-flag"
     NEW_PAGE = "new-page"
+    OTHER_CHANGE = "other-change"
 
     @property
     def is_notice(self) -> bool:
@@ -61,8 +63,8 @@ class Kind(StrEnum):
         """What an open finding of this kind makes of its rows."""
         if self in (Kind.CONFLICT, Kind.MISMATCH):
             return Verdict.CONTRADICTED
-        if self is Kind.UNSUPPORTED:
-            return Verdict.UNSUPPORTED
+        if self in (Kind.TOUCHED, Kind.UNSUPPORTED):
+            return Verdict(self)
         return Verdict.STALE if READING_ORDER[self] <= READING_ORDER[Kind.REWORDED] else None
 
 
@@ -76,6 +78,8 @@ class Evidence(BaseModel, frozen=True):
     line: int
     quote: str
     stance: str | None = Field(default=None, description="In a conflict, the side that it takes.")
+    change: int | None = Field(default=None, description="Quotes with one number are the two sides of one change.")
+    under: str | None = Field(default=None, description="The entry or heading that a changed quote stands under.")
 
 
 class RowRef(BaseModel, frozen=True):
@@ -103,6 +107,7 @@ class Decision(BaseModel, frozen=True):
     message: str
     note: str = ""
     departed_from: list[str] = []
+    changes: list[str] = Field(default=[], description="Digests of the changes that were shown.")
 
 
 class Finding(BaseModel):
@@ -117,6 +122,7 @@ class Finding(BaseModel):
     hint: str | None = None
     found_at: str | None = Field(default=None, description="Another page that defines the subject.")
     departed_from: list[str] = Field(default=[], description="In a conflict, the sources that dropped the subject.")
+    changes: list[str] = Field(default=[], description="Digests of the changes that it shows.")
     edits: list[Edit] = Field(default=[], description="What `fix` would do.")
     reasons: list[str] = Field(default=[], description="Ids of release notes that may explain it.")
     since: date = Field(description="The first night it was seen.")

@@ -10,7 +10,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from pipeline.files import write_atomically
-from pipeline.model.finding import Kind
+from pipeline.model.finding import Kind, Verdict
 from pipeline.model.report import Report
 from pipeline.report.phrases import count, one_line
 from pipeline.secrets import Secrets, Unset, without_home
@@ -33,6 +33,7 @@ class News:
 
     lines: dict[str, str] = field(default_factory=dict)
     scopes: set[str] = field(default_factory=set)
+    touched: int = 0  # rows that are only counted, in a message that is sent for other news
 
     @classmethod
     def of_failure(cls, errors: Sequence[str], root: Path) -> "News":
@@ -44,8 +45,11 @@ class News:
         news = cls.of_failure(report.errors, root)
         news.scopes = {FAILURE, *(sheet.id for sheet in report.sheets)}
         for sheet in report.sheets:
+            news.touched += sheet.counts[Verdict.TOUCHED]
             sources = {source.source: source for source in sheet.sources}
             for finding in sheet.to_review:
+                if finding.kind is Kind.TOUCHED:
+                    continue
                 if finding.kind is not Kind.SOURCE_UNREADABLE:
                     news.lines[f"{sheet.id} {finding.id}"] = f"{sheet.id}: {finding.message}"
                 elif (since := sources[finding.subject].since) and (report.date - since).days >= BAD_NIGHTS - 1:
@@ -71,7 +75,7 @@ def _notify(root: Path, targets: Sequence[str], news: News) -> list[str]:
         told = before.get(_digest(target), Told())
         keys = {key for key in told.keys if key in news.lines or key.partition(" ")[0] not in news.scopes}
         due = told.owed | {key: line for key, line in news.lines.items() if key not in keys}
-        if problem := _send(target, due) if due else None:
+        if problem := _send(target, due, news.touched) if due else None:
             warnings.append(f"notify: target {number} was not told ({problem}); it will be next time.")
             owed = {key: line for key, line in due.items() if key.startswith(FAILURE)}
             after[_digest(target)] = Told(keys=sorted(keys), owed=owed)
@@ -82,7 +86,7 @@ def _notify(root: Path, targets: Sequence[str], news: News) -> list[str]:
     return warnings
 
 
-def _send(target: str, due: dict[str, str]) -> str | None:
+def _send(target: str, due: dict[str, str], touched: int) -> str | None:
     import apprise  # slow to import, and most nights there is nothing to tell
 
     logging.getLogger("apprise").disabled = True  # it logs URLs
@@ -96,6 +100,7 @@ def _send(target: str, due: dict[str, str]) -> str | None:
     title = "docfresh: the check failed" if failures else f"docfresh: {count(len(due), 'new finding')}"
     lines = [PINGS.sub("\\g<0>\u200b", one_line(line)[:LINE_LENGTH]) for line in list(due.values())[:LINES]]
     lines += [f"... and {len(due) - LINES} more."] if len(due) > LINES else []
+    lines += [f"Touched, and probably still true: {count(touched, 'row')}."] if touched else []
     sent = sender.notify(title=title, body="\n".join(lines), body_format=apprise.NotifyFormat.TEXT)
     return None if sent else "it could not be reached, or refused the message"
 

@@ -4,11 +4,11 @@ import posixpath
 from collections.abc import Mapping
 from datetime import date
 
-from pipeline.judge.case import Case
+from pipeline.bind.case import Case
 from pipeline.model.report import SheetReport
 from pipeline.model.source import Gone, Got, Reading, Role, Status
 from pipeline.read.doubt import stands_in
-from pipeline.snapshots.intake import Reader
+from pipeline.snapshots.intake import Reader, is_same_text
 from pipeline.snapshots.state import Kept, State
 
 
@@ -38,9 +38,8 @@ def take_in(state: State, readings: Mapping[str, Reading], today: date, read: Re
         if isinstance(reading, Gone):
             state.sources.pop(name, None)
         elif isinstance(reading, Got):
-            page = read(reading.snapshot)
-            is_known = kept and kept.latest and read(kept.latest).says_the_same_as(page)
-            if not is_known and not stands_in(page, None):
+            is_known = kept and kept.latest and is_same_text(kept.latest, reading.snapshot)
+            if not is_known and not stands_in(read(reading.snapshot), None):
                 state.sources[name] = Kept(Role.LEAD, Status.OK, today, latest=reading.snapshot)
 
 

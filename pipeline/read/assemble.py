@@ -12,6 +12,7 @@ TERMINAL_TAB = re.compile(r"\b(?:CLI|[Tt]erminal|[Cc]ommand[ -][Ll]ine)\b")
 # A short heading or tab that names another way to use the product: "Desktop App", "IDEs"
 OTHER_TAB = re.compile(r"(?:\S+ ){0,2}(?:App|IDEs?|SDK|Desktop|Web|GUI|VS ?Code|JetBrains)")
 SYNOPSIS_GROUP = re.compile(r"[\[(]((?:[^\[\]()]|\[[^\[\]]*\])*+)[\])]")  # [--mode a|b], (-q | -v)
+ALTERNATIVE = re.compile(r" \| |\|(?=--)(?<!-\w\|)")  # parts "--on|--off", but not "-o|--out"
 # "-c  Short alias for --continue"
 ALIAS_ENTRY = re.compile(
     r"(?:short |an )?(?:alias|shorthand|synonym) (?:for|of) `?([-/\w]+)`?\.?(?: \(default[^()]*\))?", re.I
@@ -23,7 +24,7 @@ def passages_of(blocks: list[Block]) -> list[Passage]:
     for block in blocks:
         outline.take(block)
     passages = _fold_alias_entries(outline.passages)
-    defined = {name for passage in passages for name in passage.names}
+    defined = {name for passage in passages if not passage.weak for name in passage.names}
     in_synopses = (passage for listing, trail in outline.listings for passage in _synopsis(listing, trail))
     passages += [passage for passage in (*in_synopses, *_tagged_variables(blocks)) if defined.isdisjoint(passage.names)]
     _mark_foreign(passages)
@@ -38,7 +39,7 @@ def _synopsis(listing: Block, trail: tuple[str, ...]) -> Iterator[Passage]:
         if words := LEADING_WORDS.match(line):
             command = Name(Type.COMMAND, words[0])
         groups = (group for group in SYNOPSIS_GROUP.findall(line) if group.startswith("-"))
-        for choice in (choice for group in groups for choice in group.split(" | ")):
+        for choice in (choice for group in groups for choice in ALTERNATIVE.split(group)):
             if command and (flags := tuple(flags_in(choice))):
                 yield Passage(number, [], flags, f"`{choice}`", trail, (command,), weak=True)
 
@@ -61,6 +62,7 @@ def _fold_alias_entries(passages: list[Passage]) -> list[Passage]:
         target = by_name.get((passage.under, alias[1])) if alias else None
         if target and target.parts and not ALIAS_ENTRY.fullmatch(target.parts[0].text):
             target.names += passage.names
+            target.signature += f", {passage.signature}"
         else:
             kept.append(passage)
     return kept

@@ -13,6 +13,7 @@ class Shape(StrEnum):
     ITEM = "item"  # the first text of a list item; what is nested in it follows, one deeper
     TERM = "term"  # <dt>, or the left side of a help entry; its description follows, one deeper
     ROW = "row"
+    COLUMNS = "columns"  # the head of a table
     CODE = "code"
     TAB = "tab"  # opens a tab with this title; with no text, closes it
 
@@ -28,6 +29,7 @@ class Block(NamedTuple):
     text: str  # plain, with code in `backticks`
     depth: int = 0
     cells: tuple[Cell, ...] = ()
+    sequence: int = 0  # for an item of a list whose order matters, the line on which that list starts
 
 
 class OverLimit(ValueError):
@@ -52,4 +54,4 @@ def tidy(text: str) -> str:
     text = " ".join(text.split())
     if not text.isascii():
         text = text.translate(TYPOGRAPHY)
-    return text if text.isprintable() else INVISIBLE.sub("", text).strip()
+    return text if text.isprintable() else " ".join(INVISIBLE.sub("", text).split())

@@ -28,16 +28,14 @@ def stands_in(page: Page, last: Page | None) -> str | None:
     """Why a page is plainly not documentation, if it is not."""
     if page.refusal:
         return page.refusal
-    if last is not None and page.says_the_same_as(last):
+    if last is not None and page.texts == last.texts:
         return None
-    if not page.text.strip():
+    if all(passage.is_title for passage in page.passages):
         return "it has no text (an empty body, or a script shell)"
     still_defines = page.names & last.names if last and last.names else page.names
     if len(page.text) > NOTICE_LENGTH or still_defines or (last and not last.names and _same_topic(page, last)):
         return None
-    titles = dict.fromkeys(title for passage in page.passages for title in passage.trail)
-    text = "\n".join([*titles, page.text])
-    return next((f"it looks like {what}" for what, pattern in STAND_IN.items() if pattern.search(text)), None)
+    return next((f"it looks like {what}" for what, pattern in STAND_IN.items() if pattern.search(page.text)), None)
 
 
 def collapsed(page: Page, last: Page) -> str | None:

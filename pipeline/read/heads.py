@@ -22,6 +22,7 @@ BETWEEN = re.compile(
 SEPARATOR = re.compile(r"\)? ?(?::|[—–→]|=>|->|-{1,2}(?= ))\s*|\)? ?(?=[(\[])|\)?\.?$")  # between a lead and its text
 TERM_REMARK = re.compile(r"[; ] ?[(\[]?(?:default|deprecated|required|experimental)\b", re.IGNORECASE)
 NAME_LABEL = re.compile(r"(?:CLI|Command[ -]line)(?: \w+)?: `?-|Flags?: `?-", re.IGNORECASE)
+FIELD_NAME = re.compile(r"(?:default|type):")  # in a field list, whose next block is its value
 ASIDE = re.compile(r" \([^()]*\)$")  # "Home (no Shift)"
 BADGE = re.compile(r" (?:deprecated|removed|experimental|beta|new|required|optional)\b.{0,30}", re.IGNORECASE)
 SPELLINGS = re.compile(r"[a-z][\w-]*+(?:\|[a-z][\w-]*+)++(?= |$)")  # "install|add <name>"
@@ -53,7 +54,7 @@ def head_of(block: Block, heading: str) -> Head | None:
         return _row_head(block.cells, heading)
     if block.shape is Shape.HEADING:
         return _heading_head(block.text, heading)
-    if block.shape is Shape.CODE:
+    if block.shape is Shape.CODE or FIELD_NAME.fullmatch(block.text):
         return None
     text = block.text
     names, end = _leading_names(text, heading if block.shape is not Shape.TEXT else "")

@@ -26,6 +26,8 @@ _WORD = (
 MODIFIER = re.compile(_MODIFIER, re.IGNORECASE)
 # Ctrl + Shift + Z, cmd-k, ^C
 CHORD = re.compile(rf"(?<![\w-])({_MODIFIER}{{1,4}})({_WORD}|\w\b|[^\w\s`])", re.IGNORECASE)
+# A prefix and the key that follows it: "Ctrl+X Ctrl+S"
+KEY_SEQUENCE = re.compile(rf"({CHORD.pattern})(?:(?: |,? then )({CHORD.pattern}))?", re.IGNORECASE)
 EDITOR_CHORD = re.compile(r"<?([CMS])-(\w)>?")  # C-l, <C-l>
 LONE_KEY = re.compile(rf"{_WORD}|[^\s—–-]", re.IGNORECASE)  # Esc, F5, y, ?
 # A lone key in running text: "Esc", "F5", "`y`", "press f". "Delete" and "Home" are also words, so need a cue.
@@ -39,8 +41,8 @@ def key_named(text: str) -> str | None:
     """The usual spelling of `text`, if it is a key and nothing more."""
     if editor := EDITOR_CHORD.fullmatch(text):
         text = {"C": "Ctrl+", "M": "Alt+", "S": "Shift+"}[editor[1]] + editor[2]
-    if chord := CHORD.fullmatch(text):
-        return _spell(chord)
+    if sequence := KEY_SEQUENCE.fullmatch(text):
+        return _spell_sequence(sequence)
     return _lone(text) if LONE_KEY.fullmatch(text) else None
 
 
@@ -49,12 +51,17 @@ def respell_chords(text: str) -> str:
 
 
 def keys_in(text: str) -> set[str]:
-    chords = {_spell(chord) for chord in CHORD.finditer(text)}
+    chords = {_spell_sequence(sequence) for sequence in KEY_SEQUENCE.finditer(text)}
     return chords | {_lone("".join(groups)) for groups in KEY_IN_TEXT.findall(CHORD.sub(" ", text))}
 
 
 def _lone(text: str) -> str:
     return NAMED.get(text.lower().replace(" ", ""), text.upper() if len(text) > 1 else text)
+
+
+def _spell_sequence(sequence: re.Match[str]) -> str:
+    """A key that is pressed twice is still that key."""
+    return " ".join(dict.fromkeys(map(_spell, CHORD.finditer(sequence[0]))))
 
 
 def _spell(chord: re.Match[str]) -> str:

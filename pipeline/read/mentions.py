@@ -1,13 +1,14 @@
 """Whether a statement mentions a name."""
 
 import re
+from collections.abc import Collection
 from functools import lru_cache
 
 from pipeline.read.keys import keys_in
-from pipeline.read.names import LEADING_WORDS, PROMPT, Name, Type, is_distinctive
+from pipeline.read.names import LEADING_WORDS, PROMPT, Name, Type, is_distinctive, names_in
 from pipeline.read.passages import Part, Passage
 from pipeline.read.paths import names_path, paths_in
-from pipeline.read.statements import Statement
+from pipeline.read.statements import NAME_IN_TEXT, Statement
 
 CAPITAL_PLACEHOLDER = re.compile(r"(?<=[.-])[A-Z]{3,}$")  # NAME in "profile.NAME"
 STEPS = re.compile(rf"[/*. ]|{CAPITAL_PLACEHOLDER.pattern}")
@@ -26,7 +27,24 @@ def longest_step(name: Name) -> str:
     return max(STEPS.split(name.text), key=len)
 
 
-def mentions(statement: Statement, name: Name, programs: list[str]) -> bool:
+def mentioning(statements: list[Statement], name: Name, programs: Collection[str]) -> list[Statement]:
+    """Those of one passage that name it. A path may be drawn as a tree, and a dotted key nested in a code sample."""
+    if found := [statement for statement in statements if mentions(statement, name, programs)]:
+        return found
+    code = [statement for statement in statements if statement.is_code]
+    if name.type is Type.PATH and code:
+        lines = {part.line for path, part in paths_in(code[0].passage) if names_path(name.text, path)}
+        return [statement for statement in code if statement.line in lines]
+    steps = [step for step in name.text.split(".") if step != "*"]
+    for statement in code if name.type is Type.WORD and len(steps) > 1 else ():
+        while mentions(statement, Name(Type.WORD, steps[0])):
+            steps.pop(0)
+            if not steps:
+                return [statement]
+    return []
+
+
+def mentions(statement: Statement, name: Name, programs: Collection[str] = ()) -> bool:
     text = statement.text
     if not may_mention(text, name):
         return False
@@ -39,11 +57,23 @@ def mentions(statement: Statement, name: Name, programs: list[str]) -> bool:
     return bool(_pattern(name, statement.is_code).search(text))
 
 
+def names_like(name: Name, statement: Statement) -> set[Name]:
+    """The names of its type that a statement holds."""
+    if name.type is Type.KEY:
+        return {Name(name.type, key) for key in keys_in(statement.text)}
+    if name.type is Type.PATH:
+        paths = (path for path, part in paths_in(statement.passage) if part.line == statement.line)
+        fullest = {path.rpartition("/")[2]: path for path in sorted(paths, key=len)}  # a tree gives each file twice
+        return {Name(name.type, path) for file, path in fullest.items() if file in statement.text}
+    found = (other for written in NAME_IN_TEXT.findall(statement.text) for other in names_in(written.strip("`")))
+    return {other for other in found if other.type is name.type and is_distinctive(other)}
+
+
 def commands_in(line: str) -> list[str]:
     return [command.strip() for command in PIPELINE.split(PROMPT.sub("", line.strip()))]
 
 
-def _runs_another_program(command: str, programs: list[str]) -> bool:
+def _runs_another_program(command: str, programs: Collection[str]) -> bool:
     words = LEADING_WORDS.match(command)
     first = words[0].partition(" ")[0] if words else ""
     return bool(first) and first.islower() and first not in programs and first not in RUNNERS

@@ -28,8 +28,8 @@ class Name(NamedTuple):
         return self.type is Type.FLAG and len(self.text) == 2
 
 
-# -v, --dry-run, --[no-]color, -Xlog
-FLAG = re.compile(r"(?<![\w/<.=*-])(--?)(\[no-?\])?([A-Za-z0-9?](?:[\w-]|\.(?=\w))*+)")
+# -v, --dry-run, --[no-]color, -Xlog, and +x before a comma
+FLAG = re.compile(r"(?<![\w/<.=*-])(--?|\+(?=[a-z](?:,|$)))(\[no-?\])?([A-Za-z0-9?](?:[\w-]|\.(?=\w))*+)")
 SLASH = re.compile(r"/[A-Za-z?][\w:-]*+(?![/.]\S|/)((?: [a-z][a-z-]*+(?![^\s,]))*)")  # /chat save, but not /etc/x
 VARIABLE = re.compile(r"\$?\{?([A-Z][A-Z0-9]*+(?:_(?:[A-Z0-9]++|<\w+>|\{\w+\}|\*))+|(?<=[${])[A-Z]{2,})\}?(?:=.*)?")
 # "theme": "dark", editor.font_size = 12, [tool.lint], $schema
@@ -100,3 +100,8 @@ def is_distinctive(name: Name) -> bool:
     if name.type is Type.WORD:
         return any(mark in name.text for mark in "._$") or not (name.text[1:].islower() or name.text.isupper())
     return name.type is not Type.KEY or "+" in name.text[1:] or name.text[1:].isdecimal()
+
+
+def is_negation(one: str, other: str) -> bool:
+    """--color and --no-color."""
+    return one != other and one.replace("--no-", "--", 1) == other.replace("--no-", "--", 1)

@@ -8,7 +8,7 @@ from pipeline.read.facts.standing import standing_of_what_follows
 from pipeline.read.formats.help import read_help
 from pipeline.read.heads import Head, head_of, labelled_names
 from pipeline.read.names import Name, Type
-from pipeline.read.passages import CODE, MEMBER, VALUE, Part, Passage
+from pipeline.read.passages import CODE, HEADING, MEMBER, VALUE, Part, Passage
 
 # Subheadings that go on describing the command above them; under any other name, all subheadings do
 DETAIL_HEADING = re.compile(
@@ -18,9 +18,15 @@ FACT_HEADING = re.compile(r"default(?: value)?|type", re.IGNORECASE)  # its text
 # Headings that belong to the command above them, even when they have its level
 COMMAND_PART = re.compile(r"(?:usage|arguments|options|flags|(?:sub)?commands|examples?)$", re.IGNORECASE)
 HALF_A_LEVEL = 0.5
-NAMES_A_COMMAND = re.compile(r"(?:The )?`?([a-z][a-z-]*)`?(?: (?:sub)?command)?")  # "sync", "The `sync` command"
-# "  -v   Say more"
-HELP_ENTRY = re.compile(r"^ {0,8}--?\w[^\n#\\]{0,60}?(?:  +[A-Za-z(\[]|\n {8,}[A-Z])", re.MULTILINE)
+# "sync", "The `sync` command", "Sync options", but not "Global options"
+NAMES_A_COMMAND = re.compile(
+    r"(?:[Tt]he )?`?(?!(?:Global|Common|General|Usage|Option|Flag|Argument|Example|Command|Synopsis))"
+    r"([A-Za-z][a-z-]*)`?(?: (?:sub)?command| options| flags)?"
+)
+# "  -v   Say more", "  TOOL_HOME   Where it lives"
+HELP_ENTRY = re.compile(
+    r"^ {0,8}(?:--?\w|[A-Z]{2,20}_[A-Z](?=\w*+  ))[^\n#\\]{0,60}?(?:  +[A-Za-z(\[]|\n {8,}[A-Z])", re.MULTILINE
+)
 ENTRIES_FOR_HELP = 2
 DEEPEST_HEADING = 6
 FIELDS = re.compile(r"field|propert|key|param|attribute")  # a column of an object's parts, which are no choices
@@ -48,13 +54,14 @@ class Outline:
     _trail: tuple[str, ...] = ()
     _under: tuple[Name, ...] = ()
     _previous: Block | None = None
-    _skipped: tuple[str, ...] = ()
 
     def take(self, block: Block) -> None:
         if block.shape is Shape.TAB:
             self._tab = block.text
-            self._skipped += (block.text,)
             self._relocate()
+            self._title(block)
+        elif block.shape is Shape.COLUMNS:
+            self._title(block)
         elif block.shape is Shape.HEADING:
             self._heading(block)
         elif block.shape is Shape.CODE and len(HELP_ENTRY.findall(block.text)) >= ENTRIES_FOR_HELP:
@@ -62,6 +69,10 @@ class Outline:
         else:
             self._body(block)
         self._previous = block
+
+    def _title(self, block: Block) -> None:
+        if block.text:
+            self._add(Passage(block.line, [Part(block.line, block.text, HEADING)]))
 
     def _pasted_help(self, listing: Block) -> None:
         """A code block that holds help output defines what that help does."""
@@ -93,13 +104,17 @@ class Outline:
         heading = _Heading(level, block.text, command=_command_in(head, block))
         if head:
             heading.passage = self._define(block, head)
-            heading.passage.weak = not head.whole
+            heading.passage.weak, heading.passage.is_heading = not head.whole, True
+            heading.passage.parts += [] if head.signature else [Part(block.line, block.text, HEADING)]
         elif above.passage and _goes_on_describing(above, block.text):
             heading.passage = above.passage
-            if FACT_HEADING.fullmatch(block.text):
-                above.passage.parts.append(Part(block.line, block.text))
+            above.passage.parts.append(
+                Part(block.line, block.text, "" if FACT_HEADING.fullmatch(block.text) else HEADING)
+            )
+        else:
+            self._title(block)
+            self.passages[-1].is_heading = True
         self._headings.append(heading)
-        self._skipped = (*self._skipped[-DEEPEST_HEADING:], block.text)
         self._relocate()
 
     def _body(self, block: Block) -> None:
@@ -115,7 +130,7 @@ class Outline:
         owner = self._entries[-1][1] if self._entries else self._loose or self._headings[-1].passage
         is_listed = self._lead_in and (block.shape is Shape.ITEM or block.depth)
         if self._lead_in and is_listed and (not head or head.names[0].type is Type.WORD):
-            self._lead_in.follows += _parts(block)
+            self._lead_in.leads_to = block.line
         self._lead_in = self._lead_in if is_listed else None
         if head:
             self._entry(block, head, owner)
@@ -183,18 +198,17 @@ class Outline:
             owner.parts.append(Part(block.line, first.text, MEMBER))
         elif first.type in (Type.WORD, Type.KEY, Type.PATH) and parent.type in (Type.FLAG, Type.VARIABLE):
             passage.weak = True
-            owner.parts.append(Part(block.line, block.text, VALUE))
+            owner.parts.append(Part(block.line, block.text, VALUE, block.sequence))
         elif first.type is parent.type is Type.WORD and "." not in first.text:
-            owner.parts.append(Part(block.line, block.text, VALUE))
+            owner.parts.append(Part(block.line, block.text, VALUE, block.sequence))
         return passage.weak
 
     def _define(self, block: Block, head: Head) -> Passage:
         parts = [Part(block.line, cell.text, cell.column) for cell in head.rest]
-        return self._add(Passage(block.line, parts, head.names, head.signature))
+        return self._add(Passage(block.line, parts, head.names, head.signature, sequence=block.sequence))
 
     def _add(self, passage: Passage) -> Passage:
-        passage.trail, passage.under, passage.skipped = self._trail, self._under, self._skipped
-        self._skipped = ()
+        passage.trail, passage.under = self._trail, self._under
         self.passages.append(passage)
         return passage
 
@@ -208,20 +222,21 @@ def _goes_on_describing(above: _Heading, subheading: str) -> bool:
 def _command_in(head: Head | None, heading: Block) -> Name | None:
     """A heading that only may be a command gives a CONCEPT or a WORD, for one who knows the program to settle."""
     first = head.names[0] if head else None
-    if first and first.type is Type.COMMAND and "`" not in heading.text:
+    word = NAMES_A_COMMAND.fullmatch(heading.text)
+    if first and first.type is Type.COMMAND and "`" not in heading.text and not word:
         return Name(Type.CONCEPT, first.text)  # "tool sync", or "getting started"
-    if first and first.type in COMMAND_TYPES:
+    if first and first.type in COMMAND_TYPES and not (word and " " in first.text):
         return first
     if first and heading.depth == 1 and heading.text.startswith("`") and first.type in (Type.WORD, Type.PATH):
         return Name(Type.COMMAND, first.text)  # the program itself
-    word = NAMES_A_COMMAND.fullmatch(heading.text)
     return Name(Type.WORD, word[1]) if word else None
 
 
 def _parts(block: Block) -> list[Part]:
     if block.shape is Shape.CODE:
         lines = enumerate(block.text.split("\n"), block.line)
-        return [Part(number, line.rstrip(), CODE) for number, line in lines if line.strip()]
+        return [Part(number, line.rstrip(), CODE, block.line) for number, line in lines if line.strip()]
     if any(FACT_COLUMN.search(cell.column) for cell in block.cells):
         return [Part(block.line, cell.text, cell.column) for cell in block.cells if cell.text]
-    return [Part(block.line, block.text.strip("| ") or block.text)]  # a row's cells mean something only together
+    text = block.text.strip("| ") or block.text  # a row's cells mean something only together
+    return [Part(block.line, text, sequence=block.sequence)]

@@ -10,11 +10,9 @@ from pipeline.model.source import Format, Snapshot
 from pipeline.read.assemble import passages_of
 from pipeline.read.blocks import TERMINAL_CODES, Block, OverLimit, Shape
 from pipeline.read.formats.help import read_help
-from pipeline.read.formats.html import read_html
-from pipeline.read.formats.markdown import read_markdown
+from pipeline.read.formats.text import read_text, read_web_page
 from pipeline.read.names import Name
 from pipeline.read.passages import Passage
-from pipeline.read.words import squash
 
 
 def _read_list(text: str) -> list[Block]:
@@ -22,8 +20,8 @@ def _read_list(text: str) -> list[Block]:
 
 
 READERS: dict[Format, Callable[[str], list[Block]]] = {
-    Format.MARKDOWN: read_markdown,
-    Format.HTML: read_html,
+    Format.MARKDOWN: read_text,
+    Format.HTML: read_web_page,
     Format.HELP: read_help,
     Format.LIST: _read_list,
 }
@@ -59,18 +57,6 @@ class Page:
     @cached_property
     def _ends(self) -> list[int]:
         return list(accumulate(len(text) + 1 for text in self.texts))
-
-    @cached_property
-    def squashed_prose(self) -> str:
-        return squash(" ".join(passage.text for passage in self.passages if not passage.names))
-
-    def says_the_same_as(self, other: "Page") -> bool:
-        """True when only scripts, navigation, wrapping or link targets differ."""
-        return self.texts == other.texts and all(
-            (mine.trail, mine.names, [part.label for part in mine.parts])
-            == (theirs.trail, theirs.names, [part.label for part in theirs.parts])
-            for mine, theirs in zip(self.passages, other.passages, strict=True)
-        )
 
 
 def read_page(snapshot: Snapshot) -> Page:

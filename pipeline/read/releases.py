@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from pipeline.model.versions import find_version
 from pipeline.read.page import Page
-from pipeline.read.passages import CODE, Passage
+from pipeline.read.passages import CODE, HEADING, Passage
 
 FIX = re.compile(r"\W{0,3}(?:(?:bug ?)?fix|resolved|corrected|patches)", re.IGNORECASE)  # an entry or its heading
 DATE = re.compile(r"\b\d\d?\.\d\d?\.\d{4}\b")  # 05.01.2029
@@ -14,14 +14,16 @@ TITLE = re.compile(r"(?:^|[\s\[(@])v?(\d+\.\d[\w.-]*+)(?<!x)(?! [a-z])")
 SHORT_LINE = 50  # a paragraph this short that starts with a version is a release's title
 
 
-class Entry(NamedTuple):
+class Release(NamedTuple):
+    """One note of one release."""
+
     version: str
     line: int
     text: str
     is_fix: bool
 
 
-def entries_of(page: Page, product: str | None) -> list[Entry]:
+def releases_in(page: Page, product: str | None) -> list[Release]:
     """With `product`, only what lies under a heading or tab that holds those words.
 
     A release runs until the next begins, since "What's changed" often has the same level as the version above it.
@@ -29,17 +31,20 @@ def entries_of(page: Page, product: str | None) -> list[Entry]:
     entries = []
     version = None
     for passage in page.passages:
-        if product and not any(product.casefold() in title.casefold() for title in (*passage.trail, *passage.skipped)):
+        text = _text(passage)
+        own_title = (passage.text if passage.is_title else passage.signature,) * (
+            passage.is_heading or passage.is_title
+        )
+        if product and not any(product.casefold() in title.casefold() for title in (*passage.trail, *own_title)):
             version = None
             continue
-        version = next(filter(None, map(_release_named, reversed(passage.skipped))), version)
-        text = _text(passage)
+        version = next(filter(None, map(_release_named, own_title)), version)
         title, is_row, rest = text.partition(" | ")
         if len(title) < SHORT_LINE and TITLE.match(title.removeprefix("Version ")) and (is_row or not rest):
             version, text = _release_named(title) or version, rest
         if version and text:
             is_fix = any(FIX.match(words) for words in (text, *passage.trail[-1:]))
-            entries.append(Entry(version, passage.line, text, is_fix))
+            entries.append(Release(version, passage.line, text, is_fix))
     return entries
 
 
@@ -49,4 +54,6 @@ def _release_named(title: str) -> str | None:
 
 
 def _text(passage: Passage) -> str:
-    return " ".join([passage.signature, *(part.text for part in passage.parts if part.label != CODE)]).strip()
+    return " ".join(
+        [passage.signature, *(part.text for part in passage.parts if part.label not in (CODE, HEADING))]
+    ).strip()

@@ -2,16 +2,19 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
+from pipeline.model.finding import Evidence
+from pipeline.model.source import Side
 from pipeline.read.facts.choices import Choices, Firmness, choices_in, choices_in_signature
 from pipeline.read.facts.defaults import Default, default_in
 from pipeline.read.facts.standing import Declared, standing_in
 from pipeline.read.facts.values import unquote
 from pipeline.read.names import VARIABLE_TAG, Name, Type, is_distinctive, names_in
-from pipeline.read.passages import CODE, Part, Passage
-from pipeline.read.words import any_of, sentences, squash, stems, words
+from pipeline.read.passages import CODE, HEAD, HEADING, Part, Passage
+from pipeline.read.words import LONGEST_SENTENCE, any_of, sentences, squash, stems, words
 
 _NAME = r"`[^`]+`|(?<![\w-])--?[A-Za-z][\w-]*+|(?<![\w/])/[a-z][\w-]*+(?![/.]\w)|\b[A-Z][A-Z0-9]*+(?:_[A-Z0-9]++)++"
 NAME_IN_TEXT = re.compile(_NAME)
@@ -35,16 +38,49 @@ POINTER = re.compile(
     r"|(?:[Ss]ee|[Rr]efer to) .{1,80} for (?:more|details|the full)"
     r"|For (?:more|further|full|detail(?:s|ed))\b[^,]{0,60}, (?:see|refer|read|visit)\b)"
 )
+FLAG_GROUP = re.compile(r"\[-(?:[^\[\]]|\[[^\[\]]*+\]){0,300}+\]")  # [--mode a|b] in a synopsis
 CODE_COMMENT = re.compile(r"(?:^|\s)(?:#|//) (.*)")
 DEFAULT_COLUMN = re.compile(r"(?:\w+ )?defaults?(?: value)?")
 CHOICES_COLUMN = re.compile(r"(?:\w+ )?(?:values|choices)|options")
 
 
+class Origin(NamedTuple):
+    """The stored snapshot that a statement was read from."""
+
+    source: str
+    side: Side
+    file: str
+    is_help: bool = False
+
+    def cite(self, line: int, quote: str) -> Evidence:
+        return Evidence(source=self.source, snapshot=self.side, file=self.file, line=line, quote=quote)
+
+
+NOWHERE = Origin("", Side.LATEST, "")
+
+
 @dataclass(eq=False)
 class Statement:
+    """A sentence, a cell, a heading or a line of code, with its place."""
+
     line: int
     text: str
     label: str = ""
+    sequence: int = 0  # where the ordered list or the listing that it is in starts
+    passage: Passage = field(default_factory=lambda: Passage(0, []))
+    origin: Origin = NOWHERE
+
+    @property
+    def source(self) -> str:
+        return self.origin.source
+
+    @property
+    def is_head(self) -> bool:
+        return self.label == HEAD
+
+    @property
+    def is_cell(self) -> bool:
+        return self.label[:1].isalpha()
 
     @property
     def is_code(self) -> bool:
@@ -54,7 +90,7 @@ class Statement:
     def prose(self) -> str:
         """Where facts are looked for. In a code sample, that is its comments."""
         if not self.is_code:
-            return self.text
+            return "" if self.is_head else self.text
         return comment[1] if (comment := CODE_COMMENT.search(self.text)) else ""
 
     @cached_property
@@ -63,7 +99,9 @@ class Statement:
 
     @cached_property
     def choices(self) -> Choices | None:
-        if self.is_code or DEFAULT_COLUMN.fullmatch(self.label):
+        if self.is_head:
+            return choices_in_signature(self.text[:1000]) if self.passage.names[0].type is Type.FLAG else None
+        if self.label in (CODE, HEADING) or DEFAULT_COLUMN.fullmatch(self.label):
             return None
         if CHOICES_COLUMN.fullmatch(self.label) and (listed := choices_in(f"values: {self.text}")):
             return Choices(listed.values, Firmness.LABELLED, ((0, listed.spans[-1][1] - len("values: ")),))
@@ -71,11 +109,11 @@ class Statement:
 
     @cached_property
     def standing(self) -> Declared | None:
-        return standing_in(self.prose)
+        return None if self.label == HEADING else standing_in(self.prose)
 
     @cached_property
     def _aliases(self) -> re.Match[str] | None:
-        return None if self.is_code else ALIASES.search(self.text)
+        return (ALIASES.match if self.is_code else ALIASES.search)(self.text)
 
     @property
     def aliases(self) -> list[str]:
@@ -128,6 +166,28 @@ class Statement:
     def is_pointer(self) -> bool:
         return "`" not in self.text and bool(POINTER.match(self.text))
 
+    @property
+    def first_name(self) -> Name | None:
+        """What it is most likely about."""
+        found = (name for written in NAME_IN_TEXT.findall(self.text) for name in names_in(written.strip("`")))
+        return next(filter(is_distinctive, found), None)
+
+    @property
+    def names_nothing(self) -> bool:
+        return not NAME_IN_TEXT.search(self.passage.text)
+
+    def cite(self) -> Evidence:
+        return self.origin.cite(self.line, self.text)
+
+    def cite_with_head(self) -> Evidence:
+        """A lone cell, or a description that runs on from a name, means little without that name."""
+        passage = self.passage
+        if self.is_cell and " " not in self.text:
+            cells = [passage.signature, *(part.text for part in passage.parts if part.line == self.line)]
+            return self.origin.cite(self.line, " | ".join(filter(None, cells)))
+        runs_on = passage.signature and self.text[:1].islower() and self.line == passage.line and not self.label
+        return self.origin.cite(self.line, f"{passage.signature} {self.text}" if runs_on else self.text)
+
     def about(self, before: int, after: int | None = None) -> Name | None:
         """The last name before a fact, which is what the fact is about.
 
@@ -153,12 +213,27 @@ def padded(found: list[str]) -> str:
     return f" {' '.join(found)} "
 
 
-def statements_of(passage: Passage) -> list[Statement]:
+def statements_of(passage: Passage, origin: Origin = NOWHERE) -> list[Statement]:
+    """An entry's head comes first."""
+    head = [Part(passage.line, passage.signature, HEAD, passage.sequence)] if passage.signature else []
     return [
-        Statement(part.line, text, part.label)
-        for part in _with_labels_joined(passage.parts)
-        for text in ([part.text.strip()[:2000]] if part.label == CODE else sentences(part.text))
+        Statement(part.line, text, part.label, part.sequence, passage, origin)
+        for whole in (*head, *_with_labels_joined(passage.parts))
+        for part in _with_flags_apart(whole)
+        for text in (_lengths(part.text.strip()) if part.label in (CODE, HEAD, HEADING) else sentences(part.text))
     ]
+
+
+def _with_flags_apart(part: Part) -> list[Part]:
+    """In a synopsis, each flag is a statement of its own."""
+    groups = FLAG_GROUP.findall(part.text) if part.label == CODE and "[-" in part.text else []
+    if not groups:
+        return [part]
+    return [Part(part.line, text, CODE) for text in (" ".join(FLAG_GROUP.sub(" ", part.text).split()), *groups)]
+
+
+def _lengths(text: str) -> list[str]:
+    return [text[at : at + LONGEST_SENTENCE] for at in range(0, len(text), LONGEST_SENTENCE)]
 
 
 def _with_labels_joined(parts: list[Part]) -> Iterator[Part]:
@@ -173,11 +248,3 @@ def _with_labels_joined(parts: list[Part]) -> Iterator[Part]:
             label = part
         else:
             yield part
-
-
-def signature_statement(passage: Passage) -> Statement:
-    """The head of a definition, which may show a flag's choices."""
-    statement = Statement(passage.line, passage.signature)
-    flag = passage.names[0].type is Type.FLAG
-    statement.choices = choices_in_signature(passage.signature[:1000]) if flag else None
-    return statement

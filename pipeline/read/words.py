@@ -14,16 +14,16 @@ BOUNDARY = re.compile(
 # --flag, Ctrl+_, ~/a/b.json, 1.5, -1, >=, and a code span that is one symbol: `!`
 TOKEN = re.compile(
     r"(?<![\w-])--?[A-Za-z][\w-]*+|(?:(?:Ctrl|Cmd|Alt|Shift)\+)+(?:\w+|\S)|(?<![\w-])-\d+"
-    r"|[<>!=]=|(?<= )[<>](?= ?\d)|(?<=\d)%|\*{1,3}(?=[./])|[←→↑↓✓✔✅✗✘❌]"
+    r"|[<>!=]=|(?<= )[<>](?= ?\d)|(?<=\d)%|\*{1,3}(?=[./])|[←→↑↓✓✔✅✗✘❌≥≤≠±×°€£¥§∞]|(?<![\w+])[+~](?=\d)|(?<=\d)\+"
     r"|(?<=`)[^\w\s`,/|+—–-](?=`)|(?:(?<!\w)[~$%@./]{1,3})?\w++(?:[./\\:@]{1,3}\w++)*+"
 )
 PARAPHRASES = {
     "can't": "cannot", "can not": "cannot", "won't": "will not", "n't": " not", "e.g.": "such as",
     "for example": "such as", "for instance": "such as", "i.e.": "that is", "via": "using", "refer to": "see",
-    "&": "and", "'s": "", "'re": " are", "'ll": " will", "'ve": " have",
+    "might": "may", "&": "and", "'s": "", "'re": " are", "'ll": " will", "'ve": " have",
 }  # fmt: skip
 PARAPHRASE = re.compile(
-    r"\b(?:can't|can not|won't|via|refer to)\b|\b(?:for example|for instance|e\.g\.|i\.e\.),?"
+    r"\b(?:can't|can not|won't|might|via|refer to)\b|\b(?:for example|for instance|e\.g\.|i\.e\.),?"
     r"|n't\b|(?<=\w)'(?:s|re|ll|ve)\b|(?<= )&(?= )",
     re.IGNORECASE,
 )
@@ -32,7 +32,9 @@ ENUMERATION = re.compile(
     r"(?<![^\s(])[^\s,()]++(?:(?:, (?!or |and )[^\s,()]++)++(?:,? (?:or|and) [^\s,()]++)?| or [^\s,()]++)"
 )
 ENUMERATION_GLUE = re.compile(r",? (?:or|and) |, ")
-SEQUENCE = re.compile(r"order|preceden|priorit|first|then|respectively|sequence", re.IGNORECASE)  # order matters here
+SEQUENCE = re.compile(
+    r"order|step|preceden|priorit|first|then|respectively|sequence", re.IGNORECASE
+)  # order matters here
 
 
 def word_set(text: str) -> frozenset[str]:
@@ -47,7 +49,7 @@ SILENT = word_set("a an the your will please that")
 COMMON = SILENT | word_set(
     "about all also and any are as at be been by can do doe each for from has have how if in into is it its of on "
     "one or other so such than their them then there these they this to up use used using was what when where "
-    "whether which while with you"
+    "whether which while with you may"
 )
 ENDING = re.compile(r"(?<=\w{3})(?:ation|ing|ed|ly|ion|er|e)$")
 LAYOUT = re.compile(r"[ `\"']+(?!\d)|(?<!\d)[ `\"']+")  # spaces and quotes, but not those between two numbers
@@ -65,9 +67,17 @@ def sentences(text: str) -> list[str]:
 
 def words(text: str) -> list[str]:
     """What is left when markup, case, punctuation, spelling of values and order in a list are taken away."""
+    return _words(text, sort_lists=("," in text or " or " in text) and not SEQUENCE.search(text))
+
+
+def words_in_order(text: str) -> list[str]:
+    return _words(text, sort_lists=False)
+
+
+def _words(text: str, sort_lists: bool) -> list[str]:
     text = PARAPHRASE.sub(lambda match: PARAPHRASES.get(match[0].lower().rstrip(","), ""), text)
     text = respell_quantities(respell_chords(text))
-    if ("," in text or " or " in text) and not SEQUENCE.search(text):
+    if sort_lists:
         text = ENUMERATION.sub(_in_order, text)
     return [word for word in map(_plain_word, TOKEN.findall(text)) if word]
 

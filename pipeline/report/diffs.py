@@ -3,8 +3,7 @@
 from difflib import unified_diff
 from typing import NamedTuple
 
-from pipeline.judge.case import Case
-from pipeline.read.page import Page
+from pipeline.bind.case import Case
 
 LONGEST = 3000  # lines for one source; beyond that, `git diff` is the better tool
 
@@ -21,18 +20,8 @@ def diffs_of(case: Case) -> list[SourceDiff]:
     diffs = []
     for source in case.sources.values():
         if source.then and source.now and source.then.page is not source.now.page:
-            lines = list(unified_diff(_lines(source.then.page), _lines(source.now.page), n=1, lineterm=""))[2:]
+            lines = list(unified_diff(source.then.page.texts, source.now.page.texts, n=1, lineterm=""))[2:]
             added, removed = (sum(line.startswith(sign) for line in lines) for sign in "+-")
             if lines:
                 diffs.append(SourceDiff(source.name, added, removed, lines[:LONGEST], max(0, len(lines) - LONGEST)))
     return diffs
-
-
-def _lines(page: Page) -> list[str]:
-    lines = []
-    trail: tuple[str, ...] = ()
-    for passage, text in zip(page.passages, page.texts, strict=True):
-        if passage.trail != trail and (trail := passage.trail):
-            lines.append(f"# {trail[-1]}")
-        lines.append(text)
-    return lines

@@ -17,11 +17,12 @@ from pipeline.model.source import Side
 from pipeline.model.urls import is_url, short_name
 from pipeline.report import phrases
 from pipeline.report.diffs import SourceDiff
-from pipeline.report.marks import columns
+from pipeline.report.marks import comparisons
 
 SIGNS = {
     Verdict.CONTRADICTED: "≠",
     Verdict.STALE: "!",
+    Verdict.TOUCHED: "~",
     Verdict.UNCHECKED: "–",
     Verdict.UNSUPPORTED: "?",
     Verdict.FRESH: "✓",
@@ -76,7 +77,7 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    helpers = (source_link, with_code, verdict_of, sections_of, open_for, columns, short_name, is_url)
+    helpers = (source_link, with_code, verdict_of, sections_of, open_for, comparisons, short_name, is_url)
     environment.globals |= {helper.__name__: helper for helper in helpers} | {
         "phrases": phrases,
         "signs": SIGNS,

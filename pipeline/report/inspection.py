@@ -1,9 +1,10 @@
 """`explain` and `coverage`: how rows were bound, for a terminal."""
 
-from pipeline.judge.binding import Bound
-from pipeline.judge.catalog import Excerpt
+from pipeline.bind.binding import Binding
+from pipeline.bind.claims import Claim
+from pipeline.bind.lookup import Lookup, Matches
 from pipeline.judge.coverage import Coverage
-from pipeline.judge.evidence import Trace
+from pipeline.model.finding import Evidence
 from pipeline.model.report import RowReport, SheetReport
 from pipeline.model.urls import short_name
 from pipeline.read.facts.stated import Facts
@@ -13,50 +14,46 @@ from pipeline.report.terminal import BOLD, DIM, finding_line, paint
 SHOWN = 6  # passages for one subject
 
 
-def explanation(bound: Bound, row: RowReport, sheet: SheetReport) -> str:
-    lines = [
-        f"[{one_line(row.section)}] {paint(one_line(row.cmd), BOLD)}: {row.verdict}",
-        f"  {one_line(row.desc)}",
-    ]
-    if pin := bound.pin:
-        how = (
-            f"Exempt: {pin.exempt}"
-            if pin.exempt
-            else f'Pinned to the {"phrase" if pin.phrase else "heading"} "{pin.phrase or pin.heading}".'
-        )
-        lines += ["", one_line(how)]
-    for trace in bound.traces:
-        lines += ["", *_subject(trace)]
-    lines += [
-        "",
-        paint(one_line("Searched: " + ", ".join(short_name(c.text.source) for c in bound.shelf.now)), DIM),
-    ]
+def explanation(binding: Binding, row: RowReport, sheet: SheetReport) -> str:
+    lines = [f"[{one_line(row.section)}] {paint(one_line(row.cmd), BOLD)}: {row.verdict}", f"  {one_line(row.desc)}"]
+    if pin := binding.pin:
+        pinned = f'Pinned to the {"phrase" if pin.phrase else "heading"} "{pin.phrase or pin.heading}".'
+        lines += ["", one_line(f"Exempt: {pin.exempt}" if pin.exempt else pinned)]
+    for lookup in binding.lookups:
+        lines += ["", *_subject(binding.claim, lookup)]
+    if binding.lookups and binding.support:
+        lines += ["", "Support: the statements that cover the words of its description"]
+        lines += [line for statement in binding.support for line in _quote("Said", statement.cite_with_head())]
+    searched = ", ".join(short_name(document.source) for document in binding.sources.now)
+    lines += ["", paint(one_line(f"Searched: {searched}"), DIM)]
     return "\n".join([*lines, *(finding_line(finding) for finding in sheet.findings if finding.id in row.findings)])
 
 
-def _subject(trace: Trace) -> list[str]:
-    subject = trace.subject
-    claims = [*([f"passes {subject.value}"] if subject.value else []), *_facts(trace.claim.facts(subject))]
+def _subject(claim: Claim, lookup: Lookup) -> list[str]:
+    subject = lookup.subject
+    claims = [*([f"passes {subject.value}"] if subject.value else []), *_facts(claim.facts(subject))]
     lines = [f"Subject: the {subject.name.type} {paint(one_line(str(subject)), BOLD)}"]
     lines += [f"  The row says: {one_line('; '.join(claims))}"] if claims else []
-    excerpts = [*(trace.now.definitions or trace.now.mentions), *trace.now.remarks]
-    for excerpt in excerpts[:SHOWN] or trace.then.backing[:SHOWN]:
-        lines += _excerpt(excerpt, "" if excerpts else "at the baseline, ")
-    if len(excerpts) > SHOWN:
-        lines.append(f"  ... and {len(excerpts) - SHOWN} more passages")
-    return lines + (
-        []
-        if excerpts
-        else ["  No passage backs it now. A pin in config.yaml can tie the row to a phrase or a heading."]
-    )
+    now = _passages(lookup.now, "Defined", "Mentioned")
+    passages = now or _passages(lookup.then, "Was defined", "Was mentioned")
+    lines += [line for passage in passages[:SHOWN] for line in passage]
+    lines += [f"  ... and {len(passages) - SHOWN} more passages"] if passages[SHOWN:] else []
+    advice = "  No passage backs it now. A pin in config.yaml can tie the row to a phrase or a heading."
+    return lines if now else [*lines, advice]
 
 
-def _excerpt(excerpt: Excerpt, when: str) -> list[str]:
-    evidence = excerpt.cite()
-    verb = f"{when}{'defined' if excerpt.defines else 'mentioned'}".capitalize()
-    lines = [f"  {verb} in {one_line(short_name(evidence.source))} " + paint(f"{evidence.file}:{evidence.line}", DIM)]
-    lines.append(f"    {one_line(evidence.quote)}")
-    return lines + [f"    - {one_line(fact)}" for fact in _facts(excerpt.facts)]
+def _passages(side: Matches, defined: str, mentioned: str) -> list[list[str]]:
+    found = [
+        _quote(defined if each.entries else mentioned, each.cite())
+        + [f"    - {one_line(f)}" for f in _facts(each.facts)]
+        for each in side.definitions
+    ]
+    return found + [_quote(mentioned, statement.cite()) for statement in ([] if side.live else side.mentions)]
+
+
+def _quote(verb: str, evidence: Evidence) -> list[str]:
+    place = paint(f"{evidence.file}:{evidence.line}", DIM)
+    return [f"  {verb} in {one_line(short_name(evidence.source))} {place}", f"    {one_line(evidence.quote)}"]
 
 
 def _facts(facts: Facts) -> list[str]:

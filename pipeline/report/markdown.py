@@ -8,10 +8,12 @@ from pipeline.model.finding import Finding
 from pipeline.model.report import Report, SheetReport
 from pipeline.model.urls import is_url
 from pipeline.report import phrases
+from pipeline.report.marks import Column, comparisons
 from pipeline.report.phrases import count, one_line
 
 LIMIT = 65_536  # characters in the body of an issue
 RESERVE = 600  # of those, for the title and for saying what was left out
+MOST_CHANGES = 8  # for one finding
 # A word that GitHub would make a mention, a link, a reference or an emoji, whatever is escaped
 LIVE_WORD = re.compile(r"@|://|www\.|#\d|GH-\d|:\w+:|\b[0-9a-f]{7,40}\b", re.IGNORECASE)
 PUNCTUATION = re.compile(r"[\\`*_\[\]<>&!|~$#]")
@@ -84,16 +86,23 @@ def _finding(finding: Finding, sheet: SheetReport) -> str:
     ]
     lines += [f"- Row {code(row.cmd)} in {code(row.section)}: {prose(row.desc[:500])}" for row in finding.rows[:10]]
     lines += [f"- ... and {count(len(finding.rows) - 10, 'more row')}."] if len(finding.rows) > 10 else []
-    for evidence in finding.evidence:
-        side = f"Says {code(evidence.stance)}" if evidence.stance else phrases.when(evidence).capitalize()
-        lines.append(
-            f"- {side}, {link(phrases.where(evidence), evidence.source)}: {code(evidence.quote.replace('`', ''))}"
-        )
+    changes = comparisons(finding)
+    lines += [line for columns in changes[:MOST_CHANGES] for column in columns for line in _column(column)]
+    lines += [f"- ... and {count(len(changes) - MOST_CHANGES, 'more change')}."] if changes[MOST_CHANGES:] else []
     lines += [f"- Likely reason: {prose(note.message)}" for note in sheet.reasons_for(finding)[:3]]
     lines += [f"- {prose(finding.hint)}"] if finding.hint else []
     lines += [f"- Suggested edit: {prose(summary)}" for summary in phrases.edit_summaries(finding)]
     settle = " or ".join(map(code, phrases.commands(finding, sheet)))
     return "\n".join([*lines, f"\nOpen since {finding.since}. {settle}".rstrip()])
+
+
+def _column(column: Column) -> list[str]:
+    lines = []
+    for evidence, pieces in column.quotes:
+        under = f", under {code(evidence.under)}" if evidence.under else ""
+        quote = " ".join(f"**{code(text)}**" if marked else code(text) for text, marked in pieces if text.strip())
+        lines.append(f"- {prose(column.title)}, {link(phrases.where(evidence), evidence.source)}{under}: {quote}")
+    return lines or [f"- {column.title}: {column.instead}"]
 
 
 def _brief(finding: Finding) -> str:

@@ -1,7 +1,9 @@
 """A finding's evidence side by side, with the words that differ marked."""
 
 import re
+from collections import defaultdict
 from difflib import SequenceMatcher
+from itertools import groupby
 from typing import NamedTuple
 
 from pipeline.model.finding import Evidence, Finding, Kind
@@ -10,6 +12,8 @@ from pipeline.model.urls import short_name
 from pipeline.report.phrases import when
 
 WORD = re.compile(r"-{0,2}\w+(?:[-./+]\w+)*|\s+|.")
+MOST_WORDS = 2000  # on one side of a change; comparing costs the square of this
+NOTHING = {"then": "Nothing; this text is new.", "now": "Nothing took its place."}
 
 
 class Piece(NamedTuple):
@@ -27,54 +31,56 @@ class Column(NamedTuple):
     tone: str  # "then", "now" or "side"
     quotes: list[Quote]
 
-
-def columns(finding: Finding) -> list[Column]:
-    if stances := list(dict.fromkeys(e.stance for e in finding.evidence if e.stance)):
-        shared = set.intersection(*(set(WORD.findall(stance)) for stance in stances))
-        return [
-            Column(
-                f"Says {stance}",
-                "side",
-                [_with_words(e, set(WORD.findall(stance)) - shared) for e in finding.evidence if e.stance == stance],
-            )
-            for stance in stances
-        ]
-    then, now = ([e for e in finding.evidence if e.snapshot is side] for side in (Side.VERIFIED, Side.LATEST))
-    if finding.kind is Kind.CONFLICT:
-        groups: dict[str, list[Quote]] = {}
-        for evidence in finding.evidence:
-            title = f"{short_name(evidence.source)}, {when(evidence)}"
-            groups.setdefault(title, []).append(_against(evidence, []))
-        return [Column(title, "side", quotes) for title, quotes in groups.items()]
-    sides = (("Then", then, now), ("Now", now, then))
-    return [Column(title, title.lower(), [_against(e, others) for e in own]) for title, own, others in sides if own]
+    @property
+    def instead(self) -> str:
+        """What to say when it has no quote."""
+        return NOTHING[self.tone]
 
 
-def _with_words(evidence: Evidence, wanted: set[str]) -> Quote:
-    return Quote(evidence, _merged([Piece(word, word in wanted and word[-1].isalnum()) for word in _words(evidence)]))
+def comparisons(finding: Finding) -> list[list[Column]]:
+    """One for each change, then one for the quotes that belong to none."""
+    changes = defaultdict(list)
+    for evidence in finding.evidence:
+        changes[evidence.change].append(evidence)
+    rest = changes.pop(None, [])
+    return [*map(_then_and_now, changes.values()), *([_sides(rest, finding.kind)] if rest else [])]
 
 
-def _against(evidence: Evidence, others: list[Evidence]) -> Quote:
-    """Marks what the most similar quote on the other side lacks."""
-    own = _words(evidence)
-    solid = [number for number, word in enumerate(own) if word.strip()]
-    matchers = [
-        SequenceMatcher(None, [own[n] for n in solid], [w for w in _words(other) if w.strip()], autojunk=False)
-        for other in others
-    ]
-    if not (best := max(matchers, key=SequenceMatcher.ratio, default=None)):
-        return Quote(evidence, [Piece("".join(own), False)])
-    same = {solid[n] for block in best.get_matching_blocks() for n in range(block.a, block.a + block.size)}
-    changed = set(solid) - same
-    return Quote(
-        evidence,
-        _merged(
-            [
-                Piece(word, n in changed or (not word.strip() and {n - 1, n + 1} <= changed))
-                for n, word in enumerate(own)
-            ]
-        ),
-    )
+def _then_and_now(evidence: list[Evidence]) -> list[Column]:
+    then, now = ([quote for quote in evidence if quote.snapshot is side] for side in (Side.VERIFIED, Side.LATEST))
+    old, new = ([word for quote in side for word in _words(quote) if word.strip()] for side in (then, now))
+    old_same, new_same = set(range(len(old))), set(range(len(new)))
+    if old and new and max(len(old), len(new)) <= MOST_WORDS:
+        blocks = SequenceMatcher(None, old, new, autojunk=False).get_matching_blocks()
+        old_same = {n for block in blocks for n in range(block.a, block.a + block.size)}
+        new_same = {n for block in blocks for n in range(block.b, block.b + block.size)}
+    return [Column("Then", "then", _marked(then, old_same)), Column("Now", "now", _marked(now, new_same))]
+
+
+def _marked(side: list[Evidence], same: set[int]) -> list[Quote]:
+    """`same` counts the words of all its quotes in a row. A space between two marked words is marked too."""
+    quotes, at = [], 0
+    for evidence in side:
+        pieces = []
+        for word in _words(evidence):
+            pieces.append(Piece(word, at not in same and (not word.isspace() or at - 1 not in same)))
+            at += not word.isspace()
+        quotes.append(Quote(evidence, _merged(pieces)))
+    return quotes
+
+
+def _sides(evidence: list[Evidence], kind: Kind) -> list[Column]:
+    stances = list(dict.fromkeys(quote.stance for quote in evidence if quote.stance))
+    shared = set.intersection(*(set(WORD.findall(stance)) for stance in stances)) if stances else set()
+    columns: dict[str, Column] = {}
+    for quote in evidence:
+        title, tone = when(quote).title(), when(quote)
+        if kind is Kind.CONFLICT:
+            title, tone = f"Says {quote.stance}" if quote.stance else f"{short_name(quote.source)}, {tone}", "side"
+        own = set(WORD.findall(quote.stance or "")) - shared
+        pieces = _merged([Piece(word, word in own and word[-1].isalnum()) for word in _words(quote)])
+        columns.setdefault(title, Column(title, tone, [])).quotes.append(Quote(quote, pieces))
+    return list(columns.values())
 
 
 def _words(evidence: Evidence) -> list[str]:
@@ -82,10 +88,4 @@ def _words(evidence: Evidence) -> list[str]:
 
 
 def _merged(pieces: list[Piece]) -> list[Piece]:
-    merged: list[Piece] = []
-    for piece in pieces:
-        if merged and merged[-1].marked == piece.marked:
-            merged[-1] = Piece(merged[-1].text + piece.text, piece.marked)
-        else:
-            merged.append(piece)
-    return merged
+    return [Piece("".join(piece.text for piece in run), marked) for marked, run in groupby(pieces, lambda p: p.marked)]

@@ -6,11 +6,11 @@ from datetime import date
 from pipeline.model.finding import Finding, Verdict
 from pipeline.model.report import Report, SheetReport
 from pipeline.report import phrases
-from pipeline.report.marks import columns
-from pipeline.report.phrases import count, one_line
+from pipeline.report.marks import Column, comparisons
+from pipeline.report.phrases import count, one_line, printable
 
-BOLD, DIM, RED, GREEN, YELLOW, MAGENTA, CYAN = "1", "2", "31", "32", "33", "35", "36"
-COLOURS = {Verdict.CONTRADICTED: RED, Verdict.STALE: YELLOW, Verdict.UNSUPPORTED: MAGENTA}
+BOLD, DIM, RED, GREEN, YELLOW, BLUE, MAGENTA, CYAN = "1", "2", "31", "32", "33", "34", "35", "36"
+COLOURS = {Verdict.CONTRADICTED: RED, Verdict.STALE: YELLOW, Verdict.TOUCHED: BLUE, Verdict.UNSUPPORTED: MAGENTA}
 MARKS = {"then": f"4;{RED}", "now": f"4;{GREEN}", "side": f"4;{YELLOW}"}
 LISTED = 12  # findings for each sheet in a summary
 
@@ -46,7 +46,7 @@ def sheet_summary(sheet: SheetReport, most: int | None, with_news: bool = True) 
 
 def finding_line(finding: Finding, with_news: bool = False) -> str:
     verdict = finding.kind.verdict
-    kind = paint(f"{finding.kind:<11}", COLOURS.get(verdict, CYAN) if verdict else CYAN)
+    kind = paint(f"{finding.kind:<12}", COLOURS.get(verdict, CYAN) if verdict else CYAN)
     return f"{paint(finding.id, DIM)} {kind} {one_line(finding.message)}{' (new)' if with_news and finding.new else ''}"
 
 
@@ -61,14 +61,8 @@ def finding_in_full(finding: Finding, sheet: SheetReport, today: date, with_comm
             f"Row [{one_line(row.section)}] {paint(one_line(row.cmd), BOLD)}",
             f"    {one_line(row.desc)}",
         ]
-    for column in columns(finding):
-        lines += ["", paint(one_line(column.title), BOLD)]
-        for evidence, pieces in column.quotes:
-            marked = (
-                paint(phrases.printable(text), MARKS[column.tone]) if mark else phrases.printable(text)
-                for text, mark in pieces
-            )
-            lines += [f"    {''.join(marked)}", paint(f"      {evidence.file}:{evidence.line}", DIM)]
+    for columns in comparisons(finding):
+        lines += ["", *(line for column in columns for line in _column(column))]
     notes = [f"Likely reason: {note.message}" for note in sheet.reasons_for(finding)]
     notes += [finding.hint] if finding.hint else []
     notes += [f"Suggested edit: {summary}" for summary in phrases.edit_summaries(finding)]
@@ -76,6 +70,15 @@ def finding_in_full(finding: Finding, sheet: SheetReport, today: date, with_comm
     return "\n".join([*lines, *([""] if notes else []), *map(one_line, notes)]).replace("\n\n\n", "\n\n")
 
 
+def _column(column: Column) -> list[str]:
+    lines = [paint(one_line(column.title), BOLD)]
+    for evidence, pieces in column.quotes:
+        marked = (paint(printable(text), MARKS[column.tone]) if mark else printable(text) for text, mark in pieces)
+        under = one_line(f", under {evidence.under}") if evidence.under else ""
+        lines += [f"    {''.join(marked)}", paint(f"      {evidence.file}:{evidence.line}{under}", DIM)]
+    return lines if column.quotes else [*lines, paint(f"    {column.instead}", DIM)]
+
+
 def diff(lines: list[str]) -> str:
     colours = {"+": GREEN, "-": RED, "@": DIM}
-    return "\n".join(paint(phrases.printable(line), colours.get(line[:1], "0")) for line in lines)
+    return "\n".join(paint(printable(line), colours.get(line[:1], "0")) for line in lines)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 
-from pipeline.judge.case import Case
+from pipeline.bind.case import Case
 from pipeline.judge.sheet import judge
 from pipeline.model.finding import Finding, Kind
 from pipeline.model.report import SheetReport

@@ -28,6 +28,7 @@ def accept(desk: Desk, findings: Sequence[Finding], note: str = "") -> None:
                 message=finding.message,
                 note=note,
                 departed_from=finding.departed_from,
+                changes=finding.changes,
             )
     _save(desk)
 

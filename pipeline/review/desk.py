@@ -7,8 +7,8 @@ from datetime import date, datetime
 from functools import cached_property
 from typing import NamedTuple
 
+from pipeline.bind.case import Case
 from pipeline.errors import DocfreshError
-from pipeline.judge.case import Case
 from pipeline.judge.sheet import judge
 from pipeline.model.finding import Finding, Kind
 from pipeline.model.report import SheetReport

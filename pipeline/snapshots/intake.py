@@ -5,12 +5,13 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 from datetime import date
 
-from pipeline.judge.case import listed_then
+from pipeline.bind.case import listed_then
 from pipeline.model.sheet import Sheet
 from pipeline.model.source import Format, Gone, Got, Reading, Role, Snapshot, Status, Unreadable
 from pipeline.model.versions import is_older
 from pipeline.read import doubt
 from pipeline.read.page import Page
+from pipeline.read.stamps import without_stamps
 from pipeline.snapshots.state import Kept, State
 
 Reader = Callable[[Snapshot], Page]
@@ -31,7 +32,7 @@ def take_in(
             reading = _examined(name, reading, kept.latest or kept.verified, read, name in trusted)
         if isinstance(reading, Got):
             outdated = is_older(reading.version, sheet.version)
-            state.sources[name] = _with_text(kept, reading, today, read, outdated)
+            state.sources[name] = _with_text(kept, reading, today, outdated)
         else:
             status = Status.GONE if isinstance(reading, Gone) else Status.UNREADABLE
             # The first reason stands, so that one more night of the same outage changes no file.
@@ -62,13 +63,14 @@ def _examined(name: str, got: Got, last: Snapshot | None, read: Reader, trusted:
     return Unreadable(why) if why else got
 
 
-def _with_text(kept: Kept, got: Got, today: date, read: Reader, outdated: bool) -> Kept:
-    # Text that reads the same is not stored again: a nonce or a new menu is no news.
+def is_same_text(one: Snapshot, other: Snapshot) -> bool:
+    """Any difference but a stamp is stored, even one that no reader of today can see."""
+    return one == other or (one.format is other.format and without_stamps(one.text) == without_stamps(other.text))
+
+
+def _with_text(kept: Kept, got: Got, today: date, outdated: bool) -> Kept:
     earlier = (snapshot for snapshot in (kept.latest, kept.verified) if snapshot)
-    latest = next(
-        (s for s in earlier if s == got.snapshot or read(s).says_the_same_as(read(got.snapshot))),
-        got.snapshot,
-    )
+    latest = next((snapshot for snapshot in earlier if is_same_text(snapshot, got.snapshot)), got.snapshot)
     if outdated and kept.verified:
         latest = kept.latest or kept.verified  # an older program must not erase what a newer one said
     moved_to = got.landed_at if got.permanent else None

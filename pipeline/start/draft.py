@@ -3,11 +3,11 @@
 import re
 from datetime import date
 
-from pipeline.judge.case import Text
-from pipeline.judge.catalog import Catalog, Excerpt
-from pipeline.judge.news import EVERY_TOOL_HAS, summary_of, worth_a_row
-from pipeline.judge.rows import Subject
+from pipeline.bind.subjects import Subject
+from pipeline.judge.notices.new import EVERY_TOOL_HAS, summary_of, worth_a_row
 from pipeline.model.urls import short_name
+from pipeline.read.definitions import Definition
+from pipeline.read.document import Document
 from pipeline.read.names import Name, Type
 
 TITLES = {
@@ -22,7 +22,7 @@ ARGUMENT = re.compile(r"[ =]([<{][^<>{}]*[>}]|[A-Z][A-Z_]+\b)")  # what a flag t
 
 
 def draft_sheet(
-    sheet_id: str, program: str, version: str | None, today: date, help_text: Text, pages: list[Text]
+    sheet_id: str, program: str, version: str | None, today: date, help_text: Document, pages: list[Document]
 ) -> dict[str, object]:
     """One section for the help, judged on every page too, and one for what each page adds."""
     covered: set[Subject] = set()
@@ -30,14 +30,14 @@ def draft_sheet(
     for text in (help_text, *pages):
         is_help = text is help_text
         groups: dict[str, list[dict[str, str]]] = {}
-        for subject, excerpt in worth_a_row(Catalog(text, [program], is_help)):
+        for subject, definition in worth_a_row(text):
             scope = subject.scope if " " in subject.scope else ""
             if scope.partition(" ")[0] not in ("", program) or subject.name.text in EVERY_TOOL_HAS:
                 continue
             if covered.isdisjoint({Subject(subject.name, scope), Subject(subject.name)}):
-                covered |= {Subject(name, scope) for name in (subject.name, *excerpt.passage.names)}
+                covered |= {Subject(name, scope) for name in (subject.name, *definition.names)}
                 groups.setdefault(TITLES[subject.name.type], []).append(
-                    {"cmd": _cmd(subject, excerpt), "desc": summary_of(excerpt)}
+                    {"cmd": _cmd(subject, definition), "desc": summary_of(definition)}
                 )
         if groups:
             section_id = _unused(
@@ -53,9 +53,8 @@ def draft_sheet(
     return {**head, "lastVerified": today.isoformat(), "stale": False, "sections": list(sections.values())}
 
 
-def subcommands(program: str, help_text: Text) -> list[str]:
-    catalog = Catalog(help_text, [program], is_help=True)
-    names: list[Name] = [subject.name for subject, _ in worth_a_row(catalog) if subject.name.type is Type.COMMAND]
+def subcommands(program: str, help_text: Document) -> list[str]:
+    names: list[Name] = [subject.name for subject, _ in worth_a_row(help_text) if subject.name.type is Type.COMMAND]
     return [name.text.removeprefix(f"{program} ") for name in names if name.text != f"{program} help"]
 
 
@@ -67,6 +66,6 @@ def _unused(wanted: str, taken: dict[str, dict[str, object]]) -> str:
     return wanted if wanted not in taken else f"{wanted}-{len(taken) + 1}"
 
 
-def _cmd(subject: Subject, excerpt: Excerpt) -> str:
-    argument = ARGUMENT.search(excerpt.passage.signature) if subject.name.type is Type.FLAG else None
+def _cmd(subject: Subject, definition: Definition) -> str:
+    argument = ARGUMENT.search(definition.head.text) if subject.name.type is Type.FLAG else None
     return f"{subject} {argument[1]}" if argument else str(subject)

@@ -8,17 +8,19 @@ from datetime import datetime
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from pipeline.bind.program import programs_in
 from pipeline.collect import guard
 from pipeline.collect.collector import Collector
 from pipeline.errors import DocfreshError
 from pipeline.files import write_atomically
-from pipeline.judge.case import Text
-from pipeline.judge.rows import programs_of
 from pipeline.model.config import Config, Tool
-from pipeline.model.source import Got, Reading, Side, Unreadable
+from pipeline.model.source import Format, Got, Reading, Side, Unreadable
 from pipeline.model.urls import check_url, secrets_in
+from pipeline.read.commands import Program
+from pipeline.read.document import Document
 from pipeline.read.doubt import stands_in
 from pipeline.read.page import read_page
+from pipeline.read.statements import Origin
 from pipeline.snapshots.cache import memory_cache
 from pipeline.start.config_text import Entry, config_text, entry_text, flow
 from pipeline.start.draft import draft_sheet, slug, subcommands
@@ -40,7 +42,7 @@ def start(config_path: Path, sheet: Path | None, program: str | None, docs: list
         entries, new_files[root / "data" / f"{entry.sheet_id}.json"] = [entry], text
     else:
         files = [SheetFile.load(path, str(path)) for path in ([sheet] if sheet else sorted(root.glob("data/*.json")))]
-        entries = [Entry(f.sheet.id, program or next(iter(programs_of(f.sheet)), "tool"), bool(program)) for f in files]
+        entries = [Entry(f.sheet.id, program or next(iter(programs_in(f.sheet)), "tool"), bool(program)) for f in files]
         outside = [file for file in files if file.path.absolute().parent.resolve() != (root / "data").resolve()]
         new_files |= {root / "data" / f"{file.sheet.id}.json": file.text for file in outside}
     if existing is None:
@@ -80,23 +82,24 @@ async def _draft(program: str, docs: list[str], config: Config, now: datetime) -
             probed = await collector.commands(Tool(version=[program, "--version"], help=[[program, "--help"]]))
             fetched = await collector.pages(docs)
     (_, printed_version), (help_source, printed_help) = probed.items()
-    help_text = _text(help_source, printed_help)
-    pages = [_text(source, reading) for source, reading in fetched.items()]
-    version = printed_version.snapshot.text.strip() if isinstance(printed_version, Got) else None
     name = Path(program).name
+    help_text = _document(help_source, printed_help, name)
+    pages = [_document(source, reading, name) for source, reading in fetched.items()]
+    version = printed_version.snapshot.text.strip() if isinstance(printed_version, Got) else None
     sheet = draft_sheet(slug(name), name, version, now.astimezone(config.zone).date(), help_text, pages)
     entry = Entry(slug(name), program, True, version is not None, subcommands(name, help_text))
     return entry, json.dumps(sheet, indent=2, ensure_ascii=False) + "\n", private
 
 
-def _text(source: str, reading: Reading) -> Text:
+def _document(source: str, reading: Reading, program: str) -> Document:
     if not isinstance(reading, Got):
         detail = f" ({reading.detail})" if isinstance(reading, Unreadable) and reading.detail else ""
         raise DocfreshError(f"{source} could not be read: {reading.reason}{detail}. Nothing was written.")
     page = read_page(reading.snapshot)
     if why := stands_in(page, None):
         raise DocfreshError(f"{source} could not be read: {why}. Nothing was written.")
-    return Text(source, Side.LATEST, "", page)
+    is_help = reading.snapshot.format is Format.HELP
+    return Document(Origin(source, Side.LATEST, "", is_help), page, Program((program,)), program if is_help else "")
 
 
 async def _private_hosts(urls: list[str]) -> list[str]:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.judging import help_text, judged, kinds, verdicts
+from tests.support.judging import help_text, judged, kinds, listed, verdicts
 
 OTHERS = "\n- `--vent`: Open the roof damper.\n- `--cone`: Choose how hot to fire."
 HOLD = "- `--soak`: Time to hold the peak temperature."
@@ -33,7 +33,7 @@ CHANGES = {
     "its condition": ("--soak", HOLD + " Defaults to `5m` on Linux.", HOLD + " Defaults to `5m` on Windows.", ["default"]),
     "default no longer a value": ("--soak", HOLD + " Defaults to `5m`.", HOLD + " Defaults to the program's own time.", ["default"]),
     "switch turned round": ("--beep", "- `--beep`: Sound the buzzer.", "- `--no-beep`: Keep quiet.", ["default"]),
-    "default dropped": ("--soak", HOLD + " Defaults to `5m`.", HOLD, ["reworded"]),
+    "default dropped": ("--soak", HOLD + " Defaults to `5m`.", HOLD, ["touched"]),
     "choices grew": ("--ramp", RAMP, RAMP.replace("`slow`", "`slow`, `medium`"), ["choices"]),
     "choices shrank": ("--ramp", "- `--ramp {lo,mid,hi}`: Speed.", "- `--ramp {lo,hi}`: Speed.", ["choices"]),
     "choices as bullets": ("--ramp", "- `--ramp`: Speed.\n  - `slow`: Thick.\n  - `fast`: Thin.", "- `--ramp`: Speed.\n  - `slow`: Thick.\n  - `fast`: Thin.\n  - `flash`: Raku.", ["choices"]),
@@ -42,30 +42,70 @@ CHANGES = {
     "alias lost": ("-s, --soak", HOLD.replace("`--soak`", "`-s`, `--soak`"), HOLD, ["alias"]),
     "second key": ("Ctrl+H", "- `Ctrl+H`: Hold.", "- `Ctrl+H` / `F2`: Hold.", ["alias"]),
     "became an alias": ("/log save", "- `/log`: Logs.\n  - `save`: Keep one.", "- `/log`: Alias for `/history`.\n  - `save`: Keep one.", ["alias"]),
-    "number": ("--soak", HOLD + " At most 3 holds.", HOLD + " At most 4 holds.", ["reworded"]),
-    "negation": ("--soak", HOLD + " Rings the bell.", HOLD + " Never rings the bell.", ["reworded"]),
-    "negation dropped": ("--soak", HOLD + " Do not ring the bell.", HOLD + " Ring the bell.", ["reworded"]),
-    "condition added": ("--soak", HOLD, HOLD + " Only on gas kilns.", ["reworded"]),
-    "condition in brackets": ("--soak", HOLD, HOLD[:-1] + " (when the lid is shut).", ["reworded"]),
-    "new meaning": ("--soak", HOLD, "- `--soak`: Wet the clay first.", ["reworded"]),
-    "entry to prose": ("--soak", HOLD, "Use `--soak` for the time to hold the peak temperature.", ["reworded"]),
+    "number": ("--soak", HOLD + " At most 3 holds.", HOLD + " At most 4 holds.", ["touched"]),
+    "negation": ("--soak", HOLD + " Rings the bell.", HOLD + " Never rings the bell.", ["touched"]),
+    "negation dropped": ("--soak", HOLD + " Do not ring the bell.", HOLD + " Ring the bell.", ["touched"]),
+    "condition added": ("--soak", HOLD, HOLD + " Only on gas kilns.", ["touched"]),
+    "condition in brackets": ("--soak", HOLD, HOLD[:-1] + " (when the lid is shut).", ["touched"]),
+    "new meaning": ("--soak", HOLD, "- `--soak`: Wet the clay first.", ["touched"]),
+    "entry to prose": ("--soak", HOLD, "Use `--soak` for the time to hold the peak temperature.", ["touched"]),
     "shortened, under a row that quotes it": ("--soak :: Time to hold the peak temperature.", HOLD, "- `--soak`: Time to hold", ["reworded"]),
     "plural": ("--no-filter", "- `--no-filter`: Skip.", "- `--no-filters`: Skip.", ["renamed"]),
-    "one edit made to every entry": ("--soak", THREE.replace(". |", ". Needs gas. |"), THREE.replace(". |", ". Needs wood. |"), ["reworded"]),
-    "a short description, as a table becomes a list": ("--soak", THREE, "- `--soak`: Wet the clay.", ["reworded"]),
+    "one edit made to every entry": ("--soak", THREE.replace(". |", ". Needs gas. |"), THREE.replace(". |", ". Needs wood. |"), ["touched"]),
+    "a short description, as a table becomes a list": ("--soak", THREE, "- `--soak`: Wet the clay.", ["touched"]),
     "a sign": ("--soak", HOLD + " Default: `-1`", HOLD + " Default: `1`", ["default"]),
-    "a range": ("--soak", HOLD + " Runs 1-5 times.", HOLD + " Runs 15 times.", ["reworded"]),
-    "a flag's case": ("--soak", HOLD + " Implies `-r`.", HOLD + " Implies `-R`.", ["reworded"]),
-    "a glob": ("--soak", HOLD + " Reads `*.md`.", HOLD + " Reads `**.md`.", ["reworded"]),
-    "a comparison": ("--soak", HOLD + " For loads < 10 kg.", HOLD + " For loads > 10 kg.", ["reworded"]),
-    "not a pointer": ("--all", "- `--all`: See hidden logs.", "- `--all`: See deleted logs.", ["reworded"]),
-    "one word negated": ("--beep", "- `--beep`: Buzz.", "- `--beep`: Do not buzz.", ["reworded"]),
-    "swapped": ("--vent", OTHERS, "- `--vent`: Choose how hot to fire.\n- `--cone`: Open the roof damper.", ["reworded"]),
+    "a range": ("--soak", HOLD + " Runs 1-5 times.", HOLD + " Runs 15 times.", ["touched"]),
+    "a flag's case": ("--soak", HOLD + " Implies `-r`.", HOLD + " Implies `-R`.", ["touched"]),
+    "a glob": ("--soak", HOLD + " Reads `*.md`.", HOLD + " Reads `**.md`.", ["touched"]),
+    "a comparison": ("--soak", HOLD + " For loads < 10 kg.", HOLD + " For loads > 10 kg.", ["touched"]),
+    "not a pointer": ("--all", "- `--all`: See hidden logs.", "- `--all`: See deleted logs.", ["touched"]),
+    "one word negated": ("--beep", "- `--beep`: Buzz.", "- `--beep`: Do not buzz.", ["touched"]),
+    "swapped": ("--vent", OTHERS, "- `--vent`: Choose how hot to fire.\n- `--cone`: Open the roof damper.", ["touched"]),
     "a name in the description": ("--soak :: See `hold.log`.", HOLD + "\n\nIt writes `hold.log`.", HOLD + "\n\nIt writes `soak.log`.", ["reworded"]),
-    "mention": ("KILN_HOME", "Set `KILN_HOME` to move the logs.", "Set `KILN_HOME` to move the programs.", ["reworded"]),
+    "mention": ("KILN_HOME", "Set `KILN_HOME` to move the logs.", "Set `KILN_HOME` to move the programs.", ["touched"]),
+    "a badge on every entry": ("--soak", THREE, THREE.replace(". |", ". Requires 1.2 or later. |"), ["touched"]),
+    "a badge within every entry": ("--soak", THREE, THREE.replace("` | ", "` | Stable "), ["touched"]),
+    "a column on every entry": ("--soak", THREE, THREE.replace("ning |", "ning | Since |").replace("|-|-|", "|-|-|-|").replace("peak. |", "peak. | Only 1.2 |"), ["touched"]),
+    "an addition": ("--soak", HOLD, HOLD + " Potters love it.", ["touched"]),
+    "a number that the row repeats": ("--soak :: At most 3 holds.", HOLD + " At most 3 holds.", HOLD + " At most 4 holds.", ["reworded"]),
+    "a negation in what the row repeats": ("--soak :: Rings the bell.", HOLD + " Rings the bell.", HOLD + " Never rings the bell.", ["reworded"]),
+    "a negation that the row repeats": ("--soak :: Does not ring the bell.", HOLD + " Do not ring the bell.", HOLD + " Ring the bell.", ["reworded"]),
+    "a sign that the row repeats": ("--soak :: For loads ≥ 10 kg.", HOLD + " For loads ≥ 10 kg.", HOLD + " For loads ≤ 10 kg.", ["reworded"]),
+    "a condition that the row repeats": ("--soak :: Rings the bell when cold.", HOLD + " Rings the bell when cold.", HOLD + " Rings the bell when full.", ["reworded"]),
+    "a clause dropped": ("--soak :: For gas kilns and wood kilns.", HOLD + " Works on gas kilns and on wood kilns.", HOLD + " Works on gas kilns.", ["reworded"]),
+    "a plural in code": ("--soak", HOLD + " Reads `hook`.", HOLD + " Reads `hooks`.", ["touched"]),
+    "a symbol in code": ("--soak", HOLD + " Expands `{+f}`.", HOLD + " Expands `{f}`.", ["touched"]),
+    "a value in a signature": ("--ramp", "- `--ramp turbo`: Heat fast.", "- `--ramp eco`: Heat fast.", ["touched"]),
+    "a sentence that another contains": ("--soak", HOLD + " Rings the bell. Never rings the bell twice.", HOLD + " Never rings the bell twice.", ["touched"]),
+    "a default's mark": ("--ramp", RAMP.replace("`slow`", "`slow` (default)"), RAMP, ["touched"]),
+    "a switch became a list": ("--dry", "- `--dry`: Rehearse.", "- `--dry <how>`: Rehearse. Must be one of `off`, `near` or `far`.", ["choices", "touched"]),
+    "a list in brackets": ("--sort", "- `--sort`: Order [heat|size]", "- `--sort`: Order [heat|size|age]", ["choices"]),
+    "renamed in a sentence": ("--soak", HOLD + "\n\nThe bell rings once `--soak` has run out.", "- `--dwell`: Wait at the top.\n\nThe bell rings once `--dwell` has run out.", ["renamed"]),
+    "a key became a sequence": ("Ctrl+F", "- `Ctrl+F`: Stop every firing.", "- `Ctrl+X Ctrl+S`: Stop every firing.", ["renamed"]),
+    "struck out": ("--soak", HOLD + OTHERS, "- ~~`--soak`: Time to hold the peak temperature.~~" + OTHERS, ["removed"]),
+    "a row that happens to say removed": ("--soak :: Hold until the fumes are removed.", HOLD + OTHERS, "`--soak` was removed in 2.0.\n" + OTHERS, ["removed"]),
+    "a row that happens to say deprecated": ("--soak :: Hold, and list deprecated glazes.", HOLD, HOLD + " Deprecated: use `--dwell`.", ["deprecated"]),
+    "a note below the table": ("--soak", THREE, THREE + "\n\n> **Note:** `--soak` has no effect on gas kilns.", ["touched"]),
+    "a note that names nothing": ("--soak", THREE, THREE + "\n\nThey work only on gas kilns.", ["touched"]),
+    "a footnote": ("--soak", THREE.replace("peak.", "peak.[^1]") + "\n\n## Notes\n\n[^1]: Hourly.", THREE.replace("peak.", "peak.[^1]") + "\n\n## Notes\n\n[^1]: Daily.", ["touched"]),
+    "a banner": ("--soak", "# Flags\n\n" + THREE, "This page is archived.\n\n# Flags\n\n" + THREE, ["touched"]),
+    "an ordered list reordered": ("--soak", "## `--soak`\n\n1. the flag\n2. the file\n3. the dial", "## `--soak`\n\n1. the dial\n2. the file\n3. the flag", ["touched"]),
+    "a list of precedence reordered": ("--soak", "## `--soak`\n\nIn this order:\n\n- the flag\n- the file", "## `--soak`\n\nIn this order:\n\n- the file\n- the flag", ["touched"]),
+    "moved under another heading": ("--soak", f"## Heat\n{OTHERS}\n{HOLD}\n\n## Air\n\nText.", f"## Heat\n{OTHERS}\n\n## Air\n\nText.\n\n{HOLD}", ["touched"]),
+    "its heading now limits it": ("--soak", f"## Options\n\n{HOLD}", f"## Legacy options\n\n{HOLD}", ["touched"]),
+    "under a subheading": ("kiln fire", "## kiln fire\n\nStart.\n\n### Safety\n\nShut the lid.", "## kiln fire\n\nStart.\n\n### Safety\n\nOpen the lid.", ["touched"]),
+    "support that never names it": ("--soak :: Its log is deleted after 30 days.", HOLD + "\n\n## Logs\n\nOld logs are deleted after 30 days.", HOLD + "\n\n## Logs\n\nOld logs are deleted after 7 days.", ["reworded"]),
 }  # fmt: skip
 
 SAME = {
+    "may and might": ("--soak :: It may ring.", HOLD + " It may ring.", HOLD + " It might ring."),
+    "a sentence parted in two": ("--soak", HOLD[:-1] + "; rings the bell.", HOLD + " Rings the bell."),
+    "a build date": ("--soak", "## `--soak`\n\nHold.\n\nLast updated on Mar 3, 2030", "## `--soak`\n\nHold.\n\nLast updated on Mar 4, 2030"),
+    "a token in a URL": ("--soak", HOLD + " Drawn at https://k.test/v?sid=a81f in red.", HOLD + " Drawn at https://k.test/v?sid=77c0 in red."),
+    "the release that brought it": ("--soak", HOLD, HOLD + " Added in `1.2`."),
+    "its heading renamed": ("--soak", f"## Flags\n\n{HOLD}", f"## Options\n\n{HOLD}"),
+    "an unordered list reordered": ("--soak", "## `--soak`\n\n- the flag\n- the file", "## `--soak`\n\n- the file\n- the flag"),
+    "a synopsis gains another flag": ("kiln fire", "## kiln fire\n\n```\nkiln fire [--a] <load>\n```", "## kiln fire\n\n```\nkiln fire [--a] [--b] <load>\n```"),
     "wrapping and markup": ("--soak", HOLD, "* **`--soak`** — Time to *hold*\n  the [peak](x) temperature"),
     "quotes and escapes": ("--soak", HOLD + ' It\'s "hot" - very.', HOLD + " It’s “hot” \\- very\\."),
     "table to list": ("--soak", TABLE, "- `--soak` (duration, default `5m`): Time to hold the peak."),
@@ -74,9 +114,6 @@ SAME = {
     "order of choices": ("--ramp", RAMP, "- `--ramp`: How fast to heat: `fast` or `slow`."),
     "choices lose their markup": ("--ramp", RAMP, "- `--ramp`: How fast to heat (slow, fast)."),
     "order of sentences": ("--soak", HOLD + " Rings the bell.", "- `--soak`: Rings the bell. Time to hold the peak temperature."),
-    "a badge on every entry": ("--soak", THREE, THREE.replace(". |", ". Requires 1.2 or later. |")),
-    "a badge within every entry": ("--soak", THREE, THREE.replace("` | ", "` | Stable ")),
-    "a column on every entry": ("--soak", THREE, THREE.replace("ning |", "ning | Since |").replace("|-|-|", "|-|-|-|").replace("peak. |", "peak. | Only 1.2 |")),
     "thousands": ("--soak", HOLD + " Keeps 24,000 points.", HOLD + " Keeps 24000 points."),
     "true": ("--beep", "- `--beep`: Buzz. Default: `true`", "- `--beep`: Buzz. Enabled by default."),
     "key spelling": ("Ctrl+H", "- `Ctrl+H`: Hold; `Ctrl+C` stops.", "- ctrl + h: Hold; ^C stops."),
@@ -91,7 +128,7 @@ SAME = {
 def test_a_change_is_caught_and_named(name):
     row, then, now, expected = CHANGES[name]
     report = judged(row, then, now)
-    assert (kinds(report), verdicts(report)) == (expected, ["stale"])
+    assert (kinds(report), verdicts(report)) == (expected, ["touched" if expected == ["touched"] else "stale"])
     assert all(finding.evidence for finding in report.to_review)
 
 
@@ -105,18 +142,18 @@ def test_sameness_changes_no_verdict(name):
 def test_a_fixture_against_itself_finds_nothing(name):
     row, then = (CHANGES | SAME)[name][:2]
     report = judged(row, then, then + "\n\n## Elsewhere\n\nUnrelated words.")
-    assert (report.findings, verdicts(report)) == ([], ["fresh"])
+    assert (kinds(report), verdicts(report), listed(report)) == ([], ["fresh"], ["Elsewhere", "Unrelated words."])
 
 
 def test_a_move_between_sources_or_formats_is_no_change():
     moved = "<dl><dt>--soak</dt><dd>Time to hold the peak temperature.</dd></dl>"
     report = judged("--soak", {"a.md": HOLD + OTHERS, "b.html": "<p>Soon."}, {"a.md": OTHERS, "b.html": moved})
-    assert (report.findings, verdicts(report)) == ([], ["fresh"])
+    assert (kinds(report), verdicts(report), listed(report)) == ([], ["fresh"], ["Soon."])
 
 
 def test_a_change_in_one_source_is_not_hidden_by_another_that_lags():
     then, now = (help_text(f"--soak  Time to hold the {what} temperature") for what in ("peak", "lowest"))
-    assert kinds(judged("--soak", {"a.md": HOLD, "help": then}, {"a.md": HOLD, "help": now})) == ["reworded"]
+    assert kinds(judged("--soak", {"a.md": HOLD, "help": then}, {"a.md": HOLD, "help": now})) == ["touched"]
 
 
 @pytest.mark.parametrize(
@@ -125,7 +162,7 @@ def test_a_change_in_one_source_is_not_hidden_by_another_that_lags():
         ("default", "The default of --soak went from 5m to 9m in a.md."),
         ("renamed", "--soak was renamed to --dwell in a.md."),
         ("choices grew", "The choices of --ramp gained medium in a.md."),
-        ("number", 'The text for --soak changed in a.md: "most 3 holds" became "most 4 holds".'),
+        ("number", 'The text for --soak changed in a.md: "3" became "4".'),
     ],
 )
 def test_a_message_is_one_sentence_with_the_values(name, message):
@@ -164,7 +201,7 @@ def test_a_finding_closes_when_the_row_states_what_the_sources_do(name, row, clo
 
 def test_an_id_follows_the_facts_and_nothing_else():
     def ids(now, name="a.md", row="--soak"):
-        return [finding.id for finding in judged(row, {name: TABLE}, {name: now}).findings]
+        return [finding.id for finding in judged(row, {name: TABLE}, {name: now}).to_review]
 
     changed = TABLE.replace("5m", "9m")
     assert ids(changed) == ids(f"# Title\n\n{changed}".replace("9m", "9m0s"), "b.md", "--soak <t> :: Hold.")

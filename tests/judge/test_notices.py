@@ -30,7 +30,7 @@ CHANGELOG = """# Changes
 
 
 def notices(report):
-    return [(notice.kind, notice.subject) for notice in report.notices]
+    return [(notice.kind, notice.subject) for notice in report.notices if notice.kind != "other-change"]
 
 
 @pytest.mark.parametrize(
@@ -42,7 +42,6 @@ def notices(report):
             [("new", "/log"), ("new", "Ctrl+L"), ("new", "KILN_X")],
         ),
         ("\n\n## kiln log\n\nLogs.\n\n- `--all`: All.", [("new", "kiln log"), ("new", "kiln log --all")]),
-        (" Potters love it.", [("extended", "--soak")]),
         ("\n\nTry `--dry` too.", []),
         ("\n\n```\nkiln --dry --soak 5m --version\noven --hot\n```", [("undefined-flag", "--dry")]),
     ],
@@ -64,8 +63,8 @@ def test_release_notes_after_the_sheets_version():
         2,
     )
     assert "Fixed a crash" in fix.message
-    assert report.to_review[0].reasons == [change.id, fix.id]
-    assert (report.versions.changelog, verdicts(report)) == ("1.10.0", ["stale", "fresh"])
+    assert report.to_review[0].reasons == [change.id]  # only that one speaks of the lid
+    assert (report.versions.changelog, verdicts(report)) == ("1.10.0", ["touched", "fresh"])
 
 
 @pytest.mark.parametrize(

@@ -108,7 +108,8 @@ DEPRECATIONS = {
 
 @pytest.mark.parametrize("name", DEPRECATIONS)
 def test_a_deprecation_is_found(name):
-    assert outcome("--soak", *DEPRECATIONS[name]) == (["deprecated"], ["stale"])
+    found, verdict = outcome("--soak", *DEPRECATIONS[name])
+    assert (set(found) - {"touched"}, verdict) == ({"deprecated"}, ["stale"])
 
 
 SHORT_FLAGS = usage("-i  Ask before each step", "-t  Show the temperature", "-j, --jobs N  Kilns to fire at once")

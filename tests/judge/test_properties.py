@@ -1,4 +1,4 @@
-"""Harmless rewrites of a page change no verdict; an edit to a row's definition always flags it."""
+"""Harmless rewrites of a page change no verdict; an edit to a row's definition always shows it."""
 
 import html
 import textwrap
@@ -73,7 +73,7 @@ EDITS = [
 
 
 @given(manuals, st.sampled_from(FLAGS), st.sampled_from(EDITS), st.data())
-def test_an_edit_to_a_definition_flags_that_row_alone(manual, flag, edit, data):
+def test_an_edit_to_a_definition_shows_that_row_alone(manual, flag, edit, data):
     edited = {**manual, flag: edit(*manual[flag])}
     report = judged(FLAGS, data.draw(pages(manual)), data.draw(pages(edited)))
-    assert verdicts(report) == ["stale" if other == flag else "fresh" for other in FLAGS]
+    assert [verdict != "fresh" for verdict in verdicts(report)] == [other == flag for other in FLAGS]

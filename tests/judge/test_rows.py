@@ -1,6 +1,6 @@
 import pytest
 
-from pipeline.judge.rows import subjects_of
+from pipeline.bind.subjects import subjects_of
 from tests.support.judging import help_text, judged, kinds, verdicts
 
 
@@ -78,7 +78,7 @@ def test_a_pin_binds_a_row_and_watches_its_text(pin):
     tool = {"pins": [{"cmd": "burns", **pin}]}
     assert verdicts(judged("burns", PINNED)) == ["unsupported"]
     assert verdicts(judged("burns", PINNED, PINNED.replace("twice", "once"), tool=tool)) == ["fresh"]
-    assert kinds(judged("burns", PINNED, PINNED.replace("200", "100"), tool=tool)) == ["reworded"]
+    assert kinds(judged("burns", PINNED, PINNED.replace("200", "100"), tool=tool)) == ["touched"]
     assert kinds(judged("burns", PINNED, "## Glaze\n\nDip twice.", tool=tool)) == ["removed"]
 
 
@@ -89,7 +89,7 @@ def test_an_exempt_row_is_unchecked_and_needs_no_review():
 
 def test_two_rows_with_one_cmd_share_a_finding():
     report = judged(["--soak :: a", "--soak :: b"], "- `--soak`: Hold.\n- `--x`: X.", "- `--x`: X.")
-    assert [len(finding.rows) for finding in report.findings] == [2]
+    assert [len(finding.rows) for finding in report.to_review] == [2]
 
 
 @pytest.mark.parametrize("field", ["lede", "footerNote"])
@@ -97,7 +97,7 @@ def test_names_in_ledes_and_notes_give_findings_that_belong_to_no_row(field):
     report = judged(
         "--x", "- `--soak`: Hold.\n- `--x`: X.", "- `--x`: X.", **{field: "See `--soak`, `/nope` and `jq`."}
     )
-    assert [(f.kind, f.subject, f.rows) for f in report.findings] == [
+    assert [(f.kind, f.subject, f.rows) for f in report.to_review] == [
         ("removed", "--soak", []),
         ("unsupported", "/nope", []),
     ]

@@ -75,3 +75,13 @@ def test_page_text_cannot_ping_a_channel(space, inbox):
     space.change("buzzer", "@everyone <!channel>")
     tonight(space, target(inbox))
     assert "everyone" in received(inbox)[0] and "@everyone" not in received(inbox)[0]
+
+
+def test_touched_rows_are_only_counted(space, inbox):
+    tonight(space, target(inbox))
+    space.change("before firing.", "before firing. Potters love it.")
+    tonight(space, target(inbox))
+    assert received(inbox) == []
+    space.change("20m", "30m")
+    tonight(space, target(inbox))
+    assert [message.split("\n")[-1] for message in received(inbox)] == ["Touched, and probably still true: 1 row."]

@@ -44,6 +44,26 @@ def test_a_quiet_night_asks_conditionally_and_changes_no_tracked_byte(space):
     assert "if-none-match" in space.site.asked("/flags.md")[1].headers
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "is_stored"),
+    [
+        ("<p>Last updated on Mar 3, 2030", "<p>Last updated on Mar 4, 2030", False),
+        ("<p>Edited <time>3 hours ago</time>", "<p>Edited <time>1 day ago</time>", False),
+        ('<link href="a.css?v=1"><a href="b?sid=x">B</a>', '<link href="a.css?v=2"><a href="b?sid=y">B</a>', False),
+        ("<p>Will be removed on 2030-03-03", "<p>Will be removed on 2030-03-04", True),
+        ("<p>Ask https://k.test/a?limit=10", "<p>Ask https://k.test/a?limit=20", True),
+        ("<script>show('Hot')</script>", "<script>show('Cold')</script>", True),
+    ],
+)
+def test_any_reading_is_stored_unless_only_a_stamp_differs(space, old, new, is_stored):
+    space.write_sheet(sources=["/flags.md", "/a.html"])
+    for text in (old, new):
+        before = space.files("snapshots/kiln/latest")
+        space.site.pages["/a.html"] = f"<p>Text</p>{text}"
+        space.night()
+    assert (space.files("snapshots/kiln/latest") != before) is is_stored
+
+
 def test_a_fresh_clone_with_windows_line_ends_gives_the_same_findings(space, tmp_path):
     space.night()
     space.change("20m", "30m")
@@ -100,7 +120,7 @@ def test_a_source_added_since_the_review_is_watched_from_its_first_reading(space
     space.write_sheet(["--vent"], ["/flags.md", "/more.md"])
     assert verdicts(space.night()) == ["fresh"]
     space.change("5", "9", "/more.md")
-    assert kinds(space.night()) == ["reworded"]
+    assert kinds(space.night()) == ["touched"]
 
 
 def test_a_broken_sheet_is_named_and_the_others_are_checked(space):

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pipeline.read.index import links_in
-from pipeline.read.releases import entries_of
+from pipeline.read.releases import releases_in
 from tests.support.judging import judged, page
 
 PIECES = [
@@ -72,7 +72,7 @@ rows = (
 def test_readers(text, name):
     read = page(text, name)
     assert all(passage.line >= 1 for passage in read.passages)
-    assert all(entry.text for entry in entries_of(read, None))
+    assert all(entry.text for entry in releases_in(read, None))
     assert all(link.startswith("http") for link in links_in(text, "https://docs.test/")[0])
 
 

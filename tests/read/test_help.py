@@ -136,3 +136,17 @@ def test_width_changes_nothing(width):
 def test_an_alias_entry_shares_its_targets_definition():
     then = "Usage of kiln:\n  -s      Short alias for --soak\n  --soak  Hold the peak (default 20m0s)\n"
     assert kinds(judged("kiln -s", {"help": then}, {"help": then.replace("20m", "30m")})) == ["default"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Usage: kiln command\n\nMost used commands:\n  fire - Start a firing\n  cool - Let it cool\n",
+        "USAGE\n  kiln <command> [flags]\n\nCORE COMMANDS\n  fire:   Start a firing\n  cool:   Let it cool\n",
+        "Usage: kiln [command]\n\nMind your pots:\n  f, fire   Start a firing\n     cool   Let it cool\n",
+        "Usage:\nkiln fire <load>\nkiln cool [--fast]\n",
+        "Usage: kiln <command>\n\nAll commands:\n\n    cool, fire,\n    load, vent\n",
+    ],
+)
+def test_other_ways_to_list_commands(text):
+    assert verdicts(judged(["kiln fire", "kiln glaze"], {"help": text})) == ["fresh", "unsupported"]

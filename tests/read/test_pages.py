@@ -28,6 +28,9 @@ LAYOUTS = {
     "pasted help.md": "```\nOptions:\n  --beep         Buzz\n  --soak <time>  Hold the peak (default 20m)\n```",
     "front matter.md": "---\ntitle: Flags\n---\nimport X from 'x'\n\n- `--soak`: Hold the peak (default 20m).",
     "deep list.md": "".join(f"{'  ' * n}- level\n" for n in range(30)) + "\n- `--soak`: Hold the peak (default 20m).",
+    "directive.md": "Flags\n=====\n\n.. option:: --soak <time>\n\n   Hold the peak. Default: ``20m``\n\n.. include:: x\n",
+    "option list.md": "See :ref:`flags`.\n\n--soak=TIME  Hold the peak (default 20m).\n--beep       Buzz.\n",
+    "markdown.html": "# Flags\n\n- `--soak`: Hold the peak (default 20m).",
     "terms.html": (
         "<dl><dt><span>--soak</span> <i>time</i><a class=headerlink>¶</a></dt>"
         "<dd><p>Hold the peak.<p>Defaults to <code>20m</code>.</dl>"
@@ -61,6 +64,8 @@ def test_a_definition_reads_alike_in_every_layout(name):
         ("### KILN_<NAME>_HOME\n\nWhere.", ["KILN_*_HOME"]),
         ("- `$HOME/.kiln/`: Files.", ["~/.kiln"]),
         ("```\nkiln fire [--dry-run] [--ramp slow|fast] <program>\n```", ["--dry-run", "--ramp"]),
+        ("```\nKILN_HOME   Where it lives\nKILN_LOG    What it notes\n```", ["KILN_HOME", "KILN_LOG"]),
+        ("- [`--soak`](#soak)\n- [`--beep`](#beep)", []),
         ("Pass `--soak` to hold.\n\n- Note: it is hot.\n- Delete: removes it.", []),
     ],
 )
@@ -69,14 +74,19 @@ def test_which_names_are_defined(text, names):
 
 
 def test_html_is_read_without_the_site_around_it():
-    html = """<header>Shop</header><nav>Menu</nav><main><aside>On this page</aside><script>var nonce</script>
-    <p>One</p><p>Two <b>bold</b></p><aside class="note">Hot</aside></main><footer>Legal</footer>"""
-    assert page(html, "a.html").texts == ["One", "Two bold", "Hot"]
+    html = """<header>Shop</header><div role=alert>Archived</div>
+    <nav>Menu</nav><main><aside><a href=a>Up</a> <a href=b>On</a></aside><script>var nonce</script>
+    <p>One</p><p>Two <b>bold</b></p><aside>Hot <s>cold</s></aside></main><footer>Legal</footer>"""
+    assert page(html, "a.html").texts == ["Archived", "One", "Two bold", "Hot"]
 
 
 def test_minified_html_gets_a_line_for_each_block():
     html = lay_out("<main><h1>T</h1><p>One</p><ul><li>Two</li></ul></main>")
-    assert [html.split("\n")[p.line - 1][:7] for p in page(html, "a.html").passages] == ["<p>One<", "<li>Two"]
+    assert [html.split("\n")[p.line - 1][:7] for p in page(html, "a.html").passages] == [
+        "<h1>T</",
+        "<p>One<",
+        "<li>Two",
+    ]
     assert lay_out(html) == html
 
 
@@ -89,7 +99,7 @@ def test_a_placeholder_is_not_taken_for_a_tag():
 
 def test_another_products_tab_is_marked():
     read = page("# Keys\n\n## Desktop App\n\n- `Ctrl+K`: Search.\n\n## CLI\n\n- `Ctrl+K`: Approve.")
-    assert [passage.foreign for passage in read.passages] == [True, False]
+    assert [passage.foreign for passage in read.passages if passage.names] == [True, False]
 
 
 @pytest.mark.parametrize(("name", "text"), [("a.html", "<div>" * 50_000), ("a.md", ">" * 50_000 + " x")])
@@ -107,3 +117,10 @@ def test_absurd_nesting_is_refused(name, text):
 )
 def test_meta_refresh(html, target):
     assert refresh_target(html) == target
+
+
+def test_restructured_text_includes_no_file(tmp_path):
+    (secret := tmp_path / "secret.txt").write_text("Hidden words")
+    directives = (f"include:: {secret}", f"raw:: html\n   :file: {secret}", f"csv-table::\n   :file: {secret}")
+    text = page("Shown.\n\n" + "".join(f".. {directive}\n\n" for directive in directives)).text
+    assert "Shown" in text and "Hidden" not in text

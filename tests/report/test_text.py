@@ -1,10 +1,12 @@
 import re
 
 import comrak
+import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from pipeline.model.report import Report
 from pipeline.report import markdown, terminal
+from pipeline.report.marks import comparisons
 from tests.support.judging import TODAY, help_text, judged
 
 HOSTILE = "\\<img src=x\\> !\\[i\\](http://x.test/i.png) @octo #12 \\*\\*b\\*\\* \\`\\`x www.x.test \x1b[2J\u202e"
@@ -23,8 +25,8 @@ def test_a_conflict_shows_both_sides_with_their_lines():
     text = as_markdown(
         judged("--soak", {"help": help_text("--soak  Hold (default 0s)"), "a.md": "\n- `--soak`: Default: `5m`"})
     )
-    assert "- Says `0s`, `kiln --help, line 5`: `Hold (default 0s)`" in text
-    assert "- Says `5m`, [`a.md, line 2`](https://docs.test/a.md): `Default: 5m`" in text
+    assert "- Says 0s, `kiln --help, line 5`: `Hold (default` **`0s`** `)`" in text
+    assert "- Says 5m, [`a.md, line 2`](https://docs.test/a.md): `Default:` **`5m`**" in text
 
 
 def test_quoted_text_stays_text_in_markdown():
@@ -48,5 +50,26 @@ def test_markdown_fits_an_issue_and_says_what_it_left_out():
     flags = [f"--flag-{n}" for n in range(300)]
     then = "".join(f"- `{flag}`: Sets the amount of part {flag[2:]}.\n" for flag in flags)
     text = as_markdown(judged(flags, then, then.replace("amount", "colour")))
-    shown = text.count("### reworded")
+    shown = text.count("### touched")
     assert len(text) <= 65_536 and shown > 100 and f"Left out to fit an issue: {300 - shown} findings" in text
+
+
+@pytest.mark.parametrize(
+    ("now", "sides"),
+    [
+        ("Hold the peak. Ring the gong.", [["Ring the [bell].", "Ring the [gong]."]]),
+        ("Hold the peak.", [["Ring the bell.", "Nothing took its place."]]),
+        ("Hold the peak. Ring the bell. Vent it.", [["Nothing; this text is new.", "Vent it."]]),
+        (
+            "Hold the peak, then Ring the bell twice.",
+            [["Hold the peak[.] Ring the bell.", "Hold the peak[, then] Ring the bell [twice]."]],
+        ),
+    ],
+)
+def test_a_change_shows_both_sides_whole_and_marks_only_what_differs(now, sides):
+    def shown(column):
+        quotes = ("".join(f"[{text}]" if marked else text for text, marked in quote.pieces) for quote in column.quotes)
+        return " ".join(quotes) or column.instead
+
+    [finding] = judged("--soak", "- `--soak`: Hold the peak. Ring the bell.", f"- `--soak`: {now}").findings
+    assert [[shown(column) for column in columns] for columns in comparisons(finding)] == sides

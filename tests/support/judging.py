@@ -61,6 +61,11 @@ def kinds(report):
     return sorted(finding.kind for finding in report.to_review)
 
 
+def listed(report):
+    """The changes that no row rests on, as quoted."""
+    return [quote.quote for notice in report.notices if notice.kind == "other-change" for quote in notice.evidence]
+
+
 def verdicts(report):
     return [row.verdict for row in report.rows]
 

@@ -1,137 +1,180 @@
-"""A fact about the subject has changed since the baseline. A row that states the new fact has no finding."""
+"""A fact about the subject has changed. A row that states the new fact has no finding."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator
 
+from pipeline.bind.claims import Claim
+from pipeline.bind.lookup import Lookup, Matches
+from pipeline.diff.changes import Change, Event
+from pipeline.diff.compare import Diff
+from pipeline.diff.cosmetic import Wording
+from pipeline.diff.facts import Fact, FactChange
 from pipeline.judge import edits
-from pipeline.judge.accounts import Account, Fact, Said, Stated, accounts
-from pipeline.judge.catalog import Excerpt
-from pipeline.judge.changes import Change, Pair
-from pipeline.judge.describe import gained_and_lost
-from pipeline.judge.drafts import QUOTED, Draft, clip, places
-from pipeline.judge.evidence import Seen, Trace
+from pipeline.judge.drafts import QUOTED, Draft, paired, places
 from pipeline.judge.rules.conflicts import rival_choices, rival_defaults
+from pipeline.judge.rules.wording import gained_and_lost
 from pipeline.model.finding import Evidence, Kind
+from pipeline.read.definitions import Definition
+from pipeline.read.facts.arguments import arguments_of
 from pipeline.read.facts.defaults import Default
 from pipeline.read.facts.standing import Standing, successor_in
 from pipeline.read.facts.values import agree, value_of
 from pipeline.read.names import Type
+from pipeline.read.passages import VALUE
 from pipeline.read.statements import Statement
+from pipeline.read.words import stems
 
 ALIAS_OF = re.compile(r"(?:\w+: )?(?:an? )?(?:\w+ )?alias (?:for|of) `([^`]+)`", re.IGNORECASE)  # "Alias for `/b`."
-SAYS_DEPRECATED = re.compile(r"deprecat|obsolete", re.IGNORECASE)
 
 
-def _grouped(pairs: list[Pair], fact: Fact) -> dict[Change, list[Pair]]:
+def fact_changes(lookup: Lookup, diff: Diff, fact: Fact) -> list[list[FactChange]]:
     """The same change in several sources is one finding."""
     groups = defaultdict(list)
-    for pair in pairs:
-        if fact in pair.changes:
-            groups[pair.changes[fact]].append(pair)
-    return groups
+    for definition in () if lookup.is_missing else lookup.then.definitions:
+        for change in diff.facts_of(definition):
+            if change.fact is fact:
+                groups[change.basis].append(change)
+    return list(groups.values())
 
 
-def _where(group: list[Pair]) -> str:
-    return places(pair.now.source for pair in group)
+def named_by_facts(lookup: Lookup, diff: Diff) -> Iterator[Change]:
+    """The changes that say no more than the rules here do, whether or not the row has caught up with them."""
+    for fact in (Fact.DEFAULT, Fact.CHOICES, Fact.ALIASES):
+        for changed in (each for group in fact_changes(lookup, diff, fact) for each in group):
+            changes = diff.changes_in([*changed.then.statements, *changed.now.statements])
+            yield from (change for change in changes if _says_no_more(change, changed))
+    said = [found.standing[Standing.DEPRECATED] for found in _newly_deprecated(lookup)]
+    said += [alias[1]] if (alias := _new_alias_target(lookup)) else []
+    for statement in said:
+        paragraph = (s for found in lookup.now.definitions for s in found.statements if s.line == statement.line)
+        for change in diff.changes_in([statement, *(s for s in paragraph if s.origin is statement.origin)]):
+            if statement in change.now or change.event is Event.GAINED:
+                yield change
 
 
-def default_changed(trace: Trace, pairs: list[Pair]) -> Iterator[Draft]:
-    for change, group in _grouped(pairs, "default").items():
-        sides = [(_default(pair.then, change.lost), _default(pair.now, change.gained)) for pair in group]
-        old, new = sides[0]
-        claimed = [default for default, _ in trace.claim.facts(trace.subject).defaults]
-        if any(agree(own.written, new.fact.written) and own.condition == new.fact.condition for own in claimed):
+def _says_no_more(change: Change, changed: FactChange) -> bool:
+    values, first = changed.lost + changed.gained, change.statements[0]
+    if change.event is Event.EDITED and first.is_head:
+        was, is_now = (len(arguments_of(side[0].passage)) for side in (change.then, change.now))
+        return changed.fact is Fact.CHOICES or (changed.fact is Fact.ALIASES and was == is_now)
+    if first.label == VALUE and not (change.then and change.now):
+        bullet = next(part.text for part in first.passage.parts if part.line == first.line and part.label == VALUE)
+        return bullet.partition(" ")[0].strip("`\"':").lower() in values
+    if first.is_code:
+        return change.old_stems ^ change.new_stems <= stems(" ".join(values))
+    if changed.fact is Fact.DEFAULT and any(s.default and s.default.condition for s in change.statements):
+        return True  # the condition is part of the fact
+    return all(map(Wording(change.now, values).says, change.then)) and all(
+        map(Wording(change.then, values).says, change.now)
+    )
+
+
+def _where(group: list[FactChange]) -> str:
+    return places(change.now.source for change in group)
+
+
+def default_changed(claim: Claim, lookup: Lookup, diff: Diff) -> Iterator[Draft]:
+    claimed = [default for default, _ in claim.facts(lookup.subject).defaults]
+    for group in fact_changes(lookup, diff, Fact.DEFAULT):
+        sides = [(_default(change.then, change.lost), _default(change.now, change.gained)) for change in group]
+        (old, _), (new, _) = sides[0]
+        if any(agree(own.written, new.written) and own.condition == new.condition for own in claimed):
             continue
-        message = f"The default of {trace.title} went from {_in_words(old)} to {_in_words(new)} in {_where(group)}."
-        evidence = [stated.said.cite() for both in sides[:QUOTED] for stated in both]
-        basis = (*old.fact.condition, *change.basis, *new.fact.condition)
-        draft = Draft(Kind.DEFAULT, trace.title, basis, message, evidence, weight=bool(claimed))
-        if claimed and not new.fact.condition and not rival_defaults(trace):
-            draft.edits = edits.set_default(trace.claim, new.fact.written)
+        how = "has changed" if old.condition or new.condition else f"went from {_shown(old)} to {_shown(new)}"
+        draft = Draft(
+            Kind.DEFAULT,
+            lookup.title,
+            (*old.condition, *group[0].basis, *new.condition),
+            f"The default of {lookup.title} {how} in {_where(group)}.",
+            paired([statement.cite_with_head() for _, statement in both] for both in sides[:QUOTED]),
+            weight=bool(claimed),
+        )
+        if claimed and not new.condition and not rival_defaults(lookup):
+            draft.edits = edits.set_default(claim, new.written)
         yield draft
 
 
-def _default(account: Account, among: tuple[str, ...]) -> Stated[Default]:
-    return next(stated for stated in account.defaults if value_of(stated.fact.written) in among)
+def _default(definition: Definition, among: tuple[str, ...]) -> tuple[Default, Statement]:
+    return next(stated for stated in definition.facts.defaults if value_of(stated[0].written) in among)
 
 
-def _in_words(stated: Stated[Default]) -> str:
-    default, said = stated
-    if default.condition:
-        return '"' + clip(said.statement.prose[default.at :].rstrip(".").replace("`", ""), 90) + '"'
+def _shown(default: Default) -> str:
     return default.written or '""'
 
 
-def choices_changed(trace: Trace, pairs: list[Pair]) -> Iterator[Draft]:
-    for change, group in _grouped(pairs, "choices").items():
-        lists = [account.choices for pair in group[:QUOTED] for account in (pair.then, pair.now) if account.choices]
-        offered = lists[-1].fact
-        was_known = (all(map(account.has, offered.values)) for account in accounts(trace.then.live).values())
-        if not group[0].then.choices and any(was_known):
+def choices_changed(claim: Claim, lookup: Lookup, diff: Diff) -> Iterator[Draft]:
+    claimed = claim.choices(lookup.subject)
+    for group in fact_changes(lookup, diff, Fact.CHOICES):
+        change = group[0]
+        assert change.now.facts.choices
+        offered = change.now.facts.choices[0]
+        if not change.then.facts.choices and any(all(map(found.has, offered.values)) for found in lookup.then.live):
             continue  # another source listed them all along
-        claimed = trace.claim.choices(trace.subject)
         if claimed and claimed.lowered == offered.lowered:
             continue
-        message = f"The choices of {trace.title} {gained_and_lost(change)} in {_where(group)}."
-        evidence = [stated.said.cite() for stated in lists]
-        draft = Draft(Kind.CHOICES, trace.title, change.basis, message, evidence, weight=bool(claimed))
-        if claimed and not rival_choices(trace):
-            draft.edits = edits.set_choices(trace.claim, trace.subject, offered.values)
+        message = f"The choices of {lookup.title} {gained_and_lost(change.lost, change.gained)} in {_where(group)}."
+        evidence = paired([_list_of(each.then), _list_of(each.now)] for each in group[:QUOTED])
+        draft = Draft(Kind.CHOICES, lookup.title, change.basis, message, evidence, weight=bool(claimed))
+        if claimed and not rival_choices(lookup):
+            draft.edits = edits.set_choices(claim, lookup.subject, offered.values)
         yield draft
 
 
-def aliases_changed(trace: Trace, pairs: list[Pair]) -> Iterator[Draft]:
-    claim = trace.claim
-    for change, group in _grouped(pairs, "aliases").items():
-        known = {alias for account in accounts(trace.then.definitions).values() for alias in account.aliases}
-        change = change._replace(gained=tuple(alias for alias in change.gained if alias not in known))
-        claimed = {*claim.facts(trace.subject).aliases, *claim.literals, *(s.name.text for s in claim.subjects)}
-        names_a_lost_one = not claimed.isdisjoint(change.lost)
-        has_caught_up = change.gained and claimed.issuperset(change.gained) and not names_a_lost_one
-        if has_caught_up or not (change.gained or change.lost):
+def _list_of(definition: Definition) -> Evidence:
+    return (definition.facts.choices[1] if definition.facts.choices else definition.head).cite_with_head()
+
+
+def aliases_changed(claim: Claim, lookup: Lookup, diff: Diff) -> Iterator[Draft]:
+    for group in fact_changes(lookup, diff, Fact.ALIASES):
+        known = {alias for definition in lookup.then.definitions for alias in definition.facts.aliases}
+        lost, gained = [*group[0].lost], [alias for alias in group[0].gained if alias not in known]
+        claimed = {*claim.facts(lookup.subject).aliases, *claim.literals, *(s.name.text for s in claim.subjects)}
+        names_a_lost_one = not claimed.isdisjoint(lost)
+        if (gained and claimed.issuperset(gained) and not names_a_lost_one) or not (gained or lost):
             continue
-        nouns = ("the key", "the keys") if trace.subject.name.type is Type.KEY else ("the alias", "the aliases")
-        message = f"{trace.title} {gained_and_lost(change, *nouns)} in {_where(group)}."
-        evidence = [_names_of(account) for pair in group[:QUOTED] for account in (pair.then, pair.now)]
-        yield Draft(Kind.ALIAS, trace.title, change.basis, message, evidence, weight=names_a_lost_one)
+        nouns = ("the key", "the keys") if lookup.subject.name.type is Type.KEY else ("the alias", "the aliases")
+        message = f"{lookup.title} {gained_and_lost(lost, gained, *nouns)} in {_where(group)}."
+        evidence = paired([_names_of(change.then), _names_of(change.now)] for change in group[:QUOTED])
+        yield Draft(Kind.ALIAS, lookup.title, (*lost, "→", *gained), message, evidence, weight=names_a_lost_one)
 
 
-def _names_of(account: Account) -> Evidence:
+def _names_of(definition: Definition) -> Evidence:
     """Where the aliases are stated; with none, the head of the entry."""
-    first = account.excerpts[0]
-    head = Said(first, Statement(first.passage.line, first.passage.signature or first.passage.text))
-    return next(reversed(account.aliases.values()), head).cite()
+    return next(reversed(definition.facts.aliases.values()), definition.head).cite()
 
 
-def became_alias(trace: Trace, _: list[Pair]) -> Iterator[Draft]:
+def became_alias(claim: Claim, lookup: Lookup, _: Diff) -> Iterator[Draft]:
     """An entry of its own now only points to another name."""
-    if trace.shelf.is_unchanged or not trace.then.live or _alias_target(trace.then):
+    if (found := _new_alias_target(lookup)) and found[0] not in claim.literals:
+        target, statement = found
+        message = f"{lookup.subject} is now an alias of {target} in {places([statement.source])}."
+        evidence = paired([[lookup.then.live[0].cite(), statement.cite_with_head()]])
+        yield Draft(Kind.ALIAS, str(lookup.subject), ("of", target), message, evidence)
+
+
+def _new_alias_target(lookup: Lookup) -> tuple[str, Statement] | None:
+    def target(side: Matches) -> tuple[str, Statement] | None:
+        openings = (statement for definition in side.live for statement in definition.statements[1:2])
+        return next(((found[1], s) for s in openings if (found := ALIAS_OF.match(s.text))), None)
+
+    return (
+        target(lookup.now) if lookup.then is not lookup.now and lookup.then.live and not target(lookup.then) else None
+    )
+
+
+def _newly_deprecated(lookup: Lookup) -> list[Definition]:
+    if any(definition.is_deprecated for definition in lookup.then.definitions):
+        return []
+    return [definition for definition in lookup.now.definitions if definition.is_deprecated]
+
+
+def deprecated(claim: Claim, lookup: Lookup, _: Diff) -> Iterator[Draft]:
+    if not (now := _newly_deprecated(lookup)) or claim.facts(lookup.subject).standing:
         return
-    if (found := _alias_target(trace.now)) and found.fact not in trace.claim.literals:
-        message = f"{trace.subject} is now an alias of {found.fact} in {places([found.said.source])}."
-        evidence = [trace.then.live[0].cite(), found.said.cite()]
-        yield Draft(Kind.ALIAS, str(trace.subject), ("of", found.fact), message, evidence)
-
-
-def _alias_target(seen: Seen) -> Stated[str] | None:
-    openings = (Said(excerpt, excerpt.statements[0]) for excerpt in seen.live if excerpt.statements)
-    return next((Stated(found[1], said) for said in openings if (found := ALIAS_OF.match(said.statement.text))), None)
-
-
-def deprecated(trace: Trace, _: list[Pair]) -> Iterator[Draft]:
-    if trace.shelf.is_unchanged or SAYS_DEPRECATED.search(trace.claim.prose):
-        return
-    now = _deprecating(trace.now) + _deprecating(trace.left)
-    if not now or any(excerpt.source not in trace.shelf.added for excerpt in _deprecating(trace.then)):
-        return
-    successor = successor_in(" ".join(statement.text for statement in now[0].statements))
-    evidence = [excerpt.cite() for excerpt in trace.then.backing[:1]]
-    evidence += [excerpt.cite(excerpt.facts.standing[Standing.DEPRECATED]) for excerpt in now[:QUOTED]]
+    said = [definition.standing[Standing.DEPRECATED] for definition in now]
+    successor = successor_in(" ".join(s.text for s in now[0].statements if s.line >= said[0].line))
     instead = f", in favour of {successor}" if successor else ""
-    message = f"{trace.title} is now deprecated in {places(excerpt.source for excerpt in now)}{instead}."
-    yield Draft(Kind.DEPRECATED, trace.title, (successor or "",), message, evidence)
-
-
-def _deprecating(seen: Seen) -> list[Excerpt]:
-    return [excerpt for excerpt in (*seen.definitions, *seen.remarks) if excerpt.is_deprecated]
+    message = f"{lookup.title} is now deprecated in {places(definition.source for definition in now)}{instead}."
+    evidence = [*lookup.then.cite(1), *(statement.cite_with_head() for statement in said[:QUOTED])]
+    yield Draft(Kind.DEPRECATED, lookup.title, (successor or "",), message, evidence)

@@ -1,83 +1,75 @@
-"""The row states a fact, the sources state another outright, and no change since the baseline explains it."""
+"""The row states a fact, the sources state another outright, and no change explains it."""
 
 from collections.abc import Iterator
 
+from pipeline.bind.claims import Claim
+from pipeline.bind.lookup import Lookup
+from pipeline.diff.compare import Diff
+from pipeline.diff.facts import Fact
 from pipeline.judge import edits
-from pipeline.judge.accounts import Account, Fact, accounts
-from pipeline.judge.changes import Pair
-from pipeline.judge.drafts import QUOTED, Draft, clip, listed, places
-from pipeline.judge.evidence import Trace
-from pipeline.judge.rules.conflicts import closed_list, plain_defaults, rival_choices, rival_defaults
+from pipeline.judge.drafts import QUOTED, Draft, few, listed, places
+from pipeline.judge.rules.conflicts import rival_choices, rival_defaults
+from pipeline.judge.rules.facts import fact_changes
 from pipeline.model.finding import Kind
 from pipeline.read.facts.choices import Firmness
 from pipeline.read.facts.values import agree, contradict, unquote, value_of
 
 
-def _accounts(trace: Trace, pairs: list[Pair], fact: Fact) -> list[Account]:
-    """What the sources say now, unless this fact has changed: that is another finding."""
-    if any(fact in pair.changes for pair in pairs):
-        return []
-    return list(accounts([*trace.now.live, *trace.now.remarks]).values())
-
-
-def default_differs(trace: Trace, pairs: list[Pair]) -> Iterator[Draft]:
-    own = [default for default, _ in trace.claim.facts(trace.subject).defaults]
-    if len(own) != 1 or own[0].condition or not value_of(own[0].written) or not trace.claim.is_about_one_thing:
+def default_differs(claim: Claim, lookup: Lookup, diff: Diff) -> Iterator[Draft]:
+    own = [default for default, _ in claim.facts(lookup.subject).defaults]
+    if len(own) != 1 or own[0].condition or not value_of(own[0].written) or not claim.is_about_one_thing:
         return
-    claimed, found = own[0].written, _accounts(trace, pairs, "default")
-    if any(agree(claimed, default.written) for account in found for default, _ in account.defaults):
+    claimed, found = own[0].written, lookup.now.definitions
+    if own[0].at < own[0].span[0] and claimed not in map(unquote, claim.literals):
+        return  # "Bottom-up (the default)" describes a value, and need not spell it
+    if any(agree(claimed, default.written) for definition in found for default, _ in definition.facts.defaults):
         return
-    stated = [stated for account in found for stated in plain_defaults(account) if contradict(claimed, stated.fact)]
-    if stated and not rival_defaults(trace) and not any(pair.dropped(claimed) for pair in pairs):
-        value, where = stated[0].fact, places(said.source for _, said in stated)
+    stated = [stated for definition in found for stated in definition.plain_defaults if contradict(claimed, stated[0])]
+    was_there = any(d.has(claimed) for d in lookup.then.definitions) and not any(d.has(claimed) for d in found)
+    if stated and not (rival_defaults(lookup) or was_there or fact_changes(lookup, diff, Fact.DEFAULT)):
+        value, where = stated[0][0], places(statement.source for _, statement in stated)
         yield Draft(
             Kind.MISMATCH,
-            trace.title,
+            lookup.title,
             ("default", value_of(claimed), value_of(value)),
-            f"The row gives the default of {trace.title} as {claimed}, but it is {value} in {where}.",
-            [said.cite() for _, said in stated[:QUOTED]],
-            edits=edits.set_default(trace.claim, value),
+            f"The row gives the default of {lookup.title} as {claimed}, but it is {value} in {where}.",
+            [statement.cite_with_head() for _, statement in stated[:QUOTED]],
+            edits=edits.set_default(claim, value),
         )
 
 
-def choices_differ(trace: Trace, pairs: list[Pair]) -> Iterator[Draft]:
+def choices_differ(claim: Claim, lookup: Lookup, diff: Diff) -> Iterator[Draft]:
     """The row lists other choices, or passes a value that is none of them."""
-    subject, claim = trace.subject, trace.claim
+    subject, found = lookup.subject, lookup.now.definitions
     own = claim.choices(subject) if subject.choices or claim.is_about_one_thing else None
     claimed = own.lowered if own and own.firmness > Firmness.LOOSE else frozenset()
     if not claimed and not subject.value:
         return
-    found = _accounts(trace, pairs, "choices")
-    lists = list(filter(None, map(closed_list, found)))
-    if not lists or rival_choices(trace):
+    lists = [definition.closed_list for definition in found if definition.closed_list]
+    if not lists or rival_choices(lookup) or fact_changes(lookup, diff, Fact.CHOICES):
         return
-    choices, offered = lists[0].fact, frozenset().union(*(stated.fact.lowered for stated in lists))
+    choices, offered = lists[0][0], frozenset().union(*(each.lowered for each, _ in lists))
     is_comparable = not claimed.isdisjoint(offered) if claimed else choices.firmness is Firmness.LABELLED
     given = claimed or {(subject.value or "").lower()}
-    extra = sorted(value for value in given - offered if value and not any(account.has(value) for account in found))
+    extra = sorted(value for value in given - offered if value and not any(d.has(value) for d in found))
     named = {"", *claimed, *(unquote(literal).lower() for literal in claim.literals)}
-    left_out = sorted(offered.intersection(*(stated.fact.lowered for stated in lists)) - named) if claimed else []
+    left_out = sorted(offered.intersection(*(each.lowered for each, _ in lists)) - named) if claimed else []
     if is_comparable and (extra or left_out):
-        fault = f"gives {listed(extra)} for" if extra else f"leaves {clip(listed(left_out))} out of the choices of"
-        where = places(said.source for _, said in lists)
+        fault = f"gives {listed(extra)} for" if extra else f"leaves {few(left_out, 6)} out of the choices of"
+        where = places(statement.source for _, statement in lists)
         yield Draft(
             Kind.MISMATCH,
-            trace.title,
+            lookup.title,
             ("choices", *extra, "→", *sorted(offered)),
-            f"The row {fault} {trace.title}, but the choices are {clip(listed(choices.values), 120)} in {where}.",
-            [said.cite() for _, said in lists[:QUOTED]],
+            f"The row {fault} {lookup.title}, but the choices are {few(choices.values, 12)} in {where}.",
+            [statement.cite_with_head() for _, statement in lists[:QUOTED]],
             weight=bool(extra),
             edits=edits.set_choices(claim, subject, choices.values) if claimed else [],
         )
 
 
-def alias_differs(trace: Trace, _: list[Pair]) -> Iterator[Draft]:
-    claim, shelf = trace.claim, trace.shelf
-    if not claim.is_about_one_thing or not trace.now.live or shelf.blind:
-        return
-    for alias in claim.facts(trace.subject).aliases:
-        word, pages = alias.rpartition(" ")[2], (catalog.text.page for catalog in (*shelf.then, *shelf.now))
-        if not any(word in page.text or word in {name.text for name in page.names} for page in pages):
-            message = f"The row gives {alias} as an alias of {trace.title}, but no source has that name."
-            evidence = [excerpt.cite() for excerpt in trace.now.live[:QUOTED]]
-            yield Draft(Kind.MISMATCH, trace.title, ("alias", alias), message, evidence)
+def alias_differs(claim: Claim, lookup: Lookup, diff: Diff) -> Iterator[Draft]:
+    for alias in claim.facts(lookup.subject).aliases if claim.is_about_one_thing and lookup.now.live else ():
+        if not diff.ever_holds(alias.rpartition(" ")[2]):
+            message = f"The row gives {alias} as an alias of {lookup.title}, but no source has that name."
+            yield Draft(Kind.MISMATCH, lookup.title, ("alias", alias), message, lookup.now.cite(QUOTED))

@@ -3,34 +3,74 @@
 import re
 from typing import NamedTuple
 
+from pipeline.read.facts.choices import choices_in_signature
+from pipeline.read.names import Type
 from pipeline.read.passages import Passage
 from pipeline.read.words import word_set
 
-# <file>, [FILE], {a,b}, FILE, or a type such as "duration"
-PLACEHOLDER = re.compile(r"\[=?([^\[\]]*)\]|[<{]([^<>{}]*)[>}]|(?<=[ =`])([A-Z][A-Z_.=-]*|[a-z]+)(?![\w:-])")
+# <file>, [FILE], {a,b}, FILE, or a bare word, which is a type or a value
+PLACEHOLDER = re.compile(
+    r"\[=?([^\[\]]*)\]|[<{]([^<>{}]*)[>}]|(?<=[ =`])([A-Z][A-Z_.=-]*|([a-z\d][a-z\d.]*))(?![\w:-])"
+)
 NOT_AN_ARGUMENT = re.compile(r"options?|flags?|(?:sub)?command|no-?|-.*|or|and", re.IGNORECASE)
 UNITS = word_set("ms millis milliseconds seconds secs minutes hours days bytes kb mb percent int float duration")
+# "[boolean]", "Type: `string`", "(number)", or a cell of its own
+TYPE = re.compile(r"(?:Type: |[(\[])?`?(bool|string|num|int|float|array|object)(?:ean|ber|eger)?`?[)\]]?:?", re.I)
+NUMBERS = {"int": "num", "float": "num"}
+SIGN = re.compile(r"[^\w\x00-\x7f·–—…]")
+LONGEST_SIGNATURE = 400  # characters
 
 
 class Argument(NamedTuple):
     required: bool
-    unit: str
+    word: str
+    is_bare: bool  # it may be a value that is meant as it stands
+
+    @property
+    def described(self) -> str:
+        return "an argument" if self.required else "an optional argument"
 
 
-def arguments_of(passage: Passage) -> set[Argument]:
-    signature = passage.signature[:400]
+def arguments_of(passage: Passage) -> list[Argument]:
+    if passage.names[0].type not in (Type.FLAG, Type.COMMAND, Type.SUBCOMMAND, Type.SLASH):
+        return []
+    signature = passage.signature[:LONGEST_SIGNATURE]
     for name in passage.names:
         signature = re.sub(rf"(?<![\w-]){re.escape(name.text)}(?![\w-])", " ", signature)
-    found = set()
-    for optional, *required in PLACEHOLDER.findall(signature):
-        word = (optional or "".join(required)).strip("<>.").lower()
+    found = []
+    for optional, bracketed, plain, bare in PLACEHOLDER.findall(signature):
+        word = (optional or bracketed or plain).strip("<>.").lower()
         if word and not NOT_AN_ARGUMENT.fullmatch(word):
-            found.add(Argument(not optional, word if word in UNITS else ""))
-    return found
+            found.append(Argument(not optional, word, bool(bare)))
+    return list(dict.fromkeys(found))
 
 
-def differ(then: set[Argument], now: set[Argument]) -> bool:
-    """A unit that appears or goes is only a placeholder renamed; one that replaces another is a change."""
-    old_units, new_units = ({argument.unit for argument in side} - {""} for side in (then, now))
-    requiredness_differs = {argument.required for argument in then} != {argument.required for argument in now}
-    return requiredness_differs or bool(old_units and new_units and old_units != new_units)
+def same_signature(then: Passage, now: Passage) -> bool:
+    """The same names, choices and arguments. A unit that appears or goes is a placeholder renamed; another is not."""
+    old, new = arguments_of(then), arguments_of(now)
+    was, is_now = ({name.text.rpartition(" ")[2] for name in passage.names} for passage in (then, now))
+    if then.names[0].type is Type.KEY:  # its row may gain the name of its action
+        is_now -= {name.text for name in now.names if name.type is not Type.KEY} - was
+    if was != is_now or _choices(then) != _choices(now) or _signs(then) != _signs(now) or len(old) != len(new):
+        return False
+    return all(
+        one.required == other.required
+        and (one.word == other.word or not ({one.word, other.word} <= UNITS or (one.is_bare and other.is_bare)))
+        for one, other in zip(old, new, strict=True)
+    )
+
+
+def _choices(passage: Passage) -> frozenset[str]:
+    found = choices_in_signature(passage.signature[:LONGEST_SIGNATURE])
+    return found.lowered if found else frozenset()
+
+
+def _signs(passage: Passage) -> set[str]:
+    """What a signature holds beside names, placeholders and punctuation, such as ≥ or ✓."""
+    return set() if passage.names[0].type is Type.KEY else set(SIGN.findall(passage.signature))
+
+
+def type_in(text: str) -> str | None:
+    """The type that a statement gives, if it says no more."""
+    found = TYPE.fullmatch(text)
+    return NUMBERS.get(found[1].lower(), found[1].lower()) if found else None

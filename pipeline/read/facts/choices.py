@@ -19,7 +19,7 @@ _NOUN = (
 )
 _VERB = r"(?:can|may|must) be(?: set to)?(?: either)?:?(?! one of)|accepts|takes"  # not only lists follow these
 START = re.compile(
-    rf"(?P<label>\b(?:{_NOUN}|(?P<verb>{_VERB})) ?[\[{{(]?)|(?P<bracket>[({{])|(?P<colon>^|: )|(?<= )(?=[`\"'])",
+    rf"(?P<label>\b(?:{_NOUN}|(?P<verb>{_VERB})) ?[\[{{(]?)|(?P<bracket>[({{]|\[(?=[\w-]+\|))|(?P<colon>^|: )|(?<= )(?=[`\"'])",
     re.IGNORECASE,
 )
 OPENS = re.compile(
@@ -56,7 +56,7 @@ class Choices(NamedTuple):
 
     @property
     def lowered(self) -> frozenset[str]:
-        return frozenset(value.lower() for value in self.values)
+        return frozenset(value.lower() for value in self.values) - {"null"}
 
 
 def choices_in_signature(signature: str) -> Choices | None:
@@ -125,7 +125,7 @@ def _firmness(
     if start["label"]:
         return Firmness.LOOSE if start["verb"] and not quoted else Firmness.LABELLED
     plain = quoted or all(value.islower() or value.isdigit() for value in values)
-    bracketed = start["bracket"] and sentence[end : end + 1] in (")", "}") and "and" not in joints
+    bracketed = start["bracket"] and sentence[end : end + 1] in (")", "}", "]") and "and" not in joints
     after_colon = start["colon"] is not None and (joints & {"or", "|"} or (start["colon"] and len(values) > 2))
     if plain and (bracketed or after_colon):
         return Firmness.LISTED

@@ -43,6 +43,29 @@ SUCCESSOR = re.compile(
 )
 # A heading over a list of such things: "Deprecated flags", "Removed in 2.0"
 HEADING = re.compile(rf"(deprecated|removed)(?: (?:\w+ )?{_NOUN}| {_SINCE}\S*)?", re.IGNORECASE)
+# A heading that limits all that is under it: "Legacy options", "Windows only"
+QUALIFIES = re.compile(
+    r"\b(?:legacy|deprecated|removed|retired|obsolete|archived|old|unsupported|experimental|unstable|preview|beta"
+    r"|internal|only|enterprise|paid|windows|mac ?os|linux)\b",
+    re.IGNORECASE,
+)
+TAKES_AWAY = any_of(
+    r"\b(?:no longer|ignored|no effect|no-op|not (?:supported|available|allowed)|deprecated|removed|legacy)"
+)
+# A sentence that sets a limit or a condition, or takes something away
+RESTRICTS = any_of(
+    r"\b(?:only|unless|except|require[sd]?|must|cannot|can't|never|does(?: not|n't)"
+    r"|mutually exclusive|conflicts with)\b",
+    r"\b(?:at (?:most|least)|up to|max(?:imum)?|minimum|limit(?:ed)?|capped|rejected|also (?:accepts|supports))\b",
+    TAKES_AWAY.pattern,
+)
+# "This page is archived", "These flags were all removed", "You are reading the docs of an old version"
+ALL_OF_IT = re.compile(r"\b(?:this (?:page|doc|guide|section|version|project|tool|feature)|these|all|everything)", re.I)
+WITHDRAWN = re.compile(
+    r"\b(?:archived|deprecated|removed|obsolete|outdated|out of date|no longer|unmaintained|superseded|retired"
+    r"|discontinued|legacy|end[ -]of[ -]life|old(?:er)? (?:version|release)|ha(?:s|ve) (?:been )?(?:moved|replaced))",
+    re.IGNORECASE,
+)
 
 
 class Declared(NamedTuple):
@@ -57,6 +80,12 @@ def standing_in(sentence: str) -> Declared | None:
         if found := pattern.search(sentence):
             return Declared(standing, found.span())
     return None
+
+
+def withdraws_all(sentence: str) -> bool:
+    """It withdraws all that is around it, and not one thing that it names."""
+    speaks_of_all = ALL_OF_IT.search(sentence) or ("`" not in sentence and DEPRECATED.match(sentence))
+    return bool(speaks_of_all and WITHDRAWN.search(sentence))
 
 
 def standing_under(heading: str) -> Standing | None:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from pipeline.read.facts.choices import OPENS, Choices, Firmness
 from pipeline.read.facts.defaults import BY_DEFAULT, Default
@@ -10,7 +10,7 @@ from pipeline.read.facts.standing import CUES, Standing, standing_under
 from pipeline.read.facts.values import unquote
 from pipeline.read.names import Name, Type, is_distinctive, names_in
 from pipeline.read.passages import VALUE, Passage
-from pipeline.read.statements import NAME_IN_TEXT, Statement, signature_statement, statements_of
+from pipeline.read.statements import NAME_IN_TEXT, Statement
 
 NEGATIVE = re.compile(r"-*(?:\w+[._])?(?:no[-_]|disable|skip|without|hide)", re.IGNORECASE)
 LEADING_VALUE = re.compile(r"(`[^`]*`|[^\s:]+)")
@@ -20,7 +20,7 @@ REMARK_CUES = ("default", "one of", "values", "accepts", *CUES)
 NEARBY = len(" environment variable ")  # the most that may stand between a name and a remark on it
 
 
-@dataclass
+@dataclass(eq=False)
 class Facts:
     """Each fact comes with the statement that gives it."""
 
@@ -37,17 +37,18 @@ class Facts:
 def facts_of(passage: Passage, statements: list[Statement], name: Name) -> Facts:
     """What a definition says of one of its names."""
     facts = Facts()
-    head = signature_statement(passage)
-    facts.offer_choices(head.choices, head)
+    if not statements:
+        return facts
+    head = statements[0]
     alias_type = Type.KEY if name.type is Type.WORD else name.type  # an action's keys are its other names
     is_a_list = name.type is Type.SLASH and sum(" " in other.text for other in passage.names) > 2  # of subcommands
     if passage.signature and not is_a_list:
         facts.aliases = {other.text: head for other in passage.names if other.type is alias_type and other != name}
     if passage.trail and (standing := standing_under(passage.trail[-1])):
-        facts.standing[standing] = Statement(passage.line, f"{passage.trail[-1]}: {passage.signature}")
+        facts.standing[standing] = head
 
     def is_own(statement: Statement, at: int) -> bool:
-        about = statement.about(at)
+        about = None if statement.is_head else statement.about(at)
         return about is None or about in passage.names or any(about.text.endswith(n.text) for n in passage.names)
 
     for statement in statements:
@@ -66,7 +67,7 @@ def facts_of(passage: Passage, statements: list[Statement], name: Name) -> Facts
         if statement.standing and is_own(statement, statement.standing.span[1]):
             facts.standing.setdefault(statement.standing.standing, statement)
         facts.aliases |= {alias: statement for alias in statement.aliases if alias != name.text}
-    _add_listed_values(facts, passage)
+    _add_listed_values(facts, statements)
     return facts
 
 
@@ -76,18 +77,23 @@ def _ends_in_brackets(statement: Statement, default: Default) -> bool:
     return statement.text[start - 1 : start] in ("(", "[") and end >= len(statement.text) - 2
 
 
-def _add_listed_values(facts: Facts, passage: Passage) -> None:
+def _add_listed_values(facts: Facts, statements: list[Statement]) -> None:
     """Values that each have a bullet or a row of their own."""
-    listed = [part for part in passage.parts if part.label == VALUE]
-    if not listed:
+    bullets: dict[int, list[Statement]] = {}
+    for statement in statements:
+        if statement.label == VALUE:
+            bullets.setdefault(statement.line, []).append(statement)
+    if not bullets:
         return
-    lead = passage.parts[max(0, passage.parts.index(listed[0]) - 1)]
-    values = [unquote(LEADING_VALUE.findall(part.text)[0]) for part in listed]
-    for value, part in zip(values, listed, strict=True):
-        if mark := DEFAULT_MARK.search(part.text):
-            facts.defaults.append((Default(value, (), mark.span(), 0), Statement(part.line, part.text)))
+    firsts = [sentences[0] for sentences in bullets.values()]
+    lead = statements[max(0, statements.index(firsts[0]) - 1)]
+    values = [unquote(LEADING_VALUE.findall(first.text)[0]) for first in firsts]
+    for value, sentences in zip(values, bullets.values(), strict=True):
+        for sentence in sentences:
+            if mark := DEFAULT_MARK.search(sentence.text):
+                facts.defaults.append((Default(value, (), mark.span(), 0), sentence))
     if not OPENS.search(lead.text[-40:]) and (len(values) > 1 or "values" in lead.text):
-        summary = Statement(listed[0].line, ", ".join(f"`{value}`" for value in values))
+        summary = replace(firsts[0], text=", ".join(f"`{value}`" for value in values))
         facts.offer_choices(Choices(tuple(values), Firmness.LABELLED), summary)
 
 
@@ -96,9 +102,8 @@ def has_cue(text: str) -> bool:
     return any(map(text.lower().__contains__, REMARK_CUES))
 
 
-def remarks_in(passage: Passage) -> Iterator[tuple[Name, Statement, Facts]]:
+def remarks_in(passage: Passage, statements: list[Statement]) -> Iterator[tuple[Name, Statement, Facts]]:
     """Facts that a passage states about names that it does not define: "`--old` was removed in 2.0"."""
-    statements = statements_of(passage)
     for statement in statements:
         if not has_cue(statement.text):
             continue

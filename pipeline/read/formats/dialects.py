@@ -30,6 +30,7 @@ SILENT_LINE = re.compile(r"import .{1,300} from ['\"]|export const |\{%.*%\}$|\{
 HIDDEN = {"<script": "</script>", "<style": "</style>", "{/*": "*/}"}  # from a line that starts so, up to this
 TEMPLATE_TARGET = re.compile(r"\]\(\{[{%][^()]{0,300}\)")  # [text]({{< ref "x.md" >}})
 HEADING_ID = re.compile(r"\{:? ?#[\w-]+ ?\}$")  # ## Flags {#flags}
+FOOTNOTE = re.compile(r"^( *)\[\^([^\[\]]{1,40})\]:")  # [^1]: which plain Markdown would take for a link, and hide
 CODE_SPAN = re.compile(r"(`[^`]*`)")
 UNESCAPED_PIPE = re.compile(r"(?<!\\)\|")
 
@@ -110,7 +111,7 @@ class _Translator:
 
 
 def _without_inline_markup(line: str, number: int) -> str:
-    line = TEMPLATE_TARGET.sub("](#)", line)
+    line = FOOTNOTE.sub(r"\1- \\[^\2]:", TEMPLATE_TARGET.sub("](#)", line))
     is_row = line.lstrip().startswith("|")
     if "<" not in line and not is_row:
         return line

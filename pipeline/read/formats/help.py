@@ -2,19 +2,21 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from pipeline.read.blocks import Block, Shape, tidy
+from pipeline.read.names import VARIABLE
 
 USAGE = re.compile(r"\s*(?:usage(?: of)?|synopsis)(?::|\s|$)\s*", re.IGNORECASE)  # "Usage: x", "Usage of x:"
 # "tool mcp add" in "/usr/bin/tool.exe mcp add [flags] NAME"
 COMMAND = re.compile(
-    r"(?:python[\d.]* -m )?(?:\S*[/\\])?([A-Za-z][\w.+-]*?)(?:\.exe)?((?: [a-z][a-z0-9-]*)*)(?=[\s:|]|$)"
+    r"(?:python[\d.]* -m )?(?:\S*[/\\])?([A-Za-z][\w.+-]*?)(?:\.exe)?((?: (?!(?:sub)?command\b|options?\b)[a-z][a-z0-9-]*)*)(?=[\s:|\[]|$)"
 )
 TITLE = re.compile(r"[A-Za-z][^:]{0,70}:|[A-Z][A-Z ]{2,40}")  # "Global options:", "FLAGS"
-FLAG = re.compile(r"--?[A-Za-z0-9?#@\[]")  # -v, --verbose, --[no-]color
+FLAG = re.compile(r"--?[A-Za-z0-9?#@\[]|\+[a-z], -")  # -v, "+v, --quiet", --verbose, --[no-]color
 # One word of an entry's left side: "--out=DIR,", "<file>", "[WHEN]", "{a,b}", "FILE...", "|"
 SIGNATURE_WORD = re.compile(
-    r"(?:--?\S+|<[^<>]*>\S*|\[[^\[\]]*\]\S*|\{[^{}]*\}\S*|[A-Z][A-Z0-9_=:.,-]+|[|/,]|\.\.\.)(?: +|$)"
+    r"(?:[-+]\S+|<[^<>]*>\S*|\[[^\[\]]*\]\S*|\{[^{}]*\}\S*|[A-Z][A-Z0-9_=:.,-]+|[|/,]|\.\.\.)(?: +|$)"
 )
 NEXT_COLUMN = re.compile(
     r"(?:--?\w\S*|\[\w+\|\S*\]|[A-Z]{3,})(?:  |$)|--\w\S* [A-Z<]\S*(?:  |$)"
@@ -25,6 +27,14 @@ FRAME = str.maketrans(dict.fromkeys("│┃╭╮╰╯─", " "))  # the boxes 
 FRAME_TITLE = re.compile(r"^╭─ ([^─\n]+) ─.*", re.MULTILINE)
 SUBPARSERS = re.compile(r"\{[\w,-]+\}(?: \.\.\.)?|<?(?:sub)?command>?", re.IGNORECASE)  # argparse: "{add,list}"
 LISTING = re.compile(r"command|variable|environment|argument|positional", re.IGNORECASE)  # a title over entries
+TAKES_A_COMMAND = re.compile(r"[ <\[](?:sub)?command\b", re.IGNORECASE)  # in a usage line
+NOT_OF_COMMANDS = re.compile(
+    r"option|flag|argument|variable|environment|example|value|topic|format|type|^$", re.I
+)  # titles
+COMMAND_NAMES = re.compile(r"[a-z][a-z\d-]*+(?:, [a-z][a-z\d-]*+)*+(?= |$)")  # "i, install"
+MARKED_NAME = re.compile(r"([a-z][\w-]*+)(?: - |:  +)")  # "update - Fetch lists", "auth:  Sign in"
+NUMBERED = re.compile(r"\d{1,2}[.)] ")  # "1. the flag"
+NAME_LIST = re.compile(r"(?:[a-z][\w-]*+, )++[a-z][\w-]*+,?")  # "add, list, remove,"
 LONG_FLAG_INSET = 4  # "    --long" lines up with the "--long" of "-s, --long"
 
 
@@ -43,6 +53,8 @@ class _Reader:
     in_usage: bool = False
     after_blank: bool = True
     command: str = ""
+    takes_a_command: bool = False
+    usages: dict[int, tuple[str, str]] = field(default_factory=dict)  # by block: its command, and its line
 
     def take(self, number: int, line: str, next_indent: int) -> None:
         text = line.strip()
@@ -55,9 +67,9 @@ class _Reader:
         elif (usage := USAGE.match(line)) and (":" in text or usage.end() == len(line)):
             self.entry, self.in_usage = None, True
             self._usage(number, line[usage.end() :].strip())
-        elif self.in_usage and self._is_usage(indent, text):
+        elif (self.in_usage and self._is_usage(indent, text)) or (self.command and text.startswith("[-")):
             self._usage(number, text)
-        elif TITLE.fullmatch(text) and "  " not in text and (indent == 0 or (next_indent > indent and indent < 2)):
+        elif TITLE.fullmatch(text) and "  " not in text and (indent == 0 or (next_indent > indent and indent <= 2)):
             self._heading(number, text)
         else:
             self.in_usage = False
@@ -75,15 +87,17 @@ class _Reader:
 
     def _usage(self, number: int, text: str) -> None:
         command = COMMAND.match(text)
+        self.takes_a_command |= bool(TAKES_A_COMMAND.search(text))
         if command and not self.command:
             self.command = command[1] + command[2]
         if not text or text.endswith(":"):
             return
         last = self.blocks[-1] if self.blocks else None
         if last and last.shape is Shape.CODE and not command:
-            self.blocks[-1] = last._replace(text=f"{last.text}\n{tidy(text)}")
+            self.blocks[-1] = last._replace(text=f"{last.text} {tidy(text)}")
         else:
-            text = command[1] + command[2] + text[command.end() :] if command else text
+            text = command[1] + command[2] + text[command.end() :] if command else f"{self.command} {text}"
+            self.usages[len(self.blocks)] = (command[1] + command[2] if command else self.command, text)
             self.blocks.append(Block(Shape.CODE, number, tidy(text)))
 
     @staticmethod
@@ -96,10 +110,16 @@ class _Reader:
         last = self.blocks[-1]
         if text.startswith(("- ", "* ")):
             self.blocks.append(Block(Shape.ITEM, number, tidy(text[2:]), 1))
+        elif NUMBERED.match(text):
+            self._step(number, text, 1)
         elif last.shape is Shape.TERM or self.after_blank:
             self.blocks.append(Block(Shape.TEXT, number, tidy(text), 1))
         else:
             self._run_on(text)
+
+    def _step(self, number: int, text: str, depth: int) -> None:
+        sequence = (self.blocks[-1].sequence if self.blocks else 0) or number
+        self.blocks.append(Block(Shape.ITEM, number, tidy(text.partition(" ")[2]), depth, sequence=sequence))
 
     def _run_on(self, text: str) -> None:
         last = self.blocks[-1]
@@ -109,13 +129,24 @@ class _Reader:
     def _entry_or_prose(self, number: int, indent: int, text: str, next_indent: int) -> None:
         is_flag = bool(FLAG.match(text))
         head, rest = _split_entry(text, is_flag)
+        is_a_command = bool(indent and rest and self.takes_a_command and not NOT_OF_COMMANDS.search(self.title))
+        if is_a_command and "command" not in self.title.lower() and (named := COMMAND_NAMES.match(head)):
+            head = ", ".join(f"{self.command} {word}" for word in named[0].split(", ")) + head[named.end() :]
         listed = indent > 0 and LISTING.search(self.title) and (rest or " " not in head or next_indent > indent)
         self.entry = None
         if "example" in self.title.lower() and indent:
-            self.blocks.append(Block(Shape.CODE, number, tidy(head)))
+            self.blocks.append(Block(Shape.CODE, number, tidy(text)))
+        elif NUMBERED.match(text):
+            self._step(number, text, 0)
+        elif "command" in self.title.lower() and NAME_LIST.fullmatch(text):
+            self.blocks += [Block(Shape.TERM, number, f"`{name}`") for name in text.rstrip(",").split(", ")]
         elif not is_flag and not rest and SUBPARSERS.fullmatch(head):
             self._heading(number, "Commands")
-        elif (is_flag and (rest or not self._in_prose(indent, next_indent))) or listed or (indent and rest):
+        elif (
+            (is_flag and (rest or not self._in_prose(indent, next_indent)))
+            or listed
+            or (rest and (indent or VARIABLE.fullmatch(head)))
+        ):
             self.entry = _Entry(indent, is_flag, indent + len(text) - len(rest) if rest else None)
             self.blocks.append(Block(Shape.TERM, number, "`" + INLINE_DEFAULT.sub(r" (default \1)", tidy(head)) + "`"))
             if rest:
@@ -133,6 +164,8 @@ class _Reader:
 
 def _split_entry(text: str, is_flag: bool) -> tuple[str, str]:
     """An entry's left side and its description."""
+    if marked := MARKED_NAME.match(text):
+        return marked[1], text[marked.end() :]
     gaps = (gap for gap in GAP.finditer(text) if not (is_flag and NEXT_COLUMN.match(text, gap.end())))
     end = next((gap.start() for gap in gaps), len(text))
     if is_flag:
@@ -157,9 +190,24 @@ def read_help(text: str) -> list[Block]:
     reader = _Reader()
     for number, (line, following) in enumerate(zip(lines, [*lines[1:], ""], strict=True), 1):
         reader.take(number, line, len(following) - len(following.lstrip()))
-    command = reader.command or _unlabelled_usage(lines)
+    command = _with_usages_as_entries(reader) or _unlabelled_usage(lines)
     title = [Block(Shape.HEADING, 1, f"`{command}`", 1)] if command else []
     return title + reader.blocks
+
+
+def _with_usages_as_entries(reader: _Reader) -> str:
+    """Where usage lines show several commands, each is an entry. Returns the words that they share."""
+    program = reader.command.partition(" ")[0]
+    own = {at: usage for at, usage in reader.usages.items() if usage[0].partition(" ")[0] == program}
+    columns = zip(*(command.split() for command, _ in own.values()), strict=False)
+    shared = " ".join(words[0] for words in takewhile(lambda words: len(set(words)) == 1, columns))
+    for at, (command, line) in reversed(own.items()):
+        if command != shared:
+            head, rest = _split_entry(line, is_flag=False)
+            number = reader.blocks[at].line
+            described = [Block(Shape.TEXT, number, tidy(rest), 1)] if rest else []
+            reader.blocks[at : at + 1] = [Block(Shape.TERM, number, f"`{tidy(head)}`"), *described]
+    return shared or reader.command
 
 
 def _unlabelled_usage(lines: list[str]) -> str:

@@ -6,6 +6,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from pipeline import limits
 from pipeline.read.blocks import TOO_DEEP, TOO_MANY, Block, Cell, OverLimit, Shape, tidy
+from pipeline.read.words import SEQUENCE
 
 LINE = "data-sourcepos"  # as the Markdown renderer writes it; the parser's own nodes have no lines
 # A tag that starts a block: <p>, <li class="x">
@@ -22,19 +23,25 @@ REFRESH_WITHIN = 20_000  # characters; the tag is in the head of a page that hol
 
 MAIN = ("main, [role=main]", "article", "#content, #main-content, #main, .content")
 NOT_CONTENT = (
-    "script, style, noscript, template, svg, nav, button, select, iframe, dialog, del, footer, "
-    "[role=navigation], [role=search], [role=contentinfo], [role=banner], [role=complementary], "
+    "script, style, noscript, template, svg, nav, button, select, iframe, dialog, footer:not([class*=note]), "
+    "[role=navigation], [role=search], [role=contentinfo], "
     ".headerlink, .hash-link, .sr-only, .linenos, .sidebar, .md-sidebar, .sphinxsidebar, "
-    ".toc, .breadcrumbs, .navbar, .footer, #sidebar, #footer"
+    "[class*=revision-date], .toc, .breadcrumbs, .navbar, .footer, #sidebar, #footer"
 )
-CALLOUT = re.compile(r"note|tip|caution|warning|danger|admonition|callout|starlight-aside")  # an <aside>'s class
+STRUCK_OUT = frozenset({"del", "s", "strike"})  # the page has withdrawn these words
+# What a site says above or below all of a page: "This version is no longer maintained"
+NOTICES = "[role=alert], [role=note], [role=doc-footnote], .footnotes, [class*=banner], [class*=announce], .admonition"
+MOSTLY_LINKS = 0.5  # the share of an aside's text at which it is a menu
 HEADINGS = {f"h{level}": level for level in range(1, 7)}
 CODE = frozenset({"code", "kbd", "tt", "samp"})
 INLINE = frozenset({
-    "a", "abbr", "b", "big", "cite", "dfn", "em", "font", "i", "img", "ins", "mark", "q", "s", "small", "span",
+    "a", "abbr", "b", "big", "cite", "dfn", "em", "font", "i", "img", "ins", "mark", "q", "small", "span",
     "strong", "sub", "sup", "time", "u", "var", "wbr", "-comment",
 })  # fmt: skip
 STRUCTURE = "p, li, dt, tr, pre, h1, h2, h3, h4, h5, h6"
+LINE_BREAK, BOLD = "\x1e", "\x01"  # marks within a run of text, which `tidy` takes out
+BOLD_START = re.compile(rf"^\s*{BOLD}([^\s{BOLD}]+){BOLD}(?=\s)")
+LINES_FOR_A_LIST = 3
 DEEPEST_WALK = 120  # below this, markup is read as plain text, so that recursion is bounded
 
 
@@ -92,10 +99,30 @@ def read_html(html: str) -> list[Block]:
     root = _main_content(tree)
     if root is None:
         return []
-    beside = [aside for aside in root.css("aside") if not CALLOUT.search(aside.attrs.get("class") or "")]
-    around = root.css("body > header, body > div > header")
-    skipped = {node.mem_id for node in (*root.css(NOT_CONTENT), *beside, *around)}
-    return read_tree(root, skipped)
+    menus = [aside for aside in tree.css("aside, [role=complementary]") if _is_a_menu(aside)]
+    around = tree.css("body > header, body > div > header, body > [role=banner], body > div > [role=banner]")
+    skipped = {node.mem_id for node in (*tree.css(NOT_CONTENT), *menus, *around)}
+    notices = [block for notice in _notices_around(root, tree) for block in read_tree(notice, skipped)]
+    return [block._replace(shape=Shape.TEXT, depth=0) for block in notices] + read_tree(root, skipped)
+
+
+def _is_a_menu(node: LexborNode) -> bool:
+    linked = sum(len(link.text(strip=True)) for link in node.css("a"))
+    return linked >= MOSTLY_LINKS * len(node.text(strip=True)) and len(node.css("a")) > 1
+
+
+def _notices_around(root: LexborNode, tree: LexborHTMLParser) -> list[LexborNode]:
+    """The outermost ones that neither hold the main content nor lie in it."""
+    taken = {root.mem_id, *(node.mem_id for node in root.css(NOTICES))}
+    around: LexborNode | None = root
+    while around := around and around.parent:
+        taken.add(around.mem_id)
+    found = []
+    for node in tree.css(NOTICES):
+        if node.mem_id not in taken and not _is_a_menu(node):
+            found.append(node)
+            taken.update(inner.mem_id for inner in node.css(NOTICES))
+    return found
 
 
 def _main_content(tree: LexborHTMLParser) -> LexborNode | None:
@@ -110,6 +137,15 @@ def _main_content(tree: LexborHTMLParser) -> LexborNode | None:
     return articles[0] if len(articles) == 1 and articles[0].css_first("h1") else root
 
 
+def _is_table_of_contents(listing: LexborNode) -> bool:
+    """Nothing but links to places on the page itself."""
+    first = listing.css_first("a")
+    if first is None or not (first.attrs.get("href") or "").startswith("#"):
+        return False
+    links = listing.css('a[href^="#"]')
+    return len(links) > 1 and "".join(link.text(strip=True) for link in links) == listing.text(strip=True)
+
+
 def read_tree(root: LexborNode, skipped: set[int]) -> list[Block]:
     walk = _Walk(skipped)
     walk.children(root, 0, 0)
@@ -122,6 +158,7 @@ class _Walk:
         self.skipped = skipped
         self.line = 1
         self.starts_item = False
+        self.sequence = 0
 
     def children(self, node: LexborNode, depth: int, nesting: int) -> None:
         run: list[str] = []
@@ -129,7 +166,7 @@ class _Walk:
             tag = child.tag
             if tag == "-text":
                 run.append(child.text_content or "")
-            elif child.mem_id in self.skipped:
+            elif child.mem_id in self.skipped or tag in STRUCK_OUT:
                 continue
             elif tag in CODE or tag == "br" or nesting > DEEPEST_WALK or self._is_inline(child):
                 run.append(self._inline(child, nesting))
@@ -158,10 +195,21 @@ class _Walk:
             self._add(Shape.TERM, tidy(self._inside(node, nesting)), depth)
         elif tag == "doc-tab":
             self.blocks.append(Block(Shape.TAB, self.line, tidy(node.attrs.get("title") or "")))
+        elif tag in ("ol", "ul"):
+            self._list(node, depth, nesting)
         else:
             self.starts_item |= tag == "li"
             self.children(node, depth + (tag in ("li", "dd")), nesting)
             self.starts_item &= tag != "li"
+
+    def _list(self, node: LexborNode, depth: int, nesting: int) -> None:
+        if _is_table_of_contents(node):
+            return
+        lead_in = self.blocks[-1].text if self.blocks else ""
+        is_ordered = node.tag == "ol" or (lead_in.endswith(":") and SEQUENCE.search(lead_in))
+        outer, self.sequence = self.sequence, self.line if is_ordered else 0
+        self.children(node, depth, nesting)
+        self.sequence = outer
 
     def _locate(self, node: LexborNode) -> None:
         position = (node.attrs.get(LINE) or "").partition(":")[0]
@@ -170,11 +218,15 @@ class _Walk:
 
     def _add(self, shape: Shape, text: str, depth: int) -> None:
         if text:
-            self.blocks.append(Block(shape, self.line, text, depth))
+            self.blocks.append(Block(shape, self.line, text, depth, sequence=self.sequence))
             self.starts_item = False
 
     def _text(self, run: list[str], depth: int) -> None:
-        if self.starts_item:
+        """Several lines in one paragraph are a list, as in a man page. Each may start with a name in bold."""
+        if len(lines := "".join(run).split(LINE_BREAK)) >= LINES_FOR_A_LIST:
+            for line in lines:
+                self._add(Shape.ITEM, tidy(BOLD_START.sub(r"`\1`", line)), depth)
+        elif self.starts_item:
             self._add(Shape.ITEM, tidy("".join(run)), depth - 1)
         else:
             self._add(Shape.TEXT, tidy("".join(run)), depth)
@@ -197,6 +249,7 @@ class _Walk:
             texts = [tidy(self._inside(cell, nesting)) for cell in nodes]
             if not columns and all(cell.tag == "th" for cell in nodes):
                 columns = [text.strip("`").lower() for text in texts]
+                self._add(Shape.COLUMNS, " | ".join(filter(None, texts)), depth)
             elif any(texts):
                 cells = tuple(Cell(columns[n] if n < len(columns) else "", text) for n, text in enumerate(texts))
                 self.blocks.append(Block(Shape.ROW, self.line, " | ".join(texts), depth, cells))
@@ -210,9 +263,13 @@ class _Walk:
     def _inline(self, node: LexborNode, nesting: int) -> str:
         tag = node.tag
         if tag in CODE:
+            for struck in node.css("del, s"):
+                struck.decompose()
             text = node.text().replace("`", "")
             return text.replace(text.strip(), f"`{text.strip()}`") if text.strip() else text
-        if tag == "-comment" or node.mem_id in self.skipped:
+        if tag == "-comment" or tag in STRUCK_OUT or node.mem_id in self.skipped:
             return ""
         text = node.text() if nesting > DEEPEST_WALK else self._inside(node, nesting)
-        return text if tag in INLINE else f" {text} "
+        if tag == "b":
+            return f"{BOLD}{text}{BOLD}"
+        return text if tag in INLINE else LINE_BREAK if tag == "br" else f" {text} "

@@ -11,8 +11,8 @@ from pipeline.read.formats.html import parse, read_tree
 
 # The "<" of anything that is no ordinary markup: the placeholder in "--out <dir>" must stay text
 NOT_MARKUP = re.compile(
-    r"<(?![!]--|/?(?:a|b|i|u|p|em|br|hr|h[1-6]|d[dlt]|[ou]l|li|t[dhrt]|img|div|pre|del|kbd|su[bp]|code|span|samp|"
-    r"table|thead|tbody|small|strong|summary|details|blockquote|doc-tab)[\s>/])"
+    r"<(?![!]--|/?(?:a|b|i|s|u|p|em|br|hr|h[1-6]|d[dlt]|[ou]l|li|t[dhrt]|img|div|pre|del|kbd|su[bp]|code|span|samp|"
+    r"table|thead|tbody|small|strong|summary|details|blockquote|strike|aside|doc-tab)[\s>/])"
 )
 DEEP_START = re.compile(
     rf"^[ \t]*+(?:(?:>|[-*+] |\d{{1,9}}[.)] )[ \t]*+){{{limits.PAGE_NESTING}}}", re.MULTILINE

@@ -1,31 +1,16 @@
 """Everything that judging may look at. The same case always gives the same report."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import date
 
 from pipeline.model.config import Tool
-from pipeline.model.finding import Decision, Evidence
+from pipeline.model.finding import Decision
 from pipeline.model.sheet import Section, Sheet
-from pipeline.model.source import Role, Side, Status
+from pipeline.model.source import Role, Status
 from pipeline.model.versions import find_version, is_older
-from pipeline.read.page import Page
-
-LONGEST_QUOTE = 600  # characters
-
-
-@dataclass(frozen=True, eq=False)
-class Text:
-    """One stored snapshot, read."""
-
-    source: str
-    side: Side
-    file: str
-    page: Page
-
-    def cite(self, line: int, quote: str) -> Evidence:
-        clipped = quote if len(quote) <= LONGEST_QUOTE else quote[:LONGEST_QUOTE] + "…"
-        return Evidence(source=self.source, snapshot=self.side, file=self.file, line=line, quote=clipped)
+from pipeline.read.commands import Program
+from pipeline.read.document import Document
 
 
 @dataclass(frozen=True)
@@ -33,8 +18,8 @@ class Source:
     name: str
     role: Role
     status: Status = Status.OK
-    then: Text | None = None
-    now: Text | None = None  # the last good reading, however old
+    then: Document | None = None  # the very same object as `now`, if nothing has changed
+    now: Document | None = None  # the last good reading, however old
     listed: bool = True  # false once the sheet or the config has dropped it
     since: date | None = None
     reason: str | None = None
@@ -60,6 +45,7 @@ class Case:
     sheet: Sheet
     sources: Mapping[str, Source]
     today: date
+    program: Program
     tool: Tool = field(default_factory=Tool)
     max_age_days: int = 90
     baseline: Mapping[str, list[str]] = field(default_factory=dict)  # each section's sources at the last review
@@ -75,23 +61,6 @@ class Case:
 
     def listed_then(self, section: Section) -> list[str]:
         return listed_then(self.baseline, self.sheet, section)
-
-    @property
-    def silenced(self) -> list[Source]:
-        """Sources that had changed since the baseline when they ceased to count: gone, outdated, or help dropped."""
-        return [
-            source
-            for source in self.sources.values()
-            if source.status is Status.GONE
-            or self.is_outdated(source)
-            or (source.role is Role.HELP and not source.listed)
-            if source.then and source.now and source.then.page != source.now.page and not source.role.is_aid
-        ]
-
-    def hearing(self, silenced: list[Source]) -> "Case":
-        """The case as it would be if these still counted, with their last readings."""
-        heard = {source.name: replace(source, status=Status.OK, listed=True, version=None) for source in silenced}
-        return replace(self, sources={**self.sources, **heard})
 
     @property
     def installed(self) -> str | None:

@@ -1,0 +1,1 @@
+"""Rows to the text that they rest on, then and now. Pure."""

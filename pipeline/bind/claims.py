@@ -1,0 +1,70 @@
+"""What a row says."""
+
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from pipeline.bind.subjects import Subject, plain
+from pipeline.model.sheet import Place
+from pipeline.read.facts.choices import Choices
+from pipeline.read.facts.stated import Facts, facts_of
+from pipeline.read.heads import CODE_SPAN
+from pipeline.read.names import Type
+from pipeline.read.passages import Part, Passage
+from pipeline.read.statements import Statement, statements_of
+from pipeline.read.words import stems
+
+NOT_MEANT = re.compile(
+    r"<[^<>|]*>|\{+[^{},|]*\}+|\[[^\[\]|]*\]|\"[^\"]* [^\"]*\"|\b[A-Z]{2,}\b"
+)  # <file>, [dir], "any words", FILE
+
+
+@dataclass(eq=False)
+class Claim:
+    """A row; or a name in a lede or a note, which has no place."""
+
+    cmd: str
+    desc: str
+    subjects: list[Subject]
+    place: Place | None = None
+    titles: str = ""  # of its section and group
+    _facts: dict[Subject, Facts] = field(default_factory=dict)
+
+    @cached_property
+    def prose(self) -> str:
+        return plain(self.desc)
+
+    @cached_property
+    def stems(self) -> frozenset[str]:
+        """The words of its description, with a concept's title and the values that it passes."""
+        names = (f"{s.scope} {s.name.text}" for s in self.subjects if s.name.type is not Type.CONCEPT)
+        passed = stems(NOT_MEANT.sub(" ", self.cmd)) - stems(" ".join(names))
+        return stems(self.prose) | {stem for stem in passed if not stem.startswith("-")}
+
+    @cached_property
+    def literals(self) -> list[str]:
+        return CODE_SPAN.findall(self.prose)
+
+    @cached_property
+    def quoted(self) -> frozenset[str]:
+        """The stems of its literals."""
+        return stems(" ".join(self.literals))
+
+    @property
+    def is_about_one_thing(self) -> bool:
+        """True of `-o, --out` too; false of `--on | --off`, whose description could be about either."""
+        return len([s for s in self.subjects if not s.name.is_short_flag]) <= 1
+
+    def choices(self, subject: Subject) -> Choices | None:
+        stated = self.facts(subject).choices
+        return stated[0] if stated else None
+
+    def facts(self, subject: Subject) -> Facts:
+        """What the row states, read as a source's definition would be."""
+        if subject not in self._facts:
+            names = tuple(dict.fromkeys([subject.name, *(other.name for other in self.subjects)]))
+            passage = Passage(0, [Part(0, self.prose)], names)
+            facts = self._facts[subject] = facts_of(passage, statements_of(passage), subject.name)
+            if subject.choices:
+                facts.choices = (subject.choices, Statement(0, self.cmd))
+        return self._facts[subject]

@@ -1,0 +1,85 @@
+"""Which command a row's subject is about, and so which definitions speak for it."""
+
+import re
+from collections.abc import Callable
+
+from pipeline.bind.sources import Sources
+from pipeline.bind.subjects import Subject
+from pipeline.read.commands import are_related, subcommand
+from pipeline.read.definitions import Definition
+from pipeline.read.names import Name, Type
+
+CLUSTER = re.compile(r"-[A-Za-z]{2,5}")  # -it
+ARGUMENT = re.compile(r"[<\[](?!(?:sub)?command|options?|flags?|-)\w", re.IGNORECASE)  # <file>, but not <command>
+
+
+def resolve(subject: Subject, titles: str, sources: Sources) -> list[Subject]:
+    """The subject as the sources know it. `titles` are those of the row's section and group."""
+    name = subject.name
+    if name.type in (Type.COMMAND, Type.SLASH):
+        return [subject._replace(name=_without_arguments(name, sources))]
+    if name.type is not Type.FLAG:
+        return [subject]
+    return [
+        subject._replace(name=flag, scope=_scope_of(flag, subject.scope, titles, sources))
+        for flag in _parted(name, sources)
+    ]
+
+
+def _everywhere(name: Name, sources: Sources) -> list[Definition]:
+    documents = dict.fromkeys((*sources.then, *sources.now))
+    return [definition for document in documents for definition in document.definitions(name) if definition.entries]
+
+
+def _parted(flag: Name, sources: Sources) -> list[Name]:
+    """`-it` is -i and -t, if those are defined and it is not."""
+    if not CLUSTER.fullmatch(flag.text) or _everywhere(flag, sources):
+        return [flag]
+    letters = [Name(Type.FLAG, f"-{letter}") for letter in flag.text[1:]]
+    return letters if all(_everywhere(letter, sources) for letter in letters) else [flag]
+
+
+def _scope_of(flag: Name, written: str, titles: str, sources: Sources) -> str:
+    if subcommand(written):
+        headed = (found.scope for found in _everywhere(flag, sources) if f"{written} ".startswith(f"{found.scope} "))
+        return max([_without_arguments(Name(Type.COMMAND, written), sources).text, *headed], key=len)
+    if written or not any(program in titles for program in sources.program.names):
+        return written
+    # A bare flag in a group called "tool sync options" is that command's.
+    scopes = {found.scope for found in _everywhere(flag, sources) if subcommand(found.scope)}
+    return max(sorted(scope for scope in scopes if f" {scope} " in titles), key=len, default="")
+
+
+def _without_arguments(name: Name, sources: Sources) -> Name:
+    """`tool add left-pad` is about `tool add`."""
+    first, *rest = name.text.split()
+    command = Name(name.type, first)
+    for word in rest:
+        longer = Name(name.type, f"{command.text} {word}")
+        if not (longer in sources.commands or sources.commands.get(command) or _is_a_command(longer, command, sources)):
+            break
+        command = longer
+    return command
+
+
+def _is_a_command(longer: Name, parent: Name, sources: Sources) -> bool:
+    """With no subcommand known: the docs write these words together, and the parent takes no argument."""
+    usage = (s for found in _everywhere(parent, sources) for s in found.statements if s.is_head or s.is_code)
+    if any(ARGUMENT.search(statement.text) for statement in usage):
+        return False
+    return any(document.mentions(longer) for document in (*sources.then, *sources.now))
+
+
+def scope_test(flag: Subject, sources: Sources, definitions: list[Definition]) -> Callable[[str], bool]:
+    """Which scopes speak for a row's flag, given where one side defines it."""
+    wanted, defined_in = flag.scope, {definition.scope for definition in definitions if definition.entries}
+    program = wanted.partition(" ")[0] or next(iter(sources.program.names), "")
+    if subcommand(wanted) and wanted in defined_in:
+        is_unambiguous = defined_in <= {wanted, ""}
+        return lambda scope: scope == wanted or (is_unambiguous and not scope)
+    if subcommand(wanted):  # it may be inherited
+        return lambda scope: not scope or wanted.startswith(f"{scope} ")
+    in_help = (found.scope for found in _everywhere(flag.name, sources) if found.origin.is_help)
+    if program in defined_in or program in in_help:
+        return lambda scope: scope in (program, "")
+    return lambda scope: not wanted or not scope or are_related(scope, wanted)

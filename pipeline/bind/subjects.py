@@ -1,0 +1,154 @@
+"""A row's cmd to its subjects: the names that it is about."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from pipeline.read.blocks import tidy
+from pipeline.read.facts.choices import Choices, Firmness, choices_in_signature
+from pipeline.read.facts.values import unquote
+from pipeline.read.heads import ASIDE, CODE_SPAN
+from pipeline.read.keys import key_named, respell_chords
+from pipeline.read.names import FLAG, PROMPT, Name, Type, flags_in, is_distinctive, is_path, names_in
+
+# One word of a command line; quoted and bracketed text stays whole: "a b", <a | b>, [--x y]
+TOKEN = re.compile(r"""(?:"[^"]{0,300}"|'[^']{0,300}'|<[^<>]{0,300}>|\[[^\[\]]{0,300}\]|\{[^{}]{0,300}\}|\S)+""")
+JOINTS = frozenset({"|", "/", "·", "or", "&&"})
+ARROW = re.compile(r" (?:→|->|=>) (?![/|·])")  # old → new
+WORD = re.compile(r"[a-z][a-z0-9-]*")  # could be a subcommand
+WORDS = re.compile(r"[a-z][a-z0-9-]*(?:\|[a-z][a-z0-9-]*)*")  # list|add|remove
+VALUE = re.compile(r"[a-z0-9][a-z0-9_.-]*")
+ATTACHED_NUMBER = re.compile(r"^(-[A-Za-z])(?=\d+$)")  # -j4
+ASSIGNMENT = re.compile(r"[^\s:=]+ ?[:=] ?(.+)")  # "theme": "dark"
+INLINE_CODE_TAG = re.compile(r"</?(?:kbd|code)>")
+LINK = re.compile(r"\[([^\[\]]+)\]\((?:https?://|#|/)[^()\s]*\)")
+
+
+class Subject(NamedTuple):
+    name: Name
+    scope: str = ""  # the command that a flag belongs to, when the row says
+    value: str | None = None  # a literal value that the row passes
+    choices: Choices | None = None  # those that its `cmd` lists
+
+    def __str__(self) -> str:
+        """As a user would type it."""
+        return f"{self.scope} {self.name.text}" if " " in self.scope else self.name.text
+
+
+def plain(markup: str) -> str:
+    """A sheet's inline Markdown as the readers would give it."""
+    return tidy(LINK.sub(r"\1", INLINE_CODE_TAG.sub("`", markup)).replace("**", ""))
+
+
+def subjects_of(cmd: str, programs: Sequence[str]) -> list[Subject]:
+    text = PROMPT.sub("", tidy(INLINE_CODE_TAG.sub("", cmd).replace("`", "") or cmd))
+    text = ARROW.split(text)[-1]  # that the old name is absent is no fault
+    pieces = list(_pieces(TOKEN.findall(respell_chords(text) if not text.startswith("-") else text)))
+    if any(piece[0] in programs for piece in pieces):  # in `git diff | tool -p | jq -r .a`, only our part counts
+        first = next(n for n, piece in enumerate(pieces) if piece[0] in programs)
+        pieces = pieces[first:]
+    elif "://" in text and pieces and WORD.fullmatch(pieces[0][0]):
+        pieces = []
+    subjects: list[Subject] = []
+    for piece in pieces:
+        if not _continues(piece, subjects, programs):
+            subjects += _subjects_of_piece(piece, subjects[-1].scope if subjects else "", programs)
+    return list(dict.fromkeys(subjects)) or [Subject(Name(Type.CONCEPT, text or cmd))]
+
+
+def names_in_prose(markup: str, programs: Sequence[str]) -> list[Subject]:
+    """The subjects that a lede or a note names beyond doubt."""
+    found = (subject for literal in CODE_SPAN.findall(plain(markup)) for subject in subjects_of(literal, programs))
+    return list(dict.fromkeys(s for s in found if s.name.type is not Type.CONCEPT and is_distinctive(s.name)))
+
+
+def _pieces(tokens: list[str]) -> Iterator[list[str]]:
+    piece: list[str] = []
+    for number, token in enumerate(tokens):
+        joint = token in JOINTS and piece and number < len(tokens) - 1
+        comma = token.endswith(",") and len(token) > 1 and not token.endswith("+,")
+        if not joint:
+            piece.append(token.removesuffix(",") if comma else token)
+        if joint or comma:
+            yield piece
+            piece = []
+    if piece:
+        yield piece
+
+
+def _continues(piece: list[str], subjects: list[Subject], programs: Sequence[str]) -> bool:
+    """Take in the later words of `tool mcp add | remove` and `--mode a | b`, and drop a pipe's other half."""
+    if not subjects or piece[0] in programs or not WORD.fullmatch(piece[0]):
+        return False
+    last = subjects[-1]
+    if last.name.type in (Type.COMMAND, Type.SLASH) and " " in last.name.text:
+        parent = last.name.text.rpartition(" ")[0]
+        if not any(FLAG.match(word) or word[0] in "'\"." for word in piece):
+            subjects.append(Subject(Name(last.name.type, f"{parent} {piece[0]}")))
+        return True
+    if last.name.type is Type.FLAG and not last.scope and len(piece) == 1 and (last.value or last.choices):
+        values = last.choices.values if last.choices else (last.value or "",)
+        subjects[-1] = last._replace(value=None, choices=Choices((*values, piece[0]), Firmness.LABELLED))
+        return True
+    return bool(last.scope) or last.name.type is Type.COMMAND
+
+
+def _subjects_of_piece(piece: list[str], scope: str, programs: Sequence[str]) -> list[Subject]:
+    first, text = piece[0], ASIDE.sub("", " ".join(piece))
+    if first in programs and not ASSIGNMENT.fullmatch(text):
+        return _command_line(Type.COMMAND, piece)
+    if FLAG.match(first.lstrip("[")):
+        return _flags(piece, scope)
+    found = names_in(first)
+    if found and found[0].type is Type.SLASH:
+        return _command_line(Type.SLASH, piece)
+    if found and found[0].type is Type.VARIABLE and len(piece) > 1:  # DEBUG=1 tool run
+        return [Subject(found[0]), *(_flags(piece[1:], piece[1]) if piece[1] in programs else [])]
+    if (
+        any(word.startswith("--") for word in piece[1:]) and "://" not in text and not first.startswith("$(")
+    ):  # some other program's flags
+        return _flags(piece[1:], "" if is_path(first) else first)
+    return _named(text)
+
+
+def _named(text: str) -> list[Subject]:
+    """Keys, a variable, a path, a setting or a value; failing those, a concept."""
+    keys = [key_named(word) for word in ([text] if key_named(text) else re.split(r" |(?<=[^+])/(?=.)", text))]
+    if all(keys) and not (text.islower() and text.isalpha() and len(text) > 1 and text not in ("esc", "tab", "enter")):
+        return [Subject(Name(Type.KEY, key)) for key in keys if key]
+    if "|" in text and " " not in text:
+        return [subject for part in text.split("|") if part for subject in _named(part)]
+    found = names_in(text) or (names_in(unquote(text)) if " " not in text else [])
+    if not found or found[0].type is Type.COMMAND:
+        symbol = text[0] in "@!#?" and (text[1:2] in "<[ " or WORD.match(text, 1))  # @file, !command
+        return [Subject(Name(Type.CONCEPT, text), value=text[0] if symbol else None)]
+    value = unquote(assigned[1]) if (assigned := ASSIGNMENT.fullmatch(text)) else ""
+    return [Subject(found[0], value=value if VALUE.fullmatch(value) else None)]
+
+
+def _command_line(kind: Type, tokens: list[str]) -> list[Subject]:
+    paths, used = [tokens[0]], 1
+    while used < min(len(tokens), 6) and len(paths) == 1 and WORDS.fullmatch(tokens[used]):
+        paths = [f"{paths[0]} {word}" for word in tokens[used].split("|")]
+        used += 1
+    passed = [token for token in tokens[used:] if not token.startswith("[")]
+    flags = _flags(passed, paths[0]) if kind is Type.COMMAND else []
+    return flags or [Subject(Name(kind, path)) for path in paths]
+
+
+def _flags(tokens: list[str], scope: str) -> list[Subject]:
+    subjects = []
+    for token, following in pairwise([*tokens, ""]):
+        if token == "--":
+            break  # the rest is another program's
+        if not FLAG.match(token.lstrip("[")):
+            continue
+        written, _, argument = ATTACHED_NUMBER.sub(r"\1=", token).partition("=")
+        argument = argument or ("" if following.startswith("-") else following)
+        choices = choices_in_signature(argument)
+        if choices and (argument.startswith("<") or "…" in argument or "..." in argument):
+            choices = choices._replace(firmness=Firmness.LOOSE)  # <id|name> may be two placeholders
+        value = argument if VALUE.fullmatch(argument) else None
+        subjects += [Subject(name, scope, value, choices) for name in flags_in(written.replace("/", " "))]
+    return subjects

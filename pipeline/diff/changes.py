@@ -1,0 +1,89 @@
+"""A change is what became of a statement, or of the few that were split or merged together."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+
+from pipeline.read.facts.standing import RESTRICTS, withdraws_all
+from pipeline.read.statements import Statement
+from pipeline.read.words import words
+
+
+class Event(StrEnum):
+    LOST = "lost"
+    GAINED = "gained"
+    EDITED = "edited"
+    MOVED = "moved"  # to another entry, or under another heading
+    REORDERED = "reordered"
+
+
+class Cosmetic(StrEnum):
+    """Why a change says nothing new. Only these may hide one."""
+
+    SPELLING = "markup, case, punctuation, or another spelling of a value"
+    LAYOUT = "the same words, parted into other sentences or cells"
+    PLACEHOLDER = "another name for a placeholder"
+    PLACE = "the same words, in a place that means the same"
+    REPEATED = "the same words stand in another place, then and now"
+    POINTER = "a pointer to another page"
+    STAMP = "a build date, the release that brought a thing, or a token in a URL"
+
+
+@dataclass(eq=False)
+class Change:
+    event: Event
+    then: tuple[Statement, ...] = ()
+    now: tuple[Statement, ...] = ()
+    cosmetic: Cosmetic | None = None
+
+    @property
+    def statements(self) -> tuple[Statement, ...]:
+        return self.then + self.now
+
+    @property
+    def source(self) -> str:
+        return self.statements[-1].source
+
+    @cached_property
+    def old_text(self) -> str:
+        return " ".join(statement.text for statement in self.then)
+
+    @cached_property
+    def new_text(self) -> str:
+        return " ".join(statement.text for statement in self.now)
+
+    @cached_property
+    def old_stems(self) -> frozenset[str]:
+        return frozenset().union(*(statement.stems for statement in self.then))
+
+    @cached_property
+    def new_stems(self) -> frozenset[str]:
+        return frozenset().union(*(statement.stems for statement in self.now))
+
+    @cached_property
+    def limits(self) -> bool:
+        """A limit or a condition has come or gone with it."""
+        return RESTRICTS.findall(self.old_text.lower()) != RESTRICTS.findall(self.new_text.lower())
+
+    @cached_property
+    def withdraws(self) -> bool:
+        """It withdraws all that is around it, or takes that back."""
+        return withdraws_all(self.old_text) != withdraws_all(self.new_text)
+
+    @cached_property
+    def key(self) -> str:
+        """The same for the same change in any source, layout or spelling."""
+        place = self.now[0].passage.trail[-1:] if self.event is Event.MOVED else ()
+        sides = (" ".join(words(text)) or text for text in (self.old_text, self.new_text))
+        return "\0".join((self.event, *sides, *place))
+
+
+def titles_changed(then: Statement, now: Statement) -> str:
+    """The headings that only one of the two lies under."""
+    old, new = (statement.passage.trail for statement in (then, now))
+    if old == new:
+        return ""
+    old_titles, new_titles = ({tuple(words(title)): title for title in trail} for trail in (old, new))
+    return " / ".join(
+        title for key, title in (old_titles | new_titles).items() if (key in old_titles) != (key in new_titles)
+    )

@@ -1,0 +1,130 @@
+"""The diff of some sources: all their changes, and the ways to look one up."""
+
+from collections import ChainMap, defaultdict
+from collections.abc import Collection, Iterable
+from functools import cached_property
+
+from pipeline.diff.align import Alignment, Settled, settle_within
+from pipeline.diff.changes import Change, Event
+from pipeline.diff.facts import Defined, FactChange, compare_facts
+from pipeline.diff.matching import CROWD
+from pipeline.read.definitions import Definition
+from pipeline.read.document import Document
+from pipeline.read.names import Name, Type
+from pipeline.read.statements import Origin, Statement
+
+Memo = dict[tuple[Document, Document], Settled]  # shared by diffs, so that a page is aligned with itself only once
+
+
+class Diff:
+    """A document that is on both sides has not changed, and costs nothing."""
+
+    def __init__(self, then: list[Document], now: list[Document], memo: Memo, first_read: Collection[str] = ()) -> None:
+        """Text may have moved to the sources in `first_read`, but the rest of them is no news."""
+        self._then, self._all = then, list(dict.fromkeys((*then, *now)))
+        self._old, self._new = [d for d in then if d not in now], [d for d in now if d not in then]
+        versions = [(old, new) for old in self._old for new in self._new if old.source == new.source]
+        memo |= {version: settle_within(*version) for version in versions if version not in memo}
+        settled = [memo[version] for version in versions]
+        self._alignment = Alignment(then, now, frozenset().union(*(each.statements for each in settled)))
+        self._pairs = ChainMap(self._alignment.pairs, *(each.pairs for each in settled))
+        self.changes = [*self._alignment.changes(), *(change for each in settled for change in each.changes)]
+        self.changes = [c for c in self.changes if c.then or c.source not in first_read or self._is_in_a_successor(c)]
+        self._first_read = first_read
+        self.real = [change for change in self.changes if not change.cosmetic]
+        self._by_statement = {statement: change for change in self.real for statement in change.statements}
+
+    def _is_in_a_successor(self, change: Change) -> bool:
+        return change.statements[0] in self._alignment.entry and not self.is_whole_entry(change)
+
+    def changes_in(self, statements: Iterable[Statement]) -> list[Change]:
+        """Those that are not cosmetic."""
+        return list(dict.fromkeys(filter(None, map(self._by_statement.get, statements)))) if self.real else []
+
+    def prose_in(self, origin: Origin) -> list[tuple[Statement, Change]]:
+        """The sentences of one snapshot that lie in no entry and have changed, each with its change."""
+        return self._prose.get(origin, [])
+
+    def prose_that_lost(self, stems: Iterable[str]) -> list[Change]:
+        """The changes outside any entry that took one of these words away."""
+        found = (changes for stem in sorted(stems) if len(changes := self._by_lost_word.get(stem, [])) <= CROWD)
+        return list(dict.fromkeys(change for changes in found for change in changes))
+
+    @cached_property
+    def _prose(self) -> dict[Origin, list[tuple[Statement, Change]]]:
+        index = defaultdict(list)
+        for statement, change in self._by_statement.items():
+            passage = statement.passage
+            is_prose = not passage.signature or passage.weak or (passage.is_heading and not passage.trail)
+            if is_prose and not (passage.is_title or statement.is_code or change.event is Event.MOVED):
+                index[statement.origin].append((statement, change))
+        return index
+
+    @cached_property
+    def _by_lost_word(self) -> dict[str, list[Change]]:
+        index = defaultdict(list)
+        for change in self.real:
+            if change.then and not (change.then[0].passage.signature or change.then[0].passage.is_title):
+                for stem in change.old_stems - change.new_stems:
+                    index[stem].append(change)
+        return index
+
+    def was_named(self, name: Name) -> bool:
+        return any(document.mentions(name) for document in self._then)
+
+    def ever_holds(self, word: str) -> bool:
+        return any(word in d.page.text or any(word == name.text for name in d.page.names) for d in self._all)
+
+    def successor(self, statement: Statement) -> Statement | None:
+        """What stands in its place now: itself, in a source that has not changed."""
+        is_old = any(statement.origin is document.origin for document in self._old)
+        change = self._by_statement.get(statement)
+        return self._pairs.get(statement) or (change.now[0] if change and change.now else None) if is_old else statement
+
+    def is_whole_entry(self, change: Change) -> bool:
+        """It is part of an entry that came or went as a whole."""
+        return self._alignment.is_unpaired(change.statements[0])
+
+    def new_name(self, definition: Definition) -> tuple[Name, Statement] | None:
+        """The name that has taken the place of its own, if one has, and the head of the entry that bears it."""
+        entry = self._alignment.entry.get(definition.head)
+        if not entry or definition.name not in entry.passage.names or entry not in self._alignment.successors:
+            return None
+        successor, own = self._alignment.successors[entry], entry.names[entry.passage.names.index(definition.name)]
+        gained = [n for n in successor.names if n not in entry.names and n.is_short_flag == own.is_short_flag]
+        gained = [name for name in gained if name.type is own.type]
+        # It has gone, or it was the main name and is now an alias.
+        is_replaced = own not in successor.names or (own.type is not Type.KEY and own == entry.name != successor.name)
+        return (gained[0], successor.statements[0]) if gained and is_replaced else None
+
+    def facts_of(self, definition: Definition) -> list[FactChange]:
+        """What became of the facts of an old definition."""
+        if not self.real:
+            return []
+        found = (self._facts_by_head.get((statement, definition.name), []) for statement in definition.statements)
+        return next(filter(None, found), [])
+
+    @property
+    def arrivals(self) -> list[Defined]:
+        """The definitions that succeed none."""
+        return (
+            [found for found in self._facts[1] if found.definition.source not in self._first_read] if self.real else []
+        )
+
+    @cached_property
+    def _facts_by_head(self) -> dict[tuple[Statement, Name], list[FactChange]]:
+        index = defaultdict(list)
+        for change in self._facts[0]:
+            index[change.then.head, change.then.name].append(change)
+        return index
+
+    @cached_property
+    def _facts(self) -> tuple[list[FactChange], list[Defined]]:
+        changed = {(statement.origin, statement.passage) for statement in self._by_statement}
+        names: dict[Name, None] = {}
+        for document in (*self._new, *self._old):
+            for passage in document.page.passages:
+                if (document.origin, passage) in changed:
+                    remarked = (name for name, _, _ in document.remarks_in(passage))
+                    names |= dict.fromkeys((*document.names_of(passage), *remarked))
+        return compare_facts(self._old, self._new, names, self._alignment.successors)

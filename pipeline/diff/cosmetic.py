@@ -1,0 +1,148 @@
+"""Proofs of sameness. A change for which there is none here is seen, however small."""
+
+import re
+from collections.abc import Collection, Iterable
+from functools import cached_property
+
+from pipeline.diff.changes import Change, Cosmetic
+from pipeline.read.facts.arguments import same_signature, type_in
+from pipeline.read.facts.values import agree, respell_quantities, unquote, value_of
+from pipeline.read.heads import CODE_SPAN
+from pipeline.read.keys import key_named
+from pipeline.read.names import PROMPT
+from pipeline.read.stamps import is_stamp, without_stamps
+from pipeline.read.statements import Statement, padded
+from pipeline.read.words import squash, word_set, words, words_in_order
+
+# Labels and links between facts, which come and go with a passage's layout
+FILLER = word_set(
+    "description type default value option choice possible and or is are to of alia aliase note usage example "
+    "string boolean bool number integer int array object"
+)
+MOST_PIECES = 200  # statements to try as parts of another; any beyond can only cause a finding, never hide one
+SHORT_CELL = 3  # words; a value or a tick, which means something only in its column
+TRAILING_MARK = re.compile(r"[/:.,;]+$|^\$(?=[A-Z])")  # logs/ is logs, and $HOME is HOME
+
+
+class Wording:
+    """Some statements, ready to be asked whether they say what another does."""
+
+    def __init__(self, statements: Iterable[Statement], explained: Collection[str] = ()) -> None:
+        """`explained` are values that count as said."""
+        self._statements, self._explained = list(statements), explained
+
+    @cached_property
+    def _exact(self) -> set[str]:
+        return {statement.squashed for statement in self._statements}
+
+    @cached_property
+    def _streams(self) -> tuple[str, str]:
+        """All words in a row, with and without facts: where one sentence or cell ends does not matter."""
+        full = " ".join(statement.words for statement in self._statements).split()
+        rest = " ".join(statement.rest for statement in self._statements).split()
+        return padded(full), padded(rest)
+
+    @cached_property
+    def _values(self) -> set[str]:
+        return {"", *map(value_of, (*self._explained, *(v for s in self._statements for v in s.values)))}
+
+    @cached_property
+    def _text(self) -> str:
+        return squash(" ".join([*(statement.text for statement in self._statements), *self._explained]))
+
+    @cached_property
+    def _longest(self) -> list[Statement]:
+        return sorted(self._statements, key=lambda other: -len(other.rest))[:MOST_PIECES]
+
+    @cached_property
+    def _has_a_default(self) -> bool:
+        return bool(self._explained) or any(s.default or "default" in s.words for s in self._statements)
+
+    def says(self, statement: Statement) -> bool:
+        if statement.squashed in self._exact:
+            return True
+        if statement.is_code:
+            return squash(PROMPT.sub("", statement.text)).rstrip("\\,") in self._text
+        if statement.default and value_of(statement.default.written) and not self._has_a_default:
+            return False
+        return self._has_words_of(statement) and self.has_literals_of(statement)
+
+    def has_literals_of(self, statement: Statement) -> bool:
+        return all(map(self._has_literal, CODE_SPAN.findall(statement.text)))
+
+    def _has_literal(self, literal: str) -> bool:
+        """In code, case, plurals and signs all count, but for a key or a quantity."""
+        has_spellings = key_named(literal) or respell_quantities(literal) != literal
+        return bool(has_spellings) or value_of(literal) in self._values or _bare(literal) in self._text
+
+    def _has_words_of(self, statement: Statement) -> bool:
+        full, rests = self._streams
+        if statement.words in full or not statement.words.strip():
+            return True
+        if any(value_of(value) not in self._values and padded(words(value)) not in full for value in statement.values):
+            return False
+        rest, is_pieced = "" if statement.rest in rests or statement.rest in full else statement.rest, False
+        for form in (form for other in self._longest for form in (other.rest, other.words)) if rest else ():
+            if form in rest and not FILLER.issuperset(form.split()):
+                rest, is_pieced = rest.replace(form, " "), True
+        is_a_label = bool(statement.values) or len(statement.words.split()) <= SHORT_CELL
+        return FILLER.issuperset(rest.split()) and (is_pieced or not rest or is_a_label)
+
+
+def is_said_in(statement: Statement, entry: list[Statement]) -> bool:
+    """One statement of the entry says as much and no more, whatever facts stand beside it."""
+    return any(statement.rest in (other.rest, other.words) for other in entry) and Wording(entry).says(statement)
+
+
+def _bare(literal: str) -> str:
+    return squash(TRAILING_MARK.sub("", unquote(literal)))
+
+
+def why_cosmetic(change: Change, old: Wording, new: Wording) -> Cosmetic | None:
+    """`old` and `new` are all the changed statements of the entries or chapters that it lies in."""
+    then, now = change.then, change.now
+    if all(is_stamp(statement.text) for statement in change.statements):
+        return Cosmetic.STAMP
+    if all(statement.is_pointer for statement in change.statements):
+        return Cosmetic.POINTER
+    if then and now:
+        if then[0].is_head and now[0].is_head:
+            return _why_same_head(then[0], now[0])
+        if squash(change.old_text) == squash(change.new_text) and not _changes_column(then[0], now[0]):
+            return Cosmetic.SPELLING
+        if words_in_order(change.old_text) == words_in_order(change.new_text) and _same_literals(then, now):
+            return None if facts_differ(then[0], now[0]) else Cosmetic.SPELLING
+        if without_stamps(change.old_text) == without_stamps(change.new_text) != change.old_text:
+            return Cosmetic.STAMP
+        if facts_differ(then[0], now[0]):
+            return None
+    if not (all(map(new.says, then)) and all(map(old.says, now))):
+        return None
+    return Cosmetic.SPELLING if len(then) == len(now) == 1 and then[0].words == now[0].words else Cosmetic.LAYOUT
+
+
+def _same_literals(then: tuple[Statement, ...], now: tuple[Statement, ...]) -> bool:
+    sides = ((then, Wording(now)), (now, Wording(then)))
+    return all(not s.is_code and other.has_literals_of(s) for own, other in sides for s in own)
+
+
+def _why_same_head(then: Statement, now: Statement) -> Cosmetic | None:
+    if then.squashed == now.squashed:
+        return Cosmetic.SPELLING
+    return Cosmetic.PLACEHOLDER if same_signature(then.passage, now.passage) else None
+
+
+def _changes_column(then: Statement, now: Statement) -> bool:
+    return then.is_cell and now.is_cell and then.label != now.label and bool(then.default) != bool(now.default)
+
+
+def facts_differ(then: Statement, now: Statement) -> bool:
+    """Two statements may hold the same words and values, and still give another default, type or tick."""
+    if then.default and now.default:
+        return not agree(then.default.written, now.default.written)
+    if (was := type_in(then.text)) and (is_now := type_in(now.text)):
+        return was != is_now
+    is_short = max(len(statement.words.split()) for statement in (then, now)) <= SHORT_CELL
+    if then.is_cell and then.label == now.label and is_short:
+        return then.words != now.words and not agree(then.text, now.text)
+    return _changes_column(then, now)

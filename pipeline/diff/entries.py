@@ -1,0 +1,184 @@
+"""The first half of the alignment: which new entry succeeds each old one, under its own name or another."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from pipeline.diff.cosmetic import FILLER
+from pipeline.diff.matching import by_key, by_score
+from pipeline.read.commands import subcommand
+from pipeline.read.document import Document
+from pipeline.read.facts.arguments import arguments_of
+from pipeline.read.names import Name, Type, is_negation
+from pipeline.read.passages import Passage
+from pipeline.read.statements import Statement
+from pipeline.read.words import likeness, stems
+
+# Neighbouring options often share half their words ("Path to the ... file"), so half is not enough for a rename.
+SAME_TEXT = 0.6
+NAME_COUNTS_FOR = 0.5  # the same words in the name make up for this much difference in the text
+EVERYWHERE = 0.25  # a word in this share of the entries ("Requires restart") tells none from another
+ENTRIES_SAMPLED = 200  # enough to know a page's stock phrases
+NAME_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Za-z][a-z]*|\d+")  # max, Turns in maxTurns
+NAMESPACE_END = re.compile(r"[ /._]")
+FILLER_STEMS = stems(" ".join(FILLER)) | stems("true false enable")
+
+
+@dataclass(eq=False)
+class Entry:
+    """A passage that defines names, in its document."""
+
+    document: Document
+    passage: Passage
+
+    @property
+    def statements(self) -> list[Statement]:
+        return self.document.statements_of(self.passage)
+
+    @cached_property
+    def names(self) -> list[Name]:
+        return self.document.names_of(self.passage)
+
+    @cached_property
+    def name(self) -> Name:
+        """Its main one: the first, or a flag's long form."""
+        return next((name for name in self.names if name.text.startswith("--")), self.names[0])
+
+    @cached_property
+    def command(self) -> str:
+        """The subcommand that a flag belongs to."""
+        return subcommand(self.document.scope_of(self.passage)) if self.name.type is Type.FLAG else ""
+
+    @cached_property
+    def stems(self) -> frozenset[str]:
+        return frozenset().union(*(s.stems for s in self.statements if not (s.is_head or s.is_code)))
+
+    @cached_property
+    def opening(self) -> frozenset[str]:
+        """Its first real sentence; a long entry may be rewritten below it."""
+        return next((s.stems for s in self.statements if not s.is_head and len(s.stems) > 3), frozenset())
+
+
+def entries_of(documents: Iterable[Document]) -> list[Entry]:
+    return [Entry(document, passage) for document in documents for passage in document.page.passages if passage.names]
+
+
+def pair_entries(then: list[Entry], now: list[Entry]) -> dict[Entry, Entry]:
+    """From the surest sign to the weakest."""
+    successors: dict[Entry, Entry] = {}
+    was_defined, is_defined = (
+        {(e.document.source, e.command, n) for e in side for n in e.names} for side in (then, now)
+    )
+
+    def unpaired() -> tuple[list[Entry], list[Entry]]:
+        taken = set(successors.values())
+        return [entry for entry in then if entry not in successors], [entry for entry in now if entry not in taken]
+
+    def by_name(place: Callable[[Entry], Hashable]) -> None:
+        successors.update(by_key(*unpaired(), lambda e: (place(e), e.name, e.passage.trail[-1:], e.passage.text)))
+        successors.update(by_key(*unpaired(), lambda e: (place(e), e.name, e.passage.text)))
+        successors.update(by_score(*unpaired(), lambda e: [(place(e), name) for name in e.names], _as_namesakes, 0))
+        successors.update(by_key(*unpaired(), lambda e: (place(e), e.name)))
+
+    by_name(lambda entry: (entry.document.source, entry.command))
+    by_name(lambda entry: (entry.document.is_help, entry.command))
+    by_name(lambda entry: entry.command)
+    old, new = unpaired()
+    old = [e for e in old if (e.document.source, e.command, e.name) not in is_defined and not e.passage.weak]
+    new = [e for e in new if (e.document.source, e.command, e.name) not in was_defined and not e.passage.weak]
+    successors.update(_renames(old, new))
+    return successors
+
+
+def _as_namesakes(old: Entry, new: Entry) -> float:
+    """Below zero for two flags that share only a letter, and little else."""
+    alike = likeness(old.stems, new.stems)
+    if old.name not in new.names and new.name not in old.names and alike < SAME_TEXT / 2:
+        return -1
+    same_place = old.passage.trail[-1:] == new.passage.trail[-1:]
+    return alike + (old.name == new.name) + (old.passage.weak == new.passage.weak) + same_place / 2
+
+
+def _everywhere(document: Document) -> frozenset[str]:
+    entries = [entry for entry in entries_of([document]) if not entry.passage.weak][:ENTRIES_SAMPLED]
+    counts = Counter(stem for entry in entries for stem in entry.stems)
+    return FILLER_STEMS | {stem for stem, count in counts.items() if count > max(3, EVERYWHERE * len(entries))}
+
+
+def _renames(old: list[Entry], new: list[Entry]) -> dict[Entry, Entry]:
+    """A wrong guess would mislead `fix`, so in doubt the old entry is lost and the new one gained."""
+
+    if not (old and new):
+        return {}
+    common = {document: _everywhere(document) for document in {entry.document for entry in (*old, *new)}}
+
+    def kind(entry: Entry) -> Hashable:
+        return entry.name.type, entry.name.is_short_flag, entry.command
+
+    def whole_text(entry: Entry) -> Hashable | None:
+        return (
+            (kind(entry), entry.document.source, entry.stems) if len(entry.stems - common[entry.document]) > 1 else None
+        )
+
+    def words(entry: Entry) -> list[Hashable]:
+        return [(kind(entry), word) for word in (entry.stems - common[entry.document]) | _name_stems(entry.name.text)]
+
+    def score(one: Entry, other: Entry) -> float:
+        return (
+            _as_renamed(one, other, common[one.document] | common[other.document])
+            + (one.document.source == other.document.source) / 100
+        )
+
+    texts = Counter(map(whole_text, (*old, *new)))
+    unique = by_key(old, new, lambda entry: whole_text(entry) if texts[whole_text(entry)] == 2 else None)
+    found = {one: other for one, other in unique if score(one, other) >= SAME_TEXT}
+    taken = set(found.values())
+    rest = ([e for e in old if e not in found], [e for e in new if e not in taken])
+    return found | dict(by_score(*rest, words, score, SAME_TEXT))
+
+
+def _as_renamed(old: Entry, new: Entry, common: frozenset[str]) -> float:
+    was, is_now = old.name.text, new.name.text
+    if is_negation(was, is_now):
+        return 1
+    if was.startswith("--no-") != is_now.startswith("--no-") or _are_siblings(old, new):
+        return 0  # it would turn the row's meaning round
+    spelling, ignored = _spelling(was, is_now), common | stems(f"{was} {is_now}")
+    if spelling == 1:
+        return 1  # --max-turn to --max-turns
+    text = max(
+        likeness(old.stems - ignored, new.stems - ignored), likeness(old.opening - ignored, new.opening - ignored)
+    )
+    same_source = old.document.source == new.document.source
+    reshaped = same_source and bool(arguments_of(old.passage)) != bool(arguments_of(new.passage))
+    moved = old.name.type is Type.COMMAND and was.rpartition(" ")[0] != is_now.rpartition(" ")[0]
+    # A switch is seldom the new name of a flag that took a value, nor one command's child that of another's.
+    if text < SAME_TEXT / 2 or (((reshaped and old.name.type is Type.FLAG) or moved) and spelling < SAME_TEXT):
+        return 0
+    return text + NAME_COUNTS_FOR * spelling
+
+
+def _are_siblings(old: Entry, new: Entry) -> bool:
+    """--min-size and --max-size: the names differ in one word of several, and so do their texts, in that word."""
+    first, second = ({word.lower() for word in NAME_WORD.findall(entry.name.text)} for entry in (old, new))
+    if len(first) < 2 or not len(first - second) == len(second - first) == 1:
+        return False
+    [own], [other] = first - second, second - first
+    was, is_now = (" ".join(part.text for part in entry.passage.parts).lower() for entry in (old, new))
+    return own in was and own not in is_now and other in is_now and other not in was
+
+
+def _name_stems(name: str) -> frozenset[str]:
+    return stems(" ".join(NAME_WORD.findall(name)))
+
+
+def _spelling(one: str, other: str) -> float:
+    """The likeness of two names' words, less a namespace that they share, or that only one has."""
+    if one.endswith(f".{other}") or other.endswith(f".{one}"):
+        return 1
+    first, second = (NAMESPACE_END.split(name) for name in (one, other))
+    while len(first) > 1 and len(second) > 1 and first[0] == second[0]:
+        first, second = first[1:], second[1:]
+    return likeness(_name_stems(" ".join(first)), _name_stems(" ".join(second)))

@@ -1,0 +1,159 @@
+"""The keyed facts of whole sources, then against now: the typed changes, and the subjects that are new."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import NamedTuple
+
+from pipeline.diff.entries import Entry
+from pipeline.read.definitions import Definition
+from pipeline.read.document import Document
+from pipeline.read.facts.arguments import UNITS, arguments_of, type_in
+from pipeline.read.facts.choices import Firmness
+from pipeline.read.facts.values import agree, value_of
+from pipeline.read.names import Name, Type
+
+Keyed = dict[str, dict[str, str]]  # for each fact, its values, each with the condition on which it holds
+
+
+class Fact(StrEnum):
+    DEFAULT = "default"
+    CHOICES = "choices"
+    ALIASES = "aliases"
+    TAKES = "takes"  # its type, and whether it needs an argument
+
+
+class FactChange(NamedTuple):
+    fact: Fact
+    lost: tuple[str, ...]
+    gained: tuple[str, ...]
+    then: Definition
+    now: Definition
+
+    @property
+    def basis(self) -> tuple[str, ...]:
+        return (*self.lost, "→", *self.gained)
+
+
+class Defined(NamedTuple):
+    name: Name  # in full
+    definition: Definition
+
+
+def compare_facts(
+    then: list[Document], now: list[Document], names: Iterable[Name], successors: dict[Entry, Entry]
+) -> tuple[list[FactChange], list[Defined]]:
+    """The facts of `names` that changed, and the definitions that have no predecessor."""
+    names = list(names)
+    old = {_key(name, found): found for name, found in _definitions(then, names)}
+    came_from = {
+        (name, successor.statements[0]): (entry.document.source, entry.document.scope_of(entry.passage))
+        for entry, successor in successors.items()
+        for name in set(entry.names) & set(successor.names)
+    }
+    arrived = {_key(name, found): Defined(name, found) for name, found in _definitions(now, names)}
+    new = {}
+    for key, (name, found) in arrived.items():
+        source, scope = came_from.get((name, found.head), ("", ""))
+        earlier = f"{source}\0{scope if name.type is Type.FLAG else ''}\0{name}"
+        stayed = earlier in arrived and not arrived[earlier].definition.is_weak
+        new[earlier if earlier in old and key not in old and not stayed else key] = Defined(name, found)
+    differences, added = _differences(
+        {key: _keyed(found) for key, found in old.items()}, {key: _keyed(found) for key, (_, found) in new.items()}
+    )
+    changes = (
+        FactChange(fact, tuple(sorted(lost)), tuple(sorted(gained)), old[key], new[key].definition)
+        for (key, fact), (lost, gained) in differences.items()
+    )
+    return [real for change in changes if (real := REFINE[change.fact](change))], [new[key] for key in added]
+
+
+def _definitions(documents: list[Document], names: list[Name]) -> Iterable[Defined]:
+    for document in documents:
+        known = document.defined.keys() | document.remarked
+        yield from (Defined(name, found) for name in names if name in known for found in document.definitions(name))
+
+
+def _key(name: Name, definition: Definition) -> str:
+    return f"{definition.source}\0{definition.scope}\0{name}"
+
+
+def _keyed(definition: Definition) -> Keyed:
+    facts = definition.facts
+    return {
+        Fact.DEFAULT: {value_of(default.written): " ".join(default.condition) for default, _ in facts.defaults},
+        Fact.CHOICES: dict.fromkeys(facts.choices[0].lowered if facts.choices else (), ""),
+        Fact.ALIASES: dict.fromkeys(facts.aliases, ""),
+        Fact.TAKES: dict.fromkeys(_takes(definition), ""),
+    }
+
+
+def _takes(definition: Definition) -> set[str]:
+    types = {kind for statement in definition.statements if (kind := type_in(statement.text))}
+    described = (passage for passage in definition.entries if not passage.weak)
+    arguments = [argument for passage in described for argument in arguments_of(passage)]
+    return types | {argument.described for argument in arguments} | UNITS & {argument.word for argument in arguments}
+
+
+def _differences(
+    then: dict[str, Keyed], now: dict[str, Keyed]
+) -> tuple[dict[tuple[str, Fact], tuple[list[str], list[str]]], list[str]]:
+    """What each fact lost and gained, and the keys that are new. A value whose condition changed is both."""
+    from deepdiff import DeepDiff  # slow to import, and most nights nothing changes
+
+    old, new = [
+        {key: facts for key, facts in own.items() if other.get(key) != facts}
+        for own, other in ((then, now), (now, then))
+    ]
+    diff = DeepDiff(old, new, view="tree", threshold_to_diff_deeper=0, ignore_private_variables=False)
+    changed: dict[tuple[str, Fact], tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
+    added = set()
+    for event, sides in (
+        ("dictionary_item_removed", (0,)),
+        ("dictionary_item_added", (1,)),
+        ("values_changed", (0, 1)),
+    ):
+        for level in diff.get(event, ()):
+            key, *inside = level.path(output_format="list")
+            for side in sides if inside else ():
+                changed[key, Fact(inside[0])][side].append(inside[1])
+            added |= {key} if not inside and sides == (1,) else set()
+    return dict(sorted(changed.items())), [key for key in now if key in added]
+
+
+def _of_default(change: FactChange) -> FactChange | None:
+    """One that is stated on one side alone is a statement gained or lost, and no more."""
+    then, now = ([default for default, _ in side.facts.defaults] for side in (change.then, change.now))
+    same_condition = {default.condition for default in then} == {default.condition for default in now}
+    respelled = all(any(agree(new.written, old.written) for old in then) for new in now)
+    return change if change.gained and change.lost and not (respelled and same_condition) else None
+
+
+def _of_choices(change: FactChange) -> FactChange | None:
+    then, now = change.then.facts.choices, change.now.facts.choices
+    if not now:
+        return None
+    if not then:  # a placeholder or a switch may have become a list
+        was_a_switch = not _takes(change.then) and bool(_takes(change.now)) and now[0].firmness > Firmness.LOOSE
+        return change if (now[1].is_head or was_a_switch) and not any(map(change.then.has, change.gained)) else None
+    if then[0].firmness == now[0].firmness > Firmness.LOOSE:
+        return change
+    return None if then[0].lowered.isdisjoint(now[0].lowered) else _beyond_markup(change)
+
+
+def _beyond_markup(change: FactChange) -> FactChange | None:
+    """A value that was there all along, only not in a form that we read as a fact, is no change."""
+    gained = tuple(value for value in change.gained if not change.then.has(value))
+    lost = tuple(value for value in change.lost if not change.now.has(value))
+    return change._replace(lost=lost, gained=gained) if gained or lost else None
+
+
+def _of_takes(change: FactChange) -> FactChange | None:
+    """Only within one source, since another may leave placeholders and types out."""
+    is_comparable = change.then.source == change.now.source and len(change.then.entries) == len(change.now.entries) == 1
+    only_a_unit = all(word in UNITS for word in change.lost + change.gained)
+    heads_differ = is_comparable and change.then.head.squashed != change.now.head.squashed and not only_a_unit
+    return change if is_comparable and (heads_differ or (change.lost and change.gained)) else None
+
+
+REFINE = {Fact.DEFAULT: _of_default, Fact.CHOICES: _of_choices, Fact.ALIASES: _beyond_markup, Fact.TAKES: _of_takes}

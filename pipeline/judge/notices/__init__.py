@@ -1,0 +1,1 @@
+"""Notices tell of what changes no verdict."""

@@ -1,0 +1,127 @@
+"""Subjects that the sources have begun to define, and that no row covers."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from pipeline.bind.binding import Binding
+from pipeline.bind.case import Case
+from pipeline.bind.sources import Sources
+from pipeline.bind.subjects import Subject
+from pipeline.judge.drafts import Draft, places
+from pipeline.model.finding import Edit, Kind
+from pipeline.read.commands import Program, subcommand
+from pipeline.read.definitions import Definition
+from pipeline.read.document import Document
+from pipeline.read.names import Name, Type, is_distinctive
+
+EVERY_TOOL_HAS = frozenset({"--help", "--version", "-h"})  # and help often leaves them out
+LABEL = re.compile(r"^(?:Description: |\(\w+\)(?::| -)? )")  # "(string): "
+
+
+def worth_a_row(document: Document) -> Iterator[tuple[Subject, Definition]]:
+    """The flags, commands, keys, variables and settings that a page defines, each under its main name."""
+    for name in document.defined:
+        for definition in document.definitions(name):
+            if subject := _subject(name, definition, document.program):
+                yield subject, definition
+
+
+def _subject(name: Name, definition: Definition, program: Program) -> Subject | None:
+    is_foreign = name.type is Type.COMMAND and name.text.partition(" ")[0] not in program.names
+    if name.type is Type.PATH or is_foreign or name.text in program.names or not definition.entries:
+        return None
+    is_setting = any(statement.default for statement in definition.statements)
+    in_a_synopsis = definition.origin.is_help and name.type in (Type.FLAG, Type.COMMAND)
+    if not (is_distinctive(name) or is_setting) or (definition.is_weak and not in_a_synopsis):
+        return None
+    return None if definition.is_tombstone or _is_alias(definition) else Subject(name, definition.scope)
+
+
+def _is_alias(definition: Definition) -> bool:
+    """Any name after an entry's first, with a flag's long form as its first; or a command's abbreviation."""
+    name = definition.name
+    kin = [other for other in definition.head.passage.names if other.type is name.type]
+    main = next((other for other in kin if other.text.startswith("--")), next(iter(kin), name))
+    if name.type in (Type.COMMAND, Type.SUBCOMMAND):
+        return any(
+            other.text.startswith(name.text[:-1]) or len(name.text) < 3
+            for other in kin
+            if len(other.text) > len(name.text)
+        )
+    return name != main and name.type in (Type.FLAG, Type.SLASH)
+
+
+def covered_names(rows: Iterable[Binding]) -> set[Name]:
+    """What the rows are about, with every alias."""
+    lookups = [lookup for row in rows for lookup in row.lookups]
+    aliases = (name for lookup in lookups for d in lookup.now.live for name in d.names if name.type is d.name.type)
+    return {*(lookup.subject.name for lookup in lookups), *aliases}
+
+
+def new_subjects(case: Case, sources: Sources, rows: list[Binding]) -> Iterator[Draft]:
+    if not (arrivals := sources.diff.arrivals):
+        return
+    own = {subject.name for row in rows for subject in row.claim.subjects}
+    quoted = {literal for row in rows for literal in row.claim.literals}
+    found: dict[Name, list[tuple[Subject, Definition]]] = {}
+    for name, definition in arrivals:
+        subject = _subject(name, definition, case.program)
+        if subject and name not in own and name.text not in quoted and not _was_defined(name, definition, sources.then):
+            found.setdefault(name, []).append((subject, definition))
+    groups = _Groups(case, rows)
+    for name, entries in found.items():
+        subject, definition = min(entries, key=lambda entry: (entry[1].is_weak, entry[0].scope.count(" ")))
+        if len({other.scope for other, _ in entries if subcommand(other.scope)}) > 1:
+            subject = Subject(name)  # many commands take it
+        message = f"{subject} is a new {name.type} in {places(other.source for _, other in entries)}."
+        weight = name.type in (Type.FLAG, Type.COMMAND, Type.SLASH)
+        edits = groups.drafted_row(subject, summary_of(definition), [other for _, other in entries])
+        yield Draft(Kind.NEW, str(subject), (), message, [definition.cite()], weight, edits=edits)
+
+
+def _was_defined(name: Name, arrival: Definition, then: list[Document]) -> bool:
+    """A name that was only in a synopsis is new once it gets an entry; one that had an entry anywhere is not."""
+    return any(
+        found.entries and (arrival.is_weak or not found.is_weak)
+        for d in then
+        if name in d.defined
+        for found in d.definitions(name)
+    )
+
+
+def summary_of(definition: Definition) -> str:
+    """The first sentence of a definition that is more than a label."""
+    prose = [s for s in definition.statements if not (s.is_code or s.is_head) and s.rest.strip()]
+    best = next((s for s in prose if len(s.words.split()) > 3), max(prose, key=lambda s: len(s.text), default=None))
+    return LABEL.sub("", best.text) if best else ""
+
+
+class _Groups:
+    """Which kinds of subject each group of rows holds."""
+
+    def __init__(self, case: Case, rows: list[Binding]) -> None:
+        self._sections = case.sheet.sections
+        self._held: dict[tuple[int, int], Counter[object]] = {}
+        for place, subject in ((row.claim.place, s) for row in rows for s in row.claim.subjects if row.claim.place):
+            self._held.setdefault(place[:2], Counter()).update([None, subject.name.type, _command(subject)])
+
+    def drafted_row(self, subject: Subject, desc: str, definitions: list[Definition]) -> list[Edit]:
+        """It goes where rows like it are, in a section that cites its source."""
+        sources, in_help = {d.source for d in definitions}, any(d.origin.is_help for d in definitions)
+        citing = {n for n, section in enumerate(self._sections) if in_help or sources & set(section.source_names)}
+        fit = {
+            group: (held[_command(subject)] if _command(subject) else 0, held[subject.name.type], held[None])
+            for group, held in self._held.items()
+            if group[0] in citing
+        }
+        if not fit:
+            return []
+        section, group = max(fit, key=fit.__getitem__)
+        path: list[str | int] = ["sections", section, "groups", group, "rows"]
+        summary = f'Draft a row for it in "{self._sections[section].id}".'
+        return [Edit(action="append", path=path, value={"cmd": str(subject), "desc": desc}, summary=summary)]
+
+
+def _command(subject: Subject) -> tuple[str, ...]:
+    return tuple(str(subject).split()[:-1])

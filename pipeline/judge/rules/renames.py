@@ -1,0 +1,66 @@
+"""A subject's new name, read off the alignment or off its tombstone."""
+
+from typing import NamedTuple
+
+from pipeline.bind.claims import Claim
+from pipeline.bind.lookup import Lookup
+from pipeline.diff.compare import Diff
+from pipeline.judge import edits
+from pipeline.judge.drafts import Draft, paired, places
+from pipeline.model.finding import Evidence, Kind
+from pipeline.read.definitions import Definition
+from pipeline.read.facts.standing import successor_in
+from pipeline.read.mentions import names_like
+from pipeline.read.names import Type, is_negation
+from pipeline.read.statements import Statement
+from pipeline.read.words import squash
+
+
+class Rename(NamedTuple):
+    name: str
+    then: Evidence
+    now: Statement  # the head of the new entry, or the sentence that has the new name
+
+
+def renamed_entry(old: list[Definition], diff: Diff) -> Rename | None:
+    found = ((definition, diff.new_name(definition)) for definition in old)
+    return next((Rename(new[0].text, definition.cite(), new[1]) for definition, new in found if new), None)
+
+
+def rename_of(lookup: Lookup, diff: Diff) -> Rename | None:
+    """For a subject that is missing now."""
+    for tombstone in lookup.now.tombstones:
+        said = " ".join(statement.text for statement in tombstone.statements)
+        if ("renamed" in said.lower() or "replaced" in said.lower()) and (successor := successor_in(said)):
+            return Rename(successor, lookup.then.cite(1)[0], tombstone.head)
+    return renamed_entry(lookup.then.described, diff) or _renamed_in_text(lookup, diff)
+
+
+def _renamed_in_text(lookup: Lookup, diff: Diff) -> Rename | None:
+    """ "Press Ctrl+D to delete" became "Press F4 to delete"."""
+    name = lookup.subject.name
+    for old in (*lookup.then.mentions, *(s for found in lookup.then.live for s in found.statements)):
+        if heir := diff.successor(old):
+            was, is_now = (names_like(name, statement) for statement in (old, heir))
+            if len(was - is_now) == len(is_now - was) == 1:
+                [new] = is_now - was
+                if not diff.was_named(new) and (name.type is Type.PATH or name in was - is_now):
+                    return Rename(new.text, old.cite(), heir)
+    return None
+
+
+def renamed(claim: Claim, lookup: Lookup, rename: Rename) -> Draft:
+    subject, where, passage = str(lookup.subject), places([rename.now.source]), rename.now.passage
+    now = rename.now.origin.cite(passage.line, passage.text) if rename.now.is_head else rename.now.cite()
+    evidence = paired([[rename.then, now]])
+    if is_negation(lookup.subject.name.text, rename.name):
+        message = f"The default of {subject} has flipped: {where} now defines {rename.name} instead."
+        return Draft(Kind.DEFAULT, subject, (rename.name,), message, evidence)
+    return Draft(
+        Kind.RENAMED,
+        subject,
+        (rename.name, squash(" ".join(part.text for part in passage.parts))),
+        f"{subject} was renamed to {rename.name} in {where}.",
+        evidence,
+        edits=edits.rename(claim, lookup.subject, rename.name),
+    )

@@ -1,0 +1,140 @@
+"""The changes to a row's text that no other rule has named: `reworded` if it is likely wrong now, else `touched`."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from difflib import SequenceMatcher
+
+from pipeline.bind.binding import Binding
+from pipeline.bind.claims import Claim
+from pipeline.diff.changes import Change, Event
+from pipeline.diff.facts import Fact
+from pipeline.judge import rank
+from pipeline.judge.drafts import Draft, digest, few, listed, places, quote_changes
+from pipeline.judge.ledger import Tie
+from pipeline.model.finding import Kind
+from pipeline.read.facts.defaults import BY_DEFAULT, STATED
+from pipeline.read.facts.values import agree
+from pipeline.read.passages import VALUE
+from pipeline.read.statements import Statement, padded
+from pipeline.read.words import enumerated, sentences, words
+
+DEPRECATES = re.compile(r"\bdeprecated\b(?! [a-z]{3,}s\b)", re.IGNORECASE)  # but not "deprecated features"
+SHORT = 5  # words; a headline quotes a stretch only if it can do so whole
+SAME_LIST = 2  # items that two lists, and the row, must share to be about one thing
+COUNTED = {
+    Event.EDITED: "edited",
+    Event.LOST: "removed",
+    Event.GAINED: "added",
+    Event.MOVED: "moved",
+    Event.REORDERED: "list reordered",
+}
+
+
+def has_caught_up(claim: Claim, change: Change) -> bool:
+    """The row holds the new text in the source's own words, or goes by the new name, and not the old."""
+    if change.event is not Event.EDITED and change.event is not Event.GAINED:
+        return False
+    if change.then and change.then[0].is_head:
+        was, is_now = (set(side[0].passage.names) for side in (change.then, change.now))
+        own = {subject.name for subject in claim.subjects}
+        return bool(own & (is_now - was)) and not own & (was - is_now)
+    said = {padded(words(sentence)) for sentence in sentences(claim.prose)}
+    return all(statement.words in said for statement in change.now) and said.isdisjoint(s.words for s in change.then)
+
+
+def reworded(binding: Binding, ties: Mapping[Change, Tie], sheet_id: str) -> Draft:
+    claim = binding.claim
+    title = listed(lookup.title for lookup in binding.judged)
+    changes = sorted(ties, key=lambda c: (-len((c.old_stems - c.new_stems) & claim.stems), ties[c], not c.then))
+    score = rank.score(rank.signals_of(binding, ties))
+    named = next(filter(None, (_named(title, claim, change) for change in changes if ties[change] is Tie.ENTRY)), None)
+    is_certain = bool(named) or _takes_another_argument(binding, ties)
+    is_certain |= any(rank.changes_a_fact_of_the_row(change, claim) for change in ties)
+    kind, message = named or (
+        Kind.REWORDED if is_certain or score >= rank.STALE else Kind.TOUCHED,
+        _message(title, changes, ties),
+    )
+    digests = sorted({digest(change.key) for change in changes})
+    draft = Draft(kind, title, (), message, quote_changes(changes), score + is_certain, digests=digests)
+    draft.known_as = digest(sheet_id, title, claim.cmd, *digests)  # an edit to the row may change its kind
+    return draft
+
+
+def _takes_another_argument(binding: Binding, ties: Mapping[Change, Tie]) -> bool:
+    diff = binding.sources.diff
+    facts = (fact for lookup in binding.lookups for old in lookup.then.described for fact in diff.facts_of(old))
+    return any(
+        fact.fact is Fact.TAKES and not ties.keys().isdisjoint(diff.changes_in(fact.then.statements)) for fact in facts
+    )
+
+
+def _named(title: str, claim: Claim, change: Change) -> tuple[Kind, str] | None:
+    """A fact in running prose is too loose to look for, but plain enough once it has changed."""
+    where = places([change.source])
+    if DEPRECATES.search(change.new_text) and not DEPRECATES.search(f"{change.old_text} {claim.prose}"):
+        names = {None, *(subject.name for subject in claim.subjects)}
+        if change.now[0].first_name in names and not change.now[0].passage.is_title and change.now[0].label != VALUE:
+            return Kind.DEPRECATED, f"{title} is now called deprecated in {where}."
+    if change.event is not Event.EDITED:
+        return None
+    old, new = change.then[0], change.now[0]
+    was, is_now = (s.default.written if s.default else "" for s in (old, new))
+    is_dropped = was and not agree(was, is_now) and was not in new.text.replace("`", " ").split()
+    if (is_dropped or (old.stems - change.new_stems) & claim.stems) and _gives_a_default(old) and _gives_a_default(new):
+        return Kind.DEFAULT, f"What {where} says of the default of {title} has changed."
+    if old.aliases and new.aliases and set(old.aliases) != set(new.aliases):
+        how = gained_and_lost(set(old.aliases), set(new.aliases), "the alias", "the aliases")
+        return Kind.ALIAS, f"{title} {how} in {where}."
+    before, after = enumerated(old.text), enumerated(new.text)
+    in_row = [item for item in before if item.lower() in f"{claim.cmd} {claim.prose}".lower()]
+    if before != after and min(len(before & after), len(in_row)) >= SAME_LIST:
+        return Kind.CHOICES, f"The list for {title} {gained_and_lost(before, after)} in {where}."
+    return None
+
+
+def _gives_a_default(statement: Statement) -> bool:
+    return bool(statement.default or STATED.search(statement.text) or BY_DEFAULT.search(statement.text))
+
+
+def gained_and_lost(then: Iterable[str], now: Iterable[str], one: str = "", many: str = "") -> str:
+    """ "gained the alias -s and lost the aliases -a and -b"."""
+    old, new = set(then), set(now)
+    sides = (("gained", sorted(new - old)), ("lost", sorted(old - new)))
+    return " and ".join(
+        " ".join(filter(None, [verb, many if values[1:] else one, few(values, 8)])) for verb, values in sides if values
+    )
+
+
+def _message(title: str, changes: list[Change], ties: Mapping[Change, Tie]) -> str:
+    distinct = list({change.key: change for change in changes}.values())
+    what = f"The text for {title}" if Tie.ENTRY in ties.values() else f"Text that {title} rests on"
+    counts = Counter(change.event for change in distinct)
+    tally = listed(f"{counts[event]} {word}" for event, word in COUNTED.items() if counts[event])
+    how = (_in_few_words(distinct[0]) if len(distinct) == 1 else None) or tally
+    return f"{what} changed in {places(change.source for change in changes)}: {how}."
+
+
+def _in_few_words(change: Change) -> str | None:
+    if change.event is Event.MOVED:
+        passage = change.now[0].passage
+        place = passage.signature if passage.signature and not change.now[0].is_head else "".join(passage.trail[-1:])
+        return f'it is now under "{place.replace("`", "")}"' if place else None
+    if change.event is Event.REORDERED:
+        return "its order is another"
+    if change.event is not Event.EDITED:
+        return f"a sentence was {COUNTED[change.event]}"
+    before, after = (text.replace("`", "").rstrip(".:").split() for text in (change.old_text, change.new_text))
+    stretches = [
+        code for code in SequenceMatcher(None, before, after, autojunk=False).get_opcodes() if code[0] != "equal"
+    ]
+    if len(stretches) == 1:
+        _, start, end, new_start, new_end = stretches[0]
+        was, is_now = " ".join(before[start:end]), " ".join(after[new_start:new_end])
+        if max(end - start, new_end - new_start) <= SHORT:
+            return (
+                f'"{was}" became "{is_now}"'
+                if was and is_now
+                else f'"{was or is_now}" was {"dropped" if was else "added"}'
+            )
+    return "a sentence was edited"

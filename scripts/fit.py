@@ -1,0 +1,90 @@
+"""Fits the weights in pipeline/judge/rank.py, and scores them on each tool with that tool left out.
+
+    python scripts/fit.py WORKSPACES LABELS
+
+WORKSPACES/TOOL is a workspace that has had two nights. LABELS/TOOL/labels.json holds
+{"rows": [{"section", "cmd", "label", "kind"}]}, where a label of "stale" or "contradicted" marks a wrong row.
+"""
+
+import json
+import math
+import sys
+from collections.abc import Iterator
+from datetime import date
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from pipeline.bind.binding import Binder
+from pipeline.judge import rank
+from pipeline.judge.ledger import ties_of
+from pipeline.judge.rows import apply_rules
+from pipeline.judge.rules.wording import reworded
+from pipeline.model.finding import Verdict
+from pipeline.read.page import read_page
+from pipeline.snapshots.cases import case_of
+from pipeline.snapshots.store import Store
+from pipeline.workspace.folder import Workspace
+
+STEPS, RATE = 1000, 2.0
+RIDGE = 0.002  # keeps a rare signal from taking a huge weight
+MARKS = (0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.5)
+
+
+class Example(NamedTuple):
+    tool: str
+    is_wrong: bool
+    is_flagged: bool  # by a rule, whatever its score
+    signals: rank.Signals | None  # None if no change is left for the score to judge
+
+
+def examples(root: Path, labels: Path) -> Iterator[Example]:
+    workspace = Workspace.open(root / "config.yaml")
+    sheet = workspace.sheets()[0][0].sheet
+    case = case_of(sheet, workspace.config, Store(root).load(sheet.id), date.today(), cache(read_page))
+    known = {(row["section"], row["cmd"]): row for row in json.loads(labels.read_text())["rows"]}
+    for binding in Binder(case).rows():
+        label = known.get((binding.section, binding.claim.cmd))
+        if label and label["kind"] != "unsure":
+            drafts, unnamed = apply_rules(binding, ties_of(binding), case)
+            flagged = any(draft.kind.verdict in (Verdict.STALE, Verdict.CONTRADICTED) for draft in drafts)
+            flagged |= bool(unnamed) and reworded(binding, unnamed, "").weight >= 1
+            signals = rank.signals_of(binding, unnamed) if unnamed and not flagged else None
+            yield Example(root.name, label["label"] in ("stale", "contradicted"), flagged, signals)
+
+
+def chance(weights: list[float], signals: rank.Signals) -> float:
+    return 1 / (1 + math.exp(-sum(w * x for w, x in zip(weights, (1, *signals), strict=True))))
+
+
+def fit(rows: list[Example]) -> list[float]:
+    """Logistic regression by gradient descent: the bias, then the weights, none of them below zero."""
+    scored = [(row.signals, row.is_wrong) for row in rows if row.signals]
+    weights = [0.0] * (len(rank.Signals._fields) + 1)
+    for _ in range(STEPS):
+        errors = [(chance(weights, signals) - is_wrong, (1, *signals)) for signals, is_wrong in scored]
+        for n, weight in enumerate(weights):
+            step = weight - RATE * (sum(error * x[n] for error, x in errors) / len(scored) + RIDGE * weight * bool(n))
+            weights[n] = max(step, 0) if n else step
+    return weights
+
+
+def main(workspaces: str, labels: str) -> None:
+    rows = [
+        row
+        for root in sorted(Path(workspaces).iterdir())
+        for row in examples(root, Path(labels, root.name, "labels.json"))
+    ]
+    bias, *weights = fit(rows)
+    print(f"{sum(bool(row.signals) for row in rows)} rows are left to the score")
+    print(f"BIAS = {bias:.1f}\nWEIGHTS = {rank.Signals(*(round(weight, 1) for weight in weights))}")
+    without = {tool: fit([row for row in rows if row.tool != tool]) for tool in {row.tool for row in rows}}
+    scores = [1 if row.is_flagged else chance(without[row.tool], row.signals) if row.signals else 0 for row in rows]
+    for mark in MARKS:
+        flagged = [row.is_wrong for row, score in zip(rows, scores, strict=True) if score >= mark]
+        recall, precision = sum(flagged) / sum(row.is_wrong for row in rows), sum(flagged) / len(flagged)
+        print(f"each tool left out, stale from {mark:.2f}: recall {recall:.1%}, precision {precision:.1%}")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
