@@ -16,7 +16,7 @@ from pipeline.model.sheet import Place, Row, Section
 from pipeline.read.names import Name, Type
 from pipeline.read.statements import Statement
 
-ON_TOPIC = 0.2  # the share of a row's words at which some words are about what the row says
+ON_TOPIC = 0.1  # the share of a row's words at which some words are about what the row says
 MENTIONS_FOR_AN_ENTRY = 2  # a path may be named fifty times; the sentences most like the row stand for all
 
 
@@ -73,10 +73,11 @@ class Binding:
             yield from side.mentions
         elif lookup.subject.name.type is Type.CONCEPT:
             for mention in side.mentions:
-                yield from document_of(mention).statements_of(mention.passage)
+                yield from (s for s in document_of(mention).statements_of(mention.passage) if s.line == mention.line)
                 yield from document_of(mention).listed_after(mention.passage)
-        elif not lookup.then.described and side is lookup.then:
-            for mention in side.mentions[:MENTIONS_FOR_AN_ENTRY]:
+        elif not lookup.then.described:
+            watched = lookup.then.mentions[:MENTIONS_FOR_AN_ENTRY]
+            for mention in watched if side is lookup.then else filter(None, map(self.sources.diff.successor, watched)):
                 yield from with_context(mention, document_of(mention))
 
     @cached_property
@@ -84,11 +85,13 @@ class Binding:
         """As it was then."""
         naming = [mention for lookup in self.lookups for mention in lookup.then.mentions]
         near = dict.fromkeys(s for mention in naming for s in with_context(mention, self.sources.document_of(mention)))
+        near |= dict.fromkeys(
+            s for parent in self.parents() for found in parent.then.described for s in found.statements
+        )
         return self.sources.words.support(self.claim, self.own_then, near)
 
     def is_on_topic(self, stems: frozenset[str]) -> bool:
-        weight = self.sources.words.weight
-        return weight(stems & self.claim.stems) > ON_TOPIC * weight(self.claim.stems)
+        return self.sources.words.share(stems, self.claim.stems) > ON_TOPIC
 
     @cached_property
     def best_support(self) -> float:

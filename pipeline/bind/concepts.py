@@ -16,6 +16,8 @@ REFERENCE_SIZE = 12  # entries under one heading; so many have too little in com
 # Loose overlap finds text for anything, so a chapter must hold every word of the row's title and this share of its
 # description, or else most of a description that is long enough to be no accident.
 WITH_TITLE, WITHOUT_TITLE, LONG_ENOUGH = 0.25, 0.6, 4
+SHORT_CHAPTER = 16  # statements; one so short, under the row's own title, is all about the row
+DESCRIBED = 0.3  # failing that, the share of a row's words that its support must cover
 
 
 class Chapter(NamedTuple):
@@ -42,6 +44,8 @@ def by_words(chapters: list[Chapter], subject: Subject, described: frozenset[str
     statements = [statement for passage in best.passages for statement in best.document.statements_of(passage)]
     scores = {s: len(s.stems & (title | described)) + 2 * len(s.stems & title) for s in statements}
     ranked = sorted(statements, key=lambda statement: -scores[statement])[:TAKEN]
+    if title and title <= best.heading and len(statements) <= SHORT_CHAPTER:
+        return list(dict.fromkeys([*ranked, *statements]))
     return [statement for statement in ranked if 2 * scores[statement] > scores[ranked[0]]] or ranked[:1]
 
 

@@ -15,10 +15,11 @@ from pipeline.model.finding import Evidence
 from pipeline.read.commands import are_related
 from pipeline.read.definitions import Definition
 from pipeline.read.document import Document
-from pipeline.read.names import Name, Type
+from pipeline.read.names import PLACEHOLDER, Name, Type
 from pipeline.read.statements import Statement
 from pipeline.read.words import stems
 
+IS_SYNTAX = re.compile(r"\w[:(=]|[#{}$+*].*\w|\{.+\}")  # "# skip: all", "{env:KEY}", but not "exit codes"
 REFERS_BACK = re.compile(r"(?:It|Its|This|They|Defaults?|The default|By default)\b")  # "It is on by default."
 
 
@@ -94,13 +95,26 @@ def look_up(subject: Subject, claim: Claim, sources: Sources, pin: Pin | None = 
     name = subject.name
     is_plain_words = name.type is Type.CONCEPT or (name.type is Type.WORD and name.text.isalpha())
     if is_plain_words and not (pin or then.backing or now.backing or now.tombstones):
-        then.mentions = concepts.by_words(sources.chapters(sources.then), subject, stems(claim.prose))
+        then.mentions = _by_words(subject, claim, sources, sources.then)
         if then is not now:
             successors = filter(None, map(sources.diff.successor, then.mentions))
-            found = concepts.by_words(sources.chapters(sources.now), subject, stems(claim.prose))
-            now.mentions = list(dict.fromkeys([*successors, *found]))
+            now.mentions = list(dict.fromkeys([*successors, *_by_words(subject, claim, sources, sources.now)]))
     is_missing = not now.backing or (then is not now and _is_only_passing(name, then, now, sources.diff))
     return Lookup(subject, then, now, is_missing, bool(pin))
+
+
+def _by_words(subject: Subject, claim: Claim, sources: Sources, side: list[Document]) -> list[Statement]:
+    """Text that has a concept's title letter for letter, or its title and some of its words, or most of its words."""
+    title = PLACEHOLDER.sub("", subject.name.text).strip() or subject.name.text
+    if IS_SYNTAX.search(title) and (found := [s for document in side for s in document.quoting(title)]):
+        return sorted(found, key=lambda statement: -len(statement.stems & claim.stems))[: concepts.TAKEN]
+    found = concepts.by_words(sources.chapters(side), subject, stems(claim.prose))
+    if found or side is not sources.then or " " not in subject.name.text:
+        return found
+    support = sources.words.support(claim, (), ())
+    covered = frozenset().union(*(statement.stems for statement in support))
+    is_enough = len(covered & claim.stems) >= concepts.LONG_ENOUGH
+    return support if is_enough and sources.words.share(covered, claim.stems) >= concepts.DESCRIBED else []
 
 
 def definitions_of(subject: Subject, documents: list[Document], sources: Sources) -> list[Definition]:
@@ -119,7 +133,7 @@ def definitions_of(subject: Subject, documents: list[Document], sources: Sources
 
 
 def _is_only_passing(name: Name, then: Matches, now: Matches, diff: Diff) -> bool:
-    """After an entry, a mention backs the subject only as a heading, or where the entry's words live on."""
+    """After an entry, a mention backs the subject only as a heading or a lead, or where the entry's words live on."""
     if now.live or not then.described or name.type in (Type.PATH, Type.KEY):
         return False
     if any(map(diff.new_name, then.described)):
@@ -127,7 +141,10 @@ def _is_only_passing(name: Name, then: Matches, now: Matches, diff: Diff) -> boo
     heirs = {
         heir.passage for found in then.described for s in found.statements if s.prose and (heir := diff.successor(s))
     }
-    return not any(mention.passage.is_title or mention.passage in heirs for mention in now.mentions)
+    leads = (
+        mention.passage.is_title or mention.passage.text.lstrip("`").startswith(name.text) for mention in now.mentions
+    )
+    return not any(leads) and heirs.isdisjoint(mention.passage for mention in now.mentions)
 
 
 def _mentions(subject: Subject, documents: list[Document]) -> list[Statement]:

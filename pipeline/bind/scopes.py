@@ -80,6 +80,6 @@ def scope_test(flag: Subject, sources: Sources, definitions: list[Definition]) -
     if subcommand(wanted):  # it may be inherited
         return lambda scope: not scope or wanted.startswith(f"{scope} ")
     in_help = (found.scope for found in _everywhere(flag.name, sources) if found.origin.is_help)
-    if program in defined_in or program in in_help:
+    if program and (program in defined_in or program in in_help):
         return lambda scope: scope in (program, "")
     return lambda scope: not wanted or not scope or are_related(scope, wanted)

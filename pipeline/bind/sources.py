@@ -109,11 +109,11 @@ def sources_of(case: Case, cited_then: Iterable[str], cited_now: Iterable[str], 
 
 
 def before_silence(case: Case, sources: Sources) -> Sources | None:
-    """The same, as if the silent sources still counted; None unless one had changed by then."""
+    """What the silent sources had changed by their last reading, beside the others as they are; None if nothing."""
     baselines = {document: case.sources[document.source].then for document in sources.silent}
     if all(then in (last, None) for last, then in baselines.items()):
         return None
-    then = list(dict.fromkeys([*sources.then, *filter(None, baselines.values())]))
+    then = list(dict.fromkeys([*sources.now, *filter(None, baselines.values())]))
     return Sources(
         case.program, sources.memo, then, [*sources.now, *sources.silent], [], set(), set(), sources.is_blind
     )

@@ -13,7 +13,8 @@ CROWD = 60  # a word that so many statements share is too common to search by
 # What a statement's words count for: in the row's own entry, in a passage that names it, in another name's entry
 OWN, NEAR, ANOTHERS = 2.0, 1.4, 0.55
 # A statement that lies elsewhere may share a word or two with any row. It must bring this share of the row's.
-ENOUGH, FEWEST_WORDS = 0.25, 2
+ENOUGH, FEWEST_WORDS = 0.2, 3
+UNKNOWN = 0.5  # what a word that no source has counts for in a row, against the rarest
 LONG = 15  # words; a longer statement holds more of them by chance
 
 
@@ -33,12 +34,21 @@ class WordIndex:
         counts = (len(self._holders[stem]) for stem in sorted(stems) if stem in self._holders)
         return sum(math.log(1 + self._size / count) for count in counts)
 
+    def share(self, stems: frozenset[str], row: frozenset[str]) -> float:
+        """How much of a row's words these are."""
+        return self.weight(stems & row) / self._whole(row) if row else 0
+
+    def _whole(self, row: frozenset[str]) -> float:
+        return (
+            self.weight(row) + UNKNOWN * math.log(1 + self._size) * sum(stem not in self._holders for stem in row) or 1
+        )
+
     def support(self, claim: Claim, own: Collection[Statement], near: Collection[Statement]) -> list[Statement]:
         """Taken greedily, each for the words that none before it covers."""
         stems, quoted = claim.stems, claim.quoted
         rare = (found for stem in sorted(stems) if len(found := self._holders.get(stem, [])) <= CROWD)
         candidates = [s for s in dict.fromkeys([*own, *near, *(s for found in rare for s in found)]) if s.stems & stems]
-        left, enough = stems, ENOUGH * self.weight(stems)
+        left, enough = stems, ENOUGH * self._whole(stems)
         chosen: list[Statement] = []
 
         def worth(statement: Statement) -> float:
@@ -47,7 +57,12 @@ class WordIndex:
             if statement in own:
                 return OWN * weight
             weight *= NEAR if statement in near else ANOTHERS if statement.passage.signature else 1
-            return weight if weight >= enough and (len(covered) >= FEWEST_WORDS or covered & quoted) else 0
+            return (
+                weight
+                if weight >= enough
+                and (len(covered) + (statement in near) >= min(FEWEST_WORDS, len(stems)) or covered & quoted)
+                else 0
+            )
 
         while len(chosen) < MOST and (best := max(candidates, key=worth, default=None)) and worth(best):
             chosen.append(best)

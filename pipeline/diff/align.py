@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from pipeline.diff.changes import Change, Cosmetic, Event, titles_changed
-from pipeline.diff.cosmetic import SHORT_CELL, Wording, is_said_in, why_cosmetic
+from pipeline.diff.cosmetic import SHORT_CELL, Wording, bare_fact, is_said_in, why_cosmetic
 from pipeline.diff.entries import Entry, entries_of, pair_entries
 from pipeline.diff.matching import by_key, by_score
 from pipeline.read.document import Document
@@ -19,6 +19,7 @@ from pipeline.read.words import likeness, words
 # The likeness at which one statement is another one edited: in the same entry or chapter, and anywhere else
 NEARBY, FAR_AWAY = 0.3, 0.55
 SPLIT_OFF = 0.6  # the share of a statement's words that must come from an edited one for it to be a piece of that
+COLUMN, FEWEST_FOR_A_COLUMN = 0.5, 3  # the share of a source's entries, and their number, that counts as all
 MOST_SPLITS = 30  # edits in one entry or chapter among which a piece's origin is sought
 
 
@@ -172,7 +173,19 @@ class Alignment:
             change.cosmetic = why_cosmetic(change, *wordings[self.home(change.statements[0])])
             if not change.cosmetic and self._is_repeated(change):
                 change.cosmetic = Cosmetic.REPEATED
+        self._find_columns([change for change in changes if not change.cosmetic])
         return changes
+
+    def _find_columns(self, changes: list[Change]) -> None:
+        alike: dict[Hashable, list[Change]] = defaultdict(list)
+        for change in changes:
+            if self.home(change.statements[0]) in self.successors and (fact := bare_fact(change)):
+                alike[change.source, fact].append(change)
+        entries = Counter(entry.document.source for entry in self.successors.values() if not entry.passage.weak)
+        for group in alike.values():
+            if len(group) >= max(FEWEST_FOR_A_COLUMN, COLUMN * entries[group[0].source]):
+                for change in group:
+                    change.cosmetic = Cosmetic.COLUMN
 
     def _is_repeated(self, change: Change) -> bool:
         """A copy of an entry or a chapter has gone, or an entry has gained what another of its name always said."""

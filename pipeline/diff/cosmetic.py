@@ -11,7 +11,7 @@ from pipeline.read.heads import CODE_SPAN
 from pipeline.read.keys import key_named
 from pipeline.read.names import PROMPT
 from pipeline.read.stamps import is_stamp, without_stamps
-from pipeline.read.statements import Statement, padded
+from pipeline.read.statements import VARIABLE, Statement, padded
 from pipeline.read.words import squash, word_set, words, words_in_order
 
 # Labels and links between facts, which come and go with a passage's layout
@@ -146,3 +146,20 @@ def facts_differ(then: Statement, now: Statement) -> bool:
     if then.is_cell and then.label == now.label and is_short:
         return then.words != now.words and not agree(then.text, now.text)
     return _changes_column(then, now)
+
+
+def bare_fact(change: Change) -> tuple[str, bool] | None:
+    """The kind of fact that came or went, and whether it came, if nothing else in the change differs."""
+    kinds = [{kind for statement in side if (kind := _kind_of_fact(statement))} for side in (change.then, change.now)]
+    rests = [
+        [word for s in side for word in s.rest.split() if word not in FILLER] for side in (change.then, change.now)
+    ]
+    if rests[0] != rests[1] or len(kinds[0] | kinds[1]) != 1 or kinds[0] == kinds[1]:
+        return None
+    return (kinds[0] | kinds[1]).pop(), bool(kinds[1])
+
+
+def _kind_of_fact(statement: Statement) -> str | None:
+    if statement.default:
+        return "default"
+    return "type" if type_in(statement.text) else "variable" if VARIABLE.search(statement.text) else None

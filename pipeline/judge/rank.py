@@ -32,8 +32,8 @@ class Signals(NamedTuple):
 
 
 # Fitted by scripts/fit.py; docs/figures.md says how.
-WEIGHTS = Signals(likeness=1.1, covered=1.1, literal_gone=1.8, entry_lost=0.6, limited=0.3, withdrawn=0.9)
-BIAS = -3.3
+WEIGHTS = Signals(likeness=1.0, covered=0.8, literal_gone=1.9, entry_lost=0.4, limited=0.6, withdrawn=0.6)
+BIAS = -3.1
 STALE = 0.2  # the score from which a row is stale
 
 

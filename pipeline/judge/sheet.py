@@ -9,7 +9,7 @@ from pipeline.judge import upkeep
 from pipeline.judge.findings import PendingFindings
 from pipeline.judge.leads import follow_leads
 from pipeline.judge.ledger import Ledger, ties_of
-from pipeline.judge.notices.new import new_subjects
+from pipeline.judge.notices.new import new_subjects, newly_mentioned
 from pipeline.judge.notices.other_changes import other_changes
 from pipeline.judge.notices.release_notes import Changelog
 from pipeline.judge.notices.undefined_flags import undefined_flags
@@ -42,6 +42,7 @@ def judge(case: Case, only: Collection[str] | None = None) -> SheetReport:
         sources = binder.all_sources
         for draft in (
             *new_subjects(case, sources, rows),
+            *newly_mentioned(sources, rows),
             *undefined_flags(sources),
             *upkeep.new_pages(case),
             *other_changes(sources, ledger),

@@ -52,7 +52,11 @@ class Scopes:
             return scope
         if command.type is Type.COMMAND and not scope and self.probed:
             return self.probed  # its usage line leaves the program out
-        if not (scope or programs) or (command.type is Type.COMMAND and first not in self.program.subcommands):
+        is_anothers = command.type is Type.COMMAND and first not in (
+            *self.program.subcommands,
+            scope.rpartition(" ")[2],
+        )
+        if is_anothers or not (scope or programs):
             return text
         parent = scope or programs[0]
         return f"{parent.removesuffix(f' {first.lower()}')} {text.lower()}"  # "mcp add" under "tool mcp"

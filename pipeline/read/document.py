@@ -18,7 +18,7 @@ from pipeline.read.passages import Passage
 from pipeline.read.statements import Origin, Statement, statements_of
 
 NEGATED_FLAG = re.compile(r"--(?:no-)?(.+)")
-FLAGS_AS_WORDS = 3  # with so many of the tool's flags written without dashes, a page writes them all that way
+FLAGS_AS_WORDS = 2  # with so many of the tool's flags written without dashes, a page writes them all that way
 
 
 class Document:

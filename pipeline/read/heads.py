@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from pipeline.read.blocks import Block, Cell, Shape
 from pipeline.read.keys import CHORD, key_named
-from pipeline.read.names import Name, Type, flags_in, is_distinctive, names_in
+from pipeline.read.names import INI_SECTION, Name, Type, flags_in, is_distinctive, names_in
 
 # One name as docs write it: in backticks, a chord, a two-word key, or a bare word
 LITERAL = re.compile(
@@ -17,12 +17,15 @@ ARGUMENT = re.compile(
     r"|(?: |(?<=`))[A-Z](?:[A-Z_=.-]+\b|(?=[,:]|$))| ?\.\.\."
 )
 BETWEEN = re.compile(
-    r" ?[,/|·] ?(?:or |and )?| (?:or|and) | \((?:or )?(?=`[^`]+`\))| (?=`?-{1,2}\w)|(?<=`) (?=`[^`]*\+|`[A-Z])"
+    r" ?[,/|·] ?(?:or |and )?| (?:or|and) | \((?:or )?(?=`[^`]+`\))| (?=`?-{1,2}\w)|(?<=`) (?=`[^`]*\+|`[A-Z]|`\w+` with )"
 )  # -a, --all
-SEPARATOR = re.compile(r"\)? ?(?::|[—–→]|=>|->|-{1,2}(?= ))\s*|\)? ?(?=[(\[])|\)?\.?$")  # between a lead and its text
+SEPARATOR = re.compile(
+    r"\)? ?(?::|[—–→]|=>|->|-{1,2}(?= ))\s*|\)? ?(?=[(\[])| (?=with (?:a )?default)|\)?\.?$"
+)  # between a lead and its text
 TERM_REMARK = re.compile(r"[; ] ?[(\[]?(?:default|deprecated|required|experimental)\b", re.IGNORECASE)
 NAME_LABEL = re.compile(r"(?:CLI|Command[ -]line)(?: \w+)?: `?-|Flags?: `?-", re.IGNORECASE)
 FIELD_NAME = re.compile(r"(?:default|type):")  # in a field list, whose next block is its value
+ICON = re.compile("^[\u2600-\u27bf\U0001f300-\U0001faff]\ufe0f? (?=`)")  # an emoji before a name
 ASIDE = re.compile(r" \([^()]*\)$")  # "Home (no Shift)"
 BADGE = re.compile(r" (?:deprecated|removed|experimental|beta|new|required|optional)\b.{0,30}", re.IGNORECASE)
 SPELLINGS = re.compile(r"[a-z][\w-]*+(?:\|[a-z][\w-]*+)++(?= |$)")  # "install|add <name>"
@@ -56,7 +59,7 @@ def head_of(block: Block, heading: str) -> Head | None:
         return _heading_head(block.text, heading)
     if block.shape is Shape.CODE or FIELD_NAME.fullmatch(block.text):
         return None
-    text = block.text
+    text = ICON.sub("", block.text)
     names, end = _leading_names(text, heading if block.shape is not Shape.TEXT else "")
     if not names:
         return None
@@ -88,6 +91,8 @@ def labelled_names(block: Block) -> list[Name]:
 
 
 def _heading_head(text: str, above: str) -> Head | None:
+    if INI_SECTION.match(text):
+        return Head(tuple(names_in(text)), text, ())
     names, end = _leading_names(text, above)
     if names and SEPARATOR.match(text, end):
         plain_word = names[0].type is Type.WORD and not text.startswith("`") and not is_distinctive(names[0])

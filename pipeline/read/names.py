@@ -45,12 +45,14 @@ PATH_SHAPE = re.compile(r"(?:<[^<>]{1,40}>|[\w~$%{}*.:@+/\\-])++")
 PLACEHOLDER = re.compile(r"<[^<>]*>|\{[^{}]*\}")
 LEADING_WORDS = re.compile(r"[A-Za-z][\w.+-]*+(?: [a-z][a-z0-9-]*+(?![^\s,|]))*")  # "tool add" in "tool add <name>"
 RELEASE = re.compile(r"v\d+\.\d")  # v1.2, which is no name
+INI_SECTION = re.compile(r"^\[[\w.:-]+\] (?=[a-z]\w*(?:$| ?=))")  # "[run] " before a key
 PROMPT = re.compile(r"^(?:[$>%❯] |PS> )")
 
 
 def names_in(literal: str) -> list[Name]:
     """The names that a code span or a help entry's left side consists of."""
     literal = PROMPT.sub("", literal.strip())
+    literal = INI_SECTION.sub("", literal)
     if RELEASE.match(literal):
         return []
     if FLAG.match(literal.lstrip("[")):

@@ -29,7 +29,7 @@ ALIAS = re.compile(rf"{_NAME}|\b(?!or\b|and\b)[a-z][\w-]*")
 VARIABLE = any_of(
     VARIABLE_TAG.pattern,
     r"(?:may|can) also be set (?:with|via|using|through) the `?(\w+)`? environment variable",
-    r"^env(?:ironment)?(?: var(?:iable)?)?: `?(\w+)",
+    r"^\(?env(?:ironment)?(?: var(?:iable)?)?: `?(\w+)`?(?:, `\w+`)*",
 )
 BARE_LABEL = re.compile(r"(?:default|type|alias(?:es)?|choices|values)(?: value)?:?", re.I)  # its value follows
 # "See Profiles for details": where a link leads is no fact about the subject

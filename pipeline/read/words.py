@@ -49,7 +49,7 @@ SILENT = word_set("a an the your will please that")
 COMMON = SILENT | word_set(
     "about all also and any are as at be been by can do doe each for from has have how if in into is it its of on "
     "one or other so such than their them then there these they this to up use used using was what when where "
-    "whether which while with you may"
+    "whether which while with you may not cannot"
 )
 ENDING = re.compile(r"(?<=\w{3})(?:ation|ing|ed|ly|ion|er|e)$")
 LAYOUT = re.compile(r"[ `\"']+(?!\d)|(?<!\d)[ `\"']+")  # spaces and quotes, but not those between two numbers
@@ -75,11 +75,14 @@ def words_in_order(text: str) -> list[str]:
 
 
 def _words(text: str, sort_lists: bool) -> list[str]:
-    text = PARAPHRASE.sub(lambda match: PARAPHRASES.get(match[0].lower().rstrip(","), ""), text)
-    text = respell_quantities(respell_chords(text))
+    text = respell_quantities(respell_chords(_unabridged(text)))
     if sort_lists:
         text = ENUMERATION.sub(_in_order, text)
     return [word for word in map(_plain_word, TOKEN.findall(text)) if word]
+
+
+def _unabridged(text: str) -> str:
+    return PARAPHRASE.sub(lambda match: PARAPHRASES.get(match[0].lower().rstrip(","), ""), text)
 
 
 def enumerated(text: str) -> set[str]:
@@ -108,7 +111,7 @@ def _plain_word(token: str) -> str:
 @lru_cache(maxsize=4096)
 def stems(text: str) -> frozenset[str]:
     """The words that carry meaning, cut so that "deleting" meets "deletes". For overlap, never for sameness."""
-    return frozenset(_stem(token) for token in TOKEN.findall(respell_chords(text))) - {""}
+    return frozenset(_stem(token) for token in TOKEN.findall(respell_chords(_unabridged(text)))) - {""}
 
 
 @lru_cache(maxsize=50_000)

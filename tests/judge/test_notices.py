@@ -43,7 +43,8 @@ def notices(report):
         ),
         ("\n\n## kiln log\n\nLogs.\n\n- `--all`: All.", [("new", "kiln log"), ("new", "kiln log --all")]),
         ("\n\nTry `--dry` too.", []),
-        ("\n\n```\nkiln --dry --soak 5m --version\noven --hot\n```", [("undefined-flag", "--dry")]),
+        ("\n\nGive kiln `--dry` too.", [("new", "--dry")]),
+        ("\n\n```\nkiln --dry --soak 5m --version\noven --hot\n```", [("new", "--dry"), ("undefined-flag", "--dry")]),
     ],
 )
 def test_notices_change_no_verdict(added, expected):

@@ -13,7 +13,8 @@ from pipeline.model.finding import Edit, Kind
 from pipeline.read.commands import Program, subcommand
 from pipeline.read.definitions import Definition
 from pipeline.read.document import Document
-from pipeline.read.names import Name, Type, is_distinctive
+from pipeline.read.mentions import mentions
+from pipeline.read.names import Name, Type, flags_in, is_distinctive
 
 EVERY_TOOL_HAS = frozenset({"--help", "--version", "-h"})  # and help often leaves them out
 LABEL = re.compile(r"^(?:Description: |\(\w+\)(?::| -)? )")  # "(string): "
@@ -62,12 +63,19 @@ def covered_names(rows: Iterable[Binding]) -> set[Name]:
 def new_subjects(case: Case, sources: Sources, rows: list[Binding]) -> Iterator[Draft]:
     if not (arrivals := sources.diff.arrivals):
         return
-    own = {subject.name for row in rows for subject in row.claim.subjects}
+    own = {(subject.name, scope) for row in rows for subject in row.claim.subjects for scope in ("", subject.scope)}
     quoted = {literal for row in rows for literal in row.claim.literals}
     found: dict[Name, list[tuple[Subject, Definition]]] = {}
     for name, definition in arrivals:
+        if name.type is Type.WORD and sources.document_of(definition.head).writes_flags_as_words:
+            name = Name(Type.FLAG, f"--{name.text}")
         subject = _subject(name, definition, case.program)
-        if subject and name not in own and name.text not in quoted and not _was_defined(name, definition, sources.then):
+        if (
+            subject
+            and (name, subject.scope if subcommand(subject.scope) else "") not in own
+            and name.text not in quoted
+            and not _was_defined(name, definition, sources)
+        ):
             found.setdefault(name, []).append((subject, definition))
     groups = _Groups(case, rows)
     for name, entries in found.items():
@@ -80,14 +88,31 @@ def new_subjects(case: Case, sources: Sources, rows: list[Binding]) -> Iterator[
         yield Draft(Kind.NEW, str(subject), (), message, [definition.cite()], weight, edits=edits)
 
 
-def _was_defined(name: Name, arrival: Definition, then: list[Document]) -> bool:
-    """A name that was only in a synopsis is new once it gets an entry; one that had an entry anywhere is not."""
-    return any(
-        found.entries and (arrival.is_weak or not found.is_weak)
-        for d in then
-        if name in d.defined
-        for found in d.definitions(name)
+def newly_mentioned(sources: Sources, rows: list[Binding]) -> Iterator[Draft]:
+    """Long flags that nothing defines, and that new text passes to the tool or sets in code type."""
+    seen = {subject.name for row in rows for subject in row.claim.subjects}
+    for statement in (statement for change in sources.diff.real for statement in change.now if "--" in statement.text):
+        is_ours = any(program in statement.passage.text for program in sources.program.names)
+        for flag in flags_in(statement.text) if is_ours and (statement.is_code or "`--" in statement.text) else ():
+            if flag not in seen and flag.text.startswith("--") and mentions(statement, flag, sources.program.names):
+                seen.add(flag)
+                if not sources.diff.was_named(flag) and not any(
+                    d.definitions(flag) for d in (*sources.then, *sources.now)
+                ):
+                    message = f"{flag.text} is a new flag, mentioned in {places([statement.source])}."
+                    yield Draft(Kind.NEW, flag.text, (), message, [statement.cite()], weight=-1)
+
+
+def _was_defined(name: Name, arrival: Definition, sources: Sources) -> bool:
+    """One that was only in a synopsis is new once it gets an entry, and so is a flag that one more command takes in
+    a sense of its own."""
+    known = [found for d in sources.then for found in d.definitions(name) if found.entries]
+    known = [found for found in known if arrival.is_weak or not found.is_weak]
+    is_for_another = bool(subcommand(arrival.scope)) and all(
+        subcommand(f.scope) and f.scope != arrival.scope for f in known
     )
+    is_a_copy = any(summary_of(found) == summary_of(arrival) for found in known)
+    return bool(known) and (is_a_copy or not is_for_another)
 
 
 def summary_of(definition: Definition) -> str:

@@ -11,7 +11,7 @@ from pipeline.model.finding import Evidence, Kind
 from pipeline.read.definitions import Definition
 from pipeline.read.facts.standing import successor_in
 from pipeline.read.mentions import names_like
-from pipeline.read.names import Type, is_negation
+from pipeline.read.names import Name, Type, is_negation
 from pipeline.read.statements import Statement
 from pipeline.read.words import squash
 
@@ -46,6 +46,18 @@ def _renamed_in_text(lookup: Lookup, diff: Diff) -> Rename | None:
                 [new] = is_now - was
                 if not diff.was_named(new) and (name.type is Type.PATH or name in was - is_now):
                     return Rename(new.text, old.cite(), heir)
+            if (word := _replaced_word(name, old, heir)) and not diff.was_named(word):
+                return Rename(word.text, old.cite(), heir)
+    return None
+
+
+def _replaced_word(command: Name, old: Statement, new: Statement) -> Name | None:
+    """ "tool new site demo" became "tool new project demo"."""
+    was, is_now = (statement.text.replace("`", " ").split() for statement in (old, new))
+    replaced = [(one, other) for one, other in zip(was, is_now, strict=False) if one != other]
+    parent, _, last = command.text.rpartition(" ")
+    if command.type is Type.COMMAND and len(was) == len(is_now) and len(replaced) == 1 and replaced[0][0] == last:
+        return Name(Type.COMMAND, f"{parent} {replaced[0][1]}") if replaced[0][1].isalpha() else None
     return None
 
 

@@ -15,11 +15,12 @@ from pipeline.judge.ledger import Tie
 from pipeline.model.finding import Kind
 from pipeline.read.facts.defaults import BY_DEFAULT, STATED
 from pipeline.read.facts.values import agree
+from pipeline.read.names import Type
 from pipeline.read.passages import VALUE
 from pipeline.read.statements import Statement, padded
-from pipeline.read.words import enumerated, sentences, words
+from pipeline.read.words import enumerated, sentences, stems, words
 
-DEPRECATES = re.compile(r"\bdeprecated\b(?! [a-z]{3,}s\b)", re.IGNORECASE)  # but not "deprecated features"
+DEPRECATES = re.compile(r"\b(?:deprecated|obsolete)\b(?! [a-z]{3,}s\b)", re.IGNORECASE)  # but not "deprecated features"
 SHORT = 5  # words; a headline quotes a stretch only if it can do so whole
 SAME_LIST = 2  # items that two lists, and the row, must share to be about one thing
 COUNTED = {
@@ -76,21 +77,34 @@ def _named(title: str, claim: Claim, change: Change) -> tuple[Kind, str] | None:
         names = {None, *(subject.name for subject in claim.subjects)}
         if change.now[0].first_name in names and not change.now[0].passage.is_title and change.now[0].label != VALUE:
             return Kind.DEPRECATED, f"{title} is now called deprecated in {where}."
+    if value := _listed_value(change, claim):
+        return Kind.CHOICES, f"The list for {title} {'gained' if change.now else 'lost'} {value} in {where}."
     if change.event is not Event.EDITED:
         return None
     old, new = change.then[0], change.now[0]
     was, is_now = (s.default.written if s.default else "" for s in (old, new))
-    is_dropped = was and not agree(was, is_now) and was not in new.text.replace("`", " ").split()
-    if (is_dropped or (old.stems - change.new_stems) & claim.stems) and _gives_a_default(old) and _gives_a_default(new):
+    is_dropped = was not in new.text.replace("`", " ").split() if was else (old.stems - change.new_stems) & claim.stems
+    if is_dropped and not (was and agree(was, is_now)) and _gives_a_default(old) and _gives_a_default(new):
         return Kind.DEFAULT, f"What {where} says of the default of {title} has changed."
     if old.aliases and new.aliases and set(old.aliases) != set(new.aliases):
         how = gained_and_lost(set(old.aliases), set(new.aliases), "the alias", "the aliases")
         return Kind.ALIAS, f"{title} {how} in {where}."
     before, after = enumerated(old.text), enumerated(new.text)
-    in_row = [item for item in before if item.lower() in f"{claim.cmd} {claim.prose}".lower()]
-    if before != after and min(len(before & after), len(in_row)) >= SAME_LIST:
-        return Kind.CHOICES, f"The list for {title} {gained_and_lost(before, after)} in {where}."
+    in_row = [item for item in before if stems(item) and stems(item) <= claim.stems]
+    if before != after and all(map(stems, before ^ after)) and min(len(before & after), len(in_row)) >= SAME_LIST:
+        kind = Kind.DEFAULT if _gives_a_default(old) and not was else Kind.CHOICES
+        return kind, f"The list for {title} {gained_and_lost(before, after)} in {where}."
     return None
+
+
+def _listed_value(change: Change, claim: Claim) -> str | None:
+    """A value with an entry of its own has come or gone, and the row lists values."""
+    first = change.statements[0]
+    lists_values = len(claim.literals) >= SAME_LIST or any(map(claim.choices, claim.subjects))
+    if not (lists_values and first.is_head) or (change.then and change.now):
+        return None
+    name = first.passage.names[0]
+    return name.text if name.type is Type.WORD and all(name != subject.name for subject in claim.subjects) else None
 
 
 def _gives_a_default(statement: Statement) -> bool:
