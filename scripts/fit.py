@@ -22,7 +22,7 @@ from pipeline.judge.rows import apply_rules
 from pipeline.judge.rules.wording import reworded
 from pipeline.model.finding import Verdict
 from pipeline.read.page import read_page
-from pipeline.snapshots.cases import case_of
+from pipeline.snapshots.cases import Cases
 from pipeline.snapshots.store import Store
 from pipeline.workspace.folder import Workspace
 
@@ -41,7 +41,7 @@ class Example(NamedTuple):
 def examples(root: Path, labels: Path) -> Iterator[Example]:
     workspace = Workspace.open(root / "config.yaml")
     sheet = workspace.sheets()[0][0].sheet
-    case = case_of(sheet, workspace.config, Store(root).load(sheet.id), date.today(), cache(read_page))
+    case = Cases(workspace.config, cache(read_page)).of(sheet, Store(root, workspace.config).load(sheet), date.today())
     known = {(row["section"], row["cmd"]): row for row in json.loads(labels.read_text())["rows"]}
     for binding in Binder(case).rows():
         label = known.get((binding.section, binding.claim.cmd))

@@ -7,12 +7,13 @@ from functools import cached_property
 from pipeline.bind.case import Case
 from pipeline.bind.claims import Claim
 from pipeline.bind.lookup import Lookup, Matches, look_up, with_context
+from pipeline.bind.memory import Recalled
 from pipeline.bind.scopes import resolve
-from pipeline.bind.sources import Sources, sources_of
+from pipeline.bind.sources import Sources, cited, compare
 from pipeline.bind.subjects import Subject, names_in_prose, subjects_of
-from pipeline.diff.compare import Memo
 from pipeline.model.config import Pin
-from pipeline.model.sheet import Place, Row, Section
+from pipeline.model.review import row_digest
+from pipeline.model.source import Role
 from pipeline.read.names import Name, Type
 from pipeline.read.statements import Statement
 
@@ -27,6 +28,7 @@ class Binding:
     sources: Sources
     lookups: list[Lookup]
     pin: Pin | None = None
+    then: Recalled | None = None  # its own record, or that of the row it was edited from
 
     @property
     def judged(self) -> list[Lookup]:
@@ -50,8 +52,24 @@ class Binding:
                 yield look_up(Subject(Name(kind, " ".join(path[:length]))), self.claim, self.sources)
 
     @property
+    def is_confirmed(self) -> bool:
+        """In its present words, by its record."""
+        return bool(
+            self.then
+            and self.then.row.confirmed
+            and self.then.row.digest == row_digest(self.claim.cmd, self.claim.desc)
+        )
+
+    @property
     def is_backed(self) -> bool:
         return bool(self.lookups) and not any(lookup.is_missing for lookup in self.lookups)
+
+    @property
+    def backing_words(self) -> frozenset[str]:
+        """The stems of what defines its subjects now, or mentions them."""
+        sides = [lookup.now for lookup in self.lookups]
+        said = (s for side in sides for s in ([s for d in side.described for s in d.statements] or side.mentions))
+        return frozenset().union(*(statement.stems for statement in said))
 
     @cached_property
     def own_then(self) -> dict[Statement, None]:
@@ -106,41 +124,67 @@ def bind(claim: Claim, section: str | None, sources: Sources, pin: Pin | None = 
 
 
 class Binder:
-    """Binds one sheet. Sections that cite the same pages share their sources, and so one diff."""
+    """Binds one sheet. Rows with the same past and the same pages share their sources, and so one diff."""
 
     def __init__(self, case: Case) -> None:
         self._case = case
-        self._memo: Memo = {}
         self._pins = {(pin.section, pin.cmd): pin for pin in case.tool.pins}
-        self._sources: dict[tuple[frozenset[str], ...], Sources] = {}
+        self._cited = {section.id: cited(case, section.source_names) for section in case.sheet.sections}
+        self._sources: dict[object, Sources] = {}
 
-    def _sources_for(self, sections: list[Section]) -> Sources:
-        then = [name for section in sections for name in self._case.listed_then(section)]
-        now = [name for section in sections for name in section.source_names]
-        if (key := (frozenset(then), frozenset(now))) not in self._sources:
-            self._sources[key] = sources_of(self._case, then, now, self._memo)
-        return self._sources[key]
+    def _sources_for(self, section: str, then: Recalled | None) -> Sources:
+        """A row with no memory is compared with the baseline."""
+        case, listed = self._case, self._cited[section]
+        if (known := (section, then and id(then.readings))) not in self._sources:
+            readings = then.readings if then else {source.name: source.baseline for source in listed if source.then}
+            if (key := (frozenset(readings.items()), tuple(listed))) not in self._sources:
+                past = {name: case.recall(name, digest) for name, digest in readings.items()}
+                self._sources[key] = compare(case, past, listed)
+            self._sources[known] = self._sources[key]
+        return self._sources[known]
 
     @cached_property
     def all_sources(self) -> Sources:
-        """For what belongs to no one section."""
-        return self._sources_for(self._case.sheet.sections)
+        """The baseline against now, for what belongs to no one row."""
+        case = self._case
+        past = {s.name: s.then for s in case.sources.values() if s.role in (Role.PAGE, Role.HELP) and s.then}
+        return compare(case, past, cited(case, case.sheet.urls))
 
     def rows(self, only: Collection[str] | None = None) -> Iterator[Binding]:
         """With `only`, rows with any other cmd are left unbound."""
-        sources = [self._sources_for([section]) for section in self._case.sheet.sections]
         for place, section, row in self._case.sheet.rows():
+            then = self._case.then_of(row, section.id)
+            sources = self._sources_for(section.id, then)
             if only is None or row.cmd in only:
-                yield self._row(place, section, row, sources[place.section])
+                titles = f" {section.title or ''} {section.groups[place.group].title or ''} ".replace("`", "").lower()
+                binding = self._bind(Claim(row.cmd, row.desc, [], place, titles), section.id, sources)
             else:
-                yield Binding(Claim(row.cmd, row.desc, [], place), section.id, sources[place.section], [])
+                binding = Binding(Claim(row.cmd, row.desc, [], place), section.id, sources, [])
+            binding.then = then
+            yield binding
 
-    def _row(self, place: Place, section: Section, row: Row, sources: Sources) -> Binding:
-        pin = self._pins.get((section.id, row.cmd)) or self._pins.get((None, row.cmd))
-        subjects = [Subject(Name(Type.CONCEPT, row.cmd))] if pin else subjects_of(row.cmd, self._case.program.names)
-        titles = f" {section.title or ''} {section.groups[place.group].title or ''} ".replace("`", "").lower()
-        claim = Claim(row.cmd, row.desc, subjects, place, titles)
-        return bind(claim, section.id, sources, pin)
+    def _bind(self, claim: Claim, section: str, sources: Sources) -> Binding:
+        pin = self._pins.get((section, claim.cmd)) or self._pins.get((None, claim.cmd))
+        claim.subjects = (
+            [Subject(Name(Type.CONCEPT, claim.cmd))] if pin else subjects_of(claim.cmd, self._case.program.names)
+        )
+        return bind(claim, section, sources, pin)
+
+    def as_it_was(self, row: Binding) -> Binding:
+        """A row that was edited by hand, in the words that it had."""
+        assert row.then and row.section
+        was = self._bind(
+            Claim(row.then.row.cmd, row.then.row.desc, [], row.claim.place, row.claim.titles), row.section, row.sources
+        )
+        was.then = row.then
+        return was
+
+    def since_baseline(self, row: Binding) -> Binding:
+        """The same row, as if it had not been confirmed since the last `verify`."""
+        sources = self._sources_for(row.section or "", None)
+        return (
+            row if sources is row.sources or not sources.diff.real else bind(row.claim, row.section, sources, row.pin)
+        )
 
     def notes(self) -> Iterator[tuple[str, Binding]]:
         """Each name in a lede or a note, with what to call that text."""

@@ -1,19 +1,20 @@
 """Everything that judging may look at. The same case always gives the same report."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from datetime import date
 
+from pipeline.bind.memory import Memory, Recalled
+from pipeline.diff.compare import Diffs
 from pipeline.model.config import Tool
-from pipeline.model.finding import Decision
-from pipeline.model.sheet import Section, Sheet
+from pipeline.model.sheet import Row, Sheet
 from pipeline.model.source import Role, Status
 from pipeline.model.versions import find_version, is_older
 from pipeline.read.commands import Program
 from pipeline.read.document import Document
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Source:
     name: str
     role: Role
@@ -26,18 +27,8 @@ class Source:
     detail: str = ""
     moved_to: str | None = None
     version: str | None = None  # of the program that printed this help
-
-
-def listed_then(baseline: Mapping[str, list[str]], sheet: Sheet, section: Section) -> list[str]:
-    """A section with no past may be an old one renamed, so it inherits the sources that vanished with another."""
-    if section.id in baseline:
-        return baseline[section.id]
-    sections = {each.id for each in sheet.sections}
-    vanished = [name for old, names in baseline.items() if old not in sections for name in names]
-    if not (dropped := [name for name in vanished if name not in sheet.urls]):
-        return section.source_names
-    known = {name for names in baseline.values() for name in names}
-    return [*(name for name in section.source_names if name in known), *dropped]
+    digest: str = ""  # of `now`
+    baseline: str = ""  # the digest of `then`
 
 
 @dataclass(frozen=True)
@@ -46,11 +37,13 @@ class Case:
     sources: Mapping[str, Source]
     today: date
     program: Program
-    tool: Tool = field(default_factory=Tool)
-    max_age_days: int = 90
-    baseline: Mapping[str, list[str]] = field(default_factory=dict)  # each section's sources at the last review
-    decisions: Mapping[str, Decision] = field(default_factory=dict)
-    first_seen: Mapping[str, date] = field(default_factory=dict)
+    memory: Memory
+    recall: Callable[[str, str], Document | None]  # a source's text with some digest
+    diffs: Diffs
+    known_as: str  # goes into the ids of findings
+    tool: Tool
+    max_age_days: int
+    first_seen: Mapping[str, date]
 
     def having(self, role: Role) -> list[Source]:
         return [source for source in self.sources.values() if source.role is role and source.listed]
@@ -59,8 +52,8 @@ class Case:
         """Help from a program older than the sheet proves nothing."""
         return source.role is Role.HELP and is_older(source.version, self.sheet.version)
 
-    def listed_then(self, section: Section) -> list[str]:
-        return listed_then(self.baseline, self.sheet, section)
+    def then_of(self, row: Row, section: str) -> Recalled | None:
+        return self.memory.of(row, section) or self.memory.before_edit(row)
 
     @property
     def installed(self) -> str | None:

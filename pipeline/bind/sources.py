@@ -2,14 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from pipeline.bind.case import Case, Source
 from pipeline.bind.concepts import Chapter, chapters_of
 from pipeline.bind.support import WordIndex
-from pipeline.diff.compare import Diff, Memo
+from pipeline.diff.compare import Diff, Diffs
 from pipeline.model.source import Role, Status
 from pipeline.read.commands import Program
 from pipeline.read.document import Document
@@ -22,14 +22,15 @@ LISTED_SUBCOMMANDS = re.compile(r"\(([a-z-]+(?:, [a-z-]+){2,})\)")  # "(install,
 @dataclass(eq=False)
 class Sources:
     program: Program
-    memo: Memo
+    diffs: Diffs
     then: list[Document]
     now: list[Document]
-    silent: list[Document]  # the last readings of sources that have ceased to count: gone, dropped or outdated
-    gone: set[str]
-    unread: set[str]
-    is_blind: bool  # some source has never been read, or proves nothing, so absence means nothing
+    silent: dict[str, Document | None] = field(default_factory=dict)  # last readings of those that ceased to count
+    gone: set[str] = field(default_factory=set)
+    unread: set[str] = field(default_factory=set)
+    is_blind: bool = False  # some source has never been read, or proves nothing, so absence means nothing
     first_read: frozenset[str] = frozenset()  # newly cited, and unchanged since
+    before_silence: "Sources | None" = None  # what the silent ones had changed by their last reading, if anything
     _chapters: dict[Document, list[Chapter]] = field(default_factory=dict)
 
     @property
@@ -38,11 +39,11 @@ class Sources:
 
     @cached_property
     def dropped(self) -> set[str]:
-        return {document.source for document in self.silent} - self.gone
+        return self.silent.keys() - self.gone
 
     @cached_property
     def diff(self) -> Diff:
-        return Diff(self.then, self.now, self.memo, self.first_read)
+        return self.diffs.between(self.then, self.now, self.first_read)
 
     @cached_property
     def words(self) -> WordIndex:
@@ -76,44 +77,52 @@ class Sources:
         return dict(tree)
 
 
-def sources_of(case: Case, cited_then: Iterable[str], cited_now: Iterable[str], memo: Memo) -> Sources:
-    """The sheet's help output, with the pages that were cited and those that are."""
-    before, cited = list(cited_then), list(cited_now)
-    helps = [source.name for source in case.sources.values() if source.role is Role.HELP]
-    known = [case.sources[name] for name in dict.fromkeys([*helps, *cited, *before]) if name in case.sources]
-    added = [source for source in known if source.name in cited and source.name not in before]
-    dropped = {name for name in before if name not in cited}
-    # Until its successor has been read, a page that was dropped stands in for it.
-    stand_ins = dropped if any(not source.now for source in added if source.status is Status.UNREADABLE) else set()
+def cited(case: Case, pages: Iterable[str]) -> list[Source]:
+    """The sheet's help output, and these pages."""
+    return [*case.having(Role.HELP), *(case.sources[name] for name in dict.fromkeys(pages))]
 
-    def is_listed(source: Source) -> bool:
-        return source.listed if source.role is Role.HELP else source.name in cited or source.name in stand_ins
 
-    counted = [source for source in known if not case.is_outdated(source)]
-    live = [source for source in counted if is_listed(source) and source.status is not Status.GONE]
-    unread = {source.name for source in live if source.status is Status.UNREADABLE} | stand_ins
-    # A page that replaces another is compared with that, and not with its own first reading.
+def compare(case: Case, past: Mapping[str, Document | None], listed: list[Source]) -> Sources:
+    """`past` is each source as it was then; None for one that had no text."""
+    names = [source.name for source in listed]
+    added = [source for source in listed if source.name not in past]
+    past = {**past, **_come_and_gone(case, {source.role for source in added})}
+    dropped = [name for name in past if name not in names and past[name]]
+    outdated = {source.name for source in listed if case.is_outdated(source)}
+    stand_ins = _stand_ins(case, added, dropped)
+    live = [s for s in (*listed, *stand_ins) if s.status is not Status.GONE and s.name not in outdated]
+    now = [source.now for source in live if source.now]
+    # A source that replaces another is compared with that. One that is merely added has its own baseline.
     first_read = frozenset(source.name for source in added if not dropped and source.then in (None, source.now))
-    without_a_past = [source for source in added if dropped or source.name in first_read]
+    past |= {source.name: source.then for source in added if not dropped and source.name not in first_read}
+    earlier = {name: document for name in (*names, *dropped) if (document := past.get(name))}
+    heard = {source.name for source in live}
+    silent = {name: case.sources[name].now if name in case.sources else None for name in earlier if name not in heard}
+    changed = {earlier[name]: last for name, last in silent.items() if last and last is not earlier[name]}
+    unread = {source.name for source in live if source.status is Status.UNREADABLE or source in stand_ins}
     return Sources(
         case.program,
-        memo,
-        then=[source.then for source in counted if source.then and source not in without_a_past],
-        now=[source.now for source in live if source.now],
-        silent=[source.now for source in known if source.now and source not in live],
-        gone={source.name for source in counted if source.status is Status.GONE and is_listed(source)},
+        case.diffs,
+        then=[document for name, document in earlier.items() if name not in outdated],
+        now=now,
+        silent=silent,
+        gone={source.name for source in listed if source.status is Status.GONE},
         unread=unread,
-        is_blind=len(counted) < len(known) or any(case.sources[name].now is None for name in unread),
+        is_blind=bool(outdated) or any(case.sources[name].now is None for name in unread),
         first_read=first_read,
+        before_silence=Sources(case.program, case.diffs, [*now, *changed], [*now, *changed.values()])
+        if changed
+        else None,
     )
 
 
-def before_silence(case: Case, sources: Sources) -> Sources | None:
-    """What the silent sources had changed by their last reading, beside the others as they are; None if nothing."""
-    baselines = {document: case.sources[document.source].then for document in sources.silent}
-    if all(then in (last, None) for last, then in baselines.items()):
-        return None
-    then = list(dict.fromkeys([*sources.now, *filter(None, baselines.values())]))
-    return Sources(
-        case.program, sources.memo, then, [*sources.now, *sources.silent], [], set(), set(), sources.is_blind
-    )
+def _come_and_gone(case: Case, roles: set[Role]) -> dict[str, Document | None]:
+    """Sources that were added and dropped again between two reviews: what came next may be their successor."""
+    unlisted = (source for source in case.sources.values() if not source.listed and source.role in roles)
+    return {source.name: source.then for source in unlisted if source.name not in case.memory.sources}
+
+
+def _stand_ins(case: Case, added: list[Source], dropped: list[str]) -> list[Source]:
+    """Until its successor has been read, a source that was dropped stands in for it."""
+    is_awaited = any(not source.now and source.status is Status.UNREADABLE for source in added)
+    return [case.sources[name] for name in dropped if is_awaited and name in case.sources]

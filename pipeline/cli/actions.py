@@ -4,8 +4,16 @@ from pipeline.cli.console import present, say
 from pipeline.model.finding import Finding, Kind
 from pipeline.report import terminal
 from pipeline.report.phrases import count, one_line
-from pipeline.review import fix, verify
+from pipeline.review import decide, fix, verify
 from pipeline.review.desk import Desk
+
+
+def accept_all(desk: Desk, findings: list[Finding], note: str = "") -> None:
+    """A row that is accepted while it states what the sources no longer do is told so at once."""
+    brought_up = decide.accept(desk, findings, note)
+    say("\n".join(f"Accepted {terminal.finding_line(finding)}" for finding in findings))
+    for finding in brought_up:
+        present(f"That brings up {terminal.finding_line(finding)}")
 
 
 def fix_all(desk: Desk, findings: list[Finding], dry_run: bool = False) -> None:

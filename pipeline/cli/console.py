@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import subprocess
 import sys
 import textwrap
 from collections.abc import Callable, Iterator
@@ -26,6 +27,21 @@ ConfigOption = Annotated[
         show_default=False,
     ),
 ]
+
+
+ByOption = Annotated[
+    str | None,
+    typer.Option("--by", metavar="NAME", help="Who is reviewing. [default: git's user.name]", show_default=False),
+]
+
+
+def reviewer(given: str | None, workspace: "Workspace") -> str | None:
+    if given is None and (git := shutil.which("git")):
+        asked = [git, "config", "--get", "user.name"]
+        given = subprocess.run(
+            asked, cwd=workspace.root, capture_output=True, encoding="utf-8", errors="replace", check=False
+        ).stdout
+    return " ".join((given or "").split()) or None
 
 
 def now() -> datetime:

@@ -75,7 +75,7 @@ def explain(
     cmd: Annotated[list[str], typer.Argument(metavar="CMD", help="The row's cmd, or part of it.")],
     config: ConfigOption = None,
 ) -> None:
-    """Show how a row was read, and which passages back it.
+    """Show how a row was read, which passages back it, and its history.
 
     Example: docfresh explain kiln --soak
     """
@@ -94,7 +94,8 @@ def explain(
             raise DocfreshError(
                 f'{desk.file.label} has no row "{wanted}".' + "".join(f' Did you mean "{n}"?' for n in nearest)
             )
-        present("\n\n".join(explanation(bound, row, desk.report) for bound, row in found))
+        memory = desk.case().memory
+        present("\n\n".join(explanation(bound, row, desk.report, memory) for bound, row in found))
 
 
 def coverage(context: typer.Context, sheet: SheetArgument, config: ConfigOption = None) -> None:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from pipeline.cli import console
-from pipeline.cli.console import ConfigOption, say
+from pipeline.cli.console import ByOption, ConfigOption, say
 from pipeline.cli.looking import SheetArgument
 from pipeline.errors import DocfreshError
 
@@ -24,6 +24,7 @@ def accept(
     sheets: InSheets = None,
     note: Annotated[str, typer.Option(metavar="TEXT", help="Why; stored with the decision.")] = "",
     undo: Annotated[bool, typer.Option("--undo", help="Open the findings again.")] = False,
+    by: ByOption = None,
     config: ConfigOption = None,
 ) -> None:
     """Record that you have read a finding and the row stands.
@@ -32,12 +33,14 @@ def accept(
 
     Example: docfresh accept --kind reworded --section flags --note "wording only"
     """
+    from pipeline.cli.actions import accept_all
     from pipeline.report.terminal import finding_line
     from pipeline.review import decide
     from pipeline.review.desk import open_desks
     from pipeline.review.selection import select
 
-    with open_desks(console.workspace(context, config), console.now(), sheets or (), "accept") as (
+    workspace = console.workspace(context, config)
+    with open_desks(workspace, console.now(), sheets or (), "accept", console.reviewer(by, workspace)) as (
         desks,
         errors,
     ):
@@ -49,9 +52,9 @@ def accept(
         for desk, findings in chosen:
             if undo:
                 decide.undo(desk, findings)
+                say("\n".join(f"Reopened {finding_line(finding)}" for finding in findings))
             else:
-                decide.accept(desk, findings, note)
-            say("\n".join(f"{'Reopened' if undo else 'Accepted'} {finding_line(finding)}" for finding in findings))
+                accept_all(desk, findings, note)
     console.finish([] if ids else errors)  # a broken sheet may hold findings of the kind or section
 
 
@@ -62,6 +65,7 @@ def fix(
     sections: Sections = None,
     sheets: InSheets = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show the diff, and change nothing.")] = False,
+    by: ByOption = None,
     config: ConfigOption = None,
 ) -> None:
     """Make the edit that a finding suggests, and show the diff.
@@ -72,11 +76,8 @@ def fix(
     from pipeline.review.desk import open_desks
     from pipeline.review.selection import select
 
-    writer = None if dry_run else "fix"
-    with open_desks(console.workspace(context, config), console.now(), sheets or (), writer) as (
-        desks,
-        errors,
-    ):
+    workspace, writer = console.workspace(context, config), None if dry_run else "fix"
+    with open_desks(workspace, console.now(), sheets or (), writer, console.reviewer(by, workspace)) as (desks, errors):
         chosen = select(desks, errors, ids or (), kinds or (), sections or (), "open")
         if ids and (finding := next((f for _, findings in chosen for f in findings if not f.edits), None)):
             why = (
@@ -96,6 +97,7 @@ def verify(
     allow_unreadable: Annotated[
         bool, typer.Option("--allow-unreadable", help="Sign off although a source was not read.")
     ] = False,
+    by: ByOption = None,
     config: ConfigOption = None,
 ) -> None:
     """Close the review: write lastVerified, version and stale, and move the baseline.
@@ -107,7 +109,8 @@ def verify(
     from pipeline.cli.actions import sign_off
     from pipeline.review.desk import open_desks
 
-    with open_desks(console.workspace(context, config), console.now(), [sheet], "verify") as ([desk], _):
+    workspace = console.workspace(context, config)
+    with open_desks(workspace, console.now(), [sheet], "verify", console.reviewer(by, workspace)) as ([desk], _):
         raise typer.Exit(0 if sign_off(desk, allow_unreadable) else 1)
 
 
@@ -116,6 +119,7 @@ def review(
     sheet: Annotated[
         str | None, typer.Argument(metavar="[SHEET]", help="The sheet's id or file; all by default.")
     ] = None,
+    by: ByOption = None,
     config: ConfigOption = None,
 ) -> None:
     """Walk through the open findings: accept, fix, edit or skip each.
@@ -131,6 +135,6 @@ def review(
     for problem in errors:
         console.complain(problem)
     for file in files:
-        if not Walk(workspace, file.sheet.id).run():
+        if not Walk(workspace, file.sheet.id, console.reviewer(by, workspace)).run():
             break
     raise typer.Exit(2 if errors else 0)

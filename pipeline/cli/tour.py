@@ -5,14 +5,13 @@ from datetime import timedelta
 from pathlib import Path
 
 from pipeline.cli import console
-from pipeline.cli.actions import fix_all, sign_off
+from pipeline.cli.actions import accept_all, fix_all, sign_off
 from pipeline.cli.console import present, say
 from pipeline.demo.stage import staged
 from pipeline.errors import DocfreshError
 from pipeline.model.finding import Kind
 from pipeline.nightly.check import Options, check
 from pipeline.report import terminal
-from pipeline.review import decide
 from pipeline.review.desk import Desk, open_desks
 from pipeline.workspace.folder import Workspace
 
@@ -51,8 +50,7 @@ def _morning(desk: Desk) -> None:
 
     rest = desk.report.to_review
     _step(f'$ docfresh accept {" ".join(finding.id for finding in rest)} --note "the rows stand"')
-    decide.accept(desk, rest, "the rows stand")
-    say("\n".join(f"Accepted {terminal.finding_line(finding)}" for finding in rest))
+    accept_all(desk, rest, "the rows stand")
 
     _step("$ docfresh verify kiln")
     if not sign_off(desk):

@@ -16,9 +16,10 @@ from pipeline.cli.console import complain, present, say
 from pipeline.errors import DocfreshError
 from pipeline.files import read_text
 from pipeline.model.finding import Finding, Kind
+from pipeline.model.review import Action
 from pipeline.report import terminal
 from pipeline.report.phrases import count
-from pipeline.review import decide, rows, verify
+from pipeline.review import decide, fix, rows, verify
 from pipeline.review.desk import Desk, open_desks
 from pipeline.workspace.folder import Workspace
 
@@ -37,8 +38,8 @@ LABELS = {
 class Walk:
     """The lock is held only while a step is saved, so a review left open cannot block the nightly run."""
 
-    def __init__(self, workspace: Workspace, sheet_id: str) -> None:
-        self._workspace, self._sheet_id = workspace, sheet_id
+    def __init__(self, workspace: Workspace, sheet_id: str, by: str | None) -> None:
+        self._workspace, self._sheet_id, self._by = workspace, sheet_id, by
         self._queue: list[Finding] = []
         self._at = 0
         self._cmds: set[str] = set()  # of the rows as the walk began
@@ -46,7 +47,7 @@ class Walk:
 
     @contextmanager
     def _desk(self, about: Finding | None = None, writing: bool = False) -> Iterator[Desk]:
-        with open_desks(self._workspace, console.now(), [self._sheet_id], "review" if writing else None) as (
+        with open_desks(self._workspace, console.now(), [self._sheet_id], "review" if writing else None, self._by) as (
             [desk],
             _,
         ):
@@ -80,9 +81,12 @@ class Walk:
         return True
 
     def _enqueue(self) -> bool:
-        """An edit can bring up findings, and so can the baseline's move, which is tried once the rest are settled."""
+        """An edit can bring up findings, and so can an acceptance."""
         with self._desk() as desk:
-            waiting = [f for f in desk.report.findings if f.blocks] or [f for f in desk.move.brings_up if f.blocks]
+            waiting = [f for f in desk.report.findings if f.blocks]
+            # Settling the others confirms their rows, so what is left unconfirmed is known only afterwards.
+            others = [f for f in waiting if f.kind is not Kind.UNCONFIRMED and f.id not in {q.id for q in self._queue}]
+            waiting = others or waiting
         known = {finding.id for finding in self._queue}
         by_rows: dict[object, list[Finding]] = {}  # all that is said of one row comes together
         for finding in waiting:
@@ -95,7 +99,7 @@ class Walk:
         if finding is None or finding.state == "accepted":
             keys = "u" if finding or shown.id in self._undo_edit else ""
         else:
-            keys = "an" + "f" * bool(finding.edits) + "e" * bool(finding.rows)
+            keys = "an" + "f" * bool(finding.edits) + "e" * bool(finding.rows and finding.kind is not Kind.UNCONFIRMED)
         return keys + "s" + "b" * bool(self._at) + "q"
 
     def _act(self, key: str, finding: Finding) -> None:
@@ -115,7 +119,7 @@ class Walk:
         except DocfreshError as error:
             complain(str(error))
 
-    def _save(self, finding: Finding, step: Callable[[Desk, Finding], None]) -> None:
+    def _save(self, finding: Finding, step: Callable[[Desk, Finding], object]) -> None:
         with self._desk(finding, writing=True) as desk:
             before = desk.file.text
             step(desk, desk.finding(finding.id) or finding)  # an earlier step may have edited its row
@@ -123,7 +127,7 @@ class Walk:
                 self._undo_edit[finding.id] = (before, desk.file.text)
 
     def _undo(self, desk: Desk, finding: Finding) -> None:
-        if finding.id in desk.state.decisions:
+        if finding.decision:
             decide.undo(desk, [finding])
             return
         before, after = self._undo_edit[finding.id]
@@ -137,8 +141,8 @@ class Walk:
         edited = rows.apply(file, current.rows, in_editor(rows.as_text(current)))
 
         def save(desk: Desk, _: Finding) -> None:
-            desk.file = file.save(edited)
-            desk.changed()
+            file.require_unchanged()
+            fix.rewrite(desk, edited, Action.EDIT, current.rows)
             if desk.finding(finding.id):
                 say("The row is saved, and the finding is still open. Accept it if the row is right now.")
 

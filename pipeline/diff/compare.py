@@ -2,7 +2,7 @@
 
 from collections import ChainMap, defaultdict
 from collections.abc import Collection, Iterable
-from functools import cached_property
+from functools import cache, cached_property
 
 from pipeline.diff.align import Alignment, Settled, settle_within
 from pipeline.diff.changes import Change, Event
@@ -13,19 +13,16 @@ from pipeline.read.document import Document
 from pipeline.read.names import Name, Type
 from pipeline.read.statements import Origin, Statement
 
-Memo = dict[tuple[Document, Document], Settled]  # shared by diffs, so that a page is aligned with itself only once
-
 
 class Diff:
     """A document that is on both sides has not changed, and costs nothing."""
 
-    def __init__(self, then: list[Document], now: list[Document], memo: Memo, first_read: Collection[str] = ()) -> None:
+    def __init__(
+        self, then: list[Document], now: list[Document], settled: list[Settled], first_read: Collection[str]
+    ) -> None:
         """Text may have moved to the sources in `first_read`, but the rest of them is no news."""
         self._then, self._all = then, list(dict.fromkeys((*then, *now)))
         self._old, self._new = [d for d in then if d not in now], [d for d in now if d not in then]
-        versions = [(old, new) for old in self._old for new in self._new if old.source == new.source]
-        memo |= {version: settle_within(*version) for version in versions if version not in memo}
-        settled = [memo[version] for version in versions]
         self._alignment = Alignment(then, now, frozenset().union(*(each.statements for each in settled)))
         self._pairs = ChainMap(self._alignment.pairs, *(each.pairs for each in settled))
         self.changes = [*self._alignment.changes(), *(change for each in settled for change in each.changes)]
@@ -128,3 +125,20 @@ class Diff:
                     remarked = (name for name, _, _ in document.remarks_in(passage))
                     names |= dict.fromkeys((*document.names_of(passage), *remarked))
         return compare_facts(self._old, self._new, names, self._alignment.successors)
+
+
+class Diffs:
+    """Makes each diff once. Sections share pages, so a page is also aligned with its own past only once."""
+
+    def __init__(self) -> None:
+        self._settle = cache(settle_within)
+        self._made: dict[object, Diff] = {}
+
+    def between(self, then: list[Document], now: list[Document], first_read: frozenset[str]) -> Diff:
+        if (key := (tuple(then), tuple(now), first_read)) not in self._made:
+            latest = {document.source: document for document in now}
+            versions = ((old, latest.get(old.source, old)) for old in then)
+            self._made[key] = Diff(
+                then, now, [self._settle(*pair) for pair in versions if pair[0] is not pair[1]], first_read
+            )
+        return self._made[key]

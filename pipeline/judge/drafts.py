@@ -28,6 +28,7 @@ class Draft:
     edits: list[Edit] = field(default_factory=list)
     reasons: list[str] = field(default_factory=list)
     known_as: str | None = None  # an id that does not follow from its kind
+    is_remembered: bool = False  # it was accepted, and only the decision still knows of it
 
     def id(self, sheet_id: str) -> str:
         return self.known_as or digest(sheet_id, self.kind, self.subject, *self.basis)

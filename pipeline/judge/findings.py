@@ -4,9 +4,10 @@ from dataclasses import dataclass, field
 
 from pipeline.bind.binding import Binding
 from pipeline.bind.case import Case
-from pipeline.judge.drafts import Draft
-from pipeline.model.finding import READING_ORDER, Finding, RowRef
-from pipeline.model.sheet import Place
+from pipeline.judge.drafts import Draft, digest
+from pipeline.model.finding import READING_ORDER, Decision, Finding, RowRef
+from pipeline.model.review import row_digest
+from pipeline.model.sheet import Place, Sheet
 
 
 @dataclass
@@ -19,30 +20,42 @@ class PendingFindings:
     def __init__(self, case: Case) -> None:
         self._case = case
         self.by_id: dict[str, Pending] = {}
+        self._by_row: dict[Binding, list[Pending]] = {}
 
     def add(self, draft: Draft, *bindings: Binding) -> None:
-        pending = self.by_id.setdefault(draft.id(self._case.sheet.id), Pending(draft))
+        pending = self.by_id.setdefault(draft.id(self._case.known_as), Pending(draft))
         if (first := pending.draft) is not draft:
             first.kind = min(first.kind, draft.kind, key=READING_ORDER.__getitem__)
             first.weight = max(first.weight, draft.weight)
             first.evidence += [evidence for evidence in draft.evidence if evidence.change is None]
             first.edits += draft.edits
         pending.bindings += bindings
+        for binding in bindings if draft.kind.verdict else ():
+            self._by_row.setdefault(binding, []).append(pending)
+
+    def decision_on(self, draft: Draft, bindings: list[Binding]) -> Decision | None:
+        """One on a change holds for the rows that it was shown for, and only until they are confirmed again."""
+        memory, finding_id = self._case.memory, draft.id(self._case.known_as)
+        decision = memory.decisions.get(finding_id) if draft.kind.can_be_accepted else None
+        if decision and decision.is_about_a_change and not draft.is_remembered:
+            rows = (binding for binding in bindings if binding.claim.place)
+            return decision if all(memory.covers(finding_id, row.claim.cmd, row.then) for row in rows) else None
+        return decision
+
+    def is_open_for(self, row: Binding) -> bool:
+        return any(not self.decision_on(each.draft, each.bindings) for each in self._by_row.get(row, []))
 
     def findings(self) -> list[Finding]:
         """In reading order."""
-        rows = {
-            place: RowRef(section=section.id, cmd=row.cmd, desc=row.desc, number=number)
-            for number, (place, section, row) in enumerate(self._case.sheet.rows() if self.by_id else ())
-        }
+        rows = dict(zip((place for place, _, _ in self._case.sheet.rows()), row_refs(self._case.sheet), strict=True))
         found = [(self._finding(key, pending, rows), pending.draft.weight) for key, pending in self.by_id.items()]
         found.sort(key=lambda pair: (pair[0].state == "accepted", READING_ORDER[pair[0].kind], -pair[1]))
         return [finding for finding, _ in found]
 
     def _finding(self, finding_id: str, pending: Pending, rows: dict[Place, RowRef]) -> Finding:
         draft, case = pending.draft, self._case
-        places = sorted({binding.claim.place for binding in pending.bindings if binding.claim.place})
-        decision = case.decisions.get(finding_id) if draft.kind.can_be_accepted else None
+        places = dict.fromkeys(binding.claim.place for binding in pending.bindings if binding.claim.place)
+        decision = self.decision_on(draft, pending.bindings)
         return Finding(
             id=finding_id,
             kind=draft.kind,
@@ -60,5 +73,18 @@ class PendingFindings:
             reasons=draft.reasons,
             since=case.first_seen.get(finding_id, case.today),
             new=finding_id not in case.first_seen and not decision,
-            decision=decision,
+            decision=decision and decision.model_copy(update={"evidence": []}),
         )
+
+
+def row_refs(sheet: Sheet) -> list[RowRef]:
+    """A row's id comes from its text. The second of two that are alike has that of the first in it too."""
+    refs: list[RowRef] = []
+    taken: set[str] = set()
+    for number, (_, section, row) in enumerate(sheet.rows()):
+        row_id = row_digest(row.cmd, row.desc)
+        while row_id in taken:
+            row_id = digest(row_id)
+        taken.add(row_id)
+        refs.append(RowRef(id=row_id, section=section.id, cmd=row.cmd, desc=row.desc, number=number))
+    return refs

@@ -10,7 +10,6 @@ from pipeline.judge import upkeep
 from pipeline.judge.drafts import Draft, digest
 from pipeline.judge.ledger import Tie
 from pipeline.judge.rules import facts, presence, wording
-from pipeline.judge.rules.departures import known_departure
 from pipeline.judge.rules.table import PARENT_RULES, ROW_RULES, Rule
 from pipeline.model.finding import Kind
 
@@ -35,7 +34,8 @@ def apply_rules(binding: Binding, ties: Mapping[Change, Tie], case: Case) -> tup
         vanished += has_vanished
     for parent in binding.parents():
         drafts += [] if parent.is_missing else subject_drafts(binding, parent, PARENT_RULES, case)
-    if vanished == len(binding.judged):
+    is_new = not binding.is_confirmed and not any(lookup.then.backing for lookup in binding.lookups)
+    if vanished == len(binding.judged) or is_new:  # a new row for a new subject is `unconfirmed`, and no more
         return drafts, {}
     return drafts, {c: tie for c, tie in ties.items() if c not in named and not wording.has_caught_up(binding.claim, c)}
 
@@ -44,7 +44,6 @@ def subject_drafts(binding: Binding, lookup: Lookup, rules: tuple[Rule, ...], ca
     claim, sources = binding.claim, binding.sources
     if not lookup.is_missing:
         drafts = [draft for rule in rules for draft in rule(claim, lookup, sources.diff)]
-        drafts += known_departure(lookup, case.decisions, case.sheet.id)
         return [draft for draft in drafts if draft.kind is Kind.RENAMED] or drafts
     leaned_on = {statement.source for statement in lookup.then.backing}
     if leaned_on and leaned_on <= sources.gone:
@@ -56,13 +55,14 @@ def subject_drafts(binding: Binding, lookup: Lookup, rules: tuple[Rule, ...], ca
 
 def _by_decision(binding: Binding, ties: dict[Change, Tie], case: Case) -> Iterator[Draft]:
     """Changes that a person has accepted stay under that decision, and only the others are open."""
-    titles = {lookup.title for lookup in binding.judged}
-    for finding_id, decision in case.decisions.items() if ties else ():
-        seen = {change: tie for change, tie in ties.items() if digest(change.key) in decision.changes}
-        if seen and titles & {decision.subject, *decision.subject.replace(" and ", ", ").split(", ")}:
-            draft = wording.reworded(binding, seen, case.sheet.id)
+    for finding_id, decision in case.memory.decisions.items() if ties else ():
+        seen = {
+            change: tie for change, tie in ties.items() if decision.changes and digest(change.key) in decision.changes
+        }
+        if seen and case.memory.covers(finding_id, binding.claim.cmd, binding.then):
+            draft = wording.reworded(binding, seen, case.known_as)
             draft.known_as = finding_id
             ties = {change: tie for change, tie in ties.items() if change not in seen}
             yield draft
     if ties:
-        yield wording.reworded(binding, ties, case.sheet.id)
+        yield wording.reworded(binding, ties, case.known_as)

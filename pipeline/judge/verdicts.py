@@ -1,19 +1,23 @@
 """Findings to the verdict of each row, and to the sheet's report."""
 
 from collections import defaultdict
+from datetime import date
 
 from pipeline.bind.binding import Binding
 from pipeline.bind.case import Case, Source
 from pipeline.bind.claims import Claim
 from pipeline.bind.lookup import Lookup
 from pipeline.judge.drafts import QUOTED
+from pipeline.judge.findings import row_refs
 from pipeline.judge.rules import presence
 from pipeline.model.finding import Evidence, Finding, Verdict
 from pipeline.model.report import RowReport, SheetReport, SourceReport, Versions
 from pipeline.model.source import Role
 
 
-def report_of(case: Case, rows: list[Binding], findings: list[Finding], newest: str | None) -> SheetReport:
+def report_of(
+    case: Case, rows: list[Binding], confirmed: list[date | None], findings: list[Finding], newest: str | None
+) -> SheetReport:
     by_row = defaultdict(list)
     for finding in findings:
         for ref in finding.rows:
@@ -28,7 +32,10 @@ def report_of(case: Case, rows: list[Binding], findings: list[Finding], newest: 
         versions=Versions(sheet=sheet.version, installed=case.installed, changelog=newest),
         sources=[_source_report(case, source) for source in listed if not source.role.is_aid],
         aids=[_source_report(case, source) for source in listed if source.role.is_aid],
-        rows=[_row_report(row, by_row[number]) for number, row in enumerate(rows)],
+        rows=[
+            _row_report(row, ref.id, day, by_row[ref.number])
+            for row, ref, day in zip(rows, row_refs(sheet), confirmed, strict=True)
+        ],
         findings=findings,
         closed=len(case.first_seen.keys() - {finding.id for finding in findings}),
     )
@@ -46,9 +53,11 @@ def _source_report(case: Case, source: Source) -> SourceReport:
     )
 
 
-def _row_report(row: Binding, findings: list[Finding]) -> RowReport:
+def _row_report(row: Binding, row_id: str, confirmed: date | None, findings: list[Finding]) -> RowReport:
     backing = [_backing(row.claim, lookup) for lookup in row.lookups]
     return RowReport(
+        id=row_id,
+        confirmed=confirmed,
         section=row.section or "",
         cmd=row.claim.cmd,
         desc=row.claim.desc,

@@ -35,6 +35,7 @@ class Kind(StrEnum):
     REWORDED = "reworded"
     TOUCHED = "touched"
     UNSUPPORTED = "unsupported"
+    UNCONFIRMED = "unconfirmed"
     SOURCE_UNREADABLE = "source-unreadable"
     OVERDUE = "overdue"
     VERSION = "version"
@@ -52,6 +53,11 @@ class Kind(StrEnum):
     @property
     def can_be_accepted(self) -> bool:
         return self not in (Kind.SOURCE_UNREADABLE, Kind.OVERDUE)
+
+    @property
+    def is_a_change(self) -> bool:
+        """It is found by comparing then with now."""
+        return self.verdict in (Verdict.STALE, Verdict.TOUCHED) and self is not Kind.SOURCE_GONE
 
     @property
     def is_absence(self) -> bool:
@@ -83,6 +89,7 @@ class Evidence(BaseModel, frozen=True):
 
 
 class RowRef(BaseModel, frozen=True):
+    id: str
     section: str
     cmd: str
     desc: str
@@ -106,8 +113,20 @@ class Decision(BaseModel, frozen=True):
     subject: str
     message: str
     note: str = ""
+    by: str | None = None
     departed_from: list[str] = []
     changes: list[str] = Field(default=[], description="Digests of the changes that were shown.")
+    rows: list[str] = Field(default=[], description="The cmd of each row that it was shown for.")
+    evidence: list[Evidence] = []
+    follows: str | None = Field(default=None, description="The id of the finding with which it was accepted.")
+
+    @property
+    def is_about_a_change(self) -> bool:
+        """Or about anything else that is not found again once its rows have been confirmed."""
+        is_still_true = self.kind is Kind.DEPRECATED and self.follows
+        return (
+            (self.kind.is_a_change and not is_still_true) or self.kind is Kind.UNCONFIRMED or bool(self.departed_from)
+        )
 
 
 class Finding(BaseModel):

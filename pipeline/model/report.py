@@ -26,9 +26,11 @@ class SourceReport(BaseModel):
     reason: str | None = None
     moved_to: str | None = None
     outdated: bool = Field(default=False, description="Help from a version older than the sheet's.")
+    first_reading: bool = Field(default=False, description="This check started its baseline.")
 
 
 class RowReport(BaseModel):
+    id: str = Field(description="From its text, so it stays when the row is moved.")
     section: str
     cmd: str
     desc: str
@@ -36,6 +38,7 @@ class RowReport(BaseModel):
     findings: list[str]
     evidence: list[Evidence]
     exempt: str | None = None
+    confirmed: date | None = Field(default=None, description="When this text was last confirmed; null if never.")
 
 
 class Versions(BaseModel):
@@ -55,6 +58,7 @@ class SheetReport(BaseModel):
     rows: list[RowReport]
     findings: list[Finding]
     closed: int = Field(default=0, description="How many findings of the previous report are gone.")
+    notes: list[str] = Field(default=[], description="What else this check did that a person should know.")
 
     @property
     def counts(self) -> dict[Verdict, int]:
@@ -87,7 +91,8 @@ class Report(BaseModel):
     @property
     def has_news(self) -> bool:
         """An outage is news each night that it lasts."""
-        return any(f.new or f.kind is Kind.SOURCE_UNREADABLE for sheet in self.sheets for f in sheet.findings)
+        is_new = (f.new or f.kind is Kind.SOURCE_UNREADABLE for sheet in self.sheets for f in sheet.findings)
+        return any(is_new) or any(source.first_reading for sheet in self.sheets for source in sheet.sources)
 
     @property
     def exit_code(self) -> Exit:

@@ -2,9 +2,8 @@
 
 import hashlib
 import shlex
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
-from functools import cached_property
 
 from pipeline.model.config import Capture, Tool
 from pipeline.model.sheet import Sheet
@@ -47,11 +46,14 @@ class Role(StrEnum):
 @dataclass(frozen=True)
 class Snapshot:
     format: Format
-    text: str
+    text: str = field(compare=False)
+    digest: str = field(init=False)
 
-    @cached_property
-    def digest(self) -> str:
-        return hashlib.sha256(self.text.encode()).hexdigest()[:20]
+    def __post_init__(self) -> None:
+        """White space at the ends of lines and of the text does not count, as an editor or a git hook may trim it."""
+        trimmed = "\n".join(line.rstrip(" \t") for line in self.text.split("\n")).rstrip("\n")
+        object.__setattr__(self, "text", f"{trimmed}\n" if trimmed and self.text.endswith("\n") else trimmed)
+        object.__setattr__(self, "digest", hashlib.sha256(trimmed.encode()).hexdigest()[:20])
 
 
 @dataclass(frozen=True)

@@ -16,8 +16,7 @@ from pipeline.report.phrases import count, one_line
 from pipeline.secrets import Secrets, Unset, without_home
 from pipeline.snapshots.cache import cache_folder
 from pipeline.snapshots.folder import Folder
-from pipeline.snapshots.records import Notified, Told
-from pipeline.snapshots.store import read_record
+from pipeline.snapshots.records import Notified, Told, read_record
 
 FILE = "notified.json"
 BAD_NIGHTS = 3  # one or two are weather

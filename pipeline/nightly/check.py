@@ -15,6 +15,7 @@ from pipeline.nightly.settle import Job
 from pipeline.nightly.workers import Settler, settler
 from pipeline.snapshots.cache import Cache, Run, Whereabouts, open_cache
 from pipeline.snapshots.lock import locked
+from pipeline.snapshots.state import State
 from pipeline.snapshots.store import Store
 from pipeline.workspace import jsontext
 from pipeline.workspace.folder import Workspace
@@ -35,7 +36,7 @@ class _Checked:
     file: SheetFile
     report: SheetReport
     html: str
-    digests: list[str]
+    state: State
 
 
 @dataclass
@@ -65,6 +66,7 @@ class _Night:
             workspace.root,
             workspace.config,
             sheet,
+            self.now,
             workspace.day(self.now),
             readings,
             options.trusted,
@@ -73,21 +75,31 @@ class _Night:
         try:
             self.store.require_no_namesake(sheet, self.sheet_ids)
             settled = await settle(job)
-            if not options.offline:
-                if settled.to_search:
-                    settled = await settle(replace(job, leads=await collector.pages(settled.to_search)))
+            if settled.to_search and not options.offline:
+                settled = await settle(replace(job, leads=await collector.pages(settled.to_search)))
+            if settled.state.sources:
                 self.store.save(settled.state)
         except DocfreshError as error:
             self.errors.append(str(error))
             return None
-        return _Checked(file, settled.report, settled.html, settled.state.latest_digests)
+        return _Checked(file, settled.report, settled.html, settled.state)
 
     def remember(self, checked: _Checked) -> None:
         sheet = checked.report
-        self.store.save_first_seen(sheet.id, {finding.id: finding.since for finding in sheet.findings})
-        self.cache.put(sheet.id, Whereabouts(rows={f.id: [row.cmd for row in f.rows] for f in sheet.findings}))
+        first_seen = {finding.id: finding.since for finding in sheet.findings}
+        if checked.state.sources and first_seen != checked.state.first_seen:
+            checked.state.first_seen = first_seen
+            self.store.save(checked.state)
+        self.cache.put(
+            sheet.id,
+            Whereabouts(
+                rows={f.id: [row.cmd for row in f.rows] for f in sheet.findings if f.kind is not Kind.UNCONFIRMED}
+            ),
+        )
         if not self.options.offline:
-            self.cache.put(sheet.id, Run(at=self.now, day=self.workspace.day(self.now), digests=checked.digests))
+            self.cache.put(
+                sheet.id, Run(at=self.now, day=self.workspace.day(self.now), digests=checked.state.latest_digests)
+            )
 
     def mark_stale(self, checked: _Checked) -> None:
         sheet, file = checked.report, checked.file
@@ -105,7 +117,7 @@ def check(workspace: Workspace, options: Options, now: datetime) -> Report:
     _require_known(options.trusted, files, workspace)
     with locked(workspace.root, "check", now), open_cache(workspace.root) as cache:
         ids = {file.sheet.id for file in (workspace.sheets()[0] if options.sheets else files)}
-        night = _Night(workspace, options, now, cache, Store(workspace.root), ids)
+        night = _Night(workspace, options, now, cache, Store(workspace.root, workspace.config), ids)
         results = asyncio.run(night.check_all(files))
         for checked in results if workspace.config.mark_stale else ():
             night.mark_stale(checked)

@@ -1,11 +1,13 @@
 """One sheet's readings to its new state and its report. It reads snapshots/, but only its caller writes there."""
 
-from collections.abc import Mapping, Sequence
+import shlex
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, datetime
 from pathlib import Path
 
 from pipeline.errors import DocfreshError, describe_fault
+from pipeline.judge.drafts import places
 from pipeline.judge.sheet import judge
 from pipeline.model.config import Config
 from pipeline.model.report import SheetReport
@@ -15,8 +17,9 @@ from pipeline.nightly import leads
 from pipeline.report.diffs import diffs_of
 from pipeline.report.html import render_sheet
 from pipeline.snapshots.cache import open_cache
-from pipeline.snapshots.cases import case_of
+from pipeline.snapshots.cases import Cases
 from pipeline.snapshots.intake import take_in
+from pipeline.snapshots.remember import note_new_rows
 from pipeline.snapshots.state import State
 from pipeline.snapshots.store import Store
 
@@ -26,6 +29,7 @@ class Job:
     root: Path
     config: Config
     sheet: Sheet
+    now: datetime
     today: date
     readings: dict[str, tuple[Role, Reading]] | None  # None when offline
     trusted: Sequence[str] = ()
@@ -51,16 +55,37 @@ def settle(job: Job) -> Settled:
 
 
 def _settle(job: Job) -> Settled:
-    state = Store(job.root).load(job.sheet.id, forgive=job.new_baseline)
-    readings = job.readings or {}
+    state = Store(job.root, job.config).load(job.sheet, forgive=job.new_baseline)
+    had_a_baseline = {name for name, kept in state.sources.items() if kept.verified}
+    readings, newer = job.readings or {}, []
     with open_cache(job.root) as cache:
         read = cache.reader()
         if job.readings is not None:
-            take_in(state, job.sheet, readings, job.today, read, job.trusted)
+            newer = take_in(state, job.sheet, readings, job.today, read, job.trusted)
             leads.take_in(state, job.leads, job.today, read)
         failures = {name: reading for name, (_, reading) in readings.items() if isinstance(reading, Unreadable)}
-        case = case_of(job.sheet, job.config, state, job.today, read, failures)
-    report = judge(case)
+        case = Cases(job.config, read).of(job.sheet, state, job.today, failures)
+        report, diffs = judge(case), diffs_of(case)
+    note_new_rows(state, case, report, job.now)
+    for source in report.sources:
+        source.first_reading = source.source not in had_a_baseline and bool(case.sources[source.source].then)
+    report.notes = [*_first_readings(report), *_lagging_program(newer)]
     leads.keep_useful(state, report)
     to_search = leads.pages_to_search(case, report, job.config.fetch.index_pages)
-    return Settled(state, report, render_sheet(report, diffs_of(case), job.today), to_search)
+    return Settled(state, report, render_sheet(report, diffs, job.today), to_search)
+
+
+def _first_readings(report: SheetReport) -> Iterator[str]:
+    first = [source.source for source in report.sources if source.first_reading]
+    if first:
+        which = "every source" if len(first) == len(report.sources) > 1 else places(first)
+        yield f"This is the first reading of {which}, so it starts the baseline: no earlier change can be seen."
+
+
+def _lagging_program(newer: list[str]) -> Iterator[str]:
+    if newer:
+        trust = " ".join(f"--trust {shlex.quote(name)}" for name in newer)
+        yield (
+            "The program here is older than the one whose output is stored, so that was kept. "
+            f"If the older one is the one to describe, run `docfresh check {trust}`."
+        )

@@ -50,7 +50,7 @@ def cut_short(text: str, last: str) -> bool:
     """For a body whose length the server did not state: whether it lacks the end that the page had."""
     had_an_end, has_an_end = (body.endswith("\n") for body in (last, text))
     lost_its_end = (had_an_end and not has_an_end) or ("</html>" in last and "</html>" not in text)
-    return len(text) < len(last) and (lost_its_end or last.startswith(text))
+    return len(text) < len(last.rstrip("\n")) and (lost_its_end or last.startswith(text))
 
 
 def is_another_page(page: Page, last: Page | None, asked: str, landed_at: str) -> bool:

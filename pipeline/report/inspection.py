@@ -3,18 +3,27 @@
 from pipeline.bind.binding import Binding
 from pipeline.bind.claims import Claim
 from pipeline.bind.lookup import Lookup, Matches
+from pipeline.bind.memory import Memory
 from pipeline.judge.coverage import Coverage
 from pipeline.model.finding import Evidence
 from pipeline.model.report import RowReport, SheetReport
+from pipeline.model.review import Action
 from pipeline.model.urls import short_name
 from pipeline.read.facts.stated import Facts
 from pipeline.report.phrases import one_line
 from pipeline.report.terminal import BOLD, DIM, finding_line, paint
 
+DONE = {
+    Action.CHECK: "confirmed by the sheet's date, or by an edit",
+    Action.ACCEPT: "accepted",
+    Action.FIX: "fixed",
+    Action.EDIT: "edited",
+    Action.VERIFY: "verified",
+}
 SHOWN = 6  # passages for one subject
 
 
-def explanation(binding: Binding, row: RowReport, sheet: SheetReport) -> str:
+def explanation(binding: Binding, row: RowReport, sheet: SheetReport, memory: Memory) -> str:
     lines = [f"[{one_line(row.section)}] {paint(one_line(row.cmd), BOLD)}: {row.verdict}", f"  {one_line(row.desc)}"]
     if pin := binding.pin:
         pinned = f'Pinned to the {"phrase" if pin.phrase else "heading"} "{pin.phrase or pin.heading}".'
@@ -24,9 +33,26 @@ def explanation(binding: Binding, row: RowReport, sheet: SheetReport) -> str:
     if binding.lookups and binding.support:
         lines += ["", "Support: the statements that cover the words of its description"]
         lines += [line for statement in binding.support for line in _quote("Said", statement.cite_with_head())]
+    lines += ["", *_history(row, memory)]
     searched = ", ".join(short_name(document.source) for document in binding.sources.now)
     lines += ["", paint(one_line(f"Searched: {searched}"), DIM)]
     return "\n".join([*lines, *(finding_line(finding) for finding in sheet.findings if finding.id in row.findings)])
+
+
+def _history(row: RowReport, memory: Memory) -> list[str]:
+    lines = [f"History: {f'last confirmed on {row.confirmed}' if row.confirmed else 'nobody has confirmed this text'}"]
+    records = {id(each.review): each.row for each in memory.history(row.cmd, row.desc)}
+    cmds, text = {row.cmd, *(record.cmd for record in records.values())}, None
+    for review in memory.reviews:
+        record = records.get(id(review))
+        decisions = [each for each in review.accepted.values() if not cmds.isdisjoint(each.rows) and not each.follows]
+        if record or decisions:
+            what = DONE[review.action] if record and record.confirmed else "seen" if record else "accepted"
+            lines.append(f"  {review.date} {what}{f' by {one_line(review.by)}' if review.by else ''}")
+        if record and text != (text := (record.cmd, record.desc)):
+            lines.append(f"    as: {one_line(record.cmd)}: {one_line(record.desc)}")
+        lines += [f"    {one_line(f'{each.kind}: {each.message} {each.note}')}" for each in decisions]
+    return lines
 
 
 def _subject(claim: Claim, lookup: Lookup) -> list[str]:

@@ -73,6 +73,8 @@ def _head(sheet: SheetReport) -> str:
     ]
     lines += [f"- Rows: {phrases.tally(sheet)}.", f"- The sheet was {phrases.age(sheet)}."]
     lines += [f"- Versions: {prose(phrases.versions(sheet))}."] if phrases.versions(sheet) else []
+    lines += [f"- {phrases.unconfirmed(sheet).capitalize()}."] if phrases.unconfirmed(sheet) else []
+    lines += [f"- {prose(note)}" for note in sheet.notes]
     problems = phrases.not_checked(sheet)
     lines += [f"- Not checked: {link(source.source, source.source)}, {prose(why)}." for source, why in problems[:20]]
     lines += [f"- ... and {count(len(problems) - 20, 'more source')}."] if len(problems) > 20 else []

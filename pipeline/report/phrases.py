@@ -28,6 +28,11 @@ def tally(sheet: SheetReport) -> str:
     return ", ".join(f"{number} {verdict}" for verdict, number in sheet.counts.items() if number) or "no rows"
 
 
+def unconfirmed(sheet: SheetReport) -> str:
+    number = sum(not row.confirmed for row in sheet.rows)
+    return f"nobody has confirmed {count(number, 'row')}" if number else ""
+
+
 def age(sheet: SheetReport) -> str:
     if sheet.age_days is None:
         return "never verified"

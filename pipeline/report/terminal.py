@@ -3,7 +3,7 @@
 from collections import Counter
 from datetime import date
 
-from pipeline.model.finding import Finding, Verdict
+from pipeline.model.finding import Finding, Kind, Verdict
 from pipeline.model.report import Report, SheetReport
 from pipeline.report import phrases
 from pipeline.report.marks import Column, comparisons
@@ -29,7 +29,15 @@ def summary(report: Report, most: int | None = LISTED) -> str:
 
 def sheet_summary(sheet: SheetReport, most: int | None, with_news: bool = True) -> str:
     lines = [f"{paint(sheet.id, BOLD)}: {phrases.tally(sheet)}"]
-    lines.append(paint(one_line("; ".join(filter(None, [phrases.age(sheet), phrases.versions(sheet)]))), DIM))
+    lines.append(
+        paint(
+            one_line(
+                "; ".join(filter(None, [phrases.age(sheet), phrases.unconfirmed(sheet), phrases.versions(sheet)]))
+            ),
+            DIM,
+        )
+    )
+    lines += [f"  {one_line(note)}" for note in sheet.notes]
     findings = sheet.to_review
     # When not all fit, what is new or unreadable must not be what is cut.
     shown = {f.id for f in sorted(findings, key=lambda f: (f.kind.can_be_accepted, not f.new))[:most]}
@@ -54,13 +62,19 @@ def finding_in_full(finding: Finding, sheet: SheetReport, today: date, with_comm
     days = (today - finding.since).days
     state = f"open since {finding.since}" + (f" ({count(days, 'day')})" if days else "")
     if decision := finding.decision:
-        state = f"accepted on {decision.date}" + (f": {one_line(decision.note)}" if decision.note else "")
+        state = (
+            f"accepted on {decision.date}"
+            + (f" by {one_line(decision.by)}" if decision.by else "")
+            + (f": {one_line(decision.note)}" if decision.note else "")
+        )
     lines = [finding_line(finding), paint(f"{sheet.id}, {state}", DIM), ""]
     for row in finding.rows:
         lines += [
             f"Row [{one_line(row.section)}] {paint(one_line(row.cmd), BOLD)}",
             f"    {one_line(row.desc)}",
         ]
+        for evidence in sheet.rows[row.number].evidence[:1] if finding.kind is Kind.UNCONFIRMED else ():
+            lines.append(paint(f"    {one_line(phrases.where(evidence))}: {one_line(evidence.quote)}", DIM))
     for columns in comparisons(finding):
         lines += ["", *(line for column in columns for line in _column(column))]
     notes = [f"Likely reason: {note.message}" for note in sheet.reasons_for(finding)]

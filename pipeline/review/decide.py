@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 
 from pipeline.errors import DocfreshError
-from pipeline.model.finding import Decision, Finding, Kind
+from pipeline.model.finding import Finding, Kind
+from pipeline.model.review import Action, Review
+from pipeline.review.confirm import decision_on, settle
 from pipeline.review.desk import Desk
 
 INSTEAD = {
@@ -17,28 +19,24 @@ def require_acceptable(finding: Finding) -> None:
         raise DocfreshError(f"{finding.id} ({finding.kind}) cannot be accepted: {INSTEAD[finding.kind]}.")
 
 
-def accept(desk: Desk, findings: Sequence[Finding], note: str = "") -> None:
+def accept(desk: Desk, findings: Sequence[Finding], note: str = "") -> list[Finding]:
+    """Returns the findings that this brings up."""
     for finding in findings:
         require_acceptable(finding)
-        if note or finding.id not in desk.state.decisions:
-            desk.state.decisions[finding.id] = Decision(
-                date=desk.today,
-                kind=finding.kind,
-                subject=finding.subject,
-                message=finding.message,
-                note=note,
-                departed_from=finding.departed_from,
-                changes=finding.changes,
-            )
-    _save(desk)
+    if not (findings := [finding for finding in findings if note or not finding.decision]):
+        return []
+    numbers = {row.number for finding in findings if not finding.kind.is_notice for row in finding.rows}
+    read = {row.number for finding in findings if finding.kind is Kind.UNCONFIRMED for row in finding.rows}
+    decisions = {finding.id: decision_on(finding, desk, note) for finding in findings}
+    brought_up = settle(desk, Action.ACCEPT, desk.memories(sorted(numbers)), decisions, read)
+    desk.save()
+    return brought_up
 
 
 def undo(desk: Desk, findings: Sequence[Finding]) -> None:
-    for finding in findings:
-        desk.state.decisions.pop(finding.id, None)
-    _save(desk)
-
-
-def _save(desk: Desk) -> None:
-    desk.store.save(desk.state)
+    """Their rows go back to the memory that they had, and what was accepted with them is open again too."""
+    ids = [finding.id for finding in findings]
+    ids += [key for key, decision in desk.case().memory.decisions.items() if decision.follows in ids]
+    desk.state.add(Review(at=desk.state.moment(desk.now), date=desk.today, action=Action.UNDO, by=desk.by, undone=ids))
     desk.changed()
+    desk.save()

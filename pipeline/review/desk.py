@@ -1,20 +1,20 @@
 """One sheet with its stored state, judged afresh from the snapshots. Nothing here fetches."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
-from datetime import date, datetime
+from datetime import datetime
 from functools import cached_property
 from typing import NamedTuple
 
 from pipeline.bind.case import Case
+from pipeline.bind.memory import Recalled
 from pipeline.errors import DocfreshError
 from pipeline.judge.sheet import judge
 from pipeline.model.finding import Finding, Kind
 from pipeline.model.report import SheetReport
-from pipeline.review.baseline import Move, move_baseline
 from pipeline.snapshots.cache import Cache, Run, Whereabouts, open_cache
-from pipeline.snapshots.cases import case_of
+from pipeline.snapshots.cases import Cases
 from pipeline.snapshots.lock import locked
 from pipeline.snapshots.state import State
 from pipeline.snapshots.store import Store
@@ -29,28 +29,32 @@ class Desk:
     workspace: Workspace
     file: SheetFile
     cache: Cache
-    today: date
+    now: datetime
+    by: str | None = None  # who is reviewing
     only: Collection[str] | None = None  # judge just the rows with these cmds: quick, but no basis for `verify`
 
     def __post_init__(self) -> None:
-        self.store = Store(self.workspace.root)
-        self._read = self.cache.reader()
+        self.today = self.workspace.day(self.now)
+        self._store = Store(self.workspace.root, self.workspace.config)
+        self._cases = Cases(self.workspace.config, self.cache.reader())
 
     @cached_property
     def state(self) -> State:
-        return self.store.load(self.file.sheet.id)
+        return self._store.load(self.file.sheet)
+
+    def save(self) -> None:
+        self._store.save(self.state)
 
     def case(self, state: State | None = None) -> Case:
-        return case_of(self.file.sheet, self.workspace.config, state or self.state, self.today, self._read)
+        return self._cases.of(self.file.sheet, state or self.state, self.today)
 
     @cached_property
     def report(self) -> SheetReport:
         return judge(self.case(), self.only)
 
-    @cached_property
-    def move(self) -> Move:
-        """What `verify` would do, and the findings that it would bring up."""
-        return move_baseline(self.state, self.report, self.case, self.only)
+    def memories(self, numbers: Iterable[int]) -> dict[int, Recalled | None]:
+        case, rows = self.case(), list(self.file.sheet.rows())
+        return {number: case.then_of(rows[number][2], rows[number][1].id) for number in numbers}
 
     @property
     def last_run(self) -> Run | None:
@@ -58,8 +62,7 @@ class Desk:
 
     def changed(self) -> None:
         """Judge again when next asked."""
-        for name in ("report", "move"):
-            vars(self).pop(name, None)
+        vars(self).pop("report", None)
 
     @property
     def cmds(self) -> set[str]:
@@ -67,20 +70,21 @@ class Desk:
 
     def narrow_to(self, finding: Finding, cmds_before: set[str]) -> None:
         """Judge only its rows, and any edited since it was found, as one of those may be its row now."""
-        needs_all = not finding.rows and finding.kind not in (Kind.SOURCE_MOVED, Kind.SOURCE_GONE)
+        needs_all = finding.kind is Kind.UNCONFIRMED or not (
+            finding.rows or finding.kind in (Kind.SOURCE_MOVED, Kind.SOURCE_GONE)
+        )
         only = None if needs_all else {row.cmd for row in finding.rows} | (self.cmds - cmds_before)
         if only != self.only:
             self.only = only
             self.changed()
 
     def finding(self, finding_id: str) -> Finding | None:
-        found = [finding for finding in self.report.findings if finding.id == finding_id]
-        return next((finding for finding in found or self.move.brings_up if finding.id == finding_id), None)
+        return next((finding for finding in self.report.findings if finding.id == finding_id), None)
 
 
 @contextmanager
 def open_desks(
-    workspace: Workspace, now: datetime, sheets: Sequence[str] = (), writer: str | None = None
+    workspace: Workspace, now: datetime, sheets: Sequence[str] = (), writer: str | None = None, by: str | None = None
 ) -> Iterator[tuple[list[Desk], list[str]]]:
     """The desks, and why any sheet has none. `writer` is the command that needs the lock."""
     with ExitStack() as stack:
@@ -90,7 +94,7 @@ def open_desks(
         files, errors = workspace.sheets(sheets)
         if errors and not files:
             raise DocfreshError("\n".join(errors))
-        yield [Desk(workspace, file, cache, workspace.day(now)) for file in files], errors
+        yield [Desk(workspace, file, cache, now, by) for file in files], errors
 
 
 class Found(NamedTuple):
@@ -130,5 +134,4 @@ def _where_it_was(desk: Desk, wanted: str) -> list[Found]:
 
 
 def _everywhere(desk: Desk, wanted: str) -> list[Found]:
-    now = [finding for finding in desk.report.findings if finding.id.startswith(wanted)]
-    return [Found(desk, f, desk.report) for f in now or desk.move.brings_up if f.id.startswith(wanted)]
+    return [Found(desk, finding, desk.report) for finding in desk.report.findings if finding.id.startswith(wanted)]

@@ -2,11 +2,15 @@
 
 import re
 from contextlib import suppress
-from difflib import unified_diff
+from difflib import SequenceMatcher, unified_diff
+from itertools import zip_longest
 
-from pipeline.model.finding import Edit, Finding, Kind
+from pipeline.bind.memory import Recalled
+from pipeline.model.finding import Edit, Finding, Kind, RowRef
+from pipeline.model.review import Action
 from pipeline.model.source import Status
 from pipeline.model.urls import secrets_in, source_name
+from pipeline.review.confirm import settle
 from pipeline.review.desk import Desk
 from pipeline.snapshots.state import replace_source
 from pipeline.workspace import jsontext
@@ -27,15 +31,35 @@ def apply(text: str, edits: list[Edit]) -> str:
 
 def fix(desk: Desk, finding: Finding, dry_run: bool = False) -> None:
     """In a dry run the desk shows the edited sheet, but nothing is written."""
-    text = apply(desk.file.text, finding.edits)
-    # The sheet goes first: stopped here, the move is a re-pointed source, which loses nothing.
-    desk.file = desk.file.edited(text) if dry_run else desk.file.save(text)
     kept = desk.state.sources.get(finding.subject)
     if finding.kind is Kind.SOURCE_MOVED and kept and kept.status is Status.MOVED and kept.moved_to:
         replace_source(desk.state, finding.subject, kept.moved_to)
-        if not dry_run:
-            desk.store.save(desk.state)
+    rewrite(
+        desk, apply(desk.file.text, finding.edits), Action.FIX, [] if finding.kind.is_notice else finding.rows, dry_run
+    )
+
+
+def rewrite(desk: Desk, text: str, action: Action, concerned: list[RowRef], dry_run: bool = False) -> None:
+    """Save the sheet with this text, and settle the rows that it changes or adds, and those `concerned`."""
+    before = [(row.cmd, row.desc) for _, _, row in desk.file.sheet.rows()]
+    memories = desk.memories(row.number for row in concerned)
+    # The sheet goes first. Stopped here, it has been edited by hand, which loses nothing.
+    desk.file = desk.file.edited(text) if dry_run else desk.file.save(text)
+    after = [(row.cmd, row.desc) for _, _, row in desk.file.sheet.rows()]
+    rows: dict[int, Recalled | None] = {}
+    drafted = []
+    for kind, start, end, new_start, new_end in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
+        for was, number in zip_longest(range(start, end), range(new_start, new_end)):
+            if number is not None and (kind != "equal" or was in memories):
+                rows[number] = memories.get(was)
+                drafted += [number] if was is None else []
+    if rows and action is Action.FIX:
+        settle(desk, action, rows, drafted=drafted)
+    elif rows:
+        settle(desk, action, rows, read=rows)
     desk.changed()
+    if not dry_run:
+        desk.save()
 
 
 def fix_all(desk: Desk, findings: list[Finding], dry_run: bool = False) -> tuple[int, list[Finding]]:

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 
 from pipeline.errors import DocfreshError
+from pipeline.judge.drafts import digest, listed
 from pipeline.model.finding import Finding, Kind
+from pipeline.report.phrases import count
 from pipeline.review.desk import Desk, find
 
 
@@ -24,7 +26,14 @@ def select(
         _require_known("kind", kinds, list(Kind))
         _require_known("section", sections, [section.id for desk in desks for section in desk.file.sheet.sections])
         chosen = [
-            (desk, [f for f in desk.report.findings if f.state == state and _matches(f, kinds, sections)])
+            (
+                desk,
+                [
+                    _within(f, sections)
+                    for f in desk.report.findings
+                    if f.state == state and _matches(f, kinds, sections)
+                ],
+            )
             for desk in desks
         ]
     if not any(findings for _, findings in chosen):
@@ -33,9 +42,23 @@ def select(
 
 
 def _matches(finding: Finding, kinds: Sequence[str], sections: Sequence[str]) -> bool:
-    """Notices are taken only when their kind is asked for."""
-    of_kind = finding.kind in kinds if kinds else not finding.kind.is_notice
+    """Notices, and saying that one has read every row, are taken only when their kind is asked for."""
+    of_kind = finding.kind in kinds if kinds else not (finding.kind.is_notice or finding.kind is Kind.UNCONFIRMED)
     return of_kind and (not sections or not set(sections).isdisjoint(finding.sections))
+
+
+def _within(finding: Finding, sections: Sequence[str]) -> Finding:
+    """Unconfirmed rows can be read a section at a time."""
+    if (
+        finding.kind is not Kind.UNCONFIRMED
+        or finding.decision
+        or set(finding.sections) <= set(sections)
+        or not sections
+    ):
+        return finding
+    rows = [row for row in finding.rows if row.section in sections]
+    message = f"Nobody had confirmed {count(len(rows), 'row')} in {listed(sections)}."
+    return finding.model_copy(update={"id": digest(finding.id, *sections), "rows": rows, "message": message})
 
 
 def _require_known(what: str, given: Sequence[str], known: Sequence[str]) -> None:

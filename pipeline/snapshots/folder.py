@@ -5,6 +5,7 @@ place; if that is cut short, readers look in `.pending/` first and the next writ
 """
 
 import shutil
+from collections.abc import Iterable
 from pathlib import Path
 
 from pipeline.errors import DocfreshError
@@ -33,8 +34,12 @@ class Folder:
                 raise DocfreshError(f"{path}: cannot be read: {error.strerror}.") from error
         return None
 
-    def commit(self, changed: dict[str, str], keep: set[str]) -> None:
-        """Write `changed`, and delete whatever in the subfolders is not in `keep`."""
+    def names(self, subfolder: str) -> list[str]:
+        paths = (path for root in (self._pending, self.path) for path in (root / subfolder).glob("[!.]*"))
+        return sorted({f"{subfolder}/{path.name}" for path in paths})
+
+    def commit(self, changed: dict[str, str], keep: set[str], obsolete: Iterable[str] = ()) -> None:
+        """Write `changed`; then delete `obsolete`, and whatever in the subfolders is not in `keep`."""
         try:
             self._finish()
             if changed:
@@ -46,6 +51,8 @@ class Folder:
                 for path in (self.path / subfolder).glob("[!.]*"):
                     if f"{subfolder}/{path.name}" not in keep:
                         path.unlink()
+            for name in obsolete:
+                (self.path / name).unlink(missing_ok=True)
         except OSError as error:
             shutil.rmtree(self._staging, ignore_errors=True)
             raise DocfreshError(f"{self.path}: cannot be written: {error.strerror}. Nothing was lost.") from error

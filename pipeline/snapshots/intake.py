@@ -5,7 +5,6 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 from datetime import date
 
-from pipeline.bind.case import listed_then
 from pipeline.model.sheet import Sheet
 from pipeline.model.source import Format, Gone, Got, Reading, Role, Snapshot, Status, Unreadable
 from pipeline.model.versions import is_older
@@ -24,10 +23,15 @@ def take_in(
     today: date,
     read: Reader,
     trusted: Collection[str] = (),
-) -> None:
-    state.baseline |= {section.id: listed_then(state.baseline, sheet, section) for section in sheet.sections}
+) -> list[str]:
+    """Returns the sources whose stored text is from a newer program than tonight's, and was left alone."""
+    newer = []
     for name, (role, reading) in readings.items():
         kept = replace(state.sources.get(name) or Kept(role, Status.OK, today), role=role)
+        if isinstance(reading, Got) and name not in trusted and _is_from_an_older_program(reading, kept):
+            newer.append(name)
+            state.sources[name] = replace(kept, status=Status.OK, reason=None)
+            continue
         if isinstance(reading, Got):
             reading = _examined(name, reading, kept.latest or kept.verified, read, name in trusted)
         if isinstance(reading, Got):
@@ -44,6 +48,14 @@ def take_in(
         # A page or a probe that was dropped still has a past to be judged against, until the next review.
         if name not in readings and kept.role is not Role.LEAD and (kept.role.is_aid or not kept.verified):
             del state.sources[name]
+    return newer
+
+
+def _is_from_an_older_program(got: Got, kept: Kept) -> bool:
+    """A laptop that lags must not erase what the nightly job has seen."""
+    if kept.latest and kept.role is Role.VERSION:
+        return is_older(got.snapshot.text, kept.latest.text)
+    return kept.latest is not None and is_older(got.version, kept.version)
 
 
 def _examined(name: str, got: Got, last: Snapshot | None, read: Reader, trusted: bool) -> Reading:

@@ -1,17 +1,18 @@
 """The JSON files in snapshots/. docs/formats.md describes them."""
 
 import json
+import re
 from datetime import date
 from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
 from pipeline.errors import DocfreshError
-from pipeline.model.finding import Decision
+from pipeline.model.review import Review
 from pipeline.model.source import Format, Role, Status
-from pipeline.snapshots.state import Review
 
-FORMAT = 1
+FORMAT = 2
+CONFLICT_MARK = re.compile(r"^(?:<{7}|>{7}) ", re.MULTILINE)  # as git leaves it: "<<<<<<< HEAD"
 
 
 class Damaged(DocfreshError):
@@ -22,7 +23,7 @@ class Record(BaseModel):
     format: int = FORMAT
 
     def text(self) -> str:
-        data = self.model_dump(mode="json", exclude_none=True)
+        data = {"format": FORMAT} | self.model_dump(mode="json", exclude_defaults=True, exclude={"format"})
         return json.dumps(data, indent=2, ensure_ascii=False) + "\n"
 
 
@@ -39,24 +40,21 @@ class SourceRecord(BaseModel):
     moved_to: str | None = None
     version: str | None = None
     latest: Stored | None = None
-    verified: Stored | None = None
 
 
 class Sources(Record):
-    baseline: dict[str, list[str]]
+    """What `check` last found. Reviews leave this file alone, and a check the next one, so that the two merge."""
+
     sources: dict[str, SourceRecord]
 
 
-class Decisions(Record):
-    decisions: dict[str, Decision]
+class Baseline(Record):
+    known_as: str
+    sources: dict[str, Stored]
 
 
-class Reviews(Record):
-    reviews: list[Review]
-
-
-class Findings(Record):
-    first_seen: dict[str, date]
+class ReviewRecord(Record, Review):
+    pass
 
 
 class Index(Record):
@@ -88,4 +86,14 @@ def parse(kind: type[R], text: str, label: str) -> R:
     except ValidationError as error:
         first = error.errors()[0]
         cause = " ".join([*map(str, first["loc"][-1:]), first["msg"].lower()])
-        raise Damaged(f"{label} is damaged ({cause})") from error
+        raise Damaged(
+            f"{label} has a merge conflict" if CONFLICT_MARK.search(text) else f"{label} is damaged ({cause})"
+        ) from error
+
+
+def read_record(kind: type[R], text: str, label: str) -> R:
+    """For a file that stands alone, so that either side of a merge will do."""
+    try:
+        return parse(kind, text, label)
+    except Damaged as error:
+        raise DocfreshError(f"{error}. Mend it, or bring it back with `git checkout HEAD -- {label}`.") from error

@@ -3,16 +3,15 @@
 import hashlib
 import re
 from dataclasses import dataclass, field, replace
-from datetime import date
+from datetime import date, datetime, timedelta
 
-from pydantic import BaseModel
-
-from pipeline.model.finding import Decision
+from pipeline.model.review import Review
 from pipeline.model.source import Format, Role, Side, Snapshot, Status
 from pipeline.model.urls import is_url
 
 # HTML is stored as .txt so that opening a snapshot runs none of the site's scripts.
 ENDINGS = {Format.MARKDOWN: "md", Format.HTML: "html.txt", Format.HELP: "txt", Format.LIST: "txt"}
+CONFIRMED = "confirmed"  # the folder of the texts that rows were confirmed on, where those are not the baseline
 
 
 @dataclass(frozen=True)
@@ -27,26 +26,43 @@ class Kept:
     verified: Snapshot | None = None
 
 
-class Review(BaseModel, frozen=True):
-    date: date
-    version: str | None = None
-    accepted: dict[str, Decision]
-    not_read: list[str]
-
-
 @dataclass
 class State:
     sheet_id: str
+    known_as: str | None = None  # the id under which it was first checked, which goes into the ids of its findings
     sources: dict[str, Kept] = field(default_factory=dict)
-    baseline: dict[str, list[str]] = field(default_factory=dict)  # each section's sources at the last review
-    decisions: dict[str, Decision] = field(default_factory=dict)
-    reviews: list[Review] = field(default_factory=list)
+    reviews: list[Review] = field(default_factory=list)  # oldest first
+    confirmed: dict[str, Snapshot] = field(default_factory=dict)  # by digest
     first_seen: dict[str, date] = field(default_factory=dict)
     on_disk: dict[str, str] = field(default_factory=dict)  # as loaded, so that only changes are written
 
     @property
     def latest_digests(self) -> list[str]:
         return sorted({kept.latest.digest for kept in self.sources.values() if kept.latest})
+
+    @property
+    def texts(self) -> dict[str, Snapshot]:
+        """All that a row's memory can refer to, by digest."""
+        stored = (snapshot for kept in self.sources.values() for snapshot in (kept.latest, kept.verified) if snapshot)
+        return self.confirmed | {snapshot.digest: snapshot for snapshot in stored}
+
+    def file_of(self, source: str, snapshot: Snapshot) -> str:
+        """Where that text of that source is stored."""
+        for name in (source, *(self.sources if snapshot.digest not in self.confirmed else ())):
+            if (kept := self.sources.get(name)) and snapshot in (kept.latest, kept.verified):
+                return file_of(name, Side.LATEST if snapshot == kept.latest else Side.VERIFIED, snapshot.format)
+        return confirmed_file(snapshot)
+
+    def moment(self, now: datetime) -> datetime:
+        """The time for a new review. Another machine's clock may have been ahead."""
+        return max([now, *(review.at + timedelta(microseconds=1) for review in self.reviews[-1:])])
+
+    def add(self, review: Review) -> None:
+        """Keeps the texts that it refers to, unless they are baselines."""
+        texts, baselines = self.texts, {kept.verified.digest for kept in self.sources.values() if kept.verified}
+        wanted = {digest for seen in review.seen for digest in seen.readings.values() if digest} - baselines
+        self.confirmed = self.confirmed | {digest: texts[digest] for digest in sorted(wanted)}
+        self.reviews = [*self.reviews, review]
 
 
 def file_of(source: str, side: Side, form: Format) -> str:
@@ -56,10 +72,12 @@ def file_of(source: str, side: Side, form: Format) -> str:
     return f"{side}/{slug or 'home'}.{hashlib.sha256(source.encode()).hexdigest()[:12]}.{ENDINGS[form]}"
 
 
+def confirmed_file(snapshot: Snapshot) -> str:
+    """Named after its text, so that two branches that store it store the same file."""
+    return f"{CONFIRMED}/{snapshot.digest}.{snapshot.format}.txt"
+
+
 def replace_source(state: State, old: str, new: str) -> None:
     """A moved page takes its snapshots along, unless the new address already has a baseline of its own."""
-    if (there := state.sources.get(new)) and there.verified:
-        return
-    state.sources[new] = replace(state.sources.pop(old), status=Status.OK, moved_to=None)
-    for section, names in state.baseline.items():
-        state.baseline[section] = [new if name == old else name for name in names]
+    if not ((there := state.sources.get(new)) and there.verified):
+        state.sources[new] = replace(state.sources.pop(old), status=Status.OK, moved_to=None)

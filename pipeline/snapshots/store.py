@@ -1,83 +1,64 @@
 """A sheet's state to snapshots/<id>/ and back."""
 
+import hashlib
+import re
 from collections.abc import Collection
 from contextlib import suppress
-from datetime import date
+from dataclasses import replace
+from datetime import UTC, date
 from pathlib import Path
 
 from pipeline.errors import DocfreshError
 from pipeline.files import write_atomically
+from pipeline.model.config import Config
+from pipeline.model.review import Review
 from pipeline.model.sheet import Sheet
-from pipeline.model.source import Side, Snapshot
-from pipeline.snapshots import records
+from pipeline.model.source import Format, Role, Side, Snapshot, Status, sources_of
+from pipeline.snapshots import format_1, records
 from pipeline.snapshots.folder import Folder
-from pipeline.snapshots.records import Damaged, R, SourceRecord, Stored
-from pipeline.snapshots.state import Kept, State, file_of
+from pipeline.snapshots.records import CONFLICT_MARK, Damaged, SourceRecord, Stored, read_record
+from pipeline.snapshots.state import CONFIRMED, Kept, State, confirmed_file, file_of
 
-SOURCES, DECISIONS, REVIEWS, FINDINGS, INDEX = (
-    "sources.json",
-    "decisions.json",
-    "reviews.json",
-    "findings.json",
-    "index.json",
-)
+SOURCES, BASELINE, INDEX, REVIEWS, SEEN = "sources.json", "baseline.json", "index.json", "reviews", "seen"
+SEEN_FILE = re.compile(r"seen/(\w+)\.(\d{4}-\d\d-\d\d)")  # empty: two branches cannot disagree on what it holds
 
 
 class Store:
-    def __init__(self, root: Path) -> None:
-        self.path = root / "snapshots"
+    def __init__(self, root: Path, config: Config) -> None:
+        self.path, self._config = root / "snapshots", config
 
     def _folder(self, sheet_id: str) -> Folder:
-        return Folder(self.path / sheet_id, tuple(Side))
+        return Folder(self.path / sheet_id, (*Side, CONFIRMED, REVIEWS, SEEN))
 
-    def load(self, sheet_id: str, forgive: bool = False) -> State:
-        """With `forgive`, a damaged baseline is left out, so that the next reading takes its place."""
-        state, folder = State(sheet_id), self._folder(sheet_id)
-        try:
-            self._load_sources(state, folder, forgive)
-        except Damaged as error:
-            if not forgive:
-                raise DocfreshError(
-                    f"{error}. Bring it back with `git restore snapshots/{sheet_id}` or from a backup. Failing that, "
-                    f"`docfresh check {sheet_id} --new-baseline` puts tonight's reading in its place; changes "
-                    "since the last review are then not reported."
-                ) from error
-        if decisions := self._record(records.Decisions, state, folder, DECISIONS):
-            state.decisions = decisions.decisions
-        if reviews := self._record(records.Reviews, state, folder, REVIEWS):
-            state.reviews = reviews.reviews
-        if findings := self._record(records.Findings, state, folder, FINDINGS):
-            state.first_seen = findings.first_seen
+    def load(self, sheet: Sheet, forgive: bool = False) -> State:
+        """With `forgive`, whatever is damaged is left out, so that the next reading takes its place."""
+        folder, label = self._folder(sheet.id), f"snapshots/{sheet.id}"
+        if folder.read(BASELINE) is None and format_1.is_in(folder):
+            return format_1.upgrade(folder, sheet, self._config, forgive)
+        state = State(sheet.id)
+        if not (sheet.id in self._index() or folder.names(Side.VERIFIED) or folder.read(SOURCES)):
+            return state
+        for load, part in ((_load_sources, (SOURCES, Side.LATEST)), (_load_baseline, (BASELINE, Side.VERIFIED))):
+            try:
+                load(state, folder, forgive)
+            except Damaged as error:
+                if not forgive:
+                    paths = " ".join(f"{label}/{name}" for name in part)
+                    raise DocfreshError(
+                        f"{error}. Take it from the last commit with `git checkout HEAD -- {paths}`, then check again. "
+                        f"Failing that, `docfresh check {sheet.id} --new-baseline` puts tonight's reading in the place "
+                        "of what is damaged, and of nothing else."
+                    ) from error
+                if part[0] == BASELINE:
+                    _find_baselines(state, folder, sources_of(sheet, self._config.tool(sheet.id)))
+        _load_history(state, folder)
         return state
 
-    def _load_sources(self, state: State, folder: Folder, forgive: bool) -> None:
-        label = f"snapshots/{state.sheet_id}"
-        if (text := folder.read(SOURCES)) is None:
-            if state.sheet_id in self._index() or any((folder.path / Side.VERIFIED).glob("*")):
-                raise Damaged(f"{label}/{SOURCES} is missing")
-            return
-        record = records.parse(records.Sources, text, f"{label}/{SOURCES}")
-        state.on_disk[SOURCES], state.baseline = text, record.baseline
-        for name, source in record.sources.items():
-            latest = verified = None
-            with suppress(Damaged):  # the next reading replaces it
-                latest = _snapshot(state, folder, name, Side.LATEST, source.latest)
-            try:
-                verified = _snapshot(state, folder, name, Side.VERIFIED, source.verified)
-            except Damaged:
-                if not forgive:
-                    raise
-            state.sources[name] = Kept(**{**dict(source), "latest": latest, "verified": verified})
-
-    @staticmethod
-    def _record(kind: type[R], state: State, folder: Folder, name: str) -> R | None:
-        if (text := folder.read(name)) is None:
-            return None
-        state.on_disk[name] = text
-        return read_record(kind, text, f"snapshots/{state.sheet_id}/{name}")
-
     def _index(self) -> list[str]:
+        """It is a list of names, so a merge conflict in it is settled by taking both sides."""
         text = Folder(self.path).read(INDEX)
+        if text and CONFLICT_MARK.search(text):
+            return sorted(set(re.findall(r'^ {4}"([\w.-]+)"', text, re.MULTILINE)))
         return [] if text is None else read_record(records.Index, text, f"snapshots/{INDEX}").sheets
 
     def require_no_namesake(self, sheet: Sheet, sheet_ids: Collection[str]) -> None:
@@ -86,59 +67,115 @@ class Store:
             return
         for old in (old for old in self._index() if old not in sheet_ids):
             text = self._folder(old).read(SOURCES)
-            if text and read_record(records.Sources, text, f"snapshots/{old}/{SOURCES}").sources.keys() & sheet.urls:
+            sources = read_record(records.Sources, text, f"snapshots/{old}/{SOURCES}").sources if text else {}
+            if sources.keys() & sources_of(sheet, self._config.tool(sheet.id)):
                 raise DocfreshError(
-                    f"{sheet.id} has no baseline, but snapshots/{old} has one of the same pages and no sheet. "
+                    f"{sheet.id} has no baseline, but snapshots/{old} has one of the same sources and no sheet. "
                     f"If the sheet's id was changed, rename that folder to snapshots/{sheet.id}; if not, delete it."
                 )
 
     def save(self, state: State) -> None:
         files = _files(state)
         changed = {name: text for name, text in files.items() if state.on_disk.get(name) != text}
-        self._folder(state.sheet_id).commit(changed, set(files))
-        state.on_disk |= changed
-        if state.sheet_id not in (known := self._index()):
-            write_atomically(self.path / INDEX, records.Index(sheets=sorted([*known, state.sheet_id])).text())
-
-    def save_first_seen(self, sheet_id: str, first_seen: dict[str, date]) -> None:
-        text = records.Findings(first_seen=dict(sorted(first_seen.items()))).text()
-        if self._folder(sheet_id).read(FINDINGS) != text:
-            write_atomically(self.path / sheet_id / FINDINGS, text)
+        self._folder(state.sheet_id).commit(changed, keep=set(files), obsolete=format_1.FILES)
+        state.on_disk = files
+        index = records.Index(sheets=sorted({*self._index(), state.sheet_id})).text()
+        if index != Folder(self.path).read(INDEX):
+            write_atomically(self.path / INDEX, index)
 
 
-def read_record(kind: type[R], text: str, label: str) -> R:
-    try:
-        return records.parse(kind, text, label)
-    except Damaged as error:
-        raise DocfreshError(f"{error}. Mend it, or bring it back with `git restore {label}`.") from error
+def _record(kind: type[records.R], state: State, folder: Folder, name: str) -> records.R:
+    label = f"snapshots/{state.sheet_id}/{name}"
+    if (text := folder.read(name)) is None:
+        raise Damaged(f"{label} is missing")
+    record = records.parse(kind, text, label)
+    state.on_disk[name] = text
+    return record
 
 
-def _snapshot(state: State, folder: Folder, source: str, side: Side, stored: Stored | None) -> Snapshot | None:
-    if stored is None:
-        return None
+def _load_sources(state: State, folder: Folder, _: bool) -> None:
+    for name, source in _record(records.Sources, state, folder, SOURCES).sources.items():
+        latest = None
+        with suppress(Damaged):  # the next reading replaces it
+            latest = _snapshot(state, folder, name, Side.LATEST, source.latest) if source.latest else None
+        state.sources[name] = Kept(**{**dict(source), "latest": latest})
+
+
+def _load_baseline(state: State, folder: Folder, forgive: bool) -> None:
+    baseline = _record(records.Baseline, state, folder, BASELINE)
+    state.known_as = baseline.known_as
+    for name, stored in baseline.sources.items():
+        with suppress(*[Damaged] * forgive):
+            _set_baseline(state, name, _snapshot(state, folder, name, Side.VERIFIED, stored))
+
+
+def _find_baselines(state: State, folder: Folder, listed: Collection[str]) -> None:
+    """Without their record, the texts themselves may be whole."""
+    for name in {*listed, *state.sources}:
+        latest = state.sources[name].latest if name in state.sources else None
+        for form in (*([latest.format] if latest else []), *Format):
+            if (text := folder.read(file_of(name, Side.VERIFIED, form))) and not CONFLICT_MARK.search(text):
+                _set_baseline(state, name, Snapshot(form, text))
+                break
+
+
+def _set_baseline(state: State, name: str, snapshot: Snapshot) -> None:
+    role = Role.HELP if snapshot.format is Format.HELP else Role.PAGE
+    state.sources[name] = replace(state.sources.get(name) or Kept(role, Status.OK, date.min), verified=snapshot)
+
+
+def _snapshot(state: State, folder: Folder, source: str, side: Side, stored: Stored) -> Snapshot:
     name = file_of(source, side, stored.format)
     text = folder.read(name)
     snapshot = Snapshot(stored.format, text or "")
     if snapshot.digest != stored.digest:
-        fault = "is missing" if text is None else "has been changed"
+        fault = (
+            "is missing"
+            if text is None
+            else "has a merge conflict"
+            if CONFLICT_MARK.search(text)
+            else "has been changed"
+        )
         raise Damaged(f"snapshots/{state.sheet_id}/{name}, the baseline of {source}, {fault}")
     state.on_disk[name] = snapshot.text
     return snapshot
 
 
+def _load_history(state: State, folder: Folder) -> None:
+    for name in folder.names(REVIEWS):
+        record = read_record(records.ReviewRecord, folder.read(name) or "", f"snapshots/{state.sheet_id}/{name}")
+        state.reviews.append(Review(**{key: value for key, value in record if key != "format"}))
+        state.on_disk[name] = _review_file(state.reviews[-1])[1]
+    state.reviews.sort(key=lambda review: review.at)
+    for name in folder.names(CONFIRMED):
+        with suppress(ValueError, IndexError):  # a row whose text is lost is judged on an earlier one, or unconfirmed
+            snapshot = Snapshot(Format(name.split(".")[1]), folder.read(name) or "")
+            state.confirmed[snapshot.digest], state.on_disk[name] = snapshot, snapshot.text
+    for found in filter(None, map(SEEN_FILE.fullmatch, folder.names(SEEN))):
+        state.first_seen.setdefault(found[1], date.fromisoformat(found[2]))
+        state.on_disk[found[0]] = ""
+
+
+def _review_file(review: Review) -> tuple[str, str]:
+    text = records.ReviewRecord(**dict(review)).text()
+    stamp = f"{review.at.astimezone(UTC):%Y-%m-%dT%H%M%S}"
+    return f"{REVIEWS}/{stamp}-{review.action}-{hashlib.sha256(text.encode()).hexdigest()[:6]}.json", text
+
+
 def _files(state: State) -> dict[str, str]:
     files: dict[str, str] = {}
-    sources = {}
-    for name, kept in sorted(state.sources.items()):
-        stored = {}
+    stored: dict[Side, dict[str, Stored]] = {side: {} for side in Side}
+    sources = dict(sorted(state.sources.items()))
+    for name, kept in sources.items():
         for side, snapshot in ((Side.LATEST, kept.latest), (Side.VERIFIED, kept.verified)):
-            stored[side.value] = snapshot and Stored(format=snapshot.format, digest=snapshot.digest)
             if snapshot:
+                stored[side][name] = Stored(format=snapshot.format, digest=snapshot.digest)
                 files[file_of(name, side, snapshot.format)] = snapshot.text
-        sources[name] = SourceRecord.model_validate({**vars(kept), **stored})
-    files[SOURCES] = records.Sources(baseline=state.baseline, sources=sources).text()
-    if state.decisions or DECISIONS in state.on_disk:
-        files[DECISIONS] = records.Decisions(decisions=dict(sorted(state.decisions.items()))).text()
-    if state.reviews:
-        files[REVIEWS] = records.Reviews(reviews=state.reviews).text()
-    return files
+    found = {
+        name: SourceRecord(**{**vars(kept), "latest": stored[Side.LATEST].get(name)}) for name, kept in sources.items()
+    }
+    files[SOURCES] = records.Sources(sources=found).text()
+    files[BASELINE] = records.Baseline(known_as=state.known_as or state.sheet_id, sources=stored[Side.VERIFIED]).text()
+    files |= dict(map(_review_file, state.reviews))
+    files |= {confirmed_file(snapshot): snapshot.text for snapshot in state.confirmed.values()}
+    return files | {f"{SEEN}/{finding_id}.{day}": "" for finding_id, day in state.first_seen.items()}

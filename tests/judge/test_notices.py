@@ -83,7 +83,8 @@ def test_shapes_of_changelog(name, text):
 
 @pytest.mark.parametrize(("verified", "overdue"), [("2030-02-19", False), ("2030-02-18", True), (None, True)])
 def test_overdue(verified, overdue):
-    assert [finding.kind for finding in judged("--soak", HOLD, lastVerified=verified).findings] == ["overdue"] * overdue
+    found = [finding.kind for finding in judged("--soak", HOLD, lastVerified=verified).findings]
+    assert found == ["unconfirmed", *["overdue"] * overdue]
 
 
 def test_coverage():

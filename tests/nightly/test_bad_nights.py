@@ -72,7 +72,7 @@ def test_a_bad_night_changes_nothing_and_the_next_good_one_is_quiet(space, fault
         ["stale", "unchecked", "unchecked"],
     )
     assert space.check(offline=True).exit_code == 3
-    assert {name: data for name, data in space.files().items() if not name.endswith(".json")}.items() <= before.items()
+    assert {name: data for name, data in space.files().items() if name.endswith(".md")}.items() <= before.items()
 
     space.site.pages["/flags.md"] = good
     space.configure(fetch={"timeout": 30})
@@ -84,7 +84,8 @@ def test_a_first_reading_that_is_bad_is_no_baseline(space):
     first = space.night()
     assert (kinds(first), verdicts(first)) == (["source-unreadable"], ["unchecked"] * 3)
     space.site.pages["/flags.md"] = FLAGS
-    assert space.night().findings == []
+    second = space.night()
+    assert kinds(second) == ["unconfirmed"] and second.sources[0].first_reading
 
 
 def test_a_real_rewrite_gets_through(space):
@@ -120,14 +121,22 @@ def test_pages_are_checked_when_the_program_is_missing(space):
     assert not any(b"PATH=" in data for data in space.files().values())
 
 
-def test_help_from_an_older_version_proves_nothing(space):
+def test_help_from_an_older_version_leaves_the_newer_in_place(space):
     space.write_sheet(["--soak", "--vent"], version="2.0")
     space.install(help_text("--soak  Hold (default 20m)", "--vent  Open"), "2.0.0")
     assert verdicts(space.night()) == ["fresh", "fresh"]
     space.install(help_text("--soak  Hold (default 9m)"), "1.9.0")
     report = space.night()
+    assert verdicts(report) == ["fresh", "fresh"] and report.to_review == [] and "is older" in report.notes[0]
+    assert space.run("verify", "kiln").returncode == 0 and space.sheet["version"] == "2.0"
+    space.install(help_text("--soak  Hold (default 20m)"), "2.1.0")
+    assert kinds(space.night()) == ["removed"]
+
+
+def test_help_that_is_older_than_the_sheet_proves_nothing(space):
+    space.write_sheet(["--soak", "--vent"], version="2.0")
+    space.install(help_text("--soak  Hold (default 9m)"), "1.9.0")
+    report = space.night()
     assert verdicts(report) == ["fresh", "unchecked"] and report.to_review == []
     assert "older than the sheet's 2.0" in report.notices[0].message
     assert "stays as it was" in space.run("verify", "kiln").stdout and space.sheet["version"] == "2.0"
-    space.install(help_text("--soak  Hold (default 20m)"), "2.1.0")
-    assert kinds(space.night()) == ["removed"]

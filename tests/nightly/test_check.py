@@ -120,7 +120,7 @@ def test_a_source_added_since_the_review_is_watched_from_its_first_reading(space
     space.write_sheet(["--vent"], ["/flags.md", "/more.md"])
     assert verdicts(space.night()) == ["fresh"]
     space.change("5", "9", "/more.md")
-    assert kinds(space.night()) == ["touched"]
+    assert kinds(space.night()) == ["touched", "unconfirmed"]
 
 
 def test_a_broken_sheet_is_named_and_the_others_are_checked(space):
@@ -177,6 +177,7 @@ def test_no_secret_is_stored_or_shown(space, monkeypatch):
 
 
 def test_quiet_prints_only_news(space):
+    assert "baseline" in space.run("check", "--quiet").stdout
     assert (space.run("check", "--quiet").stdout, space.run("check", "-q").stderr) == ("", "")
     space.change("20m", "30m")
     assert "went from 20m to 30m" in space.run("check", "--quiet").stdout

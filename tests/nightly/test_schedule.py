@@ -67,7 +67,8 @@ def test_the_cron_line_runs_in_an_empty_environment_from_anywhere(space, monkeyp
         )
 
     first = cron()
-    assert (first.returncode, first.stdout, first.stderr) == (0, b"", b"") and (space.root / "bin/updated").exists()
+    assert (first.returncode, first.stderr) == (0, b"") and (space.root / "bin/updated").exists()
+    assert b"baseline" in first.stdout and cron().stdout == b""
     space.change("buzzer", "büzzer →")
     second = cron()
     assert (second.returncode, second.stderr) == (1, b"") and b"--beep" in second.stdout

@@ -1,28 +1,12 @@
-import itertools
-import os
-from contextlib import suppress
 from datetime import timedelta
 
 import pytest
 
-from pipeline.review import decide, verify
 from tests.support.judging import help_text, kinds, verdicts
+from tests.support.kills import killed_at
+from tests.support.reviewing import accept_all, sign_off
 from tests.support.site import reply
 from tests.support.space import FLAGS
-
-
-def accept_all(space):
-    with space.desk() as desk:
-        decide.accept(desk, [finding for finding in desk.report.to_review if finding.kind.can_be_accepted], "fine")
-
-
-def sign_off(space, **options):
-    """What stood in the way, if anything did."""
-    with space.desk() as desk:
-        obstacles = verify.obstacles(desk, **options)
-        if not obstacles:
-            verify.verify(desk)
-    return [[finding.kind for finding in obstacle.findings] for obstacle in obstacles]
 
 
 @pytest.fixture
@@ -38,7 +22,8 @@ def test_a_decision_holds_only_for_the_evidence_that_was_shown(reworded):
     report = reworded.night()
     assert (verdicts(report), report.accepted[0].decision.note) == (["fresh"] * 3, "fine")
     reworded.change("bell", "siren")
-    assert kinds(reworded.night()) == ["reworded"]
+    [finding] = reworded.night().to_review
+    assert ["bell" in finding.evidence[0].quote, "siren" in finding.evidence[1].quote] == [True, True]
 
 
 def test_accept_by_batch_and_undo(reworded):
@@ -68,7 +53,8 @@ def test_verify_sets_the_three_fields_and_the_next_check_is_clean(space):
     space.write_sheet(version="1.9", stale=True, lastVerified="2001-01-01")
     space.install(help_text(), "1.10.0")
     before = space.sheet_path.read_text()
-    assert kinds(space.night()) == ["overdue"]
+    assert kinds(space.night()) == ["overdue", "unconfirmed"]
+    space.run("accept", "--kind", "unconfirmed")
     assert "retires 1 notice" in space.run("verify", "kiln").stdout
     expected = before.replace("2001-01-01", str(space.now.date())).replace('"1.9"', '"1.10.0"').replace("true", "false")
     assert space.sheet_path.read_text() == expected and space.night().findings == []
@@ -141,29 +127,15 @@ def test_verifying_one_sheet_leaves_anothers_baseline(space):
     assert [kinds(sheet) for sheet in space.check().sheets] == [[], ["reworded"]]
 
 
-class Killed(BaseException):
-    pass
-
-
 @pytest.mark.parametrize("step", range(8))
 def test_verify_cut_short_at_any_rename_can_be_run_again(reworded, monkeypatch, step):
     accept_all(reworded)
-    old_date, calls = reworded.sheet["lastVerified"], itertools.count()
-
-    def dying(real):
-        def rename(*arguments):
-            if next(calls) == step:
-                raise Killed
-            real(*arguments)
-
-        return rename
-
-    with monkeypatch.context() as patch, suppress(Killed):
-        patch.setattr(os, "rename", dying(os.rename))
-        patch.setattr(os, "replace", dying(os.replace))
+    old_date = reworded.sheet["lastVerified"]
+    with killed_at(step, monkeypatch):
         sign_off(reworded)
     with reworded.desk() as desk:
         assert reworded.sheet["lastVerified"] == old_date or desk.report.findings == []
     assert sign_off(reworded) == [] and reworded.sheet["lastVerified"] == str(reworded.now.date())
     with reworded.desk() as desk:
-        assert (desk.report.findings, len(desk.state.reviews)) == ([], 1)
+        assert desk.report.findings == []
+        assert [review.action for review in desk.state.reviews] == ["check", "accept", "verify"]

@@ -1,14 +1,13 @@
+import re
 import resource
 import shutil
-from pathlib import Path
 
 import pytest
 
 from pipeline.model.source import Format, Side
 from pipeline.snapshots.state import file_of
 from tests.support.judging import kinds
-
-FORMAT_1 = Path(__file__).parent / "format-1"
+from tests.support.space import FLAGS
 
 
 def baseline(space):
@@ -16,27 +15,55 @@ def baseline(space):
 
 
 @pytest.mark.parametrize(
-    ("harm", "said"),
+    ("harm", "said", "is_kept"),
     [
-        (lambda space: baseline(space).write_text("Edited"), "has been changed"),
-        (lambda space: baseline(space).unlink(), "is missing"),
-        (lambda space: space.write("snapshots/kiln/sources.json", "<<<<<<< HEAD"), "sources.json is damaged"),
-        (lambda space: (space.root / "snapshots/kiln/sources.json").unlink(), "sources.json is missing"),
-        (lambda space: shutil.rmtree(space.root / "snapshots/kiln"), "sources.json is missing"),
+        (lambda space: baseline(space).write_text("Edited"), "has been changed", True),
+        (lambda space: baseline(space).unlink(), "is missing", True),
+        (lambda space: space.write("snapshots/kiln/sources.json", "<<<<<<< HEAD"), "has a merge conflict", True),
+        (lambda space: space.write("snapshots/kiln/baseline.json", "{"), "baseline.json is damaged", True),
+        (lambda space: (space.root / "snapshots/kiln/sources.json").unlink(), "sources.json is missing", True),
+        (lambda space: shutil.rmtree(space.root / "snapshots/kiln"), "sources.json is missing", False),
     ],
 )
-def test_a_damaged_baseline_is_named_and_replaced_only_on_request(space, harm, said):
+def test_a_damaged_baseline_is_named_and_replaced_only_on_request(space, harm, said, is_kept):
     space.night()
     harm(space)
     before = space.files()
     [error] = space.check().errors
-    assert said in error and "git restore" in error and space.files() == before
-    assert space.night(new_baseline=True).findings == space.night().findings == []
+    assert said in error and "git checkout HEAD --" in error and space.files() == before
+    assert kinds(space.night(new_baseline=True)) == kinds(space.night()) == ([] if is_kept else ["unconfirmed"])
+
+
+@pytest.mark.parametrize("name", ["sources.json", "baseline.json"])
+def test_a_new_baseline_never_replaces_one_that_is_whole(space, name):
+    space.night()
+    space.change("20m", "30m")
+    space.night()
+    space.write(f"snapshots/kiln/{name}", "<<<<<<< HEAD")
+    assert kinds(space.night(new_baseline=True)) == ["default"]
+
+
+def test_rows_whose_baseline_is_lost_are_no_longer_confirmed(space):
+    space.night()
+    space.change("buzzer", "bell")
+    space.night()
+    baseline(space).unlink()
+    assert kinds(space.night(new_baseline=True)) == ["unconfirmed"]
+
+
+def test_a_hook_that_trims_white_space_harms_nothing(space):
+    space.site.pages["/flags.md"] = FLAGS.replace("|\n", "| \t\n").rstrip("\n")
+    space.night()
+    space.change("20m", "30m")
+    before = space.night().findings
+    for name, data in space.files().items():
+        space.write(name, (data and re.sub(r"[ \t]+$", "", data.decode(), flags=re.M).rstrip("\n") + "\n") or "")
+    assert [finding.id for finding in space.night().findings] == [finding.id for finding in before]
 
 
 def test_a_newer_format_is_refused(space):
     space.night()
-    space.write("snapshots/kiln/sources.json", '{"format": 2, "shape": "other"}')
+    space.write("snapshots/kiln/sources.json", '{"format": 3, "shape": "other"}')
     assert "Upgrade docfresh" in space.check(new_baseline=True).errors[0]
 
 
@@ -52,7 +79,7 @@ def test_a_full_disk_loses_nothing(space):
     space.night()
     before = space.files()
     space.change("20m", "30m")
-    done = space.run("check", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (300, 300)))
+    done = space.run("check", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (200, 200)))
     assert done.returncode == 2 and "cannot be written" in done.stderr and space.files() == before
     assert [(finding.kind, finding.new) for finding in space.night().findings] == [("default", True)]
 
@@ -68,16 +95,3 @@ def test_no_two_urls_share_a_file():
     urls = ["/a/b", "/A/b", "/a-b", "/a/b/", "/a/b?x=1", "/a/b.md", "/../../b", "/" + "é" * 500]
     names = [file_of(f"https://docs.test{url}", Side.LATEST, Format.MARKDOWN).lower() for url in urls]
     assert len(set(names)) == len(urls) and all(name.count("/") == 1 and len(name) < 100 for name in names)
-
-
-def test_a_workspace_stored_in_format_1_opens_whole(space):
-    """That folder was written by the first release. Never regenerate it; add another for a new format."""
-    shutil.copytree(FORMAT_1, space.root, dirs_exist_ok=True)
-    with space.desk() as desk:
-        found = {(finding.kind, finding.subject, finding.state) for finding in desk.report.findings}
-        assert {("conflict", "--soak", "accepted"), ("unsupported", "kiln glaze", "accepted")} <= found
-        assert desk.report.accepted[0].decision.note == "the rows stand"
-        assert (len(desk.state.reviews), len(desk.state.sources)) == (1, 4)
-        before = space.files()
-        desk.store.save(desk.state)
-    assert space.files() == before

@@ -8,7 +8,7 @@ from pipeline.model.config import Config
 from pipeline.model.sheet import Sheet
 from pipeline.model.source import Format, Got, Snapshot, sources_of
 from pipeline.read.page import read_page
-from pipeline.snapshots.cases import case_of
+from pipeline.snapshots.cases import Cases
 from pipeline.snapshots.intake import take_in
 from pipeline.snapshots.state import State
 
@@ -50,7 +50,7 @@ def case(rows, *nights, tool=None, **fields):
                 Got(snapshot(name, given)) if isinstance(given, str) else given,
             )
         take_in(state, sheet, readings, TODAY, read, trusted=readings)
-    return case_of(sheet, config, state, TODAY, read)
+    return Cases(config, read).of(sheet, state, TODAY)
 
 
 def judged(rows, *nights, **options):

@@ -59,7 +59,7 @@ class Space:
 
     def write_sheet(self, rows=ROWS, sources=("/flags.md",), **fields):
         urls = [self.site.url(source) if source.startswith("/") else source for source in sources]
-        fields = {"lastVerified": str(self.now.date() - timedelta(days=10)), "stale": False, **fields}
+        fields = {"lastVerified": str(self.now.date() + timedelta(days=1)), "stale": False, **fields}
         sheet = sheet_of(rows, urls, **fields)
         self.write(f"data/{sheet['id']}.json", json.dumps(sheet, indent=2) + "\n")
 

@@ -94,7 +94,8 @@ def newly_mentioned(sources: Sources, rows: list[Binding]) -> Iterator[Draft]:
     for statement in (statement for change in sources.diff.real for statement in change.now if "--" in statement.text):
         is_ours = any(program in statement.passage.text for program in sources.program.names)
         for flag in flags_in(statement.text) if is_ours and (statement.is_code or "`--" in statement.text) else ():
-            if flag not in seen and flag.text.startswith("--") and mentions(statement, flag, sources.program.names):
+            is_news = flag not in seen and flag.text.startswith("--") and flag.text not in EVERY_TOOL_HAS
+            if is_news and mentions(statement, flag, sources.program.names):
                 seen.add(flag)
                 if not sources.diff.was_named(flag) and not any(
                     d.definitions(flag) for d in (*sources.then, *sources.now)

@@ -14,9 +14,8 @@ from pipeline.model.urls import short_name
 def other_changes(sources: Sources, ledger: Ledger) -> Iterator[Draft]:
     """A source that has gone or was dropped is lost as a whole, which needs no list."""
     by_source = defaultdict(list)
-    silent = {document.source for document in sources.silent}
     for change in sources.diff.real:
-        if ledger.outcome(change) is Outcome.OTHER and change.source not in silent:
+        if ledger.outcome(change) is Outcome.OTHER and change.source not in sources.silent:
             by_source[change.source].append(change)
     for source, changes in by_source.items():
         digests = sorted({digest(change.key) for change in changes})

@@ -61,7 +61,7 @@ class Changelog:
             pending.add(notice, *named)
             for each in about_rows:
                 if not named.keys().isdisjoint(each.bindings) and _speaks_of(note, each.draft):
-                    each.draft.reasons.append(notice.id(case.sheet.id))
+                    each.draft.reasons.append(notice.id(case.known_as))
 
 
 def _order(version: str) -> tuple[object, str]:

@@ -1,13 +1,13 @@
 """The subject left the help, or was renamed in one source, while another still defines it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from pipeline.bind.claims import Claim
 from pipeline.bind.lookup import Lookup
 from pipeline.diff.compare import Diff
 from pipeline.judge.drafts import QUOTED, Draft, places
 from pipeline.judge.rules.renames import Rename, renamed, renamed_entry
-from pipeline.model.finding import Decision, Kind
+from pipeline.model.finding import Kind
 from pipeline.read.definitions import Definition
 from pipeline.read.names import Type, is_negation
 
@@ -52,16 +52,6 @@ def _sources_agree(rename: Rename, lookup: Lookup) -> bool:
 
 def _stems(definition: Definition) -> set[str]:
     return {stem for statement in definition.statements[1:] for stem in statement.stems}
-
-
-def known_departure(lookup: Lookup, decisions: Mapping[str, Decision], sheet_id: str) -> Iterator[Draft]:
-    """After `verify` the baseline has forgotten that the subject left a source; the decision has not."""
-    known = decisions.get(_departure(lookup, "").id(sheet_id)) if decisions and lookup.now.live else None
-    holders = {definition.source for definition in (*lookup.now.live, *lookup.then.live)}
-    if known and known.departed_from and holders.isdisjoint(known.departed_from):
-        draft = _departure(lookup, known.message)
-        draft.departed_from = known.departed_from
-        yield draft
 
 
 def _departure(lookup: Lookup, message: str) -> Draft:

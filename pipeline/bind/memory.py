@@ -1,0 +1,101 @@
+"""Rows have a memory: "then", for a row, is the text of its sources when it was last confirmed."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from datetime import date
+from functools import cached_property
+from typing import NamedTuple
+
+from pipeline.model.finding import Decision
+from pipeline.model.review import Action, Review, RowRecord, row_digest
+from pipeline.model.sheet import Row, Sheet
+
+
+class Recalled(NamedTuple):
+    row: RowRecord
+    readings: dict[str, str]
+    review: Review
+
+
+class Memory:
+    """What the reviews, oldest first, add up to."""
+
+    def __init__(self, reviews: Iterable[Review], sheet: Sheet, is_stored: Callable[[str], bool]) -> None:
+        """`is_stored` tells whether the text with some digest is still to be had."""
+        self.reviews = list(reviews)
+        self.decisions: dict[str, Decision] = {}
+        self._decided_in: dict[str, Review] = {}
+        self._history: list[Recalled] = []
+        for review in self.reviews:
+            self._take(review)
+        self._in_sheet = Counter(row_digest(row.cmd, row.desc) for _, _, row in sheet.rows())
+        self._by_text: dict[str, list[Recalled]] = defaultdict(list)
+        self._gone: dict[str, Recalled] = {}  # rows that have left the sheet, by their cmd and by their description
+        usable: dict[int, bool] = {}
+        for each in self._history:
+            if id(each.readings) not in usable:
+                usable[id(each.readings)] = all(map(is_stored, filter(None, each.readings.values())))
+            if usable[id(each.readings)]:
+                self._by_text[each.row.digest].append(each)
+                if each.row.digest not in self._in_sheet:
+                    self._gone |= dict.fromkeys(_likenesses(each.row.cmd, each.row.desc), each)
+
+    def _take(self, review: Review) -> None:
+        for finding_id in review.undone:
+            if (decision := self.decisions.pop(finding_id, None)) and (since := self._decided_in[finding_id].at):
+                self._history = [
+                    each
+                    for each in self._history
+                    if each.review.at < since
+                    or each.row.cmd not in decision.rows
+                    or each.review.action is Action.VERIFY
+                ]
+        self.decisions |= review.accepted
+        self._decided_in |= dict.fromkeys(review.accepted, review)
+        for finding_id in review.retired:
+            self.decisions.pop(finding_id, None)
+        self._history += [Recalled(row, seen.readings, review) for seen in review.seen for row in seen.rows]
+
+    def of(self, row: Row, section: str) -> Recalled | None:
+        """The last record of this very text. A check on another branch that also met it is no later one."""
+        digest = row_digest(row.cmd, row.desc)
+        found = self._by_text.get(digest, [])
+        if self._in_sheet[digest] > 1:  # twins in two sections rest on different pages
+            found = [each for each in found if each.row.section == section] or found
+        return next((each for each in reversed(found) if each.row.confirmed), next(iter(found), None))
+
+    def before_edit(self, row: Row) -> Recalled | None:
+        """For a row with no record: that of the row which it has most likely replaced."""
+        return next(filter(None, map(self._gone.get, _likenesses(row.cmd, row.desc))), None)
+
+    @cached_property
+    def sources(self) -> set[str]:
+        """All that any row has been seen with."""
+        return {name for review in self.reviews for seen in review.seen for name in seen.readings}
+
+    def history(self, cmd: str, desc: str) -> list[Recalled]:
+        return [each for each in self._history if each.row.cmd == cmd or each.row.desc == desc != ""]
+
+    def covers(self, finding_id: str, cmd: str, then: Recalled | None) -> bool:
+        """A decision on a change is spent once the row's memory has moved on: the same change may come again."""
+        decided_in = self._decided_in[finding_id]
+        is_spent = then is not None and then.review.at >= decided_in.at and then.readings != self._was(cmd, decided_in)
+        return cmd in self.decisions[finding_id].rows and not is_spent
+
+    def _was(self, cmd: str, review: Review) -> dict[str, str] | None:
+        earlier = (each for each in reversed(self._history) if each.row.cmd == cmd and each.review.at < review.at)
+        return next((each.readings for each in earlier), None)
+
+    def vouched_for(self, sheet: Sheet, today: date) -> date | None:
+        """A sheet's own date confirms its rows only if it is no older than the first baseline."""
+        is_first = not self._history
+        return sheet.last_verified if is_first and sheet.last_verified and sheet.last_verified >= today else None
+
+
+def _likenesses(cmd: str, desc: str) -> list[str]:
+    """Surest first. `--soak <t>` may have become `--soak <time>`."""
+    return [
+        f"cmd {cmd}",
+        *([f"desc {desc}"] if desc else []),
+        f"name {cmd.partition('<')[0].partition('[')[0].strip()}",
+    ]
