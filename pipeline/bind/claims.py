@@ -7,6 +7,7 @@ from functools import cached_property
 from pipeline.bind.subjects import Subject, plain
 from pipeline.model.sheet import Place
 from pipeline.read.facts.choices import Choices
+from pipeline.read.facts.standing import Standing, is_about_itself
 from pipeline.read.facts.stated import Facts, facts_of
 from pipeline.read.heads import CODE_SPAN
 from pipeline.read.names import Type
@@ -58,6 +59,10 @@ class Claim:
     def choices(self, subject: Subject) -> Choices | None:
         stated = self.facts(subject).choices
         return stated[0] if stated else None
+
+    def admitted(self, subject: Subject) -> set[Standing]:
+        """What the row says of the subject's own standing."""
+        return {standing for standing, said in self.facts(subject).standing.items() if is_about_itself(said.text)}
 
     def facts(self, subject: Subject) -> Facts:
         """What the row states, read as a source's definition would be."""

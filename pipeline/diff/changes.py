@@ -13,7 +13,7 @@ class Event(StrEnum):
     LOST = "lost"
     GAINED = "gained"
     EDITED = "edited"
-    MOVED = "moved"  # to another entry, or under another heading
+    MOVED = "moved"  # to another entry, or under another heading or lead-in
     REORDERED = "reordered"
 
 
@@ -40,6 +40,11 @@ class Change:
     @property
     def statements(self) -> tuple[Statement, ...]:
         return self.then + self.now
+
+    @property
+    def is_pieced(self) -> bool:
+        """A statement was split, or several were merged."""
+        return max(len(self.then), len(self.now)) > 1
 
     @property
     def source(self) -> str:
@@ -71,20 +76,26 @@ class Change:
         """It withdraws all that is around it, or takes that back."""
         return withdraws_all(self.old_text) != withdraws_all(self.new_text)
 
+    @property
+    def new_place(self) -> str:
+        """For a move: the lead-in, the entry or the heading that it is under now."""
+        old, new = self.then[0], self.now[0]
+        if new.lead and (not old.lead or old.lead.text != new.lead.text):
+            return new.lead.text
+        return new.passage.signature if new.passage.signature and not new.is_head else "".join(new.passage.trail[-1:])
+
     @cached_property
     def key(self) -> str:
         """The same for the same change in any source, layout or spelling."""
-        place = self.now[0].passage.trail[-1:] if self.event is Event.MOVED else ()
+        place = [self.new_place] if self.event is Event.MOVED else ()
         sides = (" ".join(words(text)) or text for text in (self.old_text, self.new_text))
         return "\0".join((self.event, *sides, *place))
 
 
-def titles_changed(then: Statement, now: Statement) -> str:
+def titles_changed(then: Statement, now: Statement) -> list[str]:
     """The headings that only one of the two lies under."""
     old, new = (statement.passage.trail for statement in (then, now))
     if old == new:
-        return ""
+        return []
     old_titles, new_titles = ({tuple(words(title)): title for title in trail} for trail in (old, new))
-    return " / ".join(
-        title for key, title in (old_titles | new_titles).items() if (key in old_titles) != (key in new_titles)
-    )
+    return [title for key, title in (old_titles | new_titles).items() if (key in old_titles) != (key in new_titles)]

@@ -4,9 +4,9 @@ from collections import ChainMap, defaultdict
 from collections.abc import Collection, Iterable
 from functools import cache, cached_property
 
-from pipeline.diff.align import Alignment, Settled, settle_within
-from pipeline.diff.changes import Change, Event
-from pipeline.diff.facts import Defined, FactChange, compare_facts
+from pipeline.diff.align import Alignment, Unchanged, unchanged_within
+from pipeline.diff.changes import Change, Cosmetic, Event
+from pipeline.diff.facts import Defined, FactChange, FactDiff, compare_facts
 from pipeline.diff.matching import CROWD
 from pipeline.read.definitions import Definition
 from pipeline.read.document import Document
@@ -18,14 +18,14 @@ class Diff:
     """A document that is on both sides has not changed, and costs nothing."""
 
     def __init__(
-        self, then: list[Document], now: list[Document], settled: list[Settled], first_read: Collection[str]
+        self, then: list[Document], now: list[Document], unchanged: list[Unchanged], first_read: Collection[str]
     ) -> None:
         """Text may have moved to the sources in `first_read`, but the rest of them is no news."""
         self._then, self._all = then, list(dict.fromkeys((*then, *now)))
         self._old, self._new = [d for d in then if d not in now], [d for d in now if d not in then]
-        self._alignment = Alignment(then, now, frozenset().union(*(each.statements for each in settled)))
-        self._pairs = ChainMap(self._alignment.pairs, *(each.pairs for each in settled))
-        self.changes = [*self._alignment.changes(), *(change for each in settled for change in each.changes)]
+        self._alignment = Alignment(then, now, frozenset().union(*(each.statements for each in unchanged)))
+        self._pairs = ChainMap(self._alignment.pairs, *(each.pairs for each in unchanged))
+        self.changes = [*self._alignment.changes(), *(change for each in unchanged for change in each.changes)]
         self.changes = [c for c in self.changes if c.then or c.source not in first_read or self._is_in_a_successor(c)]
         self._first_read = first_read
         self.real = [change for change in self.changes if not change.cosmetic]
@@ -38,9 +38,22 @@ class Diff:
         """Those that are not cosmetic."""
         return list(dict.fromkeys(filter(None, map(self._by_statement.get, statements)))) if self.real else []
 
-    def prose_in(self, origin: Origin) -> list[tuple[Statement, Change]]:
-        """The sentences of one snapshot that lie in no entry and have changed, each with its change."""
-        return self._prose.get(origin, [])
+    def columns_in(self, statements: Iterable[Statement]) -> list[Change]:
+        return [change for statement in statements if (change := self._columns.get(statement))]
+
+    @cached_property
+    def _columns(self) -> dict[Statement, Change]:
+        return {change.then[0]: change for change in self.changes if change.cosmetic is Cosmetic.COLUMN and change.then}
+
+    def prose_under(self, origin: Origin, trail: tuple[str, ...]) -> list[tuple[Statement, Change]]:
+        """The changed sentences that lie in no entry, right under these headings, each with its change."""
+        return self._prose.get(origin, {}).get(trail, [])
+
+    def prose_around(self, head: Statement, anywhere: bool) -> list[tuple[Statement, Change]]:
+        """Those under any heading above an entry, or `anywhere` on its page."""
+        trail = head.passage.trail
+        trails = self._prose.get(head.origin, {}) if anywhere else (trail[:depth] for depth in range(len(trail) + 1))
+        return [found for each in trails for found in self.prose_under(head.origin, each)]
 
     def prose_that_lost(self, stems: Iterable[str]) -> list[Change]:
         """The changes outside any entry that took one of these words away."""
@@ -48,13 +61,13 @@ class Diff:
         return list(dict.fromkeys(change for changes in found for change in changes))
 
     @cached_property
-    def _prose(self) -> dict[Origin, list[tuple[Statement, Change]]]:
-        index = defaultdict(list)
+    def _prose(self) -> dict[Origin, dict[tuple[str, ...], list[tuple[Statement, Change]]]]:
+        index: dict[Origin, dict[tuple[str, ...], list[tuple[Statement, Change]]]] = defaultdict(dict)
         for statement, change in self._by_statement.items():
             passage = statement.passage
             is_prose = not passage.signature or passage.weak or (passage.is_heading and not passage.trail)
             if is_prose and not (passage.is_title or statement.is_code or change.event is Event.MOVED):
-                index[statement.origin].append((statement, change))
+                index[statement.origin].setdefault(passage.trail, []).append((statement, change))
         return index
 
     @cached_property
@@ -105,18 +118,20 @@ class Diff:
     def arrivals(self) -> list[Defined]:
         """The definitions that succeed none."""
         return (
-            [found for found in self._facts[1] if found.definition.source not in self._first_read] if self.real else []
+            [found for found in self._facts.arrivals if found.definition.source not in self._first_read]
+            if self.real
+            else []
         )
 
     @cached_property
     def _facts_by_head(self) -> dict[tuple[Statement, Name], list[FactChange]]:
         index = defaultdict(list)
-        for change in self._facts[0]:
+        for change in self._facts.changes:
             index[change.then.head, change.then.name].append(change)
         return index
 
     @cached_property
-    def _facts(self) -> tuple[list[FactChange], list[Defined]]:
+    def _facts(self) -> FactDiff:
         changed = {(statement.origin, statement.passage) for statement in self._by_statement}
         names: dict[Name, None] = {}
         for document in (*self._new, *self._old):
@@ -128,10 +143,14 @@ class Diff:
 
 
 class Diffs:
-    """Makes each diff once. Sections share pages, so a page is also aligned with its own past only once."""
+    """Makes each diff once, in two steps.
+
+    Sections share pages in many combinations. So each page is first aligned with its own past, once, and the entries
+    that prove unchanged are set aside. Only the rest is aligned across sources, for each combination.
+    """
 
     def __init__(self) -> None:
-        self._settle = cache(settle_within)
+        self._unchanged = cache(unchanged_within)
         self._made: dict[object, Diff] = {}
 
     def between(self, then: list[Document], now: list[Document], first_read: frozenset[str]) -> Diff:
@@ -139,6 +158,6 @@ class Diffs:
             latest = {document.source: document for document in now}
             versions = ((old, latest.get(old.source, old)) for old in then)
             self._made[key] = Diff(
-                then, now, [self._settle(*pair) for pair in versions if pair[0] is not pair[1]], first_read
+                then, now, [self._unchanged(*pair) for pair in versions if pair[0] is not pair[1]], first_read
             )
         return self._made[key]

@@ -1,4 +1,4 @@
-"""Proofs of sameness. A change for which there is none here is seen, however small."""
+"""Proofs that one change says nothing new. Those that need the whole diff are in proofs.py."""
 
 import re
 from collections.abc import Collection, Iterable
@@ -6,19 +6,22 @@ from functools import cached_property
 
 from pipeline.diff.changes import Change, Cosmetic
 from pipeline.read.facts.arguments import same_signature, type_in
-from pipeline.read.facts.values import agree, respell_quantities, unquote, value_of
+from pipeline.read.facts.values import NOTHING, SWITCHES, agree, respell_quantities, unquote, value_of
 from pipeline.read.heads import CODE_SPAN
 from pipeline.read.keys import key_named
 from pipeline.read.names import PROMPT
 from pipeline.read.stamps import is_stamp, without_stamps
 from pipeline.read.statements import VARIABLE, Statement, padded
-from pipeline.read.words import squash, word_set, words, words_in_order
+from pipeline.read.words import SEQUENCE, signs_in, squash, tokens_as_written, word_set, words, words_in_order
 
 # Labels and links between facts, which come and go with a passage's layout
 FILLER = word_set(
     "description type default value option choice possible and or is are to of alia aliase note usage example "
     "string boolean bool number integer int array object"
 )
+PROSE_COLUMNS = word_set("purpose detail meaning action effect summary behavior behaviour what it doe explanation")
+PLAIN_VALUES = NOTHING | SWITCHES.keys()  # the same in any case
+WORD_BREAK = re.compile(r"(?<=[\w-]) +(?=\w)")  # in code, `log in` is not `login`
 MOST_PIECES = 200  # statements to try as parts of another; any beyond can only cause a finding, never hide one
 SHORT_CELL = 3  # words; a value or a tick, which means something only in its column
 TRAILING_MARK = re.compile(r"[/:.,;]+$|^\$(?=[A-Z])")  # logs/ is logs, and $HOME is HOME
@@ -76,17 +79,22 @@ class Wording:
         return bool(has_spellings) or value_of(literal) in self._values or _bare(literal) in self._text
 
     def _has_words_of(self, statement: Statement) -> bool:
+        """Word for word; or its values, and the rest of it either whole or in pieces."""
         full, rests = self._streams
         if statement.words in full or not statement.words.strip():
             return True
         if any(value_of(value) not in self._values and padded(words(value)) not in full for value in statement.values):
             return False
-        rest, is_pieced = "" if statement.rest in rests or statement.rest in full else statement.rest, False
-        for form in (form for other in self._longest for form in (other.rest, other.words)) if rest else ():
-            if form in rest and not FILLER.issuperset(form.split()):
-                rest, is_pieced = rest.replace(form, " "), True
+        return statement.rest in rests or statement.rest in full or self._has_pieces_of(statement)
+
+    def _has_pieces_of(self, statement: Statement) -> bool:
+        """With each of these statements struck out of it, no more than filler is left."""
+        left = statement.rest
+        for piece in (piece for other in self._longest for piece in (other.rest, other.words)):
+            if piece in left and not FILLER.issuperset(piece.split()):
+                left = left.replace(piece, " ")
         is_a_label = bool(statement.values) or len(statement.words.split()) <= SHORT_CELL
-        return FILLER.issuperset(rest.split()) and (is_pieced or not rest or is_a_label)
+        return FILLER.issuperset(left.split()) and (left != statement.rest or is_a_label)
 
 
 def is_said_in(statement: Statement, entry: list[Statement]) -> bool:
@@ -101,19 +109,21 @@ def _bare(literal: str) -> str:
 def why_cosmetic(change: Change, old: Wording, new: Wording) -> Cosmetic | None:
     """`old` and `new` are all the changed statements of the entries or chapters that it lies in."""
     then, now = change.then, change.now
-    if all(is_stamp(statement.text) for statement in change.statements):
+    if not (then and now) and is_stamp(change.statements[0].text):
         return Cosmetic.STAMP
     if all(statement.is_pointer for statement in change.statements):
         return Cosmetic.POINTER
     if then and now:
         if then[0].is_head and now[0].is_head:
             return _why_same_head(then[0], now[0])
-        if squash(change.old_text) == squash(change.new_text) and not _changes_column(then[0], now[0]):
+        if without_stamps(change.old_text) == without_stamps(change.new_text) != change.old_text:
+            return Cosmetic.STAMP
+        if _changes_column(then[0], now[0]) or _fine_print_differs(change):
+            return None
+        if squash(change.old_text) == squash(change.new_text):
             return Cosmetic.SPELLING
         if words_in_order(change.old_text) == words_in_order(change.new_text) and _same_literals(then, now):
             return None if facts_differ(then[0], now[0]) else Cosmetic.SPELLING
-        if without_stamps(change.old_text) == without_stamps(change.new_text) != change.old_text:
-            return Cosmetic.STAMP
         if facts_differ(then[0], now[0]):
             return None
     if not (all(map(new.says, then)) and all(map(old.says, now))):
@@ -133,19 +143,57 @@ def _why_same_head(then: Statement, now: Statement) -> Cosmetic | None:
 
 
 def _changes_column(then: Statement, now: Statement) -> bool:
-    return then.is_cell and now.is_cell and then.label != now.label and bool(then.default) != bool(now.default)
+    """Between two names for the column of descriptions, or of defaults, nothing has changed."""
+    if not (then.is_cell and now.is_cell) or then.label == now.label:
+        return False
+    is_prose = all(FILLER.issuperset(set(words(s.label)) - PROSE_COLUMNS) for s in (then, now))
+    return bool(then.default) != bool(now.default) or not (is_prose or then.default)
+
+
+def _fine_print_differs(change: Change) -> bool:
+    """What the normal forms leave out, in the places where it means something."""
+    texts = change.old_text, change.new_text
+    was, is_now = (
+        [text] if side[0].is_code else CODE_SPAN.findall(text)
+        for text, side in zip(texts, (change.then, change.now), strict=True)
+    )
+    if any(map(_differs_as_code, was, is_now)):
+        return True
+    if SEQUENCE.search(texts[0]) and was != is_now and sorted(was) == sorted(is_now):
+        return True
+    if signs_in(texts[0].replace("`", "'")) != signs_in(texts[1].replace("`", "'")):
+        return True
+    old, new = (tokens_as_written(text) for text in texts)
+    pairs = zip(old, old[1:], new[1:], strict=False) if len(old) == len(new) else ()  # "Sets" may become "Set"
+    return any(_differs_in_form(before, one, other) for before, one, other in pairs)
+
+
+def _differs_as_code(one: str, other: str) -> bool:
+    is_a_letter_recased = len(one) == 1 and one == other.swapcase() != other
+    breaks = {len(WORD_BREAK.findall(text)) for text in (one, other)}
+    return is_a_letter_recased or (squash(one) == squash(other) and len(breaks) > 1)
+
+
+def _differs_in_form(before: str, one: str, other: str) -> bool:
+    """`q` is not `Q`, 10 MB not 10 Mb, and "the log" not "the logs"."""
+    if one.lower() == other.lower():
+        return one != other and (len(one) == 1 or before.isdigit() or one[0].isdigit())
+    return one.isalpha() and other.isalpha() and words(one) == words(other) and not before.isdigit()
 
 
 def facts_differ(then: Statement, now: Statement) -> bool:
     """Two statements may hold the same words and values, and still give another default, type or tick."""
     if then.default and now.default:
-        return not agree(then.default.written, now.default.written)
-    if (was := type_in(then.text)) and (is_now := type_in(now.text)):
-        return was != is_now
+        written = {unquote(statement.default.written) for statement in (then, now) if statement.default}
+        is_a_name_recased = len(written) > len(cased := set(map(str.lower, written))) and cased.isdisjoint(PLAIN_VALUES)
+        return is_a_name_recased or not agree(then.default.written, now.default.written)
+    types = [{kind for word in statement.words.split() if (kind := type_in(word))} for statement in (then, now)]
+    if all(types) and (types[0] != types[1] or (type_in(then.text) and type_in(now.text))):
+        return types[0] != types[1]
     is_short = max(len(statement.words.split()) for statement in (then, now)) <= SHORT_CELL
     if then.is_cell and then.label == now.label and is_short:
         return then.words != now.words and not agree(then.text, now.text)
-    return _changes_column(then, now)
+    return False
 
 
 def bare_fact(change: Change) -> tuple[str, bool] | None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from pipeline.diff.cosmetic import FILLER
-from pipeline.diff.matching import by_key, by_score
+from pipeline.diff.matching import SAME_SOURCE, by_key, by_score
 from pipeline.read.commands import subcommand
 from pipeline.read.document import Document
 from pipeline.read.facts.arguments import arguments_of
@@ -18,6 +18,9 @@ from pipeline.read.words import likeness, stems
 
 # Neighbouring options often share half their words ("Path to the ... file"), so half is not enough for a rename.
 SAME_TEXT = 0.6
+RELATED = 0.3  # below this, two texts are about different things
+SAME_HEADING = 0.5  # what a place under the same heading adds to the likeness of two namesakes
+FEW = 3  # stems that are too few for a sentence, and entries that are too few for a stock phrase
 NAME_COUNTS_FOR = 0.5  # the same words in the name make up for this much difference in the text
 EVERYWHERE = 0.25  # a word in this share of the entries ("Requires restart") tells none from another
 ENTRIES_SAMPLED = 200  # enough to know a page's stock phrases
@@ -58,7 +61,7 @@ class Entry:
     @cached_property
     def opening(self) -> frozenset[str]:
         """Its first real sentence; a long entry may be rewritten below it."""
-        return next((s.stems for s in self.statements if not s.is_head and len(s.stems) > 3), frozenset())
+        return next((s.stems for s in self.statements if not s.is_head and len(s.stems) > FEW), frozenset())
 
 
 def entries_of(documents: Iterable[Document]) -> list[Entry]:
@@ -95,16 +98,16 @@ def pair_entries(then: list[Entry], now: list[Entry]) -> dict[Entry, Entry]:
 def _as_namesakes(old: Entry, new: Entry) -> float:
     """Below zero for two flags that share only a letter, and little else."""
     alike = likeness(old.stems, new.stems)
-    if old.name not in new.names and new.name not in old.names and alike < SAME_TEXT / 2:
+    if old.name not in new.names and new.name not in old.names and alike < RELATED:
         return -1
     same_place = old.passage.trail[-1:] == new.passage.trail[-1:]
-    return alike + (old.name == new.name) + (old.passage.weak == new.passage.weak) + same_place / 2
+    return alike + (old.name == new.name) + (old.passage.weak == new.passage.weak) + SAME_HEADING * same_place
 
 
 def _everywhere(document: Document) -> frozenset[str]:
     entries = [entry for entry in entries_of([document]) if not entry.passage.weak][:ENTRIES_SAMPLED]
     counts = Counter(stem for entry in entries for stem in entry.stems)
-    return FILLER_STEMS | {stem for stem, count in counts.items() if count > max(3, EVERYWHERE * len(entries))}
+    return FILLER_STEMS | {stem for stem, count in counts.items() if count > max(FEW, EVERYWHERE * len(entries))}
 
 
 def _renames(old: list[Entry], new: list[Entry]) -> dict[Entry, Entry]:
@@ -128,7 +131,7 @@ def _renames(old: list[Entry], new: list[Entry]) -> dict[Entry, Entry]:
     def score(one: Entry, other: Entry) -> float:
         return (
             _as_renamed(one, other, common[one.document] | common[other.document])
-            + (one.document.source == other.document.source) / 100
+            + (one.document.source == other.document.source) * SAME_SOURCE
         )
 
     texts = Counter(map(whole_text, (*old, *new)))
@@ -146,7 +149,7 @@ def _as_renamed(old: Entry, new: Entry, common: frozenset[str]) -> float:
     if was.startswith("--no-") != is_now.startswith("--no-") or _are_siblings(old, new):
         return 0  # it would turn the row's meaning round
     spelling, ignored = _spelling(was, is_now), common | stems(f"{was} {is_now}")
-    if spelling == 1:
+    if spelling == 1 and (old.stems & new.stems or not (old.stems and new.stems)):
         return 1  # --max-turn to --max-turns
     text = max(
         likeness(old.stems - ignored, new.stems - ignored), likeness(old.opening - ignored, new.opening - ignored)
@@ -155,7 +158,7 @@ def _as_renamed(old: Entry, new: Entry, common: frozenset[str]) -> float:
     reshaped = same_source and bool(arguments_of(old.passage)) != bool(arguments_of(new.passage))
     moved = old.name.type is Type.COMMAND and was.rpartition(" ")[0] != is_now.rpartition(" ")[0]
     # A switch is seldom the new name of a flag that took a value, nor one command's child that of another's.
-    if text < SAME_TEXT / 2 or (((reshaped and old.name.type is Type.FLAG) or moved) and spelling < SAME_TEXT):
+    if text < RELATED or (((reshaped and old.name.type is Type.FLAG) or moved) and spelling < SAME_TEXT):
         return 0
     return text + NAME_COUNTS_FOR * spelling
 

@@ -40,22 +40,27 @@ class Defined(NamedTuple):
     definition: Definition
 
 
+class FactDiff(NamedTuple):
+    changes: list[FactChange]
+    arrivals: list[Defined]  # the definitions that have no predecessor
+
+
 def compare_facts(
     then: list[Document], now: list[Document], names: Iterable[Name], successors: dict[Entry, Entry]
-) -> tuple[list[FactChange], list[Defined]]:
-    """The facts of `names` that changed, and the definitions that have no predecessor."""
+) -> FactDiff:
+    """Only the facts of `names` are compared."""
     names = list(names)
-    old = {_key(name, found): found for name, found in _definitions(then, names)}
+    old = {_key(name, found.source, found.scope): found for name, found in _definitions(then, names)}
     came_from = {
         (name, successor.statements[0]): (entry.document.source, entry.document.scope_of(entry.passage))
         for entry, successor in successors.items()
         for name in set(entry.names) & set(successor.names)
     }
-    arrived = {_key(name, found): Defined(name, found) for name, found in _definitions(now, names)}
+    arrived = {_key(name, found.source, found.scope): Defined(name, found) for name, found in _definitions(now, names)}
     new = {}
     for key, (name, found) in arrived.items():
         source, scope = came_from.get((name, found.head), ("", ""))
-        earlier = f"{source}\0{scope if name.type is Type.FLAG else ''}\0{name}"
+        earlier = _key(name, source, scope if name.type is Type.FLAG else "")
         stayed = earlier in arrived and not arrived[earlier].definition.is_weak
         new[earlier if earlier in old and key not in old and not stayed else key] = Defined(name, found)
     differences, added = _differences(
@@ -65,7 +70,7 @@ def compare_facts(
         FactChange(fact, tuple(sorted(lost)), tuple(sorted(gained)), old[key], new[key].definition)
         for (key, fact), (lost, gained) in differences.items()
     )
-    return [real for change in changes if (real := REFINE[change.fact](change))], [new[key] for key in added]
+    return FactDiff([real for change in changes if (real := REFINE[change.fact](change))], [new[key] for key in added])
 
 
 def _definitions(documents: list[Document], names: list[Name]) -> Iterable[Defined]:
@@ -74,8 +79,9 @@ def _definitions(documents: list[Document], names: list[Name]) -> Iterable[Defin
         yield from (Defined(name, found) for name in names if name in known for found in document.definitions(name))
 
 
-def _key(name: Name, definition: Definition) -> str:
-    return f"{definition.source}\0{definition.scope}\0{name}"
+def _key(name: Name, source: str, scope: str) -> str:
+    """Text, since deepdiff gives the keys of a path back whole only as text."""
+    return f"{source}\0{scope}\0{name}"
 
 
 def _keyed(definition: Definition) -> Keyed:
@@ -107,18 +113,15 @@ def _differences(
     ]
     diff = DeepDiff(old, new, view="tree", threshold_to_diff_deeper=0, ignore_private_variables=False)
     changed: dict[tuple[str, Fact], tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
-    added = set()
-    for event, sides in (
-        ("dictionary_item_removed", (0,)),
-        ("dictionary_item_added", (1,)),
-        ("values_changed", (0, 1)),
-    ):
-        for level in diff.get(event, ()):
-            key, *inside = level.path(output_format="list")
-            for side in sides if inside else ():
-                changed[key, Fact(inside[0])][side].append(inside[1])
-            added |= {key} if not inside and sides == (1,) else set()
-    return dict(sorted(changed.items())), [key for key in now if key in added]
+    removed, added, altered = (
+        [level.path(output_format="list") for level in diff.get(event, ())]
+        for event in ("dictionary_item_removed", "dictionary_item_added", "values_changed")
+    )
+    for side, paths in enumerate((removed + altered, added + altered)):
+        for key, fact, value in (path for path in paths if path[1:]):
+            changed[key, Fact(fact)][side].append(value)
+    new_keys = {path[0] for path in added if not path[1:]}
+    return dict(sorted(changed.items())), [key for key in now if key in new_keys]
 
 
 def _of_default(change: FactChange) -> FactChange | None:

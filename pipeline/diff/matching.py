@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import TypeVar
 
 T = TypeVar("T", bound=Hashable)
+SAME_SOURCE = 0.01  # added to a likeness, to settle a tie
 CROWD = 40  # a word that so many candidates share points to none of them
 SHORTLIST = 8  # candidates that are scored in full: those that share most words
 

@@ -8,6 +8,7 @@ from pipeline.bind.binding import Binding
 from pipeline.diff.changes import Change, Event, titles_changed
 from pipeline.read.facts.standing import QUALIFIES
 from pipeline.read.statements import Statement
+from pipeline.read.words import stems
 
 FOOTNOTE_MARK = re.compile(r"\[\^[^\[\]]+\]|\[\d\]|[†‡¹²³]|(?<=[\w.`])\*{1,3}(?![\w*`/.])")  # [^1], †, a trailing *
 SHORTEST_LITERAL = 3  # characters; anything shorter turns up, and goes, by accident
@@ -28,7 +29,7 @@ class Tie(IntEnum):
 
 class Outcome(StrEnum):
     COSMETIC = "cosmetic"
-    TIED = "tied"
+    TIED = "tied"  # it is in a row's finding, or that row already says what the source says now
     OTHER = "other"
 
 
@@ -50,7 +51,7 @@ class Ledger:
 def ties_of(binding: Binding) -> dict[Change, Tie]:
     """The changes to what a row rests on. That a person ceased to cite a source is none."""
     ties: dict[Change, Tie] = {}
-    for tie, changes_of in TIES if binding.sources.diff.real and binding.lookups else ():
+    for tie, changes_of in TIES if binding.sources.diff.changes and binding.lookups else ():
         for change in changes_of(binding):
             if change.now or change.source not in binding.sources.dropped:
                 ties.setdefault(change, tie)
@@ -60,6 +61,19 @@ def ties_of(binding: Binding) -> dict[Change, Tie]:
 def _in_entries(binding: Binding) -> Iterator[Change]:
     for change in binding.sources.diff.changes_in([*binding.own_then, *binding.own_now]):
         if not (_is_a_flag_in_a_synopsis(change) or _is_a_copy(change, binding)):
+            yield change
+
+
+def _in_columns(binding: Binding) -> Iterator[Change]:
+    """That a source has ceased to give any defaults is no news, but to a row that rests on one."""
+    for change in binding.sources.diff.columns_in(binding.own_then):
+        lost = {
+            value
+            for statement in change.then
+            for value in statement.values
+            if not change.now or not change.now[0].values
+        }
+        if any(stems(value) and stems(value) <= binding.claim.stems for value in lost):
             yield change
 
 
@@ -84,7 +98,7 @@ def _in_support(binding: Binding) -> Iterator[Change]:
 
 def _moves_its_meaning(move: Change) -> bool:
     then, now = move.then[0], move.now[0]
-    return bool(QUALIFIES.search(titles_changed(then, now))) or then.passage.names != now.passage.names
+    return any(map(QUALIFIES.search, titles_changed(then, now))) or then.passage.names != now.passage.names
 
 
 def _echoes(binding: Binding) -> Iterator[Change]:
@@ -109,7 +123,7 @@ def _notes(binding: Binding) -> Iterator[Change]:
         for head in side.backing[:MOST_PLACES]:
             entry, interruptions = head.passage, sources.document_of(head).interruptions
             marks = tuple(FOOTNOTE_MARK.findall(entry.text))
-            for note, change in sources.diff.prose_in(head.origin):
+            for note, change in sources.diff.prose_around(head, bool(marks)):
                 is_above = entry.trail[: len(note.passage.trail)] == note.passage.trail
                 is_beside = entry.signature and note.passage.trail == entry.trail and note.passage not in interruptions
                 if (
@@ -127,13 +141,13 @@ def _around_mentions(binding: Binding) -> Iterator[Change]:
     mentions = [] if all(lookup.then.described for lookup in binding.lookups) else list(binding.own_then)
     prose = (s for s in (*mentions, *filter(None, map(diff.successor, mentions))) if not s.passage.signature)
     for origin, trail in dict.fromkeys((statement.origin, statement.passage.trail) for statement in prose):
-        for note, change in diff.prose_in(origin):
-            if note.passage.trail == trail and binding.is_on_topic(change.old_stems ^ change.new_stems):
+        for _, change in diff.prose_under(origin, trail):
+            if binding.is_on_topic(change.old_stems ^ change.new_stems):
                 yield change
 
 
 def _mentions(binding: Binding) -> Iterator[Change]:
-    """A sentence that names the row, if it lost that name or words of the row, has come to speak of them, or now sets a limit."""
+    """A sentence that names the row, if it has lost that name, lost or gained words of the row, or sets a limit."""
     names = {subject.name for subject in binding.claim.subjects}
     naming_now = {*binding.own_now, *(mention for lookup in binding.lookups for mention in lookup.now.mentions)}
     naming = (mention for lookup in binding.lookups for side in (lookup.then, lookup.now) for mention in side.mentions)
@@ -148,6 +162,7 @@ def _mentions(binding: Binding) -> Iterator[Change]:
 
 TIES = (
     (Tie.ENTRY, _in_entries),
+    (Tie.ENTRY, _in_columns),
     (Tie.SUPPORT, _in_support),
     (Tie.SUPPORT, _echoes),
     (Tie.SUPPORT, literals_gone),

@@ -29,7 +29,7 @@ def apply_rules(binding: Binding, ties: Mapping[Change, Tie], case: Case) -> tup
         left = {source for draft in found for source in draft.departed_from}
         shown_whole = (old for old in lookup.then.definitions if has_vanished or old.source in left)
         named.update(diff.changes_in(statement for definition in shown_whole for statement in definition.statements))
-        named.update(facts.named_by_facts(lookup, diff) if ties else ())
+        named.update(facts.named_by_facts(binding.claim, lookup, diff) if ties else ())
         drafts += found
         vanished += has_vanished
     for parent in binding.parents():

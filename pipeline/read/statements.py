@@ -10,10 +10,10 @@ from pipeline.model.finding import Evidence
 from pipeline.model.source import Side
 from pipeline.read.facts.choices import Choices, Firmness, choices_in, choices_in_signature
 from pipeline.read.facts.defaults import Default, default_in
-from pipeline.read.facts.standing import Declared, standing_in
+from pipeline.read.facts.standing import RESTRICTS, Declared, standing_in
 from pipeline.read.facts.values import unquote
 from pipeline.read.names import VARIABLE_TAG, Name, Type, is_distinctive, names_in
-from pipeline.read.passages import CODE, HEAD, HEADING, Part, Passage
+from pipeline.read.passages import CODE, HEAD, HEADING, MEMBER, VALUE, Part, Passage
 from pipeline.read.words import LONGEST_SENTENCE, any_of, sentences, squash, stems, words
 
 _NAME = r"`[^`]+`|(?<![\w-])--?[A-Za-z][\w-]*+|(?<![\w/])/[a-z][\w-]*+(?![/.]\w)|\b[A-Z][A-Z0-9]*+(?:_[A-Z0-9]++)++"
@@ -33,10 +33,12 @@ VARIABLE = any_of(
 )
 BARE_LABEL = re.compile(r"(?:default|type|alias(?:es)?|choices|values)(?: value)?:?", re.I)  # its value follows
 # "See Profiles for details": where a link leads is no fact about the subject
+_TARGET = r"(?:https?://\S++|[^\d,;:]){1,80}"  # a title or an address, with no clause after it
 POINTER = re.compile(
-    r"\(?(?:(?:[Ss]ee|[Rr]efer to) (?:also |the )?[A-Z\"]|(?:[Rr]ead|[Ll]earn) more(?! than)"
-    r"|(?:[Ss]ee|[Rr]efer to) .{1,80} for (?:more|details|the full)"
-    r"|For (?:more|further|full|detail(?:s|ed))\b[^,]{0,60}, (?:see|refer|read|visit)\b)"
+    rf"\(?(?:(?:[Ss]ee|[Rr]efer to) (?:(?:also |the )?(?=[A-Z\"])|(?=.{{1,200}} for (?:more|details|the full)))"
+    r"|(?:[Rr]ead|[Ll]earn) more(?= about| in| at| on| here|\W*$)"
+    r"|For (?:more|further|full|detail(?:s|ed))\b[^,]{0,60}, (?:please )?(?:see|refer|read|visit)\b)"
+    rf"(?:{_TARGET})?:?"
 )
 FLAG_GROUP = re.compile(r"\[-(?:[^\[\]]|\[[^\[\]]*+\]){0,300}+\]")  # [--mode a|b] in a synopsis
 CODE_COMMENT = re.compile(r"(?:^|\s)(?:#|//) (.*)")
@@ -61,7 +63,14 @@ NOWHERE = Origin("", Side.LATEST, "")
 
 @dataclass(eq=False)
 class Statement:
-    """A sentence, a cell, a heading or a line of code, with its place."""
+    """A sentence, a cell, a heading or a line of code, with its place.
+
+    Its text comes in four forms, each of which leaves out more than the last:
+    - `squashed`: spaces and quotes.
+    - `words`: also case, punctuation, articles, plurals, the spelling of values, and the order of "a, b or c".
+    - `rest`: also the facts, which are in `values`.
+    - `stems`: also small words, endings and all order. These show likeness, and never prove sameness.
+    """
 
     line: int
     text: str
@@ -69,6 +78,7 @@ class Statement:
     sequence: int = 0  # where the ordered list or the listing that it is in starts
     passage: Passage = field(default_factory=lambda: Passage(0, []))
     origin: Origin = NOWHERE
+    lead: "Statement | None" = None  # the subheading, lead-in or outer line of code that it stands under
 
     @property
     def source(self) -> str:
@@ -164,7 +174,7 @@ class Statement:
 
     @property
     def is_pointer(self) -> bool:
-        return "`" not in self.text and bool(POINTER.match(self.text))
+        return "`" not in self.text and bool(POINTER.fullmatch(self.text)) and not RESTRICTS.search(self.text)
 
     @property
     def first_name(self) -> Name | None:
@@ -216,12 +226,21 @@ def padded(found: list[str]) -> str:
 def statements_of(passage: Passage, origin: Origin = NOWHERE) -> list[Statement]:
     """An entry's head comes first."""
     head = [Part(passage.line, passage.signature, HEAD, passage.sequence)] if passage.signature else []
-    return [
-        Statement(part.line, text, part.label, part.sequence, passage, origin)
-        for whole in (*head, *_with_labels_joined(passage.parts))
-        for part in _with_flags_apart(whole)
-        for text in (_lengths(part.text.strip()) if part.label in (CODE, HEAD, HEADING) else sentences(part.text))
-    ]
+    found: list[Statement] = []
+    lead, blocks = None, list[tuple[int, Statement]]()  # the open blocks of a listing, each with its indent
+    for part in (part for whole in (*head, *_with_labels_joined(passage.parts)) for part in _with_flags_apart(whole)):
+        indent = len(part.text) - len(part.text.lstrip())
+        blocks = [block for block in blocks if part.label == CODE and block[0] < indent]
+        for text in _lengths(part.text.strip()) if part.label in (CODE, HEAD, HEADING) else sentences(part.text):
+            found.append(statement := Statement(part.line, text, part.label, part.sequence, passage, origin))
+            if statement.is_code:
+                statement.lead = blocks[-1][1] if blocks else None
+                blocks += [(indent, statement)] if text.endswith((":", "{", "[")) else []
+            elif part.label == HEADING or text.endswith(":") or (part.label in (VALUE, MEMBER) and " " not in text):
+                lead = statement
+            elif not statement.is_cell:
+                statement.lead = lead
+    return found
 
 
 def _with_flags_apart(part: Part) -> list[Part]:

@@ -11,12 +11,15 @@ LONGEST_SENTENCE = 1500  # characters; longer runs are cut, which bounds the cos
 BOUNDARY = re.compile(
     r"`[^`]{0,300}`|(?<!e\.g)(?<!i\.e)(?<!\bvs)([.!?][\"')]? )(?=[^a-z(])|( )(?=\[[a-z][a-z ]{2,20}[:\]])"
 )
-# --flag, Ctrl+_, ~/a/b.json, 1.5, -1, >=, and a code span that is one symbol: `!`
+# --flag, Ctrl+_, ~/a/b.json, 1.5, -1, >=, 🟢, and a code span that is one symbol: `!`
 TOKEN = re.compile(
     r"(?<![\w-])--?[A-Za-z][\w-]*+|(?:(?:Ctrl|Cmd|Alt|Shift)\+)+(?:\w+|\S)|(?<![\w-])-\d+"
-    r"|[<>!=]=|(?<= )[<>](?= ?\d)|(?<=\d)%|\*{1,3}(?=[./])|[←→↑↓✓✔✅✗✘❌≥≤≠±×°€£¥§∞]|(?<![\w+])[+~](?=\d)|(?<=\d)\+"
+    r"|[<>!=]=|(?<= )[<>](?= ?\d)|(?<=\d)%|\*{1,3}(?=[./])|(?<![\w+])[+~](?=\d)|(?<=\d)\+"
+    r"|[←→↑↓≥≤≠±×°€£¥§∞\u2600-\u27bf\U0001f534-\U0001f53d\U0001f7e0-\U0001f7eb]"
     r"|(?<=`)[^\w\s`,/|+—–-](?=`)|(?:(?<!\w)[~$%@./]{1,3})?\w++(?:[./\\:@]{1,3}\w++)*+"
 )
+# Signs that are no words, but change the sense: "a < b", "1-5", and a quoted ','. Other code spans are stepped over.
+SIGN = re.compile(r"""(?<=\w )([<>*+])(?= \w)|(?<=\d)([-–])(?=\d)|([`'"])([^\w\s])\3|`[^`]*`""")
 PARAPHRASES = {
     "can't": "cannot", "can not": "cannot", "won't": "will not", "n't": " not", "e.g.": "such as",
     "for example": "such as", "for instance": "such as", "i.e.": "that is", "via": "using", "refer to": "see",
@@ -33,7 +36,7 @@ ENUMERATION = re.compile(
 )
 ENUMERATION_GLUE = re.compile(r",? (?:or|and) |, ")
 SEQUENCE = re.compile(
-    r"order|step|preceden|priorit|first|then|respectively|sequence", re.IGNORECASE
+    r"order|step|preceden|priorit|first|then|respectively|sequence|whichever|fall(?:s )?back", re.IGNORECASE
 )  # order matters here
 
 
@@ -92,6 +95,8 @@ def enumerated(text: str) -> set[str]:
 
 
 def _in_order(run: re.Match[str]) -> str:
+    if run[0].count(" ") == 1:
+        return run[0]  # "width, height" is a pair, and no list
     items = sorted(ENUMERATION_GLUE.split(run[0]), key=lambda item: item.strip("`\"'.:;").lower())
     return (" and " if " and " in run[0] else " or " if " or " in run[0] else " ").join(items)
 
@@ -130,3 +135,12 @@ def likeness(one: frozenset[str], other: frozenset[str]) -> float:
 def squash(text: str) -> str:
     """Equal for texts that differ only in markup and in where their lines break, even inside a word."""
     return LAYOUT.sub("", text)
+
+
+def signs_in(text: str) -> list[str]:
+    return [sign.replace("–", "-") for found in SIGN.findall(text) if (sign := found[0] or found[1] or found[3])]
+
+
+def tokens_as_written(text: str) -> list[str]:
+    """Like `words_in_order`, but with case and plurals."""
+    return [token for token in TOKEN.findall(_unabridged(text)) if token.lower() not in SILENT or token.istitle()]

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import dropwhile
 
 from pipeline.bind.claims import Claim
 from pipeline.bind.lookup import Lookup, Matches
@@ -16,9 +17,9 @@ from pipeline.judge.rules.conflicts import rival_choices, rival_defaults
 from pipeline.judge.rules.wording import gained_and_lost
 from pipeline.model.finding import Evidence, Kind
 from pipeline.read.definitions import Definition
-from pipeline.read.facts.arguments import arguments_of
+from pipeline.read.facts.arguments import same_arguments
 from pipeline.read.facts.defaults import Default
-from pipeline.read.facts.standing import Standing, successor_in
+from pipeline.read.facts.standing import Standing, is_about_itself, successor_in
 from pipeline.read.facts.values import agree, value_of
 from pipeline.read.names import Type
 from pipeline.read.passages import VALUE
@@ -38,26 +39,24 @@ def fact_changes(lookup: Lookup, diff: Diff, fact: Fact) -> list[list[FactChange
     return list(groups.values())
 
 
-def named_by_facts(lookup: Lookup, diff: Diff) -> Iterator[Change]:
-    """The changes that say no more than the rules here do, whether or not the row has caught up with them."""
+def named_by_facts(claim: Claim, lookup: Lookup, diff: Diff) -> Iterator[Change]:
+    """The changes that say no more than a finding of these rules quotes, or than the row already says."""
+    is_admitted = bool(claim.admitted(lookup.subject))
     for fact in (Fact.DEFAULT, Fact.CHOICES, Fact.ALIASES):
         for changed in (each for group in fact_changes(lookup, diff, fact) for each in group):
             changes = diff.changes_in([*changed.then.statements, *changed.now.statements])
             yield from (change for change in changes if _says_no_more(change, changed))
-    said = [found.standing[Standing.DEPRECATED] for found in _newly_deprecated(lookup)]
+    said = [s for found in _newly_deprecated(lookup) for s in _deprecation(found)[: 1 if is_admitted else None]]
     said += [alias[1]] if (alias := _new_alias_target(lookup)) else []
-    for statement in said:
-        paragraph = (s for found in lookup.now.definitions for s in found.statements if s.line == statement.line)
-        for change in diff.changes_in([statement, *(s for s in paragraph if s.origin is statement.origin)]):
-            if statement in change.now or change.event is Event.GAINED:
-                yield change
+    yield from (change for change in diff.changes_in(said) if set(change.now) <= set(said))
 
 
 def _says_no_more(change: Change, changed: FactChange) -> bool:
     values, first = changed.lost + changed.gained, change.statements[0]
     if change.event is Event.EDITED and first.is_head:
-        was, is_now = (len(arguments_of(side[0].passage)) for side in (change.then, change.now))
-        return changed.fact is Fact.CHOICES or (changed.fact is Fact.ALIASES and was == is_now)
+        was, is_now = first.passage, change.now[0].passage
+        is_a_new_list = changed.fact is Fact.CHOICES and not changed.then.facts.choices
+        return is_a_new_list or (changed.fact is not Fact.DEFAULT and same_arguments(was, is_now))
     if first.label == VALUE and not (change.then and change.now):
         bullet = next(part.text for part in first.passage.parts if part.line == first.line and part.label == VALUE)
         return bullet.partition(" ")[0].strip("`\"':").lower() in values
@@ -135,6 +134,8 @@ def aliases_changed(claim: Claim, lookup: Lookup, diff: Diff) -> Iterator[Draft]
             continue
         nouns = ("the key", "the keys") if lookup.subject.name.type is Type.KEY else ("the alias", "the aliases")
         message = f"{lookup.title} {gained_and_lost(lost, gained, *nouns)} in {_where(group)}."
+        if lookup.title in lost and gained:
+            message = f"{lookup.subject} now means {gained[0]} in {_where(group)}, and no longer {lookup.title}."
         evidence = paired([_names_of(change.then), _names_of(change.now)] for change in group[:QUOTED])
         yield Draft(Kind.ALIAS, lookup.title, (*lost, "→", *gained), message, evidence, weight=names_a_lost_one)
 
@@ -169,12 +170,38 @@ def _newly_deprecated(lookup: Lookup) -> list[Definition]:
     return [definition for definition in lookup.now.definitions if definition.is_deprecated]
 
 
+def _deprecation(definition: Definition) -> list[Statement]:
+    """The sentence that says so, and the rest of its paragraph."""
+    said = definition.standing[Standing.DEPRECATED]
+    return [
+        said,
+        *(
+            s
+            for s in dropwhile(lambda s: s is not said, definition.statements)
+            if s.line == said.line and s is not said
+        ),
+    ]
+
+
 def deprecated(claim: Claim, lookup: Lookup, _: Diff) -> Iterator[Draft]:
-    if not (now := _newly_deprecated(lookup)) or claim.facts(lookup.subject).standing:
+    """Since its last confirmation; or all along, if its own entry says so."""
+    newly = _newly_deprecated(lookup)
+    now = newly or [found for found in lookup.now.described if _is_deprecated_outright(found)]
+    if not now or claim.admitted(lookup.subject):
         return
-    said = [definition.standing[Standing.DEPRECATED] for definition in now]
-    successor = successor_in(" ".join(s.text for s in now[0].statements if s.line >= said[0].line))
+    said = [_deprecation(definition) for definition in now]
+    successor = successor_in(" ".join(s.text for s in now[0].statements if s.line >= said[0][0].line))
+    if not newly and (not claim.place or any(successor == subject.name.text for subject in claim.subjects)):
+        return
     instead = f", in favour of {successor}" if successor else ""
-    message = f"{lookup.title} is now deprecated in {places(definition.source for definition in now)}{instead}."
-    evidence = [*lookup.then.cite(1), *(statement.cite_with_head() for statement in said[:QUOTED])]
-    yield Draft(Kind.DEPRECATED, lookup.title, (successor or "",), message, evidence)
+    where = places(definition.source for definition in now)
+    message = f"{lookup.title} is {'now ' * bool(newly)}deprecated in {where}{instead}."
+    quotes = [(own[0].cite_with_head(), own[1:]) for own in said[:QUOTED]]
+    evidence = [q.model_copy(update={"quote": " ".join([q.quote, *(s.text for s in rest)])}) for q, rest in quotes]
+    basis = (successor or "",) if newly else ("all along",)
+    yield Draft(Kind.DEPRECATED, lookup.title, basis, message, [*lookup.then.cite(1 if newly else 0), *evidence])
+
+
+def _is_deprecated_outright(definition: Definition) -> bool:
+    said = definition.standing.get(Standing.DEPRECATED)
+    return said is not None and said.passage in definition.entries and is_about_itself(said.text)

@@ -12,7 +12,7 @@ from pipeline.read.names import Type
 
 
 def says_so_itself(claim: Claim, lookup: Lookup) -> bool:
-    return bool(lookup.now.tombstones) and Standing.REMOVED in claim.facts(lookup.subject).standing
+    return bool(lookup.now.tombstones) and Standing.REMOVED in claim.admitted(lookup.subject)
 
 
 def absence(claim: Claim, lookup: Lookup, diff: Diff, is_whole_row: bool) -> Draft:

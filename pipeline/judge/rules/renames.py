@@ -5,14 +5,16 @@ from typing import NamedTuple
 from pipeline.bind.claims import Claim
 from pipeline.bind.lookup import Lookup
 from pipeline.diff.compare import Diff
+from pipeline.diff.entries import NAME_WORD
 from pipeline.judge import edits
 from pipeline.judge.drafts import Draft, paired, places
 from pipeline.model.finding import Evidence, Kind
 from pipeline.read.definitions import Definition
+from pipeline.read.facts.arguments import UNITS
 from pipeline.read.facts.standing import successor_in
 from pipeline.read.mentions import names_like
 from pipeline.read.names import Name, Type, is_negation
-from pipeline.read.statements import Statement
+from pipeline.read.statements import Statement, statements_of
 from pipeline.read.words import squash
 
 
@@ -20,11 +22,23 @@ class Rename(NamedTuple):
     name: str
     then: Evidence
     now: Statement  # the head of the new entry, or the sentence that has the new name
+    is_sure: bool = True  # else the text has changed with the name, and the row may need more than the new name
 
 
 def renamed_entry(old: list[Definition], diff: Diff) -> Rename | None:
     found = ((definition, diff.new_name(definition)) for definition in old)
-    return next((Rename(new[0].text, definition.cite(), new[1]) for definition, new in found if new), None)
+    return next((Rename(new[0].text, d.cite(), new[1], _means_the_same(d, *new)) for d, new in found if new), None)
+
+
+def _means_the_same(old: Definition, name: Name, head: Statement) -> bool:
+    """`--timeout-secs` to `--timeout-ms`, or "Turn it on" to "Turn it off", takes more than a new name."""
+    was, is_now = ({word.lower() for word in NAME_WORD.findall(each.text)} for each in (old.name, name))
+    openings = (statements_of(passage)[1:2] for passage in (old.head.passage, head.passage))
+    before, after = (
+        [word for s in opening for word in s.rest.split() if word not in (old.name.text, name.text)]
+        for opening in openings
+    )
+    return old.name in head.passage.names or (before == after and UNITS.isdisjoint(was ^ is_now))
 
 
 def rename_of(lookup: Lookup, diff: Diff) -> Rename | None:
@@ -68,11 +82,11 @@ def renamed(claim: Claim, lookup: Lookup, rename: Rename) -> Draft:
     if is_negation(lookup.subject.name.text, rename.name):
         message = f"The default of {subject} has flipped: {where} now defines {rename.name} instead."
         return Draft(Kind.DEFAULT, subject, (rename.name,), message, evidence)
+    basis = (rename.name, squash(" ".join(part.text for part in passage.parts)))
+    if not rename.is_sure:
+        message = f"{subject} is gone from {where}, and {rename.name} seems to have taken its place."
+        return Draft(Kind.RENAMED, subject, basis, message, evidence, hint="Compare them: it may not mean the same.")
+    message = f"{subject} was renamed to {rename.name} in {where}."
     return Draft(
-        Kind.RENAMED,
-        subject,
-        (rename.name, squash(" ".join(part.text for part in passage.parts))),
-        f"{subject} was renamed to {rename.name} in {where}.",
-        evidence,
-        edits=edits.rename(claim, lookup.subject, rename.name),
+        Kind.RENAMED, subject, basis, message, evidence, edits=edits.rename(claim, lookup.subject, rename.name)
     )

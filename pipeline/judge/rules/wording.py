@@ -13,6 +13,7 @@ from pipeline.judge import rank
 from pipeline.judge.drafts import Draft, digest, few, listed, places, quote_changes
 from pipeline.judge.ledger import Tie
 from pipeline.model.finding import Kind
+from pipeline.read.facts.arguments import same_arguments
 from pipeline.read.facts.defaults import BY_DEFAULT, STATED
 from pipeline.read.facts.values import agree
 from pipeline.read.names import Type
@@ -39,7 +40,8 @@ def has_caught_up(claim: Claim, change: Change) -> bool:
     if change.then and change.then[0].is_head:
         was, is_now = (set(side[0].passage.names) for side in (change.then, change.now))
         own = {subject.name for subject in claim.subjects}
-        return bool(own & (is_now - was)) and not own & (was - is_now)
+        is_renamed = bool(own & (is_now - was)) and not own & (was - is_now)
+        return is_renamed and same_arguments(change.then[0].passage, change.now[0].passage)
     said = {padded(words(sentence)) for sentence in sentences(claim.prose)}
     return all(statement.words in said for statement in change.now) and said.isdisjoint(s.words for s in change.then)
 
@@ -131,13 +133,11 @@ def _message(title: str, changes: list[Change], ties: Mapping[Change, Tie]) -> s
 
 def _in_few_words(change: Change) -> str | None:
     if change.event is Event.MOVED:
-        passage = change.now[0].passage
-        place = passage.signature if passage.signature and not change.now[0].is_head else "".join(passage.trail[-1:])
-        return f'it is now under "{place.replace("`", "")}"' if place else None
+        return f'it is now under "{change.new_place.replace("`", "")}"' if change.new_place else None
     if change.event is Event.REORDERED:
         return "its order is another"
     if change.event is not Event.EDITED:
-        return f"a sentence was {COUNTED[change.event]}"
+        return f"{'an entry' if change.statements[0].is_head else 'a sentence'} was {COUNTED[change.event]}"
     before, after = (text.replace("`", "").rstrip(".:").split() for text in (change.old_text, change.new_text))
     stretches = [
         code for code in SequenceMatcher(None, before, after, autojunk=False).get_opcodes() if code[0] != "equal"

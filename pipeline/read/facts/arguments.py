@@ -17,7 +17,9 @@ UNITS = word_set("ms millis milliseconds seconds secs minutes hours days bytes k
 # "[boolean]", "Type: `string`", "(number)", or a cell of its own
 TYPE = re.compile(r"(?:Type: |[(\[])?`?(bool|string|num|int|float|array|object)(?:ean|ber|eger)?`?[)\]]?:?", re.I)
 NUMBERS = {"int": "num", "float": "num"}
-SIGN = re.compile(r"[^\w\x00-\x7f·–—…]")
+SIGN = re.compile(r"[^\w\x00-\x7f·–—]|\.{3}")
+SHAPE = re.compile(r"\d+|[=:,]")  # of <1-9>, <KEY=VALUE>
+FOLDER = word_set("dir directory folder")
 LONGEST_SIGNATURE = 400  # characters
 
 
@@ -46,18 +48,32 @@ def arguments_of(passage: Passage) -> list[Argument]:
 
 
 def same_signature(then: Passage, now: Passage) -> bool:
-    """The same names, choices and arguments. A unit that appears or goes is a placeholder renamed; another is not."""
-    old, new = arguments_of(then), arguments_of(now)
+    """The same names, choices and arguments."""
     was, is_now = ({name.text.rpartition(" ")[2] for name in passage.names} for passage in (then, now))
     if then.names[0].type is Type.KEY:  # its row may gain the name of its action
         is_now -= {name.text for name in now.names if name.type is not Type.KEY} - was
-    if was != is_now or _choices(then) != _choices(now) or _signs(then) != _signs(now) or len(old) != len(new):
+    return was == is_now and _choices(then) == _choices(now) and same_arguments(then, now)
+
+
+def same_arguments(then: Passage, now: Passage) -> bool:
+    """A placeholder may take another name, but not another place, shape or unit."""
+    old, new = arguments_of(then), arguments_of(now)
+    if len(old) != len(new) or _signs(then) != _signs(now):
         return False
+    has_choices = bool(_choices(then) or _choices(now))
     return all(
-        one.required == other.required
-        and (one.word == other.word or not ({one.word, other.word} <= UNITS or (one.is_bare and other.is_bare)))
+        one.required == other.required and (has_choices or _is_renamed(one, other, old))
         for one, other in zip(old, new, strict=True)
     )
+
+
+def _is_renamed(one: Argument, other: Argument, old: list[Argument]) -> bool:
+    if one.word == other.word:
+        return True
+    pair = {one.word, other.word}
+    says_more_than_a_name = pair <= UNITS or (one.is_bare and other.is_bare) or ("file" in pair and bool(pair & FOLDER))
+    is_swapped = any(other.word == argument.word for argument in old)
+    return not (says_more_than_a_name or is_swapped or SHAPE.findall(one.word) != SHAPE.findall(other.word))
 
 
 def _choices(passage: Passage) -> frozenset[str]:
@@ -66,8 +82,8 @@ def _choices(passage: Passage) -> frozenset[str]:
 
 
 def _signs(passage: Passage) -> set[str]:
-    """What a signature holds beside names, placeholders and punctuation, such as ≥ or ✓."""
-    return set() if passage.names[0].type is Type.KEY else set(SIGN.findall(passage.signature))
+    """What a signature holds beside names, placeholders and punctuation, such as ≥, ✓ or the dots of a repeat."""
+    return set() if passage.names[0].type is Type.KEY else set(SIGN.findall(passage.signature.replace("…", "...")))
 
 
 def type_in(text: str) -> str | None:

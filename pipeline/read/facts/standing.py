@@ -32,6 +32,10 @@ REMOVED = any_of(
     rf"{_SUBJECT}(?:is |are )?no longer (?:supported|available|exists?|accepted|recogni[sz]ed)"
     r"(?! (?:on|for|when|with|if)\b)",
 )
+# "The old mode was removed": something other than the entry's own subject
+ANOTHER_THING = re.compile(
+    rf"\b(?:the|an?|its|that) (?!following)(?:[\w-]+ ){{1,3}}{_NOUN} (?:is|are|will|{_WAS})\b", re.I
+)
 # "The following options are deprecated:"
 LEAD_IN = re.compile(rf"(?:the following|these) (?:\w+ )?{_NOUN} (?:are|{_WAS}) (?:now )?(deprecated|removed)\b", re.I)
 CUES = word_set("deprecat obsolete supersed phased remov dropped retired renamed replaced longer")
@@ -80,6 +84,10 @@ def standing_in(sentence: str) -> Declared | None:
         if found := pattern.search(sentence):
             return Declared(standing, found.span())
     return None
+
+
+def is_about_itself(sentence: str) -> bool:
+    return not ANOTHER_THING.search(sentence)
 
 
 def withdraws_all(sentence: str) -> bool:

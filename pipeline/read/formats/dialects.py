@@ -24,9 +24,13 @@ NAMING = ("name", "path", "query", "body")  # attributes that make a component t
 CALLOUTS = frozenset({"Aside", "Callout", "Admonition", "Note", "Warning", "Info", "Tip", "Danger", "Alert"})
 # !!! note "Title", === "Tab": what follows is indented, but is no code
 INDENTING = re.compile(r"(!!!|\?\?\?\+?|===) +(?:[\w-]+ *)?(?:\"([^\"]*)\")?$")
-COLON_FENCE = re.compile(r":{3,} ?(?:\{?[\w-]+\}?)? ?\[?([^\[\]]*)\]?$")  # :::warning[Title]
+COLON_FENCE = re.compile(r":{3,} ?(?:\{?([\w-]+)\}?)? ?\[?([^\[\]]*)\]?$")  # :::warning[Title]
 # import X from "y", {% include %}, {{< tabs >}}, GitHub's "> [!NOTE]"
-SILENT_LINE = re.compile(r"import .{1,300} from ['\"]|export const |\{%.*%\}$|\{\{[<%].*\}\}$|> ?\[![A-Z]+\]$")
+SILENT_LINE = re.compile(
+    r"(?:import .{1,300} from ['\"][^'\"]*['\"];?|\{%[^%]*%\}|\{\{[<%][^{}]*\}\}|> ?\[![A-Z]+\])$|export const "
+)
+TEMPLATE_TAG = re.compile(r"\{% ?(?:end)?\w++[^%]{0,300}%\}|\{\{[<%][^{}]{0,300}\}\}")  # around text that is shown
+DEPRECATING_TAG = re.compile(r"(?:\{\{[<%]|\{%) ?deprecated")
 HIDDEN = {"<script": "</script>", "<style": "</style>", "{/*": "*/}"}  # from a line that starts so, up to this
 TEMPLATE_TARGET = re.compile(r"\]\(\{[{%][^()]{0,300}\)")  # [text]({{< ref "x.md" >}})
 HEADING_ID = re.compile(r"\{:? ?#[\w-]+ ?\}$")  # ## Flags {#flags}
@@ -62,8 +66,10 @@ class _Translator:
                 closes = bare.lstrip("> ").startswith(self._fence) and not bare.strip("> " + self._fence[0])
                 self._fence = "" if closes else self._fence
                 yield self._margins.trim(line, in_code=True)
-            elif not bare or self._is_hidden(bare) or SILENT_LINE.match(bare):
+            elif not bare or self._is_hidden(bare):
                 yield ""
+            elif SILENT_LINE.match(bare):
+                yield "Deprecated." if DEPRECATING_TAG.match(bare) else ""
             elif opening := FENCE.match(bare):
                 yield self._open_fence(line, bare, opening[1])
             else:
@@ -104,9 +110,10 @@ class _Translator:
             return indent + _block_for(tag, number)
         if callout := INDENTING.match(bare):
             self._margins.enter(line)
-            return indent + _paragraph("" if callout[1] == "===" else callout[2] or "", number)
+            return indent + _paragraph(f"{callout[2]}:" if callout[1] == "===" else callout[2] or "", number)
         if colons := COLON_FENCE.match(bare):
-            return indent + _paragraph(colons[1], number)
+            return indent + _paragraph(f"Deprecated: {colons[2]}" if colons[1] == "deprecated" else colons[2], number)
+        trimmed = TEMPLATE_TAG.sub("", trimmed) if TEMPLATE_TAG.match(bare) else trimmed
         return _without_inline_markup(HEADING_ID.sub("", trimmed.rstrip()) if bare[0] == "#" else trimmed, number)
 
 
@@ -129,6 +136,8 @@ def _attributes(tag: re.Match[str]) -> dict[str, str]:
 def _text_for(tag: re.Match[str]) -> str:
     """What a component in a line shows: <Badge text="beta" />, <Deprecated />, <Field name="x">."""
     given = _attributes(tag)
+    if not (tag[1] or tag[3]) and tag.string.startswith(("/", "\\", "."), tag.end()):
+        return html.escape(tag[0])  # a placeholder in a path: <Project>/logs
     if entry := _entry(tag, given):
         return f"{entry}: "
     return given.get("text") or ("(deprecated)" if tag[2] == "Deprecated" and not tag[1] else "")

@@ -23,14 +23,17 @@ REFRESH_WITHIN = 20_000  # characters; the tag is in the head of a page that hol
 
 MAIN = ("main, [role=main]", "article", "#content, #main-content, #main, .content")
 NOT_CONTENT = (
-    "script, style, noscript, template, svg, nav, button, select, iframe, dialog, footer:not([class*=note]), "
+    "script, style, noscript, template, svg, nav, button:not([role=tab]), select, iframe, dialog, footer:not([class*=note]), "
     "[role=navigation], [role=search], [role=contentinfo], "
     ".headerlink, .hash-link, .sr-only, .linenos, .sidebar, .md-sidebar, .sphinxsidebar, "
     "[class*=revision-date], .toc, .breadcrumbs, .navbar, .footer, #sidebar, #footer"
 )
 STRUCK_OUT = frozenset({"del", "s", "strike"})  # the page has withdrawn these words
 # What a site says above or below all of a page: "This version is no longer maintained"
-NOTICES = "[role=alert], [role=note], [role=doc-footnote], .footnotes, [class*=banner], [class*=announce], .admonition"
+NOTICES = (
+    "[role=alert], [role=note], [role=doc-footnote], .footnotes, [class*=banner], [class*=announce], .admonition, "
+    ".warning, .alert, .notice, .callout"
+)
 MOSTLY_LINKS = 0.5  # the share of an aside's text at which it is a menu
 HEADINGS = {f"h{level}": level for level in range(1, 7)}
 CODE = frozenset({"code", "kbd", "tt", "samp"})
@@ -102,6 +105,7 @@ def read_html(html: str) -> list[Block]:
     menus = [aside for aside in tree.css("aside, [role=complementary]") if _is_a_menu(aside)]
     around = tree.css("body > header, body > div > header, body > [role=banner], body > div > [role=banner]")
     skipped = {node.mem_id for node in (*tree.css(NOT_CONTENT), *menus, *around)}
+    skipped -= {footer.mem_id for footer in tree.css("main footer") if not footer.css_first("a")}
     notices = [block for notice in _notices_around(root, tree) for block in read_tree(notice, skipped)]
     return [block._replace(shape=Shape.TEXT, depth=0) for block in notices] + read_tree(root, skipped)
 
@@ -240,6 +244,8 @@ class _Walk:
 
     def _table(self, table: LexborNode, depth: int, nesting: int) -> None:
         columns: list[str] = []
+        for caption in table.css("caption"):
+            self._add(Shape.TEXT, tidy(self._inside(caption, nesting)), depth)
         for row in table.css("tr"):
             self._locate(row)
             nodes = list(row.iter())
@@ -269,7 +275,11 @@ class _Walk:
             return text.replace(text.strip(), f"`{text.strip()}`") if text.strip() else text
         if tag == "-comment" or tag in STRUCK_OUT or node.mem_id in self.skipped:
             return ""
+        if tag == "img" and node.parent and (node.parent.tag == "td" or node.parent.text(strip=True)):
+            return f" {node.attrs.get('alt') or ''} "  # it stands for a word: a tick in a cell, a badge
         text = node.text() if nesting > DEEPEST_WALK else self._inside(node, nesting)
+        if tag == "sup" and text.isdecimal():
+            return f"^{text}"
         if tag == "b":
             return f"{BOLD}{text}{BOLD}"
         return text if tag in INLINE else LINE_BREAK if tag == "br" else f" {text} "

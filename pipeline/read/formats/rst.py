@@ -1,11 +1,13 @@
 """reStructuredText to blocks, by way of HTML. Sphinx's directives and roles are read as the text that they show."""
 
 import re
+from collections.abc import Sequence
 from typing import Any, ClassVar
 
 from docutils import nodes
 from docutils.core import publish_parts
 from docutils.parsers.rst import Directive, directives, roles
+from docutils.parsers.rst.directives.tables import ListTable
 from docutils.writers.html5_polyglot import HTMLTranslator, Writer
 
 from pipeline import limits
@@ -15,8 +17,8 @@ from pipeline.read.formats.html import LINE, parse, read_tree
 DIRECTIVE = re.compile(r"\.\. ([\w:-]{1,40}?)::(?= |$)", re.MULTILINE)  # .. option:: --soak
 ROLE = re.compile(r"(?<![\w`]):([\w:-]{1,40}):`")  # :ref:`holding`
 TARGET = re.compile(r"(?<=\S) ?<[^<>]+>$")  # in :ref:`the guide <holding>`
-OPTION_LINE = re.compile(r":[\w-]+:( |$)")  # ":linenos:", which says how to show a listing
-TABLES = frozenset({"list-table", "table"})  # the only directives that docutils runs; none of them opens a file
+OPTION_LINE = re.compile(r":(?:line[\w-]+|emphasize-lines|caption|name|class|force|dedent):( |$)")  # of a listing
+ASIDES = frozenset({"note", "tip", "hint", "important", "warning", "caution", "attention", "admonition", "seealso"})
 ENTRIES = frozenset({"option", "cmdoption", "envvar", "confval", "conf", "describe", "data", "setting", "object"})
 LISTINGS = frozenset({"code", "code-block", "sourcecode", "parsed-literal"})
 UNSEEN = frozenset(
@@ -61,10 +63,25 @@ class _AsShown(Directive):
             title.line = self.lineno
             return [nodes.definition_list("", nodes.definition_list_item("", title, inside))]
         if name not in LEAD_INS:
+            first = inside.next_node(nodes.paragraph)
+            if argument and first and name not in ASIDES and "table" not in name:
+                first.insert(0, nodes.Text(f"{name.title()}: "))
             return inside.children
         title = nodes.paragraph("", "", *self.state.inline_text(f"{LEAD_INS[name]} {argument}", self.lineno)[0])
         title.line = self.lineno
         return [title, *inside.children]
+
+
+class _ListTable(ListTable):
+    """The one directive that docutils runs itself. It would drop a ragged table whole."""
+
+    def run(self) -> Sequence[Any]:
+        found = super().run()
+        if found and isinstance(found[0], nodes.table):
+            return found
+        inside = nodes.definition()
+        self.state.nested_parse(self.content, self.content_offset, inside)
+        return inside.children
 
 
 def _as_shown(name: str, _: str, text: str, *__: Any, **___: Any) -> tuple[list[nodes.Node], list[nodes.Node]]:
@@ -88,8 +105,8 @@ class _WithLines(HTMLTranslator):
 def read_rst(text: str) -> list[Block]:
     if text.count("\n") > MOST_LINES:
         raise OverLimit(TOO_MANY)
-    for name in set(DIRECTIVE.findall(text)) - TABLES - {"replace"}:
-        directives.register_directive(name, _AsShown)
+    for name in set(DIRECTIVE.findall(text)) - {"table", "replace"}:
+        directives.register_directive(name, _ListTable if name == "list-table" else _AsShown)
     for name in set(ROLE.findall(text)):
         roles.register_local_role(name, _as_shown)  # type: ignore[arg-type]
     writer = Writer()

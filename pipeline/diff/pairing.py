@@ -1,0 +1,122 @@
+"""The second half of the alignment: which new statement succeeds each old one."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable
+
+from pipeline.diff.cosmetic import SHORT_CELL
+from pipeline.diff.entries import entries_of, pair_entries
+from pipeline.diff.matching import SAME_SOURCE, by_key, by_score
+from pipeline.read.document import Document
+from pipeline.read.facts.arguments import type_in
+from pipeline.read.statements import Statement
+from pipeline.read.words import likeness, words
+
+# The likeness at which one statement is another one edited: in the same entry or chapter, and anywhere else
+NEARBY, FAR_AWAY = 0.3, 0.55
+SUBSTANCE = 3  # stems; a statement with more can be known again in another place
+
+
+class Pairing:
+    """`pairs` maps old statements to new ones. What found no partner is left in `lost` and `gained`."""
+
+    def __init__(self, then: list[Document], now: list[Document], left_out: frozenset[Statement] = frozenset()) -> None:
+        self.then, self.now = then, now
+        old, new = [d for d in then if d not in now], [d for d in now if d not in then]
+        self.lost, self.gained = (
+            dict.fromkeys(s for document in side for s in document.statements if s not in left_out)
+            for side in (old, new)
+        )
+        old_entries, new_entries = (
+            [e for e in entries_of(side) if e.statements[0] not in left_out] for side in (old, new)
+        )
+        self.successors = pair_entries(old_entries, new_entries)
+        self.entry = {statement: entry for entry in (*old_entries, *new_entries) for statement in entry.statements}
+        self.pairs: dict[Statement, Statement] = {}
+        self.order = {statement: number for number, statement in enumerate((*self.lost, *self.gained))}
+        self.headings = {(d.source, title) for d in new for passage in d.page.passages for title in passage.trail}
+        predecessors = {successor: entry for entry, successor in self.successors.items()}
+        self._homes: dict[Statement, Hashable] = {
+            statement: predecessors.get(entry, entry) if (entry := self.entry.get(statement)) else _chapter(statement)
+            for statement in self.order
+        }
+        self._pair_statements()
+
+    def home(self, statement: Statement) -> Hashable:
+        """The entry or chapter that a statement lies in, under one name for then and now."""
+        return self._homes[statement]
+
+    def is_unpaired(self, statement: Statement) -> bool:
+        return statement in self.entry and self.home(statement) not in self.successors
+
+    def _pair_statements(self) -> None:
+        """From the surest sign to the weakest."""
+
+        def same(key: Callable[[Statement], Hashable | None]) -> None:
+            self._take(by_key(self.lost, self.gained, key))
+
+        def alike(place: Callable[[Statement], Hashable | None], floor: float) -> None:
+            def marks(statement: Statement) -> list[Hashable]:
+                return [] if (where := place(statement)) is None else [(where, mark) for mark in _marks(statement)]
+
+            self._take(by_score(self.lost, self.gained, marks, self._likeness, floor))
+
+        home, in_entry = self.home, self.entry.__contains__
+        # In place: an entry's head, the very same text, the same words
+        same(lambda s: home(s) if s.is_head else None)
+        same(lambda s: (home(s), s.label, s.text, s.lead and s.lead.text))
+        same(lambda s: (home(s), s.label, s.text))
+        same(lambda s: (home(s), s.label if _is_short_cell(s) else "", form_of(s)))
+        # Prose that has moved: within its source, then to another
+        same(lambda s: None if in_entry(s) else (s.source, form_of(s)))
+        same(lambda s: None if in_entry(s) else form_of(s))
+        # Edited within an entry: the cell of the same column, then the most alike
+        same(lambda s: (home(s), s.label) if _is_short_cell(s) else None)
+        alike(lambda s: home(s) if in_entry(s) else None, NEARBY)
+        # Moved into or out of an entry; much alike, in place and then anywhere
+        same(lambda s: form_of(s) if has_substance(s) else None)
+        alike(lambda s: None if s.is_head else home(s), FAR_AWAY)
+        alike(lambda s: s.is_code if has_substance(s) else None, FAR_AWAY)
+        # A little alike, in a chapter that may have another heading by now
+        self._follow_chapters()
+        alike(lambda s: None if s.is_head else home(s), NEARBY)
+
+    def _follow_chapters(self) -> None:
+        """A chapter under a new heading is the one that most of its known statements came from."""
+        old_homes = {self.home(statement) for statement in (*self.pairs, *self.lost)}
+        votes: dict[Hashable, Counter[Hashable]] = defaultdict(Counter)
+        for old, new in self.pairs.items():
+            if old not in self.entry and new not in self.entry and self.home(new) not in old_homes:
+                votes[self.home(new)][self.home(old)] += 1
+        for statement in self.gained:
+            if found := votes.get(self.home(statement)):
+                self._homes[statement] = found.most_common(1)[0][0]
+
+    def _likeness(self, old: Statement, new: Statement) -> float:
+        return likeness(_marks(old), _marks(new)) + (old.source == new.source) * SAME_SOURCE
+
+    def _take(self, pairs: Iterable[tuple[Statement, Statement]]) -> None:
+        for old, new in list(pairs):
+            self.pairs[old] = new
+            del self.lost[old], self.gained[new]
+
+
+def _chapter(statement: Statement) -> Hashable:
+    return statement.source, tuple(title.lower() for title in statement.passage.trail[-1:])
+
+
+def form_of(statement: Statement) -> str:
+    return statement.squashed if statement.is_code else statement.words.strip() or statement.text
+
+
+def _is_short_cell(statement: Statement) -> bool:
+    return statement.is_cell and len(words(statement.text)) <= SHORT_CELL
+
+
+def has_substance(statement: Statement) -> bool:
+    return len(statement.stems) > SUBSTANCE and not statement.is_head
+
+
+def _marks(statement: Statement) -> frozenset[str]:
+    """Its stems, and the kind of fact that it gives: "[boolean]" is like "[string]"."""
+    kind = {"<default>"} if statement.default else {"<type>"} if type_in(statement.text) else set()
+    return statement.stems | kind
