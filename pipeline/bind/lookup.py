@@ -1,12 +1,12 @@
 """What the sources say of one subject, then and now."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from pipeline.bind import concepts
 from pipeline.bind.claims import Claim
-from pipeline.bind.scopes import scope_test
+from pipeline.bind.scopes import is_refused, scope_test
 from pipeline.bind.sources import Sources
 from pipeline.bind.subjects import Subject
 from pipeline.diff.compare import Diff
@@ -30,6 +30,8 @@ class Matches:
     definitions: list[Definition] = field(default_factory=list)
     mentions: list[Statement] = field(default_factory=list)  # outside those definitions
     searched: frozenset[str] = frozenset()
+    elsewhere: list[Definition] = field(default_factory=list)  # under another command or parent than the row's
+    set_aside: list[Statement] = field(default_factory=list)  # prose that names a flag which help refuses
 
     @cached_property
     def tombstones(self) -> list[Definition]:
@@ -43,6 +45,10 @@ class Matches:
             definition for definition in self.definitions if definition.entries and definition.source not in buried
         ]
         return sorted(found, key=lambda definition: definition.is_weak)
+
+    @property
+    def in_passing(self) -> list[Statement]:
+        return self.mentions or self.set_aside
 
     @property
     def described(self) -> list[Definition]:
@@ -88,19 +94,40 @@ def look_up(subject: Subject, claim: Claim, sources: Sources, pin: Pin | None = 
             in_entries = {s for definition in found.definitions for said in definition.entries.values() for s in said}
             found.mentions = [s for s in _mentions(subject, documents) if s not in in_entries]
         found.mentions.sort(key=lambda statement: (not statement.prose, -len(statement.stems & claim.stems)))
-        return found
+        return _applicable(found, subject, documents)
 
     now = side(sources.now)
     then = now if sources.is_unchanged else side(sources.then)
     name = subject.name
     is_plain_words = name.type is Type.CONCEPT or (name.type is Type.WORD and name.text.isalpha())
-    if is_plain_words and not (pin or then.backing or now.backing or now.tombstones):
+    if is_plain_words and not (pin or then.backing or now.backing or now.tombstones or now.elsewhere):
         then.mentions = _by_words(subject, claim, sources, sources.then)
         if then is not now:
             successors = filter(None, map(sources.diff.successor, then.mentions))
             now.mentions = list(dict.fromkeys([*successors, *_by_words(subject, claim, sources, sources.now)]))
     is_missing = not now.backing or (then is not now and _is_only_passing(name, then, now, sources.diff))
     return Lookup(subject, then, now, is_missing, bool(pin))
+
+
+def _applicable(found: Matches, subject: Subject, documents: list[Document]) -> Matches:
+    """A command's help lists the flags that it takes, and a setting that has a parent is not set without it."""
+    name, scope = subject.name, subject.scope
+    if name.type is Type.FLAG and is_refused(subject, documents):
+        in_help = (each for document in documents if document.is_help for each in document.definitions(name))
+        elsewhere = [each for each in in_help if each.entries]
+        in_prose = [s for s in found.mentions if not (s.is_code or s.origin.is_help)]
+        if elsewhere:
+            return Matches([], [s for s in in_prose if scope in s.passage.text], found.searched, elsewhere, in_prose)
+        return replace(found, mentions=in_prose)
+    if name.type is Type.WORD and not found.definitions and any(map(_is_top_level, found.mentions)):
+        elsewhere = [each for document in documents for each in document.nested_definitions(name)]
+        if elsewhere and all(_is_top_level(s) or f".{name.text}" in s.text for s in found.mentions):
+            return Matches([], [], found.searched, elsewhere)
+    return found
+
+
+def _is_top_level(line: Statement) -> bool:
+    return line.is_code and line.lead is not None and line.lead.text == "{" and not line.lead.lead
 
 
 def _by_words(subject: Subject, claim: Claim, sources: Sources, side: list[Document]) -> list[Statement]:

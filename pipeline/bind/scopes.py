@@ -7,10 +7,15 @@ from pipeline.bind.sources import Sources
 from pipeline.bind.subjects import Subject
 from pipeline.read.commands import are_related, subcommand
 from pipeline.read.definitions import Definition
+from pipeline.read.document import Document
 from pipeline.read.names import Name, Type
 
 CLUSTER = re.compile(r"-[A-Za-z]{2,5}")  # -it
 ARGUMENT = re.compile(r"[<\[](?!(?:sub)?command|options?|flags?|-)\w", re.IGNORECASE)  # <file>, but not <command>
+GLOBAL = re.compile(r"\b(?:global|common|general|inherited)\b", re.IGNORECASE)  # a heading over every command's flags
+MORE_FLAGS = re.compile(
+    r"(?:for|see|list of) (?:\w+ ){0,3}(?:global|more|all) (?:\S+ )?(?:options|flags)", re.IGNORECASE
+)
 
 
 def resolve(subject: Subject, titles: str, sources: Sources) -> list[Subject]:
@@ -83,3 +88,16 @@ def scope_test(flag: Subject, sources: Sources, definitions: list[Definition]) -
     if program and (program in defined_in or program in in_help):
         return lambda scope: scope in (program, "")
     return lambda scope: not wanted or not scope or are_related(scope, wanted)
+
+
+def is_refused(flag: Subject, documents: list[Document]) -> bool:
+    """The help of the row's command lists its flags, this is none of them, and it points to no more."""
+    helps = [document for document in documents if document.is_help and flag.scope in document.commands_with_flags]
+    if not helps or any(MORE_FLAGS.search(document.page.text) for document in helps):
+        return False
+    spellings = {flag.name, Name(Type.FLAG, flag.name.text.replace("--no-", "--", 1))}
+    defined = (found for document in documents for name in spellings for found in document.definitions(name))
+    return not any(
+        found.scope == flag.scope or any(GLOBAL.search(title) for title in found.head.passage.trail)
+        for found in defined
+    )

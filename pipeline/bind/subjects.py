@@ -10,6 +10,7 @@ from pipeline.read.facts.choices import Choices, Firmness, choices_in_signature
 from pipeline.read.facts.values import unquote
 from pipeline.read.heads import ASIDE, CODE_SPAN
 from pipeline.read.keys import key_named, respell_chords
+from pipeline.read.mentions import RUNNERS
 from pipeline.read.names import FLAG, PROMPT, Name, Type, flags_in, is_distinctive, is_path, names_in
 
 # One word of a command line; quoted and bracketed text stays whole: "a b", <a | b>, [--x y]
@@ -21,6 +22,7 @@ WORDS = re.compile(r"[a-z][a-z0-9-]*(?:\|[a-z][a-z0-9-]*)*")  # list|add|remove
 VALUE = re.compile(r"[a-z0-9][a-z0-9_.-]*")
 ATTACHED_NUMBER = re.compile(r"^(-[A-Za-z])(?=\d+$)")  # -j4
 ASSIGNMENT = re.compile(r"[^\s:=]+ ?[:=] ?(.+)")  # "theme": "dark"
+VARIABLE_SET = re.compile(r"[A-Z][A-Z\d_]*=")  # DEBUG=1
 INLINE_CODE_TAG = re.compile(r"</?(?:kbd|code)>")
 LINK = re.compile(r"\[([^\[\]]+)\]\((?:https?://|#|/)[^()\s]*\)")
 
@@ -30,6 +32,7 @@ class Subject(NamedTuple):
     scope: str = ""  # the command that a flag belongs to, when the row says
     value: str | None = None  # a literal value that the row passes
     choices: Choices | None = None  # those that its `cmd` lists
+    is_bare: bool = False  # a flag that nothing follows
 
     def __str__(self) -> str:
         """As a user would type it."""
@@ -45,9 +48,10 @@ def subjects_of(cmd: str, programs: Sequence[str]) -> list[Subject]:
     text = PROMPT.sub("", tidy(INLINE_CODE_TAG.sub("", cmd).replace("`", "") or cmd))
     text = ARROW.split(text)[-1]  # that the old name is absent is no fault
     pieces = list(_pieces(TOKEN.findall(respell_chords(text) if not text.startswith("-") else text)))
+    pieces = [part for piece in pieces for part in _without_runner(piece, programs)]
     if any(piece[0] in programs for piece in pieces):  # in `git diff | tool -p | jq -r .a`, only our part counts
         first = next(n for n, piece in enumerate(pieces) if piece[0] in programs)
-        pieces = pieces[first:]
+        pieces = [piece for piece in pieces[:first] if VARIABLE_SET.match(piece[0])] + pieces[first:]
     elif "://" in text and pieces and WORD.fullmatch(pieces[0][0]):
         pieces = []
     subjects: list[Subject] = []
@@ -77,6 +81,18 @@ def _pieces(tokens: list[str]) -> Iterator[list[str]]:
         yield piece
 
 
+def _without_runner(piece: list[str], programs: Sequence[str]) -> list[list[str]]:
+    """`A=1 sudo -E npx tool@latest run` is the variable A, and `tool run`."""
+    if piece[0] in programs or not (piece[0] in RUNNERS or VARIABLE_SET.match(piece[0])):
+        return [piece]
+    for at, word in enumerate(piece):
+        if (program := word.rpartition("/")[2].partition("@")[0]) in programs and not VARIABLE_SET.match(word):
+            variables = [[word] for word in piece[:at] if VARIABLE_SET.match(word)]
+            is_about_them = variables and not any(FLAG.match(word) for word in piece[at:])
+            return variables if is_about_them else [*variables, [program, *piece[at + 1 :]]]
+    return [piece]
+
+
 def _continues(piece: list[str], subjects: list[Subject], programs: Sequence[str]) -> bool:
     """Take in the later words of `tool mcp add | remove` and `--mode a | b`, and drop a pipe's other half."""
     if not subjects or piece[0] in programs or not WORD.fullmatch(piece[0]):
@@ -103,8 +119,8 @@ def _subjects_of_piece(piece: list[str], scope: str, programs: Sequence[str]) ->
     found = names_in(first)
     if found and found[0].type is Type.SLASH:
         return _command_line(Type.SLASH, piece)
-    if found and found[0].type is Type.VARIABLE and len(piece) > 1:  # DEBUG=1 tool run
-        return [Subject(found[0]), *(_flags(piece[1:], piece[1]) if piece[1] in programs else [])]
+    if found and found[0].type is Type.VARIABLE and len(piece) > 1:  # DEBUG=1 make
+        return [Subject(found[0])]
     if (
         any(word.startswith("--") for word in piece[1:]) and "://" not in text and not first.startswith("$(")
     ):  # some other program's flags
@@ -150,5 +166,5 @@ def _flags(tokens: list[str], scope: str) -> list[Subject]:
         if choices and (argument.startswith("<") or "…" in argument or "..." in argument):
             choices = choices._replace(firmness=Firmness.LOOSE)  # <id|name> may be two placeholders
         value = argument if VALUE.fullmatch(argument) else None
-        subjects += [Subject(name, scope, value, choices) for name in flags_in(written.replace("/", " "))]
+        subjects += [Subject(name, scope, value, choices, not argument) for name in flags_in(written.replace("/", " "))]
     return subjects

@@ -85,6 +85,12 @@ class Diff:
     def ever_holds(self, word: str) -> bool:
         return any(word in d.page.text or any(word == name.text for name in d.page.names) for d in self._all)
 
+    def owner_of(self, flag: str, beside: Definition) -> Definition | None:
+        """The entry that bears this flag, in the same snapshot and under the same command as another."""
+        documents = (document for document in self._all if document.origin == beside.origin)
+        found = (each for document in documents for each in document.definitions(Name(Type.FLAG, flag)))
+        return next((each for each in found if each.scope == beside.scope and not each.is_weak), None)
+
     def successor(self, statement: Statement) -> Statement | None:
         """What stands in its place now: itself, in a source that has not changed."""
         is_old = any(statement.origin is document.origin for document in self._old)

@@ -9,14 +9,14 @@ from pipeline.diff.changes import Change
 from pipeline.judge import upkeep
 from pipeline.judge.drafts import Draft, digest
 from pipeline.judge.ledger import Tie
-from pipeline.judge.rules import facts, presence, wording
+from pipeline.judge.rules import facts, lagging, presence, quoted, wording
 from pipeline.judge.rules.table import PARENT_RULES, ROW_RULES, Rule
 from pipeline.model.finding import Kind
 
 
 def drafts_for(binding: Binding, ties: Mapping[Change, Tie], case: Case) -> list[Draft]:
     drafts, unnamed = apply_rules(binding, ties, case)
-    return [*drafts, *_by_decision(binding, unnamed, case)]
+    return [*drafts, *quoted.unknown_names(binding, case), *_by_decision(binding, unnamed, case)]
 
 
 def apply_rules(binding: Binding, ties: Mapping[Change, Tie], case: Case) -> tuple[list[Draft], dict[Change, Tie]]:
@@ -65,4 +65,5 @@ def _by_decision(binding: Binding, ties: dict[Change, Tie], case: Case) -> Itera
             ties = {change: tie for change, tie in ties.items() if change not in seen}
             yield draft
     if ties:
-        yield wording.reworded(binding, ties, case.known_as)
+        draft = wording.reworded(binding, ties, case.known_as)
+        yield draft if draft.kind is Kind.TOUCHED else lagging.as_conflict(draft, binding, ties)

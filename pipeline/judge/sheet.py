@@ -34,7 +34,7 @@ def judge(case: Case, only: Collection[str] | None = None) -> SheetReport:
     ties = {row: ties_of(row) for row in rows}
     for row in rows:
         drafts = drafts_for(row, ties[row], case)
-        for draft in (*drafts, *_kept_open(row, ties[row], drafts, case)):
+        for draft in (*drafts, *_kept_open(row, ties[row], drafts, case), *changelog.removals(row)):
             pending.add(draft, row)
     confirmed = [confirmation.confirmed_on(row, binder, pending, case) for row in rows]
     unread = [row for row, day in zip(rows, confirmed, strict=True) if not day]
@@ -64,7 +64,7 @@ def _kept_open(row: Binding, ties: dict[Change, Tie], drafts: list[Draft], case:
     found = {(draft.kind, draft.subject) for draft in drafts if not draft.digests}
     for draft in drafts_for(again, {c: tie for c, tie in ties_of(again).items() if shown.isdisjoint(c.then)}, case):
         is_theirs = any(evidence.source in row.sources.silent for evidence in draft.evidence)
-        if draft.kind.is_a_change and is_theirs and (draft.kind, draft.subject) not in found:
+        if (draft.kind.is_a_change or draft.digests) and is_theirs and (draft.kind, draft.subject) not in found:
             yield draft
 
 

@@ -123,10 +123,9 @@ class Decision(BaseModel, frozen=True):
     @property
     def is_about_a_change(self) -> bool:
         """Or about anything else that is not found again once its rows have been confirmed."""
-        is_still_true = self.kind is Kind.DEPRECATED and self.follows
-        return (
-            (self.kind.is_a_change and not is_still_true) or self.kind is Kind.UNCONFIRMED or bool(self.departed_from)
-        )
+        is_still_true = self.kind is Kind.DEPRECATED and all(quote.snapshot is Side.LATEST for quote in self.evidence)
+        is_a_change = self.changes or self.departed_from or (self.kind.is_a_change and not is_still_true)
+        return bool(is_a_change) or self.kind is Kind.UNCONFIRMED
 
 
 class Finding(BaseModel):

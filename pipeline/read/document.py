@@ -110,6 +110,15 @@ class Document:
                 found = self.defined.get(Name(kind, name.text[1:]), ())
                 yield from ((passage, own) for passage, own in found if "slash" in " ".join(passage.trail[-1:]).lower())
 
+    def nested_definitions(self, name: Name) -> list[Definition]:
+        """Those of `ui.theme`, for `theme`."""
+        return [found for full in self._by_last_step.get(name.text, ()) for found in self.definitions(full)]
+
+    @cached_property
+    def commands_with_flags(self) -> set[str]:
+        flags = (entries for name, entries in self.defined.items() if name.type is Type.FLAG)
+        return {self.scope_of(passage) for entries in flags for passage, _ in entries if not passage.weak} - {""}
+
     @cached_property
     def writes_flags_as_words(self) -> bool:
         words = {name.text for name in self.defined if name.type is Type.WORD} & self.program.flags

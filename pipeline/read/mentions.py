@@ -9,11 +9,12 @@ from pipeline.read.names import LEADING_WORDS, PROMPT, Name, Type, is_distinctiv
 from pipeline.read.passages import Part, Passage
 from pipeline.read.paths import names_path, paths_in
 from pipeline.read.statements import NAME_IN_TEXT, Statement
+from pipeline.read.words import word_set
 
 CAPITAL_PLACEHOLDER = re.compile(r"(?<=[.-])[A-Z]{3,}$")  # NAME in "profile.NAME"
 STEPS = re.compile(rf"[/*. ]|{CAPITAL_PLACEHOLDER.pattern}")
 PIPELINE = re.compile(r" \|\|? | && |; |\$\(")  # where one command of a line ends and the next starts
-RUNNERS = frozenset({"sudo", "npx", "pipx", "python", "python3", "env", "time", "exec"})  # start another program
+RUNNERS = word_set("sudo doas npx bunx uvx pipx python python3 env time exec nohup xargs")  # start another program
 
 
 def may_mention(text: str, name: Name) -> bool:

@@ -85,8 +85,8 @@ def with_what_follows(review: Review, after: list[Finding], before: list[Finding
 
 
 def _follows_from(finding: Finding, cause: Finding) -> bool:
-    if cause.kind in (Kind.REMOVED, Kind.RENAMED) and cause.subject == finding.subject:
-        return finding.kind in (Kind.UNSUPPORTED, Kind.MISMATCH)  # a mismatch here is with its tombstone
+    if (cause.kind in (Kind.REMOVED, Kind.RENAMED) or cause.departed_from) and cause.subject == finding.subject:
+        return finding.kind in (Kind.UNSUPPORTED, Kind.MISMATCH)  # with its tombstone, or its new place
     if cause.kind is Kind.DEPRECATED and cause.subject == finding.subject:
         return finding.kind is Kind.DEPRECATED
     return cause.kind is Kind.SOURCE_GONE and finding.kind is Kind.UNSUPPORTED and set(finding.rows) <= set(cause.rows)

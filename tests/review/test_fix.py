@@ -16,7 +16,7 @@ SOAK, RAMP, BEEP = (
 @pytest.mark.parametrize(
     ("row", "old", "new", "fixed"),
     [
-        ("--soak <t> :: Like `--soak-all`.", "--soak", "--dwell", ["--dwell <t> :: Like `--soak-all`."]),
+        ("--soak <t> :: Unlike --soak-all.", "--soak", "--dwell", ["--dwell <t> :: Unlike --soak-all."]),
         ("--soak :: Try 5m. Default `5m`.", "5m", "9m", ["--soak :: Try 5m. Default `9m`."]),
         (
             "--ramp :: `slow` (default) or `fast`.",

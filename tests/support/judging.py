@@ -1,4 +1,4 @@
-"""Judging without a disk or a network. A source called "help" is help output; the others are pages."""
+"""Judging without a disk or a network. A source called "help" or "help fire" is help output; the others are pages."""
 
 from datetime import date
 from functools import cache
@@ -36,15 +36,16 @@ def case(rows, *nights, tool=None, **fields):
     """Each night is one page's text, or a mapping of source names to texts or to failed readings."""
     nights = [{"a.md": night} if isinstance(night, str) else night for night in nights]
     names = list(dict.fromkeys(name for night in nights for name in night))
-    tool = {"help": [["kiln", "--help"]] * ("help" in names), **(tool or {})}
-    pages = [SITE + name for name in names if name != "help" and SITE + name != tool.get("changelog")]
+    probes = {name: ["kiln", *name.split()[1:], "--help"] for name in names if name.split()[0] == "help"}
+    tool = {"help": list(probes.values()), **(tool or {})}
+    pages = [SITE + name for name in names if name not in probes and SITE + name != tool.get("changelog")]
     sheet = Sheet.model_validate(sheet_of([rows] if isinstance(rows, str) else rows, pages, **fields))
     config = Config.model_validate({"sheets": {"kiln": tool}})
     roles, state, read = sources_of(sheet, config.tool("kiln")), State("kiln"), cache(read_page)
     for night in nights:
         readings = {}
         for name, given in night.items():
-            source = "kiln --help" if name == "help" else SITE + name
+            source = " ".join(probes[name]) if name in probes else SITE + name
             readings[source] = (
                 roles[source],
                 Got(snapshot(name, given)) if isinstance(given, str) else given,

@@ -1,19 +1,22 @@
 """Changelog entries, newer than the sheet, that name a row's subject."""
 
 import re
+from collections.abc import Iterator
+from functools import cached_property
 
 from pipeline.bind.binding import Binding
 from pipeline.bind.case import Case
 from pipeline.bind.subjects import Subject
-from pipeline.judge.drafts import Draft
+from pipeline.judge.drafts import QUOTED, Draft, places
 from pipeline.judge.findings import PendingFindings
 from pipeline.model.finding import Kind
 from pipeline.model.source import Role, Side
 from pipeline.model.urls import source_name
 from pipeline.model.versions import is_older, parse_version
 from pipeline.read.commands import subcommand
+from pipeline.read.facts.stated import removed_by
 from pipeline.read.mentions import mentions
-from pipeline.read.names import Type, is_distinctive
+from pipeline.read.names import Name, Type, is_distinctive
 from pipeline.read.releases import Release, releases_in
 from pipeline.read.statements import Statement
 from pipeline.read.words import squash, stems
@@ -63,6 +66,27 @@ class Changelog:
                 if not named.keys().isdisjoint(each.bindings) and _speaks_of(note, each.draft):
                     each.draft.reasons.append(notice.id(case.known_as))
 
+    def removals(self, row: Binding) -> Iterator[Draft]:
+        """The last word of the changelog on a subject is that it was removed, and yet a source defines it."""
+        for lookup in row.judged if self._document else ():
+            note = self._removals.get(lookup.subject.name)
+            if note and self._document and lookup.now.live and not row.claim.admitted(lookup.subject):
+                later = (other for other in self._notes if is_older(note.version, other.version))
+                if _names(note, lookup.subject, self._case) and not any(
+                    _names(n, lookup.subject, self._case) for n in later
+                ):
+                    where = places(definition.source for definition in lookup.now.live)
+                    message = f"{lookup.title} is defined in {where}, but release {note.version} removed it."
+                    evidence = [*lookup.now.cite(QUOTED), self._document.origin.cite(note.line, note.text)]
+                    yield Draft(Kind.CONFLICT, lookup.title, ("removed",), message, evidence)
+
+    @cached_property
+    def _removals(self) -> dict[Name, Release]:
+        notes = sorted(
+            (note for note in self._notes if note.version in self._versions), key=lambda n: _order(n.version)
+        )
+        return {name: note for note in notes if (name := removed_by(note.text))}
+
 
 def _order(version: str) -> tuple[object, str]:
     return parse_version(version), version
@@ -79,14 +103,8 @@ def _names(note: Release, subject: Subject, case: Case) -> bool:
 
 def _speaks_of(note: Release, draft: Draft) -> bool:
     kind = draft.kind
-    if kind is Kind.CONFLICT:
-        kind = (
-            Kind.DEFAULT
-            if draft.basis[0] == "default"
-            else Kind.CHOICES
-            if draft.basis[0] == "choices"
-            else Kind.REMOVED
-        )
+    if kind is Kind.CONFLICT and draft.basis:
+        kind = Kind(draft.basis[0]) if draft.basis[0] in (Kind.DEFAULT, Kind.CHOICES) else Kind.REMOVED
     if kind in SPEAKS_OF and SPEAKS_OF[kind].search(note.text):
         return True
     sides = [stems(" ".join(e.quote for e in draft.evidence if e.snapshot is side)) for side in Side]

@@ -22,12 +22,9 @@ def left_one_source(claim: Claim, lookup: Lookup, diff: Diff) -> Iterator[Draft]
     if live and rename and _sources_agree(rename, lookup):
         yield renamed(claim, lookup, rename)
         return
-    # Help hides what is deprecated; a page that says so does not disagree.
-    if (
-        not (live and departed)
-        or name.type not in TYPED_AT_A_PROMPT
-        or any(d.is_deprecated for d in lookup.now.definitions)
-    ):
+    # Help may hide a flag once it is deprecated; a page that has begun to say so does not disagree.
+    was, is_now = (any(found.is_deprecated for found in side.definitions) for side in (lookup.then, lookup.now))
+    if not (live and departed) or name.type not in TYPED_AT_A_PROMPT or (is_now and not was):
         return
     from_help = [definition for definition in departed if definition.origin.is_help]
     if rename and rename.now.source in silent:

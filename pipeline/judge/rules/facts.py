@@ -204,4 +204,7 @@ def deprecated(claim: Claim, lookup: Lookup, _: Diff) -> Iterator[Draft]:
 
 def _is_deprecated_outright(definition: Definition) -> bool:
     said = definition.standing.get(Standing.DEPRECATED)
-    return said is not None and said.passage in definition.entries and is_about_itself(said.text)
+    if not said or said.passage not in definition.entries:
+        return False
+    opens_with_another = said.text.startswith("`") and said.first_name not in (None, *definition.names)
+    return is_about_itself(said.text) and not opens_with_another

@@ -26,7 +26,7 @@ def default_differs(claim: Claim, lookup: Lookup, diff: Diff) -> Iterator[Draft]
         return
     stated = [stated for definition in found for stated in definition.plain_defaults if contradict(claimed, stated[0])]
     was_there = any(d.has(claimed) for d in lookup.then.definitions) and not any(d.has(claimed) for d in found)
-    if stated and not (rival_defaults(lookup) or was_there or fact_changes(lookup, diff, Fact.DEFAULT)):
+    if stated and not (was_there or fact_changes(lookup, diff, Fact.DEFAULT)):
         value, where = stated[0][0], places(statement.source for _, statement in stated)
         yield Draft(
             Kind.MISMATCH,
@@ -34,7 +34,7 @@ def default_differs(claim: Claim, lookup: Lookup, diff: Diff) -> Iterator[Draft]
             ("default", value_of(claimed), value_of(value)),
             f"The row gives the default of {lookup.title} as {claimed}, but it is {value} in {where}.",
             [statement.cite_with_head() for _, statement in stated[:QUOTED]],
-            edits=edits.set_default(claim, value),
+            edits=[] if rival_defaults(lookup) else edits.set_default(claim, value),
         )
 
 
@@ -46,7 +46,7 @@ def choices_differ(claim: Claim, lookup: Lookup, diff: Diff) -> Iterator[Draft]:
     if not claimed and not subject.value:
         return
     lists = [definition.closed_list for definition in found if definition.closed_list]
-    if not lists or rival_choices(lookup) or fact_changes(lookup, diff, Fact.CHOICES):
+    if not lists or fact_changes(lookup, diff, Fact.CHOICES):
         return
     choices, offered = lists[0][0], frozenset().union(*(each.lowered for each, _ in lists))
     is_comparable = not claimed.isdisjoint(offered) if claimed else choices.firmness is Firmness.LABELLED
@@ -54,7 +54,8 @@ def choices_differ(claim: Claim, lookup: Lookup, diff: Diff) -> Iterator[Draft]:
     extra = sorted(value for value in given - offered if value and not any(d.has(value) for d in found))
     named = {"", *claimed, *(unquote(literal).lower() for literal in claim.literals)}
     left_out = sorted(offered.intersection(*(each.lowered for each, _ in lists)) - named) if claimed else []
-    if is_comparable and (extra or left_out):
+    is_disputed = bool(rival_choices(lookup))  # then only what no source offers is wrong
+    if is_comparable and (extra or (left_out and not is_disputed)):
         fault = f"gives {listed(extra)} for" if extra else f"leaves {few(left_out, 6)} out of the choices of"
         where = places(statement.source for _, statement in lists)
         yield Draft(
@@ -64,7 +65,7 @@ def choices_differ(claim: Claim, lookup: Lookup, diff: Diff) -> Iterator[Draft]:
             f"The row {fault} {lookup.title}, but the choices are {few(choices.values, 12)} in {where}.",
             [statement.cite_with_head() for _, statement in lists[:QUOTED]],
             weight=bool(extra),
-            edits=edits.set_choices(claim, subject, choices.values) if claimed else [],
+            edits=edits.set_choices(claim, subject, choices.values) if claimed and not is_disputed else [],
         )
 
 

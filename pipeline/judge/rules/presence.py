@@ -4,11 +4,12 @@ from pipeline.bind.claims import Claim
 from pipeline.bind.lookup import Lookup
 from pipeline.diff.compare import Diff
 from pipeline.judge import edits
-from pipeline.judge.drafts import QUOTED, Draft, paired, places
+from pipeline.judge.drafts import QUOTED, Draft, listed, paired, places
 from pipeline.judge.rules.renames import rename_of, renamed
 from pipeline.model.finding import Evidence, Kind
 from pipeline.read.facts.standing import Standing, successor_in
 from pipeline.read.names import Type
+from pipeline.read.statements import Statement
 
 
 def says_so_itself(claim: Claim, lookup: Lookup) -> bool:
@@ -20,10 +21,18 @@ def absence(claim: Claim, lookup: Lookup, diff: Diff, is_whole_row: bool) -> Dra
     subject, old, tombstones = str(lookup.subject), lookup.then.backing, lookup.now.tombstones
     if old and (rename := rename_of(lookup, diff)):
         return renamed(claim, lookup, rename)
+    if not old and not tombstones and lookup.now.elsewhere:
+        return _misplaced(lookup)
     if not old and not tombstones:
         return unsupported(lookup)
     told = [definition.standing[Standing.REMOVED].cite_with_head() for definition in tombstones]
-    if old:
+    if old and not tombstones and (lagging := _lagging(lookup, diff)):
+        moved, lags = (places(s.source for s in side) for side in (old, lagging))
+        message = f"{subject} is gone from {moved}, but {lags} still speaks of it."
+        draft = Draft(Kind.CONFLICT, subject, ("left",), message, paired(_then_and_now(lookup, diff)))
+        draft.evidence += [statement.cite() for statement in lagging[:QUOTED]]
+        draft.departed_from = sorted({statement.source for statement in old})
+    elif old:
         evidence = [*paired(_then_and_now(lookup, diff)), *told]
         draft = Draft(Kind.REMOVED, subject, (), _removal(lookup), evidence, weight=bool(lookup.then.described))
         draft.evidence += [] if told or not lookup.then.live else [m.cite() for m in lookup.now.mentions[:2]]
@@ -34,6 +43,27 @@ def absence(claim: Claim, lookup: Lookup, diff: Diff, is_whole_row: bool) -> Dra
     draft.hint = f"The docs point to {successor}." if successor else None
     draft.edits = edits.drop(claim, lookup.subject, is_whole_row)
     return draft
+
+
+def _lagging(lookup: Lookup, diff: Diff) -> list[Statement]:
+    """After it has left the help: prose that explains it as before, in a source that never defined it."""
+    if not any(definition.origin.is_help for definition in lookup.then.described):
+        return []
+    defined_in = {definition.source for definition in lookup.then.live}
+    prose = (s for s in lookup.now.in_passing if s.source not in defined_in and not s.is_code)
+    return [statement for statement in prose if not diff.changes_in([statement])]
+
+
+def _misplaced(lookup: Lookup) -> Draft:
+    subject, found = lookup.subject, lookup.now.elsewhere
+    if subject.name.type is Type.FLAG:
+        owners = listed(definition.scope for definition in found)
+        message = f"The help of {subject.scope} has no {subject.name.text}; that is a flag of {owners}."
+    else:
+        message = (
+            f"{subject} is set on its own only in an example; {places([found[0].source])} defines {found[0].name.text}."
+        )
+    return Draft(Kind.MISMATCH, str(subject), ("misplaced",), message, [each.cite() for each in found[:QUOTED]])
 
 
 def _then_and_now(lookup: Lookup, diff: Diff) -> list[list[Evidence]]:

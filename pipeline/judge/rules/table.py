@@ -6,7 +6,7 @@ from pipeline.bind.claims import Claim
 from pipeline.bind.lookup import Lookup
 from pipeline.diff.compare import Diff
 from pipeline.judge.drafts import Draft
-from pipeline.judge.rules import conflicts, departures, facts, mismatch
+from pipeline.judge.rules import conflicts, departures, facts, mismatch, quantities, usage
 
 Rule = Callable[[Claim, Lookup, Diff], Iterator[Draft]]
 
@@ -17,6 +17,10 @@ ROW_RULES: tuple[Rule, ...] = (
     mismatch.default_differs,
     mismatch.choices_differ,
     mismatch.alias_differs,
+    quantities.quantity_differs,
+    usage.short_form_differs,
+    usage.value_missing,
+    usage.switch_given_choices,
     facts.default_changed,
     facts.choices_changed,
     facts.aliases_changed,

@@ -32,6 +32,13 @@ REMOVED = any_of(
     rf"{_SUBJECT}(?:is |are )?no longer (?:supported|available|exists?|accepted|recogni[sz]ed)"
     r"(?! (?:on|for|when|with|if)\b)",
 )
+# A release note: "Removed the `--x` flag", but not "Removed `--x` from the examples"
+REMOVES = re.compile(
+    rf"(?:\w+: )?(?:removed?|dropped|retired) (?:support for )?(?:the )?(?:(?:deprecated|legacy|old|obsolete) )?"
+    rf"(`[^`]+`|--?[a-z][\w-]*+|/[a-z][\w-]*+)(?: (?:\w+ )?{_NOUN})?(?=$|[.,;:]| \(| in favou?r| and )",
+    re.IGNORECASE,
+)
+POINTS_BACK = re.compile(rf"(?:It|(?:This|That) {_NOUN}) ")  # to the name in the heading
 # "The old mode was removed": something other than the entry's own subject
 ANOTHER_THING = re.compile(
     rf"\b(?:the|an?|its|that) (?!following)(?:[\w-]+ ){{1,3}}{_NOUN} (?:is|are|will|{_WAS})\b", re.I

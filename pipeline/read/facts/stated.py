@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from pipeline.read.facts.choices import OPENS, Choices, Firmness
 from pipeline.read.facts.defaults import BY_DEFAULT, Default
-from pipeline.read.facts.standing import CUES, Standing, standing_under
+from pipeline.read.facts.standing import CUES, POINTS_BACK, REMOVES, Standing, standing_under
 from pipeline.read.facts.values import unquote
 from pipeline.read.names import Name, Type, is_distinctive, names_in
 from pipeline.read.passages import VALUE, Passage
@@ -52,7 +52,8 @@ def facts_of(passage: Passage, statements: list[Statement], name: Name) -> Facts
         return about is None or about in passage.names or any(about.text.endswith(n.text) for n in passage.names)
 
     for statement in statements:
-        if statement.label == VALUE or (passage.weak and name.text not in statement.text):
+        is_the_answer = statement in statements[1:2] and statement.standing and POINTS_BACK.match(statement.text)
+        if statement.label == VALUE or (passage.weak and name.text not in statement.text and not is_the_answer):
             continue
         # Under --no-color, "colour is on by default" is not the flag's default.
         inverted = NEGATIVE.match(name.text) and BY_DEFAULT.search(statement.text)
@@ -109,6 +110,8 @@ def remarks_in(passage: Passage, statements: list[Statement]) -> Iterator[tuple[
             continue
         if (said := statement.standing) and (name := statement.about(said.span[1], said.span[0] - NEARBY)):
             yield name, statement, Facts(standing={said.standing: statement})
+        elif name := removed_by(statement.text):
+            yield name, statement, Facts(standing={Standing.REMOVED: statement})
         if default := statement.default:
             name = statement.about(default.at, default.span[0] - NEARBY)
             if not name and not passage.names and BY_DEFAULT.search(statement.text):
@@ -122,6 +125,11 @@ def remarks_in(passage: Passage, statements: list[Statement]) -> Iterator[tuple[
             and (name := statement.about(choices.at, choices.spans[0][0] - NEARBY))
         ):
             yield name, statement, Facts(choices=(choices, statement))
+
+
+def removed_by(note: str) -> Name | None:
+    found = REMOVES.match(note)
+    return next(filter(is_distinctive, names_in(found[1].strip("`"))), None) if found else None
 
 
 def _only_name(statements: list[Statement]) -> Name | None:
