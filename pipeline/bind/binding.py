@@ -8,11 +8,12 @@ from pipeline.bind.case import Case
 from pipeline.bind.claims import Claim
 from pipeline.bind.lookup import Lookup, Matches, look_up, with_context
 from pipeline.bind.memory import Recalled
-from pipeline.bind.scopes import resolve
+from pipeline.bind.scopes import as_far_as_known, resolve
 from pipeline.bind.sources import Sources, cited, compare
-from pipeline.bind.subjects import Subject, names_in_prose, subjects_of
+from pipeline.bind.subjects import Subject, is_surely_ours, names_in_prose, subjects_of
 from pipeline.model.config import Pin
 from pipeline.model.review import row_digest
+from pipeline.model.sheet import Sentence
 from pipeline.model.source import Role
 from pipeline.read.names import Name, Type
 from pipeline.read.statements import Statement
@@ -123,6 +124,22 @@ def bind(claim: Claim, section: str | None, sources: Sources, pin: Pin | None = 
     return Binding(claim, section, sources, lookups, pin)
 
 
+def _bind_sentence(claim: Claim, section: str, sources: Sources) -> Binding:
+    """A guide also names files, variables and settings that are not the tool's. Those count if a source has them."""
+    programs = sources.program.names
+    for name in claim.cmd.split(Sentence.JOINT):
+        found = subjects_of(name if f"`{name}`" in claim.desc else as_far_as_known(name, sources), programs)
+        claim.subjects += [each._replace(is_bare=False) for each in found if each.name.text not in programs]
+    row = bind(claim, section, sources)
+    row.lookups = [
+        lookup
+        for lookup in {lookup.subject: lookup for lookup in row.lookups}.values()
+        if lookup.then.backing or lookup.now.backing or is_surely_ours(lookup.subject.name, programs)
+    ]
+    claim.subjects = [lookup.subject for lookup in row.lookups]
+    return row
+
+
 class Binder:
     """Binds one sheet. Rows with the same past and the same pages share their sources, and so one diff."""
 
@@ -157,7 +174,9 @@ class Binder:
             sources = self._sources_for(section.id, then)
             if only is None or row.cmd in only:
                 titles = f" {section.title or ''} {section.groups[place.group].title or ''} ".replace("`", "").lower()
-                binding = self._bind(Claim(row.cmd, row.desc, [], place, titles), section.id, sources)
+                binding = self._bind(
+                    Claim(row.cmd, row.desc, [], place, titles, isinstance(row, Sentence)), section.id, sources
+                )
             else:
                 binding = Binding(Claim(row.cmd, row.desc, [], place), section.id, sources, [])
             binding.then = then
@@ -165,6 +184,8 @@ class Binder:
 
     def _bind(self, claim: Claim, section: str, sources: Sources) -> Binding:
         pin = self._pins.get((section, claim.cmd)) or self._pins.get((None, claim.cmd))
+        if claim.is_prose and not pin:
+            return _bind_sentence(claim, section, sources)
         claim.subjects = (
             [Subject(Name(Type.CONCEPT, claim.cmd))] if pin else subjects_of(claim.cmd, self._case.program.names)
         )
@@ -174,7 +195,9 @@ class Binder:
         """A row that was edited by hand, in the words that it had."""
         assert row.then and row.section
         was = self._bind(
-            Claim(row.then.row.cmd, row.then.row.desc, [], row.claim.place, row.claim.titles), row.section, row.sources
+            Claim(row.then.row.cmd, row.then.row.desc, [], row.claim.place, row.claim.titles, row.claim.is_prose),
+            row.section,
+            row.sources,
         )
         was.then = row.then
         return was

@@ -29,6 +29,7 @@ class Claim:
     subjects: list[Subject]
     place: Place | None = None
     titles: str = ""  # of its section and group
+    is_prose: bool = False  # a sentence of a guide; `cmd` is the names in it
     _facts: dict[Subject, Facts] = field(default_factory=dict)
 
     @cached_property
@@ -38,6 +39,8 @@ class Claim:
     @cached_property
     def stems(self) -> frozenset[str]:
         """The words of its description, with a concept's title and the values that it passes."""
+        if self.is_prose:
+            return stems(self.prose) - stems(" ".join(map(str, self.subjects)))
         names = (f"{s.scope} {s.name.text}" for s in self.subjects if s.name.type is not Type.CONCEPT)
         passed = stems(NOT_MEANT.sub(" ", self.cmd)) - stems(" ".join(names))
         return stems(self.prose) | {stem for stem in passed if not stem.startswith("-")}

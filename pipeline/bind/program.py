@@ -50,6 +50,8 @@ def probed_commands(tool: Tool) -> dict[str, str]:
 
 def programs_in(sheet: Sheet) -> list[str]:
     """The words with which the sheet's command lines start, commonest first."""
+    if sheet.origin.programs:
+        return list(sheet.origin.programs)
     lines = [TOKEN.findall(PROMPT.sub("", row.cmd.strip("` "))) for _, _, row in sheet.rows()]
     starts = Counter(line[0] for line in lines if len(line) > 1 and WORD.fullmatch(line[0]) and line[1] not in "=:|/·→")
     flagged = {line[0] for line in lines if any(FLAG.match(word) for word in line[1:])}

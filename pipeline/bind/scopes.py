@@ -31,6 +31,16 @@ def resolve(subject: Subject, titles: str, sources: Sources) -> list[Subject]:
     ]
 
 
+def as_far_as_known(words: str, sources: Sources) -> str:
+    """Of "tool update updates", the command that the sources define."""
+    while " " in words and Name(Type.COMMAND, words) not in sources.commands:
+        parent, _, last = words.rpartition(" ")
+        if last in sources.commands.get(Name(Type.COMMAND, parent), ()):
+            break
+        words = parent
+    return words
+
+
 def _everywhere(name: Name, sources: Sources) -> list[Definition]:
     documents = dict.fromkeys((*sources.then, *sources.now))
     return [definition for document in documents for definition in document.definitions(name) if definition.entries]

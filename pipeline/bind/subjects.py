@@ -23,6 +23,8 @@ VALUE = re.compile(r"[a-z0-9][a-z0-9_.-]*")
 ATTACHED_NUMBER = re.compile(r"^(-[A-Za-z])(?=\d+$)")  # -j4
 ASSIGNMENT = re.compile(r"[^\s:=]+ ?[:=] ?(.+)")  # "theme": "dark"
 VARIABLE_SET = re.compile(r"[A-Z][A-Z\d_]*=")  # DEBUG=1
+SPELLINGS = re.compile(r"\{\{\[([^\[\]{}]+)\]\}\}")
+BRACED = re.compile(r"\{\{(.{1,200}?)\}\}(?!\})")
 INLINE_CODE_TAG = re.compile(r"</?(?:kbd|code)>")
 LINK = re.compile(r"\[([^\[\]]+)\]\((?:https?://|#|/)[^()\s]*\)")
 
@@ -46,6 +48,7 @@ def plain(markup: str) -> str:
 
 def subjects_of(cmd: str, programs: Sequence[str]) -> list[Subject]:
     text = PROMPT.sub("", tidy(INLINE_CODE_TAG.sub("", cmd).replace("`", "") or cmd))
+    text = _spelled_out(text) if "{{" in text and not text.startswith(("{{", "${{")) else text
     text = ARROW.split(text)[-1]  # that the old name is absent is no fault
     pieces = list(_pieces(TOKEN.findall(respell_chords(text) if not text.startswith("-") else text)))
     pieces = [part for piece in pieces for part in _without_runner(piece, programs)]
@@ -65,6 +68,20 @@ def names_in_prose(markup: str, programs: Sequence[str]) -> list[Subject]:
     """The subjects that a lede or a note names beyond doubt."""
     found = (subject for literal in CODE_SPAN.findall(plain(markup)) for subject in subjects_of(literal, programs))
     return list(dict.fromkeys(s for s in found if s.name.type is not Type.CONCEPT and is_distinctive(s.name)))
+
+
+def is_surely_ours(name: Name, programs: Sequence[str]) -> bool:
+    if name.type is Type.VARIABLE:
+        return name.text.lower().startswith(tuple(f"{program}_" for program in programs))
+    return name.type in (Type.FLAG, Type.COMMAND, Type.SLASH, Type.KEY)
+
+
+def _spelled_out(cmd: str) -> str:
+    """`{{[-o|--out]}} {{file}}` is `-o --out <file>`, and of `{{[i|install]}}` the full word stands."""
+    cmd = SPELLINGS.sub(
+        lambda found: found[1].replace("|", " ") if found[1][0] == "-" else found[1].split("|")[-1], cmd
+    )
+    return BRACED.sub(lambda found: f"<{re.sub('[<>|]', ' ', found[1])}>", cmd)
 
 
 def _pieces(tokens: list[str]) -> Iterator[list[str]]:

@@ -42,6 +42,8 @@ def sign_off(desk: Desk, allow_unreadable: bool = False) -> bool:
         present("\n".join(f"  {terminal.finding_line(notice)}" for notice in done.retired))
     for source in done.left_alone:
         say(one_line(f"The baseline of {source} stays as it was."))
+    if not desk.file.form.keeps_date:
+        say(one_line(f"{desk.file.label} keeps no date, so the date is kept in snapshots/{sheet_id}."))
     say(
         one_line(
             f"Verified {sheet_id}: lastVerified is {done.day}" + (f", version {done.version}." if done.version else ".")

@@ -19,13 +19,13 @@ class Schema(StrEnum):
 
 def init(
     context: typer.Context,
-    sheet: Annotated[Path | None, typer.Argument(metavar="[SHEET]", help="An existing sheet's JSON file.")] = None,
+    sheet: Annotated[
+        Path | None, typer.Argument(metavar="[SHEET]", help="An existing sheet: Markdown, text or JSON.")
+    ] = None,
     program: Annotated[
         str | None, typer.Option(metavar="NAME", help="The CLI. Only its --help and --version are run.")
     ] = None,
-    docs: Annotated[
-        list[str] | None, typer.Option(metavar="URL", help="A docs page to draft rows from; repeatable.")
-    ] = None,
+    docs: Annotated[list[str] | None, typer.Option(metavar="URL", help="A page of its docs; repeatable.")] = None,
     config: ConfigOption = None,
 ) -> None:
     """Start a workspace, from a sheet or from a program and its docs. Overwrites nothing.

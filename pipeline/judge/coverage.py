@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pipeline.bind.binding import Binder
 from pipeline.bind.case import Case
 from pipeline.judge.notices.new import EVERY_TOOL_HAS, covered_names, worth_a_row
+from pipeline.model.sheet import Origin
 
 
 @dataclass
@@ -13,6 +14,7 @@ class Coverage:
     idle_sources: list[str]
     mentioned_only: list[str]
     idle_pins: list[str]
+    origin: Origin
 
 
 def coverage_of(case: Case) -> Coverage:
@@ -37,4 +39,5 @@ def coverage_of(case: Case) -> Coverage:
             if not row.pin and row.is_backed and not all(lookup.now.live for lookup in row.lookups)
         ],
         idle_pins=[pin.cmd for pin in case.tool.pins if all(row.pin is not pin for row in rows)],
+        origin=case.sheet.origin,
     )

@@ -18,7 +18,7 @@ from pipeline.read.names import Type, is_distinctive
 def rewrite(claim: Claim, summary: str, cmd: str | None = None, desc: str | None = None) -> list[Edit]:
     changed = {"cmd": (claim.cmd, cmd), "desc": (claim.desc, desc)}
     return [
-        Edit(action="set", path=[*claim.place.path, key], value=new, summary=summary)
+        Edit.of_row(claim.place, key, new, summary)
         for key, (old, new) in changed.items()
         if claim.place and new is not None and new != old
     ]
@@ -42,10 +42,10 @@ def rename(claim: Claim, subject: Subject, new: str) -> list[Edit]:
 
 def drop(claim: Claim, subject: Subject, everything_is_gone: bool) -> list[Edit]:
     """Drop the row; or, from `a | b`, the name that is gone."""
-    if not claim.place:
+    if not claim.place or claim.is_prose:
         return []
     if everything_is_gone:
-        return [Edit(action="drop", path=claim.place.path, summary="Drop the row.")]
+        return [Edit.dropping(claim.place)]
     pieces = re.split(r"( [|/·] |, )", claim.cmd)
     for at in range(0, len(pieces), 2):
         if len(pieces) > 1 and pieces[at].partition(" ")[0].strip('"`') == subject.name.text:
@@ -114,7 +114,6 @@ def repoint(sheet: Sheet, old: str, new: str) -> list[Edit]:
     for s, section in enumerate(sheet.sections):
         for number, url in enumerate(section.sources):
             if source_name(url) == old and not secrets_in(url) and MASK not in new:  # else a token is lost
-                path: list[str | int] = ["sections", s, "sources", number]
                 value = new + "".join(url.partition("#")[1:])
-                edits.append(Edit(action="set", path=path, value=value, summary=f"Cite {new} instead."))
+                edits.append(Edit.citing(s, value, f"Cite {new} instead.", instead_of=number))
     return edits

@@ -81,10 +81,13 @@ def row_refs(sheet: Sheet) -> list[RowRef]:
     """A row's id comes from its text. The second of two that are alike has that of the first in it too."""
     refs: list[RowRef] = []
     taken: set[str] = set()
+    lines = dict(enumerate(sheet.origin.lines))
     for number, (_, section, row) in enumerate(sheet.rows()):
         row_id = row_digest(row.cmd, row.desc)
         while row_id in taken:
             row_id = digest(row_id)
         taken.add(row_id)
-        refs.append(RowRef(id=row_id, section=section.id, cmd=row.cmd, desc=row.desc, number=number))
+        refs.append(
+            RowRef(id=row_id, section=section.id, cmd=row.cmd, desc=row.desc, number=number, line=lines.get(number))
+        )
     return refs

@@ -29,12 +29,7 @@ def follow_leads(draft: Draft, bindings: list[Binding], case: Case) -> None:
         return
     numbers = sorted({binding.claim.place.section for binding in bindings if binding.claim.place})
     draft.edits = [
-        Edit(
-            action="append",
-            path=["sections", n, "sources"],
-            value=page,
-            summary=f'Add {page} to the sources of "{sheet.sections[n].id}".',
-        )
+        Edit.citing(n, page, f'Add {page} to the sources of "{sheet.sections[n].id}".')
         for n in numbers
         if page not in sheet.sections[n].source_names
     ]

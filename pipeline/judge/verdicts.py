@@ -10,7 +10,7 @@ from pipeline.bind.lookup import Lookup
 from pipeline.judge.drafts import QUOTED
 from pipeline.judge.findings import row_refs
 from pipeline.judge.rules import presence
-from pipeline.model.finding import Evidence, Finding, Verdict
+from pipeline.model.finding import Evidence, Finding, RowRef, Verdict
 from pipeline.model.report import RowReport, SheetReport, SourceReport, Versions
 from pipeline.model.source import Role
 
@@ -27,13 +27,14 @@ def report_of(
     return SheetReport(
         id=sheet.id,
         name=sheet.name or sheet.id,
+        file=sheet.origin.file,
         last_verified=sheet.last_verified,
         age_days=(case.today - sheet.last_verified).days if sheet.last_verified else None,
         versions=Versions(sheet=sheet.version, installed=case.installed, changelog=newest),
         sources=[_source_report(case, source) for source in listed if not source.role.is_aid],
         aids=[_source_report(case, source) for source in listed if source.role.is_aid],
         rows=[
-            _row_report(row, ref.id, day, by_row[ref.number])
+            _row_report(row, ref, day, by_row[ref.number])
             for row, ref, day in zip(rows, row_refs(sheet), confirmed, strict=True)
         ],
         findings=findings,
@@ -53,10 +54,11 @@ def _source_report(case: Case, source: Source) -> SourceReport:
     )
 
 
-def _row_report(row: Binding, row_id: str, confirmed: date | None, findings: list[Finding]) -> RowReport:
+def _row_report(row: Binding, ref: RowRef, confirmed: date | None, findings: list[Finding]) -> RowReport:
     backing = [_backing(row.claim, lookup) for lookup in row.lookups]
     return RowReport(
-        id=row_id,
+        id=ref.id,
+        line=ref.line,
         confirmed=confirmed,
         section=row.section or "",
         cmd=row.claim.cmd,

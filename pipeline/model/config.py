@@ -1,5 +1,6 @@
 """config.yaml: the only place that says what is run."""
 
+import re
 from datetime import datetime
 from typing import Annotated, Self
 from zoneinfo import ZoneInfo
@@ -7,7 +8,7 @@ from zoneinfo import ZoneInfo
 from cronsim import CronSim, CronSimError
 from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag, field_validator, model_validator
 
-from pipeline.model.sheet import Url
+from pipeline.model.sheet import SHEET_ID, Url
 
 Argv = Annotated[list[str], Field(min_length=1)]
 CRON_SHORTHANDS = {
@@ -64,6 +65,8 @@ class Pin(_Closed):
 class Tool(_Closed):
     """What is known of one sheet's CLI."""
 
+    file: str | None = Field(default=None, description="The sheet: JSON, Markdown or text. By default, one in data/.")
+    sources: list[Url] = Field(default=[], description="Pages that back every section of that file.")
     version: Argv | None = Field(default=None, description="The command that prints the version.")
     help: list[HelpSource] = Field(default=[], description="Commands that print help, or captured files.")
     env: dict[str, str] = Field(default={}, description="Variables for those commands; ${VAR} is expanded.")
@@ -105,6 +108,16 @@ class Config(_Closed):
         except CronSimError as error:
             raise ValueError(f"is no cron schedule: {str(error).lower()}") from error
         return " ".join(fields)
+
+    @field_validator("sheets")
+    @classmethod
+    def _ids_name_folders(cls, sheets: dict[str, Tool]) -> dict[str, Tool]:
+        for key, tool in sheets.items():
+            if tool.file and (not re.fullmatch(SHEET_ID, key) or key.lower().endswith(".json")):
+                raise ValueError(f'has "{key}", which cannot name a folder in snapshots/; use letters, digits and "-"')
+            if tool.sources and not tool.file:
+                raise ValueError(f'has `sources` for "{key}", which needs `file` beside it')
+        return sheets
 
     @field_validator("timezone")
     @classmethod

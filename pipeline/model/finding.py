@@ -2,10 +2,12 @@
 
 from datetime import date
 from enum import StrEnum
-from typing import Literal
+from itertools import pairwise
+from typing import Literal, Self
 
 from pydantic import BaseModel, Field
 
+from pipeline.model.sheet import Place
 from pipeline.model.source import Side
 
 
@@ -94,15 +96,52 @@ class RowRef(BaseModel, frozen=True):
     cmd: str
     desc: str
     number: int = Field(description="Its index in the report's `rows`.")
+    line: int | None = Field(default=None, description="Where its cmd or sentence stands in the sheet's file.")
 
 
 class Edit(BaseModel, frozen=True):
-    """One mechanical change to a sheet's JSON."""
+    """One mechanical change to a sheet. Its path leads through sections, groups and rows, whatever the format."""
 
     action: Literal["set", "drop", "append"]
     path: list[str | int]
     value: str | dict[str, str] | None = None
-    summary: str
+    summary: str = ""
+
+    @classmethod
+    def of_row(cls, place: Place, field: str, value: str, summary: str = "") -> Self:
+        return cls(action="set", path=[*place.path, field], value=value, summary=summary)
+
+    @classmethod
+    def dropping(cls, place: Place) -> Self:
+        return cls(action="drop", path=place.path, summary="Drop the row.")
+
+    @classmethod
+    def adding(cls, beside: Place, cmd: str, desc: str, summary: str) -> Self:
+        return cls(action="append", path=beside.path[:-1], value={"cmd": cmd, "desc": desc}, summary=summary)
+
+    @classmethod
+    def citing(cls, section: int, url: str, summary: str, instead_of: int | None = None) -> Self:
+        path: list[str | int] = ["sections", section, "sources", *([] if instead_of is None else [instead_of])]
+        return cls(action="append" if instead_of is None else "set", path=path, value=url, summary=summary)
+
+    @property
+    def section(self) -> int:
+        return int(self.path[1])
+
+    @property
+    def row(self) -> int | None:
+        return self._after("rows")
+
+    @property
+    def source(self) -> int | None:
+        return self._after("sources")
+
+    @property
+    def field(self) -> str:
+        return str(self.path[-1])
+
+    def _after(self, key: str) -> int | None:
+        return next((int(number) for step, number in pairwise(self.path) if step == key), None)
 
 
 class Decision(BaseModel, frozen=True):

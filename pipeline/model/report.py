@@ -7,7 +7,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from pipeline.model.finding import Evidence, Finding, Kind, Verdict
+from pipeline.model.finding import Evidence, Finding, Kind, RowRef, Verdict
 from pipeline.model.source import Role, Status
 
 
@@ -30,6 +30,7 @@ class SourceReport(BaseModel):
 
 
 class RowReport(BaseModel):
+    line: int | None = Field(default=None, description="Where its cmd or sentence stands in the sheet's file.")
     id: str = Field(description="From its text, so it stays when the row is moved.")
     section: str
     cmd: str
@@ -50,6 +51,7 @@ class Versions(BaseModel):
 class SheetReport(BaseModel):
     id: str
     name: str
+    file: str = ""
     last_verified: date | None
     age_days: int | None
     versions: Versions
@@ -76,6 +78,9 @@ class SheetReport(BaseModel):
     @property
     def accepted(self) -> list[Finding]:
         return [finding for finding in self.findings if finding.state == "accepted"]
+
+    def place_of(self, row: RowRef) -> str:
+        return f"{self.file}:{row.line}"
 
     def reasons_for(self, finding: Finding) -> list[Finding]:
         return [other for other in self.findings if other.id in finding.reasons] if finding.reasons else []

@@ -1,10 +1,20 @@
 """A cheat sheet. Fields that docfresh does not know are allowed, and never touched."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from datetime import date
-from typing import Annotated, NamedTuple, Self
+from typing import Annotated, ClassVar, NamedTuple, Self
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PrivateAttr,
+    field_validator,
+    model_validator,
+)
 
 from pipeline.model.urls import check_url, source_name
 
@@ -21,6 +31,12 @@ class Row(_Open):
     desc: Annotated[str, BeforeValidator(lambda text: "" if text is None else text)] = Field(
         default="", max_length=20_000, description="What it does; names go in `backticks`."
     )
+
+
+class Sentence(Row):
+    """A row in running text: `desc` is the sentence, and `cmd` the names in it."""
+
+    JOINT: ClassVar[str] = " · "
 
 
 class Group(_Open):
@@ -52,6 +68,16 @@ class Place(NamedTuple):
         return ["sections", self.section, "groups", self.group, "rows", self.row]
 
 
+class Origin(NamedTuple):
+    """What the file tells beside the rows."""
+
+    file: str = ""
+    lines: Sequence[int] = ()  # of each row
+    programs: Sequence[str] = ()
+    watched: Sequence[int] = ()  # lines of a Markdown or text file
+    unwatched: Sequence[int] = ()
+
+
 class Sheet(_Open):
     id: str = Field(pattern=SHEET_ID, description="Names the sheet in config.yaml and snapshots/.")
     name: str | None = None
@@ -59,6 +85,15 @@ class Sheet(_Open):
     last_verified: date | None = Field(default=None, alias="lastVerified")
     stale: bool | None = None
     sections: list[Section]
+    _origin: Origin = PrivateAttr(default=Origin())
+
+    @property
+    def origin(self) -> Origin:
+        return self._origin
+
+    def found_in(self, origin: Origin) -> Self:
+        self._origin = origin
+        return self
 
     @field_validator("id")
     @classmethod
@@ -103,3 +138,7 @@ class Sheet(_Open):
             for g, group in enumerate(section.groups):
                 for r, row in enumerate(group.rows):
                     yield Place(s, g, r), section, row
+
+
+def slug(text: str) -> str:
+    return "-".join(re.findall("[a-z0-9]+", text.lower()))[:60].strip("-") or "sheet"

@@ -13,13 +13,12 @@ from pipeline.model.source import sources_of
 from pipeline.nightly.publish import publish
 from pipeline.nightly.settle import Job
 from pipeline.nightly.workers import Settler, settler
+from pipeline.sheets.file import SheetFile
 from pipeline.snapshots.cache import Cache, Run, Whereabouts, open_cache
 from pipeline.snapshots.lock import locked
 from pipeline.snapshots.state import State
 from pipeline.snapshots.store import Store
-from pipeline.workspace import jsontext
 from pipeline.workspace.folder import Workspace
-from pipeline.workspace.sheet_file import SheetFile
 
 
 @dataclass(frozen=True)
@@ -106,8 +105,8 @@ class _Night:
         flagged = sheet.counts[Verdict.STALE] or sheet.counts[Verdict.CONTRADICTED]
         stale = bool(flagged) or any(finding.kind is Kind.OVERDUE for finding in sheet.findings)
         try:
-            if stale != bool(file.sheet.stale):
-                file.save(jsontext.set_value(file.text, ["stale"], stale))
+            if (text := file.form.marked_stale(stale)) != file.text:
+                file.save(text)
         except DocfreshError as error:
             self.errors.append(str(error))
 

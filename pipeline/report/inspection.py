@@ -1,5 +1,8 @@
 """`explain` and `coverage`: how rows were bound, for a terminal."""
 
+from collections.abc import Sequence
+from itertools import groupby
+
 from pipeline.bind.binding import Binding
 from pipeline.bind.claims import Claim
 from pipeline.bind.lookup import Lookup, Matches
@@ -102,4 +105,13 @@ def coverage(found: Coverage) -> str:
         ("Pins that match no row", found.idle_pins),
     ):
         lines += ["", paint(f"{title}: {len(items)}", BOLD), *(f"  {one_line(item)}" for item in items)]
+    for title, numbers in (("watched", found.origin.watched), ("not watched", found.origin.unwatched)):
+        heading = paint(one_line(f"Lines of {found.origin.file} that are {title}: {len(numbers)}"), BOLD)
+        lines += ["", heading, f"  {_runs(numbers)}"] if found.origin.watched else []
     return "\n".join(lines)
+
+
+def _runs(numbers: Sequence[int]) -> str:
+    """ "3, 7-9"."""
+    runs = ([number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]))
+    return ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)

@@ -86,7 +86,10 @@ def _finding(finding: Finding, sheet: SheetReport) -> str:
         f"\n### {finding.kind}: {code(finding.subject[:200])}{' (new)' if finding.new else ''}\n",
         f"**{prose(finding.message)}**\n",
     ]
-    lines += [f"- Row {code(row.cmd)} in {code(row.section)}: {prose(row.desc[:500])}" for row in finding.rows[:10]]
+    lines += [
+        f"- Row {code(row.cmd)} in {code(row.section)}, {code(sheet.place_of(row))}: {prose(row.desc[:500])}"
+        for row in finding.rows[:10]
+    ]
     lines += [f"- ... and {count(len(finding.rows) - 10, 'more row')}."] if len(finding.rows) > 10 else []
     changes = comparisons(finding)
     lines += [line for columns in changes[:MOST_CHANGES] for column in columns for line in _column(column)]

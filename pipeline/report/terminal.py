@@ -70,7 +70,7 @@ def finding_in_full(finding: Finding, sheet: SheetReport, today: date, with_comm
     lines = [finding_line(finding), paint(f"{sheet.id}, {state}", DIM), ""]
     for row in finding.rows:
         lines += [
-            f"Row [{one_line(row.section)}] {paint(one_line(row.cmd), BOLD)}",
+            f"Row [{one_line(row.section)}] {paint(one_line(row.cmd), BOLD)}  {one_line(sheet.place_of(row))}",
             f"    {one_line(row.desc)}",
         ]
         for evidence in sheet.rows[row.number].evidence[:1] if finding.kind is Kind.UNCONFIRMED else ():

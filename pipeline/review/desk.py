@@ -13,13 +13,13 @@ from pipeline.errors import DocfreshError
 from pipeline.judge.sheet import judge
 from pipeline.model.finding import Finding, Kind
 from pipeline.model.report import SheetReport
+from pipeline.sheets.file import SheetFile
 from pipeline.snapshots.cache import Cache, Run, Whereabouts, open_cache
 from pipeline.snapshots.cases import Cases
 from pipeline.snapshots.lock import locked
 from pipeline.snapshots.state import State
 from pipeline.snapshots.store import Store
 from pipeline.workspace.folder import Workspace
-from pipeline.workspace.sheet_file import SheetFile
 
 SHORTEST_ID = 4
 

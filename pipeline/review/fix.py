@@ -6,27 +6,15 @@ from difflib import SequenceMatcher, unified_diff
 from itertools import zip_longest
 
 from pipeline.bind.memory import Recalled
-from pipeline.model.finding import Edit, Finding, Kind, RowRef
+from pipeline.model.finding import Finding, Kind, RowRef
 from pipeline.model.review import Action
 from pipeline.model.source import Status
 from pipeline.model.urls import secrets_in, source_name
 from pipeline.review.confirm import settle
 from pipeline.review.desk import Desk
 from pipeline.snapshots.state import replace_source
-from pipeline.workspace import jsontext
 
 QUOTED_URL = re.compile(r'(?<=")https?://[^"\s]+')
-
-
-def apply(text: str, edits: list[Edit]) -> str:
-    """Rows are dropped last, and from the end, so that every path still leads where it did."""
-    for edit in edits:
-        if edit.action != "drop":
-            change = jsontext.set_value if edit.action == "set" else jsontext.append
-            text = change(text, edit.path, edit.value)
-    for path in sorted((edit.path for edit in edits if edit.action == "drop"), reverse=True):
-        text = jsontext.drop(text, path)
-    return text
 
 
 def fix(desk: Desk, finding: Finding, dry_run: bool = False) -> None:
@@ -35,7 +23,11 @@ def fix(desk: Desk, finding: Finding, dry_run: bool = False) -> None:
     if finding.kind is Kind.SOURCE_MOVED and kept and kept.status is Status.MOVED and kept.moved_to:
         replace_source(desk.state, finding.subject, kept.moved_to)
     rewrite(
-        desk, apply(desk.file.text, finding.edits), Action.FIX, [] if finding.kind.is_notice else finding.rows, dry_run
+        desk,
+        desk.file.form.with_edits(finding.edits),
+        Action.FIX,
+        [] if finding.kind.is_notice else finding.rows,
+        dry_run,
     )
 
 

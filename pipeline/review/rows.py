@@ -5,8 +5,7 @@ import re
 from pipeline.errors import DocfreshError
 from pipeline.model.finding import Edit, Finding, RowRef
 from pipeline.report.phrases import one_line, when
-from pipeline.review import fix
-from pipeline.workspace.sheet_file import SheetFile
+from pipeline.sheets.file import SheetFile
 
 FIELD = re.compile(r"(cmd|desc):[ \t]*(.*)")
 
@@ -35,9 +34,9 @@ def apply(file: SheetFile, rows: list[RowRef], edited: str) -> str:
     places = [place for place, _, _ in file.sheet.rows()]
     edits = []
     for row, (_, cmd), (_, desc) in zip(rows, fields[::2], fields[1::2], strict=True):
-        path = places[row.number].path
+        place = places[row.number]
         if not cmd:
-            edits.append(Edit(action="drop", path=path, summary=""))
+            edits.append(Edit.dropping(place))
         for key, old, new in (("cmd", row.cmd, cmd), ("desc", row.desc, desc)) if cmd else ():
-            edits += [Edit(action="set", path=[*path, key], value=new, summary="")] if new != one_line(old) else []
-    return fix.apply(file.text, edits)
+            edits += [Edit.of_row(place, key, new)] if new != one_line(old) else []
+    return file.form.with_edits(edits)

@@ -13,7 +13,6 @@ from pipeline.review.confirm import with_review, with_what_follows
 from pipeline.review.desk import Desk
 from pipeline.snapshots.remember import grouped, with_readings_of_now
 from pipeline.snapshots.state import Kept, State
-from pipeline.workspace import jsontext
 
 
 @dataclass
@@ -51,14 +50,10 @@ def verify(desk: Desk) -> Verified:
     """Call it only when there are no obstacles."""
     run, report, file = desk.last_run, desk.report, desk.file
     assert run and desk.only is None
-    installed, version = report.versions.installed, file.sheet.version
+    installed, version = report.versions.installed, report.versions.sheet
     if installed and (version is None or is_older(version, installed)):
         version = installed
-    text = jsontext.set_value(file.text, ["lastVerified"], run.day.isoformat())
-    if version != file.sheet.version:
-        text = jsontext.set_value(text, ["version"], version)
-    if file.sheet.stale is not None:
-        text = jsontext.set_value(text, ["stale"], False)
+    text = file.form.as_verified(run.day, version)
     left_alone = [source.source for source in report.sources if source.outdated or source.status is Status.UNREADABLE]
     state = _reviewed(
         desk,

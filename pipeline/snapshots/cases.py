@@ -9,6 +9,7 @@ from pipeline.bind.memory import Memory
 from pipeline.bind.program import probed_commands, program_of
 from pipeline.diff.compare import Diffs
 from pipeline.model.config import Config
+from pipeline.model.review import Action
 from pipeline.model.sheet import Sheet
 from pipeline.model.source import Format, Role, Side, Snapshot, Status, Unreadable, sources_of
 from pipeline.read.document import Document
@@ -27,7 +28,7 @@ class Cases:
 
     def of(self, sheet: Sheet, state: State, today: date, failures: Mapping[str, Unreadable] | None = None) -> Case:
         """`failures` are tonight's, whose reasons may be newer than the stored ones."""
-        tool = self._config.tool(sheet.id)
+        tool, sheet = self._config.tool(sheet.id), _dated(sheet, state)
         roles = sources_of(sheet, tool)
         helps = {name: kept.latest for name, kept in state.sources.items() if kept.role is Role.HELP and kept.latest}
         program = program_of(sheet, tool, {name: self._read(snapshot) for name, snapshot in helps.items()})
@@ -81,3 +82,11 @@ class Cases:
             max_age_days=self._config.max_age_days,
             first_seen=state.first_seen,
         )
+
+
+def _dated(sheet: Sheet, state: State) -> Sheet:
+    """A file that keeps no date has that of its last review."""
+    last = next((review for review in reversed(state.reviews) if review.action is Action.VERIFY), None)
+    if sheet.last_verified or not last:
+        return sheet
+    return sheet.model_copy(update={"last_verified": last.date, "version": sheet.version or last.version})

@@ -21,6 +21,9 @@ class Entry:
     is_named: bool  # by the user. A name that was only found in a sheet is data, and is never switched on.
     has_version: bool = True
     subcommands: list[str] = field(default_factory=list)
+    file: str = ""
+    sources: list[str] = field(default_factory=list)
+    links: list[str] = field(default_factory=list)  # that might be sources too
 
 
 def flow(words: list[str]) -> str:
@@ -29,7 +32,12 @@ def flow(words: list[str]) -> str:
 
 def entry_text(entry: Entry) -> str:
     off = "" if entry.is_named else "# "
-    lines = [] if entry.is_named else ["# To check the rows against the CLI's own help too, uncomment these:"]
+    lines = [f"file: {flow([entry.file])[1:-1]}"] if entry.file else []
+    if entry.file:
+        lines.append("sources:" if entry.sources else "# sources:  # pages that back the sheet")
+        lines += [f"  - {json.dumps(url)}" for url in entry.sources]
+        lines += [f"  # - {json.dumps(url)}" for url in entry.links]
+    lines += [] if entry.is_named else ["# To check the rows against the CLI's own help too, uncomment these:"]
     lines.append(f"{off if entry.has_version else '# '}version: {flow([entry.program, '--version'])}")
     lines += [f"{off}help:", f"{off}  - {flow([entry.program, '--help'])}"]
     if entry.subcommands:
@@ -44,4 +52,4 @@ def entry_text(entry: Entry) -> str:
 
 def config_text(entries: list[Entry], private_hosts: list[str]) -> str:
     fetch = f"\nfetch:\n  private_hosts: {flow(private_hosts)}  # loopback or private hosts that may be fetched\n"
-    return f"{HEAD}{fetch}\nsheets:  # by the id in each data/*.json\n" + "".join(map(entry_text, entries))
+    return f"{HEAD}{fetch}\nsheets:\n" + "".join(map(entry_text, entries))

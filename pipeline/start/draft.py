@@ -5,6 +5,7 @@ from datetime import date
 
 from pipeline.bind.subjects import Subject
 from pipeline.judge.notices.new import EVERY_TOOL_HAS, summary_of, worth_a_row
+from pipeline.model.sheet import slug
 from pipeline.model.urls import short_name
 from pipeline.read.definitions import Definition
 from pipeline.read.document import Document
@@ -56,10 +57,6 @@ def draft_sheet(
 def subcommands(program: str, help_text: Document) -> list[str]:
     names: list[Name] = [subject.name for subject, _ in worth_a_row(help_text) if subject.name.type is Type.COMMAND]
     return [name.text.removeprefix(f"{program} ") for name in names if name.text != f"{program} help"]
-
-
-def slug(text: str) -> str:
-    return "-".join(re.findall("[a-z0-9]+", text.lower()))[:60].strip("-") or "sheet"
 
 
 def _unused(wanted: str, taken: dict[str, dict[str, object]]) -> str:

@@ -14,6 +14,7 @@ from pipeline.collect.collector import Collector
 from pipeline.errors import DocfreshError
 from pipeline.files import write_atomically
 from pipeline.model.config import Config, Tool
+from pipeline.model.sheet import slug
 from pipeline.model.source import Format, Got, Reading, Side, Unreadable
 from pipeline.model.urls import check_url, secrets_in
 from pipeline.read.commands import Program
@@ -21,27 +22,35 @@ from pipeline.read.document import Document
 from pipeline.read.doubt import stands_in
 from pipeline.read.page import read_page
 from pipeline.read.statements import Origin
+from pipeline.sheets.file import SheetFile
+from pipeline.sheets.setting import Setting
 from pipeline.snapshots.cache import memory_cache
 from pipeline.start.config_text import Entry, config_text, entry_text, flow
-from pipeline.start.draft import draft_sheet, slug, subcommands
+from pipeline.start.draft import draft_sheet, subcommands
+from pipeline.start.proposal import proposal
 from pipeline.workspace.folder import Workspace
-from pipeline.workspace.sheet_file import SheetFile
 
 
 def start(config_path: Path, sheet: Path | None, program: str | None, docs: list[str], now: datetime) -> list[str]:
     """Returns what to tell the user."""
-    if docs and (sheet or not program):
-        raise DocfreshError("--docs drafts a new sheet: give --program with it, and no existing sheet.")
+    is_text = sheet is not None and sheet.suffix.lower() != ".json"
+    if docs and not is_text and (sheet or not program):
+        raise DocfreshError("--docs goes with a Markdown or text sheet, or with --program to draft a new sheet.")
     root, existing = config_path.parent, Workspace.open(config_path).config if config_path.exists() else None
     if program and "/" in program:
         program = str(Path(program).absolute())  # probes run in the workspace, wherever this was typed
     new_files: dict[Path, str] = {}
     private: list[str] = []
-    if program and not sheet:
+    if sheet and is_text:
+        entries, private = [proposal(sheet, root, program, _checked(docs))], asyncio.run(_private_hosts(docs))
+    elif program and not sheet:
         entry, text, private = asyncio.run(_draft(program, docs, existing or Config(), now))
         entries, new_files[root / "data" / f"{entry.sheet_id}.json"] = [entry], text
     else:
-        files = [SheetFile.load(path, str(path)) for path in ([sheet] if sheet else sorted(root.glob("data/*.json")))]
+        files = [
+            SheetFile.load(path, Setting(str(path)))
+            for path in ([sheet] if sheet else sorted(root.glob("data/*.json")))
+        ]
         entries = [Entry(f.sheet.id, program or next(iter(programs_in(f.sheet)), "tool"), bool(program)) for f in files]
         outside = [file for file in files if file.path.absolute().parent.resolve() != (root / "data").resolve()]
         new_files |= {root / "data" / f"{file.sheet.id}.json": file.text for file in outside}
@@ -49,7 +58,7 @@ def start(config_path: Path, sheet: Path | None, program: str | None, docs: list
         new_files[config_path] = config_text(entries, private)
     if taken := [str(path) for path in new_files if os.path.lexists(path)]:
         raise DocfreshError(f"{taken[0]} exists already, and init overwrites nothing.")
-    (root / "data").mkdir(parents=True, exist_ok=True)
+    (root if is_text else root / "data").mkdir(parents=True, exist_ok=True)
     for path, text in new_files.items():
         write_atomically(path, text)
     return [*(f"Wrote {path}." for path in new_files), *_next_steps(config_path, existing, entries, private)]
@@ -58,7 +67,11 @@ def start(config_path: Path, sheet: Path | None, program: str | None, docs: list
 def _next_steps(config_path: Path, existing: Config | None, entries: list[Entry], private: list[str]) -> list[str]:
     if not entries:
         return ["Next: put a sheet in data/, or draft one with `docfresh init --program NAME --docs URL`."]
-    steps = []
+    steps = [
+        f"Its program seems to be {entry.program}. To run that for its help, uncomment the lines in {config_path}."
+        for entry in entries
+        if entry.file and not entry.is_named
+    ]
     if existing:
         missing = [entry for entry in entries if entry.sheet_id not in existing.sheets]
         hosts = [host for host in private if host not in existing.fetch.private_hosts]
@@ -68,14 +81,18 @@ def _next_steps(config_path: Path, existing: Config | None, entries: list[Entry]
     return [*steps, f"Next: look over {config_path} and the sheet, then run `docfresh check`."]
 
 
-async def _draft(program: str, docs: list[str], config: Config, now: datetime) -> tuple[Entry, str, list[str]]:
+def _checked(docs: list[str]) -> list[str]:
     for url in docs:
         try:
             if secrets_in(check_url(url)):
                 raise ValueError("must not hold a password or token; use fetch.headers in config.yaml")
         except ValueError as error:
             raise DocfreshError(f"--docs {error}.") from error
-    private = await _private_hosts(docs)  # the user typed these, which no sheet can do
+    return docs
+
+
+async def _draft(program: str, docs: list[str], config: Config, now: datetime) -> tuple[Entry, str, list[str]]:
+    private = await _private_hosts(_checked(docs))  # the user typed these, which no sheet can do
     fetch = config.fetch.model_copy(update={"private_hosts": [*config.fetch.private_hosts, *private]})
     with memory_cache() as cache:
         async with Collector(fetch, Path.cwd(), cache) as collector:

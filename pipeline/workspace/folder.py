@@ -6,10 +6,13 @@ from datetime import date, datetime
 from difflib import get_close_matches
 from pathlib import Path
 
+from pipeline.bind.program import probed_commands
 from pipeline.errors import DocfreshError
-from pipeline.model.config import Config
+from pipeline.model.config import Config, Tool
+from pipeline.read.mentions import RUNNERS
+from pipeline.sheets.file import SheetFile
+from pipeline.sheets.setting import Setting
 from pipeline.workspace.config_file import ConfigFile
-from pipeline.workspace.sheet_file import SheetFile
 
 
 @dataclass(frozen=True)
@@ -32,38 +35,49 @@ class Workspace:
 
     def sheets(self, wanted: Sequence[str] = ()) -> tuple[list[SheetFile], list[str]]:
         """The sheets that load, and why the others do not. A sheet is named by its id or its file."""
-        paths = sorted(
-            path for path in (self.root / "data").glob("*.[jJ][sS][oO][nN]") if not path.name.startswith(".")
-        )
-        if not paths:
+        places = self._places()
+        if not places:
             raise DocfreshError(f"{self.root / 'data'} holds no sheet. Add one, or run `docfresh init`.")
         files: dict[str, SheetFile] = {}
         broken: dict[str, str] = {}
-        for path in paths:
+        for path, setting in places:
             try:
-                file = SheetFile.load(path, f"data/{path.name}")
+                file = SheetFile.load(path, setting)
             except DocfreshError as error:
-                broken[path.name] = str(error)
+                broken[setting.sheet_id or path.stem] = str(error)
                 continue
             if (first := files.setdefault(file.sheet.id.lower(), file)) is not file:
-                broken[path.name] = f'{file.label}: its id, "{file.sheet.id}", is also that of {first.label}.'
+                broken[path.stem] = f'{file.label}: its id, "{file.sheet.id}", is also that of {first.label}.'
         loaded = list(files.values())
         if not wanted:
             return loaded, list(broken.values()) or self._entries_without_a_sheet(loaded)
         chosen: dict[str, SheetFile] = {}
         errors = []
         for name in wanted:
-            filename = Path(name).name.removesuffix(".json") + ".json"
-            if found := files.get(name.lower()) or next((f for f in loaded if f.path.name == filename), None):
+            filename = Path(name).name
+            if found := files.get(name.lower()) or next(
+                (f for f in loaded if filename in (f.path.name, f.path.stem)), None
+            ):
                 chosen[found.sheet.id] = found
-            elif filename in broken:
-                errors.append(broken[filename])
+            elif error_text := broken.get(name) or broken.get(Path(name).stem):
+                errors.append(error_text)
             else:
                 known = ", ".join(file.sheet.id for file in loaded[:20]) or "none"
                 raise DocfreshError(
                     "\n".join([f'No sheet is called "{name}". The sheets are: {known}.', *broken.values()])
                 )
         return list(chosen.values()), errors
+
+    def _places(self) -> list[tuple[Path, Setting]]:
+        """The files that config.yaml names, and the JSON in data/."""
+        named = [
+            (self.root / Path(tool.file).expanduser(), Setting(tool.file, key, tuple(tool.sources), _programs(tool)))
+            for key, tool in self.config.sheets.items()
+            if tool.file
+        ]
+        taken = {path.resolve() for path, _ in named}
+        paths = sorted((self.root / "data").glob("[!.]*.[jJ][sS][oO][nN]"))
+        return [*((path, Setting(f"data/{path.name}")) for path in paths if path.resolve() not in taken), *named]
 
     def sheet(self, name: str) -> SheetFile:
         files, errors = self.sheets([name])
@@ -80,3 +94,10 @@ class Workspace:
             for key in self.config.sheets
             if key not in ids
         ]
+
+
+def _programs(tool: Tool) -> tuple[str, ...]:
+    run = (
+        next((word for word in words.split() if word not in RUNNERS), "") for words in probed_commands(tool).values()
+    )
+    return tuple(dict.fromkeys(filter(None, run)))

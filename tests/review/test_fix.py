@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from pipeline.review.fix import apply
+from pipeline.sheets.json_sheet import JsonSheet
+from pipeline.sheets.setting import Setting
 from tests.support.judging import judged, kinds, sheet_of
 from tests.support.site import reply
 
@@ -44,7 +45,7 @@ SOAK, RAMP, BEEP = (
 def test_the_suggested_edit_closes_the_finding(row, old, new, fixed):
     then = SOAK + RAMP + BEEP
     [finding] = judged(row, then, then.replace(old, new)).findings[:1]
-    edited = json.loads(apply(json.dumps(sheet_of([row], [])), finding.edits))
+    edited = json.loads(JsonSheet(json.dumps(sheet_of([row], [])), Setting("a")).with_edits(finding.edits))
     assert [" :: ".join(row.values()) for row in edited["sections"][0]["groups"][0]["rows"]] == fixed
     assert kinds(judged(fixed, then, then.replace(old, new))) == []
 

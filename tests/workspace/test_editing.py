@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pipeline.errors import DocfreshError
-from pipeline.workspace import jsontext
+from pipeline.sheets import jsontext
 
 ODD = (
     '\ufeff{\r\n\t"a" : "caf\\u00e9 \\/ 5m \\ud83d\\udd25",\r\n\t"n":1.50,\r\n'

@@ -10,6 +10,7 @@ from pipeline.bind.sources import Sources
 from pipeline.bind.subjects import Subject
 from pipeline.judge.drafts import Draft, places
 from pipeline.model.finding import Edit, Kind
+from pipeline.model.sheet import Place
 from pipeline.read.commands import Program, subcommand
 from pipeline.read.definitions import Definition
 from pipeline.read.document import Document
@@ -129,7 +130,12 @@ class _Groups:
     def __init__(self, case: Case, rows: list[Binding]) -> None:
         self._sections = case.sheet.sections
         self._held: dict[tuple[int, int], Counter[object]] = {}
-        for place, subject in ((row.claim.place, s) for row in rows for s in row.claim.subjects if row.claim.place):
+        for place, subject in (
+            (row.claim.place, s)
+            for row in rows
+            for s in row.claim.subjects
+            if row.claim.place and not row.claim.is_prose
+        ):
             self._held.setdefault(place[:2], Counter()).update([None, subject.name.type, _command(subject)])
 
     def drafted_row(self, subject: Subject, desc: str, definitions: list[Definition]) -> list[Edit]:
@@ -144,9 +150,8 @@ class _Groups:
         if not fit:
             return []
         section, group = max(fit, key=fit.__getitem__)
-        path: list[str | int] = ["sections", section, "groups", group, "rows"]
         summary = f'Draft a row for it in "{self._sections[section].id}".'
-        return [Edit(action="append", path=path, value={"cmd": str(subject), "desc": desc}, summary=summary)]
+        return [Edit.adding(Place(section, group, 0), str(subject), desc, summary)]
 
 
 def _command(subject: Subject) -> tuple[str, ...]:

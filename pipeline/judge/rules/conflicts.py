@@ -12,7 +12,8 @@ from pipeline.model.finding import Kind
 from pipeline.read.definitions import Definition
 from pipeline.read.facts.standing import Standing
 from pipeline.read.facts.values import agree, contradict, value_of
-from pipeline.read.statements import Statement
+from pipeline.read.statements import Statement, padded
+from pipeline.read.words import words
 
 OUTRIGHT = 2  # the weight of a conflict between stated facts; one inferred from a change weighs less
 
@@ -61,9 +62,17 @@ def rival_choices(lookup: Lookup) -> list[Camp]:
     return list(camps.values())
 
 
-def facts_conflict(_: Claim, lookup: Lookup, __: Diff) -> Iterator[Draft]:
+def _takes_a_side(claim: Claim, camps: list[Camp]) -> bool:
+    """A sentence that gives no side's value, or every side's, is not wrong for their conflict."""
+    said = padded(words(claim.prose))
+    shared = set.intersection(*(set(camp.values) for camp in camps))
+    given = [all(padded(words(value)) in said for value in set(camp.values) - shared or shared) for camp in camps]
+    return any(given) and not all(given)
+
+
+def facts_conflict(claim: Claim, lookup: Lookup, _: Diff) -> Iterator[Draft]:
     for fact, verb, camps in (("default", "is", rival_defaults(lookup)), ("choices", "are", rival_choices(lookup))):
-        if camps:
+        if camps and (not claim.is_prose or _takes_a_side(claim, camps)):
             sides = [f"{few(camp.values, 12)} in {places(s.source for s in camp.statements)}" for camp in camps]
             message = f"The {fact} of {lookup.title} {verb} {sides[0]}, but {listed(sides[1:])}."
             basis = sorted(",".join(sorted(map(value_of, camp.values))) for camp in camps)

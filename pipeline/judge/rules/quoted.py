@@ -19,7 +19,12 @@ SETTING = re.compile(r"[a-z]\w*(?:\.[a-z][\w-]*)*\.[a-z][\w-]{4,}")  # ui.theme,
 def unknown_names(row: Binding, case: Case) -> Iterator[Draft]:
     """A name that a source used to have is a change, and is tied to the row as one."""
     sources = [source for source in case.sources.values() if source.role in (Role.PAGE, Role.HELP)]
-    if not row.is_backed or row.sources.is_blind or any(s.status is Status.UNREADABLE and not s.now for s in sources):
+    if (
+        row.claim.is_prose
+        or not row.is_backed
+        or row.sources.is_blind
+        or any(s.status is Status.UNREADABLE and not s.now for s in sources)
+    ):
         return
     documents = [*row.sources.now, *row.sources.then, *(source.now for source in sources if source.now)]
     own = {text for s in row.claim.subjects for text in (s.name.text, *row.claim.facts(s).aliases)}  # judged elsewhere

@@ -1,0 +1,1 @@
+"""Sheets in each of their formats: rows in; byte-exact edits and the date out."""

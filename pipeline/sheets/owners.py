@@ -1,0 +1,48 @@
+"""Whose command a line is: the tool's, or another program's."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from pipeline.read.mentions import RUNNERS, commands_in
+from pipeline.read.words import COMMON, word_set
+
+# Programs that turn up in any tool's guide
+EVERYDAY = word_set(
+    "apt apt-get awk bash brew cargo cat cd chmod cp curl docker echo find git go grep irm jq ls make mkdir mv node "
+    "npm pip pnpm rm sed sh ssh tar wget winget xargs yarn"
+)
+PROGRAM = re.compile(r"[a-z][\w+-]*(?:\.\w+)?")
+LEADS_IN = re.compile(r"[A-Z][A-Z\d_]*=\S*|-\w+")  # between a runner and its program
+
+
+def programs_run_by(line: str) -> Iterator[str]:
+    for command in commands_in(line):
+        words = [word for word in command.split() if word not in RUNNERS]
+        is_bare = len(words) == len(command.split()) and command.startswith("-")
+        first = "" if is_bare else next((word for word in words if not LEADS_IN.fullmatch(word)), "")
+        if PROGRAM.fullmatch(first := first.removeprefix("./")) and first not in COMMON:
+            yield first
+
+
+class Owners:
+    def __init__(self, command_lines: Iterable[str], known: Sequence[str], title: str) -> None:
+        """With no program `known`, the tool is the one that the title names, or else that runs most often."""
+        self.runs = Counter(program for line in command_lines for program in programs_run_by(line))
+        in_title = re.findall(r"[\w+-]+", title.lower())
+        likeliest = sorted(self.runs, key=lambda name: (name not in in_title, name in EVERYDAY, -self.runs[name]))
+        self.ours = tuple(known) or tuple(likeliest[:1])
+        self.others = (EVERYDAY | self.runs.keys()) - set(self.ours)
+
+    def is_ours(self, line: str) -> bool:
+        return any(program in self.ours for program in programs_run_by(line))
+
+    def is_anothers(self, line: str) -> bool:
+        first = next(programs_run_by(line), None)
+        return first in self.others and " " in line and not self.is_ours(line)
+
+    @property
+    def is_mostly_anothers(self) -> bool:
+        """The file is about another program, which uses the tool."""
+        ours = sum(self.runs[program] for program in self.ours)
+        return any(count > ours and program not in EVERYDAY for program, count in self.runs.items())

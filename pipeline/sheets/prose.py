@@ -1,0 +1,98 @@
+"""In running text, a row is a sentence that names something of the tool, with those that carry on from it."""
+
+import re
+from collections.abc import Iterator
+
+from pipeline.read.keys import KEY_SEQUENCE
+from pipeline.read.names import FLAG, Type, is_distinctive, names_in
+from pipeline.read.words import COMMON, any_of
+from pipeline.sheets.blocks import Shape
+from pipeline.sheets.entries import Entry
+from pipeline.sheets.owners import Owners
+from pipeline.sheets.spans import Span
+
+SENTENCE_END = re.compile(r"(`[^`]*`|\b(?:e\.g|i\.e|vs)\. )|(?:(?<=[.!?])|(?<=[.!?][\")])) +")
+CARRIES_ON = re.compile(r"(?:It|Its|This|That|They|These|Note|Defaults?|The default|By default|Otherwise|Without it)\b")
+LINK = re.compile(r"\]\([^()]*\)|<?https?://\S+")
+# A code span, a chord, or any other word
+WORD = re.compile(rf"`([^`]+)`|(?i:{KEY_SEQUENCE.pattern})|(?:<[^<>\s]+>|[^\s`,;()\[\]\"“”*])+")
+PLAIN_WORD = re.compile(r"[a-z][a-z\d-]*")
+SETTING = re.compile(r"[a-z]+(?:[A-Z]\w+|(?:[._][a-zA-Z]\w+)+)")  # maxTurns, ui.theme, max_turns
+# Before and after a name that the sentence does not claim for today
+BYGONE = any_of(
+    r"\b(?:old(?:er)?|former(?:ly)?|legacy|previous(?:ly)?|replace[sd]|removed|renamed from|used to be|no|not an?)"
+    r" (?:the )?(?:old(?:er)? )?$"
+)
+GONE = any_of(
+    r"^\W*(?:\w+ )?(?:was|were|has been|used to|is no longer|no longer)\b",
+    r"^[^.]{0,60}\b(?:does(?: not|n['’]t)|do(?: not|n['’]t)) (?:appear|exist\W*$)",
+)
+MOST_SUBCOMMANDS = 2
+
+
+def in_prose(text: Span, owners: Owners) -> Iterator[Entry]:
+    entries: list[Entry] = []
+    is_anothers = owners.is_mostly_anothers  # whose flags these are, until a command says
+    is_open = False
+    for sentence in filter(None, text.split(SENTENCE_END)):
+        names, is_anothers = _names_in(LINK.sub(" ", sentence.text), owners, is_anothers)
+        if is_open and CARRIES_ON.match(sentence.text):
+            whole = Span.joined([entries[-1].desc, sentence])
+            entries[-1] = Entry(whole, whole, Shape.PARAGRAPH, tuple(dict.fromkeys([*entries[-1].names, *names])))
+        elif is_open := bool(names) and not sentence.text.endswith("?"):
+            entries.append(Entry(sentence, sentence, Shape.PARAGRAPH, tuple(dict.fromkeys(names))))
+    yield from entries
+
+
+def _names_in(sentence: str, owners: Owners, is_anothers: bool) -> tuple[list[str], bool]:
+    """And whether the last command in it was another program's."""
+    names: list[str] = []
+    found = list(WORD.finditer(sentence))
+    for number, match in enumerate(found):
+        word, name = match[1] or match[0].rstrip(".:!?"), None
+        if owners.is_ours(word) and word[0] != "$":
+            is_anothers, name = False, word if match[1] else _command(word, sentence[match.start() + len(word) :])
+        elif owners.is_anothers(word) or (word in owners.others and _runs_to_a_flag(found[number + 1 :])):
+            is_anothers = True
+        elif FLAG.match(word):
+            name = None if is_anothers or (not match[1] and word[1:2].isdigit()) else word
+        elif _is_a_name(word, bool(match[1])):
+            name = word
+        if name and name not in owners.ours and not _is_bygone(sentence, match):
+            names.append(name)
+    return names, is_anothers
+
+
+def _command(program: str, rest: str) -> str:
+    """Without backticks, only the sources can tell where it ends; this is the most that it can be."""
+    words = [program]
+    for word in rest.split(" ")[1 : 1 + MOST_SUBCOMMANDS] if rest.startswith(" ") else ():
+        bare = word.rstrip(".,;:)")
+        if not PLAIN_WORD.fullmatch(bare) or bare in COMMON:
+            break
+        words.append(bare)
+        if bare != word:
+            break
+    return " ".join(words)
+
+
+def _runs_to_a_flag(following: list[re.Match[str]]) -> bool:
+    for word in (match[0] for match in following[:4]):
+        if FLAG.match(word) or word in COMMON:
+            return word not in COMMON
+    return False
+
+
+def _is_a_name(word: str, is_marked: bool) -> bool:
+    found = names_in(word)
+    if not found or found[0].type is Type.COMMAND or not is_distinctive(found[0]):
+        return False
+    if found[0].type is Type.PATH:
+        return is_marked or word[0] in "~.$" or "." in word
+    if found[0].type is Type.KEY:
+        return "+" in word or is_marked
+    return found[0].type is not Type.WORD or is_marked or bool(SETTING.fullmatch(word))
+
+
+def _is_bygone(sentence: str, name: re.Match[str]) -> bool:
+    return bool(BYGONE.search(sentence[: name.start()]) or GONE.match(sentence[name.end() :]))
