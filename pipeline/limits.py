@@ -10,3 +10,4 @@ PAGE_NESTING = 2000  # open elements; parsing HTML costs the square of this
 PAGE_ELEMENTS = 1_000_000  # tags, or Markdown's marks and lines; that one-page reference has 40,000
 REDIRECTS = 10
 INDEX_FILES = 20  # sitemaps behind one sitemap index
+RST_LINES = 50_000  # docutils takes about a second for 10,000

@@ -14,6 +14,7 @@ LAYERS = [
     "bind",
     "judge",
     "report",
+    "sheets",
     "workspace",
     "snapshots",
     "collect",

@@ -10,7 +10,7 @@ from pipeline.bind.lookup import Lookup, Matches, look_up, with_context
 from pipeline.bind.memory import Recalled
 from pipeline.bind.scopes import as_far_as_known, resolve
 from pipeline.bind.sources import Sources, cited, compare
-from pipeline.bind.subjects import Subject, is_surely_ours, names_in_prose, subjects_of
+from pipeline.bind.subjects import EVERY_TOOL_HAS, Subject, is_surely_ours, names_in_prose, subjects_of
 from pipeline.model.config import Pin
 from pipeline.model.review import row_digest
 from pipeline.model.sheet import Sentence
@@ -121,6 +121,12 @@ class Binding:
 def bind(claim: Claim, section: str | None, sources: Sources, pin: Pin | None = None) -> Binding:
     claim.subjects = [each for subject in claim.subjects for each in resolve(subject, claim.titles, sources)]
     lookups = [] if pin and pin.exempt else [look_up(subject, claim, sources, pin) for subject in claim.subjects]
+    # That a program's help does not list `--version` says nothing against it.
+    lookups = [
+        each
+        for each in lookups
+        if each.then.backing or not each.is_missing or each.subject.name.text not in EVERY_TOOL_HAS
+    ]
     return Binding(claim, section, sources, lookups, pin)
 
 

@@ -198,11 +198,13 @@ def _folder_and_file(path: Name, documents: list[Document]) -> list[Statement]:
 
 
 def _named_by_parent(command: Name, documents: list[Document]) -> list[Statement]:
-    """A subcommand may appear only in its parent's entry: "Manage logs (list, clear)"."""
+    """A subcommand may appear only in its parent's entry, as in "Manage logs (list, clear)", or as an alias."""
     parent, _, word = command.text.rpartition(" ")
     as_an_item = re.compile(rf"(?:^|[`(|\[<]|, ){re.escape(word)}(?:$|[`)|\],>]| <)")
     definitions = (found for document in documents for found in document.definitions(Name(command.type, parent)))
-    return [statement for found in definitions for statement in found.statements if as_an_item.search(statement.text)]
+    listed = [s for found in definitions for s in found.statements if as_an_item.search(s.text)]
+    near_aliases = (s for d in documents for p in d.page.holding("lias") for s in d.statements_of(p))
+    return listed or [statement for statement in near_aliases if word in statement.aliases]
 
 
 def with_context(mention: Statement, document: Document) -> list[Statement]:

@@ -8,9 +8,10 @@ from pipeline.bind.subjects import Subject
 from pipeline.read.commands import are_related, subcommand
 from pipeline.read.definitions import Definition
 from pipeline.read.document import Document
+from pipeline.read.facts.arguments import arguments_of
 from pipeline.read.names import Name, Type
 
-CLUSTER = re.compile(r"-[A-Za-z]{2,5}")  # -it
+CLUSTER = re.compile(r"-[A-Za-z][\w.]{1,30}")  # -it
 ARGUMENT = re.compile(r"[<\[](?!(?:sub)?command|options?|flags?|-)\w", re.IGNORECASE)  # <file>, but not <command>
 GLOBAL = re.compile(r"\b(?:global|common|general|inherited)\b", re.IGNORECASE)  # a heading over every command's flags
 MORE_FLAGS = re.compile(
@@ -23,12 +24,17 @@ def resolve(subject: Subject, titles: str, sources: Sources) -> list[Subject]:
     name = subject.name
     if name.type in (Type.COMMAND, Type.SLASH):
         return [subject._replace(name=_without_arguments(name, sources))]
+    if name.type is Type.KEY and name.text.isalpha() and len(name.text) == 1:  # old tools take `z` for `-z`
+        flag = Name(Type.FLAG, f"-{name.text}")
+        has_pages = not all(document.is_help for document in (*sources.then, *sources.now))
+        return [
+            Subject(flag) if _everywhere(flag, sources) and not (has_pages or _everywhere(name, sources)) else subject
+        ]
     if name.type is not Type.FLAG:
         return [subject]
-    return [
-        subject._replace(name=flag, scope=_scope_of(flag, subject.scope, titles, sources))
-        for flag in _parted(name, sources)
-    ]
+    parts = _parted(name, sources)
+    subject = subject if parts == [name] else subject._replace(is_bare=False, value=None, choices=None)
+    return [subject._replace(name=flag, scope=_scope_of(flag, subject.scope, titles, sources)) for flag in parts]
 
 
 def as_far_as_known(words: str, sources: Sources) -> str:
@@ -47,15 +53,23 @@ def _everywhere(name: Name, sources: Sources) -> list[Definition]:
 
 
 def _parted(flag: Name, sources: Sources) -> list[Name]:
-    """`-it` is -i and -t, if those are defined and it is not."""
+    """`-it` is -i and -t, and `-Ifile` is -I with its value, if those are defined and it is not."""
     if not CLUSTER.fullmatch(flag.text) or _everywhere(flag, sources):
         return [flag]
-    letters = [Name(Type.FLAG, f"-{letter}") for letter in flag.text[1:]]
-    return letters if all(_everywhere(letter, sources) for letter in letters) else [flag]
+    letters = []
+    for letter in (Name(Type.FLAG, f"-{letter}") for letter in flag.text[1:]):
+        if not (found := _everywhere(letter, sources)):
+            return [flag]
+        letters.append(letter)
+        if any(arguments_of(definition.head.passage) for definition in found):
+            break
+    is_a_word = flag.text[1:].islower() and len(flag.text) > len(letters) + 1 and flag.text[1:].isalpha()
+    return [flag] if is_a_word else letters  # -output may be a long flag with one dash
 
 
 def _scope_of(flag: Name, written: str, titles: str, sources: Sources) -> str:
     if subcommand(written):
+        written = _unabbreviated(written, sources)
         headed = (found.scope for found in _everywhere(flag, sources) if f"{written} ".startswith(f"{found.scope} "))
         return max([_without_arguments(Name(Type.COMMAND, written), sources).text, *headed], key=len)
     if written or not any(program in titles for program in sources.program.names):
@@ -63,6 +77,17 @@ def _scope_of(flag: Name, written: str, titles: str, sources: Sources) -> str:
     # A bare flag in a group called "tool sync options" is that command's.
     scopes = {found.scope for found in _everywhere(flag, sources) if subcommand(found.scope)}
     return max(sorted(scope for scope in scopes if f" {scope} " in titles), key=len, default="")
+
+
+def _unabbreviated(command: str, sources: Sources) -> str:
+    """`tool rm --help` may answer as `tool remove`."""
+    for document in (each for each in sources.now if f"{command} ".startswith(f"{each.probed} ")):
+        if (
+            len(scopes := document.commands_with_flags) == 1
+            and min(scopes).count(" ") == document.probed.count(" ") > 0
+        ):
+            return min(scopes) + command.removeprefix(document.probed)
+    return command
 
 
 def _without_arguments(name: Name, sources: Sources) -> Name:

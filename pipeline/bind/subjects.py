@@ -15,6 +15,8 @@ from pipeline.read.names import FLAG, PROMPT, Name, Type, flags_in, is_distincti
 
 # One word of a command line; quoted and bracketed text stays whole: "a b", <a | b>, [--x y]
 TOKEN = re.compile(r"""(?:"[^"]{0,300}"|'[^']{0,300}'|<[^<>]{0,300}>|\[[^\[\]]{0,300}\]|\{[^{}]{0,300}\}|\S)+""")
+SYMBOL_KEYS = 3  # "[ / ]" may be two keys; "^ $ . *" is syntax
+EVERY_TOOL_HAS = frozenset({"--help", "--version", "-h"})  # and help often leaves them out
 JOINTS = frozenset({"|", "/", "·", "or", "&&"})
 ARROW = re.compile(r" (?:→|->|=>) (?![/|·])")  # old → new
 WORD = re.compile(r"[a-z][a-z0-9-]*")  # could be a subcommand
@@ -25,6 +27,7 @@ ASSIGNMENT = re.compile(r"[^\s:=]+ ?[:=] ?(.+)")  # "theme": "dark"
 VARIABLE_SET = re.compile(r"[A-Z][A-Z\d_]*=")  # DEBUG=1
 SPELLINGS = re.compile(r"\{\{\[([^\[\]{}]+)\]\}\}")
 BRACED = re.compile(r"\{\{(.{1,200}?)\}\}(?!\})")
+CAPTURED = re.compile(r"\w+=\"?\$\((.+)\)\"?")  # ID=$(tool run)
 INLINE_CODE_TAG = re.compile(r"</?(?:kbd|code)>")
 LINK = re.compile(r"\[([^\[\]]+)\]\((?:https?://|#|/)[^()\s]*\)")
 
@@ -49,7 +52,10 @@ def plain(markup: str) -> str:
 def subjects_of(cmd: str, programs: Sequence[str]) -> list[Subject]:
     text = PROMPT.sub("", tidy(INLINE_CODE_TAG.sub("", cmd).replace("`", "") or cmd))
     text = _spelled_out(text) if "{{" in text and not text.startswith(("{{", "${{")) else text
+    text = found[1] if (found := CAPTURED.fullmatch(text)) else text
     text = ARROW.split(text)[-1]  # that the old name is absent is no fault
+    if text.isascii() and not any(map(str.isalnum, text)) and len(text.split()) > SYMBOL_KEYS:
+        return [Subject(Name(Type.CONCEPT, text))]
     pieces = list(_pieces(TOKEN.findall(respell_chords(text) if not text.startswith("-") else text)))
     pieces = [part for piece in pieces for part in _without_runner(piece, programs)]
     if any(piece[0] in programs for piece in pieces):  # in `git diff | tool -p | jq -r .a`, only our part counts
@@ -178,8 +184,8 @@ def _flags(tokens: list[str], scope: str) -> list[Subject]:
         if not FLAG.match(token.lstrip("[")):
             continue
         written, _, argument = ATTACHED_NUMBER.sub(r"\1=", token).partition("=")
-        argument = argument or ("" if following.startswith("-") else following)
-        choices = choices_in_signature(argument)
+        argument = argument or ("" if FLAG.match(following) and not following[1:].isdigit() else following)
+        choices = None if argument.startswith(("'", '"')) else choices_in_signature(argument)
         if choices and (argument.startswith("<") or "…" in argument or "..." in argument):
             choices = choices._replace(firmness=Firmness.LOOSE)  # <id|name> may be two placeholders
         value = argument if VALUE.fullmatch(argument) else None

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from pipeline.bind.binding import Binder
 from pipeline.bind.case import Case
-from pipeline.judge.notices.new import EVERY_TOOL_HAS, covered_names, worth_a_row
+from pipeline.bind.subjects import EVERY_TOOL_HAS
+from pipeline.judge.notices.new import covered_names, worth_a_row
 from pipeline.model.sheet import Origin
 
 

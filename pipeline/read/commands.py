@@ -69,7 +69,8 @@ class Scopes:
         for passage in self.page.passages:
             words = [name.text for name in passage.under if name.type is Type.WORD]
             plain.update(filter(str.islower, words))
-            if words and not words[-1].islower() and passage.names and passage.names[0].type is Type.FLAG:
+            lists_flags = passage.names and passage.names[0].type is Type.FLAG
+            if words and not words[-1].islower() and lists_flags and not subcommand(self.probed):
                 capitalised.add(words[-1])
         known = self.program.subcommands
         return {word for group in (plain, capitalised) if known & set(map(str.lower, group)) for word in group}

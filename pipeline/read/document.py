@@ -28,6 +28,7 @@ class Document:
         """`probed` is the command whose help it is, if that is known."""
         self.origin, self.page, self.program = origin, page, program
         self.source, self.is_help = origin.source, origin.is_help
+        self.probed = probed
         self._scopes = Scopes(page, program, probed)
         self._statements: dict[Passage, list[Statement]] = {}
         self._remarks: dict[Passage, list[tuple[Name, Statement, Facts]]] = {}

@@ -41,7 +41,7 @@ def sheet_summary(sheet: SheetReport, most: int | None, with_news: bool = True) 
     findings = sheet.to_review
     # When not all fit, what is new or unreadable must not be what is cut.
     shown = {f.id for f in sorted(findings, key=lambda f: (f.kind.can_be_accepted, not f.new))[:most]}
-    lines += [f"  {finding_line(finding, with_news)}" for finding in findings if finding.id in shown]
+    lines += [f"  {finding_line(each, with_news)}{_place(each, sheet)}" for each in findings if each.id in shown]
     if len(findings) > len(shown):
         lines.append(f"  ... and {len(findings) - len(shown)} more: docfresh status {sheet.id}")
     lines += [one_line(f"  The {aid.role} is {why}.") for aid, why in phrases.not_checked(sheet) if aid.role.is_aid]
@@ -50,6 +50,11 @@ def sheet_summary(sheet: SheetReport, most: int | None, with_news: bool = True) 
     aside += [f"Accepted: {len(sheet.accepted)}."] if sheet.accepted else []
     aside += [phrases.news(sheet)] if with_news else []
     return "\n".join([*lines, *([paint("  " + " ".join(aside), DIM)] if aside else [])])
+
+
+def _place(finding: Finding, sheet: SheetReport) -> str:
+    rows = finding.rows[:1] if finding.kind.verdict else []
+    return "".join(f" {paint(one_line(sheet.place_of(row)), DIM)}" for row in rows)
 
 
 def finding_line(finding: Finding, with_news: bool = False) -> str:

@@ -60,7 +60,9 @@ def in_table(block: Block, owners: Owners) -> Iterator[Entry | Span]:
     """A row that no column names comes out as prose."""
     lines = [line for line in block.lines if not is_rule(line.text)]
     rows = [[cell.without(ESCAPE) for cell in cells_of(line)] for line in lines]
-    has_head = any(is_rule(line.text) for line in block.lines[1:2]) and not IN_CODE.search(lines[0].text)
+    is_ruled = any(is_rule(line.text) for line in block.lines[1:2])
+    is_titled = len(lines) > 1 and all(cell.text[:1].isupper() and not is_a_name(cell.text) for cell in rows[0])
+    has_head = bool(lines) and (is_ruled or is_titled) and not IN_CODE.search(lines[0].text)
     titles = dict(enumerate(cell.text.strip("*` ").lower() for cell in rows.pop(0))) if has_head else {}
 
     def is_named(cell: Span) -> bool:

@@ -11,11 +11,11 @@ from pydantic_core import ErrorDetails
 
 from pipeline import limits
 from pipeline.errors import DocfreshError
+from pipeline.model import problems
 from pipeline.model.finding import Edit
 from pipeline.model.sheet import Origin, Sheet
 from pipeline.sheets import jsontext
 from pipeline.sheets.setting import Setting
-from pipeline.workspace import problems
 
 STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]|\\.)*+"?|([\[\]{}])')
 CMD_KEY = re.compile(r'(?<!\\)"cmd"\s*:')

@@ -26,11 +26,13 @@ def programs_run_by(line: str) -> Iterator[str]:
 
 
 class Owners:
-    def __init__(self, command_lines: Iterable[str], known: Sequence[str], title: str) -> None:
-        """With no program `known`, the tool is the one that the title names, or else that runs most often."""
+    def __init__(self, command_lines: Iterable[str], spans: Iterable[str], known: Sequence[str], title: str) -> None:
+        """`spans` of code may be command lines, or any words. With no program `known`, the tool is the one that the
+        title names, or else that runs most often."""
         self.runs = Counter(program for line in command_lines for program in programs_run_by(line))
         in_title = re.findall(r"[\w+-]+", title.lower())
-        likeliest = sorted(self.runs, key=lambda name: (name not in in_title, name in EVERYDAY, -self.runs[name]))
+        runs = self.runs + Counter(program for span in spans if " " in span for program in programs_run_by(span))
+        likeliest = sorted(runs, key=lambda name: (name not in in_title, name in EVERYDAY, -runs[name]))
         self.ours = tuple(known) or tuple(likeliest[:1])
         self.others = (EVERYDAY | self.runs.keys()) - set(self.ours)
 

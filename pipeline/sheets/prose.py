@@ -17,7 +17,7 @@ LINK = re.compile(r"\]\([^()]*\)|<?https?://\S+")
 # A code span, a chord, or any other word
 WORD = re.compile(rf"`([^`]+)`|(?i:{KEY_SEQUENCE.pattern})|(?:<[^<>\s]+>|[^\s`,;()\[\]\"“”*])+")
 PLAIN_WORD = re.compile(r"[a-z][a-z\d-]*")
-SETTING = re.compile(r"[a-z]+(?:[A-Z]\w+|(?:[._][a-zA-Z]\w+)+)")  # maxTurns, ui.theme, max_turns
+SETTING = re.compile(r"[a-z]+(?:[A-Z][a-z\d]\w*|(?:[._][a-zA-Z]\w+)+)")  # maxTurns, ui.theme, max_turns
 # Before and after a name that the sentence does not claim for today
 BYGONE = any_of(
     r"\b(?:old(?:er)?|former(?:ly)?|legacy|previous(?:ly)?|replace[sd]|removed|renamed from|used to be|no|not an?)"
@@ -51,7 +51,9 @@ def _names_in(sentence: str, owners: Owners, is_anothers: bool) -> tuple[list[st
     for number, match in enumerate(found):
         word, name = match[1] or match[0].rstrip(".:!?"), None
         if owners.is_ours(word) and word[0] != "$":
-            is_anothers, name = False, word if match[1] else _command(word, sentence[match.start() + len(word) :])
+            is_a_noun = sentence[: match.start()].lower().endswith(("the ", " a ", " an "))  # "the tool binary"
+            rest = "" if is_a_noun else sentence[match.start() + len(word) :]
+            is_anothers, name = False, word if match[1] else _command(word, rest)
         elif owners.is_anothers(word) or (word in owners.others and _runs_to_a_flag(found[number + 1 :])):
             is_anothers = True
         elif FLAG.match(word):
@@ -68,7 +70,8 @@ def _command(program: str, rest: str) -> str:
     words = [program]
     for word in rest.split(" ")[1 : 1 + MOST_SUBCOMMANDS] if rest.startswith(" ") else ():
         bare = word.rstrip(".,;:)")
-        if not PLAIN_WORD.fullmatch(bare) or bare in COMMON:
+        is_a_verb = bare.endswith("ed") or (bare.endswith("s") and len(words) > 1)
+        if not PLAIN_WORD.fullmatch(bare) or bare in COMMON or is_a_verb:
             break
         words.append(bare)
         if bare != word:
@@ -88,7 +91,7 @@ def _is_a_name(word: str, is_marked: bool) -> bool:
     if not found or found[0].type is Type.COMMAND or not is_distinctive(found[0]):
         return False
     if found[0].type is Type.PATH:
-        return is_marked or word[0] in "~.$" or "." in word
+        return is_marked or word[0] in "~$" or "." in word[1:] or (word[0] == "." and "/" in word)
     if found[0].type is Type.KEY:
         return "+" in word or is_marked
     return found[0].type is not Type.WORD or is_marked or bool(SETTING.fullmatch(word))

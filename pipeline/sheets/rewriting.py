@@ -48,8 +48,9 @@ def without_row(text: str, entry: Entry) -> Splice:
     if entry.names and not (BULLET_ALONE.fullmatch(text[start : entry.extent[0]]) and end == entry.extent[1]):
         return Splice(entry.extent[0], entry.extent[1] + text.startswith(" ", entry.extent[1]), "")
     end = _line_end(text, end).end()
-    is_between_blanks = text[:start].endswith(("\n\n", "\n\r\n")) and (blank := BLANK_LINE.match(text, end))
-    return Splice(start, blank.end() if is_between_blanks and blank else end, "")
+    is_below_a_blank = start <= 1 or text[:start].endswith(("\n\n", "\n\r\n"))
+    blank = BLANK_LINE.match(text, end) if is_below_a_blank else None
+    return Splice(start, blank.end() if blank else end, "")
 
 
 def with_row(text: str, entries: list[Entry], cmd: str, desc: str) -> Splice:

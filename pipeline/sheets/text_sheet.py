@@ -9,6 +9,7 @@ from datetime import date
 from pydantic import ValidationError
 
 from pipeline.errors import DocfreshError
+from pipeline.model import problems
 from pipeline.model.finding import Edit
 from pipeline.model.sheet import Group, Origin, Row, Section, Sentence, Sheet, slug
 from pipeline.read.heads import CODE_SPAN
@@ -19,7 +20,6 @@ from pipeline.sheets.owners import Owners
 from pipeline.sheets.prose import in_prose
 from pipeline.sheets.setting import Setting
 from pipeline.sheets.spans import Span, Splice, spliced
-from pipeline.workspace import problems
 
 MARKDOWN = (".md", ".mdx", ".markdown", ".mdc")
 # In plain text, a line such as "tool sync --all", and no sentence
@@ -51,7 +51,8 @@ class TextSheet:
         self._is_markdown = setting.label.lower().endswith(MARKDOWN)
         blocks = blocks_of(lines_of(text, len(matter.text)), self._is_markdown)
         title = next((block.text.text for block in blocks if block.level == 1), "")
-        self.owners = Owners(self._command_lines(blocks), setting.programs, f"{title} {setting.label}")
+        spans = (code for block in blocks for code in CODE_SPAN.findall(block.text.text))
+        self.owners = Owners(self._command_lines(blocks), spans, setting.programs, f"{title} {setting.label}")
         self.keeps_date = bool(self._date)
         chapters = list(self._read(blocks, Chapter(cited=head.sources_in(matter))))
         self._chapters = [chapter for chapter in chapters if chapter.entries]
@@ -76,7 +77,7 @@ class TextSheet:
             if block.shape is Shape.LISTING or self._is_bare_command(block):
                 yield from (line.text for line in block.lines if " " in line.text.strip())
             else:
-                yield from (code for code in CODE_SPAN.findall(block.text.text) if " -" in code or not block.mark)
+                yield from (code for code in CODE_SPAN.findall(block.text.text) if " -" in code)
 
     def _read(self, blocks: list[Block], top: Chapter) -> Iterator[Chapter]:
         yield (chapter := top)

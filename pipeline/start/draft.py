@@ -3,8 +3,8 @@
 import re
 from datetime import date
 
-from pipeline.bind.subjects import Subject
-from pipeline.judge.notices.new import EVERY_TOOL_HAS, summary_of, worth_a_row
+from pipeline.bind.subjects import EVERY_TOOL_HAS, Subject
+from pipeline.judge.notices.new import summary_of, worth_a_row
 from pipeline.model.sheet import slug
 from pipeline.model.urls import short_name
 from pipeline.read.definitions import Definition

@@ -12,8 +12,8 @@ from ruamel.yaml.nodes import MappingNode, SequenceNode
 
 from pipeline.errors import DocfreshError
 from pipeline.files import read_text
+from pipeline.model import problems
 from pipeline.model.config import Capture, Config, Fetch, Pin, Tool
-from pipeline.workspace import problems
 
 # The model that a key lies in, by the first step of its path and by the third
 NESTED: dict[str | int, type[BaseModel]] = {"fetch": Fetch, "sheets": Tool, "help": Capture, "pins": Pin}

@@ -127,3 +127,21 @@ def test_one_source_moves_and_another_lags(guide, entry, said):
     nights = ({"a.md": guide, "help": help_text(each)} for each in ("--glaze <X>  Path of a recipe file", entry))
     [finding] = judged("--glaze <x> :: Path of the recipe file.", *nights).to_review
     assert said in finding.message
+
+
+@pytest.mark.parametrize(
+    ("row", "verdict"),
+    [
+        ("kiln rm {{[-f|--force]}} {{path/to/load}}", "fresh"),
+        ("kiln rm {{[-f|--forse]}} {{path/to/load}}", "unsupported"),
+        ("kiln rm -fo -", "fresh"),
+        ("kiln rm -oLog.txt", "fresh"),
+        ('kiln rm -f "a|b"', "fresh"),
+        ("ID=$(kiln rm --force)", "fresh"),
+        ("kiln --version", "unchecked"),
+    ],
+)
+def test_command_lines_as_public_sheets_write_them(row, verdict):
+    text = "Usage:\n  kiln remove [flags]\n\nExamples:\n  kiln remove x\n\nRemove Flags\n  -f, --force   Never ask\n"
+    night = {"help": TOP, "help rm": text + "\nLog Flags\n  -o, --out <FILE>   Log here\n"}
+    assert verdicts(judged(row, night)) == [verdict]

@@ -1,8 +1,8 @@
 from pipeline.review import decide, verify
 
 
-def accept_all(space):
-    with space.desk() as desk:
+def accept_all(space, sheet="kiln"):
+    with space.desk(sheet) as desk:
         decide.accept(desk, [finding for finding in desk.report.to_review if finding.kind.can_be_accepted], "fine")
 
 

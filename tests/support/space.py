@@ -98,8 +98,8 @@ class Space:
         return report.sheets[0]
 
     @contextmanager
-    def desk(self):
-        with open_desks(self.workspace, self.now, ["kiln"], "test") as ([desk], _):
+    def desk(self, sheet="kiln"):
+        with open_desks(self.workspace, self.now, [sheet], "test") as ([desk], _):
             yield desk
 
     def run(self, *arguments, **options):

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from pipeline.bind.binding import Binding
 from pipeline.bind.case import Case
 from pipeline.bind.sources import Sources
-from pipeline.bind.subjects import Subject
+from pipeline.bind.subjects import EVERY_TOOL_HAS, Subject
 from pipeline.judge.drafts import Draft, places
 from pipeline.model.finding import Edit, Kind
 from pipeline.model.sheet import Place
@@ -17,7 +17,6 @@ from pipeline.read.document import Document
 from pipeline.read.mentions import mentions
 from pipeline.read.names import Name, Type, flags_in, is_distinctive
 
-EVERY_TOOL_HAS = frozenset({"--help", "--version", "-h"})  # and help often leaves them out
 LABEL = re.compile(r"^(?:Description: |\(\w+\)(?::| -)? )")  # "(string): "
 
 

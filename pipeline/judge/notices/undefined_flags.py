@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 
 from pipeline.bind.sources import Sources
-from pipeline.bind.subjects import TOKEN, WORD, Subject
+from pipeline.bind.subjects import EVERY_TOOL_HAS, TOKEN, WORD, Subject
 from pipeline.judge.drafts import Draft, places
-from pipeline.judge.notices.new import EVERY_TOOL_HAS
 from pipeline.model.finding import Kind
 from pipeline.read.mentions import commands_in
 from pipeline.read.names import Name, Type, flags_in

@@ -12,7 +12,8 @@ USAGE = re.compile(r"\s*(?:usage(?: of)?|synopsis)(?::|\s|$)\s*", re.IGNORECASE)
 COMMAND = re.compile(
     r"(?:python[\d.]* -m )?(?:\S*[/\\])?([A-Za-z][\w.+-]*?)(?:\.exe)?((?: (?!(?:sub)?command\b|options?\b)[a-z][a-z0-9-]*)*)(?=[\s:|\[]|$)"
 )
-TITLE = re.compile(r"[A-Za-z][^:]{0,70}:|[A-Z][A-Z ]{2,40}")  # "Global options:", "FLAGS"
+# "Global options:", "FLAGS", "Scan Flags"
+TITLE = re.compile(r"[A-Za-z][^:]{0,70}:|[A-Z][A-Z ]{2,40}|[A-Z][\w /-]{0,40} (?:Flags|Options|Commands)")
 FLAG = re.compile(r"--?[A-Za-z0-9?#@\[]|\+[a-z], -")  # -v, "+v, --quiet", --verbose, --[no-]color
 # One word of an entry's left side: "--out=DIR,", "<file>", "[WHEN]", "{a,b}", "FILE...", "|"
 SIGNATURE_WORD = re.compile(

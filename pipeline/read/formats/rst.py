@@ -36,7 +36,6 @@ SETTINGS = {
     "doctitle_xform": False, "docinfo_xform": False, "syntax_highlight": "none", "embed_stylesheet": False,
     "line_length_limit": limits.BODY_BYTES, "traceback": True,
 }  # fmt: skip
-MOST_LINES = 50_000  # docutils takes about a second for 10,000
 
 
 class _AsShown(Directive):
@@ -103,7 +102,7 @@ class _WithLines(HTMLTranslator):
 
 
 def read_rst(text: str) -> list[Block]:
-    if text.count("\n") > MOST_LINES:
+    if text.count("\n") > limits.RST_LINES:
         raise OverLimit(TOO_MANY)
     for name in set(DIRECTIVE.findall(text)) - {"table", "replace"}:
         directives.register_directive(name, _ListTable if name == "list-table" else _AsShown)
