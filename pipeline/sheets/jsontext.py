@@ -5,7 +5,7 @@ import re
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from pipeline.workspace.problems import Path
+from pipeline.model.problems import Path
 
 BETWEEN = re.compile(r"[\s\ufeff,:]*")
 CHARACTER = re.compile(r"\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|\\u\w{4}|\\.|.", re.DOTALL)  # one, as JSON writes it
