@@ -20,6 +20,7 @@ LAYERS = [
     "collect",
     "review",
     "nightly",
+    "web",
     "start",
     "demo",
     "cli",

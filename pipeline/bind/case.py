@@ -1,6 +1,6 @@
 """Everything that judging may look at. The same case always gives the same report."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from datetime import date
 
@@ -40,6 +40,7 @@ class Case:
     memory: Memory
     recall: Callable[[str, str], Document | None]  # a source's text with some digest
     diffs: Diffs
+    documents: Collection[Document]  # all that have been read so far, which a finding may quote
     known_as: str  # goes into the ids of findings
     tool: Tool
     max_age_days: int

@@ -62,7 +62,10 @@ class Memory:
         found = self._by_text.get(digest, [])
         if self._in_sheet[digest] > 1:  # twins in two sections rest on different pages
             found = [each for each in found if each.row.section == section] or found
-        return next((each for each in reversed(found) if each.row.confirmed), next(iter(found), None))
+        return next(
+            (each for each in reversed(found) if each.row.confirmed),
+            next(reversed([e for e in found if e.review.action is Action.FIX] or found[:1]), None),
+        )
 
     def before_edit(self, row: Row) -> Recalled | None:
         """For a row with no record: that of the row which it has most likely replaced."""

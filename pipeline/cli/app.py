@@ -22,6 +22,7 @@ COMMANDS = (
     review_commands.review,
     review_commands.accept,
     review_commands.fix,
+    review_commands.edit,
     review_commands.verify,
     looking.explain,
     looking.coverage,

@@ -33,6 +33,10 @@ def check(
     new_baseline: Annotated[
         bool, typer.Option("--new-baseline", help="Replace a damaged baseline with this reading.")
     ] = False,
+    record: Annotated[
+        bool, typer.Option("--record", help="Note this check in snapshots/, so that a fresh clone can verify.")
+    ] = False,
+    annotate: Annotated[bool, typer.Option("--annotate", help="Also print GitHub Actions annotations.")] = False,
     config: ConfigOption = None,
 ) -> None:
     """Read every source, judge every row, and write the reports.
@@ -45,6 +49,7 @@ def check(
     from pipeline.model.urls import is_url, source_name
     from pipeline.nightly import check as nightly
     from pipeline.nightly.alerts import News
+    from pipeline.report.annotations import annotations
     from pipeline.report.formats import as_json
 
     if offline and (trust or new_baseline):
@@ -56,7 +61,7 @@ def check(
             trusted = [source_name(name) if is_url(name) else name for name in trust or ()]
             report = nightly.check(
                 workspace,
-                nightly.Options(sheets or (), offline, trusted, new_baseline, progress),
+                nightly.Options(sheets or (), offline, trusted, new_baseline, progress, record),
                 console.now(),
             )
     except Exception as error:
@@ -68,6 +73,8 @@ def check(
         print(as_json(report), end="")
     elif report.sheets and (not quiet or report.has_news):
         _summarise(report, workspace.root)
+    for line in annotations(report) if annotate and not json else ():
+        say(line)
     for problem in report.errors:
         complain(problem)
     if not offline:

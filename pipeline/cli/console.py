@@ -33,6 +33,13 @@ ByOption = Annotated[
     str | None,
     typer.Option("--by", metavar="NAME", help="Who is reviewing. [default: git's user.name]", show_default=False),
 ]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]
+
+
+def emit(data: object) -> None:
+    from pydantic_core import to_json
+
+    print(to_json(data, indent=1, ensure_ascii=True).decode())
 
 
 def reviewer(given: str | None, workspace: "Workspace") -> str | None:

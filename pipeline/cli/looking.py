@@ -1,11 +1,11 @@
-"""The commands that change nothing: `status`, `show`, `explain` and `coverage`."""
+"""The commands for looking: `status`, `show`, `explain` and `coverage`."""
 
 from typing import Annotated
 
 import typer
 
 from pipeline.cli import console
-from pipeline.cli.console import ConfigOption, present, say
+from pipeline.cli.console import ByOption, ConfigOption, JsonOption, present, say
 from pipeline.errors import DocfreshError
 
 SheetArgument = Annotated[str, typer.Argument(metavar="SHEET", help="The sheet's id or file.")]
@@ -17,6 +17,7 @@ def status(
         list[str] | None, typer.Argument(metavar="[SHEET]...", help="Ids or files; all by default.")
     ] = None,
     everything: Annotated[bool, typer.Option("--all", help="List notices and accepted findings too.")] = False,
+    json: JsonOption = False,
     config: ConfigOption = None,
 ) -> None:
     """Show each sheet's age, open findings and last complete run.
@@ -28,12 +29,16 @@ def status(
     from pipeline.review.desk import open_desks
 
     workspace, now = console.workspace(context, config), console.now()
+    reports = []
     with open_desks(workspace, now, sheets or ()) as (desks, errors):
         for desk in desks:
             try:
                 report = desk.report
             except DocfreshError as error:
                 errors.append(str(error))
+                continue
+            reports.append(report)
+            if json:
                 continue
             if desk.state.sources:
                 present(terminal.sheet_summary(report, most=None, with_news=False))
@@ -49,12 +54,15 @@ def status(
                 say(f"  Last complete run: {run.at.astimezone(workspace.config.zone):%Y-%m-%d %H:%M %Z}.{late}")
             else:
                 say("  No complete run is recorded here. Run `docfresh check`.")
+    if json:
+        console.emit({"errors": errors, "sheets": reports})
     console.finish(errors)
 
 
 def show(
     context: typer.Context,
     finding_id: Annotated[str, typer.Argument(metavar="ID", help="A finding's id, or the start of it.")],
+    json: JsonOption = False,
     config: ConfigOption = None,
 ) -> None:
     """Show one finding with its evidence.
@@ -66,13 +74,17 @@ def show(
 
     with open_desks(console.workspace(context, config), console.now()) as (desks, errors):
         desk, finding, report = find(desks, errors, finding_id)
-        present(finding_in_full(finding, report, desk.today))
+        if json:
+            console.emit(finding)
+        else:
+            present(finding_in_full(finding, report, desk.today))
 
 
 def explain(
     context: typer.Context,
     sheet: SheetArgument,
     cmd: Annotated[list[str], typer.Argument(metavar="CMD", help="The row's cmd, or part of it.")],
+    json: JsonOption = False,
     config: ConfigOption = None,
 ) -> None:
     """Show how a row was read, which passages back it, and its history.
@@ -82,7 +94,7 @@ def explain(
     from difflib import get_close_matches
 
     from pipeline.bind.binding import Binder
-    from pipeline.report.inspection import explanation
+    from pipeline.report.inspection import as_data, explanation
     from pipeline.review.desk import open_desks
 
     wanted = " ".join(cmd)
@@ -95,19 +107,38 @@ def explain(
                 f'{desk.file.label} has no row "{wanted}".' + "".join(f' Did you mean "{n}"?' for n in nearest)
             )
         memory = desk.case().memory
-        present("\n\n".join(explanation(bound, row, desk.report, memory) for bound, row in found))
+        if json:
+            console.emit([as_data(bound, row, memory) for bound, row in found])
+        else:
+            present("\n\n".join(explanation(bound, row, desk.report, memory) for bound, row in found))
 
 
-def coverage(context: typer.Context, sheet: SheetArgument, config: ConfigOption = None) -> None:
+def coverage(
+    context: typer.Context,
+    sheet: SheetArgument,
+    draft: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Draft a row for this uncovered subject; repeatable.")
+    ] = None,
+    by: ByOption = None,
+    json: JsonOption = False,
+    config: ConfigOption = None,
+) -> None:
     """List what no row covers, sources that back no row, and rows that rest on a mention.
 
     Example: docfresh coverage kiln
     """
+    from pipeline.cli.actions import draft_rows, settling
     from pipeline.judge.coverage import coverage_of
     from pipeline.report import inspection
-    from pipeline.review.desk import open_desks
 
-    with open_desks(console.workspace(context, config), console.now(), [sheet]) as ([desk], _):
+    workspace, writer = console.workspace(context, config), "coverage" if draft else None
+    with settling(workspace, [sheet], writer, by, json and bool(draft)) as ([desk], _):
         if not desk.state.sources:
             raise DocfreshError(f"{desk.file.label} has not been checked yet. Run `docfresh check` first.")
-        present(inspection.coverage(coverage_of(desk.case())))
+        found = coverage_of(desk.case())
+        if draft:
+            draft_rows(desk, draft, found.drafts)
+        elif json:
+            console.emit(inspection.coverage_as_data(found))
+        else:
+            present(inspection.coverage(found))

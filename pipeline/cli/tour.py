@@ -42,7 +42,7 @@ def tour(folder: Path | None) -> None:
 def _morning(desk: Desk) -> None:
     first = desk.report.findings[0]
     _step(f"$ docfresh show {first.id}")
-    present(terminal.finding_in_full(first, desk.report, desk.today, with_commands=False))
+    present(terminal.finding_in_full(first, desk.report, desk.today))
 
     _step("$ docfresh fix --kind renamed --kind removed --kind new")
     kinds = (Kind.RENAMED, Kind.REMOVED, Kind.NEW)

@@ -1,4 +1,4 @@
-"""`docfresh review`: one finding at a time, one key for each."""
+"""`docfresh review`: one row at a time, one key for each."""
 
 import os
 import shlex
@@ -15,144 +15,123 @@ from pipeline.cli.actions import fix_all, sign_off
 from pipeline.cli.console import complain, present, say
 from pipeline.errors import DocfreshError
 from pipeline.files import read_text
-from pipeline.model.finding import Finding, Kind
-from pipeline.model.review import Action
+from pipeline.judge.findings import row_refs
+from pipeline.model.finding import Kind
+from pipeline.model.steps import Step, steps_of
 from pipeline.report import terminal
+from pipeline.report.context import Contexts
 from pipeline.report.phrases import count
-from pipeline.review import decide, fix, rows, verify
+from pipeline.review import fix, rows, steps, verify
 from pipeline.review.desk import Desk, open_desks
+from pipeline.snapshots.cases import Cases
+from pipeline.snapshots.intake import Reader
 from pipeline.workspace.folder import Workspace
-
-LABELS = {
-    "a": "accept",
-    "n": "accept with a note",
-    "f": "fix",
-    "e": "edit",
-    "u": "undo",
-    "s": "skip",
-    "b": "back",
-    "q": "quit",
-}
 
 
 class Walk:
     """The lock is held only while a step is saved, so a review left open cannot block the nightly run."""
 
-    def __init__(self, workspace: Workspace, sheet_id: str, by: str | None) -> None:
-        self._workspace, self._sheet_id, self._by = workspace, sheet_id, by
-        self._queue: list[Finding] = []
-        self._at = 0
-        self._cmds: set[str] = set()  # of the rows as the walk began
-        self._undo_edit: dict[str, tuple[str, str]] = {}  # by finding: the sheet's text before and after
+    def __init__(self, workspace: Workspace, sheet_id: str, by: str | None, read: Reader, every_row: bool) -> None:
+        self._workspace, self._sheet_id, self._by, self._every_row = workspace, sheet_id, by, every_row
+        self._cases = Cases(workspace.config, read)
+        self._is_parted = {Kind.TOUCHED: every_row, Kind.UNCONFIRMED: every_row}
+        self._passed: list[tuple[set[str], steps.Done | None]] = []  # ids of what was skipped or settled, in order
 
     @contextmanager
-    def _desk(self, about: Finding | None = None, writing: bool = False) -> Iterator[Desk]:
-        with open_desks(self._workspace, console.now(), [self._sheet_id], "review" if writing else None, self._by) as (
-            [desk],
-            _,
-        ):
-            self._cmds = self._cmds or desk.cmds
-            if about:
-                desk.narrow_to(about, self._cmds)
+    def _desk(self, writing: bool = False) -> Iterator[Desk]:
+        writer = "review" if writing else None
+        with open_desks(self._workspace, console.now(), [self._sheet_id], writer, self._by) as ([desk], _):
+            desk.cases = self._cases
             yield desk
+
+    def _waiting(self, desk: Desk) -> list[Step]:
+        whole = [step for step in steps_of(desk.report) if step.can_be_accepted]
+        is_parted = (step.is_a_list and self._is_parted[step.findings[0].kind] for step in whole)
+        found = [
+            each
+            for step, parted in zip(whole, is_parted, strict=True)
+            for each in (step.parted() if parted else [step])
+        ]
+        if self._every_row:
+            seen = {row.id for step in found for row in step.rows}.union(*(ids for ids, _ in self._passed))
+            found += [Step([], [row]) for row in row_refs(desk.file.sheet) if row.id not in seen]
+        skipped = set[str]().union(*(ids for ids, done in self._passed if not done))
+        return [step for step in found if step.id not in skipped]
 
     def run(self) -> bool:
         """False when the maintainer quits."""
-        went_back = False
-        while self._at < len(self._queue) or self._enqueue():
-            shown = self._queue[self._at]
-            with self._desk(shown) as desk:
-                finding = desk.finding(shown.id)
-                if not went_back and (finding is None or finding.state == "accepted"):
-                    self._at += 1  # it has been settled, by its own step or an earlier one
-                    continue
-                say(terminal.rule(f"{self._at + 1} of {len(self._queue)}"))
-                present(
-                    terminal.finding_in_full(finding, desk.report, desk.today, False)
-                    if finding
-                    else f"Closed: {terminal.finding_line(shown)}"
-                )
-            key = ask({key: LABELS[key] for key in self._keys(shown, finding)})
+        while True:
+            with self._desk() as desk:
+                if not (waiting := self._waiting(desk)):
+                    break
+                step, contexts = waiting[0], Contexts(desk.case())
+                say(terminal.rule(f"{len(self._passed) + 1} of {len(self._passed) + len(waiting)}"))
+                present(terminal.step_in_full(step, desk.report))
+            while (key := ask(self._choices(step))) == "c":
+                present(terminal.in_context(step, desk.report, contexts))
             if key == "q":
                 return False
-            went_back = key in "bu"
-            self._act(key, shown)
+            try:
+                self._act(key, step)
+            except DocfreshError as error:
+                complain(str(error))
         self._finish()
         return True
 
-    def _enqueue(self) -> bool:
-        """An edit can bring up findings, and so can an acceptance."""
-        with self._desk() as desk:
-            waiting = [f for f in desk.report.findings if f.blocks]
-            # Settling the others confirms their rows, so what is left unconfirmed is known only afterwards.
-            others = [f for f in waiting if f.kind is not Kind.UNCONFIRMED and f.id not in {q.id for q in self._queue}]
-            waiting = others or waiting
-        known = {finding.id for finding in self._queue}
-        by_rows: dict[object, list[Finding]] = {}  # all that is said of one row comes together
-        for finding in waiting:
-            if finding.id not in known:
-                by_rows.setdefault(tuple(finding.rows) or finding.id, []).append(finding)
-        self._queue += [finding for group in by_rows.values() for finding in group]
-        return bool(by_rows)
+    def _choices(self, step: Step) -> dict[str, str]:
+        is_many = step.is_a_list and len(step.rows) > 1
+        return {
+            "a": f"accept all {len(step.rows)}" if is_many else "accept",
+            "n": "accept with a note",
+            **({"o": "one by one"} if is_many else {}),
+            **({"f": "fix"} if step.can_be_fixed else {}),
+            **{str(number): f"take {value}" for number, value in enumerate(step.options[:9], 1)},
+            **({"e": "edit"} if step.rows and not is_many else {}),
+            "c": "context",
+            "s": "skip",
+            **({"u": "undo the last step"} if self._passed else {}),
+            "q": "quit",
+        }
 
-    def _keys(self, shown: Finding, finding: Finding | None) -> str:
-        if finding is None or finding.state == "accepted":
-            keys = "u" if finding or shown.id in self._undo_edit else ""
+    def _act(self, key: str, step: Step) -> None:
+        if key == "s":
+            self._passed.append(({step.id, *(row.id for row in step.rows)}, None))
+        elif key == "o":
+            self._is_parted[step.findings[0].kind] = True
+        elif key == "u":
+            self._undo()
+        elif key == "e":
+            new = rows.from_text(step.rows, in_editor(rows.as_text(step)))
+            self._save(step, lambda desk: steps.edit(desk, new))
+        elif key == "f":
+            self._save(step, lambda desk: steps.mend(desk, step))
+        elif key.isdecimal():
+            self._save(step, lambda desk: steps.take(desk, step, step.options[int(key) - 1]))
         else:
-            keys = "an" + "f" * bool(finding.edits) + "e" * bool(finding.rows and finding.kind is not Kind.UNCONFIRMED)
-        return keys + "s" + "b" * bool(self._at) + "q"
+            note = typer.prompt("Note", default="", show_default=False) if key == "n" else ""
+            self._save(step, lambda desk: steps.accept(desk, step, note))
 
-    def _act(self, key: str, finding: Finding) -> None:
-        if key in "sb":
-            self._at += 1 if key == "s" else -1
-            return
-        try:
-            if key == "e":
-                self._edit(finding)
-            elif key == "u":
-                self._save(finding, self._undo)
-            elif key == "f":
-                self._save(finding, lambda desk, current: fix_all(desk, [current]))
-            else:
-                note = typer.prompt("Note", default="", show_default=False) if key == "n" else ""
-                self._save(finding, lambda desk, current: decide.accept(desk, [current], note))
-        except DocfreshError as error:
-            complain(str(error))
+    def _save(self, step: Step, action: Callable[[Desk], steps.Done]) -> None:
+        with self._desk(writing=True) as desk:
+            if step not in self._waiting(desk):
+                raise DocfreshError("The sheet or its evidence has changed meanwhile, so nothing was done.")
+            before = {row.id for row in desk.report.rows} - {row.id for row in step.rows}
+            done = action(desk)
+            self._passed.append(({row.id for row in row_refs(desk.file.sheet)} - before, done))
+        if done.after != done.before:
+            say(terminal.diff(fix.diff(desk.file.label, done.before, done.after)))
 
-    def _save(self, finding: Finding, step: Callable[[Desk, Finding], object]) -> None:
-        with self._desk(finding, writing=True) as desk:
-            before = desk.file.text
-            step(desk, desk.finding(finding.id) or finding)  # an earlier step may have edited its row
-            if desk.file.text != before:
-                self._undo_edit[finding.id] = (before, desk.file.text)
-
-    def _undo(self, desk: Desk, finding: Finding) -> None:
-        if finding.decision:
-            decide.undo(desk, [finding])
-            return
-        before, after = self._undo_edit[finding.id]
-        if desk.file.text != after:
-            raise DocfreshError("The sheet has been edited since. Undo the later edits first.")
-        desk.file = desk.file.save(before)
-
-    def _edit(self, finding: Finding) -> None:
-        with self._desk(finding) as desk:
-            current, file = desk.finding(finding.id) or finding, desk.file
-        edited = rows.apply(file, current.rows, in_editor(rows.as_text(current)))
-
-        def save(desk: Desk, _: Finding) -> None:
-            file.require_unchanged()
-            fix.rewrite(desk, edited, Action.EDIT, current.rows)
-            if desk.finding(finding.id):
-                say("The row is saved, and the finding is still open. Accept it if the row is right now.")
-
-        self._save(finding, save)
+    def _undo(self) -> None:
+        if done := self._passed[-1][1]:
+            with self._desk(writing=True) as desk:
+                steps.undo(desk, done)
+        self._passed.pop()
 
     def _finish(self) -> None:
         with self._desk() as desk:
             notices, obstacles = desk.report.notices, verify.obstacles(desk)
         say(terminal.rule(f"{self._sheet_id}: {count(len(notices), 'notice')}"))
-        present("\n".join(map(terminal.finding_line, notices)))
+        present(terminal.notices(notices))
         moved = [notice for notice in notices if notice.kind is Kind.SOURCE_MOVED and notice.edits]
         if moved and ask({"y": f"cite {count(len(moved), 'moved source')} at the new address", "n": "leave"}) == "y":
             with self._desk(writing=True) as desk:

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from pipeline.bind.binding import Binder
 from pipeline.bind.case import Case
 from pipeline.bind.subjects import EVERY_TOOL_HAS
+from pipeline.judge.new_rows import Drafter
 from pipeline.judge.notices.new import covered_names, worth_a_row
+from pipeline.model.finding import Edit, Kind
 from pipeline.model.sheet import Origin
 
 
@@ -16,6 +18,7 @@ class Coverage:
     mentioned_only: list[str]
     idle_pins: list[str]
     origin: Origin
+    drafts: dict[str, list[Edit]]  # by the name of an uncovered subject
 
 
 def coverage_of(case: Case) -> Coverage:
@@ -24,12 +27,15 @@ def coverage_of(case: Case) -> Coverage:
     lookups = [lookup for row in rows for lookup in row.lookups]
     covered = covered_names(rows)
     used = {lookup.subject.scope for lookup in lookups} | EVERY_TOOL_HAS
+    declined = {decision.subject for decision in case.memory.decisions.values() if decision.kind is Kind.NEW}
     uncovered: dict[str, list[str]] = {}
+    drafter, drafts = Drafter(case, rows), {}
     for document in documents:
         for subject, definition in worth_a_row(document):
-            if subject.name not in covered and subject.name.text not in used:
+            if subject.name not in covered and subject.name.text not in used and str(subject) not in declined:
                 covered |= {subject.name, *(name for name in definition.names if name.type is definition.name.type)}
                 uncovered.setdefault(document.source, []).append(str(subject))
+                drafts[str(subject)] = drafter.row_for(subject, [definition])
     backing = {statement.source for lookup in lookups for statement in lookup.now.backing}
     return Coverage(
         uncovered=uncovered,
@@ -41,4 +47,5 @@ def coverage_of(case: Case) -> Coverage:
         ],
         idle_pins=[pin.cmd for pin in case.tool.pins if all(row.pin is not pin for row in rows)],
         origin=case.sheet.origin,
+        drafts=drafts,
     )

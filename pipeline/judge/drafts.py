@@ -26,6 +26,7 @@ class Draft:
     departed_from: list[str] = field(default_factory=list)
     digests: list[str] = field(default_factory=list)  # of the changes that it shows, if it is about no one fact
     edits: list[Edit] = field(default_factory=list)
+    options: dict[str, list[Edit]] = field(default_factory=dict)
     reasons: list[str] = field(default_factory=list)
     known_as: str | None = None  # an id that does not follow from its kind
     is_remembered: bool = False  # it was accepted, and only the decision still knows of it

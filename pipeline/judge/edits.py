@@ -13,6 +13,9 @@ from pipeline.read.facts.choices import choices_in
 from pipeline.read.facts.defaults import default_in
 from pipeline.read.keys import respell_chords
 from pipeline.read.names import Type, is_distinctive
+from pipeline.read.words import stems
+
+GLOSS = 2  # words after a default that may describe it
 
 
 def rewrite(claim: Claim, summary: str, cmd: str | None = None, desc: str | None = None) -> list[Edit]:
@@ -71,7 +74,11 @@ def set_default(claim: Claim, new: str) -> list[Edit]:
         if f"`{new}`" not in bare or "(" not in mark:
             return []
         edited = bare.replace(f"`{new}`", f"`{new}`{mark}", 1)
-    return rewrite(claim, f"State the default as {new}.", desc=edited)
+    # "Default `high`, which shows every call" does not become true with another value.
+    is_glossed = at >= begin and len(stems(desc[at + len(stated.written) :])) >= GLOSS
+    needs_reading = is_glossed or (at >= begin and f"`{stated.written}`" in edited and not choices_in(desc))
+    summary = f"State the default as {new}." + " Then read the rest of the row." * needs_reading
+    return [each.model_copy(update={"needs_reading": needs_reading}) for each in rewrite(claim, summary, desc=edited)]
 
 
 def _sentence_with_default(desc: str) -> int:

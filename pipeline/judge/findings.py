@@ -29,6 +29,7 @@ class PendingFindings:
             first.weight = max(first.weight, draft.weight)
             first.evidence += [evidence for evidence in draft.evidence if evidence.change is None]
             first.edits += draft.edits
+            first.options |= {value: first.options.get(value, []) + edits for value, edits in draft.options.items()}
         pending.bindings += bindings
         for binding in bindings if draft.kind.verdict else ():
             self._by_row.setdefault(binding, []).append(pending)
@@ -70,6 +71,7 @@ class PendingFindings:
             departed_from=draft.departed_from,
             changes=draft.digests,
             edits=list({(edit.action, *edit.path): edit for edit in draft.edits}.values()),
+            options=draft.options,
             reasons=draft.reasons,
             since=case.first_seen.get(finding_id, case.today),
             new=finding_id not in case.first_seen and not decision,

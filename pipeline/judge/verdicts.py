@@ -66,6 +66,7 @@ def _row_report(row: Binding, ref: RowRef, confirmed: date | None, findings: lis
         verdict=_verdict(row, findings, all(backing)),
         findings=[finding.id for finding in findings],
         evidence=[evidence for quotes in backing for evidence in quotes],
+        mentioned_only=row.is_backed and not all(lookup.now.live for lookup in row.lookups),
         exempt=row.pin.exempt if row.pin else None,
     )
 

@@ -1,5 +1,6 @@
 """Findings, their evidence, and what a maintainer can do about them."""
 
+import hashlib
 from datetime import date
 from enum import StrEnum
 from itertools import pairwise
@@ -106,6 +107,7 @@ class Edit(BaseModel, frozen=True):
     path: list[str | int]
     value: str | dict[str, str] | None = None
     summary: str = ""
+    needs_reading: bool = Field(default=False, description="The rest of the row may still describe the old fact.")
 
     @classmethod
     def of_row(cls, place: Place, field: str, value: str, summary: str = "") -> Self:
@@ -181,10 +183,19 @@ class Finding(BaseModel):
     departed_from: list[str] = Field(default=[], description="In a conflict, the sources that dropped the subject.")
     changes: list[str] = Field(default=[], description="Digests of the changes that it shows.")
     edits: list[Edit] = Field(default=[], description="What `fix` would do.")
+    options: dict[str, list[Edit]] = Field(default={}, description="In a conflict, what would take each side's value.")
     reasons: list[str] = Field(default=[], description="Ids of release notes that may explain it.")
     since: date = Field(description="The first night it was seen.")
     new: bool = Field(default=False, description="The previous report did not have it.")
     decision: Decision | None = None
+
+    def for_rows(self, rows: list[RowRef]) -> Self:
+        """Unconfirmed rows can be read a few at a time, each few under a decision of its own."""
+        if self.kind is not Kind.UNCONFIRMED or rows == self.rows:
+            return self
+        own = hashlib.sha256(" ".join([self.id, *(row.id for row in rows)]).encode()).hexdigest()[: len(self.id)]
+        message = f"Nobody had confirmed {rows[0].cmd if len(rows) == 1 else f'these {len(rows)} rows'}."
+        return self.model_copy(update={"id": own, "rows": rows, "message": message})
 
     @property
     def needs_review(self) -> bool:

@@ -39,6 +39,7 @@ class RowReport(BaseModel):
     findings: list[str]
     evidence: list[Evidence]
     exempt: str | None = None
+    mentioned_only: bool = Field(default=False, description="It is backed, but no source has an entry for it.")
     confirmed: date | None = Field(default=None, description="When this text was last confirmed; null if never.")
 
 

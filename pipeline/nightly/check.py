@@ -28,6 +28,7 @@ class Options:
     trusted: Sequence[str] = ()  # sources whose doubted reading is real
     new_baseline: bool = False
     progress: Progress | None = None
+    record: bool = False
 
 
 @dataclass
@@ -96,9 +97,10 @@ class _Night:
             ),
         )
         if not self.options.offline:
-            self.cache.put(
-                sheet.id, Run(at=self.now, day=self.workspace.day(self.now), digests=checked.state.latest_digests)
-            )
+            run = Run(at=self.now, day=self.workspace.day(self.now), digests=checked.state.latest_digests)
+            self.cache.put(sheet.id, run)
+            if self.options.record and checked.state.sources:
+                self.store.record(sheet.id, run)
 
     def mark_stale(self, checked: _Checked) -> None:
         sheet, file = checked.report, checked.file

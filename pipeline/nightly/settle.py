@@ -14,7 +14,6 @@ from pipeline.model.report import SheetReport
 from pipeline.model.sheet import Sheet
 from pipeline.model.source import Reading, Role, Unreadable
 from pipeline.nightly import leads
-from pipeline.report.diffs import diffs_of
 from pipeline.report.html import render_sheet
 from pipeline.snapshots.cache import open_cache
 from pipeline.snapshots.cases import Cases
@@ -65,14 +64,15 @@ def _settle(job: Job) -> Settled:
             leads.take_in(state, job.leads, job.today, read)
         failures = {name: reading for name, (_, reading) in readings.items() if isinstance(reading, Unreadable)}
         case = Cases(job.config, read).of(job.sheet, state, job.today, failures)
-        report, diffs = judge(case), diffs_of(case)
+        report = judge(case)
+        for source in report.sources:
+            source.first_reading = source.source not in had_a_baseline and bool(case.sources[source.source].then)
+        report.notes = [*_first_readings(report), *_lagging_program(newer)]
+        html = render_sheet(report, case)
     note_new_rows(state, case, report, job.now)
-    for source in report.sources:
-        source.first_reading = source.source not in had_a_baseline and bool(case.sources[source.source].then)
-    report.notes = [*_first_readings(report), *_lagging_program(newer)]
     leads.keep_useful(state, report)
     to_search = leads.pages_to_search(case, report, job.config.fetch.index_pages)
-    return Settled(state, report, render_sheet(report, diffs, job.today), to_search)
+    return Settled(state, report, html, to_search)
 
 
 def _first_readings(report: SheetReport) -> Iterator[str]:

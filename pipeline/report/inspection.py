@@ -42,6 +42,29 @@ def explanation(binding: Binding, row: RowReport, sheet: SheetReport, memory: Me
     return "\n".join([*lines, *(finding_line(finding) for finding in sheet.findings if finding.id in row.findings)])
 
 
+def as_data(binding: Binding, row: RowReport, memory: Memory) -> dict[str, object]:
+    subjects = [
+        {
+            "name": str(each.subject),
+            "type": each.subject.name.type,
+            "then": each.then.cite(SHOWN),
+            "now": each.now.cite(SHOWN),
+        }
+        for each in binding.lookups
+    ]
+    history = [
+        {"date": each.review.date, "action": each.review.action, "by": each.review.by, **dict(each.row)}
+        for each in memory.history(row.cmd, row.desc)
+    ]
+    support = [statement.cite_with_head() for statement in binding.support] if binding.lookups else []
+    return {**dict(row), "subjects": subjects, "support": support, "history": history}
+
+
+def coverage_as_data(found: Coverage) -> dict[str, object]:
+    lines = {"watched": found.origin.watched, "unwatched": found.origin.unwatched}
+    return {key: value for key, value in vars(found).items() if key not in ("origin", "drafts")} | lines
+
+
 def _history(row: RowReport, memory: Memory) -> list[str]:
     lines = [f"History: {f'last confirmed on {row.confirmed}' if row.confirmed else 'nobody has confirmed this text'}"]
     records = {id(each.review): each.row for each in memory.history(row.cmd, row.desc)}

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from pipeline.model.finding import Finding
 from pipeline.model.report import Report, SheetReport
+from pipeline.model.steps import step_of
 from pipeline.model.urls import is_url
 from pipeline.report import phrases
 from pipeline.report.marks import Column, comparisons
@@ -97,7 +98,7 @@ def _finding(finding: Finding, sheet: SheetReport) -> str:
     lines += [f"- Likely reason: {prose(note.message)}" for note in sheet.reasons_for(finding)[:3]]
     lines += [f"- {prose(finding.hint)}"] if finding.hint else []
     lines += [f"- Suggested edit: {prose(summary)}" for summary in phrases.edit_summaries(finding)]
-    settle = " or ".join(map(code, phrases.commands(finding, sheet)))
+    settle = " or ".join(map(code, phrases.commands(step_of(finding), sheet)))
     return "\n".join([*lines, f"\nOpen since {finding.since}. {settle}".rstrip()])
 
 

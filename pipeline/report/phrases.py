@@ -4,12 +4,14 @@ import re
 import shlex
 
 from pipeline.model.finding import Evidence, Finding, Kind
-from pipeline.model.report import SheetReport, SourceReport
+from pipeline.model.report import RowReport, SheetReport, SourceReport
 from pipeline.model.source import Side, Status
+from pipeline.model.steps import Step
 from pipeline.model.urls import short_name
 
 # What could move a cursor, ring a bell, or turn text round
 UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+NEW_THING = re.compile(r" is a new (\w+(?: command)?)")
 
 
 def printable(text: str) -> str:
@@ -75,13 +77,31 @@ def edit_summaries(finding: Finding) -> list[str]:
     return list(dict.fromkeys(edit.summary for edit in finding.edits))
 
 
-def commands(finding: Finding, sheet: SheetReport) -> list[str]:
-    """What settles a finding. Only ids, which are ours, go into a command."""
-    if finding.state == "accepted":
-        return [f"docfresh accept --undo {finding.id}"]
-    if finding.kind is Kind.OVERDUE:
+def commands(step: Step, sheet: SheetReport) -> list[str]:
+    """What settles a step. Only ids, which are ours, go into a command."""
+    first, ids = step.findings[0], " ".join(finding.id for finding in step.findings)
+    if first.state == "accepted":
+        return [f"docfresh accept --undo {ids}"]
+    if first.kind is Kind.OVERDUE:
         return [f"docfresh verify {shlex.quote(sheet.id)}"]
-    fix = [f"docfresh fix {finding.id}"] if finding.edits else []
-    return fix + (
-        [f"docfresh accept {finding.id}"] if finding.kind.can_be_accepted and not finding.kind.is_notice else []
-    )
+    fixable = " ".join(finding.id for finding in step.findings if finding.edits)
+    is_acceptable = step.can_be_accepted and (not first.kind.is_notice or first.kind is Kind.NEW)
+    return [f"docfresh fix {fixable}"] * bool(fixable) + [f"docfresh accept {ids}"] * is_acceptable
+
+
+def grouped(findings: list[Finding]) -> list[tuple[str, list[Finding]]]:
+    """By kind; and what is new, by its source and what it is too."""
+    groups: dict[str, list[Finding]] = {}
+    for finding in findings:
+        what = NEW_THING.search(finding.message) if finding.kind is Kind.NEW and finding.evidence else None
+        title = f"new {what[1]}s in {short_name(finding.evidence[0].source)}" if what else finding.kind
+        groups.setdefault(title, []).append(finding)
+    return list(groups.items())
+
+
+def footing(row: RowReport, sheet: SheetReport) -> list[str]:
+    """Where a row stands on less than an entry of its own."""
+    accepted = [finding for finding in sheet.accepted if finding.id in row.findings] if row.findings else []
+    notes = [f"Stands by acceptance: {each.message}" for each in accepted if each.kind.verdict]
+    notes += ["Rests on a mere mention: no source has an entry for it."] * row.mentioned_only
+    return [f"Exempt: {row.exempt}"] if row.exempt else notes

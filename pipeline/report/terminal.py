@@ -1,17 +1,22 @@
 """Reports for a terminal. They carry colour codes, which the command line strips where they are not wanted."""
 
 from collections import Counter
+from collections.abc import Iterable
 from datetime import date
+from itertools import chain
 
-from pipeline.model.finding import Finding, Kind, Verdict
+from pipeline.model.finding import Finding, Kind, RowRef, Verdict
 from pipeline.model.report import Report, SheetReport
+from pipeline.model.steps import Step, step_of
 from pipeline.report import phrases
+from pipeline.report.context import Contexts
 from pipeline.report.marks import Column, comparisons
 from pipeline.report.phrases import count, one_line, printable
 
 BOLD, DIM, RED, GREEN, YELLOW, BLUE, MAGENTA, CYAN = "1", "2", "31", "32", "33", "34", "35", "36"
 COLOURS = {Verdict.CONTRADICTED: RED, Verdict.STALE: YELLOW, Verdict.TOUCHED: BLUE, Verdict.UNSUPPORTED: MAGENTA}
 MARKS = {"then": f"4;{RED}", "now": f"4;{GREEN}", "side": f"4;{YELLOW}"}
+SIGNS = {"then": "-", "now": "+", "side": "="}
 LISTED = 12  # findings for each sheet in a summary
 
 
@@ -63,7 +68,7 @@ def finding_line(finding: Finding, with_news: bool = False) -> str:
     return f"{paint(finding.id, DIM)} {kind} {one_line(finding.message)}{' (new)' if with_news and finding.new else ''}"
 
 
-def finding_in_full(finding: Finding, sheet: SheetReport, today: date, with_commands: bool = True) -> str:
+def finding_in_full(finding: Finding, sheet: SheetReport, today: date) -> str:
     days = (today - finding.since).days
     state = f"open since {finding.since}" + (f" ({count(days, 'day')})" if days else "")
     if decision := finding.decision:
@@ -73,28 +78,74 @@ def finding_in_full(finding: Finding, sheet: SheetReport, today: date, with_comm
             + (f": {one_line(decision.note)}" if decision.note else "")
         )
     lines = [finding_line(finding), paint(f"{sheet.id}, {state}", DIM), ""]
-    for row in finding.rows:
-        lines += [
-            f"Row [{one_line(row.section)}] {paint(one_line(row.cmd), BOLD)}  {one_line(sheet.place_of(row))}",
-            f"    {one_line(row.desc)}",
-        ]
-        for evidence in sheet.rows[row.number].evidence[:1] if finding.kind is Kind.UNCONFIRMED else ():
-            lines.append(paint(f"    {one_line(phrases.where(evidence))}: {one_line(evidence.quote)}", DIM))
-    for columns in comparisons(finding):
-        lines += ["", *(line for column in columns for line in _column(column))]
+    lines += [line for row in finding.rows for line in _row(row, sheet, finding.kind is Kind.UNCONFIRMED)]
+    lines += [*_evidence(finding, sheet), *map(one_line, phrases.commands(step_of(finding), sheet))]
+    return "\n".join(lines).replace("\n\n\n", "\n\n")
+
+
+def step_in_full(step: Step, sheet: SheetReport) -> str:
+    is_unread = all(finding.kind is Kind.UNCONFIRMED for finding in step.findings)
+    if is_unread:
+        rows = [line for row in step.rows for line in _row(row, sheet, with_backing=True)]
+        return "\n".join([*map(finding_line, step.findings), *rows])
+    lines = []
+    for part in step.parted() if step.is_a_list else [step]:
+        lines += [line for row in part.rows for line in _row(row, sheet)]
+        for finding in part.findings:
+            is_brief = len(step.rows) > 1 and step.is_a_list
+            lines += [*_in_brief(finding), ""] if is_brief else ["", finding_line(finding), *_evidence(finding, sheet)]
+    return "\n".join(lines).replace("\n\n\n", "\n\n")
+
+
+def _row(row: RowRef, sheet: SheetReport, with_backing: bool = False) -> list[str]:
+    quotes = sheet.rows[row.number].evidence[:1] if with_backing else []
+    return [
+        f"Row [{one_line(row.section)}] {paint(one_line(row.cmd), BOLD)}  {paint(one_line(sheet.place_of(row)), DIM)}",
+        f"    {one_line(row.desc)}",
+        *(paint(f"    {one_line(phrases.where(quote))}: {one_line(quote.quote)}", DIM) for quote in quotes),
+    ]
+
+
+def _evidence(finding: Finding, sheet: SheetReport) -> list[str]:
+    lines = [line for columns in comparisons(finding) for line in ("", *chain(*map(_column, columns)))]
     notes = [f"Likely reason: {note.message}" for note in sheet.reasons_for(finding)]
     notes += [finding.hint] if finding.hint else []
     notes += [f"Suggested edit: {summary}" for summary in phrases.edit_summaries(finding)]
-    notes += phrases.commands(finding, sheet) if with_commands else []
-    return "\n".join([*lines, *([""] if notes else []), *map(one_line, notes)]).replace("\n\n\n", "\n\n")
+    return [*lines, "", *map(one_line, notes)]
+
+
+def _in_brief(finding: Finding) -> list[str]:
+    columns = (column for columns in comparisons(finding) for column in columns)
+    return [f"    {SIGNS[c.tone]} {_marked(quote.pieces, c.tone)}" for c in columns for quote in c.quotes]
+
+
+def _marked(pieces: Iterable[tuple[str, bool]], tone: str) -> str:
+    return "".join(paint(printable(text), MARKS[tone]) if mark else printable(text) for text, mark in pieces)
+
+
+def in_context(step: Step, sheet: SheetReport, contexts: Contexts) -> str:
+    quotes = [quote for finding in step.findings for quote in finding.evidence] or sheet.rows[
+        step.rows[0].number
+    ].evidence
+    lines = []
+    for quote in {(quote.file, quote.line): quote for quote in quotes}.values():
+        lines += ["", paint(one_line(f"{phrases.where(quote)}, {phrases.when(quote)}"), BOLD)]
+        lines += [f"    {paint(one_line(text), '0' if is_quoted else DIM)}" for text, is_quoted in contexts.of(quote)]
+    return "\n".join(lines)
+
+
+def notices(findings: list[Finding]) -> str:
+    groups = phrases.grouped(findings)
+    return "\n".join(
+        line for title, group in groups for line in (paint(one_line(title), BOLD), *map(finding_line, group))
+    )
 
 
 def _column(column: Column) -> list[str]:
     lines = [paint(one_line(column.title), BOLD)]
     for evidence, pieces in column.quotes:
-        marked = (paint(printable(text), MARKS[column.tone]) if mark else printable(text) for text, mark in pieces)
         under = one_line(f", under {evidence.under}") if evidence.under else ""
-        lines += [f"    {''.join(marked)}", paint(f"      {evidence.file}:{evidence.line}{under}", DIM)]
+        lines += [f"    {_marked(pieces, column.tone)}", paint(f"      {evidence.file}:{evidence.line}{under}", DIM)]
     return lines if column.quotes else [*lines, paint(f"    {column.instead}", DIM)]
 
 

@@ -34,9 +34,11 @@ def settle(
     accepted: Mapping[str, Decision] = {},
     read: Collection[int] = (),
     drafted: Collection[int] = (),
+    is_doubted: bool = False,
 ) -> list[Finding]:
     """`rows` are those concerned, by number, each with its memory before this step. Those in `read` count as
-    confirmed even while a finding stays open, and those `drafted` from tonight's text have no earlier one.
+    confirmed even while a finding stays open, and those `drafted` from tonight's text have no earlier one. What
+    `is_doubted` is left unconfirmed.
 
     Nothing is saved. Returns the findings that come up once "then" has moved.
     """
@@ -48,9 +50,16 @@ def settle(
     def record(number: int, is_settled: bool) -> Record:
         (_, section, row), then = listed[number], rows[number]
         if is_settled or number in drafted:
-            return with_readings_of_now(case, section, row, then, desk.today)
+            is_read = (
+                number in read or number in drafted or not (is_doubted or (action is Action.FIX and _is_unread(then)))
+            )
+            return with_readings_of_now(case, section, row, then, desk.today if is_read else None)
         return with_readings_of_then(
-            case, section, row, then, desk.today if number in read else then and then.row.confirmed
+            case,
+            section,
+            row,
+            then,
+            desk.today if number in read else (then and not is_doubted and then.row.confirmed) or None,
         )
 
     def findings_after(step: Review) -> list[Finding]:
@@ -65,6 +74,11 @@ def settle(
     desk.changed()
     known = {*review.accepted, *(finding.id for finding in pending)}
     return [finding for finding in after if finding.blocks and finding.id not in known]
+
+
+def _is_unread(then: Recalled | None) -> bool:
+    """An earlier fix has left it in doubt, and one more does not lift that."""
+    return then is not None and not then.row.confirmed and then.review.action is Action.FIX
 
 
 def with_review(state: State, review: Review) -> State:

@@ -33,9 +33,9 @@ def accept(desk: Desk, findings: Sequence[Finding], note: str = "") -> list[Find
     return brought_up
 
 
-def undo(desk: Desk, findings: Sequence[Finding]) -> None:
+def undo(desk: Desk, finding_ids: Sequence[str]) -> None:
     """Their rows go back to the memory that they had, and what was accepted with them is open again too."""
-    ids = [finding.id for finding in findings]
+    ids = list(finding_ids)
     ids += [key for key, decision in desk.case().memory.decisions.items() if decision.follows in ids]
     desk.state.add(Review(at=desk.state.moment(desk.now), date=desk.today, action=Action.UNDO, by=desk.by, undone=ids))
     desk.changed()

@@ -36,7 +36,7 @@ class Desk:
     def __post_init__(self) -> None:
         self.today = self.workspace.day(self.now)
         self._store = Store(self.workspace.root, self.workspace.config)
-        self._cases = Cases(self.workspace.config, self.cache.reader())
+        self.cases = Cases(self.workspace.config, self.cache.reader())
 
     @cached_property
     def state(self) -> State:
@@ -46,7 +46,7 @@ class Desk:
         self._store.save(self.state)
 
     def case(self, state: State | None = None) -> Case:
-        return self._cases.of(self.file.sheet, state or self.state, self.today)
+        return self.cases.of(self.file.sheet, state or self.state, self.today)
 
     @cached_property
     def report(self) -> SheetReport:
@@ -58,7 +58,11 @@ class Desk:
 
     @property
     def last_run(self) -> Run | None:
-        return self.cache.get(Run, self.file.sheet.id)
+        """The last online check that judged the stored snapshots: one here, or one recorded in them."""
+        runs = [
+            run for run in (self.cache.get(Run, self.file.sheet.id), self._store.recorded(self.file.sheet.id)) if run
+        ]
+        return max(runs, key=lambda run: (set(self.state.latest_digests) <= set(run.digests), run.at), default=None)
 
     def changed(self) -> None:
         """Judge again when next asked."""

@@ -22,17 +22,18 @@ def fix(desk: Desk, finding: Finding, dry_run: bool = False) -> None:
     kept = desk.state.sources.get(finding.subject)
     if finding.kind is Kind.SOURCE_MOVED and kept and kept.status is Status.MOVED and kept.moved_to:
         replace_source(desk.state, finding.subject, kept.moved_to)
-    rewrite(
-        desk,
-        desk.file.form.with_edits(finding.edits),
-        Action.FIX,
-        [] if finding.kind.is_notice else finding.rows,
-        dry_run,
-    )
+    concerned = [] if finding.kind.is_notice else finding.rows
+    is_doubted = any(edit.needs_reading for edit in finding.edits)
+    rewrite(desk, desk.file.form.with_edits(finding.edits), Action.FIX, concerned, dry_run, is_doubted)
 
 
-def rewrite(desk: Desk, text: str, action: Action, concerned: list[RowRef], dry_run: bool = False) -> None:
-    """Save the sheet with this text, and settle the rows that it changes or adds, and those `concerned`."""
+def rewrite(
+    desk: Desk, text: str, action: Action, concerned: list[RowRef], dry_run: bool = False, is_doubted: bool = False
+) -> list[int]:
+    """Save the sheet with this text, and settle the rows that it changes or adds. Returns their numbers.
+
+    A fix settles a row only if it leaves no finding, and no doubt. Whoever edits a row has read tonight's text.
+    """
     before = [(row.cmd, row.desc) for _, _, row in desk.file.sheet.rows()]
     memories = desk.memories(row.number for row in concerned)
     # The sheet goes first. Stopped here, it has been edited by hand, which loses nothing.
@@ -42,16 +43,15 @@ def rewrite(desk: Desk, text: str, action: Action, concerned: list[RowRef], dry_
     drafted = []
     for kind, start, end, new_start, new_end in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
         for was, number in zip_longest(range(start, end), range(new_start, new_end)):
-            if number is not None and (kind != "equal" or was in memories):
+            if number is not None and (kind != "equal" or (was in memories and action is Action.FIX)):
                 rows[number] = memories.get(was)
-                drafted += [number] if was is None else []
-    if rows and action is Action.FIX:
-        settle(desk, action, rows, drafted=drafted)
-    elif rows:
-        settle(desk, action, rows, read=rows)
+                drafted += [number] if was is None or action is Action.EDIT else []
+    if rows:
+        settle(desk, action, rows, drafted=drafted, is_doubted=is_doubted)
     desk.changed()
     if not dry_run:
         desk.save()
+    return list(rows)
 
 
 def fix_all(desk: Desk, findings: list[Finding], dry_run: bool = False) -> tuple[int, list[Finding]]:

@@ -1,25 +1,27 @@
-"""A finding's rows as plain lines for an editor, so that nobody has to escape JSON by hand."""
+"""A step's rows as plain lines for an editor, so that nobody has to escape JSON by hand."""
 
 import re
 
 from pipeline.errors import DocfreshError
-from pipeline.model.finding import Edit, Finding, RowRef
+from pipeline.model.finding import RowRef
+from pipeline.model.steps import Step
 from pipeline.report.phrases import one_line, when
-from pipeline.sheets.file import SheetFile
 
 FIELD = re.compile(r"(cmd|desc):[ \t]*(.*)")
 
 
-def as_text(finding: Finding) -> str:
-    rows = [f"cmd: {one_line(row.cmd)}\ndesc: {one_line(row.desc)}\n" for row in finding.rows]
-    notes = [finding.message, *(f"{when(evidence)}: {evidence.quote}" for evidence in finding.evidence)]
-    return (
-        "\n".join([*rows, "# To drop a row, leave its cmd empty.", *(f"# {one_line(note)}" for note in notes)]) + "\n"
-    )
+def as_text(step: Step) -> str:
+    rows = [f"cmd: {one_line(row.cmd)}\ndesc: {one_line(row.desc)}\n" for row in step.rows]
+    notes = [
+        note
+        for finding in step.findings
+        for note in (finding.message, *(f"{when(evidence)}: {evidence.quote}" for evidence in finding.evidence))
+    ]
+    return "\n".join([*rows, "# To drop a row, leave its cmd empty.", *(f"# {one_line(note)}" for note in notes), ""])
 
 
-def apply(file: SheetFile, rows: list[RowRef], edited: str) -> str:
-    """The sheet's text with the rows as they were saved."""
+def from_text(rows: list[RowRef], edited: str) -> dict[RowRef, tuple[str, str]]:
+    """Each row's cmd and desc, as they were saved."""
     fields: list[tuple[str, str]] = []
     for line in edited.lstrip("\ufeff").splitlines():
         if found := FIELD.match(line):
@@ -31,12 +33,4 @@ def apply(file: SheetFile, rows: list[RowRef], edited: str) -> str:
         raise DocfreshError(
             f"Each row needs one cmd: line and then one desc: line, so nothing was changed. You wrote:\n{typed}"
         )
-    places = [place for place, _, _ in file.sheet.rows()]
-    edits = []
-    for row, (_, cmd), (_, desc) in zip(rows, fields[::2], fields[1::2], strict=True):
-        place = places[row.number]
-        if not cmd:
-            edits.append(Edit.dropping(place))
-        for key, old, new in (("cmd", row.cmd, cmd), ("desc", row.desc, desc)) if cmd else ():
-            edits += [Edit.of_row(place, key, new)] if new != one_line(old) else []
-    return file.form.with_edits(edits)
+    return {row: (cmd, desc) for row, (_, cmd), (_, desc) in zip(rows, fields[::2], fields[1::2], strict=True)}

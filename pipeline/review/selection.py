@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from pipeline.errors import DocfreshError
-from pipeline.judge.drafts import digest, listed
-from pipeline.model.finding import Finding, Kind
+from pipeline.judge.findings import row_refs
+from pipeline.model.finding import Finding, Kind, RowRef
 from pipeline.report.phrases import count
 from pipeline.review.desk import Desk, find
 
@@ -48,17 +48,22 @@ def _matches(finding: Finding, kinds: Sequence[str], sections: Sequence[str]) ->
 
 
 def _within(finding: Finding, sections: Sequence[str]) -> Finding:
-    """Unconfirmed rows can be read a section at a time."""
-    if (
-        finding.kind is not Kind.UNCONFIRMED
-        or finding.decision
-        or set(finding.sections) <= set(sections)
-        or not sections
-    ):
-        return finding
     rows = [row for row in finding.rows if row.section in sections]
-    message = f"Nobody had confirmed {count(len(rows), 'row')} in {listed(sections)}."
-    return finding.model_copy(update={"id": digest(finding.id, *sections), "rows": rows, "message": message})
+    return finding.for_rows(rows) if rows and not finding.decision else finding
+
+
+def find_row(desks: list[Desk], errors: list[str], wanted: str) -> tuple[Desk, RowRef]:
+    """By its own id, or by that of a finding with one row."""
+    rows = [(desk, row) for desk in desks for row in row_refs(desk.file.sheet) if row.id == wanted.lower()]
+    if not rows:
+        desk, finding, _ = find(desks, errors, wanted)
+        rows = [(desk, row) for row in finding.rows]
+    if len(rows) != 1:
+        choices = ", ".join(f"{row.id} ({row.cmd})" for _, row in rows[:10])
+        raise DocfreshError(
+            f"{wanted} is about {count(len(rows), 'row')}. {f'Name one: {choices}.' * bool(rows)}".strip()
+        )
+    return rows[0]
 
 
 def _require_known(what: str, given: Sequence[str], known: Sequence[str]) -> None:

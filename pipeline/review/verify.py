@@ -32,7 +32,9 @@ class Verified:
 def obstacles(desk: Desk, allow_unreadable: bool = False) -> list[Obstacle]:
     run = desk.last_run
     if run is None:
-        return [Obstacle("No online check of this sheet has been completed here. Run `docfresh check` first.")]
+        return [
+            Obstacle("No online check of this sheet has been completed here, or recorded. Run `docfresh check` first.")
+        ]
     if not set(desk.state.latest_digests) <= set(run.digests):
         return [Obstacle("The snapshots are not those that the last check here judged. Run `docfresh check` first.")]
     found = []
@@ -94,7 +96,7 @@ def _reviewed(desk: Desk, review: Review) -> State:
     retired = [
         key
         for key, each in case.memory.decisions.items()
-        if key not in lasting and (each.is_about_a_change or not review.not_read)
+        if key not in lasting and each.kind is not Kind.NEW and (each.is_about_a_change or not review.not_read)
     ]
     review = review.model_copy(update={"retired": retired})
     last = desk.state.reviews[-1] if desk.state.reviews else None

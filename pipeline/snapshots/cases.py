@@ -77,6 +77,7 @@ class Cases:
             memory=Memory(state.reviews, sheet, texts.__contains__),
             recall=lambda name, digest: document(name, texts.get(digest)),
             diffs=self._diffs,
+            documents=self._documents.values(),
             known_as=state.known_as or sheet.id,
             tool=tool,
             max_age_days=self._config.max_age_days,

@@ -10,6 +10,7 @@ from pydantic import BaseModel, ValidationError
 from pipeline.errors import DocfreshError
 from pipeline.model.review import Review
 from pipeline.model.source import Format, Role, Status
+from pipeline.snapshots.cache import Run
 
 FORMAT = 2
 CONFLICT_MARK = re.compile(r"^(?:<{7}|>{7}) ", re.MULTILINE)  # as git leaves it: "<<<<<<< HEAD"
@@ -51,6 +52,12 @@ class Sources(Record):
 class Baseline(Record):
     known_as: str
     sources: dict[str, Stored]
+
+
+class Checked(Record):
+    """From `check --record`, so that a fresh clone can verify."""
+
+    run: Run
 
 
 class ReviewRecord(Record, Review):

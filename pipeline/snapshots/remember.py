@@ -16,7 +16,9 @@ from pipeline.snapshots.state import State
 Record = tuple[RowRecord, dict[str, str]]  # a row, and the readings that it is to be compared with
 
 
-def with_readings_of_now(case: Case, section: Section, row: Row, then: Recalled | None, confirmed: date) -> Record:
+def with_readings_of_now(
+    case: Case, section: Section, row: Row, then: Recalled | None, confirmed: date | None
+) -> Record:
     """Help that proves nothing leaves the row with the help that it had."""
     readings = {}
     for source in cited(case, section.source_names):

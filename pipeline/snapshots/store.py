@@ -15,11 +15,13 @@ from pipeline.model.review import Review
 from pipeline.model.sheet import Sheet
 from pipeline.model.source import Format, Role, Side, Snapshot, Status, sources_of
 from pipeline.snapshots import format_1, records
+from pipeline.snapshots.cache import Run
 from pipeline.snapshots.folder import Folder
 from pipeline.snapshots.records import CONFLICT_MARK, Damaged, SourceRecord, Stored, read_record
 from pipeline.snapshots.state import CONFIRMED, Kept, State, confirmed_file, file_of
 
 SOURCES, BASELINE, INDEX, REVIEWS, SEEN = "sources.json", "baseline.json", "index.json", "reviews", "seen"
+CHECKED = "checked.json"
 SEEN_FILE = re.compile(r"seen/(\w+)\.(\d{4}-\d\d-\d\d)")  # empty: two branches cannot disagree on what it holds
 
 
@@ -73,6 +75,13 @@ class Store:
                     f"{sheet.id} has no baseline, but snapshots/{old} has one of the same sources and no sheet. "
                     f"If the sheet's id was changed, rename that folder to snapshots/{sheet.id}; if not, delete it."
                 )
+
+    def recorded(self, sheet_id: str) -> Run | None:
+        text = self._folder(sheet_id).read(CHECKED)
+        return read_record(records.Checked, text, f"snapshots/{sheet_id}/{CHECKED}").run if text else None
+
+    def record(self, sheet_id: str, run: Run) -> None:
+        write_atomically(self.path / sheet_id / CHECKED, records.Checked(run=run).text())
 
     def save(self, state: State) -> None:
         files = _files(state)

@@ -1,13 +1,12 @@
 """A first sheet, from what a program's help and its pages define. Pure."""
 
-import re
 from datetime import date
 
 from pipeline.bind.subjects import EVERY_TOOL_HAS, Subject
-from pipeline.judge.notices.new import summary_of, worth_a_row
+from pipeline.judge.new_rows import cmd_for, summary_of
+from pipeline.judge.notices.new import worth_a_row
 from pipeline.model.sheet import slug
 from pipeline.model.urls import short_name
-from pipeline.read.definitions import Definition
 from pipeline.read.document import Document
 from pipeline.read.names import Name, Type
 
@@ -19,7 +18,6 @@ TITLES = {
     Type.VARIABLE: "Variables",
     Type.WORD: "Settings",
 }
-ARGUMENT = re.compile(r"[ =]([<{][^<>{}]*[>}]|[A-Z][A-Z_]+\b)")  # what a flag takes: " <file>", "=DIR"
 
 
 def draft_sheet(
@@ -38,7 +36,7 @@ def draft_sheet(
             if covered.isdisjoint({Subject(subject.name, scope), Subject(subject.name)}):
                 covered |= {Subject(name, scope) for name in (subject.name, *definition.names)}
                 groups.setdefault(TITLES[subject.name.type], []).append(
-                    {"cmd": _cmd(subject, definition), "desc": summary_of(definition)}
+                    {"cmd": cmd_for(subject, [definition]), "desc": summary_of(definition)}
                 )
         if groups:
             section_id = _unused(
@@ -61,8 +59,3 @@ def subcommands(program: str, help_text: Document) -> list[str]:
 
 def _unused(wanted: str, taken: dict[str, dict[str, object]]) -> str:
     return wanted if wanted not in taken else f"{wanted}-{len(taken) + 1}"
-
-
-def _cmd(subject: Subject, definition: Definition) -> str:
-    argument = ARGUMENT.search(definition.head.text) if subject.name.type is Type.FLAG else None
-    return f"{subject} {argument[1]}" if argument else str(subject)

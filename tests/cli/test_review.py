@@ -12,13 +12,13 @@ import pytest
 from tests.support.space import DOCFRESH
 
 
-def review(space, keys, **env):
+def review(space, keys, *options, **env):
     """Types each key when the terminal has been switched to take one. Gives all that was shown."""
     ours, theirs = pty.openpty()
     env = {**os.environ, "TERM": "xterm", "NO_COLOR": "", **env}
     shown, waiting, deadline = b"", list(keys), time.monotonic() + 60
     with subprocess.Popen(
-        [*DOCFRESH, "review"], cwd=space.root, stdin=theirs, stdout=theirs, stderr=theirs, env=env
+        [*DOCFRESH, "review", *options], cwd=space.root, stdin=theirs, stdout=theirs, stderr=theirs, env=env
     ) as child:
         while (busy := select.select([ours], [], [], 0.02)[0]) or child.poll() is None:
             if busy:
@@ -53,8 +53,8 @@ def test_fix_edit_accept_and_verify(morning):
     assert "Verified kiln" in shown and "\x1b[" in shown and morning.check().exit_code == 0
 
 
-def test_back_undo_and_quit_keep_what_was_decided(morning):
-    shown = review(morning, "fbusaq", NO_COLOR="1")
+def test_undo_and_quit_keep_what_was_decided(morning):
+    shown = review(morning, "fusaq", NO_COLOR="1")
     assert morning.rows[2] == "--candle :: Dry first." and "\x1b[" not in shown
     assert [finding.kind for finding in morning.night().accepted] == ["default"]
 
@@ -69,5 +69,20 @@ def test_two_fixes_to_one_row(space):
     space.change("--beep", "--buzz")
     space.change("--candle", "--preheat")
     space.night()
-    assert "Verified kiln" in review(space, "ffy")
+    assert "Verified kiln" in review(space, "fy")
     assert space.rows == ["--buzz | --preheat :: Extras."]
+
+
+def test_touched_rows_are_one_list_and_the_report_follows(space):
+    space.night()
+    space.change("ends.", "ends. Mind the cat.")
+    space.change("firing.", "firing. Bring tea.")
+    space.night()
+    shown = review(space, "cay")
+    assert "accept all 2" in shown and "Bring tea" in shown and "Verified kiln" in shown
+    assert "Nothing to review" in (space.root / "reports/latest.html").read_text()
+
+
+def test_every_row_can_be_walked(space):
+    space.night()
+    assert review(space, "aasy", "--all").count("Row [main]") == 3

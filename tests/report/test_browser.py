@@ -3,36 +3,28 @@
 import re
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
+from tests.support.browser import opened
 from tests.support.judging import help_text
-from tests.support.space import ROWS, program
+from tests.support.space import ROWS
 
 
 @pytest.fixture
-def browser():
-    with sync_playwright() as playwright:
-        quiet = ["--disable-background-networking", "--disable-component-update"]
-        launched = playwright.chromium.launch(executable_path=program("chromium"), args=quiet)
-        yield launched
-        launched.close()
-
-
-@pytest.fixture
-def page(browser, space):
-    space.write_sheet([*ROWS, "--<img src=x onerror=alert(1)> :: </script><script>alert(2)</script>"])
+def page(space):
+    space.write_sheet(
+        [
+            *ROWS[:2],
+            "--candle :: Dry first; <kbd>d</kbd> <b>x</b>.",
+            "--<img src=x onerror=alert(1)> :: </script><script>alert(2)</script>",
+        ]
+    )
     space.install(help_text("--soak  Hold (default 9m)"))
     space.run("check")
     space.change("buzzer", "\\<img src=//x.test/i\\> bell")
     space.run("check")
-    with browser.new_context(permissions=["clipboard-read", "clipboard-write"]) as context:
-        page, trouble = context.new_page(), []
-        page.on("request", lambda request: request.url.startswith("file:") or trouble.append(request.url))
-        for event in ("dialog", "pageerror", "console"):
-            page.on(event, lambda what: trouble.append(what))
-        page.goto((space.root / "reports/latest.html").as_uri())
+    with opened((space.root / "reports/latest.html").as_uri()) as page:
         yield page
-        assert trouble == [] and page.locator("img").count() == 0
 
 
 def test_findings_show_their_evidence(page):
@@ -53,6 +45,8 @@ def test_filters(page):
     page.locator("h2").click()
     page.keyboard.press("/")
     page.keyboard.type("overnight")
+    page.keyboard.press("Enter")
+    expect(page.locator("[name=text]")).not_to_be_focused()
     expect(shown).to_contain_text(["--candle"])
     page.locator("select[name=section]").select_option("main")
     expect(shown).to_have_count(1)
@@ -63,8 +57,8 @@ def test_the_map_the_keyboard_and_the_copy_button(page):
     expect(page.locator(".row:visible")).to_contain_text("--candle")
     page.get_by_label("--soak <time>: contradicted").click()
     page.keyboard.press("j")
-    expect(page.locator(".finding.stale")).to_be_focused()
-    page.locator(".finding.stale button").press("Enter")
+    expect(page.locator(".step.stale")).to_be_focused()
+    page.locator(".step.stale button").press("Enter")
     expect(page.locator("button.copied")).to_have_count(1)
     assert page.evaluate("navigator.clipboard.readText()").startswith("docfresh accept ")
 
@@ -76,3 +70,50 @@ def test_dark_and_phone_width(page):
     page.set_viewport_size({"width": 340, "height": 700})
     page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)")
     assert page.evaluate(background) != light and page.evaluate("document.documentElement.scrollWidth") <= 340
+
+
+def test_counts_and_the_map_follow_the_filters_which_survive_a_reload(page):
+    expect(page.locator(".lead")).to_contain_text("3 findings to review, in 3 steps")
+    page.get_by_label("Kind").select_option("reworded")
+    page.reload()
+    expect(page.locator("output")).to_have_text("1 finding, 1 row")
+    expect(page.locator(".map a:not(.dimmed)")).to_have_attribute("title", "--beep: stale")
+    page.get_by_role("button", name="Clear").click()
+    expect(page.locator(".map .dimmed")).to_have_count(0)
+
+
+def test_search_looks_at_content_and_not_at_labels(page):
+    page.locator("[name=text]").fill("docfresh accept")
+    expect(page.locator("output")).to_have_text("0 findings, 0 rows")
+    page.locator("[name=text]").fill("bell when")
+    expect(page.locator(".source:visible")).to_have_count(1)
+    page.keyboard.press("Escape")
+    expect(page.locator("[name=text]")).not_to_be_focused()
+
+
+def test_back_from_a_row_returns_to_the_map(page):
+    page.set_viewport_size({"width": 900, "height": 500})
+    page.locator(".map a.fresh").click()
+    expect(page.locator(".row kbd")).to_be_in_viewport()
+    expect(page.locator(".row b")).to_have_count(0)
+    page.go_back()
+    expect(page.locator(".map")).to_be_in_viewport()
+
+
+def test_a_line_opens_the_passage_in_its_context(page):
+    page.locator(".step.stale .then summary").click()
+    expect(page.locator(".context p:visible")).to_contain_text(["peak temperature", "buzzer", "overnight"])
+
+
+def test_quiet_and_failed_nights_say_what_they_are(space):
+    space.write_sheet(["--soak", "KILN_HOME"])
+    space.site.pages["/flags.md"] += "\nLogs go under `KILN_HOME` each night.\n"
+    space.run("check")
+    with opened((space.root / "reports/latest.html").as_uri()) as page:
+        expect(page.get_by_text("flags.md: read")).to_be_visible()
+        expect(page.get_by_text("No help output is configured")).to_be_visible()
+        expect(page.locator(".row", has_text="a mere mention")).to_contain_text("KILN_HOME")
+        space.sheet_path.write_text("{")
+        space.run("check")
+        page.reload()
+        expect(page).to_have_title(re.compile("^Not checked"))

@@ -1,7 +1,5 @@
 """Subjects that the sources have begun to define, and that no row covers."""
 
-import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from pipeline.bind.binding import Binding
@@ -9,15 +7,13 @@ from pipeline.bind.case import Case
 from pipeline.bind.sources import Sources
 from pipeline.bind.subjects import EVERY_TOOL_HAS, Subject
 from pipeline.judge.drafts import Draft, places
-from pipeline.model.finding import Edit, Kind
-from pipeline.model.sheet import Place
+from pipeline.judge.new_rows import Drafter, summary_of
+from pipeline.model.finding import Kind
 from pipeline.read.commands import Program, subcommand
 from pipeline.read.definitions import Definition
 from pipeline.read.document import Document
 from pipeline.read.mentions import mentions
 from pipeline.read.names import Name, Type, flags_in, is_distinctive
-
-LABEL = re.compile(r"^(?:Description: |\(\w+\)(?::| -)? )")  # "(string): "
 
 
 def worth_a_row(document: Document) -> Iterator[tuple[Subject, Definition]]:
@@ -77,14 +73,14 @@ def new_subjects(case: Case, sources: Sources, rows: list[Binding]) -> Iterator[
             and not _was_defined(name, definition, sources)
         ):
             found.setdefault(name, []).append((subject, definition))
-    groups = _Groups(case, rows)
+    groups = Drafter(case, rows)
     for name, entries in found.items():
         subject, definition = min(entries, key=lambda entry: (entry[1].is_weak, entry[0].scope.count(" ")))
         if len({other.scope for other, _ in entries if subcommand(other.scope)}) > 1:
             subject = Subject(name)  # many commands take it
         message = f"{subject} is a new {name.type} in {places(other.source for _, other in entries)}."
         weight = name.type in (Type.FLAG, Type.COMMAND, Type.SLASH)
-        edits = groups.drafted_row(subject, summary_of(definition), [other for _, other in entries])
+        edits = groups.row_for(subject, [definition, *(other for _, other in entries)])
         yield Draft(Kind.NEW, str(subject), (), message, [definition.cite()], weight, edits=edits)
 
 
@@ -114,44 +110,3 @@ def _was_defined(name: Name, arrival: Definition, sources: Sources) -> bool:
     )
     is_a_copy = any(summary_of(found) == summary_of(arrival) for found in known)
     return bool(known) and (is_a_copy or not is_for_another)
-
-
-def summary_of(definition: Definition) -> str:
-    """The first sentence of a definition that is more than a label."""
-    prose = [s for s in definition.statements if not (s.is_code or s.is_head) and s.rest.strip()]
-    best = next((s for s in prose if len(s.words.split()) > 3), max(prose, key=lambda s: len(s.text), default=None))
-    return LABEL.sub("", best.text) if best else ""
-
-
-class _Groups:
-    """Which kinds of subject each group of rows holds."""
-
-    def __init__(self, case: Case, rows: list[Binding]) -> None:
-        self._sections = case.sheet.sections
-        self._held: dict[tuple[int, int], Counter[object]] = {}
-        for place, subject in (
-            (row.claim.place, s)
-            for row in rows
-            for s in row.claim.subjects
-            if row.claim.place and not row.claim.is_prose
-        ):
-            self._held.setdefault(place[:2], Counter()).update([None, subject.name.type, _command(subject)])
-
-    def drafted_row(self, subject: Subject, desc: str, definitions: list[Definition]) -> list[Edit]:
-        """It goes where rows like it are, in a section that cites its source."""
-        sources, in_help = {d.source for d in definitions}, any(d.origin.is_help for d in definitions)
-        citing = {n for n, section in enumerate(self._sections) if in_help or sources & set(section.source_names)}
-        fit = {
-            group: (held[_command(subject)] if _command(subject) else 0, held[subject.name.type], held[None])
-            for group, held in self._held.items()
-            if group[0] in citing
-        }
-        if not fit:
-            return []
-        section, group = max(fit, key=fit.__getitem__)
-        summary = f'Draft a row for it in "{self._sections[section].id}".'
-        return [Edit.adding(Place(section, group, 0), str(subject), desc, summary)]
-
-
-def _command(subject: Subject) -> tuple[str, ...]:
-    return tuple(str(subject).split()[:-1])

@@ -7,8 +7,9 @@ from itertools import combinations
 from pipeline.bind.claims import Claim
 from pipeline.bind.lookup import Lookup
 from pipeline.diff.compare import Diff
+from pipeline.judge import edits
 from pipeline.judge.drafts import QUOTED, Draft, few, listed, places
-from pipeline.model.finding import Kind
+from pipeline.model.finding import Edit, Kind
 from pipeline.read.definitions import Definition
 from pipeline.read.facts.standing import Standing
 from pipeline.read.facts.values import agree, contradict, value_of
@@ -81,7 +82,18 @@ def facts_conflict(claim: Claim, lookup: Lookup, _: Diff) -> Iterator[Draft]:
                 for camp in camps
                 for statement in camp.statements
             ]
-            yield Draft(Kind.CONFLICT, lookup.title, (fact, *basis), message, evidence, OUTRIGHT)
+            options = _options(claim, lookup, camps) if fact == "default" else {}
+            yield Draft(Kind.CONFLICT, lookup.title, (fact, *basis), message, evidence, OUTRIGHT, options=options)
+
+
+def _options(claim: Claim, lookup: Lookup, camps: list[Camp]) -> dict[str, list[Edit]]:
+    """For each side's default, the edit that makes the row state it; none if it does already."""
+    stated = [default.written for default, _ in claim.facts(lookup.subject).defaults]
+    if len(stated) != 1:
+        return {}
+    sides = {camp.values[0]: agree(stated[0], camp.values[0]) for camp in camps}
+    options = {value: [] if is_stated else edits.set_default(claim, value) for value, is_stated in sides.items()}
+    return {value: found for value, found in options.items() if found or sides[value]}
 
 
 def defined_but_removed(_: Claim, lookup: Lookup, __: Diff) -> Iterator[Draft]:

@@ -3,6 +3,7 @@
 from pipeline.bind.claims import Claim
 from pipeline.bind.lookup import Lookup
 from pipeline.diff.compare import Diff
+from pipeline.diff.entries import RELATED
 from pipeline.judge import edits
 from pipeline.judge.drafts import QUOTED, Draft, listed, paired, places
 from pipeline.judge.rules.renames import rename_of, renamed
@@ -10,6 +11,9 @@ from pipeline.model.finding import Evidence, Kind
 from pipeline.read.facts.standing import Standing, successor_in
 from pipeline.read.names import Type
 from pipeline.read.statements import Statement
+from pipeline.read.words import likeness
+
+MOST_NEWCOMERS = 500  # to look at for each removal
 
 
 def says_so_itself(claim: Claim, lookup: Lookup) -> bool:
@@ -40,9 +44,21 @@ def absence(claim: Claim, lookup: Lookup, diff: Diff, is_whole_row: bool) -> Dra
         message = f"The sheet lists {subject}, but {places(e.source for e in told)} says that it was removed."
         draft = Draft(Kind.MISMATCH, subject, ("removed",), message, told)
     successor = successor_in(" ".join(statement.text for found in tombstones for statement in found.statements))
-    draft.hint = f"The docs point to {successor}." if successor else None
+    draft.hint = f"The docs point to {successor}." if successor else _likely_successor(claim, lookup, diff)
     draft.edits = edits.drop(claim, lookup.subject, is_whole_row)
     return draft
+
+
+def _likely_successor(claim: Claim, lookup: Lookup, diff: Diff) -> str | None:
+    """A newcomer of its type that is described in words of the row. Too unsure for an edit, but worth a look."""
+    kin = (each for each in diff.arrivals[:MOST_NEWCOMERS] if each.name.type is lookup.subject.name.type)
+    alike = {
+        each.name.text: max((likeness(claim.stems, s.stems) for s in each.definition.statements[1:3]), default=0)
+        for each in kin
+        if each.name != lookup.subject.name
+    }
+    best = max(alike, key=alike.__getitem__, default=None)
+    return f"The new {best} may have taken its place." if best and alike[best] >= RELATED else None
 
 
 def _lagging(lookup: Lookup, diff: Diff) -> list[Statement]:

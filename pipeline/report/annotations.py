@@ -1,0 +1,21 @@
+"""Findings as GitHub Actions commands, which mark the sheet's lines in a pull request."""
+
+from collections.abc import Iterator
+
+from pipeline.model.finding import Verdict
+from pipeline.model.report import Report
+from pipeline.report.phrases import one_line
+
+
+def _escaped(text: str, in_a_property: bool = False) -> str:
+    text = one_line(text).replace("%", "%25")
+    return text.replace(":", "%3A").replace(",", "%2C") if in_a_property else text
+
+
+def annotations(report: Report) -> Iterator[str]:
+    for sheet in report.sheets:
+        for finding in sheet.to_review:
+            level = "error" if finding.kind.verdict in (Verdict.STALE, Verdict.CONTRADICTED) else "warning"
+            place = f"file={_escaped(sheet.file, True)},title=docfresh {finding.kind} {finding.id}"
+            for line in dict.fromkeys(row.line for row in finding.rows) or [1]:
+                yield f"::{level} {place},line={line}::{_escaped(finding.message)}"

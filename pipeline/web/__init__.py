@@ -1,0 +1,1 @@
+"""`docfresh review --web`: the report, served on loopback with buttons."""

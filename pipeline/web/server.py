@@ -1,0 +1,56 @@
+"""The loopback server. Only a page that was opened at the printed address can use it."""
+
+import secrets
+import socket
+from collections.abc import Callable
+
+import uvicorn
+from pydantic import ValidationError
+from starlette.applications import Starlette
+from starlette.requests import Request as HttpRequest
+from starlette.responses import HTMLResponse, JSONResponse, PlainTextResponse, Response
+from starlette.routing import Route
+
+from pipeline.errors import DocfreshError
+from pipeline.web.session import Request, Session
+
+HEADERS = {"Cache-Control": "no-store", "X-Frame-Options": "DENY", "X-Content-Type-Options": "nosniff"}
+
+
+def _application(session: Session, host: str, token: str) -> Starlette:
+    """The handlers are async though they never wait, so that they run one at a time, on one thread."""
+
+    def is_ours(request: HttpRequest) -> bool:
+        has_token = secrets.compare_digest(request.path_params["token"].encode(), token.encode())
+        origin = request.headers.get("origin", None if request.method == "POST" else f"http://{host}")
+        return has_token and request.headers.get("host") == host and origin == f"http://{host}"
+
+    async def answer(request: HttpRequest) -> Response:
+        if not is_ours(request):
+            return PlainTextResponse("Open the address that `docfresh review --web` printed.", 403, HEADERS)
+        try:
+            if request.method == "POST":
+                return act(Request.model_validate_json(await request.body()))
+            return HTMLResponse(session.page(), headers=HEADERS)
+        except ValidationError:
+            return PlainTextResponse("That is no request of the review page.", 400, HEADERS)
+        except DocfreshError as error:
+            return PlainTextResponse(str(error), 409, HEADERS)
+
+    def act(request: Request) -> Response:
+        try:
+            said, is_done = session.act(request), True
+        except DocfreshError as error:
+            said, is_done = str(error), False
+        return JSONResponse({"done": is_done, "said": said, "page": session.page()}, headers=HEADERS)
+
+    return Starlette(routes=[Route("/{token}/", answer, methods=["GET", "POST"])])
+
+
+def serve(session: Session, announce: Callable[[str], None]) -> None:
+    """Until it is interrupted."""
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        host, token = f"127.0.0.1:{listener.getsockname()[1]}", secrets.token_urlsafe(24)
+        config = uvicorn.Config(_application(session, host, token), log_level="error", lifespan="off", ws="none")
+        announce(f"http://{host}/{token}/")
+        uvicorn.Server(config).run([listener])
