@@ -24,18 +24,19 @@ class Release(NamedTuple):
 
 
 def releases_in(page: Page, product: str | None) -> list[Release]:
-    """With `product`, only what lies under a heading or tab that holds those words.
+    """With `product`, only what lies under a heading or tab that holds those words, whole.
 
     A release runs until the next begins, since "What's changed" often has the same level as the version above it.
     """
     entries = []
     version = None
+    names_product = re.compile(rf"(?<!\w){re.escape(product or '')}(?!\w)", re.IGNORECASE).search
     for passage in page.passages:
         text = _text(passage)
         own_title = (passage.text if passage.is_title else passage.signature,) * (
             passage.is_heading or passage.is_title
         )
-        if product and not any(product.casefold() in title.casefold() for title in (*passage.trail, *own_title)):
+        if product and not any(map(names_product, (*passage.trail, *own_title))):
             version = None
             continue
         version = next(filter(None, map(_release_named, own_title)), version)

@@ -28,7 +28,9 @@ LAYOUTS = {
     "pasted help.md": "```\nOptions:\n  --beep         Buzz\n  --soak <time>  Hold the peak (default 20m)\n```",
     "front matter.md": "---\ntitle: Flags\n---\nimport X from 'x'\n\n- `--soak`: Hold the peak (default 20m).",
     "deep list.md": "".join(f"{'  ' * n}- level\n" for n in range(30)) + "\n- `--soak`: Hold the peak (default 20m).",
-    "directive.md": "Flags\n=====\n\n.. option:: --soak <time>\n\n   Hold the peak. Default: ``20m``\n\n.. include:: x\n",
+    "directive.md": (
+        "Flags\n=====\n\n.. option:: --soak <time>\n\n   Hold the peak. Default: ``20m``\n\n.. include:: x\n"
+    ),
     "option list.md": "See :ref:`flags`.\n\n--soak=TIME  Hold the peak (default 20m).\n--beep       Buzz.\n",
     "markdown.html": "# Flags\n\n- `--soak`: Hold the peak (default 20m).",
     "terms.html": (

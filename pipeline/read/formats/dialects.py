@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Iterator
 
+from pipeline.read.formats.hidden import blank_out
 from pipeline.read.formats.html import LINE, number_tags
 
 # --- title: x --- at the top of the file
@@ -31,7 +32,6 @@ SILENT_LINE = re.compile(
 )
 TEMPLATE_TAG = re.compile(r"\{% ?(?:end)?\w++[^%]{0,300}%\}|\{\{[<%][^{}]{0,300}\}\}")  # around text that is shown
 DEPRECATING_TAG = re.compile(r"(?:\{\{[<%]|\{%) ?deprecated")
-HIDDEN = {"<script": "</script>", "<style": "</style>", "{/*": "*/}"}  # from a line that starts so, up to this
 TEMPLATE_TARGET = re.compile(r"\]\(\{[{%][^()]{0,300}\)")  # [text]({{< ref "x.md" >}})
 HEADING_ID = re.compile(r"\{:? ?#[\w-]+ ?\}$")  # ## Flags {#flags}
 FOOTNOTE = re.compile(r"^( *)\[\^([^\[\]]{1,40})\]:")  # [^1]: which plain Markdown would take for a link, and hide
@@ -56,17 +56,19 @@ class _Translator:
     def __init__(self, lines: list[str]) -> None:
         self._lines = lines
         self._margins = _Margins()
-        self._fence = self._prose_fence = self._hidden_until = ""
+        self._fence = self._prose_fence = ""
 
     def lines_from(self, first: int) -> Iterator[str]:
         for index in range(first, len(self._lines)):
+            if not self._fence:
+                blank_out(self._lines, index)
             line = self._lines[index]
             bare = line.strip()
             if self._fence:
                 closes = bare.lstrip("> ").startswith(self._fence) and not bare.strip("> " + self._fence[0])
                 self._fence = "" if closes else self._fence
                 yield self._margins.trim(line, in_code=True)
-            elif not bare or self._is_hidden(bare):
+            elif not bare:
                 yield ""
             elif SILENT_LINE.match(bare):
                 yield "Deprecated." if DEPRECATING_TAG.match(bare) else ""
@@ -74,14 +76,6 @@ class _Translator:
                 yield self._open_fence(line, bare, opening[1])
             else:
                 yield self._prose(self._with_whole_tag(index) if COMPONENT_START.match(bare) else line, index + 1)
-
-    def _is_hidden(self, bare: str) -> bool:
-        if not self._hidden_until and bare[0] in "<{":
-            self._hidden_until = next((end for start, end in HIDDEN.items() if bare.startswith(start)), "")
-        was_hidden = bool(self._hidden_until)
-        if self._hidden_until in bare:
-            self._hidden_until = ""
-        return was_hidden
 
     def _open_fence(self, line: str, bare: str, fence: str) -> str:
         if bare == self._prose_fence:

@@ -10,7 +10,8 @@ from pipeline.read.names import VARIABLE
 USAGE = re.compile(r"\s*(?:usage(?: of)?|synopsis)(?::|\s|$)\s*", re.IGNORECASE)  # "Usage: x", "Usage of x:"
 # "tool mcp add" in "/usr/bin/tool.exe mcp add [flags] NAME"
 COMMAND = re.compile(
-    r"(?:python[\d.]* -m )?(?:\S*[/\\])?([A-Za-z][\w.+-]*?)(?:\.exe)?((?: (?!(?:sub)?command\b|options?\b)[a-z][a-z0-9-]*)*)(?=[\s:|\[]|$)"
+    r"(?:python[\d.]* -m )?(?:\S*[/\\])?([A-Za-z][\w.+-]*?)(?:\.exe)?"
+    r"((?: (?!(?:sub)?command\b|options?\b)[a-z][a-z0-9-]*)*)(?=[\s:|\[]|$)"
 )
 TITLE = re.compile(r"[A-Za-z][^:]{0,70}:|[A-Z][A-Z ]{2,40}")  # "Global options:", "FLAGS"
 FLAG = re.compile(r"--?[A-Za-z0-9?#@\[]|\+[a-z], -")  # -v, "+v, --quiet", --verbose, --[no-]color

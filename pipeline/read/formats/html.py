@@ -5,7 +5,9 @@ import re
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from pipeline import limits
-from pipeline.read.blocks import TOO_DEEP, TOO_MANY, Block, Cell, OverLimit, Shape, tidy
+from pipeline.read.blocks import TOO_DEEP, TOO_MANY, Block, OverLimit, Shape, tidy
+from pipeline.read.formats.spans import Grid, cells_of, has_spans, titled
+from pipeline.read.formats.streamed import put_in_place
 from pipeline.read.words import SEQUENCE
 
 LINE = "data-sourcepos"  # as the Markdown renderer writes it; the parser's own nodes have no lines
@@ -23,8 +25,8 @@ REFRESH_WITHIN = 20_000  # characters; the tag is in the head of a page that hol
 
 MAIN = ("main, [role=main]", "article", "#content, #main-content, #main, .content")
 NOT_CONTENT = (
-    "script, style, noscript, template, svg, nav, button:not([role=tab]), select, iframe, dialog, footer:not([class*=note]), "
-    "[role=navigation], [role=search], [role=contentinfo], "
+    "script, style, noscript, template, svg, nav, button:not([role=tab]), select, iframe, dialog, "
+    "footer:not([class*=note]), [role=navigation], [role=search], [role=contentinfo], "
     ".headerlink, .hash-link, .sr-only, .linenos, .sidebar, .md-sidebar, .sphinxsidebar, "
     "[class*=revision-date], .toc, .breadcrumbs, .navbar, .footer, #sidebar, #footer"
 )
@@ -36,6 +38,7 @@ NOTICES = (
 )
 MOSTLY_LINKS = 0.5  # the share of an aside's text at which it is a menu
 HEADINGS = {f"h{level}": level for level in range(1, 7)}
+TITLES = ", ".join([*HEADINGS, "[role=heading]"])
 CODE = frozenset({"code", "kbd", "tt", "samp"})
 INLINE = frozenset({
     "a", "abbr", "b", "big", "cite", "dfn", "em", "font", "i", "img", "ins", "mark", "q", "small", "span",
@@ -99,6 +102,7 @@ def read_html(html: str) -> list[Block]:
     if excess := _excess(html):
         raise OverLimit(excess)
     tree = LexborHTMLParser("\n".join(number_tags(line, n) for n, line in enumerate(html.split("\n"), 1)))
+    put_in_place(tree)
     root = _main_content(tree)
     if root is None:
         return []
@@ -106,8 +110,26 @@ def read_html(html: str) -> list[Block]:
     around = tree.css("body > header, body > div > header, body > [role=banner], body > div > [role=banner]")
     skipped = {node.mem_id for node in (*tree.css(NOT_CONTENT), *menus, *around)}
     skipped -= {footer.mem_id for footer in tree.css("main footer") if not footer.css_first("a")}
+    skipped -= {button.mem_id for button in root.css("button") if _is_a_title(button)}
     notices = [block for notice in _notices_around(root, tree) for block in read_tree(notice, skipped)]
     return [block._replace(shape=Shape.TEXT, depth=0) for block in notices] + read_tree(root, skipped)
+
+
+def _is_a_title(button: LexborNode) -> bool:
+    """Of an accordion: it holds a heading or a name in code, or is all that a heading says. "Copy link" is neither."""
+    if button.css_first(TITLES) or ("aria-expanded" in button.attrs and button.css_first("code, kbd")):
+        return True
+    around = button.parent
+    while around and around.tag in ("span", "div"):
+        around = around.parent
+    if not around or not (around.tag in (*HEADINGS, "dt", "summary") or around.attrs.get("role") == "heading"):
+        return False
+    if "aria-expanded" in button.attrs:
+        return True
+    first = around.css_first("button")
+    return bool(first and first.mem_id == button.mem_id) and around.text(strip=True).strip("#¶§") == button.text(
+        strip=True
+    )
 
 
 def _is_a_menu(node: LexborNode) -> bool:
@@ -163,6 +185,7 @@ class _Walk:
         self.line = 1
         self.starts_item = False
         self.sequence = 0
+        self.grid = Grid()
 
     def children(self, node: LexborNode, depth: int, nesting: int) -> None:
         run: list[str] = []
@@ -243,22 +266,25 @@ class _Walk:
         self._add(Shape.CODE, node.text().rstrip(), depth)
 
     def _table(self, table: LexborNode, depth: int, nesting: int) -> None:
-        columns: list[str] = []
+        columns: dict[int, str] = {}
+        in_head = True
         for caption in table.css("caption"):
             self._add(Shape.TEXT, tidy(self._inside(caption, nesting)), depth)
         for row in table.css("tr"):
             self._locate(row)
-            nodes = list(row.iter())
+            nodes = [cell for cell in row.iter() if cell.tag in ("td", "th")]
             if not columns and len(nodes) <= 2 and row.css_first("pre"):
                 self.children(row, depth, nesting)  # a listing beside its line numbers
                 continue
-            texts = [tidy(self._inside(cell, nesting)) for cell in nodes]
-            if not columns and all(cell.tag == "th" for cell in nodes):
-                columns = [text.strip("`").lower() for text in texts]
+            placed = self.grid.place(row, nodes, [tidy(self._inside(cell, nesting)) for cell in nodes])
+            texts = [cell.text for cell in placed]
+            if in_head and nodes and all(cell.tag == "th" for cell in nodes):
+                is_a_caption = len(placed) == 1 and has_spans(placed)
+                columns, in_head = columns if is_a_caption else titled(columns, placed), has_spans(placed)
                 self._add(Shape.COLUMNS, " | ".join(filter(None, texts)), depth)
             elif any(texts):
-                cells = tuple(Cell(columns[n] if n < len(columns) else "", text) for n, text in enumerate(texts))
-                self.blocks.append(Block(Shape.ROW, self.line, " | ".join(texts), depth, cells))
+                in_head = not columns
+                self.blocks.append(Block(Shape.ROW, self.line, " | ".join(texts), depth, cells_of(placed, columns)))
 
     def _inside(self, node: LexborNode, nesting: int) -> str:
         return "".join([
