@@ -4,6 +4,7 @@ import re
 from urllib.parse import urlsplit
 
 from pipeline.model.urls import is_site_root
+from pipeline.read.language import declare_different_languages, only_one_is_english
 from pipeline.read.page import Page
 from pipeline.read.words import likeness, stems
 
@@ -19,6 +20,9 @@ STAND_INS = {
     "an error page": r"page (?:was )?not found|404 not found|page (?:does not|doesn't) exist",
 }
 STAND_IN = {what: re.compile(pattern, re.IGNORECASE | re.MULTILINE) for what, pattern in STAND_INS.items()}
+# "Loading" is also an ordinary heading. It is one when a sentence follows it.
+LOADING_SECTION = re.compile(r"^loading\n(?!.*\b(?:wait|moment|javascript)\b)(?=(?:\S+ ){5})", re.I | re.M)
+SHOWS_A_FLAG = re.compile(r"`(?:[\w-]+ )*--[a-z]")  # `tool login --token`, which no notice would
 NOTICE_LENGTH = 1000  # characters; a page that stands in for another says little
 COLLAPSE = 0.2  # a page that keeps less than this share of both its text and its names was hardly rewritten
 SAME_TOPIC = 0.4  # the likeness above which prose with no names is taken for the same page
@@ -35,7 +39,14 @@ def stands_in(page: Page, last: Page | None) -> str | None:
     still_defines = page.names & last.names if last and last.names else page.names
     if len(page.text) > NOTICE_LENGTH or still_defines or (last and not last.names and _same_topic(page, last)):
         return None
-    return next((f"it looks like {what}" for what, pattern in STAND_IN.items() if pattern.search(page.text)), None)
+    text = "" if SHOWS_A_FLAG.search(page.text) else LOADING_SECTION.sub("", page.text)
+    return next((f"it looks like {what}" for what, pattern in STAND_IN.items() if pattern.search(text)), None)
+
+
+def translated(page: Page, last: Page, text: str, last_text: str) -> bool:
+    """The texts are as served. A site that only corrects its <html lang> has translated nothing."""
+    is_declared = declare_different_languages(text, last_text) and page.texts != last.texts
+    return is_declared or only_one_is_english(page, last)
 
 
 def collapsed(page: Page, last: Page) -> str | None:

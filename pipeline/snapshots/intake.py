@@ -1,5 +1,6 @@
 """What a night's readings do to a sheet's state. A bad reading is never a change."""
 
+import re
 import shlex
 from collections.abc import Callable, Collection
 from dataclasses import replace
@@ -8,12 +9,15 @@ from datetime import date
 from pipeline.model.sheet import Sheet
 from pipeline.model.source import Format, Gone, Got, Reading, Role, Snapshot, Status, Unreadable
 from pipeline.model.versions import is_older
-from pipeline.read import doubt
+from pipeline.read import doubt, fallback
 from pipeline.read.page import Page
 from pipeline.read.stamps import without_stamps
 from pipeline.snapshots.state import Kept, State
 
 Reader = Callable[[Snapshot], Page]
+NO_HELP = Snapshot(Format.HELP, "")
+NO_SUCH_COMMAND = "it prints the help of the command above it, so the program has no help for that subcommand"
+PARAMETERS = re.compile(r"[?;].*")  # of a URL
 
 
 def take_in(
@@ -26,13 +30,24 @@ def take_in(
 ) -> list[str]:
     """Returns the sources whose stored text is from a newer program than tonight's, and was left alone."""
     newer = []
+    helps = {
+        name: got.snapshot.text for name, (role, got) in readings.items() if role is Role.HELP and isinstance(got, Got)
+    }
     for name, (role, reading) in readings.items():
         kept = replace(state.sources.get(name) or Kept(role, Status.OK, today), role=role)
         if isinstance(reading, Got) and name not in trusted and _is_from_an_older_program(reading, kept):
             newer.append(name)
             state.sources[name] = replace(kept, status=Status.OK, reason=None)
             continue
-        if isinstance(reading, Got):
+        is_help = isinstance(reading, Got) and name in helps and not is_older(reading.version, sheet.version)
+        if (
+            isinstance(reading, Got)
+            and is_help
+            and _is_a_parents_help(name, helps, reading, kept, read, name in trusted)
+        ):
+            # The subcommand has no help of its own. If it had, all that it defined is removed.
+            reading = replace(reading, snapshot=NO_HELP) if kept.verified else Gone(NO_SUCH_COMMAND)
+        elif isinstance(reading, Got):
             reading = _examined(name, reading, kept.latest or kept.verified, read, name in trusted)
         if isinstance(reading, Got):
             outdated = is_older(reading.version, sheet.version)
@@ -58,6 +73,15 @@ def _is_from_an_older_program(got: Got, kept: Kept) -> bool:
     return kept.latest is not None and is_older(got.version, kept.version)
 
 
+def _is_a_parents_help(name: str, helps: dict[str, str], got: Got, kept: Kept, read: Reader, trusted: bool) -> bool:
+    if fallback.repeats_a_parent(name, helps):
+        return True
+    last = kept.latest or kept.verified
+    if trusted or last is None or last == got.snapshot:
+        return False
+    return fallback.became_a_parents(name, read(got.snapshot), read(last))
+
+
 def _examined(name: str, got: Got, last: Snapshot | None, read: Reader, trusted: bool) -> Reading:
     if got.snapshot.format is Format.LIST or got.snapshot == last:
         return got
@@ -65,6 +89,8 @@ def _examined(name: str, got: Got, last: Snapshot | None, read: Reader, trusted:
     if trusted and not page.refusal:
         return got
     why = doubt.stands_in(page, last_page)
+    if last and last_page and not why and doubt.translated(page, last_page, got.snapshot.text, last.text):
+        why = "it is in another language than before"
     if got.landed_at and not why and doubt.is_another_page(page, last_page, name, got.landed_at):
         return Gone(f"it redirects to {got.landed_at}, which is about something else")
     if last and last_page and not why:
@@ -86,8 +112,8 @@ def _with_text(kept: Kept, got: Got, today: date, outdated: bool) -> Kept:
     if outdated and kept.verified:
         latest = kept.latest or kept.verified  # an older program must not erase what a newer one said
     moved_to = got.landed_at if got.permanent else None
-    if moved_to and kept.moved_to and moved_to.partition("?")[0] == kept.moved_to.partition("?")[0]:
-        moved_to = kept.moved_to  # a query may differ on every request
+    if moved_to and kept.moved_to and PARAMETERS.sub("", moved_to) == PARAMETERS.sub("", kept.moved_to):
+        moved_to = kept.moved_to  # a query or a session id may differ on every request
     status = Status.MOVED if moved_to else Status.OK
     starts_baseline = not outdated and kept.role not in (Role.CHANGELOG, Role.LEAD)
     return Kept(

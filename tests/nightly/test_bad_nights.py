@@ -1,7 +1,9 @@
 """A bad reading is not a change."""
 
+import re
 import socket
 import struct
+from itertools import permutations
 
 import pytest
 
@@ -35,7 +37,17 @@ def dripping(handler):
         handler.wfile.write(b"x")
 
 
+IN_FRENCH = """# Options
+
+| Option | Défaut | Description |
+|---|---|---|
+| `--soak` | `30m` | Durée de maintien de la température maximale. |
+| `--beep` | | Faire sonner le vibreur à la fin du segment. |
+| `--candle` | | Sécher la charge pendant la nuit avant la cuisson. |
+"""
 FAULTS = {
+    "translated": IN_FRENCH,
+    "still loading": html("<h1>Loading</h1><p>Please wait while we fetch the page for you.</p>"),
     "timeout": lambda handler: handler.server.hang(handler),
     "reset": reset,
     "truncated": truncated,
@@ -140,3 +152,81 @@ def test_help_that_is_older_than_the_sheet_proves_nothing(space):
     assert verdicts(report) == ["fresh", "unchecked"] and report.to_review == []
     assert "older than the sheet's 2.0" in report.notices[0].message
     assert "stays as it was" in space.run("verify", "kiln").stdout and space.sheet["version"] == "2.0"
+
+
+@pytest.mark.parametrize(
+    ("lang", "text", "expected"),
+    [("en-GB", "Buzz twice.", "stale"), ("fi", "Buzz.", "fresh"), ("fi", "Soi.", "unchecked")],
+)
+def test_a_page_that_declares_another_language_is_doubted_if_its_text_changed(space, lang, text, expected):
+    space.write_sheet(["--beep"], ["/a.html"])
+    space.site.pages["/a.html"] = '<html lang="en"><dl><dt>--beep<dd>Buzz.</dl>'
+    space.night()
+    space.site.pages["/a.html"] = f'<html lang="{lang}"><dl><dt>--beep<dd>{text}</dl>'
+    assert [verdict.replace("touched", "stale") for verdict in verdicts(space.night())] == [expected]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# Firing\n\n## Loading\n\nPut the tallest pots on the top shelf.",
+        "# Login\n\nRun `kiln login --browser`, and if it fails, try again later.",
+    ],
+)
+def test_a_short_real_page_is_not_taken_for_a_notice(space, text):
+    space.site.pages["/flags.md"] = text
+    assert [source.status for source in space.night().sources] == ["ok"]
+
+
+TOP = "Usage: kiln [flags]\n\nCommands:\n  reset   Reset the kiln\n  fire    Start a firing\n"
+SHELF = "Usage: kiln shelf <command>\n\nCommands:\n  add     Add a shelf\n  reset   Empty a shelf\n"
+
+
+def install_shelves(space, top, shelf, probes):
+    space.write("top.txt", top)
+    space.write("shelf.txt", shelf)
+    space.script('if [ "$1" = shelf ]; then cat shelf.txt; else cat top.txt; fi')
+    space.configure(tool={"help": [["bin/kiln", *probe.split(), "--help"] for probe in probes]})
+
+
+@pytest.mark.parametrize("probes", [["", "shelf"], ["shelf"]])
+@pytest.mark.parametrize("complaint", ["", 'Unknown command "shelf".\n\n'])
+def test_a_subcommand_that_falls_back_on_the_top_help_is_removed_and_not_renamed(space, probes, complaint):
+    space.write_sheet(["kiln shelf reset :: Empty a shelf."])
+    install_shelves(space, TOP + "  shelf   Manage shelves\n", SHELF, probes)
+    assert verdicts(space.night()) == ["fresh"]
+    install_shelves(space, TOP, complaint + TOP, probes)
+    for _ in range(2):
+        [finding] = space.night().to_review
+        assert finding.kind == "removed" and all("kiln reset" not in str(edit.value) for edit in finding.edits)
+
+
+def test_a_probe_that_never_had_help_of_its_own_is_named(space):
+    install_shelves(space, TOP, TOP, ["", "shelf"])
+    [finding] = space.night().to_review
+    assert finding.subject == "bin/kiln shelf --help" and "the command above it" in finding.message
+
+
+def test_a_dated_version_is_read(space):
+    space.install(help_text("--vent  Open"), "2031-04-09")
+    report = space.check()
+    assert (report.exit_code, report.sheets[0].versions.installed) == (0, "2031-04-09")
+
+
+def test_a_site_that_starts_or_stops_serving_markdown_changes_no_verdict(space):
+    head, _, *rows = (line.strip("|").split("|") for line in FLAGS.splitlines()[2:])
+    cells = "".join("<tr>" + "".join(f"<td>{cell}" for cell in row) for row in rows)
+    cells = re.sub("`([^`]*)`", r"<code>\1</code>", cells)
+    as_html = html(f"<h1>Flags</h1><table><tr><th>{'<th>'.join(head)}{cells}</table>")
+    space.write_sheet(sources=["/flags.html"])
+    for page in (as_html, reply(200, FLAGS, Content_Type="text/markdown"), as_html):
+        space.site.pages["/flags.html"] = page
+        assert verdicts(space.night()) == ["fresh"] * 3
+
+
+@pytest.mark.parametrize("form", ["```\n{}\n```", "{}"])
+def test_a_page_that_gains_a_long_listing_is_no_translation(space, form):
+    space.night()
+    names = ("".join(letters) for letters in permutations("glaze"))
+    space.site.pages["/flags.md"] += "\n## Recipes\n\n" + form.format("\n".join(f"- {name} matte" for name in names))
+    assert verdicts(space.night()) == ["fresh"] * 3
