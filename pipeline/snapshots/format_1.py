@@ -26,6 +26,7 @@ from pipeline.read.page import read_page
 from pipeline.snapshots.cases import Cases
 from pipeline.snapshots.folder import Folder
 from pipeline.snapshots.records import R, Record, SourceRecord, Stored, read_record
+from pipeline.snapshots.renaming import rename_sources, with_changes
 from pipeline.snapshots.state import Kept, State, file_of
 
 FILES = ("decisions.json", "reviews.json", "findings.json")  # that only format 1 has
@@ -91,6 +92,7 @@ def upgrade(folder: Folder, sheet: Sheet, config: Config, forgive: bool) -> Stat
         )
     if not reviews.reviews:
         _add(state, began, Action.CHECK, seen=seen)
+    decisions = with_changes(decisions, rename_sources(state))
     if decisions.decisions:
         day = max(decision.date for decision in decisions.decisions.values())
         case = Cases(config, cache(read_page)).of(sheet, state, day)

@@ -17,6 +17,7 @@ from pipeline.model.source import Format, Role, Side, Snapshot, Status, sources_
 from pipeline.snapshots import format_1, records
 from pipeline.snapshots.folder import Folder
 from pipeline.snapshots.records import CONFLICT_MARK, Damaged, SourceRecord, Stored, read_record
+from pipeline.snapshots.renaming import rename_sources
 from pipeline.snapshots.state import CONFIRMED, Kept, State, confirmed_file, file_of
 
 SOURCES, BASELINE, INDEX, REVIEWS, SEEN = "sources.json", "baseline.json", "index.json", "reviews", "seen"
@@ -52,6 +53,7 @@ class Store:
                 if part[0] == BASELINE:
                     _find_baselines(state, folder, sources_of(sheet, self._config.tool(sheet.id)))
         _load_history(state, folder)
+        rename_sources(state)
         return state
 
     def _index(self) -> list[str]:
