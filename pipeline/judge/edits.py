@@ -113,7 +113,7 @@ def repoint(sheet: Sheet, old: str, new: str) -> list[Edit]:
     edits = []
     for s, section in enumerate(sheet.sections):
         for number, url in enumerate(section.sources):
-            if source_name(url) == old and not secrets_in(url) and MASK not in new:  # else a token is lost
+            if source_name(url) == old and not secrets_in(url) and MASK not in old + new:  # else a token is lost
                 path: list[str | int] = ["sections", s, "sources", number]
                 value = new + "".join(url.partition("#")[1:])
                 edits.append(Edit(action="set", path=path, value=value, summary=f"Cite {new} instead."))

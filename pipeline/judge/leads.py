@@ -9,6 +9,7 @@ from pipeline.judge import edits
 from pipeline.judge.drafts import Draft
 from pipeline.model.finding import Edit, Kind
 from pipeline.model.source import Role, Status
+from pipeline.model.urls import MASK
 from pipeline.read.commands import subcommand
 from pipeline.read.definitions import Definition
 from pipeline.read.names import Type, is_distinctive
@@ -36,7 +37,7 @@ def follow_leads(draft: Draft, bindings: list[Binding], case: Case) -> None:
             summary=f'Add {page} to the sources of "{sheet.sections[n].id}".',
         )
         for n in numbers
-        if page not in sheet.sections[n].source_names
+        if page not in sheet.sections[n].source_names and MASK not in page
     ]
 
 

@@ -9,7 +9,7 @@ from pipeline.bind.memory import Recalled
 from pipeline.model.finding import Edit, Finding, Kind, RowRef
 from pipeline.model.review import Action
 from pipeline.model.source import Status
-from pipeline.model.urls import secrets_in, source_name
+from pipeline.model.urls import MASK, secrets_in, source_name
 from pipeline.review.confirm import settle
 from pipeline.review.desk import Desk
 from pipeline.snapshots.state import replace_source
@@ -88,5 +88,5 @@ def diff(label: str, before: str, after: str) -> list[str]:
 
 def _without_secrets(url: re.Match[str]) -> str:
     with suppress(ValueError):
-        return source_name(url[0]) if secrets_in(url[0]) else url[0]
+        return source_name(url[0]) if secrets_in(url[0]) or MASK in source_name(url[0]) else url[0]
     return url[0]
