@@ -4,30 +4,54 @@ import hashlib
 import re
 from urllib.parse import urlsplit, urlunsplit
 
-# The value in ?token=abc, &api_key=abc, &X-Amz-Signature=abc
-SECRET_PARAMETER = re.compile(
-    r"((?:^|&)[^&=]{0,40}(?:token|key|secret|passw(?:or)?d|pwd|sig|signature|auth|authorization|credential|jwt"
-    r"|session)s?(?:_?id)?=)(?!\*\*\*)([^&]*)",
+# One parameter of a query or a path, with or without a name: ?id=42, &raw, ;jsessionid=abc
+IN_QUERY = re.compile(r"(?:^|(?<=&))([^&=]*=)?([^&]*)")
+IN_PATH = re.compile(r"(?<=;)([^;/=]*=)([^;/]*)")
+# The values that are shown: a choice of page, language or format, or too short to be a token. All others are masked.
+PLAIN_NAMES = frozenset({
+    "action", "branch", "format", "highlight", "hl", "lang", "language", "locale", "os", "page", "pivots", "plain",
+    "platform", "raw", "ref", "section", "tab", "tabs", "title", "topic", "v", "version", "view",
+})  # fmt: skip
+LONGEST_HARMLESS = 3
+# What is surely a secret, by its name (token, api_key, X-Amz-Signature) or by its value (a long run with digits)
+SECRET_NAME = re.compile(
+    r"(?:token|key|secret|pass(?:w(?:or)?d|phrase|code)?|pwd|sig|signature|auth|authorization|credential|jwt|session)"
+    r"s?(?:_?id)?=$",
     re.IGNORECASE,
 )
+OPAQUE = re.compile(r"(?<![A-Za-z\d])(?=[A-Za-z]*+\d)[A-Za-z\d]{12}")
 MASK = "***"
 
 
 def source_name(url: str) -> str:
-    """A URL without its fragment, password and tokens. URLs with the same name are one source."""
+    """A URL without its fragment, password and tokens. URLs with the same name are one source.
+
+    The name of a name is that name, so a name that was stored with less masked leads to the same source.
+    """
     parts = urlsplit(url.strip())
     host = parts.netloc.rpartition("@")[2].lower()
-    return urlunsplit((parts.scheme, host, parts.path or "/", SECRET_PARAMETER.sub(_masked, parts.query), ""))
+    path, query = IN_PATH.sub(_masked, parts.path), IN_QUERY.sub(_masked, parts.query)
+    return urlunsplit((parts.scheme, host, path or "/", query, ""))
 
 
 def _masked(parameter: re.Match[str]) -> str:
     """Six digits of a hash keep ?key=install and ?key=usage apart, and are too few to give a token away."""
-    return parameter[1] + MASK + hashlib.sha256(parameter[2].encode()).hexdigest()[:6]
+    name, value = parameter[1] or "", parameter[2]
+    is_plain = len(value) <= LONGEST_HARMLESS or (name[:-1] or value).lower() in PLAIN_NAMES
+    if value.startswith(MASK) or (is_plain and not _is_secret(name, value)):
+        return parameter[0]
+    return name + MASK + hashlib.sha256(value.encode()).hexdigest()[:6]
+
+
+def _is_secret(name: str, value: str) -> bool:
+    return not value.startswith(MASK) and bool(SECRET_NAME.search(name) or OPAQUE.search(value))
 
 
 def secrets_in(url: str) -> list[str]:
+    """Those to keep out of a page's text as well. Not all that is masked: ?doc=install would take the word with it."""
     parts = urlsplit(url.strip())
-    tokens = [value for _, value in SECRET_PARAMETER.findall(parts.query)]
+    parameters = [*IN_PATH.findall(parts.path), *IN_QUERY.findall(parts.query)]
+    tokens = [value for name, value in parameters if _is_secret(name, value)]
     return [secret for secret in (parts.password or parts.username, *tokens) if secret]
 
 
