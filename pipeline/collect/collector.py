@@ -28,6 +28,7 @@ class Collector:
         self._programs = asyncio.Semaphore(PROGRAMS_AT_ONCE)
         self._sheets = asyncio.Semaphore(SHEETS_AT_ONCE)
         self._done = self._begun = 0
+        self._addresses: dict[str, str] = {}  # of the pages that indexes list, by name
 
     async def __aenter__(self) -> "Collector":
         return self
@@ -40,7 +41,7 @@ class Collector:
         urls = {source_name(url): url for url in (tool.changelog, tool.index) if url} | sheet.urls
         async with self._sheets:
             jobs = {
-                name: read_index(self._fetcher, url, list(sheet.urls))
+                name: read_index(self._fetcher, url, list(sheet.urls), self._addresses)
                 if roles[name] is Role.INDEX
                 else read_url(self._fetcher, url)
                 for name, url in urls.items()
@@ -54,7 +55,9 @@ class Collector:
             return await probe(tool, self._root, self._secrets)
 
     async def pages(self, urls: list[str]) -> dict[str, Reading]:
-        return await self._all({source_name(url): read_url(self._fetcher, url) for url in urls})
+        return await self._all(
+            {source_name(url): read_url(self._fetcher, self._addresses.get(url, url)) for url in urls}
+        )
 
     async def _all(self, jobs: Mapping[str, Awaitable[Reading]]) -> dict[str, Reading]:
         self._begun += len(jobs)

@@ -16,7 +16,8 @@ from pipeline import limits
 from pipeline.collect import guard
 from pipeline.collect.faults import Fault
 from pipeline.collect.host import Host
-from pipeline.collect.http import Address, Reply
+from pipeline.collect.http import WITH_A_PAGE, Address, Cookies, Reply
+from pipeline.errors import describe_fault
 from pipeline.model.config import Fetch
 from pipeline.model.source import Gone, Unreadable
 from pipeline.model.urls import secrets_in, source_name
@@ -81,6 +82,8 @@ class Fetcher:
             return Unreadable(self._secrets.scrub(fault.reason))
         except Unset as error:
             return Unreadable(str(error))
+        except Exception as error:  # whatever one page sets off must not cost the others their check
+            return Unreadable(describe_fault(error).rstrip("."))
 
     async def _with_retries(self, start: Address, asked: Address, obey_robots: bool) -> Fetched | Gone | Unreadable:
         """`asked` is the URL in the sheet, on whose behalf `start` is fetched."""
@@ -90,15 +93,18 @@ class Fetcher:
                 return False
             return error.wait or True
 
+        cookies = Cookies()  # for this page alone, so that what one page gives never depends on another
         tries = self._settings.retries + 1
         async for attempt in stamina.retry_context(
             should_retry, tries, timeout=None, wait_initial=0.5, wait_jitter=0.25
         ):
             with attempt:
-                result = await self._follow(start, asked, obey_robots)
+                result = await self._follow(start, asked, cookies, obey_robots)
         return result
 
-    async def _follow(self, start: Address, asked: Address, obey_robots: bool) -> Fetched | Gone | Unreadable:
+    async def _follow(
+        self, start: Address, asked: Address, cookies: Cookies, obey_robots: bool
+    ) -> Fetched | Gone | Unreadable:
         address, permanent, time_left = start, True, self._settings.timeout
         for _ in range(limits.REDIRECTS + 1):
             if obey_robots:
@@ -106,7 +112,7 @@ class Fetcher:
             name = self._secrets.scrub(source_name(address.url))
             cached = self._cache.get(Body, name)
             headers = self._own_headers(address, asked) | (cached.validators if cached else {})
-            reply, took = await self._host(address).get(address, headers, time_left)
+            reply, took = await self._host(address).get(address, headers, cookies, time_left)
             time_left -= took
             if reply.status in REDIRECTS and "location" in reply.headers:
                 address, permanent = (
@@ -114,7 +120,7 @@ class Fetcher:
                     permanent and REDIRECTS[reply.status],
                 )
                 continue
-            if reply.status != 200 and not (cached and reply.status == 304):
+            if reply.status not in WITH_A_PAGE and not (cached and reply.status == 304):
                 return _refusal(reply)
             body = cached if cached and reply.status == 304 else self._keep(name, reply)
             target = refresh_target(body.text) if "html" in body.content_type else None

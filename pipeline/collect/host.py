@@ -5,7 +5,7 @@ import time
 
 from pipeline.collect import guard
 from pipeline.collect.faults import Fault
-from pipeline.collect.http import Address, Connection, Reply
+from pipeline.collect.http import Address, Connection, Cookies, Reply
 from pipeline.model.config import Fetch
 
 # After this many requests in a row without an answer, the rest get one try and a fraction of the timeout.
@@ -30,7 +30,9 @@ class Host:
     def is_down(self) -> bool:
         return self._silences >= SILENCES or self._refusals >= REFUSALS
 
-    async def get(self, address: Address, headers: dict[str, str], timeout: float) -> tuple[Reply, float]:
+    async def get(
+        self, address: Address, headers: dict[str, str], cookies: Cookies, timeout: float
+    ) -> tuple[Reply, float]:
         """The reply, and the seconds that it took once its turn had come."""
         async with self._slots:
             await self._wait_turn()
@@ -39,7 +41,7 @@ class Host:
             started = time.monotonic()
             try:
                 async with asyncio.timeout(patience):
-                    reply = await self._send(address, headers, patience)
+                    reply = await self._send(address, headers, cookies, patience)
             except TimeoutError as error:
                 self._silences += 1
                 why = (
@@ -64,7 +66,7 @@ class Host:
         if start > now:
             await asyncio.sleep(start - now)
 
-    async def _send(self, address: Address, headers: dict[str, str], patience: float) -> Reply:
+    async def _send(self, address: Address, headers: dict[str, str], cookies: Cookies, patience: float) -> Reply:
         if self._idle:
             connection = self._idle.pop()
         else:
@@ -72,7 +74,7 @@ class Host:
             addresses = await guard.addresses_of(address.host, address.port, allowed, self._resolve, bool(self._proxy))
             connection = Connection(self._origin, addresses, self._proxy)
         try:
-            return await connection.get(address, headers, patience)
+            return await connection.get(address, headers, cookies, patience)
         finally:
             self._idle.append(connection)
 

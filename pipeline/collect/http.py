@@ -1,25 +1,28 @@
 """One HTTP request. The only module that knows httpx."""
 
 import ssl
-import zlib
 from dataclasses import dataclass
 from functools import cache
 from urllib.request import getproxies, proxy_bypass
 
 import httpx
+from socksio import SOCKSError
 
 from pipeline import __version__, limits
+from pipeline.collect.body import TOO_LARGE, decoded, unpacked
 from pipeline.collect.faults import Fault
-from pipeline.read.formats.html import in_utf8
 
 USER_AGENT = f"docfresh/{__version__} (checks cheat sheets against their documentation)"
 HEADERS = {
     "User-Agent": USER_AGENT,
     "Accept": "text/markdown, text/html;q=0.9, text/plain;q=0.8, */*;q=0.5",
     "Accept-Encoding": "gzip",
+    "Accept-Language": "en, *;q=0.1",  # a site sends a client that names none to any of its translations
 }
-GZIP_MAGIC = b"\x1f\x8b"
-TOO_LARGE = f"it is larger than the limit of {limits.BODY_BYTES // limits.MIB} MiB"
+WITH_A_PAGE = (200, 203)  # 203 is a proxy's copy
+# The steps that httpcore takes towards a proxy, before it turns to the site
+PROXY_STEPS = ("connection.connect_tcp.failed", "connection.start_tls.failed", "socks.connect_tcp.failed")
+Cookies = httpx.Cookies
 
 
 @dataclass(frozen=True)
@@ -55,7 +58,7 @@ class Address:
         proxy = proxies.get(self.scheme) or proxies.get("all")
         if not proxy or proxy_bypass(f"{self.host}:{self.port}"):
             return None
-        return proxy if "://" in proxy else f"http://{proxy}"
+        return proxy.replace("socks://", "socks5://") if "://" in proxy else f"http://{proxy}"
 
 
 @dataclass(frozen=True)
@@ -75,82 +78,79 @@ class Connection:
 
     def __init__(self, origin: Address, addresses: list[str], proxy: str | None) -> None:
         self._addresses = [origin.host] if proxy else addresses
+        self._is_proxied, self._proxy_failed = bool(proxy), False
         try:
+            via = (
+                httpx.Proxy(proxy, ssl_context=_tls() if proxy.lower().startswith("https:") else None)
+                if proxy
+                else None
+            )
             tls = _tls() if origin.scheme == "https" or proxy else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-            self._client = httpx.AsyncClient(verify=tls, proxy=proxy, trust_env=False, timeout=None, headers=HEADERS)
+            self._client = httpx.AsyncClient(verify=tls, proxy=via, trust_env=False, timeout=None, headers=HEADERS)
         except (OSError, ValueError, ImportError, httpx.InvalidURL) as error:
             raise Fault("the proxy or certificate variables in the environment cannot be used") from error
 
     async def close(self) -> None:
         await self._client.aclose()
 
-    async def get(self, address: Address, headers: dict[str, str], patience: float) -> Reply:
+    async def get(self, address: Address, headers: dict[str, str], cookies: Cookies, patience: float) -> Reply:
         """The caller sets the deadline; `patience` only shares it among the host's addresses."""
         try:
             for _ in self._addresses[1:]:
                 try:
-                    return await self._get(address, headers, patience / len(self._addresses))
+                    return await self._get(address, headers, cookies, patience / len(self._addresses))
                 except (httpx.ConnectError, httpx.ConnectTimeout):
                     self._addresses.append(self._addresses.pop(0))
-            return await self._get(address, headers, None)
-        except (httpx.HTTPError, httpx.InvalidURL, OSError, UnicodeError) as error:
-            raise _fault(error) from error
+            return await self._get(address, headers, cookies, None)
+        except (httpx.HTTPError, httpx.InvalidURL, OSError, UnicodeError, SOCKSError) as error:
+            raise _fault(error, self._proxy_failed) from error
 
-    async def _get(self, address: Address, headers: dict[str, str], connect: float | None) -> Reply:
+    async def _note_step(self, step: str, _: object) -> None:
+        self._proxy_failed |= step in PROXY_STEPS
+
+    async def _get(self, address: Address, headers: dict[str, str], cookies: Cookies, connect: float | None) -> Reply:
         url, ip = httpx.URL(address.url), self._addresses[0]
+        by_name = httpx.Request("GET", url, headers=headers, cookies=cookies)  # what cookies are matched against
+        self._client.cookies.clear()  # its own jar sees only the IP address
+        self._proxy_failed = False
         async with self._client.stream(
             "GET",
             url if ip == address.host else url.copy_with(host=ip),
-            headers={"Host": url.netloc.decode(), **headers},
+            headers=by_name.headers,
             timeout=httpx.Timeout(None, connect=connect),
-            extensions={"sni_hostname": address.host},
+            # With a proxy the URL keeps its name, and httpcore would ask the proxy for a certificate in that name.
+            extensions={"trace": self._note_step} if self._is_proxied else {"sni_hostname": address.host},
         ) as response:
             body = bytearray()
             async for chunk in response.aiter_raw():
                 body += chunk
                 if len(body) > limits.BODY_BYTES:
                     raise Fault(TOO_LARGE)
-        text = _text(bytes(body), response) if response.status_code == 200 else ""
+        if "set-cookie" in response.headers:
+            response.request = by_name
+            cookies.extract_cookies(response)
+        text = _text(bytes(body), response) if response.status_code in WITH_A_PAGE else ""
         return Reply(response.status_code, dict(response.headers), text)
 
 
 def _text(body: bytes, response: httpx.Response) -> str:
-    encoding = response.headers.get("content-encoding", "identity").strip().lower()
-    if encoding not in ("identity", "", "gzip", "x-gzip", "deflate"):
-        raise Fault("it came in a content encoding that was not asked for")
-    if encoding not in ("identity", ""):
-        body = _inflate(body)
-    if body.startswith(GZIP_MAGIC) and response.url.path.endswith(".gz"):
-        body = _inflate(body)
-    content_type = response.headers.get("content-type", "")
-    if "html" in content_type and response.charset_encoding is None:
-        body = in_utf8(body)
-    return httpx.Response(200, content=body, headers={"content-type": content_type}).text
+    body = unpacked(body, response.headers.get("content-encoding", ""), response.url.path)
+    return decoded(body, response.charset_encoding, "html" in response.headers.get("content-type", "").lower())
 
 
-def _inflate(data: bytes) -> bytes:
-    inflater = zlib.decompressobj(zlib.MAX_WBITS | 32)
-    try:
-        body = inflater.decompress(data, limits.BODY_BYTES + 1)
-    except zlib.error as error:
-        raise Fault("its compressed body is damaged", passing=True) from error
-    if len(body) > limits.BODY_BYTES:
-        raise Fault(TOO_LARGE)
-    if not inflater.eof:
-        raise Fault("its body was cut short", passing=True)
-    return body
-
-
-def _fault(error: BaseException) -> Fault:
+def _fault(error: BaseException, of_proxy: bool) -> Fault:
     """In our own words: httpx's may hold a header or a password."""
     cause: BaseException | None = error
     while cause and not isinstance(cause, ssl.SSLError):
         cause = cause.__cause__ or cause.__context__
     if isinstance(cause, ssl.SSLCertVerificationError):
-        return Fault(f"its TLS certificate was refused ({cause.verify_message.rstrip('.')})")
+        whose = "the proxy's" if of_proxy else "its"
+        return Fault(f"{whose} TLS certificate was refused ({cause.verify_message.rstrip('.')})")
+    if of_proxy:
+        return Fault("no connection to the proxy could be made", passing=True, silent=True)
     if isinstance(error, httpx.ConnectError):
         return Fault("the TLS handshake failed" if cause else "no connection could be made", passing=True, silent=True)
-    if isinstance(error, httpx.ProxyError):
+    if isinstance(error, httpx.ProxyError | SOCKSError):
         return Fault("the proxy refused the request", passing=True)
     if isinstance(error, httpx.LocalProtocolError | httpx.InvalidURL | UnicodeError):
         return Fault("its URL, or a header in config.yaml, cannot be sent")

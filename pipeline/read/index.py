@@ -13,15 +13,31 @@ LOCATION = re.compile(r"<loc>\s*+(?:<!\[CDATA\[)?([^<\]\s]++)")  # in a sitemap
 LINK = re.compile(r"\]\(<?([^()<>\s]++)|^\s?(?:- )?(https?://\S++)", re.MULTILINE)  # [Title](url), or a bare URL
 
 
-def links_in(text: str, base: str) -> tuple[list[str], bool]:
-    """The links, and whether they lead to more sitemaps."""
+def links_in(text: str, base: str) -> tuple[list[str], list[str]]:
+    """The links to pages, and those to further indexes."""
     is_sitemap = "<urlset" in text or "<sitemapindex" in text
     written = map(html.unescape, LOCATION.findall(text)) if is_sitemap else map("".join, LINK.findall(text))
-    links = []
+    pages: list[str] = []
+    indexes: list[str] = []
+    lists_sitemaps = "<sitemapindex" in text
     for link in written:
         with suppress(ValueError):
-            links.append(source_name(check_url(urljoin(base, link))))
-    return links, "<sitemapindex" in text
+            url = check_url(urljoin(base, link)).partition("#")[0]
+            (indexes if lists_sitemaps or (is_llms_txt(url) and not is_sitemap) else pages).append(url)
+    return pages, indexes
+
+
+def is_llms_txt(url: str) -> bool:
+    return urlsplit(url).path.endswith("/llms.txt")
+
+
+def worth_following(indexes: list[str], home: str, sources: list[str]) -> list[str]:
+    """A site may have an llms.txt for each of many products. If some lie above the sources, the others are not ours."""
+    near = [url for url in indexes if same_origin(url, home)]
+    paths = [urlsplit(source).path for source in sources if same_origin(source, home)]
+    ours = [_folder(url) for url in near if is_llms_txt(url) and any(path.startswith(_folder(url)) for path in paths)]
+    tops = tuple(f"/{folder.split('/')[1]}/" for folder in ours if folder != "/")
+    return [url for url in near if not tops or _folder(url).startswith(tops)]
 
 
 def same_origin(one: str, other: str) -> bool:
@@ -30,15 +46,12 @@ def same_origin(one: str, other: str) -> bool:
 
 def in_scope(links: Iterable[str], index: str, sources: list[str]) -> list[str]:
     """On the index's origin, and under the docs' path: the index's own folder, or else the sources' top folder."""
+    paths = {link: f"{posixpath.normpath(unquote(urlsplit(link).path))}/" for link in links if same_origin(link, index)}
     tops = {_folder(source).split("/")[1] for source in sources if same_origin(source, index)}
     root = _folder(index)
-    if root == "/" and len(tops) == 1:
-        root = posixpath.join("/", tops.pop(), "")
-    return [
-        link
-        for link in links
-        if same_origin(link, index) and f"{posixpath.normpath(unquote(urlsplit(link).path))}/".startswith(root)
-    ]
+    if root == "/" or not any(path.startswith(root) for path in paths.values()):  # /sitemaps/ holds no pages
+        root = posixpath.join("/", tops.pop(), "") if len(tops) == 1 else "/"
+    return [link for link, path in paths.items() if path.startswith(root)]
 
 
 def _folder(url: str) -> str:

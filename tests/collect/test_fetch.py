@@ -1,7 +1,6 @@
 import asyncio
 import gzip
 import ssl
-import subprocess
 import threading
 import zlib
 
@@ -14,8 +13,9 @@ from pipeline.model.config import Fetch
 from pipeline.model.source import Gone, Got, Unreadable
 from pipeline.secrets import Secrets
 from pipeline.snapshots.cache import memory_cache
+from tests.support.proxy import Proxy
 from tests.support.site import Site, in_turn, reply
-from tests.support.space import program
+from tests.support.tls import certificate_for
 
 
 def read_all(urls, resolve=guard.system_resolver, **settings):
@@ -67,7 +67,14 @@ def test_redirects(site, page, permanent):
     ("body", "headers"),
     [
         (gzip.compress("<p>café".encode(), mtime=0), {"Content_Encoding": "gzip", "Content_Type": "text/html"}),
-        ("<p>café".encode("latin-1"), {"Content_Type": "text/html; charset=latin-1"}),
+        ("<p>café".encode("latin-1"), {"Content_Type": "text/html; charset=latin1"}),
+        ("café".encode("utf-16"), {"Content_Type": "text/plain; charset=utf-16"}),
+        (gzip.compress(b"ca", mtime=0) + gzip.compress("fé".encode(), mtime=0), {"Content_Encoding": "gzip"}),
+        (zlib.compress("café".encode()), {"Content_Encoding": "deflate"}),
+        *(
+            ("café \\ud800".encode(), {"Content_Type": f"text/plain; charset={codec}"})
+            for codec in ("hex", "idna", "unicode_escape")
+        ),
         ('<meta charset="windows-1252"><p>café'.encode("cp1252"), {"Content_Type": "text/html"}),
         ("café".encode(), {"Content_Type": "text/plain; charset=nonsense"}),
     ],
@@ -91,6 +98,11 @@ def bomb():
         (reply(200, gzip.compress(b"x" * 999)[:-9], Content_Encoding="gzip"), "cut short"),
         (reply(301, Location="file:///etc/hostname"), "not an http or https URL"),
         (reply(304), "HTTP 304"),
+        (reply(200, "<meta charset=utf-7>+2AA-", Content_Type="text/html"), "charset that it declares"),
+        (
+            reply(200, "Plain words", Content_Type="text/plain; charset=utf-16"),
+            "charset that its server declares, utf-16",
+        ),
     ],
 )
 def test_refusals(site, page, reason):
@@ -229,18 +241,7 @@ def test_proxy_variables(site, other_site, monkeypatch):
 
 
 def test_tls_is_verified_against_the_hosts_name(tmp_path, monkeypatch):
-    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
-    request = (
-        "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes "
-        "-subj /CN=docs.test -addext subjectAltName=DNS:docs.test"
-    )
-    subprocess.run(
-        [program("openssl"), *request.split(), "-keyout", key, "-out", certificate],
-        check=True,
-        capture_output=True,
-    )
-    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    tls.load_cert_chain(certificate, key)
+    tls, certificate = certificate_for(tmp_path, "DNS:docs.test")
     options = {"private_hosts": ["docs.test", "other.test"], "resolve": resolving_to("127.0.0.1")}
     with Site(tls) as site:
         site.pages["/a"] = "A"
@@ -248,3 +249,60 @@ def test_tls_is_verified_against_the_hosts_name(tmp_path, monkeypatch):
         monkeypatch.setattr(http, "_tls", lambda: ssl.create_default_context(cafile=certificate))
         assert isinstance(read(site.url("/a", host="docs.test"), **options), Got)
         assert "TLS certificate was refused" in read(site.url("/a", host="other.test"), **options).reason
+
+
+@pytest.mark.parametrize("scheme", ["http", "https", "socks5", "socks5h"])
+def test_a_secure_site_through_each_kind_of_proxy(tmp_path, monkeypatch, scheme):
+    (site_tls, of_site), (proxy_tls, of_proxy) = (
+        certificate_for(tmp_path, name) for name in ("DNS:docs.test", "IP:127.0.0.1")
+    )
+
+    def trusting(*certificates):
+        monkeypatch.setattr(
+            http, "_tls", lambda: ssl.create_default_context(cadata="".join(c.read_text() for c in certificates))
+        )
+        return read(site.url("/a", host="docs.test"), private_hosts=["docs.test"], resolve=resolving_to("127.0.0.1"))
+
+    with Site(site_tls) as site, Proxy(site, proxy_tls if scheme == "https" else None) as proxy:
+        site.pages["/a"] = "Through"
+        monkeypatch.setenv("HTTPS_PROXY", f"{scheme}://127.0.0.1:{proxy.server_address[1]}")
+        assert trusting(of_site, of_proxy).snapshot.text == "Through" and b"docs.test" in proxy.asked[0]
+        assert trusting(of_proxy).reason.startswith("its TLS certificate")
+        assert scheme != "https" or trusting(of_site).reason.startswith("the proxy's TLS certificate")
+
+
+@pytest.mark.parametrize("scope", ["", "; Domain=docs.test"])
+def test_a_cookie_is_sent_back_to_its_site_alone(site, other_site, scope):
+    def gate(handler):
+        is_known = handler.headers.get("Cookie") == "seen=1"
+        onward = reply(302, Location=other_site.url("/b", host="other.test"))
+        (onward if is_known else reply(302, Location="/a", Set_Cookie=f"seen=1{scope}"))(handler)
+
+    site.pages["/a"], other_site.pages["/b"] = gate, "Inside"
+    options = {"private_hosts": ["www.docs.test", "other.test"], "resolve": resolving_to("127.0.0.1")}
+    assert read(site.url("/a", host="www.docs.test"), **options).snapshot.text == "Inside"
+    assert all("cookie" not in request.headers for request in other_site.requests)
+
+
+def test_a_proxys_copy_is_a_page(site):
+    site.pages["/a"] = reply(203, "Copied")
+    assert read(site.url("/a")).snapshot.text == "Copied"
+
+
+def test_latin_1_is_read_as_browsers_read_it(site):
+    site.pages["/a"] = reply(200, b"1\x965", Content_Type="text/plain; charset=ISO-8859-1")
+    assert read(site.url("/a")).snapshot.text == "1–5"
+
+
+def test_english_is_asked_for_unless_the_config_says_otherwise(site):
+    site.pages["/a"] = "A"
+    read(site.url("/a"))
+    read(site.url("/a"), headers={"127.0.0.1": {"accept-language": "fi"}})
+    assert [request.headers["accept-language"][:3] for request in site.asked("/a")] == ["en,", "fi"]
+
+
+def test_an_unforeseen_fault_costs_one_page(site, monkeypatch):
+    monkeypatch.setattr(http, "decoded", lambda body, *_: {b"B": "B"}[body])
+    site.pages |= {"/a": "é", "/b": "B"}
+    odd, plain = read_all(map(site.url, ["/a", "/b"]))
+    assert "KeyError" in odd.reason and plain.snapshot.text == "B"

@@ -89,3 +89,35 @@ def test_an_installed_version_that_trails_the_changelog(space):
     assert [f.message for f in space.night().findings] == [
         "The installed version, 1.9.0, trails 1.10.0 in the changelog."
     ]
+
+
+def new_pages(space):
+    return [finding.subject.removeprefix(space.site.url("")) for finding in space.night().notices]
+
+
+def test_the_llms_txt_files_of_our_product_are_followed(indexed):
+    others = "".join(f"- [n](/product-{n}/llms.txt)\n" for n in range(30))
+    indexed.site.pages["/llms.txt"] += f"- [Docs](/docs/llms.txt)\n- [Dead](/docs/old/llms.txt)\n{others}"
+    indexed.site.pages["/docs/llms.txt"] = "- [Up](/llms.txt)\n- [Self](llms.txt#top)\n- [Wheel](wheel.md)\n"
+    assert new_pages(indexed) == ["/docs/wheel.md"] and indexed.site.asked("/product-0/llms.txt") == []
+
+
+def test_a_sitemap_in_a_folder_of_its_own(space):
+    site = space.site
+    site.pages = {"/docs/flags.md": FLAGS}
+    site.pages["/maps/all.xml"] = "<sitemapindex><loc>part.xml?name=manual</loc></sitemapindex>"
+    space.write_sheet(sources=["/docs/flags.md"])
+    space.configure(tool={"index": site.url("/maps/all.xml")})
+    site.pages["/maps/part.xml"] = "<urlset><loc>/docs/flags.md</loc></urlset>"
+    space.night()
+    space.change("</urlset>", "<loc>/docs/wheel.md</loc><loc>/shop/clay</loc></urlset>", "/maps/part.xml")
+    assert new_pages(space) == ["/docs/wheel.md"] and site.asked("/maps/part.xml")[-1].path.endswith("=manual")
+
+
+def test_a_page_with_a_masked_name_is_searched_but_not_written_into_the_sheet(indexed):
+    indexed.change(BEEP, "", "/docs/flags.md")
+    indexed.site.pages["/llms.txt"] += "- [C](/docs/show?doc=sounds)\n"
+    indexed.site.pages["/docs/show"] = "- `--beep`: Sound the buzzer when a segment ends."
+    [finding] = indexed.night().to_review
+    assert "/docs/show?doc=***" in finding.hint and finding.edits == []
+    assert indexed.site.asked("/docs/show")[0].path == "/docs/show?doc=sounds"

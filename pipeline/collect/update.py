@@ -1,0 +1,51 @@
+"""Running the `update` commands that config.yaml names."""
+
+import os
+import shlex
+import signal
+import subprocess
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from pipeline.model.config import Tool
+
+TIMEOUT = 900.0  # seconds; enough for a download on a slow line, and a hung one still leaves time for the check
+
+
+def update_programs(tools: Mapping[str, Tool], root: Path) -> list[str]:
+    """Returns an error for each that failed. A command that several sheets share runs once."""
+    commands = {tuple(tool.update): sheet_id for sheet_id, tool in tools.items() if tool.update}
+    return [
+        f"{sheet_id}: the newest version of its CLI was not checked, as the update failed: "
+        f"`{shlex.join(argv[:2])}{' ...' * (len(argv) > 2)}` {problem}. Run it by hand to see why."
+        for argv, sheet_id in commands.items()
+        if (problem := _run(argv, root))
+    ]
+
+
+def _run(argv: tuple[str, ...], root: Path) -> str | None:
+    """With the whole environment, which an installer needs for its proxy. What it prints could hold a secret."""
+    try:
+        process = subprocess.Popen(
+            [os.path.expanduser(word) for word in argv],  # noqa: PTH111 - Path would drop the "./" of "./tool"
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            cwd=root,
+            start_new_session=True,
+        )
+    except OSError as error:
+        return f"could not be started ({error.strerror})"
+    except ValueError:
+        return "holds a character that no command can"
+    with process:
+        try:
+            code = process.wait(TIMEOUT)
+        except subprocess.TimeoutExpired:
+            return f"was still running after {TIMEOUT:g} s"
+        finally:
+            if process.returncode is None:
+                with suppress(ProcessLookupError, PermissionError):
+                    os.killpg(process.pid, signal.SIGKILL)
+    return None if code == 0 else f"was killed by signal {-code}" if code < 0 else f"exited with {code}"
