@@ -8,6 +8,10 @@ class DocfreshError(Exception):
     """Says what failed, where, and what to try. The command line prints it and exits 2."""
 
 
+class UsageError(DocfreshError):
+    """A slip on the command line. Whoever typed it sees the message, so no alert is sent."""
+
+
 def describe_fault(error: Exception) -> str:
     """An unexpected exception in one line. Its own text is left out, as it could hold a secret."""
     if isinstance(error, OSError) and error.strerror:

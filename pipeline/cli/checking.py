@@ -8,7 +8,7 @@ import typer
 
 from pipeline.cli import console
 from pipeline.cli.console import ConfigOption, complain, present, say
-from pipeline.errors import DocfreshError, describe_fault
+from pipeline.errors import DocfreshError, UsageError, describe_fault
 
 if TYPE_CHECKING:
     from pipeline.model.report import Report
@@ -33,6 +33,7 @@ def check(
     new_baseline: Annotated[
         bool, typer.Option("--new-baseline", help="Replace a damaged baseline with this reading.")
     ] = False,
+    update: Annotated[bool, typer.Option("--update", help="First run each sheet's update command.")] = False,
     config: ConfigOption = None,
 ) -> None:
     """Read every source, judge every row, and write the reports.
@@ -47,8 +48,10 @@ def check(
     from pipeline.nightly.alerts import News
     from pipeline.report.formats import as_json
 
-    if offline and (trust or new_baseline):
-        raise DocfreshError("--trust and --new-baseline need a new reading, so they cannot go with --offline.")
+    if offline and (trust or new_baseline or update):
+        raise DocfreshError(
+            "--trust, --new-baseline and --update need a new reading, so they cannot go with --offline."
+        )
     path = console.config_path(context, config)
     try:
         workspace = console.workspace(context, config)
@@ -56,11 +59,11 @@ def check(
             trusted = [source_name(name) if is_url(name) else name for name in trust or ()]
             report = nightly.check(
                 workspace,
-                nightly.Options(sheets or (), offline, trusted, new_baseline, progress),
+                nightly.Options(sheets or (), offline, trusted, new_baseline, progress, update),
                 console.now(),
             )
     except Exception as error:
-        if not offline and path.is_file():
+        if not offline and path.is_file() and not isinstance(error, UsageError):
             cause = str(error) if isinstance(error, DocfreshError) else describe_fault(error)
             _tell(path, _targets_in(path), News.of_failure([cause], path.absolute().parent))
         raise

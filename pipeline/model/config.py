@@ -68,7 +68,7 @@ class Tool(_Closed):
     help: list[HelpSource] = Field(default=[], description="Commands that print help, or captured files.")
     env: dict[str, str] = Field(default={}, description="Variables for those commands; ${VAR} is expanded.")
     timeout: float = Field(default=20, gt=0, description="Seconds for one command.")
-    update: Argv | None = Field(default=None, description="Updates the CLI; only printed schedules run it.")
+    update: Argv | None = Field(default=None, description="Updates the CLI; `check --update` runs it.")
     index: Url | None = Field(default=None, description="An llms.txt or a sitemap.")
     changelog: Url | None = None
     changelog_heading: str | None = Field(default=None, description="The product's heading in a shared changelog.")

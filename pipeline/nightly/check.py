@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from pipeline.collect.collector import Collector, Progress
-from pipeline.errors import DocfreshError
+from pipeline.collect.update import update_programs
+from pipeline.errors import DocfreshError, UsageError
 from pipeline.model.finding import Kind, Verdict
 from pipeline.model.report import Report, SheetReport
 from pipeline.model.source import sources_of
@@ -29,6 +30,7 @@ class Options:
     trusted: Sequence[str] = ()  # sources whose doubted reading is real
     new_baseline: bool = False
     progress: Progress | None = None
+    update: bool = False  # first run each sheet's `update` command
 
 
 @dataclass
@@ -118,6 +120,10 @@ def check(workspace: Workspace, options: Options, now: datetime) -> Report:
     with locked(workspace.root, "check", now), open_cache(workspace.root) as cache:
         ids = {file.sheet.id for file in (workspace.sheets()[0] if options.sheets else files)}
         night = _Night(workspace, options, now, cache, Store(workspace.root, workspace.config), ids)
+        if options.update:
+            errors += update_programs(
+                {file.sheet.id: workspace.config.tool(file.sheet.id) for file in files}, workspace.root
+            )
         results = asyncio.run(night.check_all(files))
         for checked in results if workspace.config.mark_stale else ():
             night.mark_stale(checked)
@@ -141,4 +147,4 @@ def check(workspace: Workspace, options: Options, now: datetime) -> Report:
 def _require_known(trusted: Sequence[str], files: list[SheetFile], workspace: Workspace) -> None:
     for name in trusted:
         if not any(name in sources_of(file.sheet, workspace.config.tool(file.sheet.id)) for file in files):
-            raise DocfreshError(f"--trust: {name} is not a source of any sheet. Give it as the report does.")
+            raise UsageError(f"--trust: {name} is not a source of any sheet. Give it as the report does.")

@@ -6,7 +6,7 @@ from datetime import date, datetime
 from difflib import get_close_matches
 from pathlib import Path
 
-from pipeline.errors import DocfreshError
+from pipeline.errors import DocfreshError, UsageError
 from pipeline.model.config import Config
 from pipeline.workspace.config_file import ConfigFile
 from pipeline.workspace.sheet_file import SheetFile
@@ -60,7 +60,7 @@ class Workspace:
                 errors.append(broken[filename])
             else:
                 known = ", ".join(file.sheet.id for file in loaded[:20]) or "none"
-                raise DocfreshError(
+                raise (DocfreshError if broken else UsageError)(  # a broken sheet may be the one that was meant
                     "\n".join([f'No sheet is called "{name}". The sheets are: {known}.', *broken.values()])
                 )
         return list(chosen.values()), errors
