@@ -3,6 +3,7 @@
 import hashlib
 import logging
 import re
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -21,6 +22,7 @@ from pipeline.snapshots.records import Notified, Told, read_record
 FILE = "notified.json"
 BAD_NIGHTS = 3  # one or two are weather
 LINES, LINE_LENGTH = 8, 200
+TITLE_MARKUP = 16  # characters that a service which has no titles spends on putting one into the body
 FAILURE = "/failure"  # in place of a sheet's id, which cannot start with a slash
 LONE_NUMBER = re.compile(r"(?<=[ :-])\d+\b(?![.:/]\D)")  # a process id or a time makes no new failure
 PINGS = re.compile(r"[@<\[]|://")  # "@everyone", "<!channel>", "[text](link)": a zero-width space makes them text
@@ -97,11 +99,26 @@ def _send(target: str, due: dict[str, str], touched: int) -> str | None:
         return str(error)
     failures = sum(key.startswith(FAILURE) for key in due)
     title = "docfresh: the check failed" if failures else f"docfresh: {count(len(due), 'new finding')}"
-    lines = [PINGS.sub("\\g<0>\u200b", one_line(line)[:LINE_LENGTH]) for line in list(due.values())[:LINES]]
-    lines += [f"... and {len(due) - LINES} more."] if len(due) > LINES else []
-    lines += [f"Touched, and probably still true: {count(touched, 'row')}."] if touched else []
-    sent = sender.notify(title=title, body="\n".join(lines), body_format=apprise.NotifyFormat.TEXT)
+    room = sys.maxsize
+    for service in sender:
+        if service.overflow_mode == apprise.OverflowMode.UPSTREAM:  # it would be sent whole, and refused every night
+            service.overflow_mode = apprise.OverflowMode.TRUNCATE
+            room = min(room, service.body_maxlen - len(title) - TITLE_MARKUP)
+    sent = sender.notify(
+        title=title, body=_body(list(due.values()), touched, room), body_format=apprise.NotifyFormat.TEXT
+    )
     return None if sent else "it could not be reached, or refused the message"
+
+
+def _body(news: list[str], touched: int, room: int) -> str:
+    """As many whole lines as fit, and a count of the rest. Where not even one does, Apprise cuts it."""
+    lines = [PINGS.sub("\\g<0>\u200b", one_line(line)[:LINE_LENGTH]) for line in news[:LINES]]
+    while True:
+        more = [f"... and {len(news) - len(lines)} more."] if len(news) > len(lines) else []
+        more += [f"Touched, and probably still true: {count(touched, 'row')}."] if touched else []
+        if len(body := "\n".join([*lines, *more])) <= room or len(lines) == 1:
+            return body
+        lines.pop()
 
 
 def _digest(text: str) -> str:

@@ -2,23 +2,26 @@
 
 import json
 import os
+import re
 import shlex
 import shutil
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import datetime
 from pathlib import Path
 
-from cronsim import CronSim
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from pipeline.errors import DocfreshError
 from pipeline.model.config import Config
+from pipeline.nightly import calendars
 from pipeline.secrets import VARIABLE
 from pipeline.workspace.folder import Workspace
 
-WEEKDAYS = ("Sun", "Mon", "Tue", "Wed", "Thu", "Fri", "Sat")
+CRON_COMMAND_LENGTH = 998  # as crontab(5) has it
+# What a scheduler sets by itself. Taken from a secret that does not exist, it would be empty.
+EVERYWHERE = frozenset({"HOME", "LOGNAME", "PATH", "PWD", "SHELL", "USER"})
+ON_A_RUNNER = re.compile(r"(?:CI|LANG|XDG_CONFIG_HOME|RUNNER_\w+|GITHUB_(?!TOKEN$)\w+)$")
 SYSTEM_PATH = ("/usr/local/bin", "/usr/bin", "/bin")
 
 
@@ -28,7 +31,7 @@ class Setup:
     file: Path
     repository: Path
     check: list[str]  # the command, with absolute paths
-    updates: list[list[str]]
+    has_updates: bool
     path: str
     variables: list[str]  # that config.yaml uses
 
@@ -42,7 +45,10 @@ def setup_of(workspace: Workspace) -> Setup:
         if isinstance(argv, list)
     ]
     found = [shutil.which(argv[0]) for argv in commands if "/" not in argv[0]]
-    interpreters = [shutil.which(name) for program in found if program for name in _interpreter(Path(program))]
+    by_path = [str(workspace.root / os.path.expanduser(argv[0])) for argv in commands if "/" in argv[0]]  # noqa: PTH111 - Path raises for an unknown user
+    interpreters = [
+        shutil.which(name) for program in (*found, *by_path) if program for name in _interpreter(Path(program))
+    ]
     folders = [str(Path(program).absolute().parent) for program in (*found, *interpreters) if program]
     script = Path(sys.executable).with_name("docfresh")
     program = [str(script)] if script.exists() else [sys.executable, "-P", "-m", "pipeline"]
@@ -50,37 +56,35 @@ def setup_of(workspace: Workspace) -> Setup:
         config=config,
         file=workspace.path,
         repository=next((folder for folder in workspace.path.parents if (folder / ".git").exists()), workspace.root),
-        check=[*program, "check", "--quiet", "--config", str(workspace.path)],
-        updates=[tool.update for tool in config.sheets.values() if tool.update],
+        check=[*program, "check", "--update", "--quiet", "--config", str(workspace.path)],
+        has_updates=any(tool.update for tool in config.sheets.values()),
         path=os.pathsep.join(dict.fromkeys([*folders, str(Path.home() / ".local/bin"), *SYSTEM_PATH])),
-        variables=sorted(set(VARIABLE.findall(config.model_dump_json()))),
+        variables=sorted(set(VARIABLE.findall(config.model_dump_json())) - EVERYWHERE),
     )
 
 
 def _interpreter(program: Path) -> list[str]:
     """A script that starts "#!/usr/bin/env node" needs node on the PATH as well."""
-    with program.open("rb") as file:
-        words = file.readline(200).decode(errors="replace").split()
-    return words[-1:] if words[:1] == ["#!/usr/bin/env"] else []
+    try:
+        with program.open("rb") as file:
+            words = file.readline(200).decode(errors="replace").split()
+    except (OSError, ValueError):  # the update may be what installs it
+        return []
+    return (
+        [word for word in words[1:] if word[0] != "-" and "=" not in word][:1]
+        if words[:1] == ["#!/usr/bin/env"]
+        else []
+    )
 
 
-def calendars(schedule: str) -> list[str]:
-    """OnCalendar values. Cron runs when the day or the weekday matches; systemd needs a line for each."""
-    cron = CronSim(schedule, datetime(2000, 1, 1))
-
-    def field(values: set[object], size: int) -> str:
-        numbers = sorted(value for value in values if isinstance(value, int) and value >= 0)
-        return "*" if len(numbers) >= size else ",".join(f"{number:02}" for number in numbers)
-
-    if any(mark in schedule.upper().replace("JUL", "") for mark in "L#"):
-        raise DocfreshError(f'systemd has no form of "{schedule}". Use `docfresh schedule` itself.')
-    time = f"{field(set(cron.hours), 24)}:{field(set(cron.minutes), 60)}:00"
-    months, days = field(set(cron.months), 12), field(set(cron.days), 31)
-    weekdays = [name for number, name in enumerate(WEEKDAYS) if {number, number + 7} & set(cron.weekdays)]
-    on = "" if len(weekdays) == 7 else ",".join(weekdays) + " "
-    if cron.day_and:
-        return [f"{on}*-{months}-{days} {time}"]
-    return [f"*-{months}-{days} {time}", f"{on}*-{months}-* {time}"]
+def _crontab_command(setup: Setup) -> str:
+    command = f"PATH={shlex.quote(setup.path)} {shlex.join(setup.check)}".replace("%", "\\%")
+    if (length := len(command.encode())) > CRON_COMMAND_LENGTH:
+        raise DocfreshError(
+            f"The crontab line would have a command of {length} characters, and cron takes {CRON_COMMAND_LENGTH}. "
+            "Move the workspace or the CLIs to shorter paths, or use `--print systemd`."
+        )
+    return command
 
 
 def _for_systemd(word: str) -> str:
@@ -89,7 +93,8 @@ def _for_systemd(word: str) -> str:
 
 FILTERS: dict[str, Callable[..., object]] = {
     "shell": lambda words: shlex.join(map(str, words)),
-    "cron": lambda words: shlex.join(map(str, words)).replace("%", "\\%"),
+    "crontab": _crontab_command,
+    "secrets": lambda variables: [name for name in variables if not ON_A_RUNNER.match(name)],
     "systemd": lambda words: " ".join(_for_systemd(str(word)) for word in words),
     "json": lambda value: json.dumps(str(value)),
 }
@@ -106,4 +111,6 @@ def recipe(kind: str, workspace: Workspace) -> str:
     environment.filters |= FILTERS
     setup = setup_of(workspace)
     folder = workspace.root.relative_to(setup.repository)
-    return environment.get_template(f"{kind}.txt").render(**vars(setup), folder=folder, calendars=calendars)
+    return environment.get_template(f"{kind}.txt").render(
+        **vars(setup), setup=setup, folder=folder, calendars=calendars
+    )

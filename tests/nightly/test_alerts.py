@@ -2,6 +2,7 @@ import json
 import shutil
 
 import pytest
+from apprise.plugins.custom_json import NotifyJSON
 
 from pipeline.nightly.alerts import News, notify
 from tests.support.site import reply
@@ -85,3 +86,18 @@ def test_touched_rows_are_only_counted(space, inbox):
     space.change("20m", "30m")
     tonight(space, target(inbox))
     assert [message.split("\n")[-1] for message in received(inbox)] == ["Touched, and probably still true: 1 row."]
+
+
+@pytest.mark.parametrize(("limit", "ending"), [(1024, "... and 7 more."), (140, "long")])
+def test_a_message_keeps_to_its_services_limit(space, inbox, monkeypatch, limit, ending):
+    monkeypatch.setattr(NotifyJSON, "body_maxlen", limit)
+    news = News({f"kiln {n}": "long " * 34 for n in range(12)})
+    assert notify(space.root, [target(inbox)], news) == []
+    [message] = received(inbox)
+    assert len(message) <= limit and message.endswith(ending)
+
+
+@pytest.mark.parametrize("slip", [["klin"], ["--trust", "nothing"]])
+def test_a_slip_on_the_command_line_alerts_nobody(space, inbox, slip):
+    space.configure(notify=[target(inbox)])
+    assert space.run("check", *slip).returncode == 2 and received(inbox) == []

@@ -1,3 +1,4 @@
+import os
 import shutil
 import signal
 import subprocess
@@ -6,8 +7,9 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from ruamel.yaml import YAML
 
+from pipeline.collect import update
 from pipeline.model.config import Config
-from pipeline.nightly.recipes import calendars
+from pipeline.nightly import calendars
 from pipeline.nightly.scheduler import Cron
 from tests.support.space import DOCFRESH, program
 
@@ -96,14 +98,100 @@ def test_systemd_accepts_the_units(space, tmp_path):
     ],
 )
 def test_calendars(schedule, expected):
-    assert calendars(schedule) == expected
+    assert calendars.for_systemd(schedule) == expected
+
+
+def workflow(space):
+    text = space.run("schedule", "--print", "github").stdout
+    data = YAML(typ="safe").load(text)
+    return text, data["on"]["schedule"], {step.get("name"): step for step in data["jobs"]["check"]["steps"]}
 
 
 def test_the_workflow(space):
-    space.configure(notify=["${HOOK}"], tool={"update": ["kiln", "update"]})
-    text = space.run("schedule", "--print", "github").stdout
-    steps = {step.get("name"): step for step in YAML(typ="safe").load(text)["jobs"]["check"]["steps"]}
-    assert "kiln update" in steps["Install or update the CLI"]["run"]
-    assert steps["Check"]["env"] == {"HOOK": "${{ secrets.HOOK }}"}
+    env = {"PATH": "${HOME}/bin:${PATH}", "OUT": "${RUNNER_TEMP}"}
+    space.configure(notify=["${HOOK}"], schedule="0 6 * * 5-7", timezone="Asia/Tokyo", tool={"env": env})
+    text, schedule, steps = workflow(space)
+    assert schedule == [{"cron": "0 6 * * 0,5,6", "timezone": "Asia/Tokyo"}]
+    assert steps["Check"]["env"] == {"HOOK": "${{ secrets.HOOK }}"} and "--update" in steps["Check"]["run"]
     if actionlint := shutil.which("actionlint"):
         assert subprocess.run([actionlint, "-"], input=text, text=True, check=False).returncode == 0
+
+
+@pytest.mark.parametrize(("days", "commits"), [(40, "1"), (50, "2")])
+def test_the_workflow_commits_before_github_finds_the_repository_idle(space, days, commits):
+    def run(script, **env):
+        env = {**os.environ, "GIT_CONFIG_GLOBAL": os.devnull, **env}
+        return subprocess.run(
+            ["bash", "-ec", script], cwd=space.root, env=env, capture_output=True, text=True, check=True
+        )
+
+    space.check()
+    run(
+        f"{program('git')} init -b main; git add .; git -c user.name=t -c user.email=t@kiln.test commit -m first;"
+        "git clone --bare . ../origin; git remote add origin ../origin; git push -u origin main",
+        GIT_COMMITTER_DATE=(space.now - timedelta(days=days)).isoformat(timespec="seconds"),
+    )
+    for _ in range(2):
+        run(workflow(space)[2]["Commit the snapshots"]["run"])
+    assert run("git -C ../origin rev-list --count main").stdout.strip() == commits
+
+
+@pytest.mark.parametrize(
+    ("kind", "schedule"),
+    [("github", "0 3 * * 1#2"), ("github", "*/2 * * * *"), ("cron", "0 3 L * *"), ("systemd", "0 3 * * 5L")],
+)
+def test_a_schedule_that_the_scheduler_would_reject_is_not_printed(space, kind, schedule):
+    space.configure(schedule=schedule)
+    done = space.run("schedule", "--print", kind)
+    assert (done.returncode, done.stdout) == (2, "") and schedule in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("schedule", "expected"),
+    [
+        ("*/30 7 * * 1-5", "*/30 7 * * 1-5"),
+        ("5/20 3 * jul 7", "5,25,45 3 * 7 0"),
+        ("0 3 */7 * mon-wed", "0 3 */7 * 1,2,3"),
+    ],
+)
+def test_cron_fields_are_spelled_so_that_every_cron_takes_them(schedule, expected):
+    assert calendars.for_cron(schedule) == expected
+
+
+def test_the_cron_line_keeps_to_crons_limit(space):
+    space.configure(tool={"update": ["installer", "x" * 2000]})
+    assert len(space.run("schedule", "--print", "cron").stdout.strip().split("\n")[-1]) < 998
+    deep = space.write("/".join(["d" * 200] * 5) + "/config.yaml", "{}")
+    done = space.run("schedule", "--print", "cron", "--config", str(deep))
+    assert done.returncode == 2 and "cron takes 998" in done.stderr
+
+
+@pytest.mark.parametrize("command", [["./bin/kiln"], ["~/kiln"], ["sh", "~/kiln"]])
+def test_an_update_runs_in_the_workspace_and_only_when_asked(space, monkeypatch, command):
+    monkeypatch.setenv("HOME", str(space.root / "bin"))
+    space.script("touch updated")
+    space.configure(tool={"update": command})
+    assert space.check().errors == [] and not (space.root / "updated").exists()
+    assert space.check(update=True).errors == [] and (space.root / "updated").exists()
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        (["sh", "-c", "exit 4"], "exited with 4"),
+        (["./absent"], "could not be started"),
+        (["sleep", "60"], "still running"),
+    ],
+)
+def test_a_failed_update_is_in_the_report_and_the_check_goes_on(space, monkeypatch, command, cause):
+    monkeypatch.setattr(update, "TIMEOUT", 1)
+    space.configure(tool={"update": command})
+    report = space.check(update=True)
+    assert (report.exit_code, len(report.sheets[0].rows)) == (2, 3)
+    assert all(cause in (space.root / f"reports/latest.{ending}").read_text() for ending in ("md", "html", "json"))
+
+
+def test_time_zones_need_none_from_the_system(space, monkeypatch):
+    monkeypatch.setenv("PYTHONTZPATH", "")
+    space.configure(timezone="Europe/Lisbon")
+    assert space.run("check").returncode == 0
