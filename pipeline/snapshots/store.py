@@ -18,6 +18,7 @@ from pipeline.snapshots import format_1, records
 from pipeline.snapshots.cache import Run
 from pipeline.snapshots.folder import Folder
 from pipeline.snapshots.records import CONFLICT_MARK, Damaged, SourceRecord, Stored, read_record
+from pipeline.snapshots.renaming import rename_sources
 from pipeline.snapshots.state import CONFIRMED, Kept, State, confirmed_file, file_of
 
 SOURCES, BASELINE, INDEX, REVIEWS, SEEN = "sources.json", "baseline.json", "index.json", "reviews", "seen"
@@ -54,6 +55,7 @@ class Store:
                 if part[0] == BASELINE:
                     _find_baselines(state, folder, sources_of(sheet, self._config.tool(sheet.id)))
         _load_history(state, folder)
+        rename_sources(state)
         return state
 
     def _index(self) -> list[str]:

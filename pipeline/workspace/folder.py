@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from pipeline.bind.program import probed_commands
-from pipeline.errors import DocfreshError
+from pipeline.errors import DocfreshError, UsageError
 from pipeline.model.config import Config, Tool
 from pipeline.read.mentions import RUNNERS
 from pipeline.sheets.file import SheetFile
@@ -63,7 +63,7 @@ class Workspace:
                 errors.append(error_text)
             else:
                 known = ", ".join(file.sheet.id for file in loaded[:20]) or "none"
-                raise DocfreshError(
+                raise (DocfreshError if broken else UsageError)(  # a broken sheet may be the one that was meant
                     "\n".join([f'No sheet is called "{name}". The sheets are: {known}.', *broken.values()])
                 )
         return list(chosen.values()), errors
