@@ -7,6 +7,7 @@ from datetime import date
 from pipeline.bind.memory import Memory, Recalled
 from pipeline.diff.compare import Diffs
 from pipeline.model.config import Tool
+from pipeline.model.proofreading import Answer
 from pipeline.model.sheet import Row, Sheet
 from pipeline.model.source import Role, Status
 from pipeline.model.versions import find_version, is_older
@@ -45,6 +46,8 @@ class Case:
     tool: Tool
     max_age_days: int
     first_seen: Mapping[str, date]
+    answers: Mapping[str, Answer]  # by the id of their question
+    withheld: Collection[str]  # sources that no proofreader may see
 
     def having(self, role: Role) -> list[Source]:
         return [source for source in self.sources.values() if source.role is role and source.listed]

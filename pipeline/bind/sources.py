@@ -49,6 +49,10 @@ class Sources:
     def words(self) -> WordIndex:
         return WordIndex(self.then)
 
+    @cached_property
+    def words_now(self) -> WordIndex:
+        return self.words if self.is_unchanged else WordIndex(self.now)
+
     def chapters(self, side: list[Document]) -> list[Chapter]:
         for document in side:
             if document not in self._chapters:

@@ -12,6 +12,7 @@ from pipeline.read.heads import ASIDE, CODE_SPAN
 from pipeline.read.keys import key_named, respell_chords
 from pipeline.read.mentions import RUNNERS
 from pipeline.read.names import FLAG, PROMPT, Name, Type, flags_in, is_distinctive, is_path, names_in
+from pipeline.read.words import stems
 
 # One word of a command line; quoted and bracketed text stays whole: "a b", <a | b>, [--x y]
 TOKEN = re.compile(r"""(?:"[^"]{0,300}"|'[^']{0,300}'|<[^<>]{0,300}>|\[[^\[\]]{0,300}\]|\{[^{}]{0,300}\}|\S)+""")
@@ -38,6 +39,10 @@ class Subject(NamedTuple):
     value: str | None = None  # a literal value that the row passes
     choices: Choices | None = None  # those that its `cmd` lists
     is_bare: bool = False  # a flag that nothing follows
+
+    @property
+    def stems(self) -> frozenset[str]:
+        return stems(self.name.text)
 
     def __str__(self) -> str:
         """As a user would type it."""

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable
 
 from pipeline.bind.claims import Claim
 from pipeline.read.document import Document
+from pipeline.read.passages import Passage
 from pipeline.read.statements import Statement
 
 MOST = 5  # statements
@@ -42,6 +43,17 @@ class WordIndex:
         return (
             self.weight(row) + UNKNOWN * math.log(1 + self._size) * sum(stem not in self._holders for stem in row) or 1
         )
+
+    def most_like(self, stems: frozenset[str], most: int) -> list[Statement]:
+        """The best statement of each of the best passages."""
+        rare = (found for stem in sorted(stems) if len(found := self._holders.get(stem, [])) <= CROWD)
+        worth = {
+            s: self.weight(s.stems & stems) * min(1.0, math.sqrt(LONG / len(s.stems))) for found in rare for s in found
+        }
+        best: dict[Passage, Statement] = {}
+        for statement in sorted(worth, key=lambda statement: -worth[statement]):
+            best.setdefault(statement.passage, statement)
+        return list(best.values())[:most]
 
     def support(self, claim: Claim, own: Collection[Statement], near: Collection[Statement]) -> list[Statement]:
         """Taken greedily, each for the words that none before it covers."""

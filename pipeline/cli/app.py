@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from pipeline import __version__
-from pipeline.cli import checking, looking, review_commands, starting
+from pipeline.cli import checking, looking, proofreading, review_commands, starting
 from pipeline.cli.console import ConfigOption, complain, say
 from pipeline.errors import DocfreshError, describe_fault
 
@@ -26,6 +26,7 @@ COMMANDS = (
     review_commands.verify,
     looking.explain,
     looking.coverage,
+    proofreading.proofread,
     checking.schedule,
     starting.init,
     starting.demo,

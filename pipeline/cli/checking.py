@@ -1,5 +1,6 @@
 """`check` and `schedule`."""
 
+import os
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -19,6 +20,7 @@ class Recipe(StrEnum):
     CRON = "cron"
     SYSTEMD = "systemd"
     GITHUB = "github"
+    GITHUB_PR = "github-pr"
 
 
 def check(
@@ -76,7 +78,7 @@ def check(
         print(as_json(report), end="")
     elif report.sheets and (not quiet or report.has_news):
         _summarise(report, workspace.root)
-    for line in annotations(report) if annotate and not json else ():
+    for line in annotations(report, os.path.relpath(workspace.root)) if annotate and not json else ():
         say(line)
     for problem in report.errors:
         complain(problem)

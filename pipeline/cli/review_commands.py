@@ -28,6 +28,7 @@ def accept(
     sections: Sections = None,
     sheets: InSheets = None,
     note: Annotated[str, typer.Option(metavar="TEXT", help="Why; stored with the decision.")] = "",
+    backed: Annotated[bool, typer.Option("--backed", help="Only for rows that the proofreader found backed.")] = False,
     undo: Annotated[bool, typer.Option("--undo", help="Open the findings again.")] = False,
     by: ByOption = None,
     json: JsonOption = False,
@@ -41,10 +42,11 @@ def accept(
     """
     from pipeline.cli.actions import accept_all, reopen, settling
     from pipeline.review import decide
-    from pipeline.review.selection import select
+    from pipeline.review.selection import only_backed, select
 
     with settling(console.workspace(context, config), sheets or (), "accept", by, json) as (desks, errors):
         chosen = select(desks, errors, ids or (), kinds or (), sections or (), "accepted" if undo else "open")
+        chosen = only_backed(chosen) if backed else chosen
         for finding in (finding for _, findings in chosen for finding in findings):
             decide.require_acceptable(finding)
             if undo and not finding.decision:

@@ -21,7 +21,7 @@ class Diff:
         self, then: list[Document], now: list[Document], unchanged: list[Unchanged], first_read: Collection[str]
     ) -> None:
         """Text may have moved to the sources in `first_read`, but the rest of them is no news."""
-        self._then, self._all = then, list(dict.fromkeys((*then, *now)))
+        self._then, self.documents = then, list(dict.fromkeys((*then, *now)))
         self._old, self._new = [d for d in then if d not in now], [d for d in now if d not in then]
         self._alignment = Alignment(then, now, frozenset().union(*(each.statements for each in unchanged)))
         self._pairs = ChainMap(self._alignment.pairs, *(each.pairs for each in unchanged))
@@ -83,11 +83,11 @@ class Diff:
         return any(document.mentions(name) for document in self._then)
 
     def ever_holds(self, word: str) -> bool:
-        return any(word in d.page.text or any(word == name.text for name in d.page.names) for d in self._all)
+        return any(word in d.page.text or any(word == name.text for name in d.page.names) for d in self.documents)
 
     def owner_of(self, flag: str, beside: Definition) -> Definition | None:
         """The entry that bears this flag, in the same snapshot and under the same command as another."""
-        documents = (document for document in self._all if document.origin == beside.origin)
+        documents = (document for document in self.documents if document.origin == beside.origin)
         found = (each for document in documents for each in document.definitions(Name(Type.FLAG, flag)))
         return next((each for each in found if each.scope == beside.scope and not each.is_weak), None)
 

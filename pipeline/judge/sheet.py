@@ -14,6 +14,7 @@ from pipeline.judge.notices.new import new_subjects, newly_mentioned
 from pipeline.judge.notices.other_changes import other_changes
 from pipeline.judge.notices.release_notes import Changelog
 from pipeline.judge.notices.undefined_flags import undefined_flags
+from pipeline.judge.proofreading import Proofread
 from pipeline.judge.rows import drafts_for, subject_drafts
 from pipeline.judge.rules.table import NOTE_RULES
 from pipeline.judge.verdicts import report_of
@@ -32,15 +33,18 @@ def judge(case: Case, only: Collection[str] | None = None) -> SheetReport:
         pending.add(draft)
     rows = list(binder.rows(only))
     ties = {row: ties_of(row) for row in rows}
+    proofread = {row: Proofread(row, case) for row in rows}
     for row in rows:
         drafts = drafts_for(row, ties[row], case)
-        for draft in (*drafts, *_kept_open(row, ties[row], drafts, case), *changelog.removals(row)):
+        drafts += [*_kept_open(row, ties[row], drafts, case), *changelog.removals(row), *proofread[row].drafts()]
+        for draft in drafts:
+            draft.weight -= proofread[row].opinion == "backed"
             pending.add(draft, row)
     confirmed = [confirmation.confirmed_on(row, binder, pending, case) for row in rows]
     unread = [row for row, day in zip(rows, confirmed, strict=True) if not day]
     if unread and only is None and any(source.now for source in case.sources.values()):
         draft, ordered = confirmation.unconfirmed(unread, case)
-        pending.add(draft, *ordered)
+        pending.add(draft, *sorted(ordered, key=lambda row: proofread[row].opinion == "backed"))
     for draft, own in list(confirmation.remembered(rows, pending, case)):
         pending.add(draft, *own)
     changelog.add_notices(pending, rows)
@@ -51,7 +55,10 @@ def judge(case: Case, only: Collection[str] | None = None) -> SheetReport:
     for each in pending.by_id.values():
         if each.draft.kind.is_absence and not each.draft.is_remembered:
             follow_leads(each.draft, each.bindings, case)
-    return report_of(case, rows, confirmed, pending.findings(), changelog.newest)
+    report = report_of(case, rows, confirmed, pending.findings(), changelog.newest)
+    for reported, row in zip(report.rows, rows, strict=True):
+        reported.proofread = proofread[row].opinion
+    return report
 
 
 def _kept_open(row: Binding, ties: dict[Change, Tie], drafts: list[Draft], case: Case) -> Iterator[Draft]:

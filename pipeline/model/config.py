@@ -88,6 +88,15 @@ class Fetch(_Closed):
     index_pages: int = Field(default=200, ge=0, description="Most pages of an index to search in one night.")
 
 
+class Proofreader(_Closed):
+    url: str = Field(pattern=r"^https?://[^\s@?#]+$", description="An OpenAI-compatible endpoint, up to /v1.")
+    model: str
+    key: str | None = Field(default=None, description="Sent to that endpoint alone; ${VAR} is expanded.")
+    per_night: int = Field(default=200, ge=0, description="Most questions in one check.")
+    timeout: float = Field(default=120, gt=0, description="Seconds for one answer.")
+    private_pages: bool = Field(default=False, description="Also send text that was fetched with credentials.")
+
+
 class Config(_Closed):
     schedule: str = Field(default="17 3 * * *", description="As cron reads it.")
     timezone: str = "UTC"
@@ -95,6 +104,7 @@ class Config(_Closed):
     mark_stale: bool = Field(default=False, description='Let check keep the "stale" field of each sheet up to date.')
     notify: list[str] = Field(default=[], description="Apprise URLs; ${VAR} is expanded.")
     fetch: Fetch = Fetch()
+    proofreader: Proofreader | None = None
     sheets: dict[str, Tool] = Field(default={}, description="By the sheet's id.")
 
     @field_validator("schedule")

@@ -34,6 +34,7 @@ class Kind(StrEnum):
     DEPRECATED = "deprecated"
     ALIAS = "alias"
     MISMATCH = "mismatch"
+    DISPUTED = "disputed"
     SOURCE_GONE = "source-gone"
     REWORDED = "reworded"
     TOUCHED = "touched"
@@ -70,7 +71,7 @@ class Kind(StrEnum):
     @property
     def verdict(self) -> Verdict | None:
         """What an open finding of this kind makes of its rows."""
-        if self in (Kind.CONFLICT, Kind.MISMATCH):
+        if self in (Kind.CONFLICT, Kind.MISMATCH, Kind.DISPUTED):
             return Verdict.CONTRADICTED
         if self in (Kind.TOUCHED, Kind.UNSUPPORTED):
             return Verdict(self)

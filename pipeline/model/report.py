@@ -8,6 +8,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from pipeline.model.finding import Evidence, Finding, Kind, RowRef, Verdict
+from pipeline.model.proofreading import Opinion
 from pipeline.model.source import Role, Status
 
 
@@ -39,6 +40,7 @@ class RowReport(BaseModel):
     findings: list[str]
     evidence: list[Evidence]
     exempt: str | None = None
+    proofread: Opinion | None = Field(default=None, description="A language model's opinion, which settles nothing.")
     mentioned_only: bool = Field(default=False, description="It is backed, but no source has an entry for it.")
     confirmed: date | None = Field(default=None, description="When this text was last confirmed; null if never.")
 

@@ -4,8 +4,10 @@ import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import cached_property
 
 from pipeline.collect.collector import Collector, Progress
+from pipeline.collect.proofreader import Asker
 from pipeline.collect.update import update_programs
 from pipeline.errors import DocfreshError, UsageError
 from pipeline.model.finding import Kind, Verdict
@@ -51,6 +53,11 @@ class _Night:
     sheet_ids: set[str]  # of the whole workspace, whichever are checked
     errors: list[str] = field(default_factory=list)
 
+    @cached_property
+    def _asker(self) -> Asker | None:
+        settings = self.workspace.config.proofreader
+        return Asker(settings, self.options.progress) if settings else None
+
     async def check_all(self, files: list[SheetFile]) -> list[_Checked]:
         """Each sheet is judged as soon as its own sources are in, while the others' are still on their way."""
         workspace = self.workspace
@@ -78,7 +85,10 @@ class _Night:
             self.store.require_no_namesake(sheet, self.sheet_ids)
             settled = await settle(job)
             if settled.to_search and not options.offline:
-                settled = await settle(replace(job, leads=await collector.pages(settled.to_search)))
+                settled = await settle(job := replace(job, leads=await collector.pages(settled.to_search)))
+            if settled.to_ask and self._asker:
+                asked = await self._asker.ask(settled.to_ask)
+                settled = await settle(replace(job, answers=asked.answers, notes=[asked.summary(len(settled.to_ask))]))
             if settled.state.sources:
                 self.store.save(settled.state)
         except DocfreshError as error:

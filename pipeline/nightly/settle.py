@@ -6,10 +6,13 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from pathlib import Path
 
+from pipeline.bind.case import Case
 from pipeline.errors import DocfreshError, describe_fault
 from pipeline.judge.drafts import places
+from pipeline.judge.proofreading import questions
 from pipeline.judge.sheet import judge
 from pipeline.model.config import Config
+from pipeline.model.proofreading import Answer, Question
 from pipeline.model.report import SheetReport
 from pipeline.model.sheet import Sheet
 from pipeline.model.source import Reading, Role, Unreadable
@@ -34,6 +37,8 @@ class Job:
     trusted: Sequence[str] = ()
     new_baseline: bool = False
     leads: Mapping[str, Reading] = field(default_factory=dict)
+    answers: Mapping[str, Answer] = field(default_factory=dict)  # tonight's
+    notes: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -42,6 +47,7 @@ class Settled:
     report: SheetReport
     html: str
     to_search: list[str]  # pages of the index that may define what is missing
+    to_ask: list[Question]
 
 
 def settle(job: Job) -> Settled:
@@ -63,16 +69,25 @@ def _settle(job: Job) -> Settled:
             newer = take_in(state, job.sheet, readings, job.today, read, job.trusted)
             leads.take_in(state, job.leads, job.today, read)
         failures = {name: reading for name, (_, reading) in readings.items() if isinstance(reading, Unreadable)}
+        state.answers |= job.answers
         case = Cases(job.config, read).of(job.sheet, state, job.today, failures)
         report = judge(case)
         for source in report.sources:
             source.first_reading = source.source not in had_a_baseline and bool(case.sources[source.source].then)
-        report.notes = [*_first_readings(report), *_lagging_program(newer)]
+        report.notes = [*_first_readings(report), *_lagging_program(newer), *job.notes]
+        to_ask = _to_ask(state, case, report) if job.config.proofreader and job.readings is not None else []
         html = render_sheet(report, case)
     note_new_rows(state, case, report, job.now)
     leads.keep_useful(state, report)
     to_search = leads.pages_to_search(case, report, job.config.fetch.index_pages)
-    return Settled(state, report, html, to_search)
+    return Settled(state, report, html, to_search, to_ask)
+
+
+def _to_ask(state: State, case: Case, report: SheetReport) -> list[Question]:
+    """Answers to questions that are no longer asked are dropped."""
+    asked = {question.id: question for question in questions(case, report)}
+    state.answers = {key: answer for key, answer in state.answers.items() if key in asked}
+    return [question for key, question in asked.items() if key not in state.answers]
 
 
 def _first_readings(report: SheetReport) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """Findings as GitHub Actions commands, which mark the sheet's lines in a pull request."""
 
+import posixpath
 from collections.abc import Iterator
 
 from pipeline.model.finding import Verdict
@@ -12,10 +13,11 @@ def _escaped(text: str, in_a_property: bool = False) -> str:
     return text.replace(":", "%3A").replace(",", "%2C") if in_a_property else text
 
 
-def annotations(report: Report) -> Iterator[str]:
+def annotations(report: Report, folder: str) -> Iterator[str]:
+    """`folder` leads from where the check was started to the workspace."""
     for sheet in report.sheets:
         for finding in sheet.to_review:
             level = "error" if finding.kind.verdict in (Verdict.STALE, Verdict.CONTRADICTED) else "warning"
-            place = f"file={_escaped(sheet.file, True)},title=docfresh {finding.kind} {finding.id}"
+            place = f"file={_escaped(posixpath.normpath(posixpath.join(folder, sheet.file)), True)},title=docfresh {finding.kind} {finding.id}"
             for line in dict.fromkeys(row.line for row in finding.rows) or [1]:
                 yield f"::{level} {place},line={line}::{_escaped(finding.message)}"

@@ -11,6 +11,7 @@ from pipeline.model.urls import short_name
 
 # What could move a cursor, ring a bell, or turn text round
 UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+BACKED = "A language model found this row backed."
 NEW_THING = re.compile(r" is a new (\w+(?: command)?)")
 
 
@@ -104,4 +105,5 @@ def footing(row: RowReport, sheet: SheetReport) -> list[str]:
     accepted = [finding for finding in sheet.accepted if finding.id in row.findings] if row.findings else []
     notes = [f"Stands by acceptance: {each.message}" for each in accepted if each.kind.verdict]
     notes += ["Rests on a mere mention: no source has an entry for it."] * row.mentioned_only
+    notes += [BACKED] * (row.proofread == "backed")
     return [f"Exempt: {row.exempt}"] if row.exempt else notes

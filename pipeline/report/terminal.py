@@ -102,6 +102,7 @@ def _row(row: RowRef, sheet: SheetReport, with_backing: bool = False) -> list[st
     return [
         f"Row [{one_line(row.section)}] {paint(one_line(row.cmd), BOLD)}  {paint(one_line(sheet.place_of(row)), DIM)}",
         f"    {one_line(row.desc)}",
+        *([paint(f"    {phrases.BACKED}", DIM)] if sheet.rows[row.number].proofread == "backed" else []),
         *(paint(f"    {one_line(phrases.where(quote))}: {one_line(quote.quote)}", DIM) for quote in quotes),
     ]
 

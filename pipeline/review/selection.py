@@ -52,6 +52,17 @@ def _within(finding: Finding, sections: Sequence[str]) -> Finding:
     return finding.for_rows(rows) if rows and not finding.decision else finding
 
 
+def only_backed(chosen: list[tuple[Desk, list[Finding]]]) -> list[tuple[Desk, list[Finding]]]:
+    def narrowed(desk: Desk, finding: Finding) -> list[Finding]:
+        rows = [row for row in finding.rows if desk.report.rows[row.number].proofread == "backed"]
+        return [part] if rows and (part := finding.for_rows(rows)).rows == rows else []
+
+    found = [(desk, [part for finding in findings for part in narrowed(desk, finding)]) for desk, findings in chosen]
+    if not any(findings for _, findings in found):
+        raise DocfreshError("The proofreader has found none of those rows backed.")
+    return [(desk, findings) for desk, findings in found if findings]
+
+
 def find_row(desks: list[Desk], errors: list[str], wanted: str) -> tuple[Desk, RowRef]:
     """By its own id, or by that of a finding with one row."""
     rows = [(desk, row) for desk in desks for row in row_refs(desk.file.sheet) if row.id == wanted.lower()]

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from datetime import date
+from urllib.parse import urlsplit
 
 from pipeline.bind.case import Case, Source
 from pipeline.bind.memory import Memory
@@ -12,6 +13,7 @@ from pipeline.model.config import Config
 from pipeline.model.review import Action
 from pipeline.model.sheet import Sheet
 from pipeline.model.source import Format, Role, Side, Snapshot, Status, Unreadable, sources_of
+from pipeline.model.urls import MASK, secrets_in
 from pipeline.read.document import Document
 from pipeline.read.statements import Origin
 from pipeline.snapshots.intake import Reader
@@ -82,6 +84,8 @@ class Cases:
             tool=tool,
             max_age_days=self._config.max_age_days,
             first_seen=state.first_seen,
+            answers=state.answers,
+            withheld=_withheld(sheet, self._config),
         )
 
 
@@ -91,3 +95,13 @@ def _dated(sheet: Sheet, state: State) -> Sheet:
     if sheet.last_verified or not last:
         return sheet
     return sheet.model_copy(update={"last_verified": last.date, "version": sheet.version or last.version})
+
+
+def _withheld(sheet: Sheet, config: Config) -> set[str]:
+    """The pages that are fetched with credentials."""
+    if config.proofreader and config.proofreader.private_pages:
+        return set()
+    hosts = {host.lower().rpartition(":")[0] or host.lower() for host in config.fetch.headers}
+    return {
+        name for name, url in sheet.urls.items() if secrets_in(url) or MASK in name or urlsplit(url).hostname in hosts
+    }

@@ -8,6 +8,7 @@ from typing import TypeVar
 from pydantic import BaseModel, ValidationError
 
 from pipeline.errors import DocfreshError
+from pipeline.model.proofreading import Answer
 from pipeline.model.review import Review
 from pipeline.model.source import Format, Role, Status
 from pipeline.snapshots.cache import Run
@@ -58,6 +59,10 @@ class Checked(Record):
     """From `check --record`, so that a fresh clone can verify."""
 
     run: Run
+
+
+class AnswerRecord(Record):
+    said: Answer
 
 
 class ReviewRecord(Record, Review):

@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
 
+from pipeline.model.proofreading import Answer
 from pipeline.model.review import Review
 from pipeline.model.source import Format, Role, Side, Snapshot, Status
 from pipeline.model.urls import is_url
@@ -34,6 +35,7 @@ class State:
     reviews: list[Review] = field(default_factory=list)  # oldest first
     confirmed: dict[str, Snapshot] = field(default_factory=dict)  # by digest
     first_seen: dict[str, date] = field(default_factory=dict)
+    answers: dict[str, Answer] = field(default_factory=dict)  # a proofreader's, by the id of their question
     on_disk: dict[str, str] = field(default_factory=dict)  # as loaded, so that only changes are written
 
     @property

@@ -22,7 +22,7 @@ from pipeline.snapshots.renaming import rename_sources
 from pipeline.snapshots.state import CONFIRMED, Kept, State, confirmed_file, file_of
 
 SOURCES, BASELINE, INDEX, REVIEWS, SEEN = "sources.json", "baseline.json", "index.json", "reviews", "seen"
-CHECKED = "checked.json"
+CHECKED, ANSWERS = "checked.json", "answers"
 SEEN_FILE = re.compile(r"seen/(\w+)\.(\d{4}-\d\d-\d\d)")  # empty: two branches cannot disagree on what it holds
 
 
@@ -31,7 +31,7 @@ class Store:
         self.path, self._config = root / "snapshots", config
 
     def _folder(self, sheet_id: str) -> Folder:
-        return Folder(self.path / sheet_id, (*Side, CONFIRMED, REVIEWS, SEEN))
+        return Folder(self.path / sheet_id, (*Side, CONFIRMED, REVIEWS, SEEN, ANSWERS))
 
     def load(self, sheet: Sheet, forgive: bool = False) -> State:
         """With `forgive`, whatever is damaged is left out, so that the next reading takes its place."""
@@ -162,6 +162,9 @@ def _load_history(state: State, folder: Folder) -> None:
         with suppress(ValueError, IndexError):  # a row whose text is lost is judged on an earlier one, or unconfirmed
             snapshot = Snapshot(Format(name.split(".")[1]), folder.read(name) or "")
             state.confirmed[snapshot.digest], state.on_disk[name] = snapshot, snapshot.text
+    for name in folder.names(ANSWERS):
+        with suppress(Damaged):  # two branches asked the same question; it is asked once more
+            state.answers[Path(name).stem] = _record(records.AnswerRecord, state, folder, name).said
     for found in filter(None, map(SEEN_FILE.fullmatch, folder.names(SEEN))):
         state.first_seen.setdefault(found[1], date.fromisoformat(found[2]))
         state.on_disk[found[0]] = ""
@@ -187,6 +190,7 @@ def _files(state: State) -> dict[str, str]:
     }
     files[SOURCES] = records.Sources(sources=found).text()
     files[BASELINE] = records.Baseline(known_as=state.known_as or state.sheet_id, sources=stored[Side.VERIFIED]).text()
+    files |= {f"{ANSWERS}/{key}.json": records.AnswerRecord(said=said).text() for key, said in state.answers.items()}
     files |= dict(map(_review_file, state.reviews))
     files |= {confirmed_file(snapshot): snapshot.text for snapshot in state.confirmed.values()}
     return files | {f"{SEEN}/{finding_id}.{day}": "" for finding_id, day in state.first_seen.items()}

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import chain
 
 from pipeline.bind.claims import Claim
 from pipeline.bind.lookup import Lookup
@@ -20,6 +21,7 @@ UNIT = re.compile(rf"(?:\bin |\bnumber of |[<(])({'|'.join(UNITS)})\b", re.IGNOR
 SIZE = re.compile(r"(?<![\w.])\d{1,9}(?:\.\d+)? ?[KMG]i?B\b")  # 10 MB
 RANGE = re.compile(r"(?<![\w.-])(?:[Bb]etween (\d+) and |(\d+)(?:-|–|\.\.| to ))(\d+)(?![\w-]|\.\d)")  # 1-9, 1 to 9
 AN_EXAMPLE = re.compile(r"(?:such as|e\.g\.|for example|like)[^.;]*", re.IGNORECASE)
+ON_TOPIC = 3  # words of the row, with which any sentence may be the source of its quantity
 SORTS: dict[str, Callable[[str], list[str]]] = {
     "unit": lambda text: [UNITS[unit.lower()] for unit in UNIT.findall(text)],
     "time": lambda text: [found[0] for found in DURATION.finditer(text)],
@@ -28,7 +30,7 @@ SORTS: dict[str, Callable[[str], list[str]]] = {
 }
 
 
-def quantity_differs(claim: Claim, lookup: Lookup, _: Diff) -> Iterator[Draft]:
+def quantity_differs(claim: Claim, lookup: Lookup, diff: Diff) -> Iterator[Draft]:
     """Defaults have a rule of their own, and so has a quantity that the sources used to give."""
     is_a_short_form = lookup.subject.name.is_short_flag and len(claim.subjects) > 1
     if is_a_short_form or not (claim.is_about_one_thing and lookup.now.described):
@@ -44,7 +46,9 @@ def quantity_differs(claim: Claim, lookup: Lookup, _: Diff) -> Iterator[Draft]:
         known += [statement.default.written for statement in ever if statement.default]
         now = (s for found in lookup.now.described for s in found.statements if not s.is_code)
         given = {s: values for s in now if (values := read(AN_EXAMPLE.sub("", s.text)))}
-        if given and not any(agree(value, other) for value in own for other in known):
+        on_topic = (s for d in diff.documents for s in d.statements if len(s.stems & claim.stems) >= ON_TOPIC)
+        elsewhere = (value for statement in on_topic for value in read(statement.text))
+        if given and not any(agree(value, other) for other in chain(known, elsewhere) for value in own):
             theirs = list(dict.fromkeys(value for values in given.values() for value in values))
             where = places(statement.source for statement in given)
             message = f"The row gives {listed(own)} for {lookup.title}, but it is {listed(theirs)} in {where}."

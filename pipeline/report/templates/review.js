@@ -20,7 +20,7 @@ async function send(from, request) {
     for (const id of opened) document.getElementById(id)?.setAttribute("open", "");
     setUp();
     const next = cards()[Math.min(at, cards().length - 1)];
-    if (next && request.action !== "verify") show(next);
+    if (next && !(answer.done && request.action === "verify")) show(next);
   } catch (error) {
     said.textContent = `That was not saved: ${error.message}`;
   } finally {

@@ -1,0 +1,109 @@
+"""Asking an OpenAI-compatible endpoint. Whatever goes wrong costs answers, and nothing else."""
+
+import asyncio
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import httpx
+from pydantic import BaseModel, Field, ValidationError
+
+from pipeline.model.config import Proofreader
+from pipeline.model.proofreading import INSTRUCTIONS, Answer, Question
+from pipeline.secrets import Secrets, Unset
+
+AT_ONCE = 2
+GIVE_UP_AFTER = 5  # failures in a row
+LONGEST_REPLY = 200_000  # bytes
+SCHEMA = {"type": "json_schema", "json_schema": {"name": "answer", "schema": Answer.model_json_schema()}}
+
+
+class _Message(BaseModel):
+    content: str
+
+
+class _Choice(BaseModel):
+    message: _Message
+
+
+class _Completion(BaseModel):
+    choices: list[_Choice] = Field(min_length=1)
+
+
+class _Failed(Exception):
+    pass
+
+
+@dataclass
+class Asked:
+    answers: dict[str, Answer] = field(default_factory=dict)
+    failures: list[str] = field(default_factory=list)
+
+    def summary(self, waiting: int) -> str:
+        trouble = f" It failed: {'; '.join(dict.fromkeys(self.failures))}." if self.failures else ""
+        return f"Rows that the proofreader has read tonight: {len(self.answers)}; still to read: {waiting - len(self.answers)}.{trouble}"
+
+
+class Asker:
+    """One night's questions, for all sheets together."""
+
+    def __init__(self, settings: Proofreader, progress: Callable[[int, int], None] | None = None) -> None:
+        self._settings, self._progress, self._secrets = settings, progress, Secrets()
+        self._turn = asyncio.Semaphore(AT_ONCE)
+        self._begun = self._done = self._failed_in_a_row = 0
+
+    async def ask(self, questions: list[Question]) -> Asked:
+        asked, questions = Asked(), questions[: self._settings.per_night - self._begun]
+        self._begun += len(questions)
+        try:
+            key = self._secrets.expand(self._settings.key or "")
+        except Unset as error:
+            return Asked(failures=[str(error)])
+        self._secrets.add([key])
+        # No redirect is followed, so the key goes nowhere else.
+        async with httpx.AsyncClient(headers={"Authorization": f"Bearer {key}"} if key else {}, timeout=None) as client:
+            await asyncio.gather(*(self._ask(client, question, asked) for question in questions))
+        return asked
+
+    async def _ask(self, client: httpx.AsyncClient, question: Question, asked: Asked) -> None:
+        async with self._turn:
+            if self._failed_in_a_row >= GIVE_UP_AFTER:
+                return
+            try:
+                asked.answers[question.id] = await self._answer(client, question)
+                self._failed_in_a_row = 0
+            except _Failed as error:
+                asked.failures.append(str(error))
+                self._failed_in_a_row += 1
+            self._done += 1
+            if self._progress:
+                self._progress(self._done, self._begun)
+
+    async def _answer(self, client: httpx.AsyncClient, question: Question) -> Answer:
+        """No failure quotes the endpoint, which might echo the key."""
+        try:
+            async with asyncio.timeout(self._settings.timeout):
+                said = _Completion.model_validate_json(await self._post(client, question)).choices[0].message.content
+            return Answer.model_validate_json(self._secrets.scrub(said[said.find("{") : said.rfind("}") + 1]))
+        except TimeoutError as error:
+            raise _Failed(f"no reply in {self._settings.timeout:g} s") from error
+        except (httpx.HTTPError, httpx.InvalidURL) as error:
+            raise _Failed(f"it could not be reached ({type(error).__name__})") from error
+        except ValidationError as error:
+            raise _Failed("its reply was no answer") from error
+
+    async def _post(self, client: httpx.AsyncClient, question: Question) -> bytes:
+        data = {key: value for key, value in question.as_data().items() if key != "id"}
+        messages = [
+            {"role": "system", "content": INSTRUCTIONS},
+            {"role": "user", "content": json.dumps(data, ensure_ascii=False)},
+        ]
+        body = {"model": self._settings.model, "messages": messages, "response_format": SCHEMA}
+        async with client.stream("POST", f"{self._settings.url.rstrip('/')}/chat/completions", json=body) as response:
+            if not response.is_success:
+                raise _Failed(f"HTTP {response.status_code}")
+            reply = b""
+            async for chunk in response.aiter_bytes():
+                if len(reply := reply + chunk) > LONGEST_REPLY:
+                    raise _Failed("its reply was far too long")
+            return reply
