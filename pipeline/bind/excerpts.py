@@ -1,16 +1,20 @@
 """The passages by which a reader could tell whether a row is true, from every source that speaks of it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
+from itertools import zip_longest
 
 from pipeline.bind.binding import Binding
 from pipeline.model.finding import Evidence
 from pipeline.read.passages import Passage
 from pipeline.read.statements import Statement
-from pipeline.read.words import squash
+from pipeline.read.words import squash, stems
 
-ENTRY, PASSAGE, ALL = 1400, 600, 5000  # characters: of one entry, of any other passage, and of all together
+ENTRY, PASSAGE, ALL = 1400, 600, 7000  # characters: of one entry, of any other passage, and of all together
 FOR_EACH_SOURCE, BY_WORDS = 3, 5  # passages that name the subject; and those that only share the row's words
+BY_CLAUSE = 4  # a row may be wrong in its last few words alone
+CLAUSE_END = re.compile(r"[.;:] |, (?:and|but|so) ")
 
 
 def excerpts_for(row: Binding, withheld: Collection[str]) -> list[Evidence]:
@@ -27,8 +31,8 @@ def excerpts_for(row: Binding, withheld: Collection[str]) -> list[Evidence]:
 
 
 def _candidates(row: Binding) -> Iterator[tuple[Statement, int]]:
-    """Entries first. Then, by turns, what names the subject and what is most like the row."""
-    words, stems = row.sources.words_now, row.claim.stems
+    """Entries first. Then, by turns, what names the subject what is most like the row, and like each clause."""
+    words = row.sources.words_now
     yield from ((definition.head, ENTRY) for lookup in row.lookups for definition in lookup.now.described[:4])
     by_source: dict[str, list[Statement]] = defaultdict(list)
     for document in row.sources.now:
@@ -40,9 +44,10 @@ def _candidates(row: Binding) -> Iterator[tuple[Statement, int]]:
         for statement in sorted(found, key=lambda s: -_worth(s, row))[:FOR_EACH_SOURCE]
     ]
     naming.sort(key=lambda statement: -_worth(statement, row))
-    alike = words.most_like(stems.union(*(lookup.subject.stems for lookup in row.lookups)), BY_WORDS)
-    for number in range(max(len(naming), len(alike))):
-        yield from ((each[number], PASSAGE) for each in (naming, alike) if number < len(each))
+    alike = words.most_like(row.claim.stems.union(*(lookup.subject.stems for lookup in row.lookups)), BY_WORDS)
+    clauses = [words.most_like(stems(clause), BY_CLAUSE) for clause in CLAUSE_END.split(row.claim.prose)[:4]]
+    for turn in zip_longest(naming, alike, *clauses):
+        yield from ((statement, PASSAGE) for statement in turn if statement)
 
 
 def _worth(statement: Statement, row: Binding) -> float:

@@ -1,7 +1,7 @@
 """A row's support: the few statements, anywhere in its sources, that best cover the words of its description."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 
 from pipeline.bind.claims import Claim
@@ -16,6 +16,7 @@ OWN, NEAR, ANOTHERS = 2.0, 1.4, 0.55
 # A statement that lies elsewhere may share a word or two with any row. It must bring this share of the row's.
 ENOUGH, FEWEST_WORDS = 0.2, 3
 UNKNOWN = 0.5  # what a word that no source has counts for in a row, against the rarest
+ONE_MORE = 0.8
 LONG = 15  # words; a longer statement holds more of them by chance
 
 
@@ -45,7 +46,7 @@ class WordIndex:
         )
 
     def most_like(self, stems: frozenset[str], most: int) -> list[Statement]:
-        """The best statement of each of the best passages."""
+        """The best statement of each of the best passages. A source counts for less with each that it has given."""
         rare = (found for stem in sorted(stems) if len(found := self._holders.get(stem, [])) <= CROWD)
         worth = {
             s: self.weight(s.stems & stems) * min(1.0, math.sqrt(LONG / len(s.stems))) for found in rare for s in found
@@ -53,7 +54,11 @@ class WordIndex:
         best: dict[Passage, Statement] = {}
         for statement in sorted(worth, key=lambda statement: -worth[statement]):
             best.setdefault(statement.passage, statement)
-        return list(best.values())[:most]
+        given: Counter[str] = Counter()
+        for statement in best.values():
+            worth[statement] *= ONE_MORE ** given[statement.source]
+            given[statement.source] += 1
+        return sorted(best.values(), key=lambda statement: -worth[statement])[:most]
 
     def support(self, claim: Claim, own: Collection[Statement], near: Collection[Statement]) -> list[Statement]:
         """Taken greedily, each for the words that none before it covers."""

@@ -60,7 +60,7 @@ def with_code(text: str) -> Markup:
 
 def with_markup(text: str) -> Markup:
     """A row's own code, keys and bold type. Any other tag stays text."""
-    return Markup(BOLD.sub(r"<b>\1</b>", OWN_TAG.sub(r"<\1>\2</\1>", with_code(text))))
+    return Markup(BOLD.sub(r"<b>\1</b>", OWN_TAG.sub(r"<\1>\2</\1>", str(with_code(text)))))
 
 
 def sections_in(step: Step) -> list[str]:

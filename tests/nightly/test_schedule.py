@@ -117,8 +117,17 @@ def test_the_workflow(space):
         assert subprocess.run([actionlint, "-"], input=text, text=True, check=False).returncode == 0
 
 
-@pytest.mark.parametrize(("days", "commits"), [(40, "1"), (50, "2")])
-def test_the_workflow_commits_before_github_finds_the_repository_idle(space, days, commits):
+def test_the_workflow_for_pull_requests_stays_offline(space):
+    data = YAML(typ="safe").load(space.run("schedule", "--print", "github-pr").stdout)
+    name, *arguments = data["jobs"]["check"]["steps"][-1]["run"].split()
+    assert (name, data["permissions"]) == ("docfresh", {"contents": "read"})
+    space.night()
+    space.site.requests.clear()
+    space.write_sheet(["--soak :: Default `1m`."])
+    assert "::error file=data/kiln.json" in space.run(*arguments).stdout and space.site.requests == []
+
+
+def test_the_workflow_commits_on_a_quiet_night_too(space):
     def run(script, **env):
         env = {**os.environ, "GIT_CONFIG_GLOBAL": os.devnull, **env}
         return subprocess.run(
@@ -129,11 +138,11 @@ def test_the_workflow_commits_before_github_finds_the_repository_idle(space, day
     run(
         f"{program('git')} init -b main; git add .; git -c user.name=t -c user.email=t@kiln.test commit -m first;"
         "git clone --bare . ../origin; git remote add origin ../origin; git push -u origin main",
-        GIT_COMMITTER_DATE=(space.now - timedelta(days=days)).isoformat(timespec="seconds"),
     )
+    assert "--record" in workflow(space)[2]["Check"]["run"] and space.night(record=True).findings == []
     for _ in range(2):
         run(workflow(space)[2]["Commit the snapshots"]["run"])
-    assert run("git -C ../origin rev-list --count main").stdout.strip() == commits
+    assert run("git -C ../origin rev-list --count main").stdout.strip() == "2"
 
 
 @pytest.mark.parametrize(

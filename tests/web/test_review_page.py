@@ -52,10 +52,10 @@ def test_a_step_on_evidence_that_has_changed_is_refused(space, address):
     with opened(address) as page:
         space.change("bell", "siren")
         assert space.run("check").returncode == 1, "the lock is free"
-        page.locator(".step", has_text="--beep").get_by_role("button", name="Accept").click()
+        page.locator(".step", has_text="Buzz.").get_by_role("button", name="Accept").click()
         expect(page.locator("#said")).to_contain_text("nothing was done")
         expect(page.locator(".step ins").first).to_be_visible()
-        expect(page.locator(".step", has_text="--beep")).to_contain_text("siren")
+        expect(page.locator(".step", has_text="Buzz.")).to_contain_text("siren")
     assert space.night().accepted == []
 
 
