@@ -25,7 +25,8 @@ from urllib.request import urlopen
 
 from invented import description, page
 
-PAGES, PAGES_A_SHEET, ROWS_A_PAGE, PAGE_BYTES = 1000, 10, 10, 20_000
+PAGES, ROWS_A_PAGE, PAGE_BYTES = 1000, 10, 20_000
+LAYOUTS = {"100 sheets": 10, "one sheet": PAGES}  # pages in a sheet
 DELAY, AT_ONCE, TRIES = 0.05, 10, 3
 NIGHTS = ("first", "unchanged", "5% changed")
 DOCFRESH = [sys.executable, "-m", "pipeline", "check", "--quiet"]
@@ -118,17 +119,17 @@ async def fetch_bare(urls: list[str]) -> None:
     await asyncio.gather(*(work() for _ in range(AT_ONCE)))
 
 
-def set_up_docfresh(folder: Path, urls: list[str], rows: int = ROWS_A_PAGE) -> list[str]:
+def set_up_docfresh(folder: Path, urls: list[str], rows: int = ROWS_A_PAGE, pages_a_sheet: int = 10) -> list[str]:
     (folder / "data").mkdir()
     (folder / "config.yaml").write_text(f"fetch: {{per_host: {AT_ONCE}, private_hosts: [127.0.0.1]}}")
-    for first in range(0, len(urls), PAGES_A_SHEET):
+    for first in range(0, len(urls), pages_a_sheet):
         sections = [
             {
                 "id": f"s{n}",
                 "sources": [url],
                 "groups": [{"rows": [description(n, row) for row in range(rows)]}],
             }
-            for n, url in enumerate(urls[first : first + PAGES_A_SHEET], first)
+            for n, url in enumerate(urls[first : first + pages_a_sheet], first)
         ]
         sheet = {"id": f"tool-{first}", "lastVerified": str(date.today()), "sections": sections}
         (folder / f"data/{first:05}.json").write_text(json.dumps(sheet))
@@ -145,10 +146,10 @@ def set_up_httpx(folder: Path, urls: list[str]) -> list[str]:
     return [sys.executable, __file__, "--fetch", "urls.json"]
 
 
-def three_nights(set_up, urls: list[str], *arguments) -> list[Cost]:
+def three_nights(count: int, set_up, urls: list[str], *arguments) -> list[Cost]:
     """The best of several tries at each night."""
     tries = []
-    for _ in range(TRIES):
+    for _ in range(count):
         with tempfile.TemporaryDirectory() as folder:
             command, costs = set_up(Path(folder), urls, *arguments), []
             for edition in (0, 0, 1):
@@ -158,25 +159,23 @@ def three_nights(set_up, urls: list[str], *arguments) -> list[Cost]:
     return [min(costs) for costs in zip(*tries, strict=True)]
 
 
-def compare(urlwatch: str) -> None:
-    print("| pages | night | httpx | urlwatch | docfresh | ratio | docfresh CPU | peak memory |")
+def compare(urlwatch: str, tries: int) -> None:
+    print("| pages | layout | night | httpx | urlwatch | docfresh | ratio | CPU | urlwatch's CPU | peak memory |")
     for ending in ("md", "html"):
         with served(ending, PAGES) as urls:
-            results = (
-                three_nights(set_up_httpx, urls),
-                three_nights(set_up_urlwatch, urls, urlwatch),
-                three_nights(set_up_docfresh, urls),
-            )
-        for night, bare, theirs, ours in zip(NIGHTS, *results, strict=True):
-            times = " | ".join(f"{cost.wall:.2f} s" for cost in (bare, theirs, ours))
-            print(
-                f"| {ending} | {night} | {times} | {ours.wall / theirs.wall:.2f} "
-                f"| {ours.cpu:.1f} s | {ours.megabytes:.0f} MB |",
-                flush=True,
-            )
+            others = three_nights(tries, set_up_httpx, urls), three_nights(tries, set_up_urlwatch, urls, urlwatch)
+            for layout, pages in LAYOUTS.items():
+                costs = three_nights(tries, set_up_docfresh, urls, ROWS_A_PAGE, pages)
+                for night, bare, theirs, ours in zip(NIGHTS, *others, costs, strict=True):
+                    times = " | ".join(f"{cost.wall:.1f} s" for cost in (bare, theirs, ours))
+                    print(
+                        f"| {ending} | {layout} | {night} | {times} | {ours.wall / theirs.wall:.2f} "
+                        f"| {ours.cpu:.1f} s | {theirs.cpu:.1f} s | {ours.megabytes:.0f} MB |",
+                        flush=True,
+                    )
 
 
-def scaling() -> None:
+def scaling(tries: int) -> None:
     print("| ten times the | CPU, first night | unchanged | 5% changed |")
     for what, small, large in (
         ("pages", (100, PAGE_BYTES, 10), (1000, PAGE_BYTES, 10)),
@@ -186,7 +185,7 @@ def scaling() -> None:
         costs = []
         for pages, size, rows in (small, large):
             with served("md", pages, size, delay=0) as urls:
-                costs.append(three_nights(set_up_docfresh, urls, rows))
+                costs.append(three_nights(tries, set_up_docfresh, urls, rows))
         print(
             f"| {what} |",
             " | ".join(f"{b.cpu / a.cpu:.1f}" for a, b in zip(*costs, strict=True)),
@@ -198,6 +197,7 @@ def scaling() -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--urlwatch", default=shutil.which("urlwatch"), metavar="PATH")
+    parser.add_argument("--tries", type=int, default=TRIES)
     parser.add_argument("--scaling", action="store_true")
     parser.add_argument("--serve", help=argparse.SUPPRESS)
     parser.add_argument("--fetch", help=argparse.SUPPRESS)
@@ -208,9 +208,9 @@ def main() -> None:
     elif options.fetch:
         asyncio.run(fetch_bare(json.loads(Path(options.fetch).read_text())))
     elif options.scaling:
-        scaling()
+        scaling(options.tries)
     elif options.urlwatch:
-        compare(options.urlwatch)
+        compare(options.urlwatch, options.tries)
     else:
         parser.error("install urlwatch, or name it with --urlwatch")
 
