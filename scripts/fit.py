@@ -15,7 +15,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from pipeline.bind.binding import Binder
+from pipeline.bind.binding import bindings_of
 from pipeline.judge import rank
 from pipeline.judge.ledger import ties_of
 from pipeline.judge.rows import apply_rules
@@ -43,7 +43,7 @@ def examples(root: Path, labels: Path) -> Iterator[Example]:
     sheet = workspace.sheets()[0][0].sheet
     case = Cases(workspace.config, cache(read_page)).of(sheet, Store(root, workspace.config).load(sheet), date.today())
     known = {(row["section"], row["cmd"]): row for row in json.loads(labels.read_text())["rows"]}
-    for binding in Binder(case).rows():
+    for binding in bindings_of(case):
         label = known.get((binding.section, binding.claim.cmd))
         if label and label["kind"] != "unsure":
             drafts, unnamed = apply_rules(binding, ties_of(binding), case)

@@ -86,5 +86,6 @@ def test_only_the_command_line_prints(layer):
     assert calls(layer).isdisjoint({"print", "exit"})
 
 
-def test_httpx_stays_in_one_module():
-    assert [file for layer in LAYERS for file, module in imports(layer) if module == "httpx"] == ["http.py"]
+def test_httpx_stays_in_the_two_modules_that_send():
+    senders = {file for layer in LAYERS for file, module in imports(layer) if module == "httpx"}
+    assert senders == {"http.py", "proofreader.py"}

@@ -1,20 +1,19 @@
 """A binding is a row with all that it rests on: its subjects' entries, its support, and the sentences that name it."""
 
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from pipeline.bind.case import Case
 from pipeline.bind.claims import Claim
+from pipeline.bind.grounds import Grounds
 from pipeline.bind.lookup import Lookup, Matches, look_up, with_context
-from pipeline.bind.memory import Recalled
 from pipeline.bind.scopes import as_far_as_known, resolve
+from pipeline.bind.sections import RowData, SectionData, sections_of
 from pipeline.bind.sources import Sources, cited, compare
 from pipeline.bind.subjects import EVERY_TOOL_HAS, Subject, is_surely_ours, names_in_prose, subjects_of
 from pipeline.model.config import Pin
-from pipeline.model.review import row_digest
-from pipeline.model.sheet import Sentence
-from pipeline.model.source import Role
+from pipeline.model.sheet import Sentence, Sheet
 from pipeline.read.names import Name, Type
 from pipeline.read.statements import Statement
 
@@ -29,7 +28,8 @@ class Binding:
     sources: Sources
     lookups: list[Lookup]
     pin: Pin | None = None
-    then: Recalled | None = None  # its own record, or that of the row it was edited from
+    is_confirmed: bool = False  # in its present words
+    accepted: Mapping[str, list[str]] = field(default_factory=dict)  # changes, by the id of the decision on them
 
     @property
     def judged(self) -> list[Lookup]:
@@ -51,15 +51,6 @@ class Binding:
             kind = Type.COMMAND if is_flag else subject.name.type
             for length in range(1 if kind is Type.SLASH else 2, len(path) + 1):
                 yield look_up(Subject(Name(kind, " ".join(path[:length]))), self.claim, self.sources)
-
-    @property
-    def is_confirmed(self) -> bool:
-        """In its present words, by its record."""
-        return bool(
-            self.then
-            and self.then.row.confirmed
-            and self.then.row.digest == row_digest(self.claim.cmd, self.claim.desc)
-        )
 
     @property
     def is_backed(self) -> bool:
@@ -147,78 +138,53 @@ def _bind_sentence(claim: Claim, section: str, sources: Sources) -> Binding:
 
 
 class Binder:
-    """Binds one sheet. Rows with the same past and the same pages share their sources, and so one diff."""
+    """Rows with the same past and the same pages share their sources, and so one diff."""
 
-    def __init__(self, case: Case) -> None:
-        self._case = case
-        self._pins = {(pin.section, pin.cmd): pin for pin in case.tool.pins}
-        self._cited = {section.id: cited(case, section.source_names) for section in case.sheet.sections}
+    def __init__(self, grounds: Grounds) -> None:
+        self._grounds = grounds
+        self._pins = {(pin.section, pin.cmd): pin for pin in grounds.tool.pins}
         self._sources: dict[object, Sources] = {}
 
-    def _sources_for(self, section: str, then: Recalled | None) -> Sources:
-        """A row with no memory is compared with the baseline."""
-        case, listed = self._case, self._cited[section]
-        if (known := (section, then and id(then.readings))) not in self._sources:
-            readings = then.readings if then else {source.name: source.baseline for source in listed if source.then}
-            if (key := (frozenset(readings.items()), tuple(listed))) not in self._sources:
-                past = {name: case.recall(name, digest) for name, digest in readings.items()}
-                self._sources[key] = compare(case, past, listed)
+    def _sources_for(self, section: SectionData, past: int | None) -> Sources:
+        grounds = self._grounds
+        if (known := (section.id, past)) not in self._sources:
+            readings = section.baseline(grounds) if past is None else section.pasts[past]
+            if (key := (tuple(readings.items()), tuple(section.pages))) not in self._sources:
+                then = {name: grounds.recall(name, digest) for name, digest in readings.items()}
+                self._sources[key] = compare(grounds, then, cited(grounds, section.pages))
             self._sources[known] = self._sources[key]
         return self._sources[known]
 
-    @cached_property
-    def all_sources(self) -> Sources:
-        """The baseline against now, for what belongs to no one row."""
-        case = self._case
-        past = {s.name: s.then for s in case.sources.values() if s.role in (Role.PAGE, Role.HELP) and s.then}
-        return compare(case, past, cited(case, case.sheet.urls))
-
-    def rows(self, only: Collection[str] | None = None) -> Iterator[Binding]:
-        """With `only`, rows with any other cmd are left unbound."""
-        for place, section, row in self._case.sheet.rows():
-            then = self._case.then_of(row, section.id)
-            sources = self._sources_for(section.id, then)
-            if only is None or row.cmd in only:
-                titles = f" {section.title or ''} {section.groups[place.group].title or ''} ".replace("`", "").lower()
-                binding = self._bind(
-                    Claim(row.cmd, row.desc, [], place, titles, isinstance(row, Sentence)), section.id, sources
-                )
-            else:
-                binding = Binding(Claim(row.cmd, row.desc, [], place), section.id, sources, [])
-            binding.then = then
-            yield binding
+    def row(self, section: SectionData, row: RowData) -> Binding:
+        claim = Claim(row.wording.cmd, row.wording.desc, [], row.place, row.titles, row.is_prose)
+        binding = self._bind(claim, section.id, self._sources_for(section, row.past))
+        binding.is_confirmed, binding.accepted = row.wording.is_confirmed, row.wording.accepted
+        return binding
 
     def _bind(self, claim: Claim, section: str, sources: Sources) -> Binding:
         pin = self._pins.get((section, claim.cmd)) or self._pins.get((None, claim.cmd))
         if claim.is_prose and not pin:
             return _bind_sentence(claim, section, sources)
         claim.subjects = (
-            [Subject(Name(Type.CONCEPT, claim.cmd))] if pin else subjects_of(claim.cmd, self._case.program.names)
+            [Subject(Name(Type.CONCEPT, claim.cmd))] if pin else subjects_of(claim.cmd, self._grounds.program.names)
         )
         return bind(claim, section, sources, pin)
 
-    def as_it_was(self, row: Binding) -> Binding:
-        """A row that was edited by hand, in the words that it had."""
-        assert row.then and row.section
-        was = self._bind(
-            Claim(row.then.row.cmd, row.then.row.desc, [], row.claim.place, row.claim.titles, row.claim.is_prose),
-            row.section,
-            row.sources,
-        )
-        was.then = row.then
-        return was
+    def since_baseline(self, row: Binding, section: SectionData) -> Binding | None:
+        """The same row as if it had not been confirmed since the last `verify`, where that makes a difference."""
+        sources = self._sources_for(section, None)
+        if sources is row.sources or not sources.diff.real:
+            return None
+        return bind(replace(row.claim), row.section, sources, row.pin)
 
-    def since_baseline(self, row: Binding) -> Binding:
-        """The same row, as if it had not been confirmed since the last `verify`."""
-        sources = self._sources_for(row.section or "", None)
-        return (
-            row if sources is row.sources or not sources.diff.real else bind(row.claim, row.section, sources, row.pin)
-        )
 
-    def notes(self) -> Iterator[tuple[str, Binding]]:
-        """Each name in a lede or a note, with what to call that text."""
-        sheet = self._case.sheet
-        ledes = [(f'the lede of "{section.id}"', section.id, section.lede or "") for section in sheet.sections]
-        for label, section, text in (*ledes, *((key, None, note) for key, note in sheet.notes.items())):
-            for subject in names_in_prose(text, self._case.program.names):
-                yield label, bind(Claim(str(subject), text, [subject]), section, self.all_sources)
+def bindings_of(case: Case) -> list[Binding]:
+    binder = Binder(case)
+    return [binder.row(section, row) for section in sections_of(case) for row in section.rows]
+
+
+def notes_of(sheet: Sheet, sources: Sources) -> Iterator[tuple[str, Binding]]:
+    """Each name in a lede or a note, with what to call that text."""
+    for label, section, text in sheet.prose:
+        for subject in names_in_prose(text, sources.program.names):
+            yield label, bind(Claim(str(subject), text, [subject]), section, sources)

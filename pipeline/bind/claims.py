@@ -1,7 +1,7 @@
 """What a row says."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 from pipeline.bind.subjects import Subject, plain
@@ -30,7 +30,10 @@ class Claim:
     place: Place | None = None
     titles: str = ""  # of its section and group
     is_prose: bool = False  # a sentence of a guide; `cmd` is the names in it
-    _facts: dict[Subject, Facts] = field(default_factory=dict)
+
+    @cached_property
+    def _facts(self) -> dict[Subject, Facts]:
+        return {}
 
     @cached_property
     def prose(self) -> str:

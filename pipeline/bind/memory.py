@@ -85,6 +85,19 @@ class Memory:
         is_spent = then is not None and then.review.at >= decided_in.at and then.readings != self._was(cmd, decided_in)
         return cmd in self.decisions[finding_id].rows and not is_spent
 
+    def changes_accepted(self, cmd: str, then: Recalled | None) -> dict[str, list[str]]:
+        """By the id of each decision that covers a row, the changes that were shown."""
+        ids = self._decided_for.get(cmd, ())
+        return {each: self.decisions[each].changes for each in ids if self.covers(each, cmd, then)}
+
+    @cached_property
+    def _decided_for(self) -> dict[str, list[str]]:
+        index = defaultdict(list)
+        for finding_id, decision in self.decisions.items():
+            for cmd in decision.rows if decision.changes else ():
+                index[cmd].append(finding_id)
+        return index
+
     def _was(self, cmd: str, review: Review) -> dict[str, str] | None:
         earlier = (each for each in reversed(self._history) if each.row.cmd == cmd and each.review.at < review.at)
         return next((each.readings for each in earlier), None)

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from pipeline.bind.case import Case, Source
 from pipeline.bind.concepts import Chapter, chapters_of
+from pipeline.bind.grounds import Grounds, Source
 from pipeline.bind.support import WordIndex
 from pipeline.diff.compare import Diff, Diffs
 from pipeline.model.source import Role, Status
@@ -81,19 +81,25 @@ class Sources:
         return dict(tree)
 
 
-def cited(case: Case, pages: Iterable[str]) -> list[Source]:
+def cited(grounds: Grounds, pages: Iterable[str]) -> list[Source]:
     """The sheet's help output, and these pages."""
-    return [*case.having(Role.HELP), *(case.sources[name] for name in dict.fromkeys(pages))]
+    return [*grounds.having(Role.HELP), *(grounds.sources[name] for name in dict.fromkeys(pages))]
 
 
-def compare(case: Case, past: Mapping[str, Document | None], listed: list[Source]) -> Sources:
+def all_sources(grounds: Grounds) -> Sources:
+    """The baseline against now, for what belongs to no one row."""
+    past = {s.name: s.then for s in grounds.sources.values() if s.role in (Role.PAGE, Role.HELP) and s.then}
+    return compare(grounds, past, cited(grounds, (source.name for source in grounds.having(Role.PAGE))))
+
+
+def compare(grounds: Grounds, past: Mapping[str, Document | None], listed: list[Source]) -> Sources:
     """`past` is each source as it was then; None for one that had no text."""
-    names = [source.name for source in listed]
+    names = dict.fromkeys(source.name for source in listed)
     added = [source for source in listed if source.name not in past]
-    past = {**past, **_come_and_gone(case, {source.role for source in added})}
+    past = {**past, **_come_and_gone(grounds, {source.role for source in added})}
     dropped = [name for name in past if name not in names and past[name]]
-    outdated = {source.name for source in listed if case.is_outdated(source)}
-    stand_ins = _stand_ins(case, added, dropped)
+    outdated = {source.name for source in listed if grounds.is_outdated(source)}
+    stand_ins = _stand_ins(grounds, added, dropped)
     live = [s for s in (*listed, *stand_ins) if s.status is not Status.GONE and s.name not in outdated]
     now = [source.now for source in live if source.now]
     # A source that replaces another is compared with that. One that is merely added has its own baseline.
@@ -101,32 +107,33 @@ def compare(case: Case, past: Mapping[str, Document | None], listed: list[Source
     past |= {source.name: source.then for source in added if not dropped and source.name not in first_read}
     earlier = {name: document for name in (*names, *dropped) if (document := past.get(name))}
     heard = {source.name for source in live}
-    silent = {name: case.sources[name].now if name in case.sources else None for name in earlier if name not in heard}
+    silent = {
+        name: grounds.sources[name].now if name in grounds.sources else None for name in earlier if name not in heard
+    }
     changed = {earlier[name]: last for name, last in silent.items() if last and last is not earlier[name]}
     unread = {source.name for source in live if source.status is Status.UNREADABLE or source in stand_ins}
     return Sources(
-        case.program,
-        case.diffs,
+        grounds.program,
+        grounds.diffs,
         then=[document for name, document in earlier.items() if name not in outdated],
         now=now,
         silent=silent,
         gone={source.name for source in listed if source.status is Status.GONE},
         unread=unread,
-        is_blind=bool(outdated) or any(case.sources[name].now is None for name in unread),
+        is_blind=bool(outdated) or any(grounds.sources[name].now is None for name in unread),
         first_read=first_read,
-        before_silence=Sources(case.program, case.diffs, [*now, *changed], [*now, *changed.values()])
+        before_silence=Sources(grounds.program, grounds.diffs, [*now, *changed], [*now, *changed.values()])
         if changed
         else None,
     )
 
 
-def _come_and_gone(case: Case, roles: set[Role]) -> dict[str, Document | None]:
+def _come_and_gone(grounds: Grounds, roles: set[Role]) -> dict[str, Document | None]:
     """Sources that were added and dropped again between two reviews: what came next may be their successor."""
-    unlisted = (source for source in case.sources.values() if not source.listed and source.role in roles)
-    return {source.name: source.then for source in unlisted if source.name not in case.memory.sources}
+    return {name: grounds.sources[name].then for name in grounds.terms.passing if grounds.sources[name].role in roles}
 
 
-def _stand_ins(case: Case, added: list[Source], dropped: list[str]) -> list[Source]:
+def _stand_ins(grounds: Grounds, added: list[Source], dropped: list[str]) -> list[Source]:
     """Until its successor has been read, a source that was dropped stands in for it."""
     is_awaited = any(not source.now and source.status is Status.UNREADABLE for source in added)
-    return [case.sources[name] for name in dropped if is_awaited and name in case.sources]
+    return [grounds.sources[name] for name in dropped if is_awaited and name in grounds.sources]

@@ -14,7 +14,7 @@ from pipeline.cli.console import ConfigOption, complain, say
 from pipeline.errors import DocfreshError, describe_fault
 
 FAILED = 2
-YOUNG_OBJECTS = 20_000  # pages are many small objects and few cycles; collecting every 700 wastes time
+COLLECT_AFTER = (50_000, 20, 20)  # pages are many small objects and few cycles; collecting every 700 wastes time
 COMMANDS = (
     checking.check,
     looking.status,
@@ -66,7 +66,7 @@ def docfresh(
 
 
 def main() -> None:
-    gc.set_threshold(YOUNG_OBJECTS)
+    gc.set_threshold(*COLLECT_AFTER)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # cron's locale may lack a page's characters

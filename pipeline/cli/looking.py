@@ -93,13 +93,13 @@ def explain(
     """
     from difflib import get_close_matches
 
-    from pipeline.bind.binding import Binder
+    from pipeline.bind.binding import bindings_of
     from pipeline.report.inspection import as_data, explanation
     from pipeline.review.desk import open_desks
 
     wanted = " ".join(cmd)
     with open_desks(console.workspace(context, config), console.now(), [sheet]) as ([desk], _):
-        rows = list(zip(Binder(desk.case()).rows(), desk.report.rows, strict=True))
+        rows = list(zip(bindings_of(desk.case()), desk.report.rows, strict=True))
         found = [pair for pair in rows if pair[1].cmd == wanted] or [pair for pair in rows if wanted in pair[1].cmd]
         if not found:
             nearest = get_close_matches(wanted, [row.cmd for _, row in rows], 1, cutoff=0)

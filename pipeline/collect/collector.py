@@ -16,7 +16,7 @@ from pipeline.secrets import Secrets
 from pipeline.snapshots.cache import Cache
 
 PROGRAMS_AT_ONCE = 4
-SHEETS_AT_ONCE = 16  # enough to keep every host busy; queueing all at once only delays the first request
+BATCHES_AT_ONCE = 8  # enough to keep every host busy; queueing all at once only delays the first request
 Progress = Callable[[int, int], None]  # readings done, and readings begun
 
 
@@ -26,7 +26,7 @@ class Collector:
         self._secrets = Secrets()
         self._fetcher = Fetcher(settings, cache, self._secrets)
         self._programs = asyncio.Semaphore(PROGRAMS_AT_ONCE)
-        self._sheets = asyncio.Semaphore(SHEETS_AT_ONCE)
+        self._batches = asyncio.Semaphore(BATCHES_AT_ONCE)
         self._done = self._begun = 0
         self._addresses: dict[str, str] = {}  # of the pages that indexes list, by name
 
@@ -36,19 +36,23 @@ class Collector:
     async def __aexit__(self, *_: object) -> None:
         await self._fetcher.close()
 
-    async def sheet(self, sheet: Sheet, tool: Tool) -> dict[str, tuple[Role, Reading]]:
+    async def cited(self, urls: Mapping[str, str]) -> dict[str, Reading]:
+        """Some of a sheet's pages, by name."""
+        async with self._batches:
+            return await self._all({name: read_url(self._fetcher, url) for name, url in urls.items()})
+
+    async def all_but_pages(self, sheet: Sheet, tool: Tool) -> dict[str, Reading]:
         roles = sources_of(sheet, tool)
-        urls = {source_name(url): url for url in (tool.changelog, tool.index) if url} | sheet.urls
-        async with self._sheets:
-            jobs = {
-                name: read_index(self._fetcher, url, list(sheet.urls), self._addresses)
-                if roles[name] is Role.INDEX
-                else read_url(self._fetcher, url)
-                for name, url in urls.items()
-            }
-            probed, fetched = await asyncio.gather(self.commands(tool), self._all(jobs))
-        readings = probed | fetched
-        return {name: (role, readings[name]) for name, role in roles.items()}
+        urls = {source_name(url): url for url in (tool.changelog, tool.index) if url}
+        jobs = {
+            name: read_index(self._fetcher, url, list(sheet.urls), self._addresses)
+            if roles[name] is Role.INDEX
+            else read_url(self._fetcher, url)
+            for name, url in urls.items()
+            if roles[name] is not Role.PAGE
+        }
+        probed, fetched = await asyncio.gather(self.commands(tool), self._all(jobs))
+        return probed | fetched
 
     async def commands(self, tool: Tool) -> dict[str, Reading]:
         async with self._programs:

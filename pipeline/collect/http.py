@@ -1,4 +1,4 @@
-"""One HTTP request. The only module that knows httpx."""
+"""One HTTP request for a page."""
 
 import ssl
 from dataclasses import dataclass

@@ -1,50 +1,53 @@
 """Which rows nobody has confirmed, and the accepted findings that only the reviews still know of."""
 
-from collections.abc import Iterator, Set
+from collections.abc import Iterator
+from dataclasses import replace
 from datetime import date
 
-from pipeline.bind.binding import Binder, Binding
+from pipeline.bind.binding import Binding
 from pipeline.bind.case import Case
 from pipeline.judge.drafts import Draft, digest
 from pipeline.judge.findings import PendingFindings
-from pipeline.judge.ledger import ties_of
-from pipeline.judge.rows import drafts_for
+from pipeline.judge.judged import Backing, JudgedRow
+from pipeline.judge.rules.quoted import standing
 from pipeline.model.finding import Decision, Kind
 from pipeline.model.review import row_digest
 from pipeline.model.source import Side
 from pipeline.read.words import squash, stems
 
 
-def confirmed_on(row: Binding, binder: Binder, pending: PendingFindings, case: Case) -> date | None:
+def confirmed_on(row: JudgedRow, pending: PendingFindings, case: Case) -> date | None:
     """A row that was edited by hand is confirmed if the edit settled its findings."""
-    if row.then is None:
+    claim = row.claim
+    if not (claim.place and (then := case.recalled[claim.place])):
         return case.memory.vouched_for(case.sheet, case.today)
-    if row.then.row.digest == row_digest(row.claim.cmd, row.claim.desc):
-        return row.then.row.confirmed
-    if not row.lookups or pending.is_open_for(row):
-        return None
-    before = binder.as_it_was(row)
-    had_findings = any(not pending.decision_on(draft, [before]) for draft in drafts_for(before, ties_of(before), case))
-    return case.today if had_findings else None
+    if then.row.digest == row_digest(claim.cmd, claim.desc):
+        return then.row.confirmed
+    former = [replace(claim, cmd=then.row.cmd)]
+    had_findings = any(not pending.decision_on(draft, former) for draft in standing(row.former_drafts, case))
+    return case.today if had_findings and not pending.is_open_for(row) else None
 
 
-def unconfirmed(rows: list[Binding], case: Case) -> tuple[Draft, list[Binding]]:
+def backing_of(row: Binding) -> Backing:
+    own, evidence = stems(row.claim.prose), row.backing_words
+    return Backing(
+        len(own & evidence) / len(own) if own else 1, digest(row.claim.cmd, row.claim.desc, *sorted(evidence))
+    )
+
+
+def unconfirmed(rows: list[JudgedRow], case: Case) -> tuple[Draft, list[JudgedRow]]:
     """With its rows in reading order: first those whose description the evidence backs least."""
-    evidence = {row: row.backing_words for row in rows}
-    ordered = sorted(rows, key=lambda row: _share(stems(row.claim.prose), evidence[row]))
-    basis = sorted(digest(row.claim.cmd, row.claim.desc, *sorted(evidence[row])) for row in rows)
-    is_all = len(rows) == sum(1 for _ in case.sheet.rows())
+    backing = {row: row.backing for row in rows if row.backing}
+    ordered = sorted(backing, key=lambda row: (row.opinion == "backed", backing[row].share))
+    basis = sorted(each.digest for each in backing.values())
+    is_all = len(rows) == len(case.recalled)
     what = f"Nobody has confirmed {len(rows):,} row{'s' * (len(rows) > 1)} against the sources"
     why = "the sheet's date is older than their first reading" if is_all else "added or reworded by hand, or never read"
     hint = "Read each beside its evidence. Accepting this says that you have."
     return Draft(Kind.UNCONFIRMED, case.sheet.id, tuple(basis), f"{what}: {why}.", hint=hint), ordered
 
 
-def _share(own: Set[str], evidence: Set[str]) -> float:
-    return len(own & evidence) / len(own) if own else 1
-
-
-def remembered(rows: list[Binding], pending: PendingFindings, case: Case) -> Iterator[tuple[Draft, list[Binding]]]:
+def remembered(rows: list[JudgedRow], pending: PendingFindings, case: Case) -> Iterator[tuple[Draft, list[JudgedRow]]]:
     """Accepting a change moves its rows' "then", so no rule finds it again. It stays listed all the same."""
     for finding_id, decision in case.memory.decisions.items():
         own = [row for row in rows if row.claim.cmd in decision.rows]

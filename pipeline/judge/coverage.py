@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-from pipeline.bind.binding import Binder
+from pipeline.bind.binding import bindings_of
 from pipeline.bind.case import Case
+from pipeline.bind.sources import all_sources
 from pipeline.bind.subjects import EVERY_TOOL_HAS
 from pipeline.judge.new_rows import Drafter
 from pipeline.judge.notices.new import covered_names, worth_a_row
@@ -22,14 +23,13 @@ class Coverage:
 
 
 def coverage_of(case: Case) -> Coverage:
-    binder = Binder(case)
-    rows, documents = list(binder.rows()), binder.all_sources.now
+    rows, documents = bindings_of(case), all_sources(case).now
     lookups = [lookup for row in rows for lookup in row.lookups]
     covered = covered_names(rows)
     used = {lookup.subject.scope for lookup in lookups} | EVERY_TOOL_HAS
     declined = {decision.subject for decision in case.memory.decisions.values() if decision.kind is Kind.NEW}
     uncovered: dict[str, list[str]] = {}
-    drafter, drafts = Drafter(case, rows), {}
+    drafter, drafts = Drafter(case, [row.claim for row in rows]), {}
     for document in documents:
         for subject, definition in worth_a_row(document):
             if subject.name not in covered and subject.name.text not in used and str(subject) not in declined:

@@ -3,14 +3,17 @@
 import hashlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from urllib.parse import urlsplit
 
 from pipeline.diff.changes import Change, Event
 from pipeline.model.finding import Edit, Evidence, Kind
-from pipeline.model.urls import short_name
+from pipeline.model.urls import is_url, short_name
+from pipeline.read.names import Name
 from pipeline.read.statements import Statement
 
 QUOTED = 3  # sources to quote for one fact; the message counts the rest
 ID_LENGTH = 8  # hex digits; at 6, one sheet in a thousand would have two findings with one id
+ABOUT_A_SOURCE = (Kind.SOURCE_GONE, Kind.SOURCE_MOVED, Kind.SOURCE_UNREADABLE, Kind.NEW_PAGE, Kind.OTHER_CHANGE)
 
 
 @dataclass
@@ -30,9 +33,15 @@ class Draft:
     reasons: list[str] = field(default_factory=list)
     known_as: str | None = None  # an id that does not follow from its kind
     is_remembered: bool = False  # it was accepted, and only the decision still knows of it
+    unless_known: Name | None = None  # it falls if any source of the sheet has this name
 
     def id(self, sheet_id: str) -> str:
-        return self.known_as or digest(sheet_id, self.kind, self.subject, *self.basis)
+        """That of a finding about a page comes from its host and path, so it survives a change of scheme or port."""
+        subject = self.subject
+        if self.kind in ABOUT_A_SOURCE and is_url(subject):
+            parts = urlsplit(subject)
+            subject = f"{parts.hostname}{parts.path}?{parts.query}"
+        return self.known_as or digest(sheet_id, self.kind, subject, *self.basis)
 
 
 def digest(*parts: str) -> str:

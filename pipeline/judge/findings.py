@@ -1,10 +1,12 @@
 """Gathers drafts into findings: one for each id, however many rows share it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from pipeline.bind.binding import Binding
 from pipeline.bind.case import Case
+from pipeline.bind.claims import Claim
 from pipeline.judge.drafts import Draft, digest
+from pipeline.judge.judged import JudgedRow
 from pipeline.model.finding import READING_ORDER, Decision, Finding, RowRef
 from pipeline.model.review import row_digest
 from pipeline.model.sheet import Place, Sheet
@@ -13,16 +15,21 @@ from pipeline.model.sheet import Place, Sheet
 @dataclass
 class Pending:
     draft: Draft
-    bindings: list[Binding] = field(default_factory=list)
+    rows: list[JudgedRow] = field(default_factory=list)
+
+    @property
+    def claims(self) -> list[Claim]:
+        return [row.claim for row in self.rows]
 
 
 class PendingFindings:
     def __init__(self, case: Case) -> None:
         self._case = case
+        self.refs = row_refs(case.sheet)
         self.by_id: dict[str, Pending] = {}
-        self._by_row: dict[Binding, list[Pending]] = {}
+        self._by_row: dict[JudgedRow, list[Pending]] = {}
 
-    def add(self, draft: Draft, *bindings: Binding) -> None:
+    def add(self, draft: Draft, *rows: JudgedRow) -> None:
         pending = self.by_id.setdefault(draft.id(self._case.known_as), Pending(draft))
         if (first := pending.draft) is not draft:
             first.kind = min(first.kind, draft.kind, key=READING_ORDER.__getitem__)
@@ -30,33 +37,33 @@ class PendingFindings:
             first.evidence += [evidence for evidence in draft.evidence if evidence.change is None]
             first.edits += draft.edits
             first.options |= {value: first.options.get(value, []) + edits for value, edits in draft.options.items()}
-        pending.bindings += bindings
-        for binding in bindings if draft.kind.verdict else ():
-            self._by_row.setdefault(binding, []).append(pending)
+        pending.rows += rows
+        for row in rows if draft.kind.verdict else ():
+            self._by_row.setdefault(row, []).append(pending)
 
-    def decision_on(self, draft: Draft, bindings: list[Binding]) -> Decision | None:
+    def decision_on(self, draft: Draft, claims: Iterable[Claim]) -> Decision | None:
         """One on a change holds for the rows that it was shown for, and only until they are confirmed again."""
-        memory, finding_id = self._case.memory, draft.id(self._case.known_as)
-        decision = memory.decisions.get(finding_id) if draft.kind.can_be_accepted else None
+        case, finding_id = self._case, draft.id(self._case.known_as)
+        decision = case.memory.decisions.get(finding_id) if draft.kind.can_be_accepted else None
         if decision and decision.is_about_a_change and not draft.is_remembered:
-            rows = (binding for binding in bindings if binding.claim.place)
-            return decision if all(memory.covers(finding_id, row.claim.cmd, row.then) for row in rows) else None
+            covered = (case.memory.covers(finding_id, c.cmd, case.recalled[c.place]) for c in claims if c.place)
+            return decision if all(covered) else None
         return decision
 
-    def is_open_for(self, row: Binding) -> bool:
-        return any(not self.decision_on(each.draft, each.bindings) for each in self._by_row.get(row, []))
+    def is_open_for(self, row: JudgedRow) -> bool:
+        return any(not self.decision_on(each.draft, each.claims) for each in self._by_row.get(row, []))
 
     def findings(self) -> list[Finding]:
         """In reading order."""
-        rows = dict(zip((place for place, _, _ in self._case.sheet.rows()), row_refs(self._case.sheet), strict=True))
+        rows = dict(zip(self._case.recalled, self.refs, strict=True))
         found = [(self._finding(key, pending, rows), pending.draft.weight) for key, pending in self.by_id.items()]
         found.sort(key=lambda pair: (pair[0].state == "accepted", READING_ORDER[pair[0].kind], -pair[1]))
         return [finding for finding, _ in found]
 
     def _finding(self, finding_id: str, pending: Pending, rows: dict[Place, RowRef]) -> Finding:
         draft, case = pending.draft, self._case
-        places = dict.fromkeys(binding.claim.place for binding in pending.bindings if binding.claim.place)
-        decision = self.decision_on(draft, pending.bindings)
+        places = dict.fromkeys(row.claim.place for row in pending.rows if row.claim.place)
+        decision = self.decision_on(draft, pending.claims)
         return Finding(
             id=finding_id,
             kind=draft.kind,
@@ -65,7 +72,7 @@ class PendingFindings:
             message=draft.message,
             evidence=list(dict.fromkeys(draft.evidence)),
             rows=[rows[place] for place in places],
-            sections=list(dict.fromkeys(binding.section for binding in pending.bindings if binding.section)),
+            sections=list(dict.fromkeys(row.section for row in pending.rows if row.section)),
             hint=draft.hint,
             found_at=draft.found_at,
             departed_from=draft.departed_from,

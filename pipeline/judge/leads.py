@@ -2,11 +2,12 @@
 
 from collections import Counter
 
-from pipeline.bind.binding import Binding
 from pipeline.bind.case import Case
-from pipeline.bind.lookup import Lookup, Matches
+from pipeline.bind.lookup import Matches
+from pipeline.bind.subjects import Subject
 from pipeline.judge import edits
 from pipeline.judge.drafts import Draft
+from pipeline.judge.judged import JudgedRow
 from pipeline.model.finding import Edit, Kind
 from pipeline.model.source import Role, Status
 from pipeline.model.urls import MASK
@@ -15,11 +16,11 @@ from pipeline.read.definitions import Definition
 from pipeline.read.names import Type, is_distinctive
 
 
-def follow_leads(draft: Draft, bindings: list[Binding], case: Case) -> None:
+def follow_leads(draft: Draft, rows: list[JudgedRow], case: Case) -> None:
     """Point the finding to the page that defines most of its subjects, if any does. Its id stays."""
-    missing = [lookup for binding in bindings for lookup in binding.lookups if lookup.is_missing]
-    own = [lookup for lookup in missing if draft.kind is Kind.SOURCE_GONE or str(lookup.subject) == draft.subject]
-    if not (found := [definition for lookup in own for definition in _definitions_elsewhere(lookup, case)]):
+    missing = [(subject, row.searched) for row in rows for subject in row.missing]
+    own = [each for each in missing if draft.kind is Kind.SOURCE_GONE or str(each[0]) == draft.subject]
+    if not (found := [definition for each in own for definition in _definitions_elsewhere(*each, case)]):
         return
     page = draft.found_at = Counter(definition.source for definition in found).most_common(1)[0][0]
     draft.hint = f"{'Its subjects are' if draft.kind is Kind.SOURCE_GONE else 'It is'} now documented at {page}."
@@ -28,7 +29,7 @@ def follow_leads(draft: Draft, bindings: list[Binding], case: Case) -> None:
     if draft.kind is Kind.SOURCE_GONE:
         draft.edits = edits.repoint(sheet, draft.subject, page)
         return
-    numbers = sorted({binding.claim.place.section for binding in bindings if binding.claim.place})
+    numbers = sorted({row.claim.place.section for row in rows if row.claim.place})
     draft.edits = [
         Edit.citing(n, page, f'Add {page} to the sources of "{sheet.sections[n].id}".')
         for n in numbers
@@ -36,16 +37,12 @@ def follow_leads(draft: Draft, bindings: list[Binding], case: Case) -> None:
     ]
 
 
-def _definitions_elsewhere(lookup: Lookup, case: Case) -> list[Definition]:
-    name, scope = lookup.subject.name, lookup.subject.scope
+def _definitions_elsewhere(subject: Subject, searched: list[str], case: Case) -> list[Definition]:
+    name, scope = subject.name, subject.scope
     if name.type is Type.CONCEPT or (name.type is Type.KEY and not is_distinctive(name)):
         return []
     for role in (Role.PAGE, Role.LEAD):
-        others = [
-            s.now
-            for s in case.having(role)
-            if s.now and s.name not in lookup.now.searched and s.status is not Status.GONE
-        ]
+        others = [s.now for s in case.having(role) if s.now and s.name not in searched and s.status is not Status.GONE]
         live = Matches([definition for document in others for definition in document.definitions(name)]).live
         in_scope = [found for found in live if not subcommand(found.scope) or found.scope == scope]
         if found := {d.source: d for d in in_scope if not d.is_weak or len(d.statements) > 1}:

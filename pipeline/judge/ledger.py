@@ -7,7 +7,6 @@ from enum import IntEnum, StrEnum
 from pipeline.bind.binding import Binding
 from pipeline.diff.changes import Change, Event, titles_changed
 from pipeline.read.facts.standing import QUALIFIES
-from pipeline.read.statements import Statement
 from pipeline.read.words import stems
 
 FOOTNOTE_MARK = re.compile(r"\[\^[^\[\]]+\]|\[\d\]|[†‡¹²³]|(?<=[\w.`])\*{1,3}(?![\w*`/.])")  # [^1], †, a trailing *
@@ -33,19 +32,19 @@ class Outcome(StrEnum):
     OTHER = "other"
 
 
-class Ledger:
+def marks_of(changes: Iterable[Change]) -> set[str]:
     """Sections have diffs of their own, so a change is known by its statements, which all diffs share."""
+    return {f"{s.source} {s.origin.file}:{s.line} {s.label} {s.text}" for change in changes for s in change.statements}
 
-    def __init__(self) -> None:
-        self._tied: set[Statement] = set()
 
-    def tie(self, changes: Iterable[Change]) -> None:
-        self._tied.update(statement for change in changes for statement in change.statements)
+class Ledger:
+    def __init__(self, tied: Iterable[str]) -> None:
+        self._tied = set(tied)
 
     def outcome(self, change: Change) -> Outcome:
         if change.cosmetic:
             return Outcome.COSMETIC
-        return Outcome.TIED if self._tied.issuperset(change.statements) else Outcome.OTHER
+        return Outcome.TIED if self._tied >= marks_of([change]) else Outcome.OTHER
 
 
 def ties_of(binding: Binding) -> dict[Change, Tie]:

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 
-from pipeline.bind.binding import Binding
 from pipeline.bind.case import Case
 from pipeline.bind.claims import Claim
 from pipeline.bind.subjects import Subject
@@ -35,11 +34,11 @@ def cmd_for(subject: Subject, definitions: list[Definition]) -> str:
 
 
 class Drafter:
-    def __init__(self, case: Case, rows: list[Binding]) -> None:
+    def __init__(self, case: Case, claims: list[Claim]) -> None:
         self._sections = case.sheet.sections
         self._held: dict[tuple[int, int], Counter[object]] = {}
         self._last: dict[tuple[int, int], Claim] = {}
-        for claim in (row.claim for row in rows if not row.claim.is_prose):
+        for claim in (claim for claim in claims if not claim.is_prose):
             for subject in claim.subjects if claim.place else ():
                 assert claim.place
                 self._held.setdefault(claim.place[:2], Counter()).update([None, subject.name.type, _command(subject)])

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from pipeline.bind.binding import Binder, Binding
+from pipeline.bind.binding import Binding, bindings_of
 from pipeline.bind.case import Case
 from pipeline.bind.excerpts import excerpts_for
+from pipeline.bind.grounds import Grounds
 from pipeline.judge import edits
 from pipeline.judge.drafts import Draft, listed, places
 from pipeline.model.finding import Evidence, Kind, Verdict
@@ -17,12 +18,13 @@ SHORTEST_QUOTE = 8  # characters; anything shorter stands in any excerpt
 FORMERLY = 4  # sentences
 
 
-def question_for(row: Binding, case: Case) -> Question | None:
+def question_for(row: Binding, grounds: Grounds) -> Question | None:
     """None where there is nothing to read, or nothing to read it against."""
-    if not (row.claim.desc and row.lookups and (excerpts := excerpts_for(row, case.withheld))):
+    withheld = grounds.terms.withheld
+    if not (row.claim.desc and row.lookups and (excerpts := excerpts_for(row, withheld))):
         return None
     changes = row.sources.diff.changes_in(row.own_then)
-    formerly = [change.old_text for change in changes if change.then and change.then[0].source not in case.withheld]
+    formerly = [change.old_text for change in changes if change.then and change.then[0].source not in withheld]
     return Question(cmd=row.claim.cmd, desc=row.claim.desc, excerpts=excerpts, formerly=formerly[:FORMERLY])
 
 
@@ -30,7 +32,7 @@ def questions(case: Case, report: SheetReport) -> list[Question]:
     """Of all rows, answered or not. First come those that could be signed off wrong with least thought."""
     urgency = {Verdict.TOUCHED: 0, Verdict.STALE: 2, Verdict.CONTRADICTED: 2}
     rows = sorted(
-        zip(Binder(case).rows(), report.rows, strict=True),
+        zip(bindings_of(case), report.rows, strict=True),
         key=lambda pair: urgency.get(pair[1].verdict, 3 if pair[1].confirmed else 1),
     )
     return list({each.id: each for row, _ in rows if (each := question_for(row, case))}.values())
@@ -46,9 +48,10 @@ def quoted(question: Question, answer: Answer) -> Evidence | None:
 class Proofread:
     """What has been answered about one row."""
 
-    def __init__(self, row: Binding, case: Case) -> None:
-        question = question_for(row, case) if case.answers else None
-        self._row, self._answer = row, case.answers.get(question.id) if question else None
+    def __init__(self, row: Binding, grounds: Grounds) -> None:
+        answers = grounds.terms.answers
+        question = question_for(row, grounds) if answers else None
+        self._row, self._answer = row, answers.get(question.id) if question else None
         self._evidence = quoted(question, self._answer) if question and self._answer else None
 
     @property

@@ -1,31 +1,22 @@
 """Findings about a sheet as a whole: its sources, its age and its version."""
 
 from collections.abc import Iterator
-from urllib.parse import urlsplit
 
-from pipeline.bind.case import Case, Source
+from pipeline.bind.case import Case
+from pipeline.bind.grounds import Source
 from pipeline.judge import edits
 from pipeline.judge.drafts import Draft
 from pipeline.model.finding import Kind
 from pipeline.model.source import Role, Status
-from pipeline.model.urls import is_url, short_name
+from pipeline.model.urls import short_name
 from pipeline.model.versions import is_older
-
-
-class SourceDraft(Draft):
-    """Its id comes from the page's host and path alone, so that it survives a change of scheme or port."""
-
-    def id(self, sheet_id: str) -> str:
-        parts = urlsplit(self.subject)
-        page = f"{parts.hostname}{parts.path}?{parts.query}" if is_url(self.subject) else self.subject
-        return Draft(self.kind, page, self.basis, "").id(sheet_id)
 
 
 def source_gone(source: Source) -> Draft:
     message = f"{short_name(source.name)} is gone: {source.reason}."
     hint = "Find its new address and change the sheet's sources, or accept this if the page has no successor."
     evidence = [statement.cite() for statement in source.then.statements[:1]] if source.then else []
-    return SourceDraft(Kind.SOURCE_GONE, source.name, (), message, evidence, hint=hint)
+    return Draft(Kind.SOURCE_GONE, source.name, (), message, evidence, hint=hint)
 
 
 def source_findings(case: Case) -> Iterator[Draft]:
@@ -37,9 +28,9 @@ def source_findings(case: Case) -> Iterator[Draft]:
             yield source_gone(source)
         elif source.status is Status.UNREADABLE:
             message = f"{name} could not be read: {source.reason}{source.detail and f' ({source.detail})'}."
-            yield SourceDraft(Kind.SOURCE_UNREADABLE, source.name, (), message)
+            yield Draft(Kind.SOURCE_UNREADABLE, source.name, (), message)
         elif source.moved_to:
-            draft = SourceDraft(Kind.SOURCE_MOVED, source.name, (), f"{name} has moved to {source.moved_to}.")
+            draft = Draft(Kind.SOURCE_MOVED, source.name, (), f"{name} has moved to {source.moved_to}.")
             draft.edits = edits.repoint(case.sheet, source.name, source.moved_to)
             yield draft
 
@@ -93,7 +84,7 @@ def new_pages(case: Case) -> Iterator[Draft]:
             known = {*index.then.page.texts, *case.sheet.urls}
             for line, url in ((passage.line, passage.text) for passage in index.now.page.passages):
                 if url not in known:
-                    yield SourceDraft(
+                    yield Draft(
                         Kind.NEW_PAGE,
                         url,
                         (),

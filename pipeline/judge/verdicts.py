@@ -4,21 +4,25 @@ from collections import defaultdict
 from datetime import date
 
 from pipeline.bind.binding import Binding
-from pipeline.bind.case import Case, Source
+from pipeline.bind.case import Case
 from pipeline.bind.claims import Claim
+from pipeline.bind.grounds import Source
 from pipeline.bind.lookup import Lookup
 from pipeline.judge.drafts import QUOTED
-from pipeline.judge.findings import row_refs
+from pipeline.judge.findings import PendingFindings
+from pipeline.judge.judged import JudgedRow
 from pipeline.judge.rules import presence
 from pipeline.model.finding import Evidence, Finding, RowRef, Verdict
 from pipeline.model.report import RowReport, SheetReport, SourceReport, Versions
 from pipeline.model.source import Role
 
+SHOWN = (Verdict.CONTRADICTED, Verdict.STALE, Verdict.TOUCHED)
+
 
 def report_of(
-    case: Case, rows: list[Binding], confirmed: list[date | None], findings: list[Finding], newest: str | None
+    case: Case, rows: list[JudgedRow], confirmed: list[date | None], pending: PendingFindings, newest: str | None
 ) -> SheetReport:
-    by_row = defaultdict(list)
+    findings, by_row = pending.findings(), defaultdict(list)
     for finding in findings:
         for ref in finding.rows:
             by_row[ref.number].append(finding)
@@ -35,7 +39,7 @@ def report_of(
         aids=[_source_report(case, source) for source in listed if source.role.is_aid],
         rows=[
             _row_report(row, ref, day, by_row[ref.number])
-            for row, ref, day in zip(rows, row_refs(sheet), confirmed, strict=True)
+            for row, ref, day in zip(rows, pending.refs, confirmed, strict=True)
         ],
         findings=findings,
         closed=len(case.first_seen.keys() - {finding.id for finding in findings}),
@@ -54,21 +58,28 @@ def _source_report(case: Case, source: Source) -> SourceReport:
     )
 
 
-def _row_report(row: Binding, ref: RowRef, confirmed: date | None, findings: list[Finding]) -> RowReport:
-    backing = [_backing(row.claim, lookup) for lookup in row.lookups]
+def _row_report(row: JudgedRow, ref: RowRef, confirmed: date | None, findings: list[Finding]) -> RowReport:
+    flagged = [finding.kind.verdict for finding in findings if finding.state == "open"]
     return RowReport(
         id=ref.id,
         line=ref.line,
         confirmed=confirmed,
-        section=row.section or "",
-        cmd=row.claim.cmd,
-        desc=row.claim.desc,
-        verdict=_verdict(row, findings, all(backing)),
+        section=ref.section,
+        cmd=ref.cmd,
+        desc=ref.desc,
+        verdict=next((verdict for verdict in SHOWN if verdict in flagged), row.verdict) if flagged else row.verdict,
         findings=[finding.id for finding in findings],
-        evidence=[evidence for quotes in backing for evidence in quotes],
-        mentioned_only=row.is_backed and not all(lookup.now.live for lookup in row.lookups),
-        exempt=row.pin.exempt if row.pin else None,
+        evidence=row.evidence,
+        mentioned_only=row.mentioned_only,
+        exempt=row.exempt,
+        proofread=row.opinion,
     )
+
+
+def unflagged(row: Binding) -> tuple[Verdict, list[Evidence]]:
+    """A row's verdict if no finding is open, and what backs it."""
+    backing = [_backing(row.claim, lookup) for lookup in row.lookups]
+    return _verdict(row, all(backing)), [evidence for quotes in backing for evidence in quotes]
 
 
 def _backing(claim: Claim, lookup: Lookup) -> list[Evidence]:
@@ -77,11 +88,7 @@ def _backing(claim: Claim, lookup: Lookup) -> list[Evidence]:
     return [] if lookup.is_missing else lookup.now.cite(QUOTED)
 
 
-def _verdict(row: Binding, findings: list[Finding], is_backed: bool) -> Verdict:
-    flagged = {finding.kind.verdict for finding in findings if finding.state == "open"}
-    for verdict in (Verdict.CONTRADICTED, Verdict.STALE, Verdict.TOUCHED):
-        if verdict in flagged:
-            return verdict
+def _verdict(row: Binding, is_backed: bool) -> Verdict:
     sources = row.sources
     held_by = {s.source for lookup in row.lookups for s in (*lookup.then.backing, *lookup.now.backing)}
     if not row.lookups or held_by & sources.unread:

@@ -3,6 +3,7 @@
 import hashlib
 from datetime import date, datetime
 from enum import StrEnum
+from functools import lru_cache
 
 from pydantic import BaseModel, Field
 
@@ -18,6 +19,7 @@ class Action(StrEnum):
     VERIFY = "verify"
 
 
+@lru_cache(2**15)
 def row_digest(cmd: str, desc: str) -> str:
     """The same wherever the row stands, and however its lines are wrapped."""
     return hashlib.sha256("\0".join(" ".join(text.split()) for text in (cmd, desc)).encode()).hexdigest()[:8]

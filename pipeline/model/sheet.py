@@ -133,6 +133,12 @@ class Sheet(_Open):
                 found[key] = " ".join(text for text in texts if isinstance(text, str))
         return found
 
+    @property
+    def prose(self) -> list[tuple[str, str | None, str]]:
+        """Each lede and note: what to call it, its section, and its text."""
+        ledes = [(f'the lede of "{each.id}"', each.id, each.lede) for each in self.sections if each.lede]
+        return [*ledes, *((key, None, note) for key, note in self.notes.items())]
+
     def rows(self) -> Iterator[tuple[Place, Section, Row]]:
         for s, section in enumerate(self.sections):
             for g, group in enumerate(section.groups):

@@ -51,8 +51,12 @@ class Snapshot:
 
     def __post_init__(self) -> None:
         """White space at the ends of lines and of the text does not count, as an editor or a git hook may trim it."""
-        trimmed = "\n".join(line.rstrip(" \t") for line in self.text.split("\n")).rstrip("\n")
-        object.__setattr__(self, "text", f"{trimmed}\n" if trimmed and self.text.endswith("\n") else trimmed)
+        text = self.text
+        if " \n" in text or "\t\n" in text:
+            text = "\n".join(line.rstrip(" \t") for line in text.split("\n"))
+        trimmed = text.rstrip(" \t").rstrip("\n")
+        if (kept := f"{trimmed}\n" if trimmed and self.text.endswith("\n") else trimmed) != self.text:
+            object.__setattr__(self, "text", kept)
         object.__setattr__(self, "digest", hashlib.sha256(trimmed.encode()).hexdigest()[:20])
 
 

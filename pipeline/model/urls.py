@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from functools import lru_cache
 from urllib.parse import urlsplit, urlunsplit
 
 # One parameter of a query or a path, with or without a name: ?id=42, &raw, ;jsessionid=abc
@@ -23,6 +24,7 @@ OPAQUE = re.compile(r"(?<![A-Za-z\d])(?=[A-Za-z]*+\d)[A-Za-z\d]{12}")
 MASK = "***"
 
 
+@lru_cache(2**12)
 def source_name(url: str) -> str:
     """A URL without its fragment, password and tokens. URLs with the same name are one source.
 

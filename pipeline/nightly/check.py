@@ -2,20 +2,24 @@
 
 import asyncio
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from contextlib import nullcontext
+from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, partial
 
 from pipeline.collect.collector import Collector, Progress
 from pipeline.collect.proofreader import Asker
 from pipeline.collect.update import update_programs
-from pipeline.errors import DocfreshError, UsageError
+from pipeline.errors import DocfreshError, UsageError, describe_fault
 from pipeline.model.finding import Kind, Verdict
 from pipeline.model.report import Report, SheetReport
+from pipeline.model.sheet import Sheet
 from pipeline.model.source import sources_of
+from pipeline.nightly import leads
+from pipeline.nightly.gather import MANY_PAGES, Gathering
 from pipeline.nightly.publish import publish
-from pipeline.nightly.settle import Job
-from pipeline.nightly.workers import Settler, settler
+from pipeline.nightly.settle import Settling
+from pipeline.nightly.workers import Workers
 from pipeline.sheets.file import SheetFile
 from pipeline.snapshots.cache import Cache, Run, Whereabouts, open_cache
 from pipeline.snapshots.lock import locked
@@ -58,43 +62,55 @@ class _Night:
         settings = self.workspace.config.proofreader
         return Asker(settings, self.options.progress) if settings else None
 
-    async def check_all(self, files: list[SheetFile]) -> list[_Checked]:
-        """Each sheet is judged as soon as its own sources are in, while the others' are still on their way."""
-        workspace = self.workspace
-        with settler(len(files)) as settle:
-            async with Collector(
-                workspace.config.fetch, workspace.root, self.cache, self.options.progress
-            ) as collector:
-                results = await asyncio.gather(*(self._check(file, collector, settle) for file in files))
-        return [result for result in results if result]
+    async def check_all(self, files: list[SheetFile], results: dict[str, _Checked]) -> None:
+        """Each sheet is judged as soon as its own sources are in, while the others' are still on their way.
 
-    async def _check(self, file: SheetFile, collector: Collector, settle: Settler) -> _Checked | None:
-        workspace, options, sheet = self.workspace, self.options, file.sheet
-        readings = None if options.offline else await collector.sheet(sheet, workspace.config.tool(sheet.id))
-        job = Job(
-            workspace.root,
-            workspace.config,
-            sheet,
-            self.now,
-            workspace.day(self.now),
-            readings,
-            options.trusted,
-            options.new_baseline,
-        )
-        try:
-            self.store.require_no_namesake(sheet, self.sheet_ids)
-            settled = await settle(job)
-            if settled.to_search and not options.offline:
-                settled = await settle(job := replace(job, leads=await collector.pages(settled.to_search)))
-            if settled.to_ask and self._asker:
-                asked = await self._asker.ask(settled.to_ask)
-                settled = await settle(replace(job, answers=asked.answers, notes=[asked.summary(len(settled.to_ask))]))
-            if settled.state.sources:
-                self.store.save(settled.state)
-        except DocfreshError as error:
-            self.errors.append(str(error))
-            return None
-        return _Checked(file, settled.report, settled.html, settled.state)
+        Nothing is returned, since Python 3.11's `asyncio.run` takes the `repr` of what is.
+        """
+        workspace, options = self.workspace, self.options
+        workers = Workers() if sum(len(file.sheet.urls) for file in files) >= MANY_PAGES else None
+
+        async def check_one(file: SheetFile) -> None:
+            try:
+                results[file.sheet.id] = await self._check(file, collector, workers)
+            except DocfreshError as error:
+                self.errors.append(str(error))
+            except Exception as error:  # a bug that one sheet meets must not cost the others their check
+                self.errors.append(f"{file.sheet.id}: {describe_fault(error)}")
+
+        async with Collector(workspace.config.fetch, workspace.root, self.cache, options.progress) as collector:
+            await asyncio.gather(*map(check_one, files))
+
+    async def _check(self, file: SheetFile, collector: Collector, workers: Workers | None) -> _Checked:
+        config, sheet = self.workspace.config, file.sheet
+        if self.options.offline:
+            settling = self._load(sheet)
+        else:
+            load = partial(self._load, sheet)
+            with workers.needed() if workers else nullcontext():
+                settling = await Gathering(
+                    self.workspace.root, sheet, config.tool(sheet.id), collector, workers, load
+                ).run()
+            await self._look_further(settling, collector)
+        report, html = settling.finish(self.now)
+        if settling.state.sources:
+            self.store.save(settling.state)
+        return _Checked(file, report, html, settling.state)
+
+    def _load(self, sheet: Sheet) -> Settling:
+        self.store.require_no_namesake(sheet, self.sheet_ids)
+        state, today = self.store.load(sheet, forgive=self.options.new_baseline), self.workspace.day(self.now)
+        return Settling(self.workspace.config, sheet, state, self.cache, today, self.options.trusted)
+
+    async def _look_further(self, settling: Settling, collector: Collector) -> None:
+        """In the index for what is missing, and then with the proofreader."""
+        if pages := leads.pages_to_search(settling.case, settling.report, settling.config.fetch.index_pages):
+            settling.take_in_leads(await collector.pages(pages))
+        if self._asker and (questions := settling.unanswered()):
+            asked = await self._asker.ask(questions)
+            settling.state.answers |= asked.answers
+            settling.notes.append(asked.summary(len(questions)))
+            settling.changed()
 
     def remember(self, checked: _Checked) -> None:
         sheet = checked.report
@@ -135,7 +151,9 @@ def check(workspace: Workspace, options: Options, now: datetime) -> Report:
             errors += update_programs(
                 {file.sheet.id: workspace.config.tool(file.sheet.id) for file in files}, workspace.root
             )
-        results = asyncio.run(night.check_all(files))
+        by_id: dict[str, _Checked] = {}
+        asyncio.run(night.check_all(files, by_id))
+        results = [by_id[file.sheet.id] for file in files if file.sheet.id in by_id]
         for checked in results if workspace.config.mark_stale else ():
             night.mark_stale(checked)
         sheets = [checked.report for checked in results]

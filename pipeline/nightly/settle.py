@@ -4,90 +4,88 @@ import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
-from pathlib import Path
+from functools import cached_property
 
 from pipeline.bind.case import Case
-from pipeline.errors import DocfreshError, describe_fault
 from pipeline.judge.drafts import places
 from pipeline.judge.proofreading import questions
 from pipeline.judge.sheet import judge
 from pipeline.model.config import Config
-from pipeline.model.proofreading import Answer, Question
+from pipeline.model.proofreading import Question
 from pipeline.model.report import SheetReport
 from pipeline.model.sheet import Sheet
-from pipeline.model.source import Reading, Role, Unreadable
+from pipeline.model.source import Reading, Unreadable, sources_of
 from pipeline.nightly import leads
 from pipeline.report.html import render_sheet
-from pipeline.snapshots.cache import open_cache
+from pipeline.snapshots.cache import Cache
 from pipeline.snapshots.cases import Cases
-from pipeline.snapshots.intake import take_in
+from pipeline.snapshots.intake import drop_unlisted, take_in
 from pipeline.snapshots.remember import note_new_rows
 from pipeline.snapshots.state import State
-from pipeline.snapshots.store import Store
 
 
-@dataclass(frozen=True)
-class Job:
-    root: Path
+@dataclass
+class Settling:
     config: Config
     sheet: Sheet
-    now: datetime
-    today: date
-    readings: dict[str, tuple[Role, Reading]] | None  # None when offline
-    trusted: Sequence[str] = ()
-    new_baseline: bool = False
-    leads: Mapping[str, Reading] = field(default_factory=dict)
-    answers: Mapping[str, Answer] = field(default_factory=dict)  # tonight's
-    notes: Sequence[str] = ()
-
-
-@dataclass(frozen=True)
-class Settled:
     state: State
-    report: SheetReport
-    html: str
-    to_search: list[str]  # pages of the index that may define what is missing
-    to_ask: list[Question]
+    cache: Cache
+    today: date
+    trusted: Sequence[str] = ()  # sources whose doubted reading is real
+    notes: list[str] = field(default_factory=list)
 
+    def __post_init__(self) -> None:
+        self._had_a_baseline = {name for name, kept in self.state.sources.items() if kept.verified}
+        self._roles = sources_of(self.sheet, self.config.tool(self.sheet.id))
+        self._read = self.cache.reader()
+        self._cases = Cases(self.config, self._read)
+        self._failures: dict[str, Unreadable] = {}
 
-def settle(job: Job) -> Settled:
-    try:
-        return _settle(job)
-    except DocfreshError:
-        raise
-    except Exception as error:  # a bug that one sheet meets must not cost the others their check
-        raise DocfreshError(f"{job.sheet.id}: {describe_fault(error)}") from error
+    def take_in(self, readings: Mapping[str, Reading]) -> None:
+        """Any of the sheet's sources; but all its help at once."""
+        with_roles = {name: (self._roles[name], reading) for name, reading in readings.items()}
+        self.notes += _lagging_program(
+            take_in(self.state, self.sheet.version, with_roles, self.today, self._read, self.trusted)
+        )
+        self._failures |= {name: reading for name, reading in readings.items() if isinstance(reading, Unreadable)}
+        self.changed()
 
+    def drop_unlisted(self) -> None:
+        drop_unlisted(self.state, self._roles)
 
-def _settle(job: Job) -> Settled:
-    state = Store(job.root, job.config).load(job.sheet, forgive=job.new_baseline)
-    had_a_baseline = {name for name, kept in state.sources.items() if kept.verified}
-    readings, newer = job.readings or {}, []
-    with open_cache(job.root) as cache:
-        read = cache.reader()
-        if job.readings is not None:
-            newer = take_in(state, job.sheet, readings, job.today, read, job.trusted)
-            leads.take_in(state, job.leads, job.today, read)
-        failures = {name: reading for name, (_, reading) in readings.items() if isinstance(reading, Unreadable)}
-        state.answers |= job.answers
-        case = Cases(job.config, read).of(job.sheet, state, job.today, failures)
-        report = judge(case)
+    def take_in_leads(self, readings: Mapping[str, Reading]) -> None:
+        leads.take_in(self.state, readings, self.today, self._read)
+        self.changed()
+
+    def changed(self) -> None:
+        """Judge again when next asked."""
+        vars(self).pop("case", None)
+        vars(self).pop("report", None)
+
+    @cached_property
+    def case(self) -> Case:
+        return self._cases.of(self.sheet, self.state, self.today, self._failures)
+
+    @cached_property
+    def report(self) -> SheetReport:
+        return judge(self.case, results=self.cache.result)
+
+    def unanswered(self) -> list[Question]:
+        """Answers to questions that are no longer asked are dropped."""
+        asked = {question.id: question for question in questions(self.case, self.report)}
+        self.state.answers = {key: answer for key, answer in self.state.answers.items() if key in asked}
+        return [question for key, question in asked.items() if key not in self.state.answers]
+
+    def finish(self, now: datetime) -> tuple[SheetReport, str]:
+        """The report, and its HTML. The state is then ready to be saved."""
+        case, report = self.case, self.report
         for source in report.sources:
-            source.first_reading = source.source not in had_a_baseline and bool(case.sources[source.source].then)
-        report.notes = [*_first_readings(report), *_lagging_program(newer), *job.notes]
-        to_ask = _to_ask(state, case, report) if job.config.proofreader and job.readings is not None else []
+            source.first_reading = source.source not in self._had_a_baseline and bool(case.sources[source.source].then)
+        report.notes = [*_first_readings(report), *self.notes]
         html = render_sheet(report, case)
-    note_new_rows(state, case, report, job.now)
-    leads.keep_useful(state, report)
-    to_search = leads.pages_to_search(case, report, job.config.fetch.index_pages)
-    return Settled(state, report, html, to_search, to_ask)
-
-
-def _to_ask(state: State, case: Case, report: SheetReport) -> list[Question]:
-    """Answers to questions that are no longer asked are dropped."""
-    asked = {question.id: question for question in questions(case, report)}
-    state.answers = {key: answer for key, answer in state.answers.items() if key in asked}
-    return [question for key, question in asked.items() if key not in state.answers]
+        note_new_rows(self.state, case, report, now)
+        leads.keep_useful(self.state, report)
+        return report, html
 
 
 def _first_readings(report: SheetReport) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""With many sheets, reading and judging go to other processes, so that they never hold up a request."""
+"""Processes that read and judge, so that neither ever holds up a request."""
 
 import asyncio
 import gc
@@ -6,44 +6,48 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
+from typing import TypeVar
 
-from pipeline.nightly.settle import Job, Settled, settle
-
-MANY_SHEETS = 10  # with fewer, starting a process costs more than it saves
 WORKERS = 2  # they keep up with the fetching; each more would cost 60 MB
-
-Settler = Callable[[Job], Awaitable[Settled]]
-
-
-@contextmanager
-def settler(sheets: int) -> Iterator[Settler]:
-    async def here(job: Job) -> Settled:
-        return settle(job)
-
-    if sheets < MANY_SHEETS or (os.cpu_count() or 1) == 1:
-        yield here
-        return
-    # A forked worker would hold the workspace's lock too.
-    pool = ProcessPoolExecutor(WORKERS, multiprocessing.get_context("spawn"), _start_worker, gc.get_threshold()[:1])
-    try:
-        for _ in range(WORKERS):
-            pool.submit(int)  # start up while the first pages are on their way
-        for worker in multiprocessing.active_children():  # a reply that waits for the processor delays the next request
-            os.setpriority(os.PRIO_PROCESS, worker.pid or 0, os.getpriority(os.PRIO_PROCESS, 0) + 10)
-        yield lambda job: asyncio.wrap_future(pool.submit(settle, job))
-    finally:
-        pool.shutdown(cancel_futures=True)
+A = TypeVar("A")
+R = TypeVar("R")
 
 
-def _start_worker(gc_threshold: int) -> None:
+class Workers:
+    """They start when there is work, and end when nobody needs them any more."""
+
+    def __init__(self) -> None:
+        self._pool: ProcessPoolExecutor | None = None
+        self._users = 0
+
+    @contextmanager
+    def needed(self) -> Iterator[None]:
+        self._users += 1
+        try:
+            yield
+        finally:
+            self._users -= 1
+            if self._pool and not self._users:
+                self._pool.shutdown(cancel_futures=True)
+                self._pool = None
+
+    async def run(self, work: Callable[[A], R], argument: A) -> R:
+        if not self._pool:
+            spawn = multiprocessing.get_context("spawn")  # a forked worker would hold the workspace's lock too
+            self._pool = ProcessPoolExecutor(WORKERS, spawn, _start_worker, gc.get_threshold())
+        return await asyncio.wrap_future(self._pool.submit(work, argument))
+
+
+def _start_worker(*gc_thresholds: int) -> None:
     def die_with_parent() -> None:
         if parent := multiprocessing.parent_process():
             parent.join()
             os._exit(1)
 
-    gc.set_threshold(gc_threshold)
+    gc.set_threshold(*gc_thresholds)
+    os.nice(10)  # a reply that waits for the processor delays the next request
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides when to stop
     threading.Thread(target=die_with_parent, daemon=True).start()

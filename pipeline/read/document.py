@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import groupby, takewhile
 
@@ -24,15 +24,22 @@ FLAGS_AS_WORDS = 2  # with so many of the tool's flags written without dashes, a
 class Document:
     """Most nights most of a page is never looked at, so everything here is worked out when first asked for."""
 
-    def __init__(self, origin: Origin, page: Page, program: Program, probed: str = "") -> None:
+    def __init__(self, origin: Origin, read: Callable[[], Page], program: Program, probed: str = "") -> None:
         """`probed` is the command whose help it is, if that is known."""
-        self.origin, self.page, self.program = origin, page, program
+        self.origin, self._read, self.program = origin, read, program
         self.source, self.is_help = origin.source, origin.is_help
         self.probed = probed
-        self._scopes = Scopes(page, program, probed)
         self._statements: dict[Passage, list[Statement]] = {}
         self._remarks: dict[Passage, list[tuple[Name, Statement, Facts]]] = {}
         self._definitions: dict[Name, list[Definition]] = {}
+
+    @cached_property
+    def page(self) -> Page:
+        return self._read()
+
+    @cached_property
+    def _scopes(self) -> Scopes:
+        return Scopes(self.page, self.program, self.probed)
 
     def statements_of(self, passage: Passage) -> list[Statement]:
         if passage not in self._statements:

@@ -41,6 +41,7 @@ SINCE = re.compile(
     r"(?:added|new|introduced|available|since)(?: (?:in|since))?:? (?:version )?`?v?\d[\d.]*`?", re.IGNORECASE
 )
 MASK = "0"
+NEAR = 10  # lines within which a label and its date lie
 
 
 def without_stamps(text: str) -> str:
@@ -48,6 +49,14 @@ def without_stamps(text: str) -> str:
     for pattern in (BUILD_DATE, TIMESTAMP, LINK_QUERY):
         text = pattern.sub(rf"\g<1>{MASK}", text)
     return URL.sub(lambda url: OPAQUE_VALUE.sub(rf"\g<1>\g<2>{MASK}", url[0]), text)
+
+
+def differ_in_stamps_alone(one: str, other: str) -> bool:
+    """A line that has changed, and has no stamp near it, spares the search through all the others."""
+    old, new = one.split("\n"), other.split("\n")
+    first = next((n for n, (was, is_now) in enumerate(zip(old, new, strict=False)) if was != is_now), 0)
+    starts = (without_stamps("\n".join(lines[max(0, first - NEAR) : first + NEAR])) for lines in (old, new))
+    return len(set(starts)) == 1 and without_stamps(one) == without_stamps(other)
 
 
 def is_stamp(sentence: str) -> bool:

@@ -16,11 +16,11 @@ class Around(NamedTuple):
 
 class Contexts:
     def __init__(self, case: Case) -> None:
-        self._documents = case.documents
+        self._documents = {document.origin.file: document for document in case.documents}
 
     def of(self, evidence: Evidence) -> list[Around]:
         """The passage that holds it, between its neighbours."""
-        page = next((each.page for each in self._documents if each.origin.file == evidence.file), None)
+        page = document.page if (document := self._documents.get(evidence.file)) else None
         passages = sorted((p for p in page.passages if p.parts), key=lambda passage: passage.line) if page else []
         at = max(0, bisect_right(passages, evidence.line, key=lambda passage: passage.line) - 1)
         near = passages[max(0, at - 1) : at + 2]

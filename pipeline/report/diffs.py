@@ -19,7 +19,7 @@ class SourceDiff(NamedTuple):
 def diffs_of(case: Case) -> list[SourceDiff]:
     diffs = []
     for source in case.sources.values():
-        if source.then and source.now and source.then.page is not source.now.page:
+        if source.then and source.now and source.then is not source.now:
             lines = list(unified_diff(source.then.page.texts, source.now.page.texts, n=1, lineterm=""))[2:]
             added, removed = (sum(line.startswith(sign) for line in lines) for sign in "+-")
             if lines:

@@ -50,7 +50,7 @@ class Desk:
 
     @cached_property
     def report(self) -> SheetReport:
-        return judge(self.case(), self.only)
+        return judge(self.case(), self.only, self.cache.result)
 
     def memories(self, numbers: Iterable[int]) -> dict[int, Recalled | None]:
         case, rows = self.case(), list(self.file.sheet.rows())

@@ -1,24 +1,27 @@
-"""Validators, parsed pages and the last run. Git ignores all of it, and deleting it loses nothing."""
+"""Validators, parsed pages, judged sections and the last run. Git ignores all of it, and deleting it loses nothing."""
 
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from datetime import date, datetime
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar, cast
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
-from pipeline import __version__
 from pipeline.files import make_untracked
 from pipeline.model.source import Snapshot
 from pipeline.read.page import Page, read_page
 from pipeline.read.passages import Passage
+from pipeline.snapshots.code import code_digest
 
 KEPT_DAYS = 30  # an entry that was stored this long ago is dropped, and made again if it is still needed
+PAGES_HELD = 40
 PASSAGES = TypeAdapter(list[Passage])
 M = TypeVar("M", bound=BaseModel)
+T = TypeVar("T")
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 class Run(BaseModel):
@@ -53,7 +56,7 @@ class Cache:
 
     def _put(self, key: str, value: bytes) -> None:
         with suppress(sqlite3.Error):
-            self._database.execute("REPLACE INTO entries VALUES (?, ?, julianday(), ?)", [key, __version__, value])
+            self._database.execute("REPLACE INTO entries VALUES (?, ?, julianday(), ?)", [key, code_digest(), value])
 
     def get(self, kind: type[M], key: str) -> M | None:
         with suppress(ValidationError):
@@ -64,8 +67,17 @@ class Cache:
         self._put(f"{type(value).__name__} {key}", value.model_dump_json().encode())
 
     def reader(self) -> Callable[[Snapshot], Page]:
-        """Equal snapshots give the very same page, which lets judging skip what has not changed."""
-        return cache(self._parsed)
+        return lru_cache(PAGES_HELD)(self._parsed)
+
+    def result(self, kind: type[T], digest: str, work: Callable[[], T]) -> T:
+        """What `work` gives, which must follow from nothing but the code and what went into `digest`."""
+        key, adapter = f"{kind.__name__} {digest}", _adapter(kind)
+        with suppress(ValidationError):
+            if data := self._get(key):
+                return cast(T, adapter.validate_json(data))
+        result = work()
+        self._put(key, adapter.dump_json(result, exclude_defaults=True))
+        return result
 
     def _parsed(self, snapshot: Snapshot) -> Page:
         key = f"Page {snapshot.format} {snapshot.digest}"
@@ -111,7 +123,7 @@ def _connect(path: Path | str) -> sqlite3.Connection:
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
             "CREATE TABLE IF NOT EXISTS entries (key TEXT PRIMARY KEY, version TEXT, stored REAL, value BLOB)"
         )
-        if database.execute("SELECT version FROM entries LIMIT 1").fetchone() not in (None, (__version__,)):
+        if database.execute("SELECT version FROM entries LIMIT 1").fetchone() not in (None, (code_digest(),)):
             database.execute("DELETE FROM entries")
     except sqlite3.Error:
         database.close()

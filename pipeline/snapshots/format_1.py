@@ -10,7 +10,7 @@ from functools import cache
 
 from pydantic import BaseModel, Field
 
-from pipeline.bind.binding import Binder, Binding
+from pipeline.bind.binding import Binding, bindings_of
 from pipeline.bind.case import Case
 from pipeline.diff.changes import Change
 from pipeline.errors import DocfreshError
@@ -134,7 +134,7 @@ def _cited_then(section: Section, sheet: Sheet, baseline: dict[str, list[str]]) 
 
 def _carried(decisions: dict[str, Decision], case: Case) -> dict[str, Decision]:
     """Each decision under the id that its finding has today. What format 1 could not show stays open."""
-    report, rows = judge(case), list(Binder(case).rows())
+    report, rows = judge(case), bindings_of(case)
     findings = {finding.id: finding for finding in report.findings}
     unheard_of = [finding for finding in report.findings if finding.id not in case.first_seen and not finding.changes]
     carried = {}

@@ -6,12 +6,11 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 from datetime import date
 
-from pipeline.model.sheet import Sheet
 from pipeline.model.source import Format, Gone, Got, Reading, Role, Snapshot, Status, Unreadable
 from pipeline.model.versions import is_older
 from pipeline.read import doubt, fallback
 from pipeline.read.page import Page
-from pipeline.read.stamps import without_stamps
+from pipeline.read.stamps import differ_in_stamps_alone
 from pipeline.snapshots.state import Kept, State
 
 Reader = Callable[[Snapshot], Page]
@@ -22,13 +21,16 @@ PARAMETERS = re.compile(r"[?;].*")  # of a URL
 
 def take_in(
     state: State,
-    sheet: Sheet,
+    described: str | None,
     readings: dict[str, tuple[Role, Reading]],
     today: date,
     read: Reader,
     trusted: Collection[str] = (),
 ) -> list[str]:
-    """Returns the sources whose stored text is from a newer program than tonight's, and was left alone."""
+    """Returns the sources whose stored text is from a newer program than tonight's, and was left alone.
+
+    `described` is the sheet's version. Taking in the same readings once more changes nothing.
+    """
     newer = []
     helps = {
         name: got.snapshot.text for name, (role, got) in readings.items() if role is Role.HELP and isinstance(got, Got)
@@ -39,7 +41,7 @@ def take_in(
             newer.append(name)
             state.sources[name] = replace(kept, status=Status.OK, reason=None)
             continue
-        is_help = isinstance(reading, Got) and name in helps and not is_older(reading.version, sheet.version)
+        is_help = isinstance(reading, Got) and name in helps and not is_older(reading.version, described)
         if (
             isinstance(reading, Got)
             and is_help
@@ -50,7 +52,7 @@ def take_in(
         elif isinstance(reading, Got):
             reading = _examined(name, reading, kept.latest or kept.verified, read, name in trusted)
         if isinstance(reading, Got):
-            outdated = is_older(reading.version, sheet.version)
+            outdated = is_older(reading.version, described)
             state.sources[name] = _with_text(kept, reading, today, outdated)
         else:
             status = Status.GONE if isinstance(reading, Gone) else Status.UNREADABLE
@@ -59,11 +61,14 @@ def take_in(
             if kept.status not in (status, Status.GONE):
                 kept = replace(kept, status=status, since=today, reason=reading.reason)
             state.sources[name] = kept
-    for name, kept in list(state.sources.items()):
-        # A page or a probe that was dropped still has a past to be judged against, until the next review.
-        if name not in readings and kept.role is not Role.LEAD and (kept.role.is_aid or not kept.verified):
-            del state.sources[name]
     return newer
+
+
+def drop_unlisted(state: State, listed: Collection[str]) -> None:
+    """A page or a probe that was dropped still has a past to be judged against, until the next review."""
+    for name, kept in list(state.sources.items()):
+        if name not in listed and kept.role is not Role.LEAD and (kept.role.is_aid or not kept.verified):
+            del state.sources[name]
 
 
 def _is_from_an_older_program(got: Got, kept: Kept) -> bool:
@@ -103,7 +108,7 @@ def _examined(name: str, got: Got, last: Snapshot | None, read: Reader, trusted:
 
 def is_same_text(one: Snapshot, other: Snapshot) -> bool:
     """Any difference but a stamp is stored, even one that no reader of today can see."""
-    return one == other or (one.format is other.format and without_stamps(one.text) == without_stamps(other.text))
+    return one == other or (one.format is other.format and differ_in_stamps_alone(one.text, other.text))
 
 
 def _with_text(kept: Kept, got: Got, today: date, outdated: bool) -> Kept:

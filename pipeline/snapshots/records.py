@@ -1,11 +1,11 @@
 """The JSON files in snapshots/. docs/formats.md describes them."""
 
-import json
 import re
 from datetime import date
 from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
+from pydantic_core import to_json
 
 from pipeline.errors import DocfreshError
 from pipeline.model.proofreading import Answer
@@ -26,7 +26,7 @@ class Record(BaseModel):
 
     def text(self) -> str:
         data = {"format": FORMAT} | self.model_dump(mode="json", exclude_defaults=True, exclude={"format"})
-        return json.dumps(data, indent=2, ensure_ascii=False) + "\n"
+        return to_json(data, indent=2).decode() + "\n"
 
 
 class Stored(BaseModel):

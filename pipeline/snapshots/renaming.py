@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from pydantic import BaseModel
 
-from pipeline.judge.upkeep import SourceDraft
+from pipeline.judge.drafts import Draft
 from pipeline.model.finding import Kind
 from pipeline.model.source import Role, Side, Snapshot
 from pipeline.model.urls import is_url, source_name
@@ -23,7 +23,7 @@ def rename_sources(state: State) -> dict[str, str]:
     changes, sheet_id = dict(names), state.known_as or state.sheet_id
     for pair in names.items():
         for kind in NAMED_AFTER_A_SOURCE:
-            old, new = (SourceDraft(kind, name, (), "").id(sheet_id) for name in pair)
+            old, new = (Draft(kind, name, (), "").id(sheet_id) for name in pair)
             changes[old] = new
         kept = state.sources.get(pair[0])
         for form in {snapshot.format for snapshot in (kept.latest, kept.verified) if snapshot} if kept else ():

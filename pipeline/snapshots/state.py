@@ -4,6 +4,7 @@ import hashlib
 import re
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
+from functools import lru_cache
 
 from pipeline.model.proofreading import Answer
 from pipeline.model.review import Review
@@ -67,6 +68,7 @@ class State:
         self.reviews = [*self.reviews, review]
 
 
+@lru_cache(2**13)
 def file_of(source: str, side: Side, form: Format) -> str:
     """Named after the source. The hash keeps any two apart, on a disk that ignores case too."""
     readable = source.partition("://")[2].partition("/")[2] if is_url(source) else source

@@ -138,7 +138,9 @@ def _set_baseline(state: State, name: str, snapshot: Snapshot) -> None:
 def _snapshot(state: State, folder: Folder, source: str, side: Side, stored: Stored) -> Snapshot:
     name = file_of(source, side, stored.format)
     text = folder.read(name)
-    snapshot = Snapshot(stored.format, text or "")
+    latest = state.sources[source].latest if source in state.sources else None
+    is_the_same = latest and (latest.format, latest.text) == (stored.format, text)  # most are; it halves the memory
+    snapshot = latest if latest and is_the_same else Snapshot(stored.format, text or "")
     if snapshot.digest != stored.digest:
         fault = (
             "is missing"

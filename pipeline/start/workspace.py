@@ -116,7 +116,9 @@ def _document(source: str, reading: Reading, program: str) -> Document:
     if why := stands_in(page, None):
         raise DocfreshError(f"{source} could not be read: {why}. Nothing was written.")
     is_help = reading.snapshot.format is Format.HELP
-    return Document(Origin(source, Side.LATEST, "", is_help), page, Program((program,)), program if is_help else "")
+    return Document(
+        Origin(source, Side.LATEST, "", is_help), lambda: page, Program((program,)), program if is_help else ""
+    )
 
 
 async def _private_hosts(urls: list[str]) -> list[str]:

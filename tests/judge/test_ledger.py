@@ -6,8 +6,9 @@ from collections import Counter
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pipeline.bind.binding import Binder
-from pipeline.judge.ledger import Ledger, Outcome, ties_of
+from pipeline.bind.binding import bindings_of
+from pipeline.bind.sources import all_sources
+from pipeline.judge.ledger import Ledger, Outcome, marks_of, ties_of
 from pipeline.judge.sheet import judge
 from tests.support.judging import case
 
@@ -111,10 +112,8 @@ def test_any_change_to_a_visible_line_is_tied_to_a_row_or_listed(now):
 @given(mutated(most=6))
 def test_the_ledger_balances(now):
     judged = case(ROWS, SOURCES, now)
-    binder, ledger = Binder(judged), Ledger()
-    for row in binder.rows():
-        ledger.tie(ties_of(row))
-    sources = binder.all_sources
+    rows, sources = bindings_of(judged), all_sources(judged)
+    ledger = Ledger(mark for row in rows for mark in marks_of(ties_of(row)))
     changes = sources.diff.changes
 
     # No statement is in two changes, and those in none are the same on both sides.
@@ -131,5 +130,5 @@ def test_the_ledger_balances(now):
     listed = {(q.source, q.snapshot, q.quote) for n in report.notices if n.kind == "other-change" for q in n.evidence}
     other = [change for change in changes if ledger.outcome(change) is Outcome.OTHER]
     assert listed == {(s.source, s.origin.side, s.text) for change in other for s in change.statements}
-    for row, reported in zip(binder.rows(), report.rows, strict=True):
+    for row, reported in zip(rows, report.rows, strict=True):
         assert not ties_of(row) or reported.verdict != "fresh"

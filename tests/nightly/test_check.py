@@ -93,7 +93,7 @@ def test_a_cached_run_equals_a_cold_one(space, harm, monkeypatch):
     elif harm == "damage":
         space.write(".cache/docfresh/cache.db", "not a database" * 100)
     else:
-        monkeypatch.setattr(cache, "__version__", "99")
+        monkeypatch.setattr(cache, "code_digest", lambda: "other")
     assert space.check() == warm
     assert "if-none-match" not in space.site.asked("/flags.md")[-1].headers
 

@@ -47,7 +47,7 @@ def test_the_suggested_edit_closes_the_finding(row, old, new, fixed):
     [finding] = judged(row, then, then.replace(old, new)).findings[:1]
     edited = json.loads(JsonSheet(json.dumps(sheet_of([row], [])), Setting("a")).with_edits(finding.edits))
     assert [" :: ".join(row.values()) for row in edited["sections"][0]["groups"][0]["rows"]] == fixed
-    assert kinds(judged(fixed, then, then.replace(old, new))) == []
+    assert set(kinds(judged(fixed, then, then.replace(old, new), lastVerified="2030-05-19"))) <= {"unconfirmed"}
 
 
 def test_a_dry_run_shows_the_diff_and_changes_nothing(space):

@@ -50,7 +50,7 @@ def case(rows, *nights, tool=None, **fields):
                 roles[source],
                 Got(snapshot(name, given)) if isinstance(given, str) else given,
             )
-        take_in(state, sheet, readings, TODAY, read, trusted=readings)
+        take_in(state, sheet.version, readings, TODAY, read, trusted=readings)
     return Cases(config, read).of(sheet, state, TODAY)
 
 

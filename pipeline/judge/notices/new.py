@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from pipeline.bind.binding import Binding
 from pipeline.bind.case import Case
+from pipeline.bind.claims import Claim
 from pipeline.bind.sources import Sources
 from pipeline.bind.subjects import EVERY_TOOL_HAS, Subject
 from pipeline.judge.drafts import Draft, places
@@ -56,11 +57,11 @@ def covered_names(rows: Iterable[Binding]) -> set[Name]:
     return {*(lookup.subject.name for lookup in lookups), *aliases}
 
 
-def new_subjects(case: Case, sources: Sources, rows: list[Binding]) -> Iterator[Draft]:
+def new_subjects(case: Case, sources: Sources, claims: list[Claim]) -> Iterator[Draft]:
     if not (arrivals := sources.diff.arrivals):
         return
-    own = {(subject.name, scope) for row in rows for subject in row.claim.subjects for scope in ("", subject.scope)}
-    quoted = {literal for row in rows for literal in row.claim.literals}
+    own = {(subject.name, scope) for claim in claims for subject in claim.subjects for scope in ("", subject.scope)}
+    quoted = {literal for claim in claims for literal in claim.literals}
     found: dict[Name, list[tuple[Subject, Definition]]] = {}
     for name, definition in arrivals:
         if name.type is Type.WORD and sources.document_of(definition.head).writes_flags_as_words:
@@ -73,7 +74,7 @@ def new_subjects(case: Case, sources: Sources, rows: list[Binding]) -> Iterator[
             and not _was_defined(name, definition, sources)
         ):
             found.setdefault(name, []).append((subject, definition))
-    groups = Drafter(case, rows)
+    groups = Drafter(case, claims)
     for name, entries in found.items():
         subject, definition = min(entries, key=lambda entry: (entry[1].is_weak, entry[0].scope.count(" ")))
         if len({other.scope for other, _ in entries if subcommand(other.scope)}) > 1:
@@ -84,9 +85,9 @@ def new_subjects(case: Case, sources: Sources, rows: list[Binding]) -> Iterator[
         yield Draft(Kind.NEW, str(subject), (), message, [definition.cite()], weight, edits=edits)
 
 
-def newly_mentioned(sources: Sources, rows: list[Binding]) -> Iterator[Draft]:
+def newly_mentioned(sources: Sources, claims: list[Claim]) -> Iterator[Draft]:
     """Long flags that nothing defines, and that new text passes to the tool or sets in code type."""
-    seen = {subject.name for row in rows for subject in row.claim.subjects}
+    seen = {subject.name for claim in claims for subject in claim.subjects}
     for statement in (statement for change in sources.diff.real for statement in change.now if "--" in statement.text):
         is_ours = any(program in statement.passage.text for program in sources.program.names)
         for flag in flags_in(statement.text) if is_ours and (statement.is_code or "`--" in statement.text) else ():

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from pipeline.bind.sources import Sources
 from pipeline.judge.drafts import Draft, digest, quote_changes
 from pipeline.judge.ledger import Ledger, Outcome
-from pipeline.judge.upkeep import SourceDraft
 from pipeline.model.finding import Kind
 from pipeline.model.urls import short_name
 
@@ -20,4 +19,4 @@ def other_changes(sources: Sources, ledger: Ledger) -> Iterator[Draft]:
     for source, changes in by_source.items():
         digests = sorted({digest(change.key) for change in changes})
         message = f"{short_name(source)} has {len(digests):,} change{'s' * (len(digests) > 1)} that no row rests on."
-        yield SourceDraft(Kind.OTHER_CHANGE, source, tuple(digests), message, quote_changes(changes), len(digests))
+        yield Draft(Kind.OTHER_CHANGE, source, tuple(digests), message, quote_changes(changes), len(digests))

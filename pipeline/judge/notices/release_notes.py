@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from pipeline.bind.binding import Binding
-from pipeline.bind.case import Case
+from pipeline.bind.grounds import Grounds
 from pipeline.bind.subjects import Subject
 from pipeline.judge.drafts import QUOTED, Draft, places
 from pipeline.judge.findings import PendingFindings
+from pipeline.judge.judged import JudgedRow
 from pipeline.model.finding import Kind
 from pipeline.model.source import Role, Side
 from pipeline.model.urls import source_name
@@ -33,24 +34,26 @@ SHARE = 2  # of the changed words, or all if there are fewer, must be in a note 
 
 
 class Changelog:
-    def __init__(self, case: Case) -> None:
-        source = case.sources.get(source_name(case.tool.changelog)) if case.tool.changelog else None
-        self._case = case
+    def __init__(self, grounds: Grounds) -> None:
+        source = grounds.sources.get(source_name(grounds.tool.changelog)) if grounds.tool.changelog else None
+        self._grounds = grounds
         self._document = source.now if source and source.role is not Role.INDEX else None
-        self._notes = releases_in(self._document.page, case.tool.changelog_heading) if self._document else []
+        self._notes = releases_in(self._document.page, grounds.tool.changelog_heading) if self._document else []
         self._versions = sorted({note.version for note in self._notes if parse_version(note.version)}, key=_order)
 
     @property
     def newest(self) -> str | None:
         return self._versions[-1] if self._versions else None
 
-    def add_notices(self, pending: PendingFindings, rows: list[Binding]) -> None:
+    def add_notices(self, pending: PendingFindings, rows: list[JudgedRow]) -> None:
         """Each is also a likely reason for those findings of its rows whose change it speaks of."""
-        case = self._case
-        later = {version: n for n, version in enumerate(self._versions) if is_older(case.sheet.version, version)}
+        grounds = self._grounds
+        later = {version: n for n, version in enumerate(self._versions) if is_older(grounds.terms.version, version)}
         about_rows = [each for each in pending.by_id.values() if each.draft.kind.verdict]
         for note in sorted((note for note in self._notes if note.version in later), key=lambda note: note.is_fix):
-            named = {row: s for row in rows for s in row.claim.subjects if row.lookups and _names(note, s, case)}
+            named = {
+                row: s for row in rows for s in row.claim.subjects if row.is_looked_up and _names(note, s, grounds)
+            }
             if not named or not self._document:
                 continue
             notice = Draft(
@@ -63,8 +66,8 @@ class Changelog:
             )
             pending.add(notice, *named)
             for each in about_rows:
-                if not named.keys().isdisjoint(each.bindings) and _speaks_of(note, each.draft):
-                    each.draft.reasons.append(notice.id(case.known_as))
+                if not named.keys().isdisjoint(each.rows) and _speaks_of(note, each.draft):
+                    each.draft.reasons.append(notice.id(grounds.known_as))
 
     def removals(self, row: Binding) -> Iterator[Draft]:
         """The last word of the changelog on a subject is that it was removed, and yet a source defines it."""
@@ -72,8 +75,8 @@ class Changelog:
             note = self._removals.get(lookup.subject.name)
             if note and self._document and lookup.now.live and not row.claim.admitted(lookup.subject):
                 later = (other for other in self._notes if is_older(note.version, other.version))
-                if _names(note, lookup.subject, self._case) and not any(
-                    _names(n, lookup.subject, self._case) for n in later
+                if _names(note, lookup.subject, self._grounds) and not any(
+                    _names(n, lookup.subject, self._grounds) for n in later
                 ):
                     where = places(definition.source for definition in lookup.now.live)
                     message = f"{lookup.title} is defined in {where}, but release {note.version} removed it."
@@ -92,9 +95,9 @@ def _order(version: str) -> tuple[object, str]:
     return parse_version(version), version
 
 
-def _names(note: Release, subject: Subject, case: Case) -> bool:
+def _names(note: Release, subject: Subject, grounds: Grounds) -> bool:
     name = subject.name
-    if name.type is Type.CONCEPT or name.text in case.program.names:
+    if name.type is Type.CONCEPT or name.text in grounds.program.names:
         return False
     if name.type is Type.KEY and not is_distinctive(name):
         return False  # nearly every note about a panel names Enter or Esc

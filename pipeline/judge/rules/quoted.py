@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from pipeline.bind.binding import Binding
-from pipeline.bind.case import Case
+from pipeline.bind.grounds import Grounds
 from pipeline.bind.subjects import names_in_prose
 from pipeline.judge.drafts import QUOTED, Draft
 from pipeline.model.finding import Kind
@@ -16,25 +16,33 @@ FIXED_PLACE = re.compile(r"(?:~|\$\w+|%\w+%)[/\\]|/etc/")  # any other path may 
 SETTING = re.compile(r"[a-z]\w*(?:\.[a-z][\w-]*)*\.[a-z][\w-]{4,}")  # ui.theme, but not plan.toml
 
 
-def unknown_names(row: Binding, case: Case) -> Iterator[Draft]:
+def unknown_names(row: Binding) -> Iterator[Draft]:
     """A name that a source used to have is a change, and is tied to the row as one."""
-    sources = [source for source in case.sources.values() if source.role in (Role.PAGE, Role.HELP)]
-    if (
-        row.claim.is_prose
-        or not row.is_backed
-        or row.sources.is_blind
-        or any(s.status is Status.UNREADABLE and not s.now for s in sources)
-    ):
+    if row.claim.is_prose or not row.is_backed or row.sources.is_blind:
         return
-    documents = [*row.sources.now, *row.sources.then, *(source.now for source in sources if source.now)]
-    own = {text for s in row.claim.subjects for text in (s.name.text, *row.claim.facts(s).aliases)}  # judged elsewhere
-    for subject in names_in_prose(row.claim.desc, case.program.names):
-        name, is_ours = subject.name, subject.scope.partition(" ")[0] in ("", *case.program.names)
-        if name.text not in own and is_ours and _must_be_documented(name) and not any(_has(d, name) for d in documents):
+    documents, programs = [*row.sources.now, *row.sources.then], row.sources.program.names
+    for subject in names_in_prose(row.claim.desc, programs):
+        name, is_ours = subject.name, subject.scope.partition(" ")[0] in ("", *programs)
+        if is_ours and _must_be_documented(name) and not (_is_own(name, row) or any(_has(d, name) for d in documents)):
             message = f"The row for {row.lookups[0].title} names {name.text}, but no source has that."
             hint = "Check its spelling, or add a source that documents it."
             evidence = row.lookups[0].now.cite(QUOTED)
-            yield Draft(Kind.MISMATCH, name.text, ("named",), message, evidence, hint=hint)
+            yield Draft(Kind.MISMATCH, name.text, ("named",), message, evidence, hint=hint, unless_known=name)
+
+
+def standing(drafts: list[Draft], grounds: Grounds) -> list[Draft]:
+    """Less those for a name that a page of another section has, or may have."""
+    return [draft for draft in drafts if not (draft.unless_known and _may_be_known(draft.unless_known, grounds))]
+
+
+def _may_be_known(name: Name, grounds: Grounds) -> bool:
+    sources = (source for source in grounds.sources.values() if source.role in (Role.PAGE, Role.HELP))
+    return any(_has(source.now, name) if source.now else source.status is Status.UNREADABLE for source in sources)
+
+
+def _is_own(name: Name, row: Binding) -> bool:
+    """Its subjects and their aliases are judged elsewhere."""
+    return any(name.text in (subject.name.text, *row.claim.facts(subject).aliases) for subject in row.claim.subjects)
 
 
 def _must_be_documented(name: Name) -> bool:

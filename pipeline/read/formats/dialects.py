@@ -114,10 +114,11 @@ class _Translator:
 def _without_inline_markup(line: str, number: int) -> str:
     line = FOOTNOTE.sub(r"\1- \\[^\2]:", TEMPLATE_TARGET.sub("](#)", line))
     is_row = line.lstrip().startswith("|")
-    if "<" not in line and not is_row:
+    if "<" not in line and not (is_row and "`" in line):
         return line
     pieces = CODE_SPAN.split(line)
-    pieces[::2] = [number_tags(COMPONENT.sub(_text_for, piece), number) for piece in pieces[::2]]
+    if "<" in line:
+        pieces[::2] = [number_tags(COMPONENT.sub(_text_for, piece), number) for piece in pieces[::2]]
     if is_row:  # a pipe in a code span would split the cell
         pieces[1::2] = [UNESCAPED_PIPE.sub(r"\\|", piece) if "|" in piece else piece for piece in pieces[1::2]]
     return "".join(pieces)

@@ -173,19 +173,19 @@ def _is_table_of_contents(listing: LexborNode) -> bool:
 
 
 def read_tree(root: LexborNode, skipped: set[int]) -> list[Block]:
-    walk = _Walk(skipped)
+    walk = _Walk(skipped, Grid(root))
     walk.children(root, 0, 0)
     return walk.blocks
 
 
 class _Walk:
-    def __init__(self, skipped: set[int]) -> None:
+    def __init__(self, skipped: set[int], grid: Grid) -> None:
         self.blocks: list[Block] = []
         self.skipped = skipped
         self.line = 1
         self.starts_item = False
         self.sequence = 0
-        self.grid = Grid()
+        self.grid = grid
 
     def children(self, node: LexborNode, depth: int, nesting: int) -> None:
         run: list[str] = []
