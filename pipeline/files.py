@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from collections.abc import Mapping
 from pathlib import Path
 
 from pipeline import limits
@@ -24,21 +25,24 @@ def read_text(path: Path, label: str) -> str:
         raise DocfreshError(f"{label}:{line}: this is not UTF-8 text. Save the file as UTF-8.") from error
 
 
-def write_durably(path: Path, text: str) -> None:
-    """Write a new file and wait until it is on disk."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.unlink(missing_ok=True)  # never write through a link that someone left here
-    with path.open("xb") as file:
-        file.write(text.encode())
-        file.flush()
-        os.fsync(file.fileno())
+def write_durably(files: Mapping[Path, str]) -> None:
+    """Write new files and wait until they are on disk. It is quicker to wait for all at the end than for each."""
+    for folder in {path.parent for path in files}:
+        folder.mkdir(parents=True, exist_ok=True)
+    for path, text in files.items():
+        path.unlink(missing_ok=True)  # never write through a link that someone left here
+        with path.open("xb") as file:
+            file.write(text.encode())
+    for path in files:
+        with path.open("rb") as written:
+            os.fsync(written.fileno())
 
 
 def write_atomically(path: Path, text: str) -> None:
     """Replace a file in one step, keeping its mode. Callers hold the lock, so one draft name is enough."""
     draft = path.with_name(f".{path.name}.draft")
     try:
-        write_durably(draft, text)
+        write_durably({draft: text})
         if path.exists():
             shutil.copymode(path, draft)
         draft.replace(path)

@@ -1,6 +1,6 @@
 """A binding is a row with all that it rests on: its subjects' entries, its support, and the sentences that name it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -13,7 +13,7 @@ from pipeline.bind.sections import RowData, SectionData, sections_of
 from pipeline.bind.sources import Sources, cited, compare
 from pipeline.bind.subjects import EVERY_TOOL_HAS, Subject, is_surely_ours, names_in_prose, subjects_of
 from pipeline.model.config import Pin
-from pipeline.model.sheet import Sentence, Sheet
+from pipeline.model.sheet import Prose, Sentence
 from pipeline.read.names import Name, Type
 from pipeline.read.statements import Statement
 
@@ -183,8 +183,8 @@ def bindings_of(case: Case) -> list[Binding]:
     return [binder.row(section, row) for section in sections_of(case) for row in section.rows]
 
 
-def notes_of(sheet: Sheet, sources: Sources) -> Iterator[tuple[str, Binding]]:
+def notes_of(prose: Iterable[Prose], sources: Sources) -> Iterator[tuple[str, Binding]]:
     """Each name in a lede or a note, with what to call that text."""
-    for label, section, text in sheet.prose:
+    for label, section, text in prose:
         for subject in names_in_prose(text, sources.program.names):
             yield label, bind(Claim(str(subject), text, [subject]), section, sources)

@@ -18,7 +18,7 @@ class Case(Grounds):
     sheet: Sheet
     today: date
     memory: Memory
-    narrowed: Callable[[Collection[str]], Grounds]  # to the sources with these names
+    narrowed: Callable[[Collection[str]], Grounds]  # to these sources, and those that all rows share
     documents: Collection[Document]  # all that a finding may quote
     max_age_days: int
     first_seen: Mapping[str, date]

@@ -59,6 +59,9 @@ class Terms:
     withheld: tuple[str, ...]  # sources that no proofreader may see
     passing: tuple[str, ...]  # sources that were added and dropped again, with no row ever seen beside them
 
+    def __post_init__(self) -> None:
+        _ = self.fingerprint  # worked out at once, it travels along to other processes
+
     @cached_property
     def fingerprint(self) -> str:
         fields = {name: getattr(self, name) for name in self.__dataclass_fields__}

@@ -1,4 +1,4 @@
-"""A section as plain data: its rows, each with what its memory holds. With the grounds, that is all that decides them."""
+"""A section as plain data: its rows, each with what its memory holds. This and the grounds decide them."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple

@@ -15,6 +15,7 @@ from pipeline.errors import DocfreshError, describe_fault
 
 FAILED = 2
 COLLECT_AFTER = (50_000, 20, 20)  # pages are many small objects and few cycles; collecting every 700 wastes time
+TURN = 0.0002  # seconds that a thread which judges may keep the one which fetches waiting
 COMMANDS = (
     checking.check,
     looking.status,
@@ -67,6 +68,7 @@ def docfresh(
 
 def main() -> None:
     gc.set_threshold(*COLLECT_AFTER)
+    sys.setswitchinterval(TURN)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # cron's locale may lack a page's characters

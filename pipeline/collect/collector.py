@@ -1,7 +1,8 @@
 """All of a night's readings for one sheet."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Mapping
+from collections import Counter
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from pathlib import Path
 
 from pipeline.collect.fetcher import Fetcher
@@ -28,6 +29,7 @@ class Collector:
         self._programs = asyncio.Semaphore(PROGRAMS_AT_ONCE)
         self._batches = asyncio.Semaphore(BATCHES_AT_ONCE)
         self._done = self._begun = 0
+        self._cited_once: set[str] = set()
         self._addresses: dict[str, str] = {}  # of the pages that indexes list, by name
 
     async def __aenter__(self) -> "Collector":
@@ -36,10 +38,21 @@ class Collector:
     async def __aexit__(self, *_: object) -> None:
         await self._fetcher.close()
 
+    def expect(self, sheets: Iterable[tuple[Sheet, Tool]]) -> None:
+        """A page that only one section cites need not be kept for others."""
+        citations = Counter[str]()
+        for sheet, tool in sheets:
+            citations.update(name for section in sheet.sections for name in section.source_names)
+            citations.update(source_name(url) for url in (tool.changelog, tool.index) if url)
+        self._cited_once = {name for name, count in citations.items() if count == 1}
+
     async def cited(self, urls: Mapping[str, str]) -> dict[str, Reading]:
         """Some of a sheet's pages, by name."""
         async with self._batches:
-            return await self._all({name: read_url(self._fetcher, url) for name, url in urls.items()})
+            readings = await self._all({name: read_url(self._fetcher, url) for name, url in urls.items()})
+        for name in self._cited_once.intersection(urls):
+            self._fetcher.forget(name)
+        return readings
 
     async def all_but_pages(self, sheet: Sheet, tool: Tool) -> dict[str, Reading]:
         roles = sources_of(sheet, tool)

@@ -67,6 +67,10 @@ class Fetcher:
         for host in self._hosts.values():
             await host.close()
 
+    def forget(self, name: str) -> None:
+        """Lets go of a text that nobody will ask for again."""
+        self._fetches.pop(name, None)
+
     def fetch(self, url: str) -> asyncio.Task[Fetched | Gone | Unreadable]:
         name = source_name(url)
         if name not in self._fetches:

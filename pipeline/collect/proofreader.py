@@ -41,7 +41,8 @@ class Asked:
 
     def summary(self, waiting: int) -> str:
         trouble = f" It failed: {'; '.join(dict.fromkeys(self.failures))}." if self.failures else ""
-        return f"Rows that the proofreader has read tonight: {len(self.answers)}; still to read: {waiting - len(self.answers)}.{trouble}"
+        read = len(self.answers)
+        return f"Rows that the proofreader has read tonight: {read}; still to read: {waiting - read}.{trouble}"
 
 
 class Asker:

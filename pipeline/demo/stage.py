@@ -11,7 +11,7 @@ from importlib.resources import files
 from pathlib import Path
 from string import Template
 
-from pipeline.files import write_durably
+from pipeline.files import write_atomically
 
 BUNDLED = files("pipeline.demo")
 PROGRAM = '#!/bin/sh\nif [ "$1" = --version ]; then cat site/version.txt; else cat site/help.txt; fi\n'
@@ -32,17 +32,17 @@ def staged(root: Path, verified: date) -> Iterator[Callable[[str], None]]:
 
     def release(name: str) -> None:
         for file in BUNDLED.joinpath(name).iterdir():
-            write_durably(root / "site" / file.name, file.read_text("utf-8"))
+            write_atomically(root / "site" / file.name, file.read_text("utf-8"))
 
     os.environ["no_proxy"] = "127.0.0.1"
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Site, directory=root / "site")) as server:
         sheet = Template(BUNDLED.joinpath("kiln.json").read_text("utf-8"))
-        write_durably(
+        write_atomically(
             root / "data/kiln.json",
             sheet.substitute(site=f"http://127.0.0.1:{server.server_port}", verified=verified),
         )
-        write_durably(root / "config.yaml", BUNDLED.joinpath("config.yaml").read_text("utf-8"))
-        write_durably(root / "bin/kiln", PROGRAM)
+        write_atomically(root / "config.yaml", BUNDLED.joinpath("config.yaml").read_text("utf-8"))
+        write_atomically(root / "bin/kiln", PROGRAM)
         (root / "bin/kiln").chmod(0o755)
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
         try:

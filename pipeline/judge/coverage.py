@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from pipeline.bind.binding import bindings_of
 from pipeline.bind.case import Case
+from pipeline.bind.sections import sections_of
 from pipeline.bind.sources import all_sources
 from pipeline.bind.subjects import EVERY_TOOL_HAS
 from pipeline.judge.new_rows import Drafter
@@ -29,7 +30,7 @@ def coverage_of(case: Case) -> Coverage:
     used = {lookup.subject.scope for lookup in lookups} | EVERY_TOOL_HAS
     declined = {decision.subject for decision in case.memory.decisions.values() if decision.kind is Kind.NEW}
     uncovered: dict[str, list[str]] = {}
-    drafter, drafts = Drafter(case, [row.claim for row in rows]), {}
+    drafter, drafts = Drafter(sections_of(case), [row.claim for row in rows]), {}
     for document in documents:
         for subject, definition in worth_a_row(document):
             if subject.name not in covered and subject.name.text not in used and str(subject) not in declined:

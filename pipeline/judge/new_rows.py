@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 
-from pipeline.bind.case import Case
 from pipeline.bind.claims import Claim
+from pipeline.bind.sections import SectionData
 from pipeline.bind.subjects import Subject
 from pipeline.model.finding import Edit
 from pipeline.model.sheet import Place
@@ -34,8 +35,8 @@ def cmd_for(subject: Subject, definitions: list[Definition]) -> str:
 
 
 class Drafter:
-    def __init__(self, case: Case, claims: list[Claim]) -> None:
-        self._sections = case.sheet.sections
+    def __init__(self, sections: Sequence[SectionData], claims: list[Claim]) -> None:
+        self._sections = sections
         self._held: dict[tuple[int, int], Counter[object]] = {}
         self._last: dict[tuple[int, int], Claim] = {}
         for claim in (claim for claim in claims if not claim.is_prose):
@@ -47,7 +48,7 @@ class Drafter:
     def row_for(self, subject: Subject, definitions: list[Definition]) -> list[Edit]:
         """It goes where rows of its kind are, in a section that cites its source."""
         sources, in_help = {d.source for d in definitions}, any(d.origin.is_help for d in definitions)
-        citing = {n for n, section in enumerate(self._sections) if in_help or sources & set(section.source_names)}
+        citing = {n for n, section in enumerate(self._sections) if in_help or sources & set(section.pages)}
         fit = {
             group: (held[_command(subject)] if _command(subject) else 0, held[subject.name.type] ** 2 / held[None])
             for group, held in self._held.items()

@@ -1,6 +1,7 @@
 """Judging the rows of one section. The result is plain data, so it can be cached, or made in another process."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import cache, partial
 
 from pipeline.bind.binding import Binder, Binding, bind
 from pipeline.bind.claims import Claim
@@ -9,11 +10,23 @@ from pipeline.bind.sections import RowData, SectionData
 from pipeline.diff.changes import Change
 from pipeline.judge import confirmation, verdicts
 from pipeline.judge.drafts import Draft
-from pipeline.judge.judged import JudgedRow, JudgedSection
+from pipeline.judge.judged import JudgedRow, JudgedSection, Results
 from pipeline.judge.ledger import Tie, marks_of, ties_of
 from pipeline.judge.notices.release_notes import Changelog
 from pipeline.judge.proofreading import Proofread
 from pipeline.judge.rows import drafts_for
+
+
+def judge_sections(
+    grounds_for: Callable[[set[str]], Grounds],
+    sections: Sequence[SectionData],
+    digests: Sequence[str],
+    results: Results,
+) -> Iterator[JudgedSection]:
+    """`digests` are their fingerprints. No grounds are asked for if every result is known."""
+    section_judge = cache(lambda: SectionJudge(grounds_for({name for each in sections for name in each.sources})))
+    for section, digest in zip(sections, digests, strict=True):
+        yield results(JudgedSection, digest, partial(lambda each: section_judge().judge(each), section))
 
 
 class SectionJudge:

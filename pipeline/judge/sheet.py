@@ -1,29 +1,18 @@
 """Judging one sheet: each section's rows, then what belongs to no row, and all of it gathered into findings."""
 
-from collections.abc import Collection, Iterator, Sequence
-from functools import cache, partial
+from collections.abc import Collection
 
-from pipeline.bind.binding import notes_of
 from pipeline.bind.case import Case
-from pipeline.bind.grounds import digest_of
-from pipeline.bind.sections import SectionData, batches, sections_of
-from pipeline.bind.sources import Sources, all_sources
+from pipeline.bind.sections import batches, sections_of
 from pipeline.judge import confirmation, upkeep
-from pipeline.judge.drafts import Draft
 from pipeline.judge.findings import PendingFindings
-from pipeline.judge.judged import JudgedRest, JudgedRow, JudgedSection, Results, uncached
+from pipeline.judge.judged import JudgedRest, JudgedSection, Results, uncached
 from pipeline.judge.leads import follow_leads
-from pipeline.judge.ledger import Ledger
-from pipeline.judge.notices.new import new_subjects, newly_mentioned
-from pipeline.judge.notices.other_changes import other_changes
 from pipeline.judge.notices.release_notes import Changelog
-from pipeline.judge.notices.undefined_flags import undefined_flags
-from pipeline.judge.rows import subject_drafts
+from pipeline.judge.rest import Rest
 from pipeline.judge.rules.quoted import standing
-from pipeline.judge.rules.table import NOTE_RULES
-from pipeline.judge.section import SectionJudge
+from pipeline.judge.section import SectionJudge, judge_sections
 from pipeline.judge.verdicts import report_of
-from pipeline.model.finding import Kind
 from pipeline.model.report import SheetReport
 
 
@@ -65,47 +54,10 @@ def _judged(case: Case, results: Results) -> tuple[list[JudgedSection], JudgedRe
     digests = [section.fingerprint(case) for section in sections]
     judged: list[JudgedSection] = []
     for batch in batches(section.pages for section in sections):
-        judged += _judged_batch(case, sections[batch], digests[batch], results)
-    whole = digest_of(digests, [source.fingerprint for source in case.sources.values()], case.sheet.prose)
-    return judged, results(JudgedRest, whole, partial(_judged_rest, case, judged))
-
-
-def _judged_batch(
-    case: Case, sections: Sequence[SectionData], digests: Sequence[str], results: Results
-) -> Iterator[JudgedSection]:
-    @cache
-    def section_judge() -> SectionJudge:
-        return SectionJudge(case.narrowed({*case.shared, *(name for each in sections for name in each.sources)}))
-
-    for section, digest in zip(sections, digests, strict=True):
-        yield results(JudgedSection, digest, partial(lambda each: section_judge().judge(each), section))
+        judged += judge_sections(case.narrowed, sections[batch], digests[batch], results)
+    return judged, Rest(case, sections, case.sheet.prose).judged(judged, digests, results)
 
 
 def _judged_in_part(case: Case, only: Collection[str]) -> tuple[list[JudgedSection], JudgedRest]:
     section_judge = SectionJudge(case)
     return [section_judge.judge(section, only) for section in sections_of(case)], JudgedRest([], [])
-
-
-def _judged_rest(case: Case, sections: list[JudgedSection]) -> JudgedRest:
-    """The notices are what the sources have, since the baseline, that the sheet does not."""
-    sources, claims = all_sources(case), [row.claim for section in sections for row in section.rows]
-    ledger = Ledger(mark for section in sections for mark in section.tied)
-    notices = [
-        *new_subjects(case, sources, claims),
-        *newly_mentioned(sources, claims),
-        *undefined_flags(sources),
-        *upkeep.new_pages(case),
-        *other_changes(sources, ledger),
-    ]
-    return JudgedRest(list(_judged_notes(case, sources)), notices)
-
-
-def _judged_notes(case: Case, sources: Sources) -> Iterator[JudgedRow]:
-    """Each gets a finding of its own, so that it is not closed by mending a row with the same subject."""
-    for label, note in notes_of(case.sheet, sources):
-        drafts: list[Draft] = [d for lookup in note.lookups for d in subject_drafts(note, lookup, NOTE_RULES, case)]
-        for draft in (draft for draft in drafts if draft.kind is not Kind.SOURCE_GONE):
-            draft.basis = (*draft.basis, label)
-            draft.message = f"{draft.message.removesuffix('.')}; {label} names it."
-        if drafts:
-            yield JudgedRow.of(note, drafts)

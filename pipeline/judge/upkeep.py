@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from pipeline.bind.case import Case
-from pipeline.bind.grounds import Source
+from pipeline.bind.grounds import Grounds, Source
 from pipeline.judge import edits
 from pipeline.judge.drafts import Draft
 from pipeline.model.finding import Kind
@@ -78,10 +78,10 @@ def version_notices(case: Case, newest_released: str | None) -> Iterator[Draft]:
             )
 
 
-def new_pages(case: Case) -> Iterator[Draft]:
-    for index in case.having(Role.INDEX):
+def new_pages(grounds: Grounds) -> Iterator[Draft]:
+    for index in grounds.having(Role.INDEX):
         if index.then and index.now:
-            known = {*index.then.page.texts, *case.sheet.urls}
+            known = {*index.then.page.texts, *(page.name for page in grounds.having(Role.PAGE))}
             for line, url in ((passage.line, passage.text) for passage in index.now.page.passages):
                 if url not in known:
                     yield Draft(

@@ -68,6 +68,14 @@ class Place(NamedTuple):
         return ["sections", self.section, "groups", self.group, "rows", self.row]
 
 
+class Prose(NamedTuple):
+    """A lede or a note."""
+
+    label: str  # what a message calls it
+    section: str | None
+    text: str
+
+
 class Origin(NamedTuple):
     """What the file tells beside the rows."""
 
@@ -134,10 +142,9 @@ class Sheet(_Open):
         return found
 
     @property
-    def prose(self) -> list[tuple[str, str | None, str]]:
-        """Each lede and note: what to call it, its section, and its text."""
-        ledes = [(f'the lede of "{each.id}"', each.id, each.lede) for each in self.sections if each.lede]
-        return [*ledes, *((key, None, note) for key, note in self.notes.items())]
+    def prose(self) -> list[Prose]:
+        ledes = [Prose(f'the lede of "{each.id}"', each.id, each.lede) for each in self.sections if each.lede]
+        return [*ledes, *(Prose(key, None, note) for key, note in self.notes.items())]
 
     def rows(self) -> Iterator[tuple[Place, Section, Row]]:
         for s, section in enumerate(self.sections):

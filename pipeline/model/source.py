@@ -55,8 +55,8 @@ class Snapshot:
         if " \n" in text or "\t\n" in text:
             text = "\n".join(line.rstrip(" \t") for line in text.split("\n"))
         trimmed = text.rstrip(" \t").rstrip("\n")
-        if (kept := f"{trimmed}\n" if trimmed and self.text.endswith("\n") else trimmed) != self.text:
-            object.__setattr__(self, "text", kept)
+        whole = f"{trimmed}\n" if trimmed and self.text.endswith("\n") else trimmed
+        object.__setattr__(self, "text", self.text if whole == self.text else whole)  # and no second copy
         object.__setattr__(self, "digest", hashlib.sha256(trimmed.encode()).hexdigest()[:20])
 
 

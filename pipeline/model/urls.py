@@ -77,6 +77,7 @@ def is_site_root(url: str) -> bool:
     return urlsplit(url).path in ("", "/", "/index.html")
 
 
+@lru_cache(2**12)
 def short_name(source: str) -> str:
     """What a sentence calls a source: "headless.md", "reference/cli", "tool --help"."""
     if not is_url(source):

@@ -6,14 +6,14 @@ judged again there.
 
 from collections.abc import Mapping, Sequence
 from datetime import date
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from pipeline.bind.grounds import Terms
 from pipeline.bind.sections import SectionData
-from pipeline.judge.judged import JudgedSection
-from pipeline.judge.section import SectionJudge
+from pipeline.judge.rest import Rest
+from pipeline.judge.section import judge_sections
+from pipeline.model.sheet import Prose
 from pipeline.model.source import Got, Reading, Role, Unreadable
 from pipeline.snapshots.cache import open_cache
 from pipeline.snapshots.documents import Documents
@@ -25,17 +25,17 @@ class Batch(NamedTuple):
     root: Path
     terms: Terms
     sections: Sequence[SectionData]
+    prose: Sequence[Prose] | None  # if they are all of the sheet's sections
     state: State  # as much of it as they rest on
     readings: Mapping[str, Reading]  # of their pages
     today: date
     trusted: Sequence[str]
 
 
-def brings_news(readings: Mapping[str, Reading], state: State) -> bool:
-    return any(
-        isinstance(reading, Got) and not (name in state.sources and state.sources[name].latest == reading.snapshot)
-        for name, reading in readings.items()
-    )
+def with_news(readings: Mapping[str, Reading], state: State) -> set[str]:
+    """The sources whose text is not the stored one."""
+    stored = {name: kept.latest for name in readings if (kept := state.sources.get(name))}
+    return {name for name, got in readings.items() if isinstance(got, Got) and got.snapshot != stored.get(name)}
 
 
 def part_of(state: State, sections: Sequence[SectionData], shared: Sequence[str]) -> State:
@@ -57,7 +57,8 @@ def judge_ahead(batch: Batch) -> dict[str, Kept]:
         take_in(state, terms.version, pages, batch.today, read, batch.trusted)
         failures = {name: reading for name, reading in batch.readings.items() if isinstance(reading, Unreadable)}
         grounds = Documents(read).grounds(terms, state, failures, only=state.sources)
-        section_judge = SectionJudge(grounds)
-        for section in batch.sections:
-            cache.result(JudgedSection, section.fingerprint(grounds), partial(section_judge.judge, section))
+        digests = [section.fingerprint(grounds) for section in batch.sections]
+        judged = list(judge_sections(lambda _: grounds, batch.sections, digests, cache.result))
+        if batch.prose is not None:
+            Rest(grounds, batch.sections, batch.prose).judged(judged, digests, cache.result)
     return {name: state.sources[name] for name in pages}

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import date, datetime
 from functools import cached_property, partial
 
 from pipeline.collect.collector import Collector, Progress
@@ -23,7 +23,6 @@ from pipeline.nightly.workers import Workers
 from pipeline.sheets.file import SheetFile
 from pipeline.snapshots.cache import Cache, Run, Whereabouts, open_cache
 from pipeline.snapshots.lock import locked
-from pipeline.snapshots.state import State
 from pipeline.snapshots.store import Store
 from pipeline.workspace.folder import Workspace
 
@@ -44,7 +43,9 @@ class _Checked:
     file: SheetFile
     report: SheetReport
     html: str
-    state: State
+    is_stored: bool
+    first_seen: dict[str, date]  # until tonight
+    digests: list[str]  # of the snapshots that were judged
 
 
 @dataclass
@@ -79,6 +80,7 @@ class _Night:
                 self.errors.append(f"{file.sheet.id}: {describe_fault(error)}")
 
         async with Collector(workspace.config.fetch, workspace.root, self.cache, options.progress) as collector:
+            collector.expect((file.sheet, workspace.config.tool(file.sheet.id)) for file in files)
             await asyncio.gather(*map(check_one, files))
 
     async def _check(self, file: SheetFile, collector: Collector, workers: Workers | None) -> _Checked:
@@ -93,9 +95,9 @@ class _Night:
                 ).run()
             await self._look_further(settling, collector)
         report, html = settling.finish(self.now)
-        if settling.state.sources:
-            self.store.save(settling.state)
-        return _Checked(file, report, html, settling.state)
+        if (state := settling.state).sources:
+            self.store.save(state)
+        return _Checked(file, report, html, bool(state.sources), state.first_seen, state.latest_digests)
 
     def _load(self, sheet: Sheet) -> Settling:
         self.store.require_no_namesake(sheet, self.sheet_ids)
@@ -110,14 +112,12 @@ class _Night:
             asked = await self._asker.ask(questions)
             settling.state.answers |= asked.answers
             settling.notes.append(asked.summary(len(questions)))
-            settling.changed()
 
     def remember(self, checked: _Checked) -> None:
         sheet = checked.report
         first_seen = {finding.id: finding.since for finding in sheet.findings}
-        if checked.state.sources and first_seen != checked.state.first_seen:
-            checked.state.first_seen = first_seen
-            self.store.save(checked.state)
+        if checked.is_stored and first_seen != checked.first_seen:
+            self.store.save_first_seen(sheet.id, first_seen)
         self.cache.put(
             sheet.id,
             Whereabouts(
@@ -125,9 +125,9 @@ class _Night:
             ),
         )
         if not self.options.offline:
-            run = Run(at=self.now, day=self.workspace.day(self.now), digests=checked.state.latest_digests)
+            run = Run(at=self.now, day=self.workspace.day(self.now), digests=checked.digests)
             self.cache.put(sheet.id, run)
-            if self.options.record and checked.state.sources:
+            if self.options.record and checked.is_stored:
                 self.store.record(sheet.id, run)
 
     def mark_stale(self, checked: _Checked) -> None:

@@ -12,7 +12,7 @@ from pipeline.collect.collector import Collector
 from pipeline.model.config import Tool
 from pipeline.model.sheet import Sheet
 from pipeline.model.source import Reading
-from pipeline.nightly.ahead import Batch, brings_news, judge_ahead, part_of
+from pipeline.nightly.ahead import Batch, judge_ahead, part_of, with_news
 from pipeline.nightly.settle import Settling
 from pipeline.nightly.workers import Workers
 
@@ -27,42 +27,52 @@ class Gathering:
     collector: Collector
     workers: Workers | None
     load: Callable[[], Settling]
+    _before_pages: tuple[Case, list[SectionData]] | None = None
 
     async def run(self) -> Settling:
         urls, pages = self.sheet.urls, [section.source_names for section in self.sheet.sections]
-        self._rest = asyncio.create_task(self.collector.all_but_pages(self.sheet, self.tool))
         try:
             async with asyncio.TaskGroup() as group:
-                tasks = [
+                self._rest = group.create_task(self.collector.all_but_pages(self.sheet, self.tool))
+                for batch in batches(pages):
                     group.create_task(self._batch(batch, {name: urls[name] for own in pages[batch] for name in own}))
-                    for batch in batches(pages)
-                ]
         except ExceptionGroup as failed:
             raise failed.exceptions[0] from None
-        self._settling.take_in({name: reading for task in tasks for name, reading in task.result().items()})
-        return self._settling
+        return await self._settling
 
-    async def _batch(self, batch: slice, urls: Mapping[str, str]) -> dict[str, Reading]:
+    async def _batch(self, batch: slice, urls: Mapping[str, str]) -> None:
         readings = await self.collector.cited(urls)
-        await self._rest
-        settling = self._settling
-        if self.workers and brings_news(readings, settling.state):
-            case, sections = self._before_pages
-            state = part_of(settling.state, sections[batch], case.shared)
-            job = Batch(self.root, case.terms, sections[batch], state, readings, settling.today, settling.trusted)
-            settling.state.sources |= await self.workers.run(judge_ahead, job)
-        return readings
+        settling = await self._settling
+        if self.workers and (news := with_news(readings, settling.state)):
+            case, every = self._before_pages = self._before_pages or (settling.case, sections_of(settling.case))
+            is_whole = len(every[batch]) == len(every)
+            sections = [section for section in every[batch] if is_whole or not news.isdisjoint(section.pages)]
+            own = {name: readings[name] for section in sections for name in section.pages}
+            state, prose = part_of(settling.state, sections, case.shared), self.sheet.prose if is_whole else None
+            job = Batch(self.root, case.terms, sections, prose, state, own, case.today, settling.trusted)
+            settling.state.sources |= await self.workers.run(judge_ahead, job, len(news))
+        settling.take_in(readings)
 
     @cached_property
-    def _settling(self) -> Settling:
-        """Loaded only now, so that no sheet's first request waits for another's state."""
+    def _settling(self) -> asyncio.Task[Settling]:
+        """Begun with the first pages in, so that no sheet's first request waits for another's state."""
+        return asyncio.create_task(self._prepare())
+
+    async def _prepare(self) -> Settling:
+        rest = await self._rest
+        if len(self.sheet.urls) < MANY_PAGES:
+            return self._loaded(rest)
+        return await asyncio.to_thread(self._presumed, rest)
+
+    def _loaded(self, rest: Mapping[str, Reading]) -> Settling:
         settling = self.load()
         settling.drop_unlisted()
-        settling.take_in(self._rest.result())
+        settling.take_in(rest)
         return settling
 
-    @cached_property
-    def _before_pages(self) -> tuple[Case, list[SectionData]]:
-        case = self._settling.case
-        _ = case.terms.fingerprint  # worked out once, it travels with each batch
-        return case, sections_of(case)
+    def _presumed(self, rest: Mapping[str, Reading]) -> Settling:
+        """Judged on the stored pages. Most nights they prove to be tonight's, and the report is then ready."""
+        settling = self._loaded(rest)
+        if settling.state.sources.keys() >= self.sheet.urls.keys():
+            _ = settling.report
+        return settling

@@ -4,7 +4,6 @@ import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
-from functools import cached_property
 
 from pipeline.bind.case import Case
 from pipeline.judge.drafts import places
@@ -40,6 +39,8 @@ class Settling:
         self._read = self.cache.reader()
         self._cases = Cases(self.config, self._read)
         self._failures: dict[str, Unreadable] = {}
+        self._judging: tuple[object, Case] | None = None
+        self._report: SheetReport | None = None
 
     def take_in(self, readings: Mapping[str, Reading]) -> None:
         """Any of the sheet's sources; but all its help at once."""
@@ -48,27 +49,27 @@ class Settling:
             take_in(self.state, self.sheet.version, with_roles, self.today, self._read, self.trusted)
         )
         self._failures |= {name: reading for name, reading in readings.items() if isinstance(reading, Unreadable)}
-        self.changed()
 
     def drop_unlisted(self) -> None:
         drop_unlisted(self.state, self._roles)
 
     def take_in_leads(self, readings: Mapping[str, Reading]) -> None:
         leads.take_in(self.state, readings, self.today, self._read)
-        self.changed()
 
-    def changed(self) -> None:
-        """Judge again when next asked."""
-        vars(self).pop("case", None)
-        vars(self).pop("report", None)
-
-    @cached_property
+    @property
     def case(self) -> Case:
-        return self._cases.of(self.sheet, self.state, self.today, self._failures)
+        """Made again only if the state has changed."""
+        inputs = (dict(self.state.sources), dict(self.state.answers), dict(self._failures))
+        if not self._judging or self._judging[0] != inputs:
+            self._judging = inputs, self._cases.of(self.sheet, self.state, self.today, inputs[2])
+            self._report = None
+        return self._judging[1]
 
-    @cached_property
+    @property
     def report(self) -> SheetReport:
-        return judge(self.case, results=self.cache.result)
+        case = self.case
+        self._report = self._report or judge(case, results=self.cache.result)
+        return self._report
 
     def unanswered(self) -> list[Question]:
         """Answers to questions that are no longer asked are dropped."""

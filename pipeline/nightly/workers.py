@@ -11,7 +11,8 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from typing import TypeVar
 
-WORKERS = 2  # they keep up with the fetching; each more would cost 60 MB
+WORKERS = 2  # they keep up with the fetching of a first night; each more would cost 40 MB
+BACKLOG = 15  # pages that wait for a worker before another is started
 A = TypeVar("A")
 R = TypeVar("R")
 
@@ -20,7 +21,7 @@ class Workers:
     """They start when there is work, and end when nobody needs them any more."""
 
     def __init__(self) -> None:
-        self._pool: ProcessPoolExecutor | None = None
+        self._busy: dict[ProcessPoolExecutor, int] = {}  # a pool of one for each worker, and the pages it has in hand
         self._users = 0
 
     @contextmanager
@@ -30,15 +31,19 @@ class Workers:
             yield
         finally:
             self._users -= 1
-            if self._pool and not self._users:
-                self._pool.shutdown(cancel_futures=True)
-                self._pool = None
+            while self._busy and not self._users:
+                self._busy.popitem()[0].shutdown(cancel_futures=True)
 
-    async def run(self, work: Callable[[A], R], argument: A) -> R:
-        if not self._pool:
+    async def run(self, work: Callable[[A], R], argument: A, pages: int) -> R:
+        if len(self._busy) < WORKERS and all(waiting >= BACKLOG for waiting in self._busy.values()):
             spawn = multiprocessing.get_context("spawn")  # a forked worker would hold the workspace's lock too
-            self._pool = ProcessPoolExecutor(WORKERS, spawn, _start_worker, gc.get_threshold())
-        return await asyncio.wrap_future(self._pool.submit(work, argument))
+            self._busy[ProcessPoolExecutor(1, spawn, _start_worker, gc.get_threshold())] = 0
+        worker = min(self._busy, key=self._busy.__getitem__)
+        self._busy[worker] += pages
+        try:
+            return await asyncio.wrap_future(worker.submit(work, argument))
+        finally:
+            self._busy[worker] -= pages
 
 
 def _start_worker(*gc_thresholds: int) -> None:

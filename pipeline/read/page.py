@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
 
+from pipeline import limits
 from pipeline.model.source import Format, Snapshot
 from pipeline.read.assemble import passages_of
 from pipeline.read.blocks import TERMINAL_CODES, Block, OverLimit, Shape
@@ -62,6 +63,9 @@ class Page:
 def read_page(snapshot: Snapshot) -> Page:
     text = TERMINAL_CODES.sub("", snapshot.text) if "\x1b" in snapshot.text or "\b" in snapshot.text else snapshot.text
     try:
-        return Page(passages_of(READERS[snapshot.format](text)))
+        blocks = READERS[snapshot.format](text)
     except OverLimit as error:
         return Page(refusal=str(error))
+    if len(blocks) > limits.PAGE_BLOCKS and snapshot.format is not Format.LIST:
+        return Page(refusal=f"it has more than the limit of {limits.PAGE_BLOCKS:,} paragraphs, items and rows")
+    return Page(passages_of(blocks))

@@ -16,8 +16,9 @@ def _escaped(text: str, in_a_property: bool = False) -> str:
 def annotations(report: Report, folder: str) -> Iterator[str]:
     """`folder` leads from where the check was started to the workspace."""
     for sheet in report.sheets:
+        file = _escaped(posixpath.normpath(posixpath.join(folder, sheet.file)), True)
         for finding in sheet.to_review:
             level = "error" if finding.kind.verdict in (Verdict.STALE, Verdict.CONTRADICTED) else "warning"
-            place = f"file={_escaped(posixpath.normpath(posixpath.join(folder, sheet.file)), True)},title=docfresh {finding.kind} {finding.id}"
+            place = f"file={file},title=docfresh {finding.kind} {finding.id}"
             for line in dict.fromkeys(row.line for row in finding.rows) or [1]:
                 yield f"::{level} {place},line={line}::{_escaped(finding.message)}"

@@ -117,7 +117,7 @@ def memory_cache() -> Iterator[Cache]:
 
 
 def _connect(path: Path | str) -> sqlite3.Connection:
-    database = sqlite3.connect(path, isolation_level=None, timeout=2)
+    database = sqlite3.connect(path, isolation_level=None, timeout=2, check_same_thread=False)
     try:
         database.executescript(
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"

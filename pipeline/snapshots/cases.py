@@ -35,7 +35,8 @@ class Cases:
         terms = self._terms(sheet, state, memory)
         whole = self._documents.grounds(terms, state, failures or {})
 
-        def narrowed(names: Collection[str]) -> Grounds:
+        def narrowed(pages: Collection[str]) -> Grounds:
+            names = {*pages, *whole.shared}
             if len(whole.sources) > MOST_KEPT:
                 return Documents(self._read).grounds(terms, state, failures or {}, names)
             return replace(whole, sources={name: source for name, source in whole.sources.items() if name in names})

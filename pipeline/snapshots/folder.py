@@ -43,8 +43,7 @@ class Folder:
         try:
             self._finish()
             if changed:
-                for name, text in changed.items():
-                    write_durably(self._staging / name, text)
+                write_durably({self._staging / name: text for name, text in changed.items()})
                 self._staging.rename(self._pending)
                 self._finish()
             for subfolder in self.subfolders:

@@ -74,7 +74,8 @@ def upgrade(folder: Folder, sheet: Sheet, config: Config, forgive: bool) -> Stat
         if source.verified and not verified and not forgive:
             raise DocfreshError(
                 f"The baseline of {name} in snapshots/{sheet.id} is missing or has been changed. Bring it back with "
-                f"`git checkout HEAD -- snapshots/{sheet.id}`, or start it anew with `docfresh check {sheet.id} --new-baseline`."
+                f"`git checkout HEAD -- snapshots/{sheet.id}`, "
+                f"or start it anew with `docfresh check {sheet.id} --new-baseline`."
             )
         state.sources[name] = Kept(**{**dict(source), "latest": latest, "verified": verified})
     began = min((source.since for source in old.sources.values()), default=date.min)

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, date
@@ -84,6 +84,11 @@ class Store:
 
     def record(self, sheet_id: str, run: Run) -> None:
         write_atomically(self.path / sheet_id / CHECKED, records.Checked(run=run).text())
+
+    def save_first_seen(self, sheet_id: str, first_seen: Mapping[str, date]) -> None:
+        files = _seen_files(first_seen)
+        folder = Folder(self.path / sheet_id, (SEEN,))
+        folder.commit(dict.fromkeys(files.keys() - folder.names(SEEN), ""), keep=set(files))
 
     def save(self, state: State) -> None:
         files = _files(state)
@@ -195,4 +200,8 @@ def _files(state: State) -> dict[str, str]:
     files |= {f"{ANSWERS}/{key}.json": records.AnswerRecord(said=said).text() for key, said in state.answers.items()}
     files |= dict(map(_review_file, state.reviews))
     files |= {confirmed_file(snapshot): snapshot.text for snapshot in state.confirmed.values()}
-    return files | {f"{SEEN}/{finding_id}.{day}": "" for finding_id, day in state.first_seen.items()}
+    return files | _seen_files(state.first_seen)
+
+
+def _seen_files(first_seen: Mapping[str, date]) -> dict[str, str]:
+    return {f"{SEEN}/{finding_id}.{day}": "" for finding_id, day in first_seen.items()}

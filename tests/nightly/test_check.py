@@ -4,7 +4,6 @@ import subprocess
 
 import pytest
 
-from pipeline.snapshots import cache
 from pipeline.snapshots.lock import locked
 from tests.support.judging import help_text, kinds, verdicts
 from tests.support.site import reply
@@ -80,22 +79,6 @@ def test_a_fresh_clone_with_windows_line_ends_gives_the_same_findings(space, tmp
     assert sorted(path.name for path in space.root.iterdir()) == [".git", "config.yaml", "data", "snapshots"]
     assert "Run `docfresh check` first" in space.run("verify", "kiln").stdout
     assert [(f.id, f.since, f.new) for f in space.night().findings] == [(f.id, f.since, False) for f in findings]
-
-
-@pytest.mark.parametrize("harm", ["delete", "damage", "upgrade"])
-def test_a_cached_run_equals_a_cold_one(space, harm, monkeypatch):
-    space.night()
-    space.change("Sound", "Ring")
-    space.night()
-    warm = space.check()
-    if harm == "delete":
-        shutil.rmtree(space.root / ".cache")
-    elif harm == "damage":
-        space.write(".cache/docfresh/cache.db", "not a database" * 100)
-    else:
-        monkeypatch.setattr(cache, "code_digest", lambda: "other")
-    assert space.check() == warm
-    assert "if-none-match" not in space.site.asked("/flags.md")[-1].headers
 
 
 @pytest.mark.parametrize(

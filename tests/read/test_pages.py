@@ -126,3 +126,8 @@ def test_restructured_text_includes_no_file(tmp_path):
     directives = (f"include:: {secret}", f"raw:: html\n   :file: {secret}", f"csv-table::\n   :file: {secret}")
     text = page("Shown.\n\n" + "".join(f".. {directive}\n\n" for directive in directives)).text
     assert "Shown" in text and "Hidden" not in text
+
+
+@pytest.mark.parametrize(("items", "limit"), [(40_001, "40,000 paragraphs"), (200_001, "200,000 elements")])
+def test_a_page_that_would_be_slow_to_compare_is_refused(items, limit):
+    assert f"limit of {limit}" in page("<p>a" * items, "a.html").refusal

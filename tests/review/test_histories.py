@@ -6,6 +6,7 @@ from datetime import timedelta
 
 import pytest
 
+from pipeline.judge.sheet import judge
 from pipeline.review import decide
 from pipeline.review.fix import fix_all
 from tests.support.clones import clone, merge
@@ -143,6 +144,8 @@ def test_no_row_is_verified_on_evidence_that_nobody_was_shown(space, seed):
     for step in world.random.choices(list(STEPS), list(STEPS.values()), k=25):
         world.log.append(step.__name__)
         step(world)
+        with space.desk() as desk:
+            assert desk.report == judge(desk.case()), "a cached result is a cold one"
         if world.random.random() < 0.6:
             world.verify()
     world.night()

@@ -1,10 +1,10 @@
 """Subjects that the sources have begun to define, and that no row covers."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from pipeline.bind.binding import Binding
-from pipeline.bind.case import Case
 from pipeline.bind.claims import Claim
+from pipeline.bind.sections import SectionData
 from pipeline.bind.sources import Sources
 from pipeline.bind.subjects import EVERY_TOOL_HAS, Subject
 from pipeline.judge.drafts import Draft, places
@@ -57,7 +57,7 @@ def covered_names(rows: Iterable[Binding]) -> set[Name]:
     return {*(lookup.subject.name for lookup in lookups), *aliases}
 
 
-def new_subjects(case: Case, sources: Sources, claims: list[Claim]) -> Iterator[Draft]:
+def new_subjects(sources: Sources, sections: Sequence[SectionData], claims: list[Claim]) -> Iterator[Draft]:
     if not (arrivals := sources.diff.arrivals):
         return
     own = {(subject.name, scope) for claim in claims for subject in claim.subjects for scope in ("", subject.scope)}
@@ -66,7 +66,7 @@ def new_subjects(case: Case, sources: Sources, claims: list[Claim]) -> Iterator[
     for name, definition in arrivals:
         if name.type is Type.WORD and sources.document_of(definition.head).writes_flags_as_words:
             name = Name(Type.FLAG, f"--{name.text}")
-        subject = _subject(name, definition, case.program)
+        subject = _subject(name, definition, sources.program)
         if (
             subject
             and (name, subject.scope if subcommand(subject.scope) else "") not in own
@@ -74,7 +74,7 @@ def new_subjects(case: Case, sources: Sources, claims: list[Claim]) -> Iterator[
             and not _was_defined(name, definition, sources)
         ):
             found.setdefault(name, []).append((subject, definition))
-    groups = Drafter(case, claims)
+    groups = Drafter(sections, claims)
     for name, entries in found.items():
         subject, definition = min(entries, key=lambda entry: (entry[1].is_weak, entry[0].scope.count(" ")))
         if len({other.scope for other, _ in entries if subcommand(other.scope)}) > 1:

@@ -19,7 +19,8 @@ _NOUN = (
 )
 _VERB = r"(?:can|may|must) be(?: set to)?(?: either)?:?(?! one of)|accepts|takes"  # not only lists follow these
 START = re.compile(
-    rf"(?P<label>\b(?:{_NOUN}|(?P<verb>{_VERB})) ?[\[{{(]?)|(?P<bracket>[({{]|\[(?=[\w-]+[|,]))|(?P<colon>^|: )|(?<= )(?=[`\"'])",
+    rf"(?P<label>\b(?:{_NOUN}|(?P<verb>{_VERB})) ?[\[{{(]?)"
+    r"|(?P<bracket>[({]|\[(?=[\w-]+[|,]))|(?P<colon>^|: )|(?<= )(?=[`\"'])",
     re.IGNORECASE,
 )
 OPENS = re.compile(

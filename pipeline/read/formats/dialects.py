@@ -112,7 +112,8 @@ class _Translator:
 
 
 def _without_inline_markup(line: str, number: int) -> str:
-    line = FOOTNOTE.sub(r"\1- \\[^\2]:", TEMPLATE_TARGET.sub("](#)", line))
+    if "]" in line:
+        line = FOOTNOTE.sub(r"\1- \\[^\2]:", TEMPLATE_TARGET.sub("](#)", line))
     is_row = line.lstrip().startswith("|")
     if "<" not in line and not (is_row and "`" in line):
         return line

@@ -173,19 +173,20 @@ def _is_table_of_contents(listing: LexborNode) -> bool:
 
 
 def read_tree(root: LexborNode, skipped: set[int]) -> list[Block]:
-    walk = _Walk(skipped, Grid(root))
+    walk = _Walk(root, skipped)
     walk.children(root, 0, 0)
     return walk.blocks
 
 
 class _Walk:
-    def __init__(self, skipped: set[int], grid: Grid) -> None:
+    def __init__(self, root: LexborNode, skipped: set[int]) -> None:
         self.blocks: list[Block] = []
         self.skipped = skipped
         self.line = 1
         self.starts_item = False
         self.sequence = 0
-        self.grid = grid
+        self.grid = Grid(root)
+        self.has_struck_text = root.css_first("del, s") is not None
 
     def children(self, node: LexborNode, depth: int, nesting: int) -> None:
         run: list[str] = []
@@ -295,7 +296,7 @@ class _Walk:
     def _inline(self, node: LexborNode, nesting: int) -> str:
         tag = node.tag
         if tag in CODE:
-            for struck in node.css("del, s"):
+            for struck in node.css("del, s") if self.has_struck_text else ():
                 struck.decompose()
             text = node.text().replace("`", "")
             return text.replace(text.strip(), f"`{text.strip()}`") if text.strip() else text

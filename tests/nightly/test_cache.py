@@ -1,0 +1,117 @@
+"""The cache and the workers save time, and change no result."""
+
+import json
+import shutil
+from datetime import timedelta
+
+import pytest
+
+from pipeline.judge.section import SectionJudge
+from pipeline.judge.sheet import judge
+from pipeline.nightly.gather import MANY_PAGES
+from pipeline.snapshots import cache
+from tests.support.judging import help_text
+from tests.support.site import reply
+from tests.support.space import ROWS
+
+
+@pytest.fixture
+def judged_here(monkeypatch):
+    """The ids of the sections that this very process judges."""
+    ids, real = [], SectionJudge.judge
+    monkeypatch.setattr(SectionJudge, "judge", lambda self, section: ids.append(section.id) or real(self, section))
+    return ids
+
+
+def cold(space, sheet="kiln"):
+    with space.desk(sheet) as desk:
+        return judge(desk.case())
+
+
+def said(report):
+    return report.rows, [finding.model_copy(update={"new": False}) for finding in report.findings]
+
+
+@pytest.mark.parametrize("harm", ["delete", "damage", "upgrade"])
+def test_a_cached_run_equals_a_cold_one(space, harm, monkeypatch):
+    space.night()
+    space.change("Sound", "Ring")
+    space.night()
+    warm = space.check()
+    if harm == "delete":
+        shutil.rmtree(space.root / ".cache")
+    elif harm == "damage":
+        space.write(".cache/docfresh/cache.db", "not a database" * 100)
+    else:
+        monkeypatch.setattr(cache, "code_digest", lambda: "another release")
+    assert space.check() == warm
+    assert "if-none-match" not in space.site.asked("/flags.md")[-1].headers
+
+
+def test_a_quiet_night_judges_nothing_though_the_date_moves_on(space, judged_here):
+    space.night()
+    assert space.night().age_days == 1 and judged_here == ["main"]
+    space.change("20m", "30m")
+    first, later = space.night(), space.night()
+    assert said(first) == said(later) and len(later.to_review) == 1 and judged_here == ["main", "main"]
+
+
+def edit(space, change):
+    sheet = space.sheet
+    change(sheet)
+    space.sheet_path.write_text(json.dumps(sheet))
+
+
+CHANGES = {
+    "a page": lambda space: space.change("20m", "30m"),
+    "an outage": lambda space: space.site.pages.update({"/flags.md": reply(500)}),
+    "help": lambda space: space.install(help_text("--soak <time>  Hold (default 9m)"), "2.0.0"),
+    "a row": lambda space: edit(space, lambda s: s["sections"][0]["groups"][0]["rows"][0].update(desc="Default `1m`.")),
+    "a lede": lambda space: edit(space, lambda sheet: sheet["sections"][0].update(lede="Pass `--gone` too.")),
+    "a note": lambda space: edit(space, lambda sheet: sheet.update(footerNote="Pass `--gone` too.")),
+    "the version": lambda space: edit(space, lambda sheet: sheet.update(version="9.0.0")),
+    "a pin": lambda space: space.configure(tool={"pins": [{"cmd": "--beep", "exempt": "Known."}]}),
+    "another section's page": lambda space: space.site.pages.update({"/news.md": "# 1.0.0\n\n- Added KILN_FUEL."}),
+    "a changelog that is a page too": lambda space: space.change("Added", "Removed `--beep`.\n- Added", "/news.md"),
+}
+
+
+@pytest.mark.parametrize("change", CHANGES.values(), ids=CHANGES)
+def test_whatever_bears_on_a_result_is_in_its_key(space, change):
+    space.site.pages["/news.md"] = "# 1.0.0\n\n- Added a lid."
+    space.write_sheet([*ROWS[:2], "--candle :: Dry first, with `KILN_FUEL`.", "--vent :: Open it."], version="1.0.0")
+    news = {"id": "news", "sources": [space.site.url("/news.md")], "groups": []}
+    edit(space, lambda sheet: sheet["sections"].append(news))
+    space.install(help_text("--vent  Open the lid"))
+    space.configure(tool={"changelog": space.site.url("/news.md")})
+    before = space.night()
+    change(space)
+    after = space.night()
+    assert said(after) != said(before)
+    assert said(after) == said(cold(space))
+
+
+@pytest.mark.parametrize("pages_a_sheet", [10, MANY_PAGES + 10])
+def test_in_a_large_workspace_other_processes_do_the_judging(space, judged_here, pages_a_sheet):
+    numbers = range(MANY_PAGES + 10)
+    space.site.pages |= {f"/{n}.md": f"# Flags\n\n- `--soak-{n}`: Hold it. Default: `5m`." for n in numbers}
+    space.sheet_path.unlink()
+    for first in numbers[::pages_a_sheet]:
+        sections = [
+            {
+                "id": f"s{n}",
+                "sources": [space.site.url(f"/{n}.md")],
+                "groups": [{"rows": [{"cmd": f"--soak-{n}", "desc": "Hold. Default `5m`."}]}],
+            }
+            for n in numbers[first : first + pages_a_sheet]
+        ]
+        sheet = {"id": f"kiln{first}", "lastVerified": str(space.now.date() + timedelta(days=1)), "sections": sections}
+        space.write(f"data/{first:03}.json", json.dumps(sheet))
+    space.night(), space.night()
+    space.change("5m", "9m", "/3.md")
+    space.change("# Flags", "# Flags\n\nMind the heat.", "/7.md")
+    report = space.night()
+    assert judged_here == []
+    assert [(finding.kind, finding.subject) for finding in report.to_review] == [("default", "--soak-3")]
+    assert [finding.kind for finding in report.notices] == ["other-change"]
+    assert said(report) == said(cold(space, "kiln0"))
