@@ -54,7 +54,7 @@ def outcome(root: Path) -> tuple[object, ...]:
     assert code in (0, 1), f"check exited with {code}"
     findings = [(finding["id"], finding["state"]) for finding in json.loads(output)["sheets"][0]["findings"]]
     stored = {path.name: path.read_bytes() for path in root.glob("snapshots/kiln/verified/*")}
-    reviews = [path.read_bytes() for path in root.glob("snapshots/kiln/reviews.json")]
+    reviews = len(list(root.glob("snapshots/kiln/reviews/*-verify-*.json")))
     return code, findings, stored, reviews, (root / "data/kiln.json").read_bytes()
 
 

@@ -11,7 +11,7 @@ from ruamel.yaml import YAML
 
 from pipeline import __version__, limits
 from pipeline.cli.app import app
-from pipeline.model.config import Config, Fetch, Tool
+from pipeline.model.config import Config, Fetch, Proofreader, Tool
 from pipeline.model.finding import Kind, Verdict
 from pipeline.model.sheet import Sheet
 
@@ -50,12 +50,19 @@ def test_each_command_has_an_example_and_is_in_the_manual_with_its_options(name)
 
 
 @pytest.mark.parametrize(
-    ("heading", "model"), [("Top level", Config), ("Under `fetch`", Fetch), ("Under a sheet's id", Tool)]
+    ("heading", "model"),
+    [
+        ("Top level", Config),
+        ("Under `fetch`", Fetch),
+        ("Under `proofreader`", Proofreader),
+        ("Under a sheet's id", Tool),
+    ],
 )
 def test_config_keys_and_defaults(heading, model):
     table = PAGES["configuration.md"].partition(f"## {heading}")[2].partition("\n## ")[0]
     documented = dict(re.findall(r"^\| `(\w+)` \| `?([^`|]*?)`? ?\|", table, re.MULTILINE))
-    real = {key: json.dumps(value).strip('"') if isinstance(value, str | int | float) else "" for key, value in model()}
+    defaults = {key: field.default for key, field in model.model_fields.items()}
+    real = {k: json.dumps(v).strip('"') if isinstance(v, str | int | float) else "" for k, v in defaults.items()}
     assert documented == real
 
 

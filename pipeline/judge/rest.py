@@ -1,6 +1,7 @@
 """Judging what belongs to no row: ledes and notes, new subjects, and the changes that no row rests on."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -19,6 +20,10 @@ from pipeline.judge.rules.table import NOTE_RULES
 from pipeline.model.finding import Kind
 from pipeline.model.sheet import Prose
 
+# Among more sources, those that have not changed are not searched for a copy of what came or went in the others.
+# That would take seconds, and could only spare a notice.
+MOST_COMPARED = 100
+
 
 class Rest(NamedTuple):
     grounds: Grounds  # of the whole sheet
@@ -34,13 +39,14 @@ class Rest(NamedTuple):
     def _judged(self, sections: Sequence[JudgedSection]) -> JudgedRest:
         """The notices are what the sources have, since the baseline, that the sheet does not."""
         sources, claims = all_sources(self.grounds), [row.claim for section in sections for row in section.rows]
+        changed = sources if len(sources.now) <= MOST_COMPARED else _changed_part(sources)
         ledger = Ledger(mark for section in sections for mark in section.tied)
         notices = [
-            *new_subjects(sources, self.sections, claims),
-            *newly_mentioned(sources, claims),
+            *new_subjects(changed, self.sections, claims),
+            *newly_mentioned(changed, claims),
             *undefined_flags(sources),
             *upkeep.new_pages(self.grounds),
-            *other_changes(sources, ledger),
+            *other_changes(changed, ledger),
         ]
         return JudgedRest(list(self._notes(sources)), notices)
 
@@ -55,3 +61,9 @@ class Rest(NamedTuple):
                 draft.message = f"{draft.message.removesuffix('.')}; {label} names it."
             if drafts:
                 yield JudgedRow.of(note, drafts)
+
+
+def _changed_part(sources: Sources) -> Sources:
+    same = {document for document in sources.then if not document.is_help}.intersection(sources.now)
+    then, now = ([document for document in side if document not in same] for side in (sources.then, sources.now))
+    return replace(sources, then=then, now=now)

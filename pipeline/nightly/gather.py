@@ -44,14 +44,20 @@ class Gathering:
         readings = await self.collector.cited(urls)
         settling = await self._settling
         if self.workers and (news := with_news(readings, settling.state)):
-            case, every = self._before_pages = self._before_pages or (settling.case, sections_of(settling.case))
-            is_whole = len(every[batch]) == len(every)
-            sections = [section for section in every[batch] if is_whole or not news.isdisjoint(section.pages)]
-            own = {name: readings[name] for section in sections for name in section.pages}
-            state, prose = part_of(settling.state, sections, case.shared), self.sheet.prose if is_whole else None
-            job = Batch(self.root, case.terms, sections, prose, state, own, case.today, settling.trusted)
-            settling.state.sources |= await self.workers.run(judge_ahead, job, len(news))
+            await self._judge_ahead(self.workers, settling, batch, readings, news)
         settling.take_in(readings)
+
+    async def _judge_ahead(
+        self, workers: Workers, settling: Settling, batch: slice, readings: Mapping[str, Reading], news: set[str]
+    ) -> None:
+        """What belongs to no row needs all of the sheet's pages, so a worker can judge it only if it has them."""
+        case, every = self._before_pages = self._before_pages or (settling.case, sections_of(settling.case))
+        is_whole = len(every[batch]) == len(every)
+        sections = [section for section in every[batch] if is_whole or not news.isdisjoint(section.pages)]
+        own = {name: readings[name] for section in sections for name in section.pages}
+        state, prose = part_of(settling.state, sections, case.shared), self.sheet.prose if is_whole else None
+        job = Batch(self.root, case.terms, sections, prose, state, own, case.today, settling.trusted)
+        settling.state.sources |= await workers.run(judge_ahead, job, len(news))
 
     @cached_property
     def _settling(self) -> asyncio.Task[Settling]:

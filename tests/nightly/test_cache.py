@@ -109,9 +109,9 @@ def test_in_a_large_workspace_other_processes_do_the_judging(space, judged_here,
         space.write(f"data/{first:03}.json", json.dumps(sheet))
     space.night(), space.night()
     space.change("5m", "9m", "/3.md")
-    space.change("# Flags", "# Flags\n\nMind the heat.", "/7.md")
+    space.change("# Flags", "# Flags\n\nMind the heat.\n\n- `--vent`: Open it.", "/7.md")
     report = space.night()
     assert judged_here == []
     assert [(finding.kind, finding.subject) for finding in report.to_review] == [("default", "--soak-3")]
-    assert [finding.kind for finding in report.notices] == ["other-change"]
+    assert [finding.kind for finding in report.notices] == ["new", "other-change"]
     assert said(report) == said(cold(space, "kiln0"))
