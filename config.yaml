@@ -21,7 +21,7 @@ sheets:
       - [agy, mcp, --help]
     env:
       AGY_CLI_DISABLE_AUTO_UPDATE: "true"   # keeps one version for the whole run; agy ignores "1"
-    update: [agy, update]                   # run only by the schedules that `schedule --print` writes
+    update: [agy, update]                   # run only by `check --update`
     index: https://antigravity.google/llms.txt
     changelog: https://antigravity.google/docs/changelog.md
     changelog_heading: CLI                  # that page covers several products
