@@ -82,3 +82,30 @@ def test_fix_never_picks_the_winner_of_a_conflict(space):
     space.install("Usage: kiln\n  --soak  Hold (default 9m)\n")
     done = space.run("fix", space.night().findings[0].id)
     assert done.returncode == 2 and "winner" in done.stderr
+
+
+TABLE = "| Key | Type | Notes |\n|---|---|---|\n| `{}` | number | {} |\n"
+CHAPTER = "## max_fuel_rate\n\nIt caps the burners.\n\n## Keys\n\n"
+
+
+@pytest.mark.parametrize(
+    ("row", "then", "now"),
+    [
+        (
+            "max_fuel_rate",
+            TABLE.format("max_fuel_rate", "Highest fuel rate of a burner."),
+            TABLE.format("log_fuel_rate", "Highest fuel rate that is logged for a burner."),
+        ),
+        (
+            "max_fuel_rate",
+            CHAPTER + TABLE.format("max_fuel_rate", "Highest fuel rate of a burner."),
+            "## Keys\n\n" + TABLE.format("log_fuel_rate", "Highest fuel rate that is logged for a burner."),
+        ),
+        ("KILN_KEY_SHOP", "```\nexport KILN_KEY_SHOP=1\n```", "```\nexport KILN_KEY_DEMO=1\n```"),
+        ("kiln lid open", "To air it, run `kiln lid open` first.", "To air it, run `kiln lid set` first."),
+    ],
+    ids=["the same type", "a second entry", "another example", "a command in prose"],
+)
+def test_a_successor_that_may_mean_something_else_is_named_but_not_put_in(row, then, now):
+    [finding] = judged(row, then, now).to_review
+    assert (finding.kind, finding.edits) == ("renamed", []) and "seems to" in finding.message

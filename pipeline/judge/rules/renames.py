@@ -8,12 +8,14 @@ from pipeline.diff.compare import Diff
 from pipeline.diff.entries import NAME_WORD
 from pipeline.judge import edits
 from pipeline.judge.drafts import Draft, paired, places
+from pipeline.judge.new_rows import SENTENCE
 from pipeline.model.finding import Evidence, Kind
 from pipeline.read.definitions import Definition
 from pipeline.read.facts.arguments import UNITS
 from pipeline.read.facts.standing import successor_in
 from pipeline.read.mentions import names_like
 from pipeline.read.names import Name, Type, is_negation
+from pipeline.read.passages import Passage
 from pipeline.read.statements import Statement, statements_of
 from pipeline.read.words import squash
 
@@ -33,12 +35,17 @@ def renamed_entry(old: list[Definition], diff: Diff) -> Rename | None:
 def _means_the_same(old: Definition, name: Name, head: Statement) -> bool:
     """`--timeout-secs` to `--timeout-ms`, or "Turn it on" to "Turn it off", takes more than a new name."""
     was, is_now = ({word.lower() for word in NAME_WORD.findall(each.text)} for each in (old.name, name))
-    openings = (statements_of(passage)[1:2] for passage in (old.head.passage, head.passage))
     before, after = (
-        [word for s in opening for word in s.rest.split() if word not in (old.name.text, name.text)]
-        for opening in openings
+        [word for word in _opening(passage) if word not in (old.name.text, name.text)]
+        for passage in (old.head.passage, head.passage)
     )
     return old.name in head.passage.names or (before == after and UNITS.isdisjoint(was ^ is_now))
+
+
+def _opening(entry: Passage) -> list[str]:
+    """The words that say what it does. A type, such as "number", may come before them."""
+    said = [statement.rest.split() for statement in statements_of(entry)[1:]]
+    return next((words for words in said if len(words) >= SENTENCE), [word for words in said for word in words])
 
 
 def rename_of(lookup: Lookup, diff: Diff) -> Rename | None:
@@ -59,10 +66,17 @@ def _renamed_in_text(lookup: Lookup, diff: Diff) -> Rename | None:
             if len(was - is_now) == len(is_now - was) == 1:
                 [new] = is_now - was
                 if not diff.was_named(new) and (name.type is Type.PATH or name in was - is_now):
-                    return Rename(new.text, old.cite(), heir)
+                    return Rename(new.text, old.cite(), heir, _is_a_plain_swap(name, old, heir))
             if (word := _replaced_word(name, old, heir)) and not diff.was_named(word):
-                return Rename(word.text, old.cite(), heir)
+                return Rename(word.text, old.cite(), heir, _is_a_plain_swap(name, old, heir))
     return None
+
+
+def _is_a_plain_swap(name: Name, old: Statement, new: Statement) -> bool:
+    """Another command may take other arguments, and an example may just use another variable or value."""
+    if name.type is Type.COMMAND or (old.is_code and name.type in (Type.VARIABLE, Type.WORD)):
+        return False
+    return not old.is_head or _opening(old.passage) == _opening(new.passage)
 
 
 def _replaced_word(command: Name, old: Statement, new: Statement) -> Name | None:
