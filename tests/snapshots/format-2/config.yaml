@@ -1,0 +1,10 @@
+fetch:
+  private_hosts: [127.0.0.1]
+sheets:
+  kiln:
+    version: [kiln, --version]
+    help:
+      - [kiln, --help]
+    env: {PATH: "bin:/usr/bin:/bin"}
+    pins:
+      - {cmd: Lid, exempt: Advice from the sheet's author.}
