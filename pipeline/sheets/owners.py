@@ -13,6 +13,7 @@ EVERYDAY = word_set(
     "npm pip pnpm rm sed sh ssh tar wget winget xargs yarn"
 )
 PROGRAM = re.compile(r"[a-z][\w+-]*(?:\.\w+)?")
+PRODUCT = re.compile(r"([A-Za-z]\w*) CLI\b")
 LEADS_IN = re.compile(r"[A-Z][A-Z\d_]*=\S*|-\w+")  # between a runner and its program
 
 
@@ -42,6 +43,13 @@ class Owners:
     def is_anothers(self, line: str) -> bool:
         first = next(programs_run_by(line), None)
         return first in self.others and " " in line and not self.is_ours(line)
+
+    def heads_anothers(self, heading: str, text: str) -> bool:
+        """The heading starts with another product, such as "Oven CLI", which the file runs: "oven --all"."""
+        program = found[1].lower() if (found := PRODUCT.match(heading)) else None
+        if not program or any(name in heading.lower() for name in self.ours):
+            return False
+        return program in self.runs or bool(re.search(rf"(?<![\w/-]){program} --?[a-z]", text))
 
     @property
     def is_mostly_anothers(self) -> bool:

@@ -30,9 +30,9 @@ GONE = any_of(
 MOST_SUBCOMMANDS = 2
 
 
-def in_prose(text: Span, owners: Owners) -> Iterator[Entry]:
+def in_prose(text: Span, owners: Owners, in_anothers_chapter: bool) -> Iterator[Entry]:
     entries: list[Entry] = []
-    is_anothers = owners.is_mostly_anothers  # whose flags these are, until a command says
+    is_anothers = in_anothers_chapter or owners.is_mostly_anothers  # whose flags these are, until a command says
     is_open = False
     for sentence in filter(None, text.split(SENTENCE_END)):
         names, is_anothers = _names_in(LINK.sub(" ", sentence.text), owners, is_anothers)

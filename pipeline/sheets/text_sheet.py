@@ -81,11 +81,13 @@ class TextSheet:
 
     def _read(self, blocks: list[Block], top: Chapter) -> Iterator[Chapter]:
         yield (chapter := top)
+        is_anothers = False
         for before, block, after in zip([None, *blocks], blocks, [*blocks[1:], None], strict=False):
             if block.shape is Shape.HEADING:
                 while chapter.parent and chapter.titles[-1].level >= block.level:
                     chapter = chapter.parent
                 yield (chapter := Chapter((*chapter.titles, block), chapter))
+                is_anothers = block.level != 1 and self.owners.heads_anothers(block.text.text, self._text)
             elif block.shape is Shape.COMMENT:
                 chapter.cited += head.urls_in(block.text) if head.SOURCES_COMMENT.match(block.text.text) else []
             elif block.shape is Shape.LISTING or self._is_bare_command(block):
@@ -93,7 +95,9 @@ class TextSheet:
             else:
                 is_table = block.shape is Shape.TABLE
                 for found in in_table(block, self.owners) if is_table else in_text(block, before, after, self.owners):
-                    chapter.entries += [found] if isinstance(found, Entry) else in_prose(found, self.owners)
+                    chapter.entries += (
+                        [found] if isinstance(found, Entry) else in_prose(found, self.owners, is_anothers)
+                    )
 
     def _sheet(self, title: str) -> Sheet:
         sections: dict[str, Section] = {}
