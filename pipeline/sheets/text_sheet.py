@@ -22,6 +22,7 @@ from pipeline.sheets.setting import Setting
 from pipeline.sheets.spans import Span, Splice, spliced
 
 MARKDOWN = (".md", ".mdx", ".markdown", ".mdc")
+BARE_TITLE = re.compile(r"[A-Z].{0,70}[\w)]")
 # In plain text, a line such as "tool sync --all", and no sentence
 BARE_COMMAND = re.compile(r"(?:\$ )?[a-z][\w-]*(?: [a-z][\w:-]*){0,3}(?: [-|\"<].*)?(?<![.:,])")
 NOTHING_TO_WATCH = (
@@ -83,11 +84,12 @@ class TextSheet:
         yield (chapter := top)
         is_anothers = False
         for before, block, after in zip([None, *blocks], blocks, [*blocks[1:], None], strict=False):
+            if self._is_a_title(block):
+                is_anothers = block is not blocks[0] and self.owners.heads_anothers(block.text.text, self._text)
             if block.shape is Shape.HEADING:
                 while chapter.parent and chapter.titles[-1].level >= block.level:
                     chapter = chapter.parent
                 yield (chapter := Chapter((*chapter.titles, block), chapter))
-                is_anothers = block.level != 1 and self.owners.heads_anothers(block.text.text, self._text)
             elif block.shape is Shape.COMMENT:
                 chapter.cited += head.urls_in(block.text) if head.SOURCES_COMMENT.match(block.text.text) else []
             elif block.shape is Shape.LISTING or self._is_bare_command(block):
@@ -98,6 +100,11 @@ class TextSheet:
                     chapter.entries += (
                         [found] if isinstance(found, Entry) else in_prose(found, self.owners, is_anothers)
                     )
+
+    def _is_a_title(self, block: Block) -> bool:
+        """In plain text, that is a short line that stands alone and is no sentence."""
+        is_bare = not self._is_markdown and block.shape is Shape.PARAGRAPH and BARE_TITLE.fullmatch(block.text.text)
+        return block.shape is Shape.HEADING or bool(is_bare)
 
     def _sheet(self, title: str) -> Sheet:
         sections: dict[str, Section] = {}

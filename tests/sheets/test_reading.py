@@ -95,6 +95,9 @@ def test_what_cannot_be_read_is_named(text, said):
 
 
 def test_bare_flags_in_the_prose_of_another_products_chapter_are_its_own():
-    text = "## {}\n\nStart it with oven --fan.\n\nIt resumes with --again.\n\n## Flags\n\nHold it with --soak."
+    text = (
+        "# Kiln\n\n## {}\n\nStart it with oven --fan.\n\nIt resumes with --again.\n\n## Flags\n\nHold it with --soak."
+    )
     assert [row.partition(" ::")[0] for row in rows(text.format("Oven CLI differences"))] == ["--soak"]
+    assert len(rows(text.format("Oven CLI differences").replace("#", ""), "a.txt")) == 1
     assert "--again" in [row.partition(" ::")[0] for row in rows(text.format("Potter CLI"))]
