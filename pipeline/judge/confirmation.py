@@ -40,9 +40,8 @@ def unconfirmed(rows: list[JudgedRow], case: Case) -> tuple[Draft, list[JudgedRo
     backing = {row: row.backing for row in rows if row.backing}
     ordered = sorted(backing, key=lambda row: (row.opinion == "backed", backing[row].share))
     basis = sorted(each.digest for each in backing.values())
-    is_all = len(rows) == len(case.recalled)
     what = f"Nobody has confirmed {len(rows):,} row{'s' * (len(rows) > 1)} against the sources"
-    why = "the sheet's date is older than their first reading" if is_all else "added or reworded by hand, or never read"
+    why = "not read since they were written, or since the first baseline"
     hint = "Read each beside its evidence. Accepting this says that you have."
     return Draft(Kind.UNCONFIRMED, case.sheet.id, tuple(basis), f"{what}: {why}.", hint=hint), ordered
 

@@ -2,6 +2,8 @@
 
 import asyncio
 from collections.abc import Callable, Mapping
+from concurrent.futures import BrokenExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -31,13 +33,12 @@ class Gathering:
 
     async def run(self) -> Settling:
         urls, pages = self.sheet.urls, [section.source_names for section in self.sheet.sections]
-        try:
-            async with asyncio.TaskGroup() as group:
-                self._rest = group.create_task(self.collector.all_but_pages(self.sheet, self.tool))
-                for batch in batches(pages):
-                    group.create_task(self._batch(batch, {name: urls[name] for own in pages[batch] for name in own}))
-        except ExceptionGroup as failed:
-            raise failed.exceptions[0] from None
+        self._rest = asyncio.create_task(self.collector.all_but_pages(self.sheet, self.tool))
+        jobs = (self._batch(each, {name: urls[name] for own in pages[each] for name in own}) for each in batches(pages))
+        # No failure may cancel a batch: other sheets wait for the same requests.
+        for failure in await asyncio.gather(*jobs, return_exceptions=True):
+            if failure:
+                raise failure
         return await self._settling
 
     async def _batch(self, batch: slice, urls: Mapping[str, str]) -> None:
@@ -57,7 +58,8 @@ class Gathering:
         own = {name: readings[name] for section in sections for name in section.pages}
         state, prose = part_of(settling.state, sections, case.shared), self.sheet.prose if is_whole else None
         job = Batch(self.root, case.terms, sections, prose, state, own, case.today, settling.trusted)
-        settling.state.sources |= await workers.run(judge_ahead, job, len(news))
+        with suppress(BrokenExecutor):  # a worker was killed, so its work is done here
+            settling.state.sources |= await workers.run(judge_ahead, job, len(news))
 
     @cached_property
     def _settling(self) -> asyncio.Task[Settling]:

@@ -7,7 +7,7 @@ import os
 import signal
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import Future, ProcessPoolExecutor
 from contextlib import contextmanager
 from typing import TypeVar
 
@@ -41,9 +41,18 @@ class Workers:
         worker = min(self._busy, key=self._busy.__getitem__)
         self._busy[worker] += pages
         try:
-            return await asyncio.wrap_future(worker.submit(work, argument))
+            return await asyncio.wrap_future(_submit(worker, work, argument))
         finally:
             self._busy[worker] -= pages
+
+
+def _submit(worker: ProcessPoolExecutor, work: Callable[[A], R], argument: A) -> Future[R]:
+    """The first job starts the process, which must be deaf to Ctrl+C from birth: the parent decides when to stop."""
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        return worker.submit(work, argument)
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
 def _start_worker(*gc_thresholds: int) -> None:
@@ -54,5 +63,4 @@ def _start_worker(*gc_thresholds: int) -> None:
 
     gc.set_threshold(*gc_thresholds)
     os.nice(10)  # a reply that waits for the processor delays the next request
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides when to stop
     threading.Thread(target=die_with_parent, daemon=True).start()

@@ -50,7 +50,9 @@ def take(desk: Desk, step: Step, value: str) -> Done:
     """Side with one source of a conflict: the rows state its value, and the conflict is accepted."""
     conflict = next((finding for finding in step.findings if value in finding.options), None)
     if not conflict:
-        raise DocfreshError(f'"{value}" is the value of no side. Choose from: {", ".join(step.options) or "none"}.')
+        if not step.options:
+            raise DocfreshError("The row states no value that a side could replace. Edit it, or accept the finding.")
+        raise DocfreshError(f'"{value}" is the value of no side. Choose {" or ".join(step.options)}.')
     with _noting(desk) as done:
         if edits := conflict.options[value]:
             fix.fix(desk, conflict.model_copy(update={"edits": edits}))

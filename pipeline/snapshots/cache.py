@@ -1,6 +1,7 @@
 """Validators, parsed pages, judged sections and the last run. Git ignores all of it, and deleting it loses nothing."""
 
 import sqlite3
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from datetime import date, datetime
@@ -47,15 +48,16 @@ class Cache:
 
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
+        self._turn = threading.Lock()  # threads that share a connection can get each other's rows
 
     def _get(self, key: str) -> bytes | None:
-        with suppress(sqlite3.Error):
-            row = self._database.execute("SELECT value FROM entries WHERE key = ?", [key]).fetchone()
-            return row[0] if row else None
+        with self._turn, suppress(sqlite3.Error):
+            rows = self._database.execute("SELECT value FROM entries WHERE key = ?", [key]).fetchall()
+            return rows[0][0] if rows else None
         return None
 
     def _put(self, key: str, value: bytes) -> None:
-        with suppress(sqlite3.Error):
+        with self._turn, suppress(sqlite3.Error):
             self._database.execute("REPLACE INTO entries VALUES (?, ?, julianday(), ?)", [key, code_digest(), value])
 
     def get(self, kind: type[M], key: str) -> M | None:

@@ -2,15 +2,18 @@
 
 import json
 import shutil
+import time
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
 
+from pipeline.bind.sections import PAGES_AT_ONCE
 from pipeline.judge.section import SectionJudge
 from pipeline.judge.sheet import judge
 from pipeline.nightly.gather import MANY_PAGES
 from pipeline.snapshots import cache
-from tests.support.judging import help_text
+from tests.support.judging import help_text, kinds
 from tests.support.site import reply
 from tests.support.space import ROWS
 
@@ -115,3 +118,23 @@ def test_in_a_large_workspace_other_processes_do_the_judging(space, judged_here,
     assert [(finding.kind, finding.subject) for finding in report.to_review] == [("default", "--soak-3")]
     assert [finding.kind for finding in report.notices] == ["new", "other-change"]
     assert said(report) == said(cold(space, "kiln0"))
+
+
+def test_a_sheet_that_cannot_be_checked_costs_no_other_its_reading(space):
+    space.site.pages |= {f"/{n}.md": f"- `--flag-{n}`: Does it." for n in range(PAGES_AT_ONCE + 1)}
+    space.night()
+    pages = [f"/{n}.md" for n in range(PAGES_AT_ONCE + 1)] + ["/flags.md"]
+    sections = [{"id": page, "sources": [space.site.url(page)], "groups": []} for page in pages]
+    space.write("data/a.json", json.dumps({"id": "a", "sections": sections}))
+    space.check()
+    next((space.root / "snapshots/a/verified").iterdir()).write_text("edited")
+    changed = reply(200, space.site.pages["/flags.md"].replace("20m", "30m"))
+    space.site.pages["/flags.md"] = lambda handler: time.sleep(0.3) or changed(handler)
+    report = space.check()
+    assert len(report.errors) == 1 and kinds(report.sheets[0]) == ["default"]
+
+
+def test_threads_get_their_own_results():
+    with cache.memory_cache() as shared, ThreadPoolExecutor(4) as pool:
+        numbers = list(range(50)) * 40
+        assert list(pool.map(lambda n: shared.result(int, str(n), lambda: n), numbers)) == numbers

@@ -109,3 +109,17 @@ def test_text_beside_a_comment_is_read():
 def test_a_changelogs_heading_is_matched_by_whole_words(heading, is_ours):
     notes = releases_in(page(f"# News\n\n## {heading}\n\n### 3.1.0\n\n- Hotter."), "CLI")
     assert any(note.text == "Hotter." for note in notes) is is_ours
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Flags\n=====\n\n.. option:: --soak\n\n   Hold the peak, as in ``<a></a>``.\n",
+        "Flags\n=====\n\n`--soak`: Hold the peak.\n",
+        "<main><?xml version='1.0'?><dl><dt>--soak</dt><dd>Hold <?php x ?>the peak.</dd></dl></main>",
+    ],
+    ids=["reStructuredText", "plain text", "a processing instruction"],
+)
+def test_whatever_lies_at_an_html_address_is_read(text):
+    [entry] = [passage for passage in page(text, "a.html").passages if passage.names]
+    assert entry.names[0].text == "--soak" and "Hold the peak" in entry.text

@@ -109,3 +109,10 @@ CHAPTER = "## max_fuel_rate\n\nIt caps the burners.\n\n## Keys\n\n"
 def test_a_successor_that_may_mean_something_else_is_named_but_not_put_in(row, then, now):
     [finding] = judged(row, then, now).to_review
     assert (finding.kind, finding.edits) == ("renamed", []) and "seems to" in finding.message
+
+
+def test_a_conflict_over_choices_offers_each_sides_list():
+    sources = {"a.md": "- `--ramp`: One of `slow` or `fast`.", "b.md": "- `--ramp`: One of `slow`, `fast` or `wild`."}
+    [conflict] = judged("--ramp slow|fast", sources).to_review
+    offered = {side: [edit.value for edit in edits] for side, edits in conflict.options.items()}
+    assert offered == {"slow,fast": [], "slow,fast,wild": ["--ramp slow|fast|wild"]}

@@ -95,9 +95,8 @@ def test_what_cannot_be_read_is_named(text, said):
 
 
 def test_bare_flags_in_the_prose_of_another_products_chapter_are_its_own():
-    text = (
-        "# Kiln\n\n## {}\n\nStart it with oven --fan.\n\nIt resumes with --again.\n\n## Flags\n\nHold it with --soak."
-    )
-    assert [row.partition(" ::")[0] for row in rows(text.format("Oven CLI differences"))] == ["--soak"]
-    assert len(rows(text.format("Oven CLI differences").replace("#", ""), "a.txt")) == 1
+    text = "# Kiln\n\n## {}\n\nStart with oven --fan.\n\nIt resumes with --again.\n\n## Flags\n\nHold it with --soak."
+    for name, title in (("a.md", "Oven CLI"), ("a.txt", "Oven CLI differences")):
+        sheet = text.format(title).replace("#", "#" if name == "a.md" else "")
+        assert [row.partition(" ::")[0] for row in rows(sheet, name)] == ["--soak"]
     assert "--again" in [row.partition(" ::")[0] for row in rows(text.format("Potter CLI"))]

@@ -82,11 +82,11 @@ def facts_conflict(claim: Claim, lookup: Lookup, _: Diff) -> Iterator[Draft]:
                 for camp in camps
                 for statement in camp.statements
             ]
-            options = _options(claim, lookup, camps) if fact == "default" else {}
+            options = (_default_options if fact == "default" else _choices_options)(claim, lookup, camps)
             yield Draft(Kind.CONFLICT, lookup.title, (fact, *basis), message, evidence, OUTRIGHT, options=options)
 
 
-def _options(claim: Claim, lookup: Lookup, camps: list[Camp]) -> dict[str, list[Edit]]:
+def _default_options(claim: Claim, lookup: Lookup, camps: list[Camp]) -> dict[str, list[Edit]]:
     """For each side's default, the edit that makes the row state it; none if it does already."""
     stated = [default.written for default, _ in claim.facts(lookup.subject).defaults]
     if len(stated) != 1:
@@ -94,6 +94,17 @@ def _options(claim: Claim, lookup: Lookup, camps: list[Camp]) -> dict[str, list[
     sides = {camp.values[0]: agree(stated[0], camp.values[0]) for camp in camps}
     options = {value: [] if is_stated else edits.set_default(claim, value) for value, is_stated in sides.items()}
     return {value: found for value, found in options.items() if found or sides[value]}
+
+
+def _choices_options(claim: Claim, lookup: Lookup, camps: list[Camp]) -> dict[str, list[Edit]]:
+    if not (stated := claim.choices(lookup.subject)):
+        return {}
+    options = {}
+    for values in (camp.values for camp in camps):
+        is_stated = stated.lowered == {value.lower() for value in values}
+        if (found := [] if is_stated else edits.set_choices(claim, lookup.subject, values)) or is_stated:
+            options[",".join(values)] = found
+    return options
 
 
 def defined_but_removed(_: Claim, lookup: Lookup, __: Diff) -> Iterator[Draft]:

@@ -42,7 +42,7 @@ TITLES = ", ".join([*HEADINGS, "[role=heading]"])
 CODE = frozenset({"code", "kbd", "tt", "samp"})
 INLINE = frozenset({
     "a", "abbr", "b", "big", "cite", "dfn", "em", "font", "i", "img", "ins", "mark", "q", "small", "span",
-    "strong", "sub", "sup", "time", "u", "var", "wbr", "-comment",
+    "strong", "sub", "sup", "time", "u", "var", "wbr",
 })  # fmt: skip
 STRUCTURE = "p, li, dt, tr, pre, h1, h2, h3, h4, h5, h6"
 LINE_BREAK, BOLD = "\x1e", "\x01"  # marks within a run of text, which `tidy` takes out
@@ -194,7 +194,7 @@ class _Walk:
             tag = child.tag
             if tag == "-text":
                 run.append(child.text_content or "")
-            elif child.mem_id in self.skipped or tag in STRUCK_OUT:
+            elif not child.is_element_node or child.mem_id in self.skipped or tag in STRUCK_OUT:
                 continue
             elif tag in CODE or tag == "br" or nesting > DEEPEST_WALK or self._is_inline(child):
                 run.append(self._inline(child, nesting))
@@ -300,7 +300,7 @@ class _Walk:
                 struck.decompose()
             text = node.text().replace("`", "")
             return text.replace(text.strip(), f"`{text.strip()}`") if text.strip() else text
-        if tag == "-comment" or tag in STRUCK_OUT or node.mem_id in self.skipped:
+        if not node.is_element_node or tag in STRUCK_OUT or node.mem_id in self.skipped:
             return ""
         if tag == "img" and node.parent and (node.parent.tag == "td" or node.parent.text(strip=True)):
             return f" {node.attrs.get('alt') or ''} "  # it stands for a word: a tick in a cell, a badge

@@ -18,17 +18,26 @@ RST = [
         r"::(?<=\w::)\n\n ",
     )
 ]
+STARTS_WITH_A_TAG = re.compile(r"\s*<[!?a-z]", re.IGNORECASE)
+CLOSING_TAG = re.compile(r"</[a-z]", re.IGNORECASE)
 DOCUMENT = re.compile(r"<(?:!doctype|html|body|main|pre)\b", re.IGNORECASE)
 
 
 def read_text(text: str) -> list[Block]:
-    signs = sum(len(pattern.findall(text)) for pattern in RST)
-    if signs and signs > len(MARKDOWN.findall(text)):
+    if _is_rst(text):
         from pipeline.read.formats.rst import read_rst  # slow to import, and seldom needed
 
         return read_rst(text)
     return read_markdown(text)
 
 
+def _is_rst(text: str) -> bool:
+    signs = sum(len(pattern.findall(text)) for pattern in RST)
+    return signs > 0 and signs > len(MARKDOWN.findall(text))
+
+
 def read_web_page(text: str) -> list[Block]:
-    return read_html(text) if DOCUMENT.search(text) or not MARKDOWN.search(text) else read_text(text)
+    """What lies at a web page's address may be that page's source, which may quote some HTML."""
+    is_markdown = MARKDOWN.search(text) and not DOCUMENT.search(text)
+    is_other_text = not STARTS_WITH_A_TAG.match(text) and (not CLOSING_TAG.search(text) or _is_rst(text))
+    return read_text(text) if is_markdown or is_other_text else read_html(text)
