@@ -32,6 +32,7 @@ def unchanged_within(then: Document, now: Document) -> Unchanged:
     links = [*(change.statements for change in changes), *alignment.pairs.items()]
     changed = {home(s) for change in changes if not change.cosmetic for s in change.statements}
     changed |= {home(s) for link in links if home(link[0]) != home(link[-1]) for s in link}
+    changed |= {home(s) for s in alignment.entry if s.is_head and s.sequence}  # its place among prose items counts
     statements = frozenset(s for s in alignment.entry if home(s) in alignment.successors and home(s) not in changed)
     return Unchanged(
         statements,
@@ -103,7 +104,7 @@ class Alignment(Pairing):
         for old, new in pairs.items():
             move = self._moved(old, new)
             if old.sequence and new.sequence and (not move or move.cosmetic):
-                lists[old.source, old.sequence, old.label, new.source, new.sequence].append(old)
+                lists[old.source, old.sequence, "" if old.is_head else old.label, new.source, new.sequence].append(old)
             elif move:
                 yield move
         for items in lists.values():  # one change for each list: the items whose rank is another now

@@ -95,6 +95,14 @@ def _in_support(binding: Binding) -> Iterator[Change]:
             yield change
 
 
+def _in_lists_of_support(binding: Binding) -> Iterator[Change]:
+    """A sentence that ends in a colon says little without the list or table that it leads in to."""
+    sources = binding.sources
+    for lead_in in (statement for statement in binding.support if statement.text.endswith(":")):
+        for side in filter(None, (lead_in, sources.diff.successor(lead_in))):
+            yield from sources.diff.changes_in(sources.document_of(side).listed_after(side.passage))
+
+
 def _moves_its_meaning(move: Change) -> bool:
     then, now = move.then[0], move.now[0]
     return any(map(QUALIFIES.search, titles_changed(then, now))) or then.passage.names != now.passage.names
@@ -163,6 +171,7 @@ TIES = (
     (Tie.ENTRY, _in_entries),
     (Tie.ENTRY, _in_columns),
     (Tie.SUPPORT, _in_support),
+    (Tie.SUPPORT, _in_lists_of_support),
     (Tie.SUPPORT, _echoes),
     (Tie.SUPPORT, literals_gone),
     (Tie.NOTE, _notes),

@@ -32,9 +32,9 @@ class Signals(NamedTuple):
 
 
 # Fitted by scripts/fit.py; docs/figures.md says how.
-WEIGHTS = Signals(likeness=1.0, covered=0.8, literal_gone=1.9, entry_lost=0.4, limited=0.6, withdrawn=0.6)
-BIAS = -3.1
-STALE = 0.2  # the score from which a row is stale
+WEIGHTS = Signals(likeness=1.2, covered=0.6, literal_gone=1.6, entry_lost=0.7, limited=0.3, withdrawn=0.2)
+BIAS = -2.7
+STALE = 0.25  # the score from which a row is stale
 
 
 def score(signals: Signals) -> float:

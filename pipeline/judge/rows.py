@@ -12,6 +12,9 @@ from pipeline.judge.ledger import Tie
 from pipeline.judge.rules import facts, lagging, presence, quoted, wording
 from pipeline.judge.rules.table import PARENT_RULES, ROW_RULES, Rule
 from pipeline.model.finding import Kind
+from pipeline.read.names import Type
+
+LOOSE = (Type.CONCEPT, Type.WORD, Type.PATH)
 
 
 def drafts_for(binding: Binding, ties: Mapping[Change, Tie], grounds: Grounds) -> list[Draft]:
@@ -36,10 +39,18 @@ def apply_rules(
         vanished += has_vanished
     for parent in binding.parents():
         drafts += [] if parent.is_missing else subject_drafts(binding, parent, PARENT_RULES, grounds)
-    is_new = not binding.is_confirmed and not any(lookup.then.backing for lookup in binding.lookups)
-    if vanished == len(binding.judged) or is_new:  # a new row for a new subject is `unconfirmed`, and no more
+    if any(lookup.then.backing for lookup in binding.lookups):
+        is_all_said = vanished == len(binding.judged)
+    else:  # a new row for a new subject is `unconfirmed`, an invented one `unsupported`, and no more
+        is_all_said = not (binding.is_confirmed or _may_go_by_another_spelling(binding))
+    if is_all_said:
         return drafts, {}
     return drafts, {c: tie for c, tie in ties.items() if c not in named and not wording.has_caught_up(binding.claim, c)}
+
+
+def _may_go_by_another_spelling(binding: Binding) -> bool:
+    """No source has its names, but they are of a sort that docs write in many ways. Its support may be all it has."""
+    return all(lookup.is_missing and lookup.subject.name.type in LOOSE for lookup in binding.lookups)
 
 
 def subject_drafts(binding: Binding, lookup: Lookup, rules: tuple[Rule, ...], grounds: Grounds) -> list[Draft]:

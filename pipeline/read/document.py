@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import groupby, takewhile
 
+from pipeline.model.urls import short_name
 from pipeline.read.commands import Program, Scopes
 from pipeline.read.definitions import Definition
 from pipeline.read.facts.stated import Facts, has_cue, remarks_in
@@ -110,13 +111,17 @@ class Document:
             parent, _, last = name.text.rpartition(".")
             for full in self._by_last_step.get(last, ()):
                 for passage, own in self.defined[full] if full != name else ():
-                    under_parent = full.text == last and any(parent in title for title in passage.trail[-2:])
+                    under_parent = full.text == last and self._is_under(parent.rpartition(".")[2], passage)
                     if under_parent or full.text.endswith(f"*.{name.text}") or _same_but_for_stars(name, full):
                         yield passage, own
         elif name.type is Type.SLASH and " " not in name.text:  # docs that list "help" under "Slash commands"
             for kind in (Type.WORD, Type.SUBCOMMAND):
                 found = self.defined.get(Name(kind, name.text[1:]), ())
                 yield from ((passage, own) for passage, own in found if "slash" in " ".join(passage.trail[-1:]).lower())
+
+    def _is_under(self, parent: str, passage: Passage) -> bool:
+        """`move` under "Importer options", or on the page import.html, is import.move."""
+        return any(parent.lower() in title.lower() for title in (*passage.trail, short_name(self.source)))
 
     def nested_definitions(self, name: Name) -> list[Definition]:
         """Those of `ui.theme`, for `theme`."""

@@ -27,7 +27,9 @@ TERM_REMARK = re.compile(r"[; ] ?[(\[]?(?:default|deprecated|required|experiment
 NAME_LABEL = re.compile(r"(?:CLI|Command[ -]line)(?: \w+)?: `?-|Flags?: `?-", re.IGNORECASE)
 FIELD_NAME = re.compile(r"(?:default|type):")  # in a field list, whose next block is its value
 ICON = re.compile("^[\u2600-\u27bf\U0001f300-\U0001faff]\ufe0f? (?=`)")  # an emoji before a name
+BARE_COMMAND = re.compile(r"^[a-z][\w-]*+(?: [a-z][\w-]*+){1,2}(?= [-–—] )")  # "tool sync - Sync it", once a link
 ASIDE = re.compile(r" \([^()]*\)$")  # "Home (no Shift)"
+TYPE_WORD = re.compile(r" (?:string|u?int|float|bool|duration|number)\w*", re.IGNORECASE)  # "--cones int"
 BADGE = re.compile(r" (?:deprecated|removed|experimental|beta|new|required|optional)\b.{0,30}", re.IGNORECASE)
 SPELLINGS = re.compile(r"[a-z][\w-]*+(?:\|[a-z][\w-]*+)++(?= |$)")  # "install|add <name>"
 CODE_SPAN = re.compile(r"`([^`]+)`")
@@ -61,6 +63,8 @@ def head_of(block: Block, heading: str) -> Head | None:
     if block.shape is Shape.CODE or FIELD_NAME.fullmatch(block.text):
         return None
     text = ICON.sub("", block.text)
+    if block.shape is Shape.ITEM and COMMANDS.search(heading):
+        text = BARE_COMMAND.sub(r"`\g<0>`", text)
     names, end = _leading_names(text, heading if block.shape is not Shape.TEXT else "")
     if not names:
         return None
@@ -99,6 +103,8 @@ def _heading_head(text: str, above: str) -> Head | None:
         plain_word = names[0].type is Type.WORD and not text.startswith("`") and not is_distinctive(names[0])
         rest = text[end:].lstrip(":—–-) ")
         return Head(names, text[:end], (Cell("", rest),) if rest else (), whole=not plain_word)
+    if names and names[0].type is Type.FLAG and TYPE_WORD.fullmatch(text, end):
+        return Head(names, text, ())
     if names and is_distinctive(names[0]) and BADGE.fullmatch(text, end):
         return Head(names, text[:end], (Cell("", text[end:].strip()),))
     if text[:1].islower() and (names := tuple(names_in(text.replace("`", "")))):

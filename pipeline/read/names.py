@@ -42,6 +42,7 @@ VARIABLE_TAG = re.compile(
 TEMPLATE = re.compile(r"\$?\{\{? ?([\w.]+) ?\}\}?")  # ${workspacePath}, {{args}}
 FILE_ENDING = re.compile(r"\.(?:md|json[cl5]?|toml|ya?ml|txt|ini|cfg|conf|lock|sh|ps1|pyi?|[jt]s|xml|env|db|sb)$")
 PATH_SHAPE = re.compile(r"(?:<[^<>]{1,40}>|[\w~$%{}*.:@+/\\-])++")
+OR_ELSE = re.compile(r"\$\{\w+:?-([^{}]*)\}")  # ${XDG_CONFIG_HOME:-~/.config} is ~/.config
 PLACEHOLDER = re.compile(r"<[^<>]*>|\{[^{}]*\}")
 LEADING_WORDS = re.compile(r"[A-Za-z][\w.+-]*+(?: [a-z][a-z0-9-]*+(?![^\s,|]))*")  # "tool add" in "tool add <name>"
 RELEASE = re.compile(r"v\d+\.\d")  # v1.2, which is no name
@@ -92,7 +93,7 @@ def is_path(text: str) -> bool:
 
 def path_named(text: str) -> str:
     """One spelling for a path: forward slashes, `~` for home, `*` for a placeholder, no placeholder root."""
-    path = text.replace("\\", "/").replace("${HOME}", "~").replace("$HOME", "~")
+    path = OR_ELSE.sub(r"\1", text.replace("\\", "/").replace("${HOME}", "~").replace("$HOME", "~"))
     path = PLACEHOLDER.sub("*", path).removeprefix("./")
     return path.removeprefix("*/").rstrip("/") or path
 

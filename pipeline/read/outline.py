@@ -49,7 +49,7 @@ class Outline:
     _headings: list[_Heading] = field(default_factory=lambda: [_Heading(0, "")])
     _entries: list[tuple[int, Passage]] = field(default_factory=list)  # open definitions, with their depth
     _loose: Passage | None = None  # a paragraph that holds only a name takes the paragraphs after it
-    _lead_in: Passage | None = None  # a paragraph that ends in a colon takes the list after it
+    _lead_in: Passage | None = None  # a paragraph that ends in a colon takes the list or table after it
     _tab: str = ""
     _trail: tuple[str, ...] = ()
     _under: tuple[Name, ...] = ()
@@ -128,7 +128,7 @@ class Outline:
         elif block.shape is Shape.TEXT and head:
             self._loose = None
         owner = self._entries[-1][1] if self._entries else self._loose or self._headings[-1].passage
-        is_listed = self._lead_in and (block.shape is Shape.ITEM or block.depth)
+        is_listed = self._lead_in and (block.shape in (Shape.ITEM, Shape.ROW) or block.depth)
         if self._lead_in and is_listed and (not head or head.names[0].type is Type.WORD):
             self._lead_in.leads_to = block.line
         self._lead_in = self._lead_in if is_listed else None

@@ -21,12 +21,12 @@ TOKEN = re.compile(
 # Signs that are no words, but change the sense: "a < b", "1-5", and a quoted ','. Other code spans are stepped over.
 SIGN = re.compile(r"""(?<=\w )([<>*+])(?= \w)|(?<=\d)([-–])(?=\d)|([`'"])([^\w\s])\3|`[^`]*`""")
 PARAPHRASES = {
-    "can't": "cannot", "can not": "cannot", "won't": "will not", "n't": " not", "e.g.": "such as",
+    "can't": "cannot", "can not": "cannot", "won't": "will not", "n't": " not", "e.g.": "such as", "eg.": "such as",
     "for example": "such as", "for instance": "such as", "i.e.": "that is", "via": "using", "refer to": "see",
     "might": "may", "&": "and", "'s": "", "'re": " are", "'ll": " will", "'ve": " have",
 }  # fmt: skip
 PARAPHRASE = re.compile(
-    r"\b(?:can't|can not|won't|might|via|refer to)\b|\b(?:for example|for instance|e\.g\.|i\.e\.),?"
+    r"\b(?:can't|can not|won't|might|via|refer to)\b|\b(?:for example|for instance|e\.?g\.|i\.e\.),?"
     r"|n't\b|(?<=\w)'(?:s|re|ll|ve)\b|(?<= )&(?= )",
     re.IGNORECASE,
 )

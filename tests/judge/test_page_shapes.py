@@ -197,3 +197,32 @@ def test_a_flag_under_another_commands_heading_is_another_flag(heading, spell):
 def test_the_tombstone_of_a_value_is_not_that_of_its_flag():
     text = "- `--ramp <speed>`: Set the rate of heating.\n- `--ramp turbo`: No longer supported.\n"
     assert verdicts(judged("--ramp", {"a.md": text, "help": help_text("--ramp SPEED  Set the rate")})) == ["fresh"]
+
+
+ORDER = "# Loading order\n\nFiles are loaded in the following order:\n\n- {}\n- {}\n- {}\n"
+CODES = "# Exit codes\n\nIts exit codes:\n\n| Code | Meaning |\n|---|---|\n| 0 | fired |\n{}"
+STEPS = "It looks for a firing plan in several places, and the first that it finds wins:\n\n1. the shelf\n2. {}\n"
+CSV = 'Vars\n====\n\n.. csv-table::\n   :header: "Name", "Use"\n\n   "KILN_LID", "Shut it"\n   "KILN_FAN", "{}"\n'
+
+
+@pytest.mark.parametrize(
+    ("row", "template", "old", "new"),
+    [
+        ("glaze.auto", "# Glaze plugin\n\n## Settings\n\n- **auto**: Dips each pot {}.", ["once"], ["twice"]),
+        ("fire.slow", "# Config\n\n## Firing: Fire Options\n\n### slow\n\nWaits {}.", ["an hour"], ["a day"]),
+        ("kiln vent", "# Subcommands\n\n* [kiln vent](v.md) - Open the {}.", ["lid"], ["damper"]),
+        ("--cones <n>", "### --cones int\n\nHow many to set.\n\nAt most {}.", ["4"], ["9"]),
+        ("~/.config/kiln/rc", "`${{XDG_CONFIG_HOME:-${{HOME}}/.config}}/kiln/rc` is read {}.", ["first"], ["last"]),
+        ("loading order", ORDER, ["`KILN_RC`, if set", "Global", "User"], ["Global", "User", "`KILN_RC`, if set"]),
+        ("exit codes :: It ends with 0 and no other.", CODES, [""], ["| 3 | cracked |\n"]),
+        ("$plan :: The first firing plan that it finds wins.", STEPS, ["the desk"], ["the floor"]),
+        ("#cone=<n> :: Needed for every glaze firing.", "The cone is {} for every glaze firing.", ["needed"], ["moot"]),
+        ("KILN_FAN", CSV, ["Start it"], ["Stop it"]),
+    ],
+)
+def test_a_change_is_seen_however_the_page_writes_the_name(row, template, old, new):
+    assert verdicts(judged(row, template.format(*old), template.format(*new))) in (["stale"], ["touched"])
+
+
+def test_a_csv_table_has_an_entry_for_each_line():
+    assert verdicts(judged("KILN_LID", CSV.format("Start it"), CSV.format("Stop it"))) == ["fresh"]

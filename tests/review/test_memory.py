@@ -92,3 +92,12 @@ def test_explain_tells_who_confirmed_a_row(verified):
     verified.change("buzzer", "bell")
     verified.run("accept", verified.night().to_review[0].id, "--by", "the night shift")
     assert "the night shift" in verified.run("explain", "kiln", "--beep").stdout
+
+
+def test_a_row_that_no_source_names_is_watched_by_its_words_once_it_is_accepted(space):
+    space.change("# Flags", "# Flags\n\nThe damper opens wide above every hot shelf.")
+    space.write_sheet(["--vent :: Opens the damper above a hot shelf."])
+    assert kinds(space.night()) == ["unsupported"]
+    accept_all(space)
+    space.change("opens wide above every hot", "stays shut above every cold")
+    assert kinds(space.night()) in (["touched"], ["reworded"])

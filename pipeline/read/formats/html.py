@@ -47,6 +47,7 @@ INLINE = frozenset({
 STRUCTURE = "p, li, dt, tr, pre, h1, h2, h3, h4, h5, h6"
 LINE_BREAK, BOLD = "\x1e", "\x01"  # marks within a run of text, which `tidy` takes out
 BOLD_START = re.compile(rf"^\s*{BOLD}([^\s{BOLD}]+){BOLD}(?=\s)")
+PLAIN_NAME = re.compile(r"(?!v\d)[a-z][\w.-]*")  # max_heat, but no version
 LINES_FOR_A_LIST = 3
 DEEPEST_WALK = 120  # below this, markup is read as plain text, so that recursion is bounded
 
@@ -170,6 +171,12 @@ def _is_table_of_contents(listing: LexborNode) -> bool:
         return False
     links = listing.css('a[href^="#"]')
     return len(links) > 1 and "".join(link.text(strip=True) for link in links) == listing.text(strip=True)
+
+
+def _is_a_name_in_bold(node: LexborNode, text: str) -> bool:
+    """It starts an item, and a colon or a dash follows: "**auto**: Fetch them at once"."""
+    after = node.next.text_content if node.next else None
+    return node.prev is None and bool(PLAIN_NAME.fullmatch(text) and after and after.startswith((":", " - ", " — ")))
 
 
 def read_tree(root: LexborNode, skipped: set[int]) -> list[Block]:
@@ -307,6 +314,8 @@ class _Walk:
         text = node.text() if nesting > DEEPEST_WALK else self._inside(node, nesting)
         if tag == "sup" and text.isdecimal():
             return f"^{text}"
+        if tag in ("b", "strong") and _is_a_name_in_bold(node, text):
+            return f"`{text}`"
         if tag == "b":
             return f"{BOLD}{text}{BOLD}"
         return text if tag in INLINE else LINE_BREAK if tag == "br" else f" {text} "

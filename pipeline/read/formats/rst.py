@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 from docutils import nodes
 from docutils.core import publish_parts
 from docutils.parsers.rst import Directive, directives, roles
-from docutils.parsers.rst.directives.tables import ListTable
+from docutils.parsers.rst.directives.tables import CSVTable, ListTable
 from docutils.writers.html5_polyglot import HTMLTranslator, Writer
 
 from pipeline import limits
@@ -72,7 +72,7 @@ class _AsShown(Directive):
 
 
 class _ListTable(ListTable):
-    """The one directive that docutils runs itself. It would drop a ragged table whole."""
+    """docutils would drop a ragged table whole."""
 
     def run(self) -> Sequence[Any]:
         found = super().run()
@@ -81,6 +81,15 @@ class _ListTable(ListTable):
         inside = nodes.definition()
         self.state.nested_parse(self.content, self.content_offset, inside)
         return inside.children
+
+
+class _CsvTable(CSVTable):
+    def run(self) -> Sequence[Any]:
+        found = [] if self.options.keys() & {"file", "url"} else super().run()
+        return found if found and isinstance(found[0], nodes.table) else [nodes.paragraph("", "\n".join(self.content))]
+
+
+TABLES: dict[str, type[Directive]] = {"list-table": _ListTable, "csv-table": _CsvTable}  # that docutils runs itself
 
 
 def _as_shown(name: str, _: str, text: str, *__: Any, **___: Any) -> tuple[list[nodes.Node], list[nodes.Node]]:
@@ -105,7 +114,7 @@ def read_rst(text: str) -> list[Block]:
     if text.count("\n") > limits.RST_LINES:
         raise OverLimit(TOO_MANY)
     for name in set(DIRECTIVE.findall(text)) - {"table", "replace"}:
-        directives.register_directive(name, _ListTable if name == "list-table" else _AsShown)
+        directives.register_directive(name, TABLES.get(name, _AsShown))
     for name in set(ROLE.findall(text)):
         roles.register_local_role(name, _as_shown)  # type: ignore[arg-type]
     writer = Writer()
