@@ -108,6 +108,8 @@ class Document:
                 words = (self.defined.get(Name(Type.WORD, word), []) for word in (name.text[2:], long[1]))
                 yield from next(filter(None, words), [])
         elif name.type is Type.WORD:
+            if "-" in name.text:  # a key of a config file, which the docs give as the flag that it stands for
+                yield from self.defined.get(Name(Type.FLAG, f"--{name.text}"), ())
             parent, _, last = name.text.rpartition(".")
             for full in self._by_last_step.get(last, ()):
                 for passage, own in self.defined[full] if full != name else ():

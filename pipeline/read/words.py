@@ -91,7 +91,7 @@ def _unabridged(text: str) -> str:
 def enumerated(text: str) -> set[str]:
     """The items of the longest "a, b and c" in a sentence."""
     runs = [ENUMERATION_GLUE.split(run[0]) for run in ENUMERATION.finditer(text)]
-    return {item.strip("`\"'.:;") for item in max(runs, key=len, default=[])}
+    return {item.strip("`\"'.:;[]") for item in max(runs, key=len, default=[])}
 
 
 def _in_order(run: re.Match[str]) -> str:

@@ -217,6 +217,7 @@ CSV = 'Vars\n====\n\n.. csv-table::\n   :header: "Name", "Use"\n\n   "KILN_LID",
         ("exit codes :: It ends with 0 and no other.", CODES, [""], ["| 3 | cracked |\n"]),
         ("$plan :: The first firing plan that it finds wins.", STEPS, ["the desk"], ["the floor"]),
         ("#cone=<n> :: Needed for every glaze firing.", "The cone is {} for every glaze firing.", ["needed"], ["moot"]),
+        ("max-cone", "### --max-cone\n\nThe hottest.\n\nNever over {}.", ["9"], ["10"]),
         ("KILN_FAN", CSV, ["Start it"], ["Stop it"]),
     ],
 )

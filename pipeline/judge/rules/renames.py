@@ -76,6 +76,8 @@ def _is_a_plain_swap(name: Name, old: Statement, new: Statement) -> bool:
     """Another command may take other arguments, and an example may just use another variable or value."""
     if name.type is Type.COMMAND or (old.is_code and name.type in (Type.VARIABLE, Type.WORD)):
         return False
+    if name.type is Type.PATH and not old.is_code and len(names_like(name, old)) > 1:
+        return False  # one has left a list, and another has joined it
     return not old.is_head or _opening(old.passage) == _opening(new.passage)
 
 

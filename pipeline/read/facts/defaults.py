@@ -17,7 +17,7 @@ LITERAL = any_of(
 STATED = any_of(
     r"\b(?:default(?:s|ing)? to|(?:a|with) default (?:value )?of|by default,? (?:this|it) is(?: set to)?)\s*",
     # "the default mode is"
-    r"\b(?:the )?default(?: [\w-]+){0,2}?(?: (?:for|of) (?:the )?\S+(?: \w+)?)? is(?: now)?\s*",
+    r"\b(?:the )?default(?: [\w-]+){0,2}?(?: (?:for|of) (?:the )?\S+(?: \w+)?)? is(?: now)?:?\s*",
     r"\b(?:defaults?|default value) ?(?:[:=]|[–—-] )\s*",
 )
 TERSE = re.compile(r"(?:^|(?<=[(\[])|(?<=[,;] ))default ", re.IGNORECASE)  # "(default 5s)", "Default `text`."
