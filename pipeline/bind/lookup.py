@@ -15,7 +15,7 @@ from pipeline.model.finding import Evidence
 from pipeline.read.commands import are_related
 from pipeline.read.definitions import Definition
 from pipeline.read.document import Document
-from pipeline.read.names import PLACEHOLDER, Name, Type
+from pipeline.read.names import PLACEHOLDER, Name, Type, is_distinctive, names_in
 from pipeline.read.statements import Statement
 from pipeline.read.words import stems
 
@@ -141,7 +141,11 @@ def _by_words(subject: Subject, claim: Claim, sources: Sources, side: list[Docum
     support = sources.words.support(claim, (), ())
     covered = frozenset().union(*(statement.stems for statement in support))
     is_enough = len(covered & claim.stems) >= concepts.LONG_ENOUGH
-    return support if is_enough and sources.words.share(covered, claim.stems) >= concepts.DESCRIBED else []
+    if is_enough and sources.words.share(covered, claim.stems) >= concepts.DESCRIBED:
+        return support
+    quoted = (text for text in claim.literals if any(map(is_distinctive, names_in(text))))
+    found = [s for text in quoted for document in side for s in document.quoting(text)]
+    return sorted(found, key=lambda statement: -len(statement.stems & claim.stems))[: concepts.TAKEN]
 
 
 def definitions_of(subject: Subject, documents: list[Document], sources: Sources) -> list[Definition]:
@@ -180,7 +184,7 @@ def _mentions(subject: Subject, documents: list[Document]) -> list[Statement]:
         return []
     found = []
     for document in documents:
-        for statement in document.mentions(name):
+        for statement in document.mentions(name, scope.partition(" ")[0]):
             under = document.scope_of(statement.passage) if name.type is Type.FLAG and scope else ""
             if not under or are_related(under, scope) or scope in statement.passage.text:
                 found.append(statement)  # and not where another command is being described

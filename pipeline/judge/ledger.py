@@ -103,6 +103,15 @@ def _in_lists_of_support(binding: Binding) -> Iterator[Change]:
             yield from sources.diff.changes_in(sources.document_of(side).listed_after(side.passage))
 
 
+def _beside_support(binding: Binding) -> Iterator[Change]:
+    """For a row with no entry, the paragraph that says most of what it says stands in for one."""
+    sources = binding.sources
+    for best in () if any(lookup.then.described for lookup in binding.lookups) else binding.support[:1]:
+        for side in filter(None, (best, sources.diff.successor(best))):
+            said = sources.document_of(side).statements_of(side.passage)
+            yield from sources.diff.changes_in(statement for statement in said if statement.line == side.line)
+
+
 def _moves_its_meaning(move: Change) -> bool:
     then, now = move.then[0], move.now[0]
     return any(map(QUALIFIES.search, titles_changed(then, now))) or then.passage.names != now.passage.names
@@ -174,6 +183,7 @@ TIES = (
     (Tie.SUPPORT, _in_lists_of_support),
     (Tie.SUPPORT, _echoes),
     (Tie.SUPPORT, literals_gone),
+    (Tie.NOTE, _beside_support),
     (Tie.NOTE, _notes),
     (Tie.NOTE, _around_mentions),
     (Tie.MENTION, _mentions),

@@ -14,7 +14,7 @@ from pipeline.judge.rules.table import PARENT_RULES, ROW_RULES, Rule
 from pipeline.model.finding import Kind
 from pipeline.read.names import Type
 
-LOOSE = (Type.CONCEPT, Type.WORD, Type.PATH)
+LOOSE = (Type.CONCEPT, Type.WORD, Type.PATH)  # docs write these in so many ways that one may not be found by name
 
 
 def drafts_for(binding: Binding, ties: Mapping[Change, Tie], grounds: Grounds) -> list[Draft]:
@@ -40,17 +40,11 @@ def apply_rules(
     for parent in binding.parents():
         drafts += [] if parent.is_missing else subject_drafts(binding, parent, PARENT_RULES, grounds)
     if any(lookup.then.backing for lookup in binding.lookups):
-        is_all_said = vanished == len(binding.judged)
-    else:  # a new row for a new subject is `unconfirmed`, an invented one `unsupported`, and no more
-        is_all_said = not (binding.is_confirmed or _may_go_by_another_spelling(binding))
-    if is_all_said:
-        return drafts, {}
+        ties = {} if vanished == len(binding.judged) else ties
+    elif not binding.is_confirmed:  # a new subject's own text is no news to its row, and an invented one has none
+        is_invented = any(lookup.is_missing and lookup.subject.name.type not in LOOSE for lookup in binding.lookups)
+        ties = {} if is_invented else {c: tie for c, tie in ties.items() if tie is Tie.SUPPORT or c.then}
     return drafts, {c: tie for c, tie in ties.items() if c not in named and not wording.has_caught_up(binding.claim, c)}
-
-
-def _may_go_by_another_spelling(binding: Binding) -> bool:
-    """No source has its names, but they are of a sort that docs write in many ways. Its support may be all it has."""
-    return all(lookup.is_missing and lookup.subject.name.type in LOOSE for lookup in binding.lookups)
 
 
 def subject_drafts(binding: Binding, lookup: Lookup, rules: tuple[Rule, ...], grounds: Grounds) -> list[Draft]:

@@ -19,6 +19,7 @@ from pipeline.read.passages import Passage
 from pipeline.read.statements import Origin, Statement, statements_of
 
 NEGATED_FLAG = re.compile(r"--(?:no-)?(.+)")
+SETTING_AFTER_A_COMMAND = re.compile(r" (\w+[-.][\w.-]+)$")  # "set max-cone"
 FLAGS_AS_WORDS = 2  # with so many of the tool's flags written without dashes, a page writes them all that way
 
 
@@ -116,6 +117,8 @@ class Document:
                     under_parent = full.text == last and self._is_under(parent.rpartition(".")[2], passage)
                     if under_parent or full.text.endswith(f"*.{name.text}") or _same_but_for_stars(name, full):
                         yield passage, own
+        elif name.type is Type.COMMAND and (setting := SETTING_AFTER_A_COMMAND.search(name.text)):
+            yield from self.defined.get(Name(Type.WORD, setting[1]), ())
         elif name.type is Type.SLASH and " " not in name.text:  # docs that list "help" under "Slash commands"
             for kind in (Type.WORD, Type.SUBCOMMAND):
                 found = self.defined.get(Name(kind, name.text[1:]), ())
@@ -163,13 +166,14 @@ class Document:
             for passage in self._candidates(name):
                 yield from ((statement, facts) for about, statement, facts in self.remarks_in(passage) if about == name)
 
-    def mentions(self, name: Name) -> list[Statement]:
-        """The statements that name it."""
+    def mentions(self, name: Name, program: str = "") -> list[Statement]:
+        """The statements that name it. A flag passed to any program but the tool, or this one, is that program's."""
+        programs = (*self.program.names, program) if program and self.program.names else self.program.names
         return [
             statement
             for passage in self._candidates(name)
             if not passage.foreign
-            for statement in mentioning(self.statements_of(passage), name, self.program.names)
+            for statement in mentioning(self.statements_of(passage), name, programs)
         ]
 
     def quoting(self, literal: str) -> list[Statement]:

@@ -129,7 +129,7 @@ class Outline:
             self._loose = None
         owner = self._entries[-1][1] if self._entries else self._loose or self._headings[-1].passage
         is_listed = self._lead_in and (block.shape in (Shape.ITEM, Shape.ROW) or block.depth)
-        if self._lead_in and is_listed and (not head or head.names[0].type is Type.WORD):
+        if self._lead_in and is_listed and (not head or head.names[0].type in (Type.WORD, Type.KEY)):
             self._lead_in.leads_to = block.line
         self._lead_in = self._lead_in if is_listed else None
         if head:
