@@ -180,7 +180,7 @@ def scaling(tries: int) -> None:
     for what, small, large in (
         ("pages", (100, PAGE_BYTES, 10), (1000, PAGE_BYTES, 10)),
         ("rows", (200, PAGE_BYTES, 5), (200, PAGE_BYTES, 50)),
-        ("size of one page", (1, 1_000_000, 50), (1, 10_000_000, 50)),
+        ("size of one page", (1, 200_000, 50), (1, 2_000_000, 50)),
     ):
         costs = []
         for pages, size, rows in (small, large):
