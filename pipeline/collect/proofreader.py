@@ -4,18 +4,24 @@ import asyncio
 import json
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import get_args
 
 import httpx
 from pydantic import BaseModel, Field, ValidationError
 
 from pipeline.model.config import Proofreader
-from pipeline.model.proofreading import INSTRUCTIONS, Answer, Question
+from pipeline.model.proofreading import INSTRUCTIONS, Answer, Opinion, Question
 from pipeline.secrets import Secrets, Unset
 
 AT_ONCE = 2
 GIVE_UP_AFTER = 5  # failures in a row
 LONGEST_REPLY = 200_000  # bytes
-SCHEMA = {"type": "json_schema", "json_schema": {"name": "answer", "schema": Answer.model_json_schema()}}
+# Without the answer's limits on length, from which llama.cpp can make no grammar
+FIELDS = {"answer": {"enum": list(get_args(Opinion))}, "quote": {"type": "string"}, "rewrite": {"type": "string"}}
+SCHEMA = {
+    "type": "json_schema",
+    "json_schema": {"name": "answer", "schema": {"type": "object", "properties": FIELDS, "required": ["answer"]}},
+}
 
 
 class _Message(BaseModel):
