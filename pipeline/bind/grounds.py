@@ -1,4 +1,4 @@
-"""What rows are judged on: the sources, then and now, and the sheet's settings. No date is among them."""
+"""What rows are judged on: the sources, then and now, and the sheet's settings. Today's date is not among them."""
 
 import hashlib
 from collections.abc import Callable, Mapping

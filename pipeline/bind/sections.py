@@ -13,7 +13,7 @@ from pipeline.model.sheet import Group, Place, Row, Section, Sentence
 PAGES_AT_ONCE = 20  # read and indexed, they take about 15 MB
 
 
-class Wording(NamedTuple):
+class RowText(NamedTuple):
     cmd: str
     desc: str
     is_confirmed: bool
@@ -24,8 +24,8 @@ class RowData(NamedTuple):
     place: Place
     titles: str  # of its section and group
     is_prose: bool
-    wording: Wording
-    former: Wording | None  # if it was edited by hand since
+    wording: RowText
+    former: RowText | None  # if it was edited by hand since
     past: int | None  # which of its section's pasts it is compared with; None for the baseline
 
 
@@ -84,9 +84,9 @@ def _titles(section: Section, group: Group) -> str:
     return f" {section.title or ''} {group.title or ''} ".replace("`", "").lower()
 
 
-def _wordings(case: Case, row: Row, then: Recalled | None) -> tuple[Wording, Wording | None]:
-    def wording(cmd: str, desc: str, is_confirmed: object) -> Wording:
-        return Wording(cmd, desc, bool(is_confirmed), case.memory.changes_accepted(cmd, then))
+def _wordings(case: Case, row: Row, then: Recalled | None) -> tuple[RowText, RowText | None]:
+    def wording(cmd: str, desc: str, is_confirmed: object) -> RowText:
+        return RowText(cmd, desc, bool(is_confirmed), case.memory.changes_accepted(cmd, then))
 
     if then is None:
         return wording(row.cmd, row.desc, case.memory.vouched_for(case.sheet, case.today)), None

@@ -25,8 +25,12 @@ def judge_sections(
 ) -> Iterator[JudgedSection]:
     """`digests` are their fingerprints. No grounds are asked for if every result is known."""
     section_judge = cache(lambda: SectionJudge(grounds_for({name for each in sections for name in each.sources})))
+
+    def work(section: SectionData) -> JudgedSection:
+        return section_judge().judge(section)
+
     for section, digest in zip(sections, digests, strict=True):
-        yield results(JudgedSection, digest, partial(lambda each: section_judge().judge(each), section))
+        yield results(JudgedSection, digest, partial(work, section))
 
 
 class SectionJudge:

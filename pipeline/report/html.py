@@ -14,7 +14,6 @@ from pipeline.bind.case import Case
 from pipeline.model.finding import Finding
 from pipeline.model.report import Report, RowReport, SheetReport
 from pipeline.model.steps import Step, step_of, steps_of
-from pipeline.model.urls import is_url, short_name
 from pipeline.report import phrases
 from pipeline.report.context import Contexts
 from pipeline.report.diffs import diffs_of
@@ -64,8 +63,6 @@ def _environment() -> Environment:
         sections_of,
         open_for,
         comparisons,
-        short_name,
-        is_url,
     )
     environment.globals |= {helper.__name__: helper for helper in helpers} | {
         "phrases": phrases,

@@ -1,4 +1,4 @@
-"""The two parts of a page that hold every row. Written out here, they take a quarter of a template's time."""
+"""The two parts of a page that hold every row. Written out here, they halve the time to render a large sheet."""
 
 from collections.abc import Iterable
 from html import escape

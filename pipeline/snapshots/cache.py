@@ -18,7 +18,7 @@ from pipeline.read.passages import Passage
 from pipeline.snapshots.code import code_digest
 
 KEPT_DAYS = 30  # an entry that was stored this long ago is dropped, and made again if it is still needed
-PAGES_HELD = 40
+PAGES_HELD = 40  # in memory: then and now of one batch
 PASSAGES = TypeAdapter(list[Passage])
 M = TypeVar("M", bound=BaseModel)
 T = TypeVar("T")

@@ -8,7 +8,7 @@ from pipeline.read.formats.markdown import read_markdown
 
 MARKDOWN = re.compile(r"^(?:#{1,6} \S|```)", re.MULTILINE)  # a heading or a fence
 # ".. option:: --soak", ".. _label:", ":ref:`x`", or a title ruled with something other than = and -
-# Each starts with a plain character, which is ten times as quick to find as the start of a line or a word.
+# Each starts with a plain character, which is far quicker to find than the start of a line or a word.
 RST = [
     re.compile(pattern, re.MULTILINE)
     for pattern in (
