@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 from datetime import date
 
+from pipeline import limits
 from pipeline.model.source import Format, Gone, Got, Reading, Role, Snapshot, Status, Unreadable
 from pipeline.model.versions import is_older
 from pipeline.read import doubt, fallback
@@ -88,8 +89,11 @@ def _is_a_parents_help(name: str, helps: dict[str, str], got: Got, kept: Kept, r
 
 
 def _examined(name: str, got: Got, last: Snapshot | None, read: Reader, trusted: bool) -> Reading:
-    if got.snapshot.format is Format.LIST or got.snapshot == last:
+    if got.snapshot.format is Format.LIST:
         return got
+    if got.snapshot == last:  # a release with higher limits may have stored it; no shorter text can be over ours
+        refusal = read(last).refusal if len(last.text) > limits.PAGE_BLOCKS else None
+        return Unreadable(refusal) if refusal else got
     page, last_page = read(got.snapshot), read(last) if last else None
     if trusted and not page.refusal:
         return got

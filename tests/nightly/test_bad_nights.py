@@ -1,12 +1,14 @@
 """A bad reading is not a change."""
 
 import re
+import shutil
 import socket
 import struct
 from itertools import permutations
 
 import pytest
 
+from pipeline import limits
 from tests.support.judging import help_text, kinds, verdicts
 from tests.support.site import reply
 from tests.support.space import FLAGS
@@ -230,3 +232,10 @@ def test_a_page_that_gains_a_long_listing_is_no_translation(space, form):
     names = ("".join(letters) for letters in permutations("glaze"))
     space.site.pages["/flags.md"] += "\n## Recipes\n\n" + form.format("\n".join(f"- {name} matte" for name in names))
     assert verdicts(space.night()) == ["fresh"] * 3
+
+
+def test_a_stored_page_that_is_over_todays_limits_is_unreadable(space, monkeypatch):
+    space.night()
+    shutil.rmtree(space.root / ".cache")
+    monkeypatch.setattr(limits, "PAGE_BLOCKS", 2)
+    assert "source-unreadable" in [finding.kind for finding in space.night().to_review]
