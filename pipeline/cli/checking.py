@@ -52,6 +52,8 @@ def check(
     from pipeline.model.urls import is_url, source_name
     from pipeline.nightly import check as nightly
     from pipeline.nightly.alerts import News
+    from pipeline.nightly.publish import publish_failure
+    from pipeline.nightly.refresh import refresh
     from pipeline.report.annotations import annotations
     from pipeline.report.formats import as_json
 
@@ -59,7 +61,7 @@ def check(
         raise DocfreshError(
             "--trust, --new-baseline and --update need a new reading, so they cannot go with --offline."
         )
-    path = console.config_path(context, config)
+    path, workspace = console.config_path(context, config), None
     try:
         workspace = console.workspace(context, config)
         with console.progress(not quiet and not offline) as progress:
@@ -70,9 +72,14 @@ def check(
                 console.now(),
             )
     except Exception as error:
-        if not offline and path.is_file() and not isinstance(error, UsageError):
+        if path.is_file() and not isinstance(error, UsageError):
             cause = str(error) if isinstance(error, DocfreshError) else describe_fault(error)
-            _tell(path, _targets_in(path), News.of_failure([cause], path.absolute().parent))
+            if workspace and sheets:  # the other sheets' reports still hold
+                refresh(workspace, console.now())
+            else:
+                publish_failure(path.absolute().parent, cause, console.now())
+            if not offline:
+                _tell(path, _targets_in(path), News.of_failure([cause], path.absolute().parent))
         raise
     if json:
         print(as_json(report), end="")
@@ -93,7 +100,7 @@ def _summarise(report: "Report", root: Path) -> None:
     folder = Path() if root == Path.cwd() else root
     present(terminal.summary(report))
     say(f"\nReport: {folder / 'reports' / 'latest.html'} (also .md and .json)")
-    if any(finding.blocks for sheet in report.sheets for finding in sheet.findings):
+    if not report.errors and any(finding.blocks for sheet in report.sheets for finding in sheet.findings):
         say("Next: docfresh review")
 
 

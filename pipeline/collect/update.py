@@ -13,15 +13,16 @@ from pipeline.model.config import Tool
 TIMEOUT = 900.0  # seconds; enough for a download on a slow line, and a hung one still leaves time for the check
 
 
-def update_programs(tools: Mapping[str, Tool], root: Path) -> list[str]:
-    """Returns an error for each that failed. A command that several sheets share runs once."""
-    commands = {tuple(tool.update): sheet_id for sheet_id, tool in tools.items() if tool.update}
-    return [
-        f"{sheet_id}: the newest version of its CLI was not checked, as the update failed: "
+def update_programs(tools: Mapping[str, Tool], root: Path) -> dict[str, str]:
+    """Returns an error for each sheet whose update failed. A command that several sheets share runs once."""
+    commands = {sheet_id: tuple(tool.update) for sheet_id, tool in tools.items() if tool.update}
+    problems = {argv: _run(argv, root) for argv in dict.fromkeys(commands.values())}
+    return {
+        sheet_id: f"{sheet_id}: the newest version of its CLI was not checked, as the update failed: "
         f"`{shlex.join(argv[:2])}{' ...' * (len(argv) > 2)}` {problem}. Run it by hand to see why."
-        for argv, sheet_id in commands.items()
-        if (problem := _run(argv, root))
-    ]
+        for sheet_id, argv in commands.items()
+        if (problem := problems[argv])
+    }
 
 
 def _run(argv: tuple[str, ...], root: Path) -> str | None:

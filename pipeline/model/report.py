@@ -75,12 +75,22 @@ class SheetReport(BaseModel):
         return [finding for finding in self.findings if finding.needs_review]
 
     @property
+    def to_settle(self) -> list[Finding]:
+        """What a reviewer can act on: not an outage, or the sheet's age."""
+        return [finding for finding in self.findings if finding.blocks]
+
+    @property
     def notices(self) -> list[Finding]:
         return [finding for finding in self.findings if finding.state == "open" and finding.kind.is_notice]
 
     @property
     def accepted(self) -> list[Finding]:
         return [finding for finding in self.findings if finding.state == "accepted"]
+
+    @property
+    def unread(self) -> list[SourceReport]:
+        """The sources that say nothing of today: they could not be read, or are the help of an older version."""
+        return [source for source in self.sources if source.outdated or source.status is Status.UNREADABLE]
 
     def place_of(self, row: RowRef) -> str:
         return f"{self.file}:{row.line}"
@@ -94,7 +104,13 @@ class Report(BaseModel):
     date: date
     offline: bool = False
     errors: list[str] = Field(default=[], description="Why a sheet could not be checked.")
+    failed: dict[str, str] = Field(default={}, description="Of those errors, each sheet's own, by the sheet's id.")
     sheets: list[SheetReport]
+
+    @property
+    def has_changes(self) -> bool:
+        """Its findings are not those of the previous report."""
+        return any(sheet.closed or any(finding.new for finding in sheet.findings) for sheet in self.sheets)
 
     @property
     def has_news(self) -> bool:

@@ -18,6 +18,7 @@ from pipeline.model.source import sources_of
 from pipeline.nightly import leads
 from pipeline.nightly.gather import MANY_PAGES, Gathering
 from pipeline.nightly.publish import publish
+from pipeline.nightly.refresh import publish_with_others
 from pipeline.nightly.settle import Settling
 from pipeline.nightly.workers import Workers
 from pipeline.sheets.file import SheetFile
@@ -56,7 +57,7 @@ class _Night:
     cache: Cache
     store: Store
     sheet_ids: set[str]  # of the whole workspace, whichever are checked
-    errors: list[str] = field(default_factory=list)
+    failed: dict[str, str] = field(default_factory=dict)  # why, by the sheet's id
 
     @cached_property
     def _asker(self) -> Asker | None:
@@ -75,9 +76,9 @@ class _Night:
             try:
                 results[file.sheet.id] = await self._check(file, collector, workers)
             except DocfreshError as error:
-                self.errors.append(str(error))
+                self.failed[file.sheet.id] = str(error)
             except Exception as error:  # a bug that one sheet meets must not cost the others their check
-                self.errors.append(f"{file.sheet.id}: {describe_fault(error)}")
+                self.failed[file.sheet.id] = f"{file.sheet.id}: {describe_fault(error)}"
 
         async with Collector(workspace.config.fetch, workspace.root, self.cache, options.progress) as collector:
             collector.expect((file.sheet, workspace.config.tool(file.sheet.id)) for file in files)
@@ -138,7 +139,7 @@ class _Night:
             if (text := file.form.marked_stale(stale)) != file.text:
                 file.save(text)
         except DocfreshError as error:
-            self.errors.append(str(error))
+            self.failed[sheet.id] = str(error)
 
 
 def check(workspace: Workspace, options: Options, now: datetime) -> Report:
@@ -148,9 +149,10 @@ def check(workspace: Workspace, options: Options, now: datetime) -> Report:
         ids = {file.sheet.id for file in (workspace.sheets()[0] if options.sheets else files)}
         night = _Night(workspace, options, now, cache, Store(workspace.root, workspace.config), ids)
         if options.update:
-            errors += update_programs(
+            night.failed |= update_programs(
                 {file.sheet.id: workspace.config.tool(file.sheet.id) for file in files}, workspace.root
             )
+            errors += night.failed.values()
         by_id: dict[str, _Checked] = {}
         asyncio.run(night.check_all(files, by_id))
         results = [by_id[file.sheet.id] for file in files if file.sheet.id in by_id]
@@ -160,11 +162,16 @@ def check(workspace: Workspace, options: Options, now: datetime) -> Report:
         report = Report(
             date=workspace.day(now),
             offline=options.offline,
-            errors=errors + sorted(night.errors),
+            errors=list(dict.fromkeys([*errors, *sorted(night.failed.values())])),
+            failed=dict(sorted(night.failed.items())),
             sheets=sheets,
         )
         try:
-            publish(workspace.root, report, {checked.report.id: checked.html for checked in results})
+            parts = {checked.report.id: checked.html for checked in results}
+            if options.sheets:
+                publish_with_others(workspace, report, parts, now, report.has_changes)
+            else:
+                publish(workspace.root, report, parts, dated=report.has_changes)
             for checked in results:
                 night.remember(checked)
         except DocfreshError as error:

@@ -14,6 +14,7 @@ from pipeline.errors import DocfreshError
 from pipeline.model.config import Config
 from pipeline.model.report import Exit
 from pipeline.nightly.alerts import News, notify
+from pipeline.nightly.publish import publish_failure
 from pipeline.nightly.timetable import next_run
 from pipeline.snapshots.cache import Run, open_cache
 from pipeline.workspace.folder import Workspace
@@ -102,6 +103,7 @@ class Scheduler:
             return
         self._log(f"The check ended: {OUTCOMES.get(code, 'it was killed, or could not start')}.")
         if code not in list(Exit):  # it had no chance to tell anyone itself
+            publish_failure(workspace.root, "The check was killed, or could not start.", datetime.now(UTC))
             with suppress(DocfreshError):
                 notify(
                     workspace.root,

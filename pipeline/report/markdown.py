@@ -64,14 +64,16 @@ def render(report: Report) -> str:
     if left_out := Counter(noun for number, (_, noun, _) in enumerate(pieces) if number not in taken):
         what = ", ".join(count(number, noun) for noun, number in left_out.items())
         body.append(f"\n---\n\nLeft out to fit an issue: {what}. `reports/latest.html` has everything.")
-    return "\n".join([f"# docfresh report, {report.date}{' (offline)' if report.offline else ''}", *body]) + "\n"
+    title = f"# docfresh report, {report.date}{' (offline)' if report.offline else ''}: {phrases.outcome(report)}"
+    return "\n".join([title, *body]) + "\n"
 
 
 def _head(sheet: SheetReport) -> str:
     lines = [
         f"\n## {prose(sheet.name[:200])}\n",
-        f"- **{count(len(sheet.to_review), 'finding')} to review.** {phrases.news(sheet)}",
+        f"- **{phrases.sheet_outcome(sheet)}** {phrases.news(sheet)}",
     ]
+    lines += [f"- **{prose(warning)}**" for warning in [phrases.older_tool(sheet)] if warning]
     lines += [f"- Rows: {phrases.tally(sheet)}.", f"- The sheet was {phrases.age(sheet)}."]
     lines += [f"- Versions: {prose(phrases.versions(sheet))}."] if phrases.versions(sheet) else []
     lines += [f"- {phrases.unconfirmed(sheet).capitalize()}."] if phrases.unconfirmed(sheet) else []

@@ -4,10 +4,11 @@ import re
 import shlex
 
 from pipeline.model.finding import Evidence, Finding, Kind
-from pipeline.model.report import RowReport, SheetReport, SourceReport
+from pipeline.model.report import Exit, Report, RowReport, SheetReport, SourceReport
 from pipeline.model.source import Side, Status
 from pipeline.model.steps import Step
 from pipeline.model.urls import short_name
+from pipeline.model.versions import is_older
 
 # What could move a cursor, ring a bell, or turn text round
 UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -25,6 +26,28 @@ def one_line(text: str) -> str:
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def outcome(report: Report) -> str:
+    """How the check ended, for a title."""
+    waiting = sum(len(sheet.to_settle) for sheet in report.sheets)
+    also = f"; {waiting} to review" if waiting else ""
+    if report.exit_code is Exit.FAILED:
+        return f"The check failed{' in part' if report.sheets else ''}{also}"
+    if unread := sum(len(sheet.unread) for sheet in report.sheets):
+        return f"{count(unread, 'source')} not checked{also}"
+    if waiting:
+        return f"{waiting} to review"
+    return "Ready to verify" if report.exit_code is Exit.REVIEW else "Nothing to review"
+
+
+def sheet_outcome(sheet: SheetReport) -> str:
+    """The same for one sheet, in sentences."""
+    said = [f"{count(len(sheet.to_settle), 'finding')} to review."] if sheet.to_settle else []
+    if sheet.unread:
+        is_all = len(sheet.unread) == len(sheet.sources)
+        said.insert(0, "No source was checked." if is_all else f"{count(len(sheet.unread), 'source')} not checked.")
+    return " ".join(said) or ("Ready to verify." if sheet.to_review else "Nothing to review.")
 
 
 def tally(sheet: SheetReport) -> str:
@@ -62,8 +85,19 @@ def not_checked(sheet: SheetReport) -> list[tuple[SourceReport, str]]:
         if source.status in (Status.UNREADABLE, Status.GONE):
             found.append((source, f"{source.status} since {source.since}: {source.reason}"))
         elif source.outdated:
-            found.append((source, "from a version older than the sheet's"))
+            found.append((source, f"from a version older than the sheet's {sheet.versions.sheet}"))
     return found
+
+
+def older_tool(sheet: SheetReport) -> str:
+    """A warning if the installed tool is older than the one that the sheet describes."""
+    installed, stated = sheet.versions.installed, sheet.versions.sheet
+    if not is_older(installed, stated):
+        return ""
+    return (
+        f"The installed tool, {installed}, is older than the sheet's {stated}. "
+        "No row was checked against its help. Update the tool, and check again."
+    )
 
 
 def when(evidence: Evidence) -> str:

@@ -1,46 +1,81 @@
 """For the sheet's readers: how far each section can be trusted. It holds no URL, name or note of a reviewer."""
 
 import json
+from enum import StrEnum
 from itertools import groupby
 from typing import NamedTuple
 
-from pipeline.model.finding import Kind, Verdict
+from pipeline.model.finding import Finding, Kind, Verdict
 from pipeline.model.report import RowReport, SheetReport
 from pipeline.report.html import template
 from pipeline.report.phrases import printable
 
-STATES = {"stale": "#b3261e", "in review": "#8a5300", "verified": "#1d6f42"}  # worst first, each with its colour
+
+class Trust(StrEnum):
+    """In order: the first that applies wins."""
+
+    STALE = "stale"
+    NOT_CHECKED = "not checked"
+    IN_REVIEW = "in review"
+    VERIFIED = "verified"
 
 
-class Part(NamedTuple):
+COLOURS = {Trust.STALE: "#b3261e", Trust.NOT_CHECKED: "#59616b", Trust.IN_REVIEW: "#8a5300", Trust.VERIFIED: "#1d6f42"}
+
+
+class Rating(NamedTuple):
+    """Of a sheet, or of one section."""
+
     id: str
-    state: str
+    state: Trust
     confirmed: str | None  # the day on which its least recent row was
 
 
-def _part(name: str, rows: list[RowReport]) -> Part:
-    verdicts = {row.verdict for row in rows if not row.exempt}
+def files_of(sheet: SheetReport, has_failed: bool = False) -> dict[str, str]:
+    """The JSON and the badge, by their endings. `has_failed` says that a part of the sheet's check went wrong."""
+    is_unread = bool(sheet.unread)
+    sections = []
+    for name, group in groupby(sheet.rows, lambda row: row.section):
+        rows = list(group)
+        findings = [finding for finding in sheet.to_review if _concerns(finding, name)]
+        sections.append(_rating(name, rows, findings, has_failed or (is_unread and any(map(_is_unchecked, rows)))))
+    is_blind = is_unread or all(map(_is_unchecked, sheet.rows))
+    return _files(_rating(sheet.id, sheet.rows, sheet.to_review, has_failed or is_blind), sections, sheet)
+
+
+def files_without_a_report(sheet_id: str) -> dict[str, str]:
+    """The same for a sheet that could not be judged at all."""
+    return _files(Rating(sheet_id, Trust.NOT_CHECKED, None), [], None)
+
+
+def _is_unchecked(row: RowReport) -> bool:
+    return row.verdict is Verdict.UNCHECKED
+
+
+def _concerns(finding: Finding, section: str) -> bool:
+    return finding.kind is Kind.OVERDUE or section in (*finding.sections, *(row.section for row in finding.rows))
+
+
+def _rating(name: str, rows: list[RowReport], open_findings: list[Finding], is_blind: bool) -> Rating:
     days = [row.confirmed for row in rows if row.confirmed]
     oldest = str(min(days)) if days and len(days) == len(rows) else None
-    if verdicts & {Verdict.STALE, Verdict.CONTRADICTED}:
-        return Part(name, "stale", oldest)
-    return Part(name, "verified" if oldest and Verdict.TOUCHED not in verdicts else "in review", oldest)
+    if any(row.verdict in (Verdict.STALE, Verdict.CONTRADICTED) for row in rows if not row.exempt):
+        return Rating(name, Trust.STALE, oldest)
+    if is_blind:
+        return Rating(name, Trust.NOT_CHECKED, oldest)
+    return Rating(name, Trust.VERIFIED if oldest and not open_findings else Trust.IN_REVIEW, oldest)
 
 
-def _sections(sheet: SheetReport) -> list[Part]:
-    return [_part(name, list(rows)) for name, rows in groupby(sheet.rows, lambda row: row.section)]
-
-
-def as_json(sheet: SheetReport) -> str:
-    conflicts = [finding for finding in sheet.accepted if finding.kind is Kind.CONFLICT]
-    sections = [
-        {**part._asdict(), "caveats": [each.message for each in conflicts if part.id in each.sections]}
-        for part in _sections(sheet)
-    ]
-    dated = {"lastVerified": sheet.last_verified and str(sheet.last_verified), "version": sheet.versions.sheet}
-    return json.dumps({**_part(sheet.id, sheet.rows)._asdict(), **dated, "sections": sections}, indent=1) + "\n"
-
-
-def as_badge(sheet: SheetReport) -> str:
-    whole = _part(sheet.id, sheet.rows)
-    return printable(template("badge.svg").render(whole=whole, sections=_sections(sheet), colours=STATES))
+def _files(whole: Rating, sections: list[Rating], sheet: SheetReport | None) -> dict[str, str]:
+    conflicts = [finding for finding in sheet.accepted if finding.kind is Kind.CONFLICT] if sheet else []
+    data = {
+        **whole._asdict(),
+        "lastVerified": str(sheet.last_verified) if sheet and sheet.last_verified else None,
+        "version": sheet.versions.sheet if sheet else None,
+        "sections": [
+            {**section._asdict(), "caveats": [each.message for each in conflicts if section.id in each.sections]}
+            for section in sections
+        ],
+    }
+    badge = template("badge.svg").render(whole=whole, sections=sections, colours=COLOURS)
+    return {"json": json.dumps(data, indent=1) + "\n", "svg": printable(badge)}

@@ -42,6 +42,7 @@ def sheet_summary(sheet: SheetReport, most: int | None, with_news: bool = True) 
             DIM,
         )
     )
+    lines += [f"  {paint(one_line(warning), YELLOW)}" for warning in [phrases.older_tool(sheet)] if warning]
     lines += [f"  {one_line(note)}" for note in sheet.notes]
     findings = sheet.to_review
     # When not all fit, what is new or unreadable must not be what is cut.
@@ -49,7 +50,9 @@ def sheet_summary(sheet: SheetReport, most: int | None, with_news: bool = True) 
     lines += [f"  {finding_line(each, with_news)}{_place(each, sheet)}" for each in findings if each.id in shown]
     if len(findings) > len(shown):
         lines.append(f"  ... and {len(findings) - len(shown)} more: docfresh status {sheet.id}")
-    lines += [one_line(f"  The {aid.role} is {why}.") for aid, why in phrases.not_checked(sheet) if aid.role.is_aid]
+    for source, why in phrases.not_checked(sheet):
+        if source.role.is_aid or (source.outdated and not phrases.older_tool(sheet)):  # any other has been named
+            lines.append(f"  {one_line(f'The {source.role if source.role.is_aid else source.source} is {why}.')}")
     aside = [f"{number} {kind}" for kind, number in Counter(notice.kind for notice in sheet.notices).items()]
     aside = [f"Notices: {', '.join(aside)}."] if aside else []
     aside += [f"Accepted: {len(sheet.accepted)}."] if sheet.accepted else []

@@ -73,7 +73,7 @@ def test_dark_and_phone_width(page):
 
 
 def test_counts_and_the_map_follow_the_filters_which_survive_a_reload(page):
-    expect(page.locator(".lead")).to_contain_text("3 findings to review, in 3 steps")
+    expect(page.locator(".lead")).to_contain_text("3 findings to review")
     page.get_by_label("Kind").select_option("reworded")
     page.reload()
     expect(page.locator("output")).to_have_text("1 finding, 1 row")
@@ -116,4 +116,4 @@ def test_quiet_and_failed_nights_say_what_they_are(space):
         space.sheet_path.write_text("{")
         space.run("check")
         page.reload()
-        expect(page).to_have_title(re.compile("^Not checked"))
+        expect(page).to_have_title(re.compile("^The check failed"))
