@@ -12,3 +12,5 @@ PAGE_BLOCKS = 40_000  # paragraphs, items and table rows; comparing so many take
 REDIRECTS = 10
 INDEX_FILES = 20  # sitemaps behind one sitemap index
 RST_LINES = 50_000  # docutils takes about a second for 10,000
+UNDO_STEPS = 200  # more than a review of a whole sheet takes
+UNDO_BYTES = 50 * MIB  # for all of them; a `verify` keeps what changed in each baseline that it moved

@@ -33,5 +33,5 @@ class Case(Grounds):
 
     @property
     def installed(self) -> str | None:
-        texts = (source.now.page.text for source in self.having(Role.VERSION) if source.now)
+        texts = (source.version or source.now.page.text for source in self.having(Role.VERSION) if source.now)
         return next(map(find_version, texts), None)

@@ -54,7 +54,9 @@ class Memory:
         self._decided_in |= dict.fromkeys(review.accepted, review)
         for finding_id in review.retired:
             self.decisions.pop(finding_id, None)
-        self._history += [Recalled(row, seen.readings, review) for seen in review.seen for row in seen.rows]
+        for seen in review.seen:
+            rows = (row.model_copy(update={"confirmed": None}) if _is_ahead(row, review) else row for row in seen.rows)
+            self._history += [Recalled(row, seen.readings, review) for row in rows]
 
     def of(self, row: Row, section: str) -> Recalled | None:
         """The last record of this very text. A check on another branch that also met it is no later one."""
@@ -62,10 +64,8 @@ class Memory:
         found = self._by_text.get(digest, [])
         if self._in_sheet[digest] > 1:  # twins in two sections rest on different pages
             found = [each for each in found if each.row.section == section] or found
-        return next(
-            (each for each in reversed(found) if each.row.confirmed),
-            next(reversed([e for e in found if e.review.action is Action.FIX] or found[:1]), None),
-        )
+        reviewed = [each for each in found if each.row.confirmed or each.review.action is not Action.CHECK]
+        return next(reversed(reviewed or found[:1]), None)
 
     def before_edit(self, row: Row) -> Recalled | None:
         """For a row with no record: that of the row which it has most likely replaced."""
@@ -82,7 +82,9 @@ class Memory:
     def covers(self, finding_id: str, cmd: str, then: Recalled | None) -> bool:
         """A decision on a change is spent once the row's memory has moved on: the same change may come again."""
         decided_in = self._decided_in[finding_id]
-        is_spent = then is not None and then.review.at >= decided_in.at and then.readings != self._was(cmd, decided_in)
+        is_spent = (
+            then is not None and then.review.at >= decided_in.at and then.readings != self._was(then.row, decided_in)
+        )
         return cmd in self.decisions[finding_id].rows and not is_spent
 
     def changes_accepted(self, cmd: str, then: Recalled | None) -> dict[str, list[str]]:
@@ -98,14 +100,21 @@ class Memory:
                 index[cmd].append(finding_id)
         return index
 
-    def _was(self, cmd: str, review: Review) -> dict[str, str] | None:
-        earlier = (each for each in reversed(self._history) if each.row.cmd == cmd and each.review.at < review.at)
-        return next((each.readings for each in earlier), None)
+    def _was(self, row: RowRecord, review: Review) -> dict[str, str] | None:
+        """The readings that a row had before a review. Another row may have the same cmd."""
+        earlier = [each for each in self._history if each.row.cmd == row.cmd and each.review.at < review.at]
+        own = [each for each in earlier if each.row.digest == row.digest] or earlier
+        own = [each for each in own if each.row.section == row.section] or own
+        return own[-1].readings if own else None
 
     def vouched_for(self, sheet: Sheet, today: date) -> date | None:
-        """A sheet's own date confirms its rows only if it is no older than the first baseline."""
-        is_first = not self._history
-        return sheet.last_verified if is_first and sheet.last_verified and sheet.last_verified >= today else None
+        """A sheet's own date confirms its rows only if it is the day of the first baseline."""
+        return today if not self._history and sheet.last_verified == today else None
+
+
+def _is_ahead(row: RowRecord, review: Review) -> bool:
+    """The row was stored as confirmed by a sheet's date that had not come yet."""
+    return review.action is Action.CHECK and row.confirmed is not None and row.confirmed > review.date
 
 
 def _likenesses(cmd: str, desc: str) -> list[str]:

@@ -28,8 +28,8 @@ class Sources:
     silent: dict[str, Document | None] = field(default_factory=dict)  # last readings of those that ceased to count
     gone: set[str] = field(default_factory=set)
     unread: set[str] = field(default_factory=set)
+    outdated: set[str] = field(default_factory=set)
     is_blind: bool = False  # some source has never been read, or proves nothing, so absence means nothing
-    first_read: frozenset[str] = frozenset()  # newly cited, and unchanged since
     before_silence: "Sources | None" = None  # what the silent ones had changed by their last reading, if anything
     _chapters: dict[Document, list[Chapter]] = field(default_factory=dict)
 
@@ -43,7 +43,7 @@ class Sources:
 
     @cached_property
     def diff(self) -> Diff:
-        return self.diffs.between(self.then, self.now, self.first_read)
+        return self.diffs.between(self.then, self.now)
 
     @cached_property
     def words(self) -> WordIndex:
@@ -102,9 +102,6 @@ def compare(grounds: Grounds, past: Mapping[str, Document | None], listed: list[
     stand_ins = _stand_ins(grounds, added, dropped)
     live = [s for s in (*listed, *stand_ins) if s.status is not Status.GONE and s.name not in outdated]
     now = [source.now for source in live if source.now]
-    # A source that replaces another is compared with that. One that is merely added has its own baseline.
-    first_read = frozenset(source.name for source in added if not dropped and source.then in (None, source.now))
-    past |= {source.name: source.then for source in added if not dropped and source.name not in first_read}
     earlier = {name: document for name in (*names, *dropped) if (document := past.get(name))}
     heard = {source.name for source in live}
     silent = {
@@ -120,8 +117,8 @@ def compare(grounds: Grounds, past: Mapping[str, Document | None], listed: list[
         silent=silent,
         gone={source.name for source in listed if source.status is Status.GONE},
         unread=unread,
+        outdated=outdated,
         is_blind=bool(outdated) or any(grounds.sources[name].now is None for name in unread),
-        first_read=first_read,
         before_silence=Sources(grounds.program, grounds.diffs, [*now, *changed], [*now, *changed.values()])
         if changed
         else None,

@@ -1,4 +1,4 @@
-"""Fixing and verifying, with what they print. The commands, `review` and the demo share these."""
+"""What the commands, `review` and the demo print of a step."""
 
 import io
 from collections.abc import Iterator, Sequence
@@ -6,15 +6,16 @@ from contextlib import contextmanager, nullcontext, redirect_stdout
 
 from pipeline.cli import console
 from pipeline.cli.console import present, say
-from pipeline.errors import DocfreshError
-from pipeline.model.finding import Edit, Finding, Kind, RowRef
-from pipeline.model.review import Action
+from pipeline.model.finding import Finding, Kind
+from pipeline.model.report import RowReport
 from pipeline.nightly.refresh import refresh
 from pipeline.report import terminal
 from pipeline.report.phrases import count, one_line
-from pipeline.review import decide, fix, steps, verify
+from pipeline.review import history, steps, verify
 from pipeline.review.desk import Desk, open_desks
 from pipeline.workspace.folder import Workspace
+
+GO_ON = "To sign off without those rows, pass --allow-unreadable."
 
 
 @contextmanager
@@ -32,81 +33,58 @@ def settling(
         refresh(workspace, console.now())
 
 
-def require_an_edit(finding: Finding) -> None:
-    if finding.options:
-        raise DocfreshError(f"{finding.id} is a conflict. Pick its winner with --take {' or '.join(finding.options)}.")
-    if not finding.edits:
-        why = (
-            "docfresh does not pick the winner of a conflict"
-            if finding.kind is Kind.CONFLICT
-            else "it needs your judgement"
-        )
-        raise DocfreshError(f"{finding.id} ({finding.kind}) suggests no edit: {why}. Edit the row, or accept it.")
+def save(taken: Sequence[tuple[Desk, steps.Done]]) -> None:
+    """Write what one command did, as one step, and only then tell of it."""
+    said, rows = " ".join(done.said for _, done in taken), [row for _, done in taken for row in done.rows]
+    history.save([desk for desk, _ in taken], said, rows)
+    for _, done in taken:
+        tell(done)
 
 
-def reopen(desk: Desk, findings: list[Finding]) -> None:
-    decide.undo(desk, [finding.id for finding in findings])
-    say("\n".join(f"Reopened {terminal.finding_line(finding)}" for finding in findings))
+def tell(done: steps.Done) -> None:
+    if done.diff:
+        say(terminal.diff(done.diff))
+    list_findings("Closed:", done.closed)
+    list_findings("Now open:", done.opened)
+    say(one_line(done.said))
 
 
-def show_diff(desk: Desk, before: str) -> None:
-    say(terminal.diff(fix.diff(desk.file.label, before, desk.file.text)))
+def list_findings(label: str, findings: Sequence[Finding]) -> None:
+    if findings:
+        present("\n".join(f"{label} {terminal.finding_line(finding)}" for finding in findings))
 
 
-def draft_rows(desk: Desk, names: list[str], drafts: dict[str, list[Edit]]) -> None:
-    if unknown := [name for name in names if not drafts.get(name)]:
-        raise DocfreshError(f'No row can be drafted for "{unknown[0]}": see `docfresh coverage {desk.file.sheet.id}`.')
-    before = desk.file.text
-    fix.rewrite(desk, desk.file.form.with_edits([edit for name in names for edit in drafts[name]]), Action.FIX, [])
-    show_diff(desk, before)
-
-
-def edit_row(desk: Desk, row: RowRef, cmd: str, desc: str) -> None:
-    show_diff(desk, steps.edit(desk, {row: (cmd, desc)}).before)
-    for finding in desk.report.to_review if cmd.strip() else ():
-        if any(each.number == row.number for each in finding.rows):
-            present(f"Still open: {terminal.finding_line(finding)}")
-
-
-def accept_all(desk: Desk, findings: list[Finding], note: str = "") -> None:
-    """A row that is accepted while it states what the sources no longer do is told so at once."""
-    brought_up = decide.accept(desk, findings, note)
-    say("\n".join(f"Accepted {terminal.finding_line(finding)}" for finding in findings))
-    for finding in brought_up:
-        present(f"That brings up {terminal.finding_line(finding)}")
-
-
-def fix_all(desk: Desk, findings: list[Finding], dry_run: bool = False) -> None:
-    before = desk.file.text
-    fixed, left = fix.fix_all(desk, findings, dry_run)
-    for finding in left:
-        present(f"No edit to suggest for {terminal.finding_line(finding)}")
-    if fixed:
-        show_diff(desk, before)
-    say(f"{'Would fix' if dry_run else 'Fixed'} {count(fixed, 'finding')} in {desk.file.label}.")
+def _list_rows(desk: Desk, rows: Sequence[RowReport]) -> None:
+    for row in rows:
+        say(one_line(f"{desk.file.label}:{row.line}: {row.verdict}: {row.cmd}"))
 
 
 def sign_off(desk: Desk, allow_unreadable: bool = False) -> bool:
+    """Verify the sheet, or say what stands in the way."""
     sheet_id = desk.file.sheet.id
     if obstacles := verify.obstacles(desk, allow_unreadable):
         say(f"{sheet_id} was not verified.")
         for obstacle in obstacles:
-            say("\n".join([obstacle.why, *(f"  {terminal.finding_line(finding)}" for finding in obstacle.findings)]))
+            say(one_line(f"{obstacle.why} {GO_ON * obstacle.can_be_passed}"))
+            list_findings(" ", obstacle.findings)
+            _list_rows(desk, obstacle.rows)
         return False
-    done = verify.verify(desk)
-    if done.retired:
-        others = [notice for notice in done.retired if notice.kind is Kind.OTHER_CHANGE]
+    done = steps.sign_off(desk, allow_unreadable)
+    history.save([desk], done.said)
+    assert done.verified
+    if retired := done.verified.retired:
+        others = [notice for notice in retired if notice.kind is Kind.OTHER_CHANGE]
         changes = sum(len({evidence.change for evidence in notice.evidence}) for notice in others)
         among = f", with {count(changes, 'change')} that no row rests on" if others else ""
-        say(f"This retires {count(len(done.retired), 'notice')}{among}:")
-        present("\n".join(f"  {terminal.finding_line(notice)}" for notice in done.retired))
-    for source in done.left_alone:
+        say(f"This retires {count(len(retired), 'notice')}{among}:")
+        list_findings(" ", retired)
+    for source in done.verified.left_alone:
         say(one_line(f"The baseline of {source} stays as it was."))
+    if unchecked := done.verified.unchecked:
+        say(f"Not checked, and so not confirmed today: {len(unchecked)} of {count(len(desk.report.rows), 'row')}.")
+        _list_rows(desk, unchecked)
     if not desk.file.form.keeps_date:
         say(one_line(f"{desk.file.label} keeps no date, so the date is kept in snapshots/{sheet_id}."))
-    say(
-        one_line(
-            f"Verified {sheet_id}: lastVerified is {done.day}" + (f", version {done.version}." if done.version else ".")
-        )
-    )
+    list_findings("Now open:", done.opened)
+    say(one_line(done.said))
     return True

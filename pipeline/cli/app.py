@@ -24,6 +24,7 @@ COMMANDS = (
     review_commands.accept,
     review_commands.fix,
     review_commands.edit,
+    review_commands.undo,
     review_commands.verify,
     looking.explain,
     looking.coverage,

@@ -127,9 +127,10 @@ def coverage(
 
     Example: docfresh coverage kiln
     """
-    from pipeline.cli.actions import draft_rows, settling
+    from pipeline.cli.actions import save, settling
     from pipeline.judge.coverage import coverage_of
     from pipeline.report import inspection
+    from pipeline.review import steps
 
     workspace, writer = console.workspace(context, config), "coverage" if draft else None
     with settling(workspace, [sheet], writer, by, json and bool(draft)) as ([desk], _):
@@ -137,7 +138,9 @@ def coverage(
             raise DocfreshError(f"{desk.file.label} has not been checked yet. Run `docfresh check` first.")
         found = coverage_of(desk.case())
         if draft:
-            draft_rows(desk, draft, found.drafts)
+            if unknown := [name for name in draft if not found.drafts.get(name)]:
+                raise DocfreshError(f'No row can be drafted for "{unknown[0]}": see `docfresh coverage {sheet}`.')
+            save([(desk, steps.draft_rows(desk, [edit for name in draft for edit in found.drafts[name]]))])
         elif json:
             console.emit(inspection.coverage_as_data(found))
         else:

@@ -1,4 +1,4 @@
-"""The commands that settle findings: `accept`, `fix`, `edit`, `verify` and `review`."""
+"""The commands that settle findings: `accept`, `fix`, `edit`, `undo`, `verify` and `review`."""
 
 import sys
 from contextlib import suppress
@@ -40,22 +40,18 @@ def accept(
 
     Example: docfresh accept --kind reworded --section flags --note "wording only"
     """
-    from pipeline.cli.actions import accept_all, reopen, settling
-    from pipeline.review import decide
+    from pipeline.cli.actions import save, settling
+    from pipeline.model.steps import step_of
+    from pipeline.review import steps
     from pipeline.review.selection import only_backed, select
 
     with settling(console.workspace(context, config), sheets or (), "accept", by, json) as (desks, errors):
         chosen = select(desks, errors, ids or (), kinds or (), sections or (), "accepted" if undo else "open")
         chosen = only_backed(chosen) if backed else chosen
-        for finding in (finding for _, findings in chosen for finding in findings):
-            decide.require_acceptable(finding)
-            if undo and not finding.decision:
-                raise DocfreshError(f"{finding.id} has not been accepted, so there is nothing to undo.")
-        for desk, findings in chosen:
-            if undo:
-                reopen(desk, findings)
-            else:
-                accept_all(desk, findings, note)
+        if undo:
+            save([(desk, steps.reopen(desk, step_of(*findings))) for desk, findings in chosen])
+        else:
+            save([(desk, steps.accept(desk, step_of(*findings), note)) for desk, findings in chosen])
     console.finish([] if ids else errors)  # a broken sheet may hold findings of the kind or section
 
 
@@ -75,10 +71,10 @@ def fix(
 
     Example: docfresh fix --kind renamed --dry-run
     """
-    from pipeline.cli.actions import fix_all, require_an_edit, settling, show_diff
+    from pipeline.cli.actions import list_findings, save, settling, tell
     from pipeline.model.steps import step_of
     from pipeline.review import steps
-    from pipeline.review.selection import select
+    from pipeline.review.selection import require_an_edit, select
 
     if take is not None and (dry_run or len(ids or ()) != 1):
         raise DocfreshError("--take goes with the id of one conflict, and not with --dry-run.")
@@ -87,11 +83,17 @@ def fix(
         chosen = select(desks, errors, ids or (), kinds or (), sections or (), "open")
         for finding in (finding for _, findings in chosen for finding in findings if ids and take is None):
             require_an_edit(finding)
+        taken = []
         for desk, findings in chosen:
-            if take is None:
-                fix_all(desk, findings, dry_run)
-            else:
-                show_diff(desk, steps.take(desk, step_of(*findings), take).before)
+            step = step_of(*findings)
+            taken.append((desk, steps.mend(desk, step) if take is None else steps.take(desk, step, take)))
+            list_findings("No edit to suggest for", [f for f in findings if f in desk.report.to_review])
+        if dry_run:
+            for _, done in taken:
+                tell(done)
+            say("That was a dry run: nothing was written.")
+        else:
+            save(taken)
     console.finish([] if ids else errors)
 
 
@@ -104,23 +106,44 @@ def edit(
     json: JsonOption = False,
     config: ConfigOption = None,
 ) -> None:
-    """Rewrite a row, which settles its findings unless the sources refute the new text.
+    """Rewrite a row. Named by a finding, that is settled unless the sources refute the new text.
 
     Example: docfresh edit 3f9c1a2b --desc "Hold the peak temperature."
     """
-    from pipeline.cli.actions import edit_row, settling
+    from pipeline.cli.actions import list_findings, save, settling
+    from pipeline.review import steps
     from pipeline.review.selection import find_row
 
     with settling(console.workspace(context, config), (), "edit", by, json) as (desks, errors):
-        desk, row = find_row(desks, errors, wanted)
-        edit_row(desk, row, row.cmd if cmd is None else cmd, row.desc if desc is None else desc)
+        desk, step = find_row(desks, errors, wanted)
+        [row] = step.rows
+        cmd = row.cmd if cmd is None else cmd
+        done = steps.edit(desk, step, {row: (cmd, row.desc if desc is None else desc)})
+        save([(desk, done)])
+        own = [f for f in desk.report.to_review if cmd.strip() and any(each.number == row.number for each in f.rows)]
+        list_findings("Still open:", [finding for finding in own if finding not in done.opened])
+
+
+def undo(context: typer.Context, json: JsonOption = False, config: ConfigOption = None) -> None:
+    """Take back the last step, whether a command, the terminal or the page made it.
+
+    Example: docfresh undo
+    """
+    from pipeline.cli.actions import settling
+    from pipeline.report.phrases import one_line
+    from pipeline.review import history
+
+    workspace = console.workspace(context, config)
+    step = history.undo(workspace, console.now())
+    with settling(workspace, list(step.sheets), "undo", "", json):
+        say(one_line(f"Undone: {step.said}"))
 
 
 def verify(
     context: typer.Context,
     sheet: SheetArgument,
     allow_unreadable: Annotated[
-        bool, typer.Option("--allow-unreadable", help="Sign off although a source was not read.")
+        bool, typer.Option("--allow-unreadable", help="Sign off although some rows were not checked.")
     ] = False,
     by: ByOption = None,
     json: JsonOption = False,

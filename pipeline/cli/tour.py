@@ -5,13 +5,15 @@ from datetime import timedelta
 from pathlib import Path
 
 from pipeline.cli import console
-from pipeline.cli.actions import accept_all, fix_all, sign_off
+from pipeline.cli.actions import save, sign_off
 from pipeline.cli.console import present, say
 from pipeline.demo.stage import staged
 from pipeline.errors import DocfreshError
 from pipeline.model.finding import Kind
+from pipeline.model.steps import step_of
 from pipeline.nightly.check import Options, check
 from pipeline.report import terminal
+from pipeline.review import steps
 from pipeline.review.desk import Desk, open_desks
 from pipeline.workspace.folder import Workspace
 
@@ -46,11 +48,11 @@ def _morning(desk: Desk) -> None:
 
     _step("$ docfresh fix --kind renamed --kind removed --kind new")
     kinds = (Kind.RENAMED, Kind.REMOVED, Kind.NEW)
-    fix_all(desk, [finding for finding in desk.report.findings if finding.kind in kinds])
+    save([(desk, steps.mend(desk, step_of(*(finding for finding in desk.report.findings if finding.kind in kinds))))])
 
     rest = desk.report.to_review
     _step(f'$ docfresh accept {" ".join(finding.id for finding in rest)} --note "the rows stand"')
-    accept_all(desk, rest, "the rows stand")
+    save([(desk, steps.accept(desk, step_of(*rest), "the rows stand"))])
 
     _step("$ docfresh verify kiln")
     if not sign_off(desk):

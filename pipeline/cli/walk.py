@@ -11,17 +11,17 @@ from pathlib import Path
 import typer
 
 from pipeline.cli import console
-from pipeline.cli.actions import fix_all, sign_off
+from pipeline.cli.actions import save, sign_off
 from pipeline.cli.console import complain, present, say
 from pipeline.errors import DocfreshError
 from pipeline.files import read_text
 from pipeline.judge.findings import row_refs
 from pipeline.model.finding import Kind
-from pipeline.model.steps import Step, steps_of
+from pipeline.model.steps import Step, step_of, steps_of
 from pipeline.report import terminal
 from pipeline.report.context import Contexts
-from pipeline.report.phrases import count
-from pipeline.review import fix, rows, steps, verify
+from pipeline.report.phrases import count, one_line
+from pipeline.review import editor_text, history, steps, verify
 from pipeline.review.desk import Desk, open_desks
 from pipeline.snapshots.cases import Cases
 from pipeline.snapshots.intake import Reader
@@ -101,8 +101,8 @@ class Walk:
         elif key == "u":
             self._undo()
         elif key == "e":
-            new = rows.from_text(step.rows, in_editor(rows.as_text(step)))
-            self._save(step, lambda desk: steps.edit(desk, new))
+            new = editor_text.from_text(step.rows, in_editor(editor_text.as_text(step)))
+            self._save(step, lambda desk: steps.edit(desk, step, new))
         elif key == "f":
             self._save(step, lambda desk: steps.mend(desk, step))
         elif key.isdecimal():
@@ -117,14 +117,12 @@ class Walk:
                 raise DocfreshError("The sheet or its evidence has changed meanwhile, so nothing was done.")
             before = {row.id for row in desk.report.rows} - {row.id for row in step.rows}
             done = action(desk)
+            save([(desk, done)])
             self._passed.append(({row.id for row in row_refs(desk.file.sheet)} - before, done))
-        if done.after != done.before:
-            say(terminal.diff(fix.diff(desk.file.label, done.before, done.after)))
 
     def _undo(self) -> None:
-        if done := self._passed[-1][1]:
-            with self._desk(writing=True) as desk:
-                steps.undo(desk, done)
+        if self._passed[-1][1]:
+            say(one_line(f"Undone: {history.undo(self._workspace, console.now()).said}"))
         self._passed.pop()
 
     def _finish(self) -> None:
@@ -135,7 +133,7 @@ class Walk:
         moved = [notice for notice in notices if notice.kind is Kind.SOURCE_MOVED and notice.edits]
         if moved and ask({"y": f"cite {count(len(moved), 'moved source')} at the new address", "n": "leave"}) == "y":
             with self._desk(writing=True) as desk:
-                fix_all(desk, moved)
+                save([(desk, steps.mend(desk, step_of(*moved)))])
         if obstacles or ask({"y": f"verify {self._sheet_id}", "n": "not now"}) == "y":
             with self._desk(writing=True) as desk:
                 sign_off(desk)

@@ -1,7 +1,7 @@
 """The diff of some sources: all their changes, and the ways to look one up."""
 
 from collections import ChainMap, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from functools import cache, cached_property
 
 from pipeline.diff.align import Alignment, Unchanged, unchanged_within
@@ -17,22 +17,14 @@ from pipeline.read.statements import Origin, Statement
 class Diff:
     """A document that is on both sides has not changed, and costs nothing."""
 
-    def __init__(
-        self, then: list[Document], now: list[Document], unchanged: list[Unchanged], first_read: Collection[str]
-    ) -> None:
-        """Text may have moved to the sources in `first_read`, but the rest of them is no news."""
+    def __init__(self, then: list[Document], now: list[Document], unchanged: list[Unchanged]) -> None:
         self._then, self.documents = then, list(dict.fromkeys((*then, *now)))
         self._old, self._new = [d for d in then if d not in now], [d for d in now if d not in then]
         self._alignment = Alignment(then, now, frozenset().union(*(each.statements for each in unchanged)))
         self._pairs = ChainMap(self._alignment.pairs, *(each.pairs for each in unchanged))
         self.changes = [*self._alignment.changes(), *(change for each in unchanged for change in each.changes)]
-        self.changes = [c for c in self.changes if c.then or c.source not in first_read or self._is_in_a_successor(c)]
-        self._first_read = first_read
         self.real = [change for change in self.changes if not change.cosmetic]
         self._by_statement = {statement: change for change in self.real for statement in change.statements}
-
-    def _is_in_a_successor(self, change: Change) -> bool:
-        return change.statements[0] in self._alignment.entry and not self.is_whole_entry(change)
 
     def changes_in(self, statements: Iterable[Statement]) -> list[Change]:
         """Those that are not cosmetic."""
@@ -123,11 +115,7 @@ class Diff:
     @property
     def arrivals(self) -> list[Defined]:
         """The definitions that succeed none."""
-        return (
-            [found for found in self._facts.arrivals if found.definition.source not in self._first_read]
-            if self.real
-            else []
-        )
+        return self._facts.arrivals if self.real else []
 
     @cached_property
     def _facts_by_head(self) -> dict[tuple[Statement, Name], list[FactChange]]:
@@ -159,11 +147,9 @@ class Diffs:
         self._unchanged = cache(unchanged_within)
         self._made: dict[object, Diff] = {}
 
-    def between(self, then: list[Document], now: list[Document], first_read: frozenset[str]) -> Diff:
-        if (key := (tuple(then), tuple(now), first_read)) not in self._made:
+    def between(self, then: list[Document], now: list[Document]) -> Diff:
+        if (key := (tuple(then), tuple(now))) not in self._made:
             latest = {document.source: document for document in now}
             versions = ((old, latest.get(old.source, old)) for old in then)
-            self._made[key] = Diff(
-                then, now, [self._unchanged(*pair) for pair in versions if pair[0] is not pair[1]], first_read
-            )
+            self._made[key] = Diff(then, now, [self._unchanged(*pair) for pair in versions if pair[0] is not pair[1]])
         return self._made[key]

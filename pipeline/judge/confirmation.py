@@ -7,6 +7,7 @@ from datetime import date
 from pipeline.bind.binding import Binding
 from pipeline.bind.case import Case
 from pipeline.judge.drafts import Draft, digest
+from pipeline.judge.edits import keeps_gloss
 from pipeline.judge.findings import PendingFindings
 from pipeline.judge.judged import Backing, JudgedRow
 from pipeline.judge.rules.quoted import standing
@@ -17,12 +18,14 @@ from pipeline.read.words import squash, stems
 
 
 def confirmed_on(row: JudgedRow, pending: PendingFindings, case: Case) -> date | None:
-    """A row that was edited by hand is confirmed if the edit settled its findings."""
+    """A row that was edited by hand is confirmed if it was before, and the edit settled its findings."""
     claim = row.claim
     if not (claim.place and (then := case.recalled[claim.place])):
         return case.memory.vouched_for(case.sheet, case.today)
     if then.row.digest == row_digest(claim.cmd, claim.desc):
         return then.row.confirmed
+    if not then.row.confirmed or keeps_gloss(then.row.desc, claim.desc):
+        return None
     former = [replace(claim, cmd=then.row.cmd)]
     had_findings = any(not pending.decision_on(draft, former) for draft in standing(row.former_drafts, case))
     return case.today if had_findings and not pending.is_open_for(row) else None

@@ -11,6 +11,7 @@ from pipeline.model.sheet import Sheet
 from pipeline.model.urls import MASK, secrets_in, source_name
 from pipeline.read.facts.choices import choices_in
 from pipeline.read.facts.defaults import default_in
+from pipeline.read.heads import CODE_SPAN
 from pipeline.read.keys import respell_chords
 from pipeline.read.names import Type, is_distinctive
 from pipeline.read.words import stems
@@ -58,27 +59,35 @@ def drop(claim: Claim, subject: Subject, everything_is_gone: bool) -> list[Edit]
 
 
 def set_default(claim: Claim, new: str) -> list[Edit]:
-    desc = claim.desc
-    if len(re.findall(r"\bdefaults?\b(?!`)", desc, re.IGNORECASE)) > 1:
-        return []
-    stated = default_in(desc[(start := _sentence_with_default(desc)) :])
-    if not stated or stated.condition or not stated.written or not new:
-        return []
-    at, (begin, end) = start + stated.at, (start + stated.span[0], start + stated.span[1])
-    if at >= begin:  # "Default `5m`"
-        if "by default" in desc[begin:end].lower():
-            return []
-        edited = desc[:at] + desc[at:end].replace(stated.written, new, 1) + desc[end:]
-    else:  # "`a` (default), `b`": the mark moves
-        mark, bare = desc[begin:end], desc[:begin] + desc[end:]
-        if f"`{new}`" not in bare or "(" not in mark:
-            return []
-        edited = bare.replace(f"`{new}`", f"`{new}`{mark}", 1)
-    # "Default `high`, which shows every call" does not become true with another value.
-    is_glossed = at >= begin and len(stems(desc[at + len(stated.written) :])) >= GLOSS
-    needs_reading = is_glossed or (at >= begin and f"`{stated.written}`" in edited and not choices_in(desc))
+    edited, needs_reading = _with_default(claim.desc, new)
     summary = f"State the default as {new}." + " Then read the rest of the row." * needs_reading
     return [each.model_copy(update={"needs_reading": needs_reading}) for each in rewrite(claim, summary, desc=edited)]
+
+
+def keeps_gloss(old: str, new: str) -> bool:
+    """The new description states another default, and still has all the words that described the old one."""
+    stated = default_in(new[_sentence_with_default(new) :])
+    edited, needs_reading = _with_default(old, stated.written if stated else "")
+    return needs_reading and edited != old and stems(CODE_SPAN.sub("", edited)) <= stems(new)
+
+
+def _with_default(desc: str, new: str) -> tuple[str, bool]:
+    """The description with this default, if it plainly states one; and whether the rest may speak of the old value."""
+    if len(re.findall(r"\bdefaults?\b(?!`)", desc, re.IGNORECASE)) > 1:
+        return desc, False
+    stated = default_in(desc[(start := _sentence_with_default(desc)) :])
+    if not stated or stated.condition or not stated.written or not new:
+        return desc, False
+    at, (begin, end) = start + stated.at, (start + stated.span[0], start + stated.span[1])
+    if at < begin:  # "`a` (default), `b`": the mark moves
+        mark, bare = desc[begin:end], desc[:begin] + desc[end:]
+        return bare.replace(f"`{new}`", f"`{new}`{mark}", 1) if f"`{new}`" in bare and "(" in mark else desc, False
+    if "by default" in desc[begin:end].lower():
+        return desc, False
+    edited = desc[:at] + desc[at:end].replace(stated.written, new, 1) + desc[end:]
+    # "Default `high`, which shows every call" does not become true with another value.
+    is_glossed = len(stems(desc[at + len(stated.written) :])) >= GLOSS
+    return edited, is_glossed or (f"`{stated.written}`" in edited and not choices_in(desc))
 
 
 def _sentence_with_default(desc: str) -> int:

@@ -31,6 +31,7 @@ class JudgedRow:
     searched: list[str] = field(default_factory=list)  # where they were sought
     verdict: Verdict = Verdict.UNCHECKED  # unless a finding is open
     evidence: list[Evidence] = field(default_factory=list)
+    not_read: list[str] = field(default_factory=list)  # the sources for want of which it is unchecked
     mentioned_only: bool = False
     exempt: str | None = None
     opinion: Opinion | None = None

@@ -15,6 +15,7 @@ from pipeline.judge.ledger import Tie, marks_of, ties_of
 from pipeline.judge.notices.release_notes import Changelog
 from pipeline.judge.proofreading import Proofread
 from pipeline.judge.rows import drafts_for
+from pipeline.model.finding import Verdict
 
 
 def judge_sections(
@@ -60,6 +61,8 @@ class SectionJudge:
             draft.weight -= proofread.opinion == "backed"
         judged = JudgedRow.of(row, drafts)
         judged.verdict, judged.evidence = verdicts.unflagged(row)
+        if row.lookups and judged.verdict is Verdict.UNCHECKED:
+            judged.not_read = sorted(row.sources.unread | row.sources.outdated)
         judged.opinion = proofread.opinion
         if not row.is_confirmed:
             judged.backing = confirmation.backing_of(row)

@@ -39,6 +39,10 @@ def overdue(case: Case) -> Iterator[Draft]:
     verified = case.sheet.last_verified
     if verified is None:
         yield Draft(Kind.OVERDUE, case.sheet.id, (), "The sheet has no lastVerified date.")
+    elif verified > case.today:
+        message = f"The sheet's lastVerified, {verified}, is in the future, so it confirms nothing."
+        hint = "Verifying puts the date of the last check in its place. If it is today's, set `timezone`."
+        yield Draft(Kind.OVERDUE, case.sheet.id, (str(verified),), message, hint=hint)
     elif (age := (case.today - verified).days) > case.max_age_days:
         message = f"The sheet was last verified on {verified}, {age} days ago; the limit is {case.max_age_days}."
         yield Draft(Kind.OVERDUE, case.sheet.id, (str(verified),), message)

@@ -70,6 +70,7 @@ def _row_report(row: JudgedRow, ref: RowRef, confirmed: date | None, findings: l
         verdict=next((verdict for verdict in SHOWN if verdict in flagged), row.verdict) if flagged else row.verdict,
         findings=[finding.id for finding in findings],
         evidence=row.evidence,
+        not_read=row.not_read,
         mentioned_only=row.mentioned_only,
         exempt=row.exempt,
         proofread=row.opinion,

@@ -40,6 +40,7 @@ class RowReport(BaseModel):
     findings: list[str]
     evidence: list[Evidence]
     exempt: str | None = None
+    not_read: list[str] = Field(default=[], description="The sources for want of which it could not be checked.")
     proofread: Opinion | None = Field(default=None, description="A language model's opinion, which settles nothing.")
     mentioned_only: bool = Field(default=False, description="It is backed, but no source has an entry for it.")
     confirmed: date | None = Field(default=None, description="When this text was last confirmed; null if never.")

@@ -48,6 +48,7 @@ class Review(BaseModel):
     date: date
     action: Action
     by: str | None = None
+    note: str = Field(default="", description="Given with a fix or an edit.")
     accepted: dict[str, Decision] = {}
     undone: list[str] = Field(default=[], description="Ids of findings that are open again.")
     retired: list[str] = Field(default=[], description="Ids of decisions that `verify` has made history.")

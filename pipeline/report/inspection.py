@@ -75,6 +75,8 @@ def _history(row: RowReport, memory: Memory) -> list[str]:
         if record or decisions:
             what = DONE[review.action] if record and record.confirmed else "seen" if record else "accepted"
             lines.append(f"  {review.date} {what}{f' by {one_line(review.by)}' if review.by else ''}")
+        if record and review.note:
+            lines.append(f"    note: {one_line(review.note)}")
         if record and text != (text := (record.cmd, record.desc)):
             lines.append(f"    as: {one_line(record.cmd)}: {one_line(record.desc)}")
         lines += [f"    {one_line(f'{each.kind}: {each.message} {each.note}')}" for each in decisions]

@@ -1,7 +1,9 @@
-"""Recording what a person did, and confirming the rows that it leaves with no open finding."""
+"""Recording what a person did, and moving "then" for the rows that it leaves with no open finding."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
+from datetime import date
+from typing import NamedTuple
 
 from pipeline.bind.memory import Recalled
 from pipeline.judge.sheet import judge
@@ -10,6 +12,15 @@ from pipeline.model.review import Action, Review
 from pipeline.review.desk import Desk
 from pipeline.snapshots.remember import Record, grouped, with_readings_of_now, with_readings_of_then
 from pipeline.snapshots.state import State
+
+
+class Concerned(NamedTuple):
+    """What a step means for one row."""
+
+    then: Recalled | None  # its memory before the step
+    confirmed: date | None  # while a finding of the row stays open
+    settled: date | None  # the same, once none does
+    is_seen_whole: bool = False  # all that the sources say of it tonight was shown, so "then" moves in any case
 
 
 def decision_on(finding: Finding, desk: Desk, note: str = "") -> Decision:
@@ -27,40 +38,17 @@ def decision_on(finding: Finding, desk: Desk, note: str = "") -> Decision:
     )
 
 
-def settle(
-    desk: Desk,
-    action: Action,
-    rows: Mapping[int, Recalled | None],
-    accepted: Mapping[str, Decision] = {},
-    read: Collection[int] = (),
-    drafted: Collection[int] = (),
-    is_doubted: bool = False,
-) -> list[Finding]:
-    """`rows` are those concerned, by number, each with its memory before this step. Those in `read` count as
-    confirmed even while a finding stays open, and those `drafted` from tonight's text have no earlier one. What
-    `is_doubted` is left unconfirmed.
-
-    Nothing is saved. Returns the findings that come up once "then" has moved.
-    """
+def settle(desk: Desk, review: Review, rows: Mapping[int, Concerned]) -> None:
+    """Add the review to the desk's state, with a record of each of these rows, which are given by number."""
     listed = list(desk.file.sheet.rows())
     only = {listed[number][2].cmd for number in rows}
-    review = Review(at=desk.state.moment(desk.now), date=desk.today, action=action, by=desk.by, accepted=dict(accepted))
     case = desk.case()
 
     def record(number: int, is_settled: bool) -> Record:
-        (_, section, row), then = listed[number], rows[number]
-        if is_settled or number in drafted:
-            is_read = (
-                number in read or number in drafted or not (is_doubted or (action is Action.FIX and _is_unread(then)))
-            )
-            return with_readings_of_now(case, section, row, then, desk.today if is_read else None)
-        return with_readings_of_then(
-            case,
-            section,
-            row,
-            then,
-            desk.today if number in read else (then and not is_doubted and then.row.confirmed) or None,
-        )
+        (_, section, row), own = listed[number], rows[number]
+        if is_settled or own.is_seen_whole:
+            return with_readings_of_now(case, section, row, own.then, own.settled)
+        return with_readings_of_then(case, section, row, own.then, own.confirmed)
 
     def findings_after(step: Review) -> list[Finding]:
         return judge(desk.case(with_review(desk.state, step)), only).findings if rows else []
@@ -68,17 +56,13 @@ def settle(
     pending = findings_after(review.model_copy(update={"seen": grouped(record(number, False) for number in rows)}))
     still_open = {row.number for f in pending if f.blocks and f.kind is not Kind.UNCONFIRMED for row in f.rows}
     review = review.model_copy(update={"seen": grouped(record(number, number not in still_open) for number in rows)})
-    after = findings_after(review)
-    review = with_what_follows(review, after, pending)
-    desk.state = with_review(desk.state, review)
+    desk.state = with_review(desk.state, with_what_follows(review, findings_after(review), pending))
     desk.changed()
-    known = {*review.accepted, *(finding.id for finding in pending)}
-    return [finding for finding in after if finding.blocks and finding.id not in known]
 
 
-def _is_unread(then: Recalled | None) -> bool:
-    """An earlier fix has left it in doubt, and one more does not lift that."""
-    return then is not None and not then.row.confirmed and then.review.action is Action.FIX
+def new_review(desk: Desk, action: Action, **fields: object) -> Review:
+    at = desk.state.moment(desk.now)
+    return Review.model_validate({"at": at, "date": desk.today, "action": action, "by": desk.by, **fields})
 
 
 def with_review(state: State, review: Review) -> State:

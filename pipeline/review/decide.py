@@ -1,11 +1,11 @@
 """`accept`: "I have read this; the row stands"."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from pipeline.errors import DocfreshError
 from pipeline.model.finding import Finding, Kind
-from pipeline.model.review import Action, Review
-from pipeline.review.confirm import decision_on, settle
+from pipeline.model.review import Action
+from pipeline.review.confirm import Concerned, decision_on, new_review, settle, with_review
 from pipeline.review.desk import Desk
 
 INSTEAD = {
@@ -14,29 +14,34 @@ INSTEAD = {
 }
 
 
-def require_acceptable(finding: Finding) -> None:
-    if not finding.kind.can_be_accepted:
-        raise DocfreshError(f"{finding.id} ({finding.kind}) cannot be accepted: {INSTEAD[finding.kind]}.")
+def accept(
+    desk: Desk, findings: Sequence[Finding], note: str = "", read: Collection[int] = (), confirms: bool = True
+) -> None:
+    """Record a decision on each finding, and confirm the rows that are left with none open.
 
-
-def accept(desk: Desk, findings: Sequence[Finding], note: str = "") -> list[Finding]:
-    """Returns the findings that this brings up."""
+    The rows numbered in `read` are confirmed in any case. Without `confirms`, an unconfirmed row stays so.
+    """
     for finding in findings:
-        require_acceptable(finding)
-    if not (findings := [finding for finding in findings if note or not finding.decision]):
-        return []
+        if not finding.kind.can_be_accepted:
+            raise DocfreshError(f"{finding.id} ({finding.kind}) cannot be accepted: {INSTEAD[finding.kind]}.")
+    findings = [finding for finding in findings if note or not finding.decision]
+    read = {*read, *(row.number for finding in findings if finding.kind is Kind.UNCONFIRMED for row in finding.rows)}
     numbers = {row.number for finding in findings if not finding.kind.is_notice for row in finding.rows}
-    read = {row.number for finding in findings if finding.kind is Kind.UNCONFIRMED for row in finding.rows}
-    decisions = {finding.id: decision_on(finding, desk, note) for finding in findings}
-    brought_up = settle(desk, Action.ACCEPT, desk.memories(sorted(numbers)), decisions, read)
-    desk.save()
-    return brought_up
+    rows = {}
+    for number, then in desk.memories(sorted(numbers | read)).items():
+        confirmed = desk.today if number in read else desk.report.rows[number].confirmed
+        rows[number] = Concerned(then, confirmed, desk.today if confirms or confirmed else None)
+    if findings or rows:
+        decisions = {finding.id: decision_on(finding, desk, note) for finding in findings}
+        settle(desk, new_review(desk, Action.ACCEPT, accepted=decisions), rows)
 
 
-def undo(desk: Desk, finding_ids: Sequence[str]) -> None:
+def reopen(desk: Desk, findings: Sequence[Finding]) -> None:
     """Their rows go back to the memory that they had, and what was accepted with them is open again too."""
-    ids = list(finding_ids)
+    for finding in findings:
+        if not finding.decision:
+            raise DocfreshError(f"{finding.id} has not been accepted, so there is nothing to undo.")
+    ids = [finding.id for finding in findings]
     ids += [key for key, decision in desk.case().memory.decisions.items() if decision.follows in ids]
-    desk.state.add(Review(at=desk.state.moment(desk.now), date=desk.today, action=Action.UNDO, by=desk.by, undone=ids))
+    desk.state = with_review(desk.state, new_review(desk, Action.UNDO, undone=ids))
     desk.changed()
-    desk.save()

@@ -18,7 +18,7 @@ from pipeline.snapshots.cache import Cache, Run, Whereabouts, open_cache
 from pipeline.snapshots.cases import Cases
 from pipeline.snapshots.lock import locked
 from pipeline.snapshots.state import State
-from pipeline.snapshots.store import Store
+from pipeline.snapshots.store import Store, files_of
 from pipeline.workspace.folder import Workspace
 
 SHORTEST_ID = 4
@@ -34,16 +34,34 @@ class Desk:
     only: Collection[str] | None = None  # judge just the rows with these cmds: quick, but no basis for `verify`
 
     def __post_init__(self) -> None:
-        self.today = self.workspace.day(self.now)
+        self.today, self.saved = self.workspace.day(self.now), self.file  # `file` may come to hold unsaved edits
         self._store = Store(self.workspace.root, self.workspace.config)
         self.cases = Cases(self.workspace.config, self.cache.reader())
 
     @cached_property
+    def stored(self) -> State:
+        return self._store.load(self.saved.sheet)
+
+    @cached_property
     def state(self) -> State:
-        return self._store.load(self.file.sheet)
+        """A step puts a new state here, and leaves the stored one as it is."""
+        return self.stored
+
+    @property
+    def is_changed(self) -> bool:
+        return self.file.text != self.saved.text or ("state" in vars(self) and self.state is not self.stored)
+
+    def differs_from(self, text: str, files: dict[str, str]) -> bool:
+        return text != self.saved.text or files != files_of(self.stored)
 
     def save(self) -> None:
-        self._store.save(self.state)
+        self.write(self.file.text, files_of(self.state))
+        self.state.on_disk = self.stored.on_disk
+        self.stored, self.saved = self.state, self.file
+
+    def write(self, text: str, files: dict[str, str]) -> None:
+        """Write the sheet and its snapshots. A full disk stops both; a kill between them looks like an edit by hand."""
+        self._store.write(self.stored, files, along=lambda: self.saved.save(text))
 
     def case(self, state: State | None = None) -> Case:
         return self.cases.of(self.file.sheet, state or self.state, self.today)

@@ -1,75 +1,72 @@
 """`fix`: the edits that a finding suggests, made in the sheet's own text."""
 
 import re
+from collections.abc import Mapping
 from contextlib import suppress
 from difflib import SequenceMatcher, unified_diff
 from itertools import zip_longest
 
-from pipeline.bind.memory import Recalled
-from pipeline.model.finding import Finding, Kind, RowRef
-from pipeline.model.review import Action
+from pipeline.model.finding import Edit, Finding, Kind
+from pipeline.model.review import Action, Review
 from pipeline.model.source import Status
 from pipeline.model.urls import MASK, secrets_in, source_name
-from pipeline.review.confirm import settle
+from pipeline.review.confirm import Concerned, new_review, settle
 from pipeline.review.desk import Desk
-from pipeline.snapshots.state import replace_source
+from pipeline.snapshots.state import with_source_moved
 
 QUOTED_URL = re.compile(r'(?<=")https?://[^"\s]+')
+DRAFTED = Concerned(None, None, None, is_seen_whole=True)  # made from tonight's text, and read by nobody yet
 
 
-def fix(desk: Desk, finding: Finding, dry_run: bool = False) -> None:
-    """In a dry run the desk shows the edited sheet, but nothing is written."""
+def fix(desk: Desk, finding: Finding, note: str = "") -> None:
+    """Make the finding's edits. A fix confirms no row that was unconfirmed, and none whose words it leaves in doubt."""
     kept = desk.state.sources.get(finding.subject)
     if finding.kind is Kind.SOURCE_MOVED and kept and kept.status is Status.MOVED and kept.moved_to:
-        replace_source(desk.state, finding.subject, kept.moved_to)
-    concerned = [] if finding.kind.is_notice else finding.rows
+        desk.state = with_source_moved(desk.state, finding.subject, kept.moved_to)
+    numbers = [] if finding.kind.is_notice else [row.number for row in finding.rows]
     is_doubted = any(edit.needs_reading for edit in finding.edits)
-    rewrite(desk, desk.file.form.with_edits(finding.edits), Action.FIX, concerned, dry_run, is_doubted)
+    rows = {}
+    for number, then in desk.memories(numbers).items():
+        confirmed = None if is_doubted else desk.report.rows[number].confirmed
+        rows[number] = Concerned(then, confirmed, confirmed and desk.today)
+    rewrite(desk, finding.edits, new_review(desk, Action.FIX, note=note), rows)
 
 
 def rewrite(
-    desk: Desk, text: str, action: Action, concerned: list[RowRef], dry_run: bool = False, is_doubted: bool = False
+    desk: Desk, edits: list[Edit], review: Review, rows: Mapping[int, Concerned], added: Concerned = DRAFTED
 ) -> list[int]:
-    """Save the sheet with this text, and settle the rows that it changes or adds. Returns their numbers.
-
-    A fix settles a row only if it leaves no finding, and no doubt. Whoever edits a row has read tonight's text.
-    """
+    """Make these edits, and record the review. Returns the new numbers of `rows`, and those of the `added` rows."""
     before = [(row.cmd, row.desc) for _, _, row in desk.file.sheet.rows()]
-    memories = desk.memories(row.number for row in concerned)
-    # The sheet goes first. Stopped here, it has been edited by hand, which loses nothing.
-    desk.file = desk.file.edited(text) if dry_run else desk.file.save(text)
+    desk.file = desk.file.edited(desk.file.form.with_edits(edits))
     after = [(row.cmd, row.desc) for _, _, row in desk.file.sheet.rows()]
-    rows: dict[int, Recalled | None] = {}
-    drafted = []
-    for kind, start, end, new_start, new_end in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
+    renumbered = {}
+    for _, start, end, new_start, new_end in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
         for was, number in zip_longest(range(start, end), range(new_start, new_end)):
-            if number is not None and (kind != "equal" or (was in memories and action is Action.FIX)):
-                rows[number] = memories.get(was)
-                drafted += [number] if was is None or action is Action.EDIT else []
-    if rows:
-        settle(desk, action, rows, drafted=drafted, is_doubted=is_doubted)
+            if number is not None and (was is None or was in rows):
+                renumbered[number] = added if was is None else rows[was]
+    if renumbered or review.note:
+        settle(desk, review, renumbered)
     desk.changed()
-    if not dry_run:
-        desk.save()
-    return list(rows)
+    return list(renumbered)
 
 
-def fix_all(desk: Desk, findings: list[Finding], dry_run: bool = False) -> tuple[int, list[Finding]]:
-    """How many were fixed, and those that are still open."""
-    cmds, only, fixed = desk.cmds, desk.only, 0
+def fix_all(desk: Desk, findings: list[Finding], note: str = "") -> list[Finding]:
+    """Fix each finding that suggests an edit. Returns those that were fixed."""
+    cmds, only = desk.cmds, desk.only
+    fixed: list[Finding] = []
     while True:
-        left, fixed_before = [], fixed
+        left, fixed_before = [], len(fixed)
         for finding in findings:
             desk.narrow_to(finding, cmds)  # an earlier edit may have moved its row, or closed it
             if (current := desk.finding(finding.id)) and current.edits:
-                fix(desk, current, dry_run)
-                fixed += 1
+                fix(desk, current, note)
+                fixed.append(current)
             elif current:
                 left.append(current)
-        if fixed == fixed_before or not left:  # otherwise one edit may have made another possible
+        if len(fixed) == fixed_before or not left:  # otherwise one edit may have made another possible
             desk.only = only
             desk.changed()
-            return fixed, left
+            return fixed
         findings = left
 
 

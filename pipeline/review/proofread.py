@@ -1,5 +1,6 @@
 """Proofreading through files, for an agent that docfresh does not call itself."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from pydantic import ValidationError
@@ -35,7 +36,8 @@ def take_answers(desk: Desk, text: str, label: str) -> Taken:
     known = [line for line in lines if line.id in asked]
     sound = [line for line in known if line.answer != "wrong" or proofreading.quoted(asked[line.id], line)]
     new = {line.id: Answer(**line.model_dump(exclude={"id"})) for line in sound}
-    desk.state.answers = {key: answer for key, answer in (desk.state.answers | new).items() if key in asked}
+    answers = {key: answer for key, answer in (desk.state.answers | new).items() if key in asked}
+    desk.state = replace(desk.state, answers=answers)
     desk.save()
     desk.changed()
     return Taken(len(new), len(lines) - len(known), len(known) - len(sound), len(asked) - len(desk.state.answers))

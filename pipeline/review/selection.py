@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from pipeline.errors import DocfreshError
 from pipeline.judge.findings import row_refs
-from pipeline.model.finding import Finding, Kind, RowRef
+from pipeline.model.finding import Finding, Kind
+from pipeline.model.steps import Step
 from pipeline.report.phrases import count
 from pipeline.review.desk import Desk, find
 
@@ -63,18 +64,28 @@ def only_backed(chosen: list[tuple[Desk, list[Finding]]]) -> list[tuple[Desk, li
     return [(desk, findings) for desk, findings in found if findings]
 
 
-def find_row(desks: list[Desk], errors: list[str], wanted: str) -> tuple[Desk, RowRef]:
-    """By its own id, or by that of a finding with one row."""
+def require_an_edit(finding: Finding) -> None:
+    if finding.options:
+        raise DocfreshError(f"{finding.id} is a conflict. Pick its winner with --take {' or '.join(finding.options)}.")
+    if not finding.edits:
+        is_a_conflict = finding.kind is Kind.CONFLICT
+        why = "docfresh does not pick the winner of a conflict" if is_a_conflict else "it needs your judgement"
+        raise DocfreshError(f"{finding.id} ({finding.kind}) suggests no edit: {why}. Edit the row, or accept it.")
+
+
+def find_row(desks: list[Desk], errors: list[str], wanted: str) -> tuple[Desk, Step]:
+    """A row by its own id; or by that of a finding with one row, which is then in the step."""
+    findings: list[Finding] = []
     rows = [(desk, row) for desk in desks for row in row_refs(desk.file.sheet) if row.id == wanted.lower()]
     if not rows:
         desk, finding, _ = find(desks, errors, wanted)
-        rows = [(desk, row) for row in finding.rows]
+        rows, findings = [(desk, row) for row in finding.rows], [] if finding.kind.is_notice else [finding]
     if len(rows) != 1:
         choices = ", ".join(f"{row.id} ({row.cmd})" for _, row in rows[:10])
         raise DocfreshError(
             f"{wanted} is about {count(len(rows), 'row')}. {f'Name one: {choices}.' * bool(rows)}".strip()
         )
-    return rows[0]
+    return rows[0][0], Step(findings, [rows[0][1]])
 
 
 def _require_known(what: str, given: Sequence[str], known: Sequence[str]) -> None:

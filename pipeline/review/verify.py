@@ -1,15 +1,17 @@
 """`verify`: sign off exactly what the last check judged."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from datetime import date
 
 from pipeline.bind.case import Case
 from pipeline.judge.sheet import judge
-from pipeline.model.finding import Finding, Kind
+from pipeline.model.finding import Finding, Kind, Verdict
+from pipeline.model.report import RowReport, SheetReport
 from pipeline.model.review import Action, Review
 from pipeline.model.source import Role, Status
-from pipeline.model.versions import is_older
-from pipeline.review.confirm import with_review, with_what_follows
+from pipeline.model.versions import find_version, is_older
+from pipeline.review.confirm import new_review, with_review, with_what_follows
 from pipeline.review.desk import Desk
 from pipeline.snapshots.remember import grouped, with_readings_of_now
 from pipeline.snapshots.state import Kept, State
@@ -19,6 +21,8 @@ from pipeline.snapshots.state import Kept, State
 class Obstacle:
     why: str
     findings: list[Finding] = field(default_factory=list)
+    rows: list[RowReport] = field(default_factory=list)
+    can_be_passed: bool = False  # with `allow_unreadable`
 
 
 @dataclass
@@ -26,7 +30,8 @@ class Verified:
     day: date
     version: str | None
     retired: list[Finding]
-    left_alone: list[str]
+    left_alone: list[str]  # sources whose baseline stays
+    unchecked: list[RowReport]  # rows that keep the date of their last confirmation
 
 
 def obstacles(desk: Desk, allow_unreadable: bool = False) -> list[Obstacle]:
@@ -37,54 +42,56 @@ def obstacles(desk: Desk, allow_unreadable: bool = False) -> list[Obstacle]:
         ]
     if not set(desk.state.latest_digests) <= set(run.digests):
         return [Obstacle("The snapshots are not those that the last check here judged. Run `docfresh check` first.")]
-    found = []
-    if unreadable := [f for f in desk.report.to_review if f.kind is Kind.SOURCE_UNREADABLE and not allow_unreadable]:
-        why = "A source was not read. Check again, or pass --allow-unreadable to leave its baseline as it is."
-        found.append(Obstacle(why, unreadable))
+    found = [] if allow_unreadable else list(_not_checked(desk.report))
     if still_open := [finding for finding in desk.report.findings if finding.blocks]:
-        found.append(
-            Obstacle("Findings are open. Mend the rows, or `docfresh fix` or `docfresh accept` each id.", still_open)
-        )
+        found.append(Obstacle("Findings are open. Mend the rows, or fix or accept each finding.", still_open))
     return found
 
 
-def verify(desk: Desk) -> Verified:
-    """Call it only when there are no obstacles."""
-    run, report, file = desk.last_run, desk.report, desk.file
-    assert run and desk.only is None
-    installed, version = report.versions.installed, report.versions.sheet
-    if installed and (version is None or is_older(version, installed)):
-        version = installed
-    text = file.form.as_verified(run.day, version)
-    left_alone = [source.source for source in report.sources if source.outdated or source.status is Status.UNREADABLE]
-    state = _reviewed(
-        desk,
-        Review(
-            at=desk.state.moment(desk.now),
-            date=run.day,
-            action=Action.VERIFY,
-            by=desk.by,
-            version=version,
-            not_read=left_alone,
-        ),
-    )
+def _not_checked(report: SheetReport) -> Iterator[Obstacle]:
+    rows = unchecked_rows(report)
+    outdated = {source.source for source in report.sources if source.outdated}
+    if unreadable := [finding for finding in report.to_review if finding.kind is Kind.SOURCE_UNREADABLE]:
+        yield Obstacle("A source was not read. Check again.", unreadable, rows, can_be_passed=True)
+    elif any(outdated.intersection(row.not_read) for row in rows):
+        why = f"The help is from a version older than the sheet's {report.versions.sheet}, so rows were not checked."
+        yield Obstacle(f"{why} Update the CLI, and check again.", rows=rows, can_be_passed=True)
+    elif rows and not any(finding.blocks for finding in report.findings):
+        yield Obstacle(f"No row was checked: the sources back 0 of {len(rows)}.", rows=rows, can_be_passed=True)
 
-    # The baseline goes first. Stopped between the two, the sheet claims nothing yet, and a second run finishes.
-    file.require_unchanged()
-    desk.state = state
-    desk.save()
-    desk.file = file.save(text)
+
+def unchecked_rows(report: SheetReport) -> list[RowReport]:
+    """Those that wait for a source; or all, if no source backs any."""
+    waiting = [row for row in report.rows if row.not_read]
+    return waiting if any(row.verdict is Verdict.FRESH for row in report.rows) else report.rows
+
+
+def verify(desk: Desk) -> Verified:
+    """Put the date in the sheet and move the baseline. Call it only when there are no obstacles."""
+    run, report = desk.last_run, desk.report
+    assert run and desk.only is None
+    stored = (kept.latest for kept in desk.state.sources.values() if kept.role is Role.VERSION and kept.latest)
+    reviewed, version = next((find_version(snapshot.text) for snapshot in stored), None), report.versions.sheet
+    if report.versions.installed and reviewed and (version is None or is_older(version, reviewed)):
+        version = reviewed
+    text = desk.file.form.as_verified(run.day, version)
+    left_alone = [source.source for source in report.sources if source.outdated or source.status is Status.UNREADABLE]
+    desk.state = _reviewed(desk, new_review(desk, Action.VERIFY, date=run.day, version=version, not_read=left_alone))
+    desk.file = desk.file.edited(text)
     desk.changed()
     remaining = {finding.id for finding in desk.report.findings}
-    return Verified(run.day, version, [notice for notice in report.notices if notice.id not in remaining], left_alone)
+    retired = [notice for notice in report.notices if notice.id not in remaining]
+    return Verified(run.day, version, retired, left_alone, unchecked_rows(report))
 
 
 def _reviewed(desk: Desk, review: Review) -> State:
-    """The state in which every row is confirmed, and the latest snapshots are the baseline."""
+    """The state in which every row that was checked is confirmed, and the latest snapshots are the baseline."""
     case, report = desk.case(), desk.report
+    unchecked = {row.id for row in unchecked_rows(report)}
+    days = (row.confirmed if row.id in unchecked else review.date for row in report.rows)
     rows = (
-        with_readings_of_now(case, section, row, case.then_of(row, section.id), review.date)
-        for _, section, row in case.sheet.rows()
+        with_readings_of_now(case, section, row, case.then_of(row, section.id), day)
+        for (_, section, row), day in zip(case.sheet.rows(), days, strict=True)
     )
     review = review.model_copy(update={"seen": grouped(rows)})
     moved = replace(desk.state, confirmed=desk.state.texts, sources=_baselines(desk.state, case))

@@ -59,7 +59,7 @@ class Documents:
                 reason=failure.reason if failure else kept.reason,
                 detail=failure.detail if failure else "",
                 moved_to=kept.moved_to,
-                version=kept.version,
+                version=kept.installed or kept.version,
                 digest=last.digest if (last := kept.latest or kept.verified) else "",
                 baseline=kept.verified.digest if kept.verified else "",
             )

@@ -5,7 +5,7 @@ place; if that is cut short, readers look in `.pending/` first and the next writ
 """
 
 import shutil
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from pipeline.errors import DocfreshError
@@ -38,12 +38,22 @@ class Folder:
         paths = (path for root in (self._pending, self.path) for path in (root / subfolder).glob("[!.]*"))
         return sorted({f"{subfolder}/{path.name}" for path in paths})
 
-    def commit(self, changed: dict[str, str], keep: set[str], obsolete: Iterable[str] = ()) -> None:
-        """Write `changed`; then delete `obsolete`, and whatever in the subfolders is not in `keep`."""
+    def commit(
+        self,
+        changed: dict[str, str],
+        keep: set[str],
+        obsolete: Iterable[str] = (),
+        along: Callable[[], object] = lambda: None,
+    ) -> None:
+        """Write `changed`; then delete `obsolete`, and whatever in the subfolders is not in `keep`.
+
+        `along` runs once the new files are on the disk, just before they count. If it fails, nothing changes.
+        """
         try:
             self._finish()
+            write_durably({self._staging / name: text for name, text in changed.items()})
+            along()
             if changed:
-                write_durably({self._staging / name: text for name, text in changed.items()})
                 self._staging.rename(self._pending)
                 self._finish()
             for subfolder in self.subfolders:
@@ -53,8 +63,9 @@ class Folder:
             for name in obsolete:
                 (self.path / name).unlink(missing_ok=True)
         except OSError as error:
-            shutil.rmtree(self._staging, ignore_errors=True)
             raise DocfreshError(f"{self.path}: cannot be written: {error.strerror}. Nothing was lost.") from error
+        finally:
+            shutil.rmtree(self._staging, ignore_errors=True)
 
     def _finish(self) -> None:
         shutil.rmtree(self._staging, ignore_errors=True)

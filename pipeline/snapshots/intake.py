@@ -40,7 +40,8 @@ def take_in(
         kept = replace(state.sources.get(name) or Kept(role, Status.OK, today), role=role)
         if isinstance(reading, Got) and name not in trusted and _is_from_an_older_program(reading, kept):
             newer.append(name)
-            state.sources[name] = replace(kept, status=Status.OK, reason=None)
+            installed = reading.version or reading.snapshot.text.strip()
+            state.sources[name] = replace(kept, status=Status.OK, reason=None, installed=installed)
             continue
         is_help = isinstance(reading, Got) and name in helps and not is_older(reading.version, described)
         if (

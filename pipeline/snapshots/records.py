@@ -41,6 +41,7 @@ class SourceRecord(BaseModel):
     reason: str | None = None
     moved_to: str | None = None
     version: str | None = None
+    installed: str | None = None
     latest: Stored | None = None
 
 

@@ -24,6 +24,7 @@ class Kept:
     reason: str | None = None
     moved_to: str | None = None
     version: str | None = None  # of the program that printed this help
+    installed: str | None = None  # that of the last check's program, if it was older and so its text was not taken
     latest: Snapshot | None = None  # the last good reading
     verified: Snapshot | None = None
 
@@ -81,7 +82,9 @@ def confirmed_file(snapshot: Snapshot) -> str:
     return f"{CONFIRMED}/{snapshot.digest}.{snapshot.format}.txt"
 
 
-def replace_source(state: State, old: str, new: str) -> None:
+def with_source_moved(state: State, old: str, new: str) -> State:
     """A moved page takes its snapshots along, unless the new address already has a baseline of its own."""
-    if not ((there := state.sources.get(new)) and there.verified):
-        state.sources[new] = replace(state.sources.pop(old), status=Status.OK, moved_to=None)
+    if (there := state.sources.get(new)) and there.verified:
+        return state
+    others = {name: kept for name, kept in state.sources.items() if name != old}
+    return replace(state, sources=others | {new: replace(state.sources[old], status=Status.OK, moved_to=None)})

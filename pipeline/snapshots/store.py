@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, date
@@ -91,9 +91,12 @@ class Store:
         folder.commit(dict.fromkeys(files.keys() - folder.names(SEEN), ""), keep=set(files))
 
     def save(self, state: State) -> None:
-        files = _files(state)
+        self.write(state, files_of(state))
+
+    def write(self, state: State, files: dict[str, str], along: Callable[[], object] = lambda: None) -> None:
+        """Replace the files of this state with `files`. `along` writes what must change together with them."""
         changed = {name: text for name, text in files.items() if state.on_disk.get(name) != text}
-        self._folder(state.sheet_id).commit(changed, keep=set(files), obsolete=format_1.FILES)
+        self._folder(state.sheet_id).commit(changed, keep=set(files), obsolete=format_1.FILES, along=along)
         state.on_disk = files
         index = records.Index(sheets=sorted({*self._index(), state.sheet_id})).text()
         if index != Folder(self.path).read(INDEX):
@@ -183,7 +186,8 @@ def _review_file(review: Review) -> tuple[str, str]:
     return f"{REVIEWS}/{stamp}-{review.action}-{hashlib.sha256(text.encode()).hexdigest()[:6]}.json", text
 
 
-def _files(state: State) -> dict[str, str]:
+def files_of(state: State) -> dict[str, str]:
+    """The text of each file that holds this state, by its name within snapshots/<id>/."""
     files: dict[str, str] = {}
     stored: dict[Side, dict[str, Stored]] = {side: {} for side in Side}
     sources = dict(sorted(state.sources.items()))

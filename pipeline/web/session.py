@@ -1,4 +1,4 @@
-"""A review in a browser. Nothing is held between requests but what undoes the last steps, and what has been read."""
+"""A review in a browser. Nothing is held between requests but what has been read."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -12,7 +12,7 @@ from pipeline.model.report import Report
 from pipeline.model.steps import Step, step_of, steps_of
 from pipeline.nightly.refresh import last_report, with_marks
 from pipeline.report import html
-from pipeline.review import decide, steps, verify
+from pipeline.review import history, steps
 from pipeline.review.desk import Desk, open_desks
 from pipeline.snapshots.cases import Cases
 from pipeline.snapshots.intake import Reader
@@ -38,7 +38,6 @@ class Session:
     ) -> None:
         self._workspace, self._sheets, self._by, self._read, self._clock = workspace, sheets, by, read, clock
         self._cases: dict[str, Cases] = {}
-        self._done: list[tuple[str, steps.Done]] = []
 
     @contextmanager
     def _desks(self, sheets: Sequence[str], writing: bool = False) -> Iterator[tuple[list[Desk], list[str]]]:
@@ -58,25 +57,12 @@ class Session:
     def act(self, request: Request) -> str:
         """Returns what to tell the reviewer."""
         if request.action == "undo":
-            return self._undo()
+            return f"Undone: {history.undo(self._workspace, self._clock()).said}"
         with self._desks([request.sheet], writing=True) as ([desk], _):
-            if request.action == "verify":
-                return _verify(desk)
-            step = _step(desk, request.step)
-            if request.action == "reopen":
-                decide.undo(desk, [finding.id for finding in step.findings])
-                return "Reopened."
-            self._done.append((request.sheet, _take_step(desk, step, request)))
-        return {"accept": "Accepted.", "edit": "Saved."}.get(request.action, "Fixed.")
-
-    def _undo(self) -> str:
-        if not self._done:
-            raise DocfreshError("There is nothing to undo.")
-        sheet, done = self._done[-1]
-        with self._desks([sheet], writing=True) as ([desk], _):
-            steps.undo(desk, done)
-        self._done.pop()
-        return "Undone."
+            is_verify = request.action == "verify"
+            done = steps.sign_off(desk) if is_verify else _take_step(desk, _step(desk, request.step), request)
+            history.save([desk], done.said, done.rows)
+        return done.said
 
 
 def _step(desk: Desk, wanted: str) -> Step:
@@ -91,13 +77,10 @@ def _step(desk: Desk, wanted: str) -> Step:
 
 def _take_step(desk: Desk, step: Step, request: Request) -> steps.Done:
     if request.action == "edit":
-        return steps.edit(desk, {row: (request.cmd, request.desc) for row in step.rows if row.id == request.row})
+        new = {row: (request.cmd, request.desc) for row in step.rows if row.id == request.row}
+        return steps.edit(desk, step, new, request.note)
     if request.action == "take":
-        return steps.take(desk, step, request.value)
-    return steps.mend(desk, step) if request.action == "fix" else steps.accept(desk, step, request.note)
-
-
-def _verify(desk: Desk) -> str:
-    if obstacles := verify.obstacles(desk):
-        raise DocfreshError(" ".join(["Not verified.", *(obstacle.why for obstacle in obstacles)]))
-    return f"Verified {desk.file.sheet.id}: lastVerified is {verify.verify(desk).day}."
+        return steps.take(desk, step, request.value, request.note)
+    if request.action == "reopen":
+        return steps.reopen(desk, step)
+    return (steps.mend if request.action == "fix" else steps.accept)(desk, step, request.note)

@@ -77,7 +77,7 @@ def test_touched_rows_are_one_list_and_the_report_follows(space):
     space.night()
     space.change("ends.", "ends. Mind the cat.")
     space.change("firing.", "firing. Bring tea.")
-    space.night()
+    space.check()
     shown = review(space, "cay")
     assert "accept all 2" in shown and "Bring tea" in shown and "Verified kiln" in shown
     assert "Nothing to review" in (space.root / "reports/latest.html").read_text()

@@ -141,8 +141,9 @@ def test_help_from_an_older_version_leaves_the_newer_in_place(space):
     assert verdicts(space.night()) == ["fresh", "fresh"]
     space.install(help_text("--soak  Hold (default 9m)"), "1.9.0")
     report = space.night()
-    assert verdicts(report) == ["fresh", "fresh"] and report.to_review == [] and "is older" in report.notes[0]
-    assert space.run("verify", "kiln").returncode == 0 and space.sheet["version"] == "2.0"
+    assert verdicts(report) == ["fresh", "unchecked"] and report.to_review == [] and "is older" in report.notes[0]
+    assert report.versions.installed == "1.9.0" and space.run("verify", "kiln").returncode == 1
+    assert space.run("verify", "kiln", "--allow-unreadable").returncode == 0 and space.sheet["version"] == "2.0"
     space.install(help_text("--soak  Hold (default 20m)"), "2.1.0")
     assert kinds(space.night()) == ["removed"]
 
@@ -153,7 +154,9 @@ def test_help_that_is_older_than_the_sheet_proves_nothing(space):
     report = space.night()
     assert verdicts(report) == ["fresh", "unchecked"] and report.to_review == []
     assert "older than the sheet's 2.0" in report.notices[0].message
-    assert "stays as it was" in space.run("verify", "kiln").stdout and space.sheet["version"] == "2.0"
+    assert "older than the sheet's 2.0, so rows were not checked" in space.run("verify", "kiln").stdout
+    said = space.run("verify", "kiln", "--allow-unreadable").stdout
+    assert "stays as it was" in said and "unchecked: --vent" in said and space.sheet["version"] == "2.0"
 
 
 @pytest.mark.parametrize(

@@ -94,7 +94,7 @@ def test_editing_the_sources_loses_no_open_finding(space, sources):
     ids = [finding.id for finding in space.night().findings]
     space.site.pages["/copy.md"] = space.site.pages["/flags.md"]
     space.write_sheet(sources=sources)
-    assert [finding.id for finding in space.night().to_review] == ids != []
+    assert [finding.id for finding in space.night().to_review if finding.kind == "default"] == ids != []
 
 
 def test_a_source_added_since_the_review_is_watched_from_its_first_reading(space):

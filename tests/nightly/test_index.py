@@ -2,8 +2,9 @@ import gzip
 
 import pytest
 
-from pipeline.review.fix import fix
+from pipeline.review import steps
 from tests.support.judging import kinds, verdicts
+from tests.support.reviewing import take_step
 from tests.support.site import reply
 from tests.support.space import FLAGS
 
@@ -40,7 +41,7 @@ def test_a_removed_subject_is_found_on_another_page_and_fix_cites_it(indexed):
     [finding] = indexed.night().findings
     assert finding.hint == f"It is now documented at {indexed.site.url('/docs/glaze.md')}."
     with indexed.desk() as desk:
-        fix(desk, desk.finding(finding.id))
+        take_step(desk, steps.mend, [finding])
         assert desk.report.findings == []
     assert verdicts(indexed.night()) == ["fresh"] * 3
 

@@ -40,6 +40,7 @@ def test_the_schedule_is_read_as_cron_reads_it(schedule, start, expected):
 @pytest.mark.parametrize(("broken", "outcome"), [(False, "nothing needs review"), (True, "it failed")])
 def test_one_missed_run_is_made_up_and_sigterm_stops_cleanly(space, broken, outcome):
     space.now = datetime.now(UTC) - timedelta(days=5)
+    space.write_sheet()
     space.check()
     assert "OVERDUE" in space.run("status").stdout
     if broken:

@@ -7,10 +7,9 @@ from datetime import timedelta
 import pytest
 
 from pipeline.judge.sheet import judge
-from pipeline.review import decide
-from pipeline.review.fix import fix_all
+from pipeline.review import steps
 from tests.support.clones import clone, merge
-from tests.support.reviewing import sign_off
+from tests.support.reviewing import sign_off, take_step
 from tests.support.site import reply
 
 FLAGS = {"--soak": "Hold the peak", "--beep": "Sound the buzzer", "--candle": "Dry the load", "--vent": "Open the lid"}
@@ -100,12 +99,12 @@ class World:
         findings = self.open(space) if findings is None else findings
         findings = [finding for finding in findings if self.random.random() < 0.7]
         with (space or self.space).desk() as desk:
-            decide.accept(desk, findings)
+            take_step(desk, steps.accept, findings)
         self.shown |= {row.cmd: self.read[row.cmd] for finding in findings for row in finding.rows}
 
     def fix(self):
         with self.space.desk() as desk:
-            fix_all(desk, drafts := [f for f in desk.report.notices if f.kind == "new" and f.edits])
+            take_step(desk, steps.mend, drafts := [f for f in desk.report.notices if f.kind == "new" and f.edits])
         for section in self.space.sheet["sections"]:
             rows = (row for group in section["groups"] for row in group["rows"])
             self.sections[section["id"]] = {row["cmd"]: row["desc"] for row in rows}

@@ -25,9 +25,9 @@ def verified(space):
 def test_a_drafted_row_is_watched_from_that_moment(verified):
     verified.change(BEEP, f"{BEEP}| `--vent` | | Open the damper to let the fumes out. |\n")
     verified.run("fix", verified.night().notices[0].id)
-    assert verified.night().to_review == []
+    assert kinds(verified.night()) == ["unconfirmed"]
     verified.change("Open the damper to let the fumes out", "Close the damper to keep the fumes in")
-    assert kinds(verified.night()) == ["reworded"]
+    assert kinds(verified.night()) == ["reworded", "unconfirmed"]
 
 
 def test_a_row_mended_by_hand_is_confirmed_and_sees_the_page_go_back(verified):

@@ -98,7 +98,7 @@ def test_accepting_a_removal_covers_the_unsupported_that_follows(space, page):
     space.site.pages["/flags.md"] = page
     space.night()
     accept_all(space)
-    assert sign_off(space) == []
+    assert sign_off(space, allow_unreadable=True) == []
     report = space.check()
     assert report.exit_code == 0 and verdicts(report.sheets[0])[1] == "unsupported"
 

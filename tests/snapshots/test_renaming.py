@@ -50,6 +50,7 @@ def test_a_change_a_decision_and_an_index_all_survive(space, monkeypatch):
         assert "sesame" in gone.subject
         with space.desk() as desk:
             accept(desk, [desk.finding(gone.id)])
+            desk.save()
     space.change("20m", "30m")
     report = space.night()
     assert (kinds(report), report.notes, report.notices) == (["default"], [], [])

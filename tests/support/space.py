@@ -59,7 +59,7 @@ class Space:
 
     def write_sheet(self, rows=ROWS, sources=("/flags.md",), **fields):
         urls = [self.site.url(source) if source.startswith("/") else source for source in sources]
-        fields = {"lastVerified": str(self.now.date() + timedelta(days=1)), "stale": False, **fields}
+        fields = {"lastVerified": str(self.now.date()), "stale": False, **fields}
         sheet = sheet_of(rows, urls, **fields)
         self.write(f"data/{sheet['id']}.json", json.dumps(sheet, indent=2) + "\n")
 
@@ -91,8 +91,8 @@ class Space:
         return check(self.workspace, Options(**options), self.now)
 
     def night(self, **options):
-        """The next night's report on the first sheet."""
-        self.now += timedelta(days=1)
+        """The next night's report on the first sheet. The first night is the day of the sheet's date."""
+        self.now += timedelta(days=(self.root / "snapshots").exists())
         report = self.check(**options)
         assert report.errors == []
         return report.sheets[0]

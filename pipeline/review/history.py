@@ -1,0 +1,149 @@
+"""Saving a step, and taking it back. The page, the terminal and `docfresh undo` share this one history.
+
+Each step leaves a file in `.cache/docfresh/steps/` with what it replaced, in the sheet and in snapshots/.
+"""
+
+import hashlib
+from bisect import bisect_left
+from collections.abc import Sequence
+from datetime import datetime
+from pathlib import Path
+
+from pydantic import BaseModel, ValidationError
+
+from pipeline import limits
+from pipeline.errors import DocfreshError
+from pipeline.files import write_atomically
+from pipeline.review.desk import Desk, open_desks
+from pipeline.snapshots.cache import cache_folder
+from pipeline.snapshots.state import CONFIRMED
+from pipeline.snapshots.store import REVIEWS, files_of
+from pipeline.workspace.folder import Workspace
+
+
+class Replaced(BaseModel):
+    """How to get a file's former text from the text that a step left."""
+
+    before: str | None  # the digest of each; None if there was no file
+    after: str | None
+    start: int  # the step wrote the characters from `start` to `end`
+    end: int
+    text: str  # that stood there
+
+
+class SheetStep(BaseModel):
+    sheet: Replaced | None
+    snapshots: dict[str, Replaced]  # by name within snapshots/<id>/
+
+
+class SavedStep(BaseModel):
+    said: str
+    rows: list[str]  # the ids that its rows had before it
+    sheets: dict[str, SheetStep]  # by id
+
+
+def save(desks: Sequence[Desk], said: str, rows: Sequence[str] = ()) -> None:
+    """Write what has been done at these desks, as one step that `undo` will call `said`."""
+    sheets = {desk.file.sheet.id: _step_at(desk) for desk in desks if desk.is_changed}
+    if not sheets:
+        return
+    earlier = _paths(desks[0].workspace)
+    number = int(earlier[-1].stem) + 1 if earlier else 1
+    path = _folder(desks[0].workspace) / f"{number:09}.json"
+    write_atomically(path, SavedStep(said=said, rows=list(rows), sheets=sheets).model_dump_json())
+    for desk in desks:
+        if desk.is_changed:
+            desk.save()
+    _forget_oldest(earlier)
+
+
+def undo(workspace: Workspace, now: datetime) -> SavedStep:
+    """Take back the last step that is still in effect, and return it."""
+    for path in reversed(_paths(workspace)):
+        step = _read(path)
+        with open_desks(workspace, now, list(step.sheets), "undo") as (desks, errors):
+            if errors:
+                raise DocfreshError("\n".join(errors))
+            former = [(desk, *_former(desk, step)) for desk in desks]
+            due = [(desk, text, files) for desk, text, files in former if desk.differs_from(text, files)]
+            for desk, text, files in due:
+                desk.write(text, files)
+            path.unlink()
+        if due:
+            return step
+    raise DocfreshError("There is nothing to undo.")
+
+
+def _step_at(desk: Desk) -> SheetStep:
+    before, after = files_of(desk.stored), files_of(desk.state)
+    names = (name for name in {**before, **after} if before.get(name) != after.get(name))
+    return SheetStep(
+        sheet=_replaced(desk.saved.text, desk.file.text) if desk.saved.text != desk.file.text else None,
+        snapshots={name: _replaced(before.get(name), after.get(name)) for name in names},
+    )
+
+
+def _digest(text: str | None) -> str | None:
+    return None if text is None else hashlib.sha256(text.encode()).hexdigest()
+
+
+def _replaced(before: str | None, after: str | None) -> Replaced:
+    old, new = before or "", after or ""
+    start = _shared_start(old, new)
+    tail = _shared_start(old[start:][::-1], new[start:][::-1])
+    text = old[start : len(old) - tail]
+    return Replaced(before=_digest(before), after=_digest(after), start=start, end=len(new) - tail, text=text)
+
+
+def _shared_start(one: str, other: str) -> int:
+    """How many characters the two texts have in common at their start."""
+    return bisect_left(range(min(len(one), len(other))), True, key=lambda at: one[: at + 1] != other[: at + 1])
+
+
+def _former(desk: Desk, step: SavedStep) -> tuple[str, dict[str, str]]:
+    """The sheet's text and the files of its snapshots, without the step."""
+
+    def restored(label: str, text: str | None, replaced: Replaced) -> str | None:
+        if _digest(text) == replaced.before:  # the step was cut short, or git has taken it back
+            return text
+        if _digest(text) != replaced.after:
+            raise DocfreshError(f'{label} has changed since the last step, so that cannot be undone: "{step.said}"')
+        whole = (text or "")[: replaced.start] + replaced.text + (text or "")[replaced.end :]
+        return None if replaced.before is None else whole
+
+    own, current = step.sheets[desk.file.sheet.id], files_of(desk.state)
+    text = restored(desk.file.label, desk.file.text, own.sheet) if own.sheet else desk.file.text
+    changed = {
+        name: restored(f"snapshots/{desk.file.sheet.id}/{name}", current.get(name), replaced)
+        for name, replaced in own.snapshots.items()
+    }
+    files = {name: text for name, text in (current | changed).items() if text is not None}
+    reviews = [text for name, text in files.items() if name.startswith(REVIEWS)]
+    for name in current.keys() - files.keys():  # a check since then may have tied other rows to the same text
+        if name.startswith(CONFIRMED) and any(Path(name).name.partition(".")[0] in review for review in reviews):
+            files[name] = current[name]
+    return text or "", files
+
+
+def _folder(workspace: Workspace) -> Path:
+    return cache_folder(workspace.root) / "steps"
+
+
+def _paths(workspace: Workspace) -> list[Path]:
+    """Oldest first."""
+    return sorted(_folder(workspace).glob(f"{'[0-9]' * 9}.json"))
+
+
+def _read(path: Path) -> SavedStep:
+    try:
+        return SavedStep.model_validate_json(path.read_bytes())
+    except ValidationError as error:
+        raise DocfreshError(f"{path} is damaged, so the last step cannot be undone.") from error
+
+
+def _forget_oldest(paths: list[Path]) -> None:
+    size = 0
+    for age, path in enumerate(reversed(paths), 1):
+        size += path.stat().st_size
+        if age >= limits.UNDO_STEPS or size > limits.UNDO_BYTES:
+            path.unlink()
