@@ -1,75 +1,159 @@
-"""Drafting a row for a subject that has none, in the manner of the rows that it joins."""
+"""Drafting a row for a subject that has none: where it goes, and its words in the style of the rows that it joins."""
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import NamedTuple
 
 from pipeline.bind.claims import Claim
 from pipeline.bind.sections import SectionData
+from pipeline.bind.sources import Sources
 from pipeline.bind.subjects import Subject
 from pipeline.model.finding import Edit
 from pipeline.model.sheet import Place
 from pipeline.read.definitions import Definition
-from pipeline.read.names import Type
+from pipeline.read.facts.standing import successor_in
+from pipeline.read.names import Name, Type
+from pipeline.read.words import stems
 
 LABEL = re.compile(r"^(?:Description: |\(\w+\)(?::| -)? )")  # "(string): "
 ARGUMENT = re.compile(r"[ =]([<{][^<>{}]*[>}]|[A-Z][A-Z_]+\b)")  # what a flag takes: " <file>", "=DIR"
+PLACEHOLDER = re.compile(r"(?<=[ =])(?:<([\w-]+)>|([A-Z][A-Z_]+)\b)")  # one word of it: " <file>", " FILE"
 ASIDE = re.compile(r"\s*(?:\((?:default|env)\b[^()]*\)|\[[a-z ]+[:\]][^\[\]]*\]?)")  # "(default 3)", "[boolean]"
+BRACKETS = re.compile(r" \([^()]*\)")  # " (paid plans only)"
 SENTENCE = 3  # words; anything shorter is a label
+LONG_DESC = 200  # characters; a longer draft loses what stands in brackets, as no reader skims that much
+VOTES = 3  # of a group's rows, only those most like the subject count, so that a large group cannot win by size
+
+GroupPlace = tuple[int, int]  # indexes into `sections` and `groups`
+
+
+class Neighbour(NamedTuple):
+    """A row's entry in a source."""
+
+    group: GroupPlace
+    words: frozenset[str]
 
 
 def summary_of(definition: Definition) -> str:
     """The first sentence of a definition that says what it does, and not what it takes or since when."""
     prose = [s for s in definition.statements if not (s.is_code or s.is_head or s.is_pointer) and s.rest.strip()]
-    telling = (s for s in prose if len(s.rest.split()) >= SENTENCE and not s.standing and not s.text.endswith(":"))
-    best = next(telling, max(prose, key=lambda s: len(s.text), default=None))
+    telling = [s for s in prose if len(s.rest.split()) >= SENTENCE and not s.standing and not s.text.endswith(":")]
+    sentences = (s for s in telling if not s.is_cell or s.text.endswith("."))  # another cell may be a category
+    best = next(sentences, max(telling or prose, key=lambda s: len(s.text), default=None))
     return LABEL.sub("", best.text) if best else ""
 
 
 def cmd_for(subject: Subject, definitions: list[Definition]) -> str:
-    """With what it takes."""
+    """The subject with the arguments that it takes."""
     takes_any = subject.name.type in (Type.FLAG, Type.COMMAND, Type.SLASH)
     heads = (found.head.text.rpartition(subject.name.text.rpartition(" ")[2])[2] for found in definitions if takes_any)
-    arguments = next(filter(None, map(ARGUMENT.findall, heads)), [])
+    arguments = next(filter(None, (ARGUMENT.findall(head.replace("`", "")) for head in heads)), [])
     return " ".join([str(subject), *dict.fromkeys(arguments)])
 
 
 class Drafter:
-    def __init__(self, sections: Sequence[SectionData], claims: list[Claim]) -> None:
-        self._sections = sections
-        self._held: dict[tuple[int, int], Counter[object]] = {}
-        self._last: dict[tuple[int, int], Claim] = {}
-        for claim in (claim for claim in claims if not claim.is_prose):
-            for subject in claim.subjects if claim.place else ():
-                assert claim.place
-                self._held.setdefault(claim.place[:2], Counter()).update([None, subject.name.type, _command(subject)])
-                self._last[claim.place[:2]] = claim
+    def __init__(self, sections: Sequence[SectionData], claims: list[Claim], sources: Sources | None = None) -> None:
+        self._sections, self._sources = sections, sources
+        self._rows: dict[GroupPlace, list[Claim]] = {}
+        self._held: dict[GroupPlace, Counter[object]] = {}
+        self._groups_of: dict[Name, set[GroupPlace]] = {}  # only rows that start with the name, so not examples
+        self._neighbours: dict[str, dict[object, list[Neighbour]]] = {}
+        for claim in claims:
+            if claim.place and claim.subjects and not claim.is_prose:
+                group = claim.place[:2]
+                self._rows.setdefault(group, []).append(claim)
+                for subject in claim.subjects:
+                    self._held.setdefault(group, Counter()).update([None, subject.name.type, _command(subject)])
+                    if claim.cmd.lstrip('`"').startswith(str(claim.subjects[0])):
+                        self._groups_of.setdefault(subject.name, set()).add(group)
+
+    def is_a_new_name(self, subject: Subject) -> bool:
+        """It has taken the place of a row's subject. That row is to be renamed, and needs no twin."""
+        return subject.name.text in self._new_names
+
+    @cached_property
+    def _new_names(self) -> set[str]:
+        if not (sources := self._sources) or sources.is_unchanged:
+            return set()
+        names = {subject.name for rows in self._rows.values() for claim in rows for subject in claim.subjects}
+        then, now = (
+            [found for page in side for name in names & page.defined.keys() for found in page.definitions(name)]
+            for side in (sources.then, sources.now)
+        )
+        renamed = {new[0].text for new in map(sources.diff.new_name, then) if new}
+        tombstones = (" ".join(s.text for s in found.statements) for found in now if found.is_tombstone)
+        return renamed.union(filter(None, map(successor_in, tombstones)))
 
     def row_for(self, subject: Subject, definitions: list[Definition]) -> list[Edit]:
-        """It goes where rows of its kind are, in a section that cites its source."""
+        """The edit that adds its row, in a section that cites its source; none if there is no such section."""
         sources, in_help = {d.source for d in definitions}, any(d.origin.is_help for d in definitions)
         citing = {n for n, section in enumerate(self._sections) if in_help or sources & set(section.pages)}
+        likeness, kind = self._likeness(subject, definitions), subject.name.type
         fit = {
-            group: (held[_command(subject)] if _command(subject) else 0, held[subject.name.type] ** 2 / held[None])
+            group: (held[_command(subject)] if _command(subject) else 0, likeness[group], held[kind] ** 2 / held[None])
             for group, held in self._held.items()
             if group[0] in citing
         }
         if not fit:
             return []
         group = max(fit, key=fit.__getitem__)
-        cmd, desc = _in_the_manner_of(self._last[group], cmd_for(subject, definitions), summary_of(definitions[0]))
+        rows = [row for row in self._rows[group] if row.subjects[0].name.type is kind] or self._rows[group]
+        cmd = _cmd_like(rows, cmd_for(subject, definitions), self._sources.program.names if self._sources else ())
+        desc = _desc_like(rows, summary_of(definitions[0]))
         return [Edit.adding(Place(*group, 0), cmd, desc, f'Draft a row for it in "{self._sections[group[0]].id}".')]
 
+    def _likeness(self, subject: Subject, definitions: list[Definition]) -> Counter[GroupPlace]:
+        """For each group: how many of its rows the sources list under the subject's heading, and in how like words."""
+        scores: dict[GroupPlace, list[int]] = {}
+        for definition in definitions if self._sources else ():
+            entry = definition.head.passage
+            words = stems(entry.text)
+            for group, theirs in self._neighbours_in(definition).get((entry.trail, subject.name.type), ()):
+                shared = 100 * len(words & theirs) // (len(words | theirs) or 1)
+                scores.setdefault(group, []).append(100 + shared)
+        return Counter({group: sum(sorted(each)[-VOTES:]) for group, each in scores.items()})
 
-def _in_the_manner_of(neighbour: Claim, cmd: str, desc: str) -> tuple[str, str]:
-    desc = ASIDE.sub("", desc).strip().rstrip(".")
-    if neighbour.desc[:1].isupper() and desc.partition(" ")[0].isalpha():
-        desc = desc[0].upper() + desc[1:]
-    if neighbour.cmd.startswith('"') and cmd[0].isalpha() and " " not in cmd:
+    def _neighbours_in(self, definition: Definition) -> dict[object, list[Neighbour]]:
+        """The rows' entries in its source, by heading and type."""
+        assert self._sources
+        if definition.source not in self._neighbours:
+            found = self._neighbours[definition.source] = {}
+            for name, entries in self._sources.document_of(definition.head).defined.items():
+                for group in self._groups_of.get(name, ()):
+                    for entry, _ in entries:
+                        found.setdefault((entry.trail, name.type), []).append(Neighbour(group, stems(entry.text)))
+        return self._neighbours[definition.source]
+
+
+def _most(texts: Sequence[str], holds: Callable[[str], object]) -> bool:
+    return 2 * sum(bool(holds(text)) for text in texts) > len(texts)
+
+
+def _cmd_like(rows: list[Claim], cmd: str, programs: Sequence[str]) -> str:
+    cmds = [row.cmd for row in rows]
+    placeholders = [found[0] for each in cmds for found in PLACEHOLDER.finditer(each)]
+    if _most(placeholders, lambda text: text.startswith("<")):
+        form = str.upper if _most(placeholders, str.isupper) else str.lower
+        cmd = PLACEHOLDER.sub(lambda found: f"<{form(found[1] or found[2])}>", cmd)
+    elif placeholders:
+        cmd = PLACEHOLDER.sub(lambda found: (found[1] or found[2]).upper(), cmd)
+    [(opening, times)] = Counter(each.lstrip("`").partition(" ")[0] for each in cmds).most_common(1)
+    if cmd.startswith("-") and opening in programs and 2 * times > len(cmds):
+        cmd = f"{opening} {cmd}"
+    if cmd[0].isalpha() and " " not in cmd and _most(cmds, lambda text: text.lstrip("`").startswith('"')):
         cmd = f'"{cmd}"'
-    if "<" in neighbour.cmd:
-        cmd = re.sub(r"(?<= )<?([A-Z][A-Z_]+)>?", lambda word: f"<{word[1].lower()}>", cmd)
-    return cmd, desc + "." * bool(desc and neighbour.desc.endswith("."))
+    return f"`{cmd}`" if _most(cmds, lambda text: text.startswith("`")) else cmd
+
+
+def _desc_like(rows: list[Claim], desc: str) -> str:
+    descs = [row.desc for row in rows if row.desc]
+    desc = ASIDE.sub("", BRACKETS.sub("", desc) if len(desc) > LONG_DESC else desc).strip().rstrip(".")
+    openings, first = [each for each in descs if each[0].isalpha()], desc.partition(" ")[0]
+    if first.isalpha() and (first.islower() or first.istitle()) and openings:  # "macOS" and "HTTP" stay
+        desc = (str.upper if _most(openings, lambda text: text[0].isupper()) else str.lower)(desc[0]) + desc[1:]
+    return desc + "." * bool(desc and _most(descs, lambda text: text.endswith(".")))
 
 
 def _command(subject: Subject) -> tuple[str, ...]:

@@ -109,7 +109,7 @@ def test_checking_one_sheet_keeps_the_others_with_their_findings_and_failures(ve
     assert latest(verified)["errors"] == [] and public(verified)["state"] != "not checked"
 
 
-@pytest.mark.parametrize("was_checked_with_a_newer_one", [False])
+@pytest.mark.parametrize("was_checked_with_a_newer_one", [False, True])
 def test_an_older_tool_is_said_plainly(space, was_checked_with_a_newer_one):
     space.write_sheet(version="2.0.0", lastVerified=str(space.now.date()))
     if was_checked_with_a_newer_one:

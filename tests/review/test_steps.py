@@ -84,7 +84,7 @@ def test_new_subjects_are_drafted_like_their_neighbours_or_declined_for_good(spa
     space.run("accept", notices["--lamp"])
     assert sign_off(space) == [] and ask(space, "coverage", "kiln")["uncovered"] == {"bin/kiln --help": ["--fan"]}
     space.run("coverage", "kiln", "--draft", "--fan")
-    assert space.rows[-1] == "--fan <SPEED> :: Blow the fumes out." and kinds(space.night()) == ["unconfirmed"]
+    assert space.rows[-1] == "--fan <speed> :: Blow the fumes out." and kinds(space.night()) == ["unconfirmed"]
 
 
 def test_a_fresh_clone_verifies_with_the_date_of_the_recorded_check(space):
