@@ -1,15 +1,13 @@
-"""${VAR} in config.yaml, and keeping what it stands for out of all that is stored or shown."""
+"""${VAR} in config.yaml, and the one filter that text from pages, commands and the proofreader passes on its way in."""
 
 import os
 import re
 from collections.abc import Iterable
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
-from pipeline.model.urls import MASK
+from pipeline.model.tokens import scrubbed
 
 VARIABLE = re.compile(r"\$\{(\w+)\}")
-# Masking "true" or "install" would damage the very text that is being checked.
-SHORTEST_SECRET, SHORTEST_PLAIN_WORD = 6, 12
 
 
 class Unset(Exception):
@@ -31,14 +29,15 @@ class Secrets:
         return VARIABLE.sub(value_of, text)
 
     def add(self, values: Iterable[str]) -> None:
-        for value in values:
-            if len(value) >= (SHORTEST_PLAIN_WORD if value.isalpha() else SHORTEST_SECRET):
-                self._values |= {value, unquote(value)}
+        self._values |= _spellings(values)
 
-    def scrub(self, text: str) -> str:
-        for value in sorted(self._values, key=len, reverse=True):
-            text = text.replace(value, MASK)
-        return text
+    def scrub(self, text: str, own: Iterable[str] = ()) -> str:
+        """`own` are secrets of this text alone, so that no other depends on whether this one was read first."""
+        return scrubbed(text, self._values | _spellings(own))
+
+
+def _spellings(values: Iterable[str]) -> set[str]:
+    return {each for value in values for each in (value, unquote(value), quote(value, safe="", errors="replace"))}
 
 
 def without_home(text: str) -> str:

@@ -49,12 +49,11 @@ def check(
 
     Example: docfresh check --quiet
     """
-    from pipeline.model.urls import is_url, source_name
+    from pipeline.model.source import name_of
     from pipeline.nightly import check as nightly
     from pipeline.nightly.alerts import News
     from pipeline.nightly.publish import publish_failure
     from pipeline.nightly.refresh import refresh
-    from pipeline.report.annotations import annotations
     from pipeline.report.formats import as_json
 
     if offline and (trust or new_baseline or update):
@@ -65,7 +64,7 @@ def check(
     try:
         workspace = console.workspace(context, config)
         with console.progress(not quiet and not offline) as progress:
-            trusted = [source_name(name) if is_url(name) else name for name in trust or ()]
+            trusted = [name_of(name) for name in trust or ()]
             report = nightly.check(
                 workspace,
                 nightly.Options(sheets or (), offline, trusted, new_baseline, progress, record, update),
@@ -85,8 +84,8 @@ def check(
         print(as_json(report), end="")
     elif report.sheets and (not quiet or report.has_news):
         _summarise(report, workspace.root)
-    for line in annotations(report, os.path.relpath(workspace.root)) if annotate and not json else ():
-        say(line)
+    if annotate and not json:
+        _annotate(report, workspace.root)
     for problem in report.errors:
         complain(problem)
     if not offline:
@@ -102,6 +101,22 @@ def _summarise(report: "Report", root: Path) -> None:
     say(f"\nReport: {folder / 'reports' / 'latest.html'} (also .md and .json)")
     if not report.errors and any(finding.blocks for sheet in report.sheets for finding in sheet.findings):
         say("Next: docfresh review")
+
+
+def _annotate(report: "Report", root: Path) -> None:
+    from pipeline.report.annotations import annotations, split_for_github
+
+    printed = annotations(report, os.path.relpath(root))
+    if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
+        shown, rest = split_for_github(printed)
+        try:
+            with Path(summary).open("a", encoding="utf-8", errors="replace") as file:
+                file.write(rest)
+            printed = shown
+        except OSError as error:
+            complain(f"The step's summary cannot be written: {error.strerror}.")
+    for annotation in printed:
+        say(annotation.command)
 
 
 def _targets_in(path: Path) -> list[str]:

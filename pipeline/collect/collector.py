@@ -12,7 +12,8 @@ from pipeline.collect.probe import probe
 from pipeline.model.config import Fetch, Tool
 from pipeline.model.sheet import Sheet
 from pipeline.model.source import Reading, Role, sources_of
-from pipeline.model.urls import source_name
+from pipeline.model.tokens import secrets_in_command
+from pipeline.model.urls import all_secrets_in, source_name
 from pipeline.secrets import Secrets
 from pipeline.snapshots.cache import Cache
 
@@ -25,6 +26,8 @@ class Collector:
     def __init__(self, settings: Fetch, root: Path, cache: Cache, progress: Progress | None = None) -> None:
         self._root, self._progress = root, progress
         self._secrets = Secrets()
+        headers = (f"{name}: {value}" for each in settings.headers.values() for name, value in each.items())
+        self._secrets.add(secret for header in headers for secret in secrets_in_command(header))
         self._fetcher = Fetcher(settings, cache, self._secrets)
         self._programs = asyncio.Semaphore(PROGRAMS_AT_ONCE)
         self._batches = asyncio.Semaphore(BATCHES_AT_ONCE)
@@ -39,9 +42,11 @@ class Collector:
         await self._fetcher.close()
 
     def expect(self, sheets: Iterable[tuple[Sheet, Tool]]) -> None:
-        """A page that only one section cites need not be kept for others."""
+        """Learns the secrets in all URLs before any page is read, and which pages need not be kept for others."""
         citations = Counter[str]()
         for sheet, tool in sheets:
+            urls = filter(None, (*sheet.urls.values(), tool.changelog, tool.index))
+            self._secrets.add(secret for url in urls for secret in all_secrets_in(url))
             citations.update(name for section in sheet.sections for name in section.source_names)
             citations.update(source_name(url) for url in (tool.changelog, tool.index) if url)
         self._cited_once = {name for name, count in citations.items() if count == 1}

@@ -1,11 +1,9 @@
 """A URL to its text: once a night, by the site's rules, through redirects and passing faults."""
 
 import asyncio
+import hashlib
 import re
-from contextlib import suppress
-from dataclasses import dataclass
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
+from dataclasses import dataclass, field
 from http.client import responses
 
 import stamina
@@ -15,21 +13,22 @@ from pydantic import BaseModel
 from pipeline import limits
 from pipeline.collect import guard
 from pipeline.collect.faults import Fault
-from pipeline.collect.host import Host
+from pipeline.collect.host import LONGEST_WAIT, Host
 from pipeline.collect.http import WITH_A_PAGE, Address, Cookies, Reply
 from pipeline.errors import describe_fault
 from pipeline.model.config import Fetch
 from pipeline.model.source import Gone, Unreadable
-from pipeline.model.urls import secrets_in, source_name
+from pipeline.model.urls import all_secrets_in, source_name, without_hashes
 from pipeline.read.formats.html import refresh_target
 from pipeline.secrets import Secrets, Unset
 from pipeline.snapshots.cache import Cache
 
 ROBOT = "docfresh"
 ROBOTS_LENGTH = 500 * 1024  # what RFC 9309 asks a crawler to read
-LONGEST_WAIT = 30.0  # seconds, whatever Retry-After or Crawl-delay asks for
+# A group's product token, which Protego would also match as a prefix: "doc" in "User-agent: doc/1.0"
+PRODUCT_TOKEN = re.compile(r"^[ \t]*+user[- ]?agent[ \t:]++([\w-]++).*", re.IGNORECASE | re.MULTILINE)
+MOST_PUT_OFF = 30  # times that one page waits for a host which is serving others
 REDIRECTS = {301: True, 308: True, 302: False, 303: False, 307: False}  # whether each is permanent
-PASSING = frozenset({408, 425, 429, 500, 502, 503, 504})
 LINE_END = re.compile(r"\r\n?")
 
 stamina.instrumentation.set_on_retry_hooks([])  # it would log each retry
@@ -46,10 +45,12 @@ class Body(BaseModel):
 
 @dataclass(frozen=True)
 class Fetched:
-    body: Body
-    url: str  # where it was found, as a source's name
+    body: Body  # with its secrets masked
+    url: str  # where it was found, likewise
     redirected: bool
     permanent: bool
+    raw_text: str = field(repr=False)  # these two are for following links, and are never stored
+    raw_url: str = field(repr=False)
 
 
 class Fetcher:
@@ -71,17 +72,16 @@ class Fetcher:
         """Lets go of a text that nobody will ask for again."""
         self._fetches.pop(name, None)
 
-    def fetch(self, url: str) -> asyncio.Task[Fetched | Gone | Unreadable]:
+    def fetch(self, url: str, may_cache: bool = True) -> asyncio.Task[Fetched | Gone | Unreadable]:
         name = source_name(url)
         if name not in self._fetches:
-            self._secrets.add(secrets_in(url))
-            self._fetches[name] = asyncio.create_task(self._fetch(url))
+            self._fetches[name] = asyncio.create_task(self._fetch(url, may_cache))
         return self._fetches[name]
 
-    async def _fetch(self, url: str) -> Fetched | Gone | Unreadable:
+    async def _fetch(self, url: str, may_cache: bool) -> Fetched | Gone | Unreadable:
         try:
             asked = Address.of(url)
-            return await self._with_retries(asked, asked, obey_robots=True)
+            return await self._with_retries(asked, asked, obey_robots=True, may_cache=may_cache)
         except Fault as fault:
             return Unreadable(self._secrets.scrub(fault.reason))
         except Unset as error:
@@ -89,32 +89,41 @@ class Fetcher:
         except Exception as error:  # whatever one page sets off must not cost the others their check
             return Unreadable(describe_fault(error).rstrip("."))
 
-    async def _with_retries(self, start: Address, asked: Address, obey_robots: bool) -> Fetched | Gone | Unreadable:
+    async def _with_retries(
+        self, start: Address, asked: Address, obey_robots: bool, may_cache: bool
+    ) -> Fetched | Gone | Unreadable:
         """`asked` is the URL in the sheet, on whose behalf `start` is fetched."""
+        host, retries = self._host(start), self._settings.retries
+        failures, served = 0, host.served
 
         def should_retry(error: BaseException) -> bool | float:
-            if not isinstance(error, Fault) or not error.passing or self._host(start).is_down:
+            """To be put off by a host that is serving other pages is a rate limit at work, and costs no try."""
+            nonlocal failures, served
+            if not isinstance(error, Fault) or not error.passing or host.is_down or not retries:
                 return False
-            return error.wait or True
+            failures += error.wait is None or host.served == served
+            served = host.served
+            return failures <= retries and (min(error.wait or 0, LONGEST_WAIT) or True)
 
         cookies = Cookies()  # for this page alone, so that what one page gives never depends on another
-        tries = self._settings.retries + 1
         async for attempt in stamina.retry_context(
-            should_retry, tries, timeout=None, wait_initial=0.5, wait_jitter=0.25
+            should_retry, retries + 1 + MOST_PUT_OFF, timeout=None, wait_initial=0.5, wait_jitter=0.25
         ):
             with attempt:
-                result = await self._follow(start, asked, cookies, obey_robots)
+                result = await self._follow(start, asked, cookies, obey_robots, may_cache)
         return result
 
     async def _follow(
-        self, start: Address, asked: Address, cookies: Cookies, obey_robots: bool
+        self, start: Address, asked: Address, cookies: Cookies, obey_robots: bool, may_cache: bool
     ) -> Fetched | Gone | Unreadable:
         address, permanent, time_left = start, True, self._settings.timeout
+        on_the_way: list[str] = []  # the secrets in every URL so far
         for _ in range(limits.REDIRECTS + 1):
             if obey_robots:
                 await self._obey_robots(address, asked)
-            name = self._secrets.scrub(source_name(address.url))
-            cached = self._cache.get(Body, name)
+            on_the_way += all_secrets_in(address.url)
+            name = self._secrets.scrub(source_name(address.url), on_the_way)
+            cached = self._cache.get(Body, key := hashlib.sha256(name.encode()).hexdigest())
             headers = self._own_headers(address, asked) | (cached.validators if cached else {})
             reply, took = await self._host(address).get(address, headers, cookies, time_left)
             time_left -= took
@@ -126,27 +135,17 @@ class Fetcher:
                 continue
             if reply.status not in WITH_A_PAGE and not (cached and reply.status == 304):
                 return _refusal(reply)
-            body = cached if cached and reply.status == 304 else self._keep(name, reply)
-            target = refresh_target(body.text) if "html" in body.content_type else None
-            if not target or (onward := Address.of(target, address)) == address:
-                return Fetched(body, name, address.url.rstrip("/") != start.url.rstrip("/"), permanent)
-            address = onward
+            raw = cached if cached and reply.status == 304 else _body_of(reply)
+            target = refresh_target(raw.text) if "html" in raw.content_type else None
+            if target and (onward := Address.of(target, address)) != address:
+                address = onward
+                continue
+            body = raw.model_copy(update={"text": self._secrets.scrub(raw.text, on_the_way)})
+            if may_cache and raw is not cached and raw.validators and raw.framed and body == raw:
+                self._cache.put(key, raw)
+            is_elsewhere = address.url.rstrip("/") != start.url.rstrip("/")
+            return Fetched(body, without_hashes(name), is_elsewhere, permanent, raw.text, address.url)
         raise Fault(f"it redirects in a loop, or more than {limits.REDIRECTS} times")
-
-    def _keep(self, name: str, reply: Reply) -> Body:
-        asked_with = {"If-None-Match": "etag", "If-Modified-Since": "last-modified"}
-        headers = reply.headers
-        body = Body(
-            text=self._secrets.scrub(LINE_END.sub("\n", reply.text).lstrip("\ufeff")),
-            content_type=headers.get("content-type", "").lower(),
-            framed=any(key in headers for key in ("content-length", "transfer-encoding", "content-encoding")),
-            validators={
-                ask: headers[key] for ask, key in asked_with.items() if key in headers and headers[key].isascii()
-            },
-        )
-        if body.validators and body.framed:
-            self._cache.put(name, body)
-        return body
 
     def _own_headers(self, address: Address, asked: Address) -> dict[str, str]:
         """Headers from config.yaml go to their host alone, and in the clear only on a private network."""
@@ -180,27 +179,36 @@ class Fetcher:
     async def _read_robots(self, address: Address, asked: Address) -> Protego | Fault:
         """As RFC 9309 has it: no robots.txt allows everything, and one that is out of reach nothing."""
         try:
-            result = await self._with_retries(Address.of("/robots.txt", address), asked, obey_robots=False)
+            result = await self._with_retries(
+                Address.of("/robots.txt", address), asked, obey_robots=False, may_cache=True
+            )
         except Fault as fault:
             if not fault.passing and self._host(address).has_answered:
                 return Protego.parse("")
             return Fault(f"{fault.reason}, for robots.txt" if self._host(address).has_answered else fault.reason)
-        rules = Protego.parse(result.body.text[:ROBOTS_LENGTH] if isinstance(result, Fetched) else "")
+        text = result.raw_text[:ROBOTS_LENGTH] if isinstance(result, Fetched) else ""
+        rules = Protego.parse(PRODUCT_TOKEN.sub(_ours_or_not, text))
         self._host(address).delay = min(rules.crawl_delay(ROBOT) or 0, LONGEST_WAIT)
         return rules
 
 
 def _refusal(reply: Reply) -> Gone | Unreadable:
     reason = f"HTTP {reply.status} {responses.get(reply.status, '')}".strip()
-    if reply.status in PASSING or reply.status >= 500:
-        raise Fault(reason, passing=True, wait=_retry_after(reply.headers.get("retry-after", "")))
+    if reply.is_passing:
+        raise Fault(reason, passing=True, wait=reply.retry_after)
     return Gone(reason) if reply.status in (404, 410) else Unreadable(reason)
 
 
-def _retry_after(header: str) -> float | None:
-    with suppress(ValueError, TypeError, OverflowError):
-        seconds = (
-            int(header) if header.isdecimal() else (parsedate_to_datetime(header) - datetime.now(UTC)).total_seconds()
-        )
-        return float(min(max(seconds, 0), LONGEST_WAIT))
-    return None
+def _body_of(reply: Reply) -> Body:
+    asked_with = {"If-None-Match": "etag", "If-Modified-Since": "last-modified"}
+    headers = reply.headers
+    return Body(
+        text=LINE_END.sub("\n", reply.text).lstrip("\ufeff"),
+        content_type=headers.get("content-type", "").lower(),
+        framed=any(key in headers for key in ("content-length", "transfer-encoding", "content-encoding")),
+        validators={ask: headers[key] for ask, key in asked_with.items() if key in headers and headers[key].isascii()},
+    )
+
+
+def _ours_or_not(line: re.Match[str]) -> str:
+    return f"User-agent: {ROBOT if line[1].lower() == ROBOT else 'another'}"

@@ -1,9 +1,11 @@
 """One HTTP request for a page."""
 
 import ssl
+from contextlib import suppress
 from dataclasses import dataclass
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
 from functools import cache
-from urllib.request import getproxies, proxy_bypass
 
 import httpx
 from socksio import SOCKSError
@@ -52,14 +54,6 @@ class Address:
     def origin(self) -> tuple[str, str, int]:
         return self.scheme, self.host, self.port
 
-    @property
-    def proxy(self) -> str | None:
-        proxies = getproxies()
-        proxy = proxies.get(self.scheme) or proxies.get("all")
-        if not proxy or proxy_bypass(f"{self.host}:{self.port}"):
-            return None
-        return proxy.replace("socks://", "socks5://") if "://" in proxy else f"http://{proxy}"
-
 
 @dataclass(frozen=True)
 class Reply:
@@ -67,10 +61,36 @@ class Reply:
     headers: dict[str, str]
     text: str
 
+    @property
+    def is_passing(self) -> bool:
+        """It is a refusal that another try may not meet."""
+        return self.status in (408, 425, 429) or self.status >= 500
+
+    @property
+    def retry_after(self) -> float | None:
+        """The seconds for which such a refusal asks us to stay away."""
+        header = self.headers.get("retry-after", "").strip() if self.is_passing else ""
+        with suppress(ValueError, TypeError, OverflowError):
+            if header.isdecimal():
+                return float(header)
+            return max((parsedate_to_datetime(header) - datetime.now(UTC)).total_seconds(), 0)
+        return None
+
 
 @cache
 def _tls() -> ssl.SSLContext:
     return httpx.create_ssl_context()
+
+
+def client_for(origin: Address, proxy: str | None, headers: dict[str, str]) -> httpx.AsyncClient:
+    """It has no deadline, follows no redirect, and uses no proxy but this one."""
+    try:
+        is_secure = proxy and proxy.lower().startswith("https:")
+        via = httpx.Proxy(proxy, ssl_context=_tls() if is_secure else None) if proxy else None
+        tls = _tls() if origin.scheme == "https" or proxy else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        return httpx.AsyncClient(verify=tls, proxy=via, trust_env=False, timeout=None, headers=headers)
+    except (OSError, ValueError, ImportError, httpx.InvalidURL) as error:
+        raise Fault("the proxy or certificate variables in the environment cannot be used") from error
 
 
 class Connection:
@@ -79,16 +99,7 @@ class Connection:
     def __init__(self, origin: Address, addresses: list[str], proxy: str | None) -> None:
         self._addresses = [origin.host] if proxy else addresses
         self._is_proxied, self._proxy_failed = bool(proxy), False
-        try:
-            via = (
-                httpx.Proxy(proxy, ssl_context=_tls() if proxy.lower().startswith("https:") else None)
-                if proxy
-                else None
-            )
-            tls = _tls() if origin.scheme == "https" or proxy else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-            self._client = httpx.AsyncClient(verify=tls, proxy=via, trust_env=False, timeout=None, headers=HEADERS)
-        except (OSError, ValueError, ImportError, httpx.InvalidURL) as error:
-            raise Fault("the proxy or certificate variables in the environment cannot be used") from error
+        self._client = client_for(origin, proxy, HEADERS)
 
     async def close(self) -> None:
         await self._client.aclose()

@@ -13,19 +13,20 @@ async def read_index(fetcher: Fetcher, url: str, sources: list[str], addresses: 
     """`sources` are the sheet's own pages, which show where on the site its docs are.
 
     The snapshot lists pages by name. `addresses` is told the URL behind each, since a name may be masked.
+    For the same reason the index itself is not cached.
     """
     pages: dict[str, str] = {}
     seen, waiting, home = {source_name(url)}, [url], url
     while waiting:
-        results = await asyncio.gather(*map(fetcher.fetch, waiting))
+        results = await asyncio.gather(*(fetcher.fetch(each, may_cache=False) for each in waiting))
         batch, waiting = waiting, []
         for asked, fetched in zip(batch, results, strict=True):
             if isinstance(fetched, Gone) and asked != url and is_llms_txt(asked):
                 continue  # a dead link in a list that people write
             if not isinstance(fetched, Fetched):  # with a part missing, its pages would be new when it came back
                 return Unreadable(fetched.reason)
-            home = fetched.url if asked == url else home
-            links, indexes = links_in(fetched.body.text, fetched.url)
+            home = fetched.raw_url if asked == url else home
+            links, indexes = links_in(fetched.raw_text, fetched.raw_url)
             pages |= {source_name(link): link for link in links}
             waiting += [link for link in worth_following(indexes, home, sources) if source_name(link) not in seen]
             seen.update(map(source_name, waiting))

@@ -14,7 +14,8 @@ from pipeline import limits
 from pipeline.errors import DocfreshError
 from pipeline.files import read_text
 from pipeline.model.config import Capture, Tool
-from pipeline.model.source import Format, Got, Reading, Snapshot, Unreadable, help_name
+from pipeline.model.source import Format, Got, Reading, Snapshot, Unreadable, help_name, secrets_of
+from pipeline.model.tokens import scrubbed, secrets_in_command, secrets_in_error, secrets_in_help
 from pipeline.model.versions import find_version
 from pipeline.read.blocks import TERMINAL_CODES, tidy
 from pipeline.secrets import Secrets, Unset, without_home
@@ -46,13 +47,16 @@ async def probe(tool: Tool, root: Path, secrets: Secrets) -> dict[str, Reading]:
     """One command at a time: a CLI may not expect to be started twice."""
     readings: dict[str, Reading] = {}
     version = None
+    commands = (shlex.join(argv) for argv in (tool.version, *tool.help) if isinstance(argv, list))
+    secrets.add(secret for line in commands for secret in secrets_of(line))
+    secrets.add(secret for name, value in tool.env.items() for secret in secrets_in_command(f"{name}={value}"))
     if tool.version:
         reading = _as_version(await _run(tool.version, tool, root, secrets), Path(tool.version[0]).name)
-        readings[shlex.join(tool.version)] = reading
+        readings[help_name(tool.version)] = reading
         version = reading.snapshot.text.strip() if isinstance(reading, Got) else None
     for source in tool.help:
         if isinstance(source, Capture):
-            readings[source.file] = _as_help(_captured(source, root), source.version)
+            readings[help_name(source)] = _as_help(_captured(source, root, secrets), source.version)
         else:
             readings[help_name(source)] = _as_help(await _run(source, tool, root, secrets), version)
     return readings
@@ -74,7 +78,7 @@ def _as_help(output: tuple[str, int] | Unreadable, version: str | None) -> Readi
     failed = code < 0 or CRASH.search(text) or (code and FAILED.match(text))
     if failed or not LOOKS_LIKE_HELP.search(text) or "\0" in text:
         return _not_what_was_asked("help", text, code)
-    return Got(Snapshot(Format.HELP, text), version=version)
+    return Got(Snapshot(Format.HELP, scrubbed(text, secrets_in_help(text))), version=version)
 
 
 def _not_what_was_asked(wanted: str, text: str, code: int) -> Unreadable:
@@ -83,6 +87,7 @@ def _not_what_was_asked(wanted: str, text: str, code: int) -> Unreadable:
     what = "crashed" if code < 0 or CRASH.search(text) else f"printed no {wanted}"
     lines = text.strip().split("\n")
     said = lines[-1] if text.startswith("Traceback") else lines[0]
+    said = scrubbed(said, secrets_in_error(said))
     return Unreadable(f"it {what}, and {_ending(code)}", f"it said: {tidy(said)[:200]}")
 
 
@@ -90,9 +95,9 @@ def _ending(code: int) -> str:
     return f"was killed by signal {-code}" if code < 0 else f"exited with {code}"
 
 
-def _captured(capture: Capture, root: Path) -> tuple[str, int] | Unreadable:
+def _captured(capture: Capture, root: Path, secrets: Secrets) -> tuple[str, int] | Unreadable:
     try:
-        return _cleaned(read_text(root / capture.file, capture.file)), 0
+        return secrets.scrub(_cleaned(read_text(root / capture.file, capture.file))), 0
     except DocfreshError as error:
         return Unreadable(str(error).rstrip("."))
 

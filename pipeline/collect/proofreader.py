@@ -3,12 +3,17 @@
 import asyncio
 import json
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import get_args
 
 import httpx
 from pydantic import BaseModel, Field, ValidationError
 
+from pipeline.collect.faults import Fault
+from pipeline.collect.guard import system_resolver
+from pipeline.collect.http import Address, client_for
+from pipeline.collect.proxies import proxy_for
 from pipeline.model.config import Proofreader
 from pipeline.model.proofreading import INSTRUCTIONS, Answer, Opinion, Question
 from pipeline.secrets import Secrets, Unset
@@ -63,14 +68,24 @@ class Asker:
         asked, questions = Asked(), questions[: self._settings.per_night - self._begun]
         self._begun += len(questions)
         try:
-            key = self._secrets.expand(self._settings.key or "")
-        except Unset as error:
+            client = await self._client()
+        except (Unset, Fault) as error:
             return Asked(failures=[str(error)])
-        self._secrets.add([key])
-        # No redirect is followed, so the key goes nowhere else.
-        async with httpx.AsyncClient(headers={"Authorization": f"Bearer {key}"} if key else {}, timeout=None) as client:
+        async with client:
             await asyncio.gather(*(self._ask(client, question, asked) for question in questions))
         return asked
+
+    async def _client(self) -> httpx.AsyncClient:
+        """It follows no redirect, so the key goes nowhere else."""
+        key = self._secrets.expand(self._settings.key or "").strip()
+        if not (key.isascii() and key.isprintable()):
+            raise Fault("its key holds a character that cannot be sent")
+        self._secrets.add([key])
+        endpoint = Address.of(self._settings.url)
+        if proxy := proxy_for(endpoint, []):
+            with suppress(OSError, UnicodeError):  # behind a proxy, outside names often resolve only there
+                proxy = proxy_for(endpoint, await system_resolver(endpoint.host))
+        return client_for(endpoint, proxy, {"Authorization": f"Bearer {key}"} if key else {})
 
     async def _ask(self, client: httpx.AsyncClient, question: Question, asked: Asked) -> None:
         async with self._turn:

@@ -1,7 +1,6 @@
 """Running the `update` commands that config.yaml names."""
 
 import os
-import shlex
 import signal
 import subprocess
 from collections.abc import Mapping
@@ -9,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from pipeline.model.config import Tool
+from pipeline.model.source import help_name
 
 TIMEOUT = 900.0  # seconds; enough for a download on a slow line, and a hung one still leaves time for the check
 
@@ -19,7 +19,7 @@ def update_programs(tools: Mapping[str, Tool], root: Path) -> dict[str, str]:
     problems = {argv: _run(argv, root) for argv in dict.fromkeys(commands.values())}
     return {
         sheet_id: f"{sheet_id}: the newest version of its CLI was not checked, as the update failed: "
-        f"`{shlex.join(argv[:2])}{' ...' * (len(argv) > 2)}` {problem}. Run it by hand to see why."
+        f"`{help_name(list(argv[:2]))}{' ...' * (len(argv) > 2)}` {problem}. Run it by hand to see why."
         for sheet_id, argv in commands.items()
         if (problem := problems[argv])
     }

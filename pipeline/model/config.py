@@ -19,6 +19,7 @@ CRON_SHORTHANDS = {
     "@monthly": "0 0 1 * *",
     "@yearly": "0 0 1 1 *",
 }
+NOT_IN_AN_ENDPOINT = re.compile(r"[\s@?#]")  # as in "https://me:password@host/v1?key=abc"
 
 
 class _Closed(BaseModel):
@@ -89,18 +90,26 @@ class Fetch(_Closed):
 
 
 class Proofreader(_Closed):
-    url: str = Field(pattern=r"^https?://[^\s@?#]+$", description="An OpenAI-compatible endpoint, up to /v1.")
+    url: Url = Field(description="An OpenAI-compatible endpoint, up to /v1.")
     model: str
     key: str | None = Field(default=None, description="Sent to that endpoint alone; ${VAR} is expanded.")
     per_night: int = Field(default=200, ge=0, description="Most questions in one check.")
     timeout: float = Field(default=120, gt=0, description="Seconds for one answer.")
     private_pages: bool = Field(default=False, description="Also send text that was fetched with credentials.")
 
+    @field_validator("url")
+    @classmethod
+    def _holds_no_key(cls, url: str) -> str:
+        if NOT_IN_AN_ENDPOINT.search(url):
+            raise ValueError("must end at /v1 and hold no password; a key goes under `key`")
+        return url
+
 
 class Config(_Closed):
     schedule: str = Field(default="17 3 * * *", description="As cron reads it.")
     timezone: str = "UTC"
     max_age_days: int = Field(default=90, ge=0, description="An older lastVerified is overdue.")
+    keep_reports_days: int | None = Field(default=None, ge=0, description="Older dated reports are deleted.")
     mark_stale: bool = Field(default=False, description='Let check keep the "stale" field of each sheet up to date.')
     notify: list[str] = Field(default=[], description="Apprise URLs; ${VAR} is expanded.")
     fetch: Fetch = Fetch()
@@ -115,7 +124,7 @@ class Config(_Closed):
             raise ValueError('needs the five fields of a cron line, such as "17 3 * * *"')
         try:
             CronSim(" ".join(fields), datetime(2000, 1, 1))
-        except CronSimError as error:
+        except (CronSimError, ValueError) as error:
             raise ValueError(f"is no cron schedule: {str(error).lower()}") from error
         return " ".join(fields)
 

@@ -4,6 +4,7 @@ from pydantic_core import ErrorDetails
 
 Path = list[str | int]
 SHOWN = 5  # problems for one file; after that the first ones are usually the cause
+TAGS = ("[file]", "[command]", "[key]")  # pydantic's steps into a branch of a union, or into a key itself
 CAUSES = {
     "missing": "is missing",
     "string_type": "must be text, in quotes",
@@ -11,6 +12,9 @@ CAUSES = {
     "dict_type": "must be a mapping of keys to values",
     "model_type": "must be a mapping of keys to values",
     "int_parsing": "must be a whole number",
+    "int_type": "must be a whole number",
+    "float_type": "must be a number",
+    "bool_type": "must be true or false",
     "float_parsing": "must be a number",
     "bool_parsing": "must be true or false",
     "too_short": "must not be empty",
@@ -18,7 +22,10 @@ CAUSES = {
 
 
 def path_of(error: ErrorDetails) -> Path:
-    return [step for step in error["loc"] if not str(step).startswith("[")]  # "[file]" tags a union's branch
+    """The keys and indexes that lead to it in the file."""
+    steps = list(error["loc"])
+    last = [steps.pop()] if error["type"] == "extra_forbidden" else []  # the user's own key, however it looks
+    return [*(step for step in steps if step not in TAGS), *last]
 
 
 def dotted(path: Path) -> str:

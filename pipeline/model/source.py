@@ -1,13 +1,19 @@
 """A source is a page or a command. A snapshot is the text that it gave; a reading is one try at getting it."""
 
 import hashlib
+import re
 import shlex
+from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import lru_cache
 
 from pipeline.model.config import Capture, Tool
 from pipeline.model.sheet import Sheet
-from pipeline.model.urls import source_name
+from pipeline.model.tokens import longest_first, masked, secrets_in_command
+from pipeline.model.urls import all_secrets_in, is_url, source_name
+
+URL = re.compile(r"""https?://[^\s'"`<>]*[^\s'"`<>.,)]""")  # within a line, without the full stop after it
 
 
 class Format(StrEnum):
@@ -84,14 +90,34 @@ Reading = Got | Gone | Unreadable
 
 
 def help_name(source: list[str] | Capture) -> str:
-    return source.file if isinstance(source, Capture) else shlex.join(source)
+    return name_of(source.file if isinstance(source, Capture) else shlex.join(source))
+
+
+@lru_cache(2**12)
+def name_of(source: str) -> str:
+    """A URL or a command line as it is stored and shown, with its secrets masked. The name of a name is that name."""
+    with suppress(ValueError):
+        if is_url(source):
+            return source_name(source)
+    for secret in longest_first(secrets_of(source)):
+        source = source.replace(secret, masked(secret))
+    return source
+
+
+def secrets_of(source: str) -> list[str]:
+    """What a URL or a command line holds that must be kept out of the text that it gives."""
+    found = [] if is_url(source) else secrets_in_command(source.partition(" ")[2])
+    for url in [source] if is_url(source) else URL.findall(source):
+        with suppress(ValueError):
+            found += all_secrets_in(url)
+    return found
 
 
 def sources_of(sheet: Sheet, tool: Tool) -> dict[str, Role]:
     """Everything that is read for a sheet each night, by name."""
     roles = {help_name(source): Role.HELP for source in tool.help}
     if tool.version:
-        roles.setdefault(shlex.join(tool.version), Role.VERSION)
+        roles.setdefault(help_name(tool.version), Role.VERSION)
     roles |= dict.fromkeys(sheet.urls, Role.PAGE)
     for url, role in ((tool.index, Role.INDEX), (tool.changelog, Role.CHANGELOG)):
         if url:

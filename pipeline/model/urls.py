@@ -1,9 +1,11 @@
 """The name under which a URL is stored and shown."""
 
-import hashlib
 import re
 from functools import lru_cache
 from urllib.parse import urlsplit, urlunsplit
+
+from pipeline.model.tokens import MASK as MASK
+from pipeline.model.tokens import OPAQUE, SECRET_NAME, longest_first, masked, tokens_in
 
 # One parameter of a query or a path, with or without a name: ?id=42, &raw, ;jsessionid=abc
 IN_QUERY = re.compile(r"(?:^|(?<=&))([^&=]*=)?([^&]*)")
@@ -14,14 +16,12 @@ PLAIN_NAMES = frozenset({
     "platform", "raw", "ref", "section", "tab", "tabs", "title", "topic", "v", "version", "view",
 })  # fmt: skip
 LONGEST_HARMLESS = 3
-# What is surely a secret, by its name (token, api_key, X-Amz-Signature) or by its value (a long run with digits)
-SECRET_NAME = re.compile(
-    r"(?:token|key|secret|pass(?:w(?:or)?d|phrase|code)?|pwd|sig|signature|auth|authorization|credential|jwt|session)"
-    r"s?(?:_?id)?=$",
-    re.IGNORECASE,
-)
-OPAQUE = re.compile(r"(?<![A-Za-z\d])(?=[A-Za-z]*+\d)[A-Za-z\d]{12}")
-MASK = "***"
+PATH_DIGITS = 12  # of a hash; a thousand pages may differ in nothing but an id, and no two may get one name
+HASHED = re.compile(rf"\*\*\*[\da-f]{{{PATH_DIGITS}}}")  # a token in a path, once it is masked
+# A whole step that is a UUID or long hex, but for the 40 digits of a commit: /9f86d081884c7d659a2feaa0c55ad015/
+HEX_STEP = re.compile(r"(?<=/)(?![\da-f]{40}(?:/|$))(?:[\da-f]{20,}|[\da-f]{8}(?:-[\da-f]{4,12}){4})(?=/|$)", re.I)
+AFTER_A_NAME = re.compile(r"(?<![\w-])([\w-]++)[/=](?=([\w-]++))")  # /token/abc, /hmac=abc
+ESCAPE = re.compile(r"%[\dA-Fa-f]{2}")  # "%20", whose digits are no part of the next word
 
 
 @lru_cache(2**12)
@@ -33,20 +33,21 @@ def source_name(url: str) -> str:
     parts = urlsplit(url.strip())
     host = parts.netloc.rpartition("@")[2].lower()
     path, query = IN_PATH.sub(_masked, parts.path), IN_QUERY.sub(_masked, parts.query)
+    for token in longest_first(_tokens_in_path(path)):
+        path = path.replace(token, masked(token, PATH_DIGITS))
     return urlunsplit((parts.scheme, host, path or "/", query, ""))
 
 
 def _masked(parameter: re.Match[str]) -> str:
-    """Six digits of a hash keep ?key=install and ?key=usage apart, and are too few to give a token away."""
     name, value = parameter[1] or "", parameter[2]
     is_plain = len(value) <= LONGEST_HARMLESS or (name[:-1] or value).lower() in PLAIN_NAMES
     if value.startswith(MASK) or (is_plain and not _is_secret(name, value)):
         return parameter[0]
-    return name + MASK + hashlib.sha256(value.encode()).hexdigest()[:6]
+    return name + masked(value)
 
 
 def _is_secret(name: str, value: str) -> bool:
-    return not value.startswith(MASK) and bool(SECRET_NAME.search(name) or OPAQUE.search(value))
+    return not value.startswith(MASK) and bool(SECRET_NAME.search(name[:-1]) or OPAQUE.search(value))
 
 
 def secrets_in(url: str) -> list[str]:
@@ -55,6 +56,22 @@ def secrets_in(url: str) -> list[str]:
     parameters = [*IN_PATH.findall(parts.path), *IN_QUERY.findall(parts.query)]
     tokens = [value for name, value in parameters if _is_secret(name, value)]
     return [secret for secret in (parts.password or parts.username, *tokens) if secret]
+
+
+def all_secrets_in(url: str) -> list[str]:
+    """With those of the path, any of which may be no more than the id of a page."""
+    return [*secrets_in(url), *_tokens_in_path(urlsplit(url.strip()).path)]
+
+
+def _tokens_in_path(path: str) -> list[str]:
+    path = IN_PATH.sub("", HASHED.sub(MASK, path))
+    named = (value for name, value in AFTER_A_NAME.findall(path) if SECRET_NAME.search(name) and OPAQUE.match(value))
+    return [*named, *HEX_STEP.findall(path), *tokens_in(ESCAPE.sub("/", path))]
+
+
+def without_hashes(name: str) -> str:
+    """The same for every token in the path, as a site may redirect to a new one each night."""
+    return HASHED.sub(MASK, name)
 
 
 def check_url(url: str) -> str:

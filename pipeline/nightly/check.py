@@ -19,6 +19,7 @@ from pipeline.nightly import leads
 from pipeline.nightly.gather import MANY_PAGES, Gathering
 from pipeline.nightly.publish import publish
 from pipeline.nightly.refresh import publish_with_others
+from pipeline.nightly.retention import drop_old_reports
 from pipeline.nightly.settle import Settling
 from pipeline.nightly.workers import Workers
 from pipeline.sheets.file import SheetFile
@@ -176,6 +177,7 @@ def check(workspace: Workspace, options: Options, now: datetime) -> Report:
                 night.remember(checked)
         except DocfreshError as error:
             report.errors.append(str(error))  # the findings stay new until a report has shown them
+        drop_old_reports(workspace.root, report.date, workspace.config.keep_reports_days)
         cache.prune()
     return report
 

@@ -9,21 +9,28 @@ from urllib.parse import unquote, urljoin, urlsplit
 
 from pipeline.model.urls import check_url, source_name
 
-LOCATION = re.compile(r"<loc>\s*+(?:<!\[CDATA\[)?([^<\]\s]++)")  # in a sitemap
-LINK = re.compile(r"\]\(<?([^()<>\s]++)|^\s?(?:- )?(https?://\S++)", re.MULTILINE)  # [Title](url), or a bare URL
+SITEMAP = re.compile(r"<((?:[\w.-]++:)?)(urlset|sitemapindex)\b")  # its root, with any prefix: <sm:urlset
+LOCATION = re.compile(r"<((?:[\w.-]++:)?)loc>\s*+(?:<!\[CDATA\[)?([^<\]\s]++)")  # <sm:loc>url, and <image:loc>url
+# [Title](<url>), [Title](url) with pairs of parentheses two deep or escaped ones, or a bare URL
+LINK = re.compile(
+    r"\]\(<([^<>\n]++)|\]\(((?:\\[()]|[^()<>\s]|\((?:[^()\s]|\([^()\s]*+\))*+\))++)|^\s?(?:- )?(https?://\S++)", re.M
+)
+ESCAPED = re.compile(r"\\([()])")  # "\(" in Markdown
 
 
 def links_in(text: str, base: str) -> tuple[list[str], list[str]]:
     """The links to pages, and those to further indexes."""
-    is_sitemap = "<urlset" in text or "<sitemapindex" in text
-    written = map(html.unescape, LOCATION.findall(text)) if is_sitemap else map("".join, LINK.findall(text))
+    if sitemap := SITEMAP.search(text):
+        written = [html.unescape(url) for prefix, url in LOCATION.findall(text) if prefix in (sitemap[1], "")]
+    else:
+        written = [ESCAPED.sub(r"\1", "".join(link)) for link in LINK.findall(text)]
     pages: list[str] = []
     indexes: list[str] = []
-    lists_sitemaps = "<sitemapindex" in text
     for link in written:
         with suppress(ValueError):
             url = check_url(urljoin(base, link)).partition("#")[0]
-            (indexes if lists_sitemaps or (is_llms_txt(url) and not is_sitemap) else pages).append(url)
+            is_index = sitemap[2] == "sitemapindex" if sitemap else is_llms_txt(url)
+            (indexes if is_index else pages).append(url)
     return pages, indexes
 
 
@@ -55,4 +62,4 @@ def in_scope(links: Iterable[str], index: str, sources: list[str]) -> list[str]:
 
 
 def _folder(url: str) -> str:
-    return urlsplit(url).path.rstrip("/").rpartition("/")[0] + "/"
+    return urlsplit(source_name(url)).path.rstrip("/").rpartition("/")[0] + "/"

@@ -11,6 +11,7 @@ from typing import Any, TypeVar, cast
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
+from pipeline import limits
 from pipeline.files import make_untracked
 from pipeline.model.source import Snapshot
 from pipeline.read.page import Page, read_page
@@ -18,6 +19,8 @@ from pipeline.read.passages import Passage
 from pipeline.snapshots.code import code_digest
 
 KEPT_DAYS = 30  # an entry that was stored this long ago is dropped, and made again if it is still needed
+MOST_BYTES = 256 * limits.MIB  # the oldest entries beyond it go; it is room for the pages of some thousand sources
+MOST_UNUSED = 0.25  # of the file; with more, it is rewritten to give the space back
 PAGES_HELD = 40  # in memory: then and now of one batch
 PASSAGES = TypeAdapter(list[Passage])
 M = TypeVar("M", bound=BaseModel)
@@ -92,9 +95,17 @@ class Cache:
         return page
 
     def prune(self) -> None:
-        with suppress(sqlite3.Error):
-            old = "stored < julianday() - ? AND key NOT LIKE 'Run %'"
-            self._database.execute(f"DELETE FROM entries WHERE {old}", [KEPT_DAYS])
+        """Keeps the file within KEPT_DAYS and MOST_BYTES. The record of each sheet's last run always stays."""
+        with self._turn, suppress(sqlite3.Error):
+            self._database.execute(
+                "DELETE FROM entries WHERE key NOT LIKE 'Run %' AND rowid IN (SELECT id FROM ("
+                "SELECT rowid AS id, stored, sum(length(value)) OVER (ORDER BY rowid DESC) AS with_newer FROM entries"
+                ") WHERE stored < julianday() - ? OR with_newer > ?)",
+                [KEPT_DAYS, MOST_BYTES],
+            )
+            unused, pages = self._database.execute("SELECT * FROM pragma_freelist_count, pragma_page_count").fetchone()
+            if unused > MOST_UNUSED * pages:
+                self._database.execute("VACUUM")
 
 
 @contextmanager
@@ -126,7 +137,7 @@ def _connect(path: Path | str) -> sqlite3.Connection:
             "CREATE TABLE IF NOT EXISTS entries (key TEXT PRIMARY KEY, version TEXT, stored REAL, value BLOB)"
         )
         if database.execute("SELECT version FROM entries LIMIT 1").fetchone() not in (None, (code_digest(),)):
-            database.execute("DELETE FROM entries")
+            database.executescript("DELETE FROM entries; VACUUM")  # other code may have masked less
     except sqlite3.Error:
         database.close()
         raise

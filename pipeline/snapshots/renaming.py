@@ -1,40 +1,42 @@
-"""A source that was stored under a name with less of its URL masked keeps its past under today's name."""
+"""State that was stored with less masked, under today's names and with today's masks. Its history stays whole."""
 
 import json
+from collections.abc import Collection
 from dataclasses import replace
 from typing import TypeVar
 
 from pydantic import BaseModel
 
 from pipeline.judge.drafts import Draft
-from pipeline.model.finding import Kind
-from pipeline.model.source import Role, Side, Snapshot
-from pipeline.model.urls import is_url, source_name
+from pipeline.model.finding import Decision, Kind
+from pipeline.model.source import URL, Format, Role, Side, Snapshot, name_of, secrets_of
+from pipeline.model.tokens import scrubbed, secrets_in_help
+from pipeline.model.urls import without_hashes
 from pipeline.snapshots.state import Kept, State, file_of
 
-NAMED_AFTER_A_SOURCE = (Kind.SOURCE_GONE, Kind.SOURCE_MOVED, Kind.SOURCE_UNREADABLE)
+NAMED_AFTER_A_SOURCE = (Kind.SOURCE_GONE, Kind.SOURCE_MOVED, Kind.SOURCE_UNREADABLE, Kind.NEW_PAGE)
 M = TypeVar("M", bound=BaseModel)
 
 
 def rename_sources(state: State) -> dict[str, str]:
-    """Returns what replaces each name, file and finding's id. The next save moves the files."""
+    """Returns what replaces each name, file, digest and finding's id. The next save moves the files."""
     read = (name for review in state.reviews for seen in review.seen for name in seen.readings)
-    names = {old: new for old in {*state.sources, *read} if (new := _today(old)) != old}
-    changes, sheet_id = dict(names), state.known_as or state.sheet_id
-    for pair in names.items():
-        for kind in NAMED_AFTER_A_SOURCE:
-            old, new = (Draft(kind, name, (), "").id(sheet_id) for name in pair)
-            changes[old] = new
-        kept = state.sources.get(pair[0])
-        for form in {snapshot.format for snapshot in (kept.latest, kept.verified) if snapshot} if kept else ():
-            for side in Side:
-                old, new = (f"snapshots/{state.sheet_id}/{file_of(name, side, form)}" for name in pair)
-                changes[old] = new
+    indexes = (text for kept in state.sources.values() if kept.role is Role.INDEX for text in _texts_of(kept))
+    listed = (name for index in indexes for name in index.text.splitlines())
+    names = {old: new for old in {*state.sources, *read, *listed} if (new := name_of(old)) != old}
+    moves = (kept.moved_to for kept in state.sources.values() if kept.moved_to)
+    secrets = {secret for source in (*state.sources, *moves) for secret in secrets_of(source)}
+    texts = {old: text for old in state.texts.values() if (text := _masked_text(old, secrets, names)) != old}
+    changes = names | _named_after(names, state) | {old.digest: new.digest for old, new in texts.items()}
     # After a merge both names may be there. The old one has the older baseline, so it comes last and stays.
     in_order = sorted(state.sources.items(), key=lambda source: source[0] in names)
-    renamed = {names.get(name, name): _masked(kept) for name, kept in in_order}
+    renamed = {names.get(name, name): _masked_source(kept, texts, secrets) for name, kept in in_order}
     state.sources = {names.get(name, name): renamed[names.get(name, name)] for name in state.sources}
+    state.confirmed = {text.digest: text for text in (texts.get(old, old) for old in state.confirmed.values())}
+    secrets.update(secret for old in texts if old.format is Format.HELP for secret in secrets_in_help(old.text))
     state.reviews = [with_changes(review, changes) for review in state.reviews]
+    for review in state.reviews:
+        review.accepted = {key: _masked_decision(decision, secrets) for key, decision in review.accepted.items()}
     state.first_seen = {changes.get(key, key): day for key, day in state.first_seen.items()}
     return changes
 
@@ -48,17 +50,51 @@ def with_changes(record: M, changes: dict[str, str]) -> M:
     return record.model_validate_json(text)
 
 
-def _today(name: str) -> str:
-    return source_name(name) if is_url(name) and ("?" in name or ";" in name) else name
+def _masked_decision(decision: Decision, secrets: Collection[str]) -> Decision:
+    """In the words that docfresh wrote or quoted. A reviewer's note is the reviewer's own."""
+    evidence = [each.model_copy(update={"quote": scrubbed(each.quote, secrets)}) for each in decision.evidence]
+    return decision.model_copy(update={"message": _masked_words(decision.message, secrets), "evidence": evidence})
 
 
-def _masked(kept: Kept) -> Kept:
-    if kept.role is Role.INDEX:
-        kept = replace(kept, latest=_masked_list(kept.latest), verified=_masked_list(kept.verified))
-    return replace(kept, moved_to=_today(kept.moved_to)) if kept.moved_to else kept
+def _named_after(names: dict[str, str], state: State) -> dict[str, str]:
+    """The ids of findings, and the files, that change with those names."""
+    changes = {}
+    for pair in names.items():
+        for kind in NAMED_AFTER_A_SOURCE:
+            old, new = (Draft(kind, name, (), "").id(state.known_as or state.sheet_id) for name in pair)
+            changes[old] = new
+        kept = state.sources.get(pair[0])
+        for form in {text.format for text in _texts_of(kept)} if kept else ():
+            for side in Side:
+                old, new = (f"snapshots/{state.sheet_id}/{file_of(name, side, form)}" for name in pair)
+                changes[old] = new
+    return changes
 
 
-def _masked_list(index: Snapshot | None) -> Snapshot | None:
-    return index and Snapshot(
-        index.format, "".join(f"{name}\n" for name in sorted(map(_today, index.text.splitlines())))
+def _texts_of(kept: Kept) -> set[Snapshot]:
+    return {text for text in (kept.latest, kept.verified) if text}
+
+
+def _masked_text(old: Snapshot, secrets: Collection[str], names: dict[str, str]) -> Snapshot:
+    """As it would be stored tonight, so that an upgrade is not taken for a change."""
+    if old.format is Format.LIST:
+        text = "".join(f"{name}\n" for name in sorted(names.get(line, line) for line in old.text.splitlines()))
+    else:
+        text = scrubbed(old.text, secrets)
+    if old.format is Format.HELP:
+        text = scrubbed(text, secrets_in_help(text))
+    return old if text == old.text else Snapshot(old.format, text)
+
+
+def _masked_source(kept: Kept, texts: dict[Snapshot, Snapshot], secrets: Collection[str]) -> Kept:
+    return replace(
+        kept,
+        latest=kept.latest and texts.get(kept.latest, kept.latest),
+        verified=kept.verified and texts.get(kept.verified, kept.verified),
+        moved_to=kept.moved_to and without_hashes(name_of(kept.moved_to)),
+        reason=kept.reason and _masked_words(kept.reason, secrets),
     )
+
+
+def _masked_words(words: str, secrets: Collection[str]) -> str:
+    return scrubbed(URL.sub(lambda url: name_of(url[0]), words), secrets)

@@ -15,8 +15,8 @@ from pipeline.errors import DocfreshError
 from pipeline.files import write_atomically
 from pipeline.model.config import Config, Tool
 from pipeline.model.sheet import slug
-from pipeline.model.source import Format, Got, Reading, Side, Unreadable
-from pipeline.model.urls import check_url, secrets_in
+from pipeline.model.source import Format, Got, Reading, Side, Unreadable, name_of
+from pipeline.model.urls import check_url, secrets_in, source_name
 from pipeline.read.commands import Program
 from pipeline.read.document import Document
 from pipeline.read.doubt import stands_in
@@ -101,7 +101,7 @@ async def _draft(program: str, docs: list[str], config: Config, now: datetime) -
     (_, printed_version), (help_source, printed_help) = probed.items()
     name = Path(program).name
     help_text = _document(help_source, printed_help, name)
-    pages = [_document(source, reading, name) for source, reading in fetched.items()]
+    pages = [_document(url, fetched[source], name) for source, url in {source_name(url): url for url in docs}.items()]
     version = printed_version.snapshot.text.strip() if isinstance(printed_version, Got) else None
     sheet = draft_sheet(slug(name), name, version, now.astimezone(config.zone).date(), help_text, pages)
     entry = Entry(slug(name), program, True, version is not None, subcommands(name, help_text))
@@ -111,10 +111,10 @@ async def _draft(program: str, docs: list[str], config: Config, now: datetime) -
 def _document(source: str, reading: Reading, program: str) -> Document:
     if not isinstance(reading, Got):
         detail = f" ({reading.detail})" if isinstance(reading, Unreadable) and reading.detail else ""
-        raise DocfreshError(f"{source} could not be read: {reading.reason}{detail}. Nothing was written.")
+        raise DocfreshError(f"{name_of(source)} could not be read: {reading.reason}{detail}. Nothing was written.")
     page = read_page(reading.snapshot)
     if why := stands_in(page, None):
-        raise DocfreshError(f"{source} could not be read: {why}. Nothing was written.")
+        raise DocfreshError(f"{name_of(source)} could not be read: {why}. Nothing was written.")
     is_help = reading.snapshot.format is Format.HELP
     return Document(
         Origin(source, Side.LATEST, "", is_help), lambda: page, Program((program,)), program if is_help else ""

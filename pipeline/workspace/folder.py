@@ -1,5 +1,6 @@
 """The folder that holds config.yaml."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
@@ -71,13 +72,16 @@ class Workspace:
     def _places(self) -> list[tuple[Path, Setting]]:
         """The files that config.yaml names, and the JSON in data/."""
         named = [
-            (self.root / Path(tool.file).expanduser(), Setting(tool.file, key, tuple(tool.sources), _programs(tool)))
+            (self._path(tool.file), Setting(tool.file, key, tuple(tool.sources), _programs(tool)))
             for key, tool in self.config.sheets.items()
             if tool.file
         ]
         taken = {path.resolve() for path, _ in named}
         paths = sorted((self.root / "data").glob("[!.]*.[jJ][sS][oO][nN]"))
         return [*((path, Setting(f"data/{path.name}")) for path in paths if path.resolve() not in taken), *named]
+
+    def _path(self, written: str) -> Path:
+        return self.root / os.path.expanduser(written)  # noqa: PTH111 - Path raises for an unknown user
 
     def sheet(self, name: str) -> SheetFile:
         files, errors = self.sheets([name])

@@ -1,14 +1,17 @@
 import asyncio
 import gzip
+import socket
 import ssl
 import threading
+import time
 import zlib
 
 import pytest
 
-from pipeline.collect import fetcher, guard, http
+from pipeline.collect import fetcher, guard, host, http
 from pipeline.collect.fetcher import Fetcher
 from pipeline.collect.pages import read_url
+from pipeline.collect.proxies import proxy_for
 from pipeline.model.config import Fetch
 from pipeline.model.source import Gone, Got, Unreadable
 from pipeline.secrets import Secrets
@@ -39,6 +42,10 @@ def resolving_to(*addresses):
         return list(addresses)
 
     return resolve
+
+
+async def not_resolving(_):
+    raise socket.gaierror
 
 
 def test_each_page_is_fetched_once_by_an_honest_name(site):
@@ -118,12 +125,41 @@ def test_gone(site, status):
 
 def test_a_passing_fault_is_retried_and_retry_after_is_capped(site, monkeypatch):
     monkeypatch.setattr(fetcher, "LONGEST_WAIT", 0.01)
+    monkeypatch.setattr(host, "LONGEST_WAIT", 0.01)
     site.pages["/a"] = in_turn(
         reply(429, Retry_After=86400),
         reply(503, Retry_After="Fri, 01 Jan 2100 00:00:00 GMT"),
         reply(200, "Up"),
     )
     assert read(site.url("/a"), retries=2).snapshot.text == "Up"
+
+
+@pytest.mark.parametrize("each_time", [1, 5])
+def test_retry_after_pauses_the_host_and_a_rate_limit_costs_no_page(site, monkeypatch, each_time):
+    monkeypatch.setattr(fetcher, "LONGEST_WAIT", 0.05)
+    monkeypatch.setattr(host, "LONGEST_WAIT", 0.05)
+    lock, left, closed_until, refused = threading.Lock(), [0], [0.0], []
+
+    def page(handler):
+        with lock:
+            is_served = left[0] > 0 and time.monotonic() >= closed_until[0]
+            if not left[0]:
+                left[0], closed_until[0] = each_time, time.monotonic() + 0.05
+            left[0] -= is_served
+            refused.append(not is_served)
+        (reply(200, "x") if is_served else reply(429, Retry_After=2))(handler)
+
+    site.pages = {f"/{n}": page for n in range(15)}
+    assert all(isinstance(got, Got) for got in read_all(map(site.url, site.pages), retries=2))
+    assert sum(refused) <= 8 * 15 / each_time
+
+
+def test_a_host_that_only_asks_for_pauses_is_left_alone(site, monkeypatch):
+    monkeypatch.setattr(host, "LONGEST_PAUSED", 1)
+    site.pages = {f"/{n}": reply(503, Retry_After=20) for n in range(30)}
+    first, *others = read_all(map(site.url, site.pages), per_host=1, retries=2)
+    assert "503" in first.reason and all("asking for a pause" in each.reason for each in others)
+    assert len(site.requests) == 2
 
 
 def test_requests_in_flight_reach_the_limit_and_no_more(site):
@@ -167,6 +203,15 @@ def test_robots(site):
     assert isinstance(allowed, Got) and "fetch.ignore_robots" in forbidden.reason and by_redirect == forbidden
     assert site.asked("/b") == []
     assert isinstance(read(site.url("/b"), ignore_robots=["127.0.0.1"]), Got)
+
+
+@pytest.mark.parametrize(
+    ("agent", "is_ours"),
+    [("doc", False), ("d", False), ("docfresh-beta", False), ("doc*", False), ("DocFresh/2.0 # us", True), ("*", True)],
+)
+def test_a_robots_group_is_ours_by_its_whole_product_token(site, agent, is_ours):
+    site.pages |= {"/robots.txt": f"User-agent: other\r\nuser-agent:{agent}\r\nDisallow: /", "/a": "A"}
+    assert isinstance(read(site.url("/a")), Unreadable) == is_ours
 
 
 def test_crawl_delay_spaces_the_requests(site, monkeypatch):
@@ -232,12 +277,42 @@ def test_headers_and_passwords_go_to_their_host_alone(site, other_site, monkeypa
     assert all({"x-key", "authorization"}.isdisjoint(request.headers) for request in other_site.requests)
 
 
-def test_proxy_variables(site, other_site, monkeypatch):
-    other_site.pages[site.url("/a")], site.pages["/a"] = "By proxy", "Direct"
+def test_an_outside_host_goes_through_the_proxy_and_a_private_one_never(site, other_site, monkeypatch):
+    other_site.pages["http://docs.test/a"], site.pages["/a"] = "By proxy", "Direct"
     monkeypatch.setenv("HTTP_PROXY", other_site.url(""))
-    assert read(site.url("/a")).snapshot.text == "By proxy"
-    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
-    assert read(site.url("/a")).snapshot.text == "Direct"
+    monkeypatch.setenv("NO_PROXY", "[::1], 10.0.0.0/8")
+    inside = read(site.url("/a", host="wiki.test"), private_hosts=["wiki.test"], resolve=resolving_to("127.0.0.1"))
+    assert inside.snapshot.text == read(site.url("/a")).snapshot.text == "Direct" and other_site.requests == []
+    assert read("http://docs.test/a", resolve=not_resolving).snapshot.text == "By proxy"
+
+
+@pytest.mark.parametrize("scheme", ["socks", "socks5", "socks5h"])
+def test_all_proxy(site, monkeypatch, scheme):
+    site.pages["/a"] = "A"
+    with Proxy(site) as proxy:
+        monkeypatch.setenv("ALL_PROXY", f"{scheme}://127.0.0.1:{proxy.server_address[1]}")
+        assert isinstance(read(site.url("/a")), Got) and proxy.asked == []
+        assert isinstance(read("http://docs.test/a", resolve=not_resolving), Got) and b"docs.test" in proxy.asked[0]
+
+
+@pytest.mark.parametrize(
+    ("no_proxy", "url", "address", "is_direct"),
+    [
+        ("93.184.0.0/16", "https://docs.test", "93.184.216.34", True),
+        ("93.185.0.0/16,[::1],::1,a/b,,", "https://docs.test", "93.184.216.34", False),
+        ("localhost, .test", "https://docs.test", "93.184.216.34", True),
+        ("docs.test:8443", "https://docs.test", "93.184.216.34", False),
+        ("localhost,*", "https://docs.test", "93.184.216.34", True),
+        ("[2606:2800::1]", "https://[2606:2800::1]", "2606:2800::1", True),
+        ("[2606:2800::1]:443", "https://[2606:2800::1]", "2606:2800::1", True),
+        ("2606:2800::/32", "https://docs.test", "2606:2800::1", True),
+    ],
+)
+def test_no_proxy(monkeypatch, no_proxy, url, address, is_direct):
+    """Nothing is sent."""
+    monkeypatch.setenv("ALL_PROXY", "127.0.0.1:1")
+    monkeypatch.setenv("NO_PROXY", no_proxy)
+    assert (proxy_for(http.Address.of(url), [address]) is None) == is_direct
 
 
 def test_tls_is_verified_against_the_hosts_name(tmp_path, monkeypatch):
@@ -261,7 +336,7 @@ def test_a_secure_site_through_each_kind_of_proxy(tmp_path, monkeypatch, scheme)
         monkeypatch.setattr(
             http, "_tls", lambda: ssl.create_default_context(cadata="".join(c.read_text() for c in certificates))
         )
-        return read(site.url("/a", host="docs.test"), private_hosts=["docs.test"], resolve=resolving_to("127.0.0.1"))
+        return read(site.url("/a", host="docs.test"), resolve=not_resolving)
 
     with Site(site_tls) as site, Proxy(site, proxy_tls if scheme == "https" else None) as proxy:
         site.pages["/a"] = "Through"

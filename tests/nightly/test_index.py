@@ -2,6 +2,7 @@ import gzip
 
 import pytest
 
+from pipeline.read.index import links_in
 from pipeline.review import steps
 from tests.support.judging import kinds, verdicts
 from tests.support.reviewing import take_step
@@ -122,3 +123,17 @@ def test_a_page_with_a_masked_name_is_searched_but_not_written_into_the_sheet(in
     [finding] = indexed.night().to_review
     assert "/docs/show?doc=***" in finding.hint and finding.edits == []
     assert indexed.site.asked("/docs/show")[0].path == "/docs/show?doc=sounds"
+
+
+@pytest.mark.parametrize(
+    ("text", "pages", "indexes"),
+    [
+        ("<sm:urlset><sm:loc>/a</sm:loc><image:loc>/a.png</image:loc></sm:urlset>", ["/a"], []),
+        ("<ns0:sitemapindex><ns0:loc><![CDATA[/a.xml]]></ns0:loc></ns0:sitemapindex>", [], ["/a.xml"]),
+        ('- [A](/kiln(1).md): Fire (hot)\n- [B](/b_(c(d)) "B")', ["/kiln(1).md", "/b_(c(d))"], []),
+        ("- [A](</a).md>) (see [B](/b\\).md)), [C](/c)", ["/a).md", "/b).md", "/c"], []),
+    ],
+)
+def test_links(text, pages, indexes):
+    site = "https://docs.test"
+    assert links_in(text, site) == ([site + path for path in pages], [site + path for path in indexes])
