@@ -193,7 +193,7 @@ def review(
     with open_cache(workspace.root) as cache:
         try:
             if web and files:
-                _serve(workspace, [file.sheet.id for file in files], by, cache, no_browser)
+                _serve(workspace, [sheet] if sheet else [], by, cache, no_browser)
             for file in () if web else files:
                 if not Walk(workspace, file.sheet.id, by, cache.reader(), every_row).run():
                     break

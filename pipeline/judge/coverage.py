@@ -24,16 +24,18 @@ class Coverage:
 
 
 def coverage_of(case: Case) -> Coverage:
-    rows, documents = bindings_of(case), all_sources(case).now
+    rows, sources = bindings_of(case), all_sources(case)
+    documents = sources.now
     lookups = [lookup for row in rows for lookup in row.lookups]
     covered = covered_names(rows)
     used = {lookup.subject.scope for lookup in lookups} | EVERY_TOOL_HAS
     declined = {decision.subject for decision in case.memory.decisions.values() if decision.kind is Kind.NEW}
     uncovered: dict[str, list[str]] = {}
-    drafter, drafts = Drafter(sections_of(case), [row.claim for row in rows]), {}
+    drafter, drafts = Drafter(sections_of(case), [row.claim for row in rows], sources), {}
     for document in documents:
         for subject, definition in worth_a_row(document):
-            if subject.name not in covered and subject.name.text not in used and str(subject) not in declined:
+            has_a_row = subject.name in covered or drafter.is_a_new_name(subject)
+            if not has_a_row and subject.name.text not in used and str(subject) not in declined:
                 covered |= {subject.name, *(name for name in definition.names if name.type is definition.name.type)}
                 uncovered.setdefault(document.source, []).append(str(subject))
                 drafts[str(subject)] = drafter.row_for(subject, [definition])

@@ -1,4 +1,5 @@
 import json
+from datetime import timedelta
 
 import pytest
 
@@ -51,7 +52,7 @@ def test_a_row_reworded_or_added_for_no_finding_is_unconfirmed(verified, rows):
 
 def test_unconfirmed_rows_come_least_backed_first(space):
     rows = ["--soak :: Hold the peak temperature.", "--beep :: Light a lamp.", "--candle :: Dry the ware quickly."]
-    space.write_sheet(rows, lastVerified=str(space.now.date()))
+    space.write_sheet(rows, lastVerified=str(space.now.date() - timedelta(days=1)))
     [finding] = space.night().to_review
     assert [row.cmd for row in finding.rows] == ["--beep", "--candle", "--soak"]
 

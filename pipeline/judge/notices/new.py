@@ -62,6 +62,7 @@ def new_subjects(sources: Sources, sections: Sequence[SectionData], claims: list
         return
     own = {(subject.name, scope) for claim in claims for subject in claim.subjects for scope in ("", subject.scope)}
     quoted = {literal for claim in claims for literal in claim.literals}
+    drafter = Drafter(sections, claims, sources)
     found: dict[Name, list[tuple[Subject, Definition]]] = {}
     for name, definition in arrivals:
         if name.type is Type.WORD and sources.document_of(definition.head).writes_flags_as_words:
@@ -72,16 +73,16 @@ def new_subjects(sources: Sources, sections: Sequence[SectionData], claims: list
             and (name, subject.scope if subcommand(subject.scope) else "") not in own
             and name.text not in quoted
             and not _was_defined(name, definition, sources)
+            and not drafter.is_a_new_name(subject)
         ):
             found.setdefault(name, []).append((subject, definition))
-    groups = Drafter(sections, claims)
     for name, entries in found.items():
         subject, definition = min(entries, key=lambda entry: (entry[1].is_weak, entry[0].scope.count(" ")))
         if len({other.scope for other, _ in entries if subcommand(other.scope)}) > 1:
             subject = Subject(name)  # many commands take it
         message = f"{subject} is a new {name.type} in {places(other.source for _, other in entries)}."
         weight = name.type in (Type.FLAG, Type.COMMAND, Type.SLASH)
-        edits = groups.row_for(subject, [definition, *(other for _, other in entries)])
+        edits = drafter.row_for(subject, [definition, *(other for _, other in entries)])
         yield Draft(Kind.NEW, str(subject), (), message, [definition.cite()], weight, edits=edits)
 
 
