@@ -69,12 +69,13 @@ class Collector:
             for name, url in urls.items()
             if roles[name] is not Role.PAGE
         }
-        probed, fetched = await asyncio.gather(self.commands(tool), self._all(jobs))
+        rows = "\n".join(f"{row.cmd} {row.desc}" for _, _, row in sheet.rows())
+        probed, fetched = await asyncio.gather(self.commands(tool, rows), self._all(jobs))
         return probed | fetched
 
-    async def commands(self, tool: Tool) -> dict[str, Reading]:
+    async def commands(self, tool: Tool, rows: str = "") -> dict[str, Reading]:
         async with self._programs:
-            return await probe(tool, self._root, self._secrets)
+            return await probe(tool, self._root, self._secrets, rows)
 
     async def pages(self, urls: list[str]) -> dict[str, Reading]:
         return await self._all(

@@ -43,8 +43,8 @@ BANNER = re.compile(
 FAILED = re.compile(r"\s*(?:error|fatal)\b(?!.*(?:help|-h\b))", re.IGNORECASE)
 
 
-async def probe(tool: Tool, root: Path, secrets: Secrets) -> dict[str, Reading]:
-    """One command at a time: a CLI may not expect to be started twice."""
+async def probe(tool: Tool, root: Path, secrets: Secrets, rows: str = "") -> dict[str, Reading]:
+    """One command at a time: a CLI may not expect to be started twice. `rows` is the text of the sheet's rows."""
     readings: dict[str, Reading] = {}
     version = None
     commands = (shlex.join(argv) for argv in (tool.version, *tool.help) if isinstance(argv, list))
@@ -56,9 +56,9 @@ async def probe(tool: Tool, root: Path, secrets: Secrets) -> dict[str, Reading]:
         version = reading.snapshot.text.strip() if isinstance(reading, Got) else None
     for source in tool.help:
         if isinstance(source, Capture):
-            readings[help_name(source)] = _as_help(_captured(source, root, secrets), source.version)
+            readings[help_name(source)] = _as_help(_captured(source, root, secrets), source.version, rows)
         else:
-            readings[help_name(source)] = _as_help(await _run(source, tool, root, secrets), version)
+            readings[help_name(source)] = _as_help(await _run(source, tool, root, secrets), version, rows)
     return readings
 
 
@@ -71,14 +71,14 @@ def _as_version(output: tuple[str, int] | Unreadable, program: str) -> Reading:
     return Got(Snapshot(Format.LIST, f"{version}\n")) if version else _not_what_was_asked("version", text, code)
 
 
-def _as_help(output: tuple[str, int] | Unreadable, version: str | None) -> Reading:
+def _as_help(output: tuple[str, int] | Unreadable, version: str | None, rows: str) -> Reading:
     if isinstance(output, Unreadable):
         return output
     text, code = output
     failed = code < 0 or CRASH.search(text) or (code and FAILED.match(text))
     if failed or not LOOKS_LIKE_HELP.search(text) or "\0" in text:
         return _not_what_was_asked("help", text, code)
-    return Got(Snapshot(Format.HELP, scrubbed(text, secrets_in_help(text))), version=version)
+    return Got(Snapshot(Format.HELP, scrubbed(text, secrets_in_help(text, rows))), version=version)
 
 
 def _not_what_was_asked(wanted: str, text: str, code: int) -> Unreadable:

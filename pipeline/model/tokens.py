@@ -86,15 +86,18 @@ def secrets_in_command(line: str) -> list[str]:
     return [*(value for name, value in _named(line) if _is_secret(name, value)), *LOGIN.findall(line), *tokens_in(line)]
 
 
-def secrets_in_help(text: str) -> list[str]:
-    """Help is evidence, and full of placeholders such as `--token your-token`, so a name alone is not enough."""
+def secrets_in_help(text: str, rows: str = "") -> list[str]:
+    """Help is evidence, and full of placeholders such as `--token your-token`, so a name alone is not enough.
+
+    A value that the sheet's `rows` state is no secret, and masking it would hide the night on which it changes.
+    """
     found = [value for name, value in _named(text) if OPAQUE.search(value) and _is_secret(name, value)]
     for entry in ENTRY.split(text):
         names = head[1].replace(",", " ").split() if (head := HEAD.match(entry)) else []
         values = ("".join(value).rstrip(".") for value in DEFAULT.findall(entry))
         for value in values:
             found += [value] * any(_is_secret(name, value) for name in names) + LOGIN.findall(value)
-    return [*found, *tokens_in(text)]
+    return [secret for secret in {*found, *tokens_in(text)} if secret not in rows]
 
 
 def secrets_in_error(line: str) -> list[str]:

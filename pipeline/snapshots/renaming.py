@@ -3,7 +3,7 @@
 import json
 from collections.abc import Collection
 from dataclasses import replace
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from pydantic import BaseModel
 
@@ -18,36 +18,48 @@ NAMED_AFTER_A_SOURCE = (Kind.SOURCE_GONE, Kind.SOURCE_MOVED, Kind.SOURCE_UNREADA
 M = TypeVar("M", bound=BaseModel)
 
 
-def rename_sources(state: State) -> dict[str, str]:
-    """Returns what replaces each name, file, digest and finding's id. The next save moves the files."""
-    read = (name for review in state.reviews for seen in review.seen for name in seen.readings)
+class Renaming(NamedTuple):
+    changes: dict[str, str]  # what replaces each name, file, digest and finding's id
+    secrets: set[str]
+
+
+def rename_sources(state: State) -> Renaming:
+    """Changes the state in memory. The next save moves the files."""
+    seen = [each for review in state.reviews for each in review.seen]
     indexes = (text for kept in state.sources.values() if kept.role is Role.INDEX for text in _texts_of(kept))
     listed = (name for index in indexes for name in index.text.splitlines())
+    read = (name for each in seen for name in each.readings)
     names = {old: new for old in {*state.sources, *read, *listed} if (new := name_of(old)) != old}
     moves = (kept.moved_to for kept in state.sources.values() if kept.moved_to)
     secrets = {secret for source in (*state.sources, *moves) for secret in secrets_of(source)}
-    texts = {old: text for old in state.texts.values() if (text := _masked_text(old, secrets, names)) != old}
+    rows = "\n".join({f"{row.cmd} {row.desc}" for each in seen for row in each.rows})
+    own = {
+        text: secrets_in_help(text.text, rows) if text.format is Format.HELP else [] for text in state.texts.values()
+    }
+    texts = {old: text for old in own if (text := _masked_text(old, [*secrets, *own[old]], names)) != old}
     changes = names | _named_after(names, state) | {old.digest: new.digest for old, new in texts.items()}
+    renaming = Renaming(changes, secrets.union(*own.values()))
     # After a merge both names may be there. The old one has the older baseline, so it comes last and stays.
     in_order = sorted(state.sources.items(), key=lambda source: source[0] in names)
     renamed = {names.get(name, name): _masked_source(kept, texts, secrets) for name, kept in in_order}
     state.sources = {names.get(name, name): renamed[names.get(name, name)] for name in state.sources}
     state.confirmed = {text.digest: text for text in (texts.get(old, old) for old in state.confirmed.values())}
-    secrets.update(secret for old in texts if old.format is Format.HELP for secret in secrets_in_help(old.text))
-    state.reviews = [with_changes(review, changes) for review in state.reviews]
-    for review in state.reviews:
-        review.accepted = {key: _masked_decision(decision, secrets) for key, decision in review.accepted.items()}
+    state.reviews = [with_changes(review, renaming) for review in state.reviews]
     state.first_seen = {changes.get(key, key): day for key, day in state.first_seen.items()}
-    return changes
+    return renaming
 
 
-def with_changes(record: M, changes: dict[str, str]) -> M:
-    if not changes:
-        return record
-    text = record.model_dump_json()
-    for old, new in changes.items():
-        text = text.replace(json.dumps(old, ensure_ascii=False), json.dumps(new))
-    return record.model_validate_json(text)
+def with_changes(record: M, renaming: Renaming) -> M:
+    """A review, or any other record that holds decisions by their ids."""
+    if renaming.changes:
+        text = record.model_dump_json()
+        for old, new in renaming.changes.items():
+            text = text.replace(json.dumps(old, ensure_ascii=False), json.dumps(new))
+        record = record.model_validate_json(text)
+    for _, field in record if any(renaming) else ():
+        if isinstance(field, dict):
+            field |= {key: _masked_decision(v, renaming.secrets) for key, v in field.items() if isinstance(v, Decision)}
+    return record
 
 
 def _masked_decision(decision: Decision, secrets: Collection[str]) -> Decision:
@@ -81,8 +93,6 @@ def _masked_text(old: Snapshot, secrets: Collection[str], names: dict[str, str])
         text = "".join(f"{name}\n" for name in sorted(names.get(line, line) for line in old.text.splitlines()))
     else:
         text = scrubbed(old.text, secrets)
-    if old.format is Format.HELP:
-        text = scrubbed(text, secrets_in_help(text))
     return old if text == old.text else Snapshot(old.format, text)
 
 

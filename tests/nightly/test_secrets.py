@@ -60,6 +60,15 @@ def test_a_new_token_in_a_redirect_or_a_default_changes_no_file(space):
     assert space.night().to_review == [] and space.files() == before
 
 
+def test_a_default_that_a_row_states_is_no_secret_and_is_watched(space):
+    space.write_sheet(["--password <word> :: For the relay. Default `admin123`."])
+    space.install(help_text('--password string  For the relay (default "admin123")'))
+    assert verdicts(space.night()) == verdicts(space.night()) == ["fresh"]
+    space.install(help_text(f'--password string  For the relay (default "{ARGUMENT}")'))
+    report = space.night()
+    assert verdicts(report) == ["stale"] and leaks(space) == []
+
+
 def test_state_that_holds_them_keeps_its_history_and_loses_them(space, monkeypatch):
     with_secrets(space)
     with monkeypatch.context() as earlier:
@@ -69,7 +78,7 @@ def test_state_that_holds_them_keeps_its_history_and_loses_them(space, monkeypat
             (probe, "secrets_in_help"),
             (renaming, "secrets_in_help"),
         ):
-            earlier.setattr(module, name, lambda _: [])
+            earlier.setattr(module, name, lambda *_: [])
         urls.source_name.cache_clear(), source.name_of.cache_clear()
         space.night()
         del space.site.pages[f"/s/{PATH}/gone.md"]
