@@ -14,6 +14,7 @@ from pipeline.bind.case import Case
 from pipeline.model.finding import Finding
 from pipeline.model.report import Report, RowReport, SheetReport
 from pipeline.model.steps import Step, step_of, steps_of
+from pipeline.model.new_row import groups_of, new_row_for
 from pipeline.report import phrases
 from pipeline.report.context import Contexts
 from pipeline.report.diffs import diffs_of
@@ -31,6 +32,13 @@ def verdict_of(finding: Finding) -> str:
     if finding.state == "accepted":
         return "accepted"
     return "notice" if finding.kind.is_notice else finding.kind.verdict or "upkeep"
+
+
+def verdicts_in(step: Step, sheet: SheetReport) -> str:
+    """The words by which a step is filtered. An open one goes by its rows' verdicts, as the header's counts do."""
+    first = step.findings[0]
+    rows = step.rows if first.needs_review and first.kind.verdict else []
+    return " ".join(dict.fromkeys(sheet.rows[row.number].verdict for row in rows)) or verdict_of(first)
 
 
 def sections_of(sheet: SheetReport) -> list[tuple[str, list[RowReport]]]:
@@ -60,9 +68,11 @@ def _environment() -> Environment:
         sections_in,
         step_of,
         verdict_of,
+        verdicts_in,
         sections_of,
         open_for,
         comparisons,
+        new_row_for,
     )
     environment.globals |= {helper.__name__: helper for helper in helpers} | {
         "phrases": phrases,
@@ -78,12 +88,18 @@ def template(name: str) -> Template:
 def render_sheet(sheet: SheetReport, case: Case, served: bool = False) -> str:
     """A page that is `served` has buttons in the place of commands."""
     shown = {"steps": steps_of(sheet), "diffs": diffs_of(case), "contexts": Contexts(case)}
+    shown["groups"] = groups_of(case.sheet) if served else []
     return phrases.printable(template("sheet.html").render(sheet=sheet, today=case.today, served=served, **shown))
+
+
+def render_overview(report: Report) -> str:
+    """What stands above the sheets: the errors, and a line for each sheet."""
+    return phrases.printable(template("overview.html").render(report=report))
 
 
 def render(report: Report, parts: Mapping[str, str], served: bool = False) -> str:
     """`parts` are the sheets as `render_sheet` gave them, which a check does while it still waits for pages."""
-    script = template("report.js").render() + (template("review.js").render() if served else "")
+    script = "".join(template(name).render() for name in ["report.js", *["editors.js", "review.js"] * served])
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     frame = template("report.html").render(report=report, script=Markup(script), digest=digest, served=served)
     head, end, foot = phrases.printable(frame).partition("</main>")  # the parts may be large, so they are copied once

@@ -3,7 +3,7 @@
 import re
 import shlex
 
-from pipeline.model.finding import Evidence, Finding, Kind
+from pipeline.model.finding import Evidence, Finding, Kind, Verdict
 from pipeline.model.report import Exit, Report, RowReport, SheetReport, SourceReport
 from pipeline.model.source import Side, Status
 from pipeline.model.steps import Step
@@ -39,6 +39,10 @@ def outcome(report: Report) -> str:
     if waiting:
         return f"{waiting} to review"
     return "Ready to verify" if report.exit_code is Exit.REVIEW else "Nothing to review"
+
+
+def title(report: Report) -> str:
+    return f"{outcome(report)} · docfresh, {report.date}"
 
 
 def sheet_outcome(sheet: SheetReport) -> str:
@@ -120,8 +124,23 @@ def commands(step: Step, sheet: SheetReport) -> list[str]:
     if first.kind is Kind.OVERDUE:
         return [f"docfresh verify {shlex.quote(sheet.id)}"]
     fixable = " ".join(finding.id for finding in step.findings if finding.edits)
-    is_acceptable = step.can_be_accepted and (not first.kind.is_notice or first.kind is Kind.NEW)
-    return [f"docfresh fix {fixable}"] * bool(fixable) + [f"docfresh accept {ids}"] * is_acceptable
+    return [f"docfresh fix {fixable}"] * bool(fixable) + [f"docfresh accept {ids}"] * step.can_be_accepted
+
+
+def accepting(step: Step) -> str:
+    """What it is called to accept this step."""
+    kind = step.findings[0].kind
+    return "Decline" if kind is Kind.NEW else "Dismiss" if kind.is_notice else "Accept"
+
+
+def list_heading(step: Step, sheet: SheetReport) -> str:
+    """For the list of touched rows. It accounts for the header's count, which goes by each row's worst finding."""
+    listed = sum(sheet.rows[row.number].verdict is Verdict.TOUCHED for row in step.rows)
+    elsewhere, worse = sheet.counts[Verdict.TOUCHED] - listed, len(step.rows) - listed
+    number = f"{listed} of the {listed + elsewhere} touched rows" if elsewhere else count(listed, "touched row")
+    also = f", and {count(worse, 'row')} with a finding above" if worse else ""
+    rest = f" The other {'is' if elsewhere == 1 else 'ones are'} above, in a step with other rows." if elsewhere else ""
+    return f"{number}{also}: text that they rest on has changed, and they are probably still true.{rest}"
 
 
 def grouped(findings: list[Finding]) -> list[tuple[str, list[Finding]]]:

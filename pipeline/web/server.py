@@ -11,8 +11,8 @@ from starlette.requests import Request as HttpRequest
 from starlette.responses import HTMLResponse, JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
-from pipeline.errors import DocfreshError
-from pipeline.web.session import Request, Session
+from pipeline.web.messages import Request
+from pipeline.web.session import Session
 
 HEADERS = {"Cache-Control": "no-store", "X-Frame-Options": "DENY", "X-Content-Type-Options": "nosniff"}
 
@@ -30,19 +30,11 @@ def _application(session: Session, host: str, token: str) -> Starlette:
             return PlainTextResponse("Open the address that `docfresh review --web` printed.", 403, HEADERS)
         try:
             if request.method == "POST":
-                return act(Request.model_validate_json(await request.body()))
+                reply = session.answer(Request.model_validate_json(await request.body()))
+                return JSONResponse(reply.model_dump(), headers=HEADERS)
             return HTMLResponse(session.page(), headers=HEADERS)
         except ValidationError:
             return PlainTextResponse("That is no request of the review page.", 400, HEADERS)
-        except DocfreshError as error:
-            return PlainTextResponse(str(error), 409, HEADERS)
-
-    def act(request: Request) -> Response:
-        try:
-            said, is_done = session.act(request), True
-        except DocfreshError as error:
-            said, is_done = str(error), False
-        return JSONResponse({"done": is_done, "said": said, "page": session.page()}, headers=HEADERS)
 
     return Starlette(routes=[Route("/{token}/", answer, methods=["GET", "POST"])])
 

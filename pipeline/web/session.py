@@ -1,86 +1,79 @@
-"""A review in a browser. Nothing is held between requests but what has been read."""
+"""A review in a browser: the page, and the parts of it that each step changes."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
-from typing import Literal
-
-from pydantic import BaseModel
 
 from pipeline.errors import DocfreshError
-from pipeline.model.report import Report
-from pipeline.model.steps import Step, step_of, steps_of
-from pipeline.nightly.refresh import last_report, with_marks
-from pipeline.report import html
-from pipeline.review import history, steps
+from pipeline.model.report import Report, SheetReport
+from pipeline.nightly.refresh import last_report, refresh, with_marks
+from pipeline.report import html, phrases
+from pipeline.review import history
 from pipeline.review.desk import Desk, open_desks
 from pipeline.snapshots.cases import Cases
 from pipeline.snapshots.intake import Reader
+from pipeline.web import actions
+from pipeline.web.messages import Reply, Request
 from pipeline.workspace.folder import Workspace
-
-OUTDATED = "The sheet or its evidence has changed since this page was loaded, so nothing was done. Here it is afresh."
-
-
-class Request(BaseModel):
-    action: Literal["accept", "fix", "take", "edit", "reopen", "undo", "verify"]
-    sheet: str = ""
-    step: str = ""
-    row: str = ""  # the one to edit
-    cmd: str = ""
-    desc: str = ""
-    value: str = ""
-    note: str = ""
 
 
 class Session:
+    """The lock is held only while a step is saved, so a page left open cannot block the nightly run."""
+
     def __init__(
         self, workspace: Workspace, sheets: Sequence[str], by: str | None, read: Reader, clock: Callable[[], datetime]
     ) -> None:
+        """No `sheets` means all, whichever there are when the page is loaded."""
         self._workspace, self._sheets, self._by, self._read, self._clock = workspace, sheets, by, read, clock
         self._cases: dict[str, Cases] = {}
+        self._shown: dict[str, SheetReport] = {}  # as last sent, so that a step need not judge the other sheets
+
+    def page(self) -> str:
+        self._shown = {}
+        report, parts = self._rendered(None)
+        return html.render(report, parts, served=True)
+
+    def answer(self, request: Request) -> Reply:
+        """Take the step, if it can be taken, and bring the reports and badges up to date."""
+        changed = [request.sheet]
+        try:
+            if request.action == "undo":
+                step = history.undo(self._workspace, self._clock())
+                reply, changed = Reply(said=f"Undone: {step.said}", step=step.said, rows=step.rows), list(step.sheets)
+            else:
+                with self._desks(changed, "review") as ([desk], _):
+                    reply = actions.act(desk, request)
+        except DocfreshError as error:
+            reply = Reply(done=False, said=str(error))
+        if reply.done:
+            refresh(self._workspace, self._clock())
+        report, parts = self._rendered(changed)
+        reply.title, reply.parts = phrases.title(report), [html.render_overview(report), *parts.values()]
+        return reply
 
     @contextmanager
-    def _desks(self, sheets: Sequence[str], writing: bool = False) -> Iterator[tuple[list[Desk], list[str]]]:
-        writer = "review" if writing else None
+    def _desks(self, sheets: Sequence[str], writer: str | None = None) -> Iterator[tuple[list[Desk], list[str]]]:
         with open_desks(self._workspace, self._clock(), sheets, writer, self._by) as (desks, errors):
             for desk in desks:
                 desk.cases = self._cases.setdefault(desk.file.sheet.id, Cases(self._workspace.config, self._read))
             yield desks, errors
 
-    def page(self) -> str:
-        last = last_report(self._workspace)
-        with self._desks(self._sheets) as (desks, errors):
-            sheets = [with_marks(desk, last) for desk in desks]
-            parts = {s.id: html.render_sheet(s, desk.case(), True) for s, desk in zip(sheets, desks, strict=True)}
-            return html.render(Report(date=desks[0].today, errors=errors, sheets=sheets), parts, served=True)
-
-    def act(self, request: Request) -> str:
-        """Returns what to tell the reviewer."""
-        if request.action == "undo":
-            return f"Undone: {history.undo(self._workspace, self._clock()).said}"
-        with self._desks([request.sheet], writing=True) as ([desk], _):
-            is_verify = request.action == "verify"
-            done = steps.sign_off(desk) if is_verify else _take_step(desk, _step(desk, request.step), request)
-            history.save([desk], done.said, done.rows)
-        return done.said
-
-
-def _step(desk: Desk, wanted: str) -> Step:
-    report = desk.report
-    whole = steps_of(report)
-    parts = (part for step in whole if step.is_a_list for part in step.parted())
-    others = map(step_of, (*report.notices, *report.accepted))
-    if found := next((step for group in (whole, parts, others) for step in group if step.id == wanted), None):
-        return found
-    raise DocfreshError(OUTDATED)
-
-
-def _take_step(desk: Desk, step: Step, request: Request) -> steps.Done:
-    if request.action == "edit":
-        new = {row: (request.cmd, request.desc) for row in step.rows if row.id == request.row}
-        return steps.edit(desk, step, new, request.note)
-    if request.action == "take":
-        return steps.take(desk, step, request.value, request.note)
-    if request.action == "reopen":
-        return steps.reopen(desk, step)
-    return (steps.mend if request.action == "fix" else steps.accept)(desk, step, request.note)
+    def _rendered(self, changed: Sequence[str] | None) -> tuple[Report, dict[str, str]]:
+        """The report on all sheets, and the HTML of those that have `changed`; None stands for all."""
+        last, parts = last_report(self._workspace), {}
+        try:
+            with self._desks(self._sheets) as (desks, errors):
+                for desk in desks:
+                    name = desk.file.sheet.id
+                    errors += [last.failed[name]] if last and name in last.failed else []
+                    if changed is None or name in changed or name not in self._shown:
+                        try:
+                            self._shown[name] = with_marks(desk, last)
+                            parts[name] = html.render_sheet(self._shown[name], desk.case(), served=True)
+                        except DocfreshError as error:
+                            self._shown.pop(name, None)
+                            errors.append(str(error))
+        except DocfreshError as error:  # no sheet loads
+            desks, errors = [], [str(error)]
+        sheets = [self._shown[desk.file.sheet.id] for desk in desks if desk.file.sheet.id in self._shown]
+        return Report(date=self._workspace.day(self._clock()), errors=list(dict.fromkeys(errors)), sheets=sheets), parts

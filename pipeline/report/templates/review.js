@@ -1,58 +1,138 @@
 
-const said = document.getElementById("said");
+// Steps: sending one, putting the reply into the page, and choosing the step that is in hand afterwards.
 
-async function send(from, request) {
-  if (document.body.ariaBusy === "true") return;
-  document.body.ariaBusy = "true";
-  const step = from.closest("[data-step]"), first = step?.matches(".step") ? step : step?.querySelector(".step");
-  const at = Math.max(0, cards().indexOf(first)), opened = all("details.fold[id][open]").map((fold) => fold.id);
-  const place = {sheet: from.closest("[data-sheet]")?.dataset.sheet, step: step?.dataset.step};
-  try {
-    const response = await fetch(location.pathname, {method: "POST", body: JSON.stringify({...place, ...request})});
-    if (!response.ok) throw new Error(await response.text());
-    const answer = await response.json(), page = new DOMParser().parseFromString(answer.page, "text/html");
-    const isStillThere = page.querySelector(`[data-step="${place.step}"]`);
-    said.textContent = answer.said;
-    if (!answer.done && isStillThere) return; // what was typed stays
-    if (request.action === "edit" && !answer.done) said.textContent += ` You wrote: ${request.cmd} — ${request.desc}`;
-    document.querySelector("main").replaceWith(page.querySelector("main"));
-    document.title = page.title;
-    for (const id of opened) document.getElementById(id)?.setAttribute("open", "");
-    setUp();
-    const next = cards()[Math.min(at, cards().length - 1)];
-    if (next && !(answer.done && request.action === "verify")) show(next);
-  } catch (error) {
-    said.textContent = `That was not saved: ${error.message}`;
-  } finally {
-    document.body.ariaBusy = "false";
+const bar = document.querySelector(".bar"), insist = document.getElementById("insist");
+const takenAt = new Map(); // by what the history calls a step, the id of what was in hand for it
+const rowsOf = (step) => all(":scope > [data-row]", step).map((own) => own.dataset.row);
+let underWay = null;
+
+function say(text, isRefusal = false) {
+  const pieces = text.split(/`([^`]+)`/).map((piece, at) => (at % 2 ? Object.assign(document.createElement("code"), {textContent: piece}) : piece));
+  document.getElementById("said").replaceChildren(...pieces);
+  bar.classList.toggle("refused", isRefusal);
+}
+
+// Put an element of the reply in the place of the one with its id. Returns the typed text that had to go.
+function patch(html) {
+  const fresh = Object.assign(document.createElement("template"), {innerHTML: html}).content.firstElementChild;
+  const old = document.getElementById(fresh.id);
+  if (!old) return [];
+  for (const details of all("details.fold, details[open]", old)) {
+    const holder = details.closest("[id]"), same = fresh.querySelector(`#${CSS.escape(holder.id)}`);
+    const twin = holder === details ? same : same && all("details", same)[all("details", holder).indexOf(details)];
+    if (twin) twin.open = details.dataset.wasOpen ? details.dataset.wasOpen === "true" : details.open;
   }
+  const lost = carryTyping(old, fresh);
+  old.replaceWith(fresh);
+  return lost;
+}
+
+// Where the reviewer is, in terms that outlast the page's elements.
+function bearings(item) {
+  const sheet = item?.closest(".sheet"), order = sheet ? stops(sheet) : [], at = order.indexOf(item);
+  const isBelow = order.slice(0, at).some((each) => each.matches(".stop")); // among the notices
+  const onward = [...order.slice(at + 1), ...(isBelow ? order.slice(0, at).reverse() : [])].map((each) => each.id);
+  const known = new Set(all(".step").map((each) => each.id));
+  return {id: item?.id, sheet: sheet?.id, rows: item ? rowsOf(item) : [], onward, known, top: item?.getBoundingClientRect().top};
+}
+
+// The step that is in hand after a reply. Only an undo leads to another sheet.
+function nextInHand(was, action, reply) {
+  const byId = (id) => document.getElementById(id), visible = (each) => each && isSeen(each);
+  const arrived = all(".step").filter((each) => !was.known.has(each.id));
+  const about = (rows, steps) => steps.find((each) => rowsOf(each).some((row) => rows.includes(row)));
+  if (action === "undo" && reply.done) {
+    const back = byId(takenAt.get(reply.step)) ?? about(reply.rows, arrived) ?? (takenAt.has(reply.step) ? null : arrived[0]);
+    if (back) return back;
+  }
+  const own = arrived.filter((each) => each.closest(".sheet").id === was.sheet);
+  const open = own.filter((each) => !each.closest(".fold") && !(reply.done && each.closest(".list")));
+  const successor = action === "reopen" ? about(was.rows, own) ?? own[0] : about(was.rows, open);
+  return [byId(was.id), successor, ...was.onward.map(byId), byId(was.sheet)].find(visible);
+}
+
+function apply(reply, action, was) {
+  const typing = document.activeElement.matches("input, textarea, select") ? document.activeElement : null;
+  const lost = reply.parts.flatMap(patch);
+  setUp();
+  const next = nextInHand(was, action, reply);
+  document.title = reply.title;
+  say(reply.said + lost.map((text) => `\nThis had no place left, and was not saved: ${text}`).join(""), !reply.done || lost.length > 0);
+  if (reply.done && action !== "undo") takenAt.set(reply.step, was.id);
+  if (typing?.isConnected) {
+    if (next) take(next);
+    typing.focus();
+  } else if (next?.matches(".sheet")) next.focus({preventScroll: true});
+  else if (next) {
+    if (was.top !== undefined) scrollBy(0, next.getBoundingClientRect().top - was.top); // it comes to where the eye is
+    show(next, "nearest");
+  }
+}
+
+async function post(from, request) {
+  const step = from.closest("[data-step]"), sheet = from.closest(".sheet")?.dataset.sheet ?? request.sheet, note = noteOf(step);
+  const was = bearings(from.closest(".step") ?? (step && !step.contains(hand) ? step.querySelector(".step") : hand));
+  const body = JSON.stringify({sheet, step: step?.dataset.step, note: note?.value, ...request});
+  const response = await fetch(location.pathname, {method: "POST", body});
+  if (!response.ok) throw new Error(await response.text());
+  const reply = await response.json();
+  if (reply.done && note) note.replaceWith(Object.assign(note.cloneNode(), {value: ""}));
+  if (reply.done && from.matches(".editor")) from.remove();
+  insist.hidden = !reply.can_insist;
+  insist.onclick = () => send(insist, {action: "verify", sheet, allow_unreadable: true});
+  apply(reply, request.action, was);
+}
+
+// While a step is being saved, another is ignored: it would settle a row that has not been shown yet. An undo waits its turn.
+async function send(from, request) {
+  while (underWay && request.action === "undo") await underWay;
+  if (underWay) return;
+  document.body.ariaBusy = "true";
+  underWay = post(from, request)
+    .catch((error) => say(`No answer from docfresh, so reload to see what was saved. Is \`docfresh review --web\` still running? (${error.message})`, true))
+    .finally(() => {
+      document.body.ariaBusy = "false";
+      underWay = null;
+    });
+}
+
+// The sheet that `v` means: the one in hand if it is on the screen, or else the only one that is.
+function sheetInView() {
+  const sheets = all(".sheet"), top = Math.max(0, document.querySelector(".top").getBoundingClientRect().bottom);
+  const seen = sheets.filter((each) => each.getBoundingClientRect().bottom > top && each.getBoundingClientRect().top < bar.offsetTop);
+  return seen.find((each) => each.contains(hand)) ?? [sheets, seen].find((some) => some.length === 1)?.[0];
+}
+
+function press(key) {
+  const step = hand?.matches(".step") && isSeen(hand) ? hand : null;
+  const places = {A: step?.closest(".list")?.querySelector(":scope > .all:not([hidden])"), u: bar, "?": bar, v: sheetInView()};
+  const target = key === "n" ? noteOf(step) : (key in places ? places[key] : step)?.querySelector(`[data-key="${key}"]`);
+  if (key === "v" && !target) say("Which sheet? Move into it with j, or click its Verify button.", true);
+  if (key === "n") target?.focus();
+  else target?.click();
+  return Boolean(target);
+}
+
+function leaveNote(note) {
+  const step = note.closest("[data-step]");
+  show(step.contains(hand) ? hand : step.querySelector(".step"), "nearest");
 }
 
 document.addEventListener("click", (event) => {
   const button = event.target.closest("button[data-action], button[data-opens]");
-  if (!button) return;
-  if (button.dataset.action) {
-    send(button, {action: button.dataset.action, value: button.dataset.value, note: button.parentNode.querySelector("[name=note]")?.value});
-    return;
-  }
-  const editor = button.closest(".own").querySelector(".editor");
-  editor.hidden = false;
-  editor.desc.focus();
+  if (button?.dataset.opens) openEditor(button);
+  else if (button) send(button, {action: button.dataset.action, value: button.dataset.value});
 });
 document.addEventListener("submit", (event) => {
-  const editor = event.target;
   event.preventDefault();
-  if (editor.matches(".editor")) send(editor, {action: "edit", row: editor.closest(".own").dataset.row, cmd: editor.cmd.value, desc: editor.desc.value});
+  const request = event.target.matches(".editor") && requestOf(event.target);
+  if (request) send(event.target, request);
 });
 document.addEventListener("keydown", (event) => {
-  const editor = event.target.closest(".editor"), step = event.target.closest(".step");
+  const editor = event.target.closest(".editor");
   if (editor && event.key === "Enter" && (event.ctrlKey || event.metaKey)) editor.requestSubmit();
-  if (editor && event.key === "Escape") editor.hidden = true;
-  if (step && event.key === "Escape") step.focus();
-  if (isTyping(event) || event.repeat || !/^\w$/.test(event.key)) return;
-  const within = {A: step?.parentNode.querySelector(":scope > .all:not([hidden])"), u: document, v: event.target.closest(".sheet") ?? document};
-  const button = (event.key in within ? within[event.key] : step)?.querySelector(`[data-key="${event.key.toLowerCase()}"]`);
-  if (!button) return;
-  event.preventDefault();
-  button.click();
+  if (editor && event.key === "Escape") closeEditor(editor);
+  if (event.target.name === "note" && ["Enter", "Escape"].includes(event.key)) leaveNote(event.target);
+  if (!isTyping(event) && !event.repeat && /^[\w?]$/.test(event.key) && press(event.key)) event.preventDefault();
 });
+addEventListener("beforeunload", (event) => all(".editor").some(isEdited) && event.preventDefault());

@@ -1,0 +1,68 @@
+
+// The forms in which a row is edited or drafted. One is made when it is opened, and lasts until it is saved or cancelled.
+
+const holderOf = (editor) => editor.closest(".own, .step");
+
+function openEditor(button) {
+  const holder = holderOf(button), isNew = button.dataset.opens === "add";
+  let editor = holder.querySelector(":scope > .editor");
+  if (!editor) {
+    editor = holder.appendChild(document.getElementById("editor").content.firstElementChild.cloneNode(true));
+    editor.dataset.does = button.dataset.opens;
+    editor.cmd.defaultValue = button.dataset.cmd;
+    editor.desc.defaultValue = button.dataset.desc;
+    editor.querySelector(isNew ? ".drops" : ".place").remove();
+    if (isNew) {
+      editor.place.append(holder.closest(".sheet").querySelector("template.groups").content.cloneNode(true));
+      editor.place.value = button.dataset.group;
+      editor.querySelector("button").textContent = "Add the row";
+    }
+  }
+  editor.scrollIntoView({block: "nearest"});
+  editor.desc.focus();
+  editor.desc.selectionStart = editor.desc.value.length;
+}
+
+function closeEditor(editor) {
+  const step = editor.closest(".step");
+  editor.remove();
+  step.focus();
+}
+
+// What the editor asks the server to do; nothing, while it waits to hear that an empty description is meant.
+function requestOf(editor) {
+  const question = editor.querySelector(".problem"), cmd = editor.cmd.value.trim(), desc = editor.desc.value.trim();
+  if (cmd && !desc && question.hidden && (editor.desc.defaultValue || editor.place)) {
+    question.hidden = false;
+    return null;
+  }
+  const {section, group} = editor.place?.selectedOptions[0].dataset ?? {};
+  return {action: editor.dataset.does, row: holderOf(editor).dataset.row, cmd, desc, section, group};
+}
+
+const isEdited = (editor) => [editor.cmd, editor.desc].some((field) => field.value !== field.defaultValue);
+
+// Move what was typed in `old` to the same places in `fresh`, which replaces it. Returns the text that has no place there.
+function carryTyping(old, fresh) {
+  const lost = [];
+  for (const typed of all(".editor, [name=note]", old).filter((each) => each.matches(".editor") || each.value)) {
+    const step = typed.closest("[data-step]"), row = (typed.closest(".own") ?? step.querySelector(":scope > .own"))?.dataset.row;
+    const same = fresh.querySelector(`#${CSS.escape(step.id)}`);
+    const own = [same, fresh].map((within) => within?.querySelector(`.own[data-row="${row}"]:has([data-opens])`)).find(Boolean);
+    if (typed.matches(".editor")) {
+      const holder = typed.place ? same : own;
+      if (holder && !holder.querySelector(":scope > .editor")) holder.append(typed);
+      else if (isEdited(typed)) lost.push(`${typed.cmd.value} — ${typed.desc.value}`);
+    } else {
+      const note = noteOf(same ?? own?.closest(".step"));
+      if (note) note.replaceWith(typed);
+      else lost.push(typed.value);
+    }
+  }
+  return lost;
+}
+
+const noteOf = (step) => step?.querySelector(":scope > .actions [name=note], :scope > .all [name=note]");
+
+document.addEventListener("reset", (event) => event.target.matches(".editor") && closeEditor(event.target));
+document.addEventListener("input", (event) => event.target.closest(".editor")?.querySelector(".problem").setAttribute("hidden", ""));

@@ -1,0 +1,29 @@
+"""What the review page sends, and what it gets back."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+
+class Request(BaseModel):
+    action: Literal["accept", "fix", "take", "edit", "add", "reopen", "undo", "verify"]
+    sheet: str = ""
+    step: str = ""
+    note: str = ""
+    value: str = ""  # the side to take
+    row: str = ""  # the one to edit
+    cmd: str = ""
+    desc: str = ""
+    section: str = ""  # where to add a row
+    group: int | None = None
+    allow_unreadable: bool = False
+
+
+class Reply(BaseModel):
+    done: bool = True
+    said: str
+    step: str = ""  # what the history calls the step that was taken, or taken back
+    rows: list[str] = []  # the ids of that step's rows
+    can_insist: bool = False  # the same request would succeed with `allow_unreadable`
+    title: str = ""
+    parts: list[str] = []  # HTML elements, large or small; each replaces the page's element that has its id
