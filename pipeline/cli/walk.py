@@ -1,31 +1,29 @@
 """`docfresh review`: one row at a time, one key for each."""
 
-import os
-import shlex
-import subprocess
-import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 import typer
 
 from pipeline.cli import console
 from pipeline.cli.actions import save, sign_off
 from pipeline.cli.console import complain, present, say
+from pipeline.cli.prompts import ask, chosen_group, edited
 from pipeline.errors import DocfreshError
-from pipeline.files import read_text
 from pipeline.judge.findings import row_refs
-from pipeline.model.finding import Kind
+from pipeline.model.finding import Kind, RowRef
+from pipeline.model.new_row import GroupRef, NewRow, groups_of, new_row_for, require_no_twin
 from pipeline.model.steps import Step, step_of, steps_of
 from pipeline.report import terminal
 from pipeline.report.context import Contexts
 from pipeline.report.phrases import count, one_line
-from pipeline.review import editor_text, history, steps, verify
+from pipeline.review import history, steps, verify
 from pipeline.review.desk import Desk, open_desks
 from pipeline.snapshots.cases import Cases
 from pipeline.snapshots.intake import Reader
 from pipeline.workspace.folder import Workspace
+
+LEAVING = {"u": "undo", "q": "quit"}
 
 
 class Walk:
@@ -35,7 +33,10 @@ class Walk:
         self._workspace, self._sheet_id, self._by, self._every_row = workspace, sheet_id, by, every_row
         self._cases = Cases(workspace.config, read)
         self._is_parted = {Kind.TOUCHED: every_row, Kind.UNCONFIRMED: every_row}
-        self._passed: list[tuple[set[str], steps.Done | None]] = []  # ids of what was skipped or settled, in order
+        self._with_new_subjects = False
+        self._skipped: list[Step] = []
+        self._settled: list[tuple[str, set[str]]] = []  # what each saved step said, and the ids that it left its rows
+        self._drafts: dict[str, NewRow] = {}  # by the id of their step, as the user has changed them
 
     @contextmanager
     def _desk(self, writing: bool = False) -> Iterator[Desk]:
@@ -45,40 +46,58 @@ class Walk:
             yield desk
 
     def _waiting(self, desk: Desk) -> list[Step]:
-        whole = [step for step in steps_of(desk.report) if step.can_be_accepted]
-        is_parted = (step.is_a_list and self._is_parted[step.findings[0].kind] for step in whole)
-        found = [
-            each
-            for step, parted in zip(whole, is_parted, strict=True)
-            for each in (step.parted() if parted else [step])
-        ]
+        found = []
+        for step in steps_of(desk.report):
+            if step.can_be_accepted:
+                found += step.parted() if step.is_a_list and self._is_parted[step.findings[0].kind] else [step]
         if self._every_row:
-            seen = {row.id for step in found for row in step.rows}.union(*(ids for ids, _ in self._passed))
+            seen = {row.id for step in (*found, *self._skipped) for row in step.rows}
+            seen = seen.union(*(ids for _, ids in self._settled))
             found += [Step([], [row]) for row in row_refs(desk.file.sheet) if row.id not in seen]
-        skipped = set[str]().union(*(ids for ids, done in self._passed if not done))
+        skipped = {step.id for step in self._skipped}
+        found += _new_subjects(desk) if self._with_new_subjects else []
         return [step for step in found if step.id not in skipped]
 
     def run(self) -> bool:
         """False when the maintainer quits."""
         while True:
             with self._desk() as desk:
-                if not (waiting := self._waiting(desk)):
-                    break
-                step, contexts = waiting[0], Contexts(desk.case())
-                say(terminal.rule(f"{len(self._passed) + 1} of {len(self._passed) + len(waiting)}"))
-                present(terminal.step_in_full(step, desk.report))
-            while (key := ask(self._choices(step))) == "c":
-                present(terminal.in_context(step, desk.report, contexts))
+                waiting = self._waiting(desk)
+                choices = self._show(desk, waiting) if waiting else self._show_the_end(desk)
+                contexts, groups = Contexts(desk.case()), groups_of(desk.file.sheet)
+            if not (waiting or choices.keys() & {"y", "m"}):  # it cannot be verified, and no source has moved
+                return True
+            choices |= ({"b": "back to the skipped step"} if self._skipped else {}) | LEAVING
+            while (key := ask(choices)) == "c":
+                present(terminal.in_context(waiting[0], desk.report, contexts))
             if key == "q":
                 return False
             try:
-                self._act(key, step)
+                if key == "u":
+                    self._undo()
+                elif key == "b":
+                    self._skipped.pop()
+                elif key == "s":
+                    self._skipped.append(waiting[0])
+                elif not waiting:
+                    if self._finish(key):
+                        return True
+                elif waiting[0].id in self._drafts:
+                    self._act_on_a_draft(key, waiting[0], groups)
+                else:
+                    self._act(key, waiting[0])
             except DocfreshError as error:
                 complain(str(error))
-        self._finish()
-        return True
 
-    def _choices(self, step: Step) -> dict[str, str]:
+    def _show(self, desk: Desk, waiting: list[Step]) -> dict[str, str]:
+        """Print the next step, and return the keys that act on it."""
+        step, passed = waiting[0], len(self._skipped) + len(self._settled)
+        say(terminal.rule(f"{passed + 1} of {passed + len(waiting)}"))
+        present(terminal.step_in_full(step, desk.report))
+        if step.findings and step.findings[0].kind is Kind.NEW:
+            row = self._drafts.setdefault(step.id, new_row_for(step.findings[0], groups_of(desk.file.sheet)))
+            say(terminal.new_row(row))
+            return {"f": "add the row", "e": "edit it", "m": "move it", "a": "decline", "c": "context", "s": "skip"}
         is_many = step.is_a_list and len(step.rows) > 1
         return {
             "a": f"accept all {len(step.rows)}" if is_many else "accept",
@@ -89,20 +108,32 @@ class Walk:
             **({"e": "edit"} if step.rows and not is_many else {}),
             "c": "context",
             "s": "skip",
-            **({"u": "undo the last step"} if self._passed else {}),
-            "q": "quit",
+        }
+
+    def _show_the_end(self, desk: Desk) -> dict[str, str]:
+        """Print the notices, and what keeps the sheet from being verified. Returns the keys that are left."""
+        say(terminal.rule(f"{self._sheet_id}: {count(len(desk.report.notices), 'notice')}"))
+        present(terminal.notices(desk.report.notices))
+        new, moved = [] if self._with_new_subjects else _new_subjects(desk), _moved_sources(desk).findings
+        if is_blocked := bool(verify.obstacles(desk)):
+            sign_off(desk)  # only says why not
+        return {
+            **({} if is_blocked else {"y": f"verify {self._sheet_id}"}),
+            **({"d": f"draft rows for {count(len(new), 'new subject')}"} if new else {}),
+            **({"m": f"cite {count(len(moved), 'moved source')} at the new address"} if moved else {}),
+            "n": "leave it unverified",
         }
 
     def _act(self, key: str, step: Step) -> None:
-        if key == "s":
-            self._passed.append(({step.id, *(row.id for row in step.rows)}, None))
-        elif key == "o":
+        if key == "o":
             self._is_parted[step.findings[0].kind] = True
-        elif key == "u":
-            self._undo()
         elif key == "e":
-            new = editor_text.from_text(step.rows, in_editor(editor_text.as_text(step)))
-            self._save(step, lambda desk: steps.edit(desk, step, new))
+            new = edited(step)
+            try:
+                self._save(step, lambda desk: steps.edit(desk, step, new))
+            except DocfreshError as error:
+                typed = (f"  {cmd} :: {desc}" for row, (cmd, desc) in new.items() if (cmd, desc) != (row.cmd, row.desc))
+                raise DocfreshError("\nYou wrote:".join([str(error), *typed])) from error
         elif key == "f":
             self._save(step, lambda desk: steps.mend(desk, step))
         elif key.isdecimal():
@@ -111,49 +142,51 @@ class Walk:
             note = typer.prompt("Note", default="", show_default=False) if key == "n" else ""
             self._save(step, lambda desk: steps.accept(desk, step, note))
 
+    def _act_on_a_draft(self, key: str, step: Step, groups: list[GroupRef]) -> None:
+        row = self._drafts[step.id]
+
+        def add(desk: Desk) -> steps.Done:
+            require_no_twin(desk.report, row.cmd)
+            return steps.add_row(desk, row.group.section, row.cmd, row.desc, row.group.number)
+
+        if key == "e":
+            shown = RowRef(id="", section=row.group.section, cmd=row.cmd, desc=row.desc, number=0)
+            self._drafts[step.id] = NewRow(*edited(Step(step.findings, [shown]))[shown], row.group)
+        elif key == "m":
+            self._drafts[step.id] = row._replace(group=chosen_group(groups, row.group))
+        else:
+            self._save(step, add if key == "f" else lambda desk: steps.accept(desk, step))
+
     def _save(self, step: Step, action: Callable[[Desk], steps.Done]) -> None:
         with self._desk(writing=True) as desk:
             if step not in self._waiting(desk):
                 raise DocfreshError("The sheet or its evidence has changed meanwhile, so nothing was done.")
-            before = {row.id for row in desk.report.rows} - {row.id for row in step.rows}
+            others = {row.id for row in desk.report.rows} - {row.id for row in step.rows}
             done = action(desk)
             save([(desk, done)])
-            self._passed.append(({row.id for row in row_refs(desk.file.sheet)} - before, done))
+            self._settled.append((done.said, {row.id for row in row_refs(desk.file.sheet)} - others))
 
     def _undo(self) -> None:
-        if self._passed[-1][1]:
-            say(one_line(f"Undone: {history.undo(self._workspace, console.now()).said}"))
-        self._passed.pop()
+        said = history.undo(self._workspace, console.now()).said
+        say(one_line(f"Undone: {said}"))
+        if self._settled and self._settled[-1][0] == said:  # otherwise it was taken elsewhere
+            self._settled.pop()
 
-    def _finish(self) -> None:
-        with self._desk() as desk:
-            notices, obstacles = desk.report.notices, verify.obstacles(desk)
-        say(terminal.rule(f"{self._sheet_id}: {count(len(notices), 'notice')}"))
-        present(terminal.notices(notices))
-        moved = [notice for notice in notices if notice.kind is Kind.SOURCE_MOVED and notice.edits]
-        if moved and ask({"y": f"cite {count(len(moved), 'moved source')} at the new address", "n": "leave"}) == "y":
+    def _finish(self, key: str) -> bool:
+        """Act on a key that was offered at the end. True if the walk is over."""
+        self._with_new_subjects |= key == "d"
+        if key in "my":
             with self._desk(writing=True) as desk:
-                save([(desk, steps.mend(desk, step_of(*moved)))])
-        if obstacles or ask({"y": f"verify {self._sheet_id}", "n": "not now"}) == "y":
-            with self._desk(writing=True) as desk:
-                sign_off(desk)
+                if key == "y":
+                    return sign_off(desk)
+                save([(desk, steps.mend(desk, _moved_sources(desk)))])
+        return key == "n"
 
 
-def ask(choices: dict[str, str]) -> str:
-    say("\n" + "  ".join(f"{terminal.paint(f'[{key}]', terminal.CYAN)} {label}" for key, label in choices.items()))
-    while (key := typer.getchar().lower()) not in choices:
-        pass
-    say(terminal.paint(f"> {choices[key]}", terminal.DIM))
-    return key
+def _new_subjects(desk: Desk) -> list[Step]:
+    notices = desk.report.notices if groups_of(desk.file.sheet) else []
+    return [step_of(notice) for notice in notices if notice.kind is Kind.NEW]
 
 
-def in_editor(text: str) -> str:
-    editor = os.environ.get("VISUAL") or os.environ.get("EDITOR") or "vi"
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "row.txt"
-        path.write_text(text, "utf-8")
-        try:
-            subprocess.run([*shlex.split(editor), str(path)], check=True)
-        except (OSError, ValueError, subprocess.CalledProcessError) as error:
-            raise DocfreshError(f"The editor ({editor}) failed, so nothing was changed. Set $EDITOR.") from error
-        return read_text(path, "the edited row")
+def _moved_sources(desk: Desk) -> Step:
+    return step_of(*(notice for notice in desk.report.notices if notice.kind is Kind.SOURCE_MOVED and notice.edits))

@@ -12,9 +12,9 @@ from markupsafe import Markup
 
 from pipeline.bind.case import Case
 from pipeline.model.finding import Finding
+from pipeline.model.new_row import groups_of, new_row_for
 from pipeline.model.report import Report, RowReport, SheetReport
 from pipeline.model.steps import Step, step_of, steps_of
-from pipeline.model.new_row import groups_of, new_row_for
 from pipeline.report import phrases
 from pipeline.report.context import Contexts
 from pipeline.report.diffs import diffs_of

@@ -6,6 +6,7 @@ from datetime import date
 from itertools import chain
 
 from pipeline.model.finding import Finding, Kind, RowRef, Verdict
+from pipeline.model.new_row import NewRow
 from pipeline.model.report import Report, SheetReport
 from pipeline.model.steps import Step, step_of
 from pipeline.report import phrases
@@ -108,6 +109,10 @@ def _row(row: RowRef, sheet: SheetReport, with_backing: bool = False) -> list[st
         *([paint(f"    {phrases.BACKED}", DIM)] if sheet.rows[row.number].proofread == "backed" else []),
         *(paint(f"    {one_line(phrases.where(quote))}: {one_line(quote.quote)}", DIM) for quote in quotes),
     ]
+
+
+def new_row(row: NewRow) -> str:
+    return f"\nNew row [{one_line(row.group.label)}] {paint(one_line(row.cmd), BOLD)}\n    {one_line(row.desc)}"
 
 
 def _evidence(finding: Finding, sheet: SheetReport) -> list[str]:

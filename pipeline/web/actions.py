@@ -1,7 +1,7 @@
 """A request of the page to a saved step."""
 
 from pipeline.errors import DocfreshError
-from pipeline.model.finding import Kind
+from pipeline.model.new_row import require_no_twin
 from pipeline.model.report import SheetReport
 from pipeline.model.steps import Step, step_of, steps_of
 from pipeline.report.phrases import count
@@ -41,7 +41,7 @@ def _take_step(desk: Desk, step: Step, request: Request) -> steps.Done:
             new = {row: (request.cmd, request.desc) for row in step.rows if row.id == request.row}
             return steps.edit(desk, step, new, request.note)
         case "add":
-            _require_no_twin(desk.report, request.cmd)
+            require_no_twin(desk.report, request.cmd)
             return steps.add_row(desk, request.section, request.cmd, request.desc, request.group, request.note)
         case "take":
             return steps.take(desk, step, request.value, request.note)
@@ -50,12 +50,6 @@ def _take_step(desk: Desk, step: Step, request: Request) -> steps.Done:
         case "fix":
             return steps.mend(desk, step, request.note)
     return steps.accept(desk, step, request.note)
-
-
-def _require_no_twin(report: SheetReport, cmd: str) -> None:
-    for finding in report.to_review:
-        if finding.kind is Kind.RENAMED and any(edit.value == cmd.strip() for edit in finding.edits):
-            raise DocfreshError(f"{finding.message} Fix that row; a new one would be its twin.")
 
 
 def _listed(names: list[str]) -> str:

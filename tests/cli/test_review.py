@@ -86,3 +86,30 @@ def test_touched_rows_are_one_list_and_the_report_follows(space):
 def test_every_row_can_be_walked(space):
     space.night()
     assert review(space, "aasy", "--all").count("Row [main]") == 3
+
+
+def test_undo_names_its_step_whoever_took_it_and_is_offered_at_the_end(morning):
+    morning.run("fix", "--kind", "renamed")
+    shown = review(morning, "uuffauq")
+    assert "Undone: Fixed --candle" in shown and "There is nothing to undo" in shown
+    assert "Undone: Accepted the row --beep" in shown and "verify kiln" in shown
+    assert [finding.kind for finding in morning.night().to_review] == ["reworded"]
+
+
+def test_back_returns_to_a_skipped_step(morning):
+    review(morning, "sbfq")
+    assert morning.rows[2] == "--preheat :: Dry first."
+
+
+def test_an_emptied_description_is_asked_about(morning):
+    assert "without a description" in review(morning, "seyq", VISUAL="sed -i.old s/^desc:.*/desc:/")
+    assert morning.rows[0] == "--soak :: "
+
+
+def test_a_new_subject_is_shown_as_a_row_before_it_is_added(space):
+    space.night()
+    space.site.pages["/flags.md"] += "| `--fan` | | Blow the fumes out. |\n| `--lamp` | | Light the whole chamber. |\n"
+    space.night()
+    shown = review(space, "defay", VISUAL="sed -i.old s/Blow/Pull/", NO_COLOR="1")
+    assert "New row [main] --fan" in shown and "Declined a row for --lamp" in shown and "Verified kiln" in shown
+    assert space.rows[3:] == ["--fan :: Pull the fumes out."]

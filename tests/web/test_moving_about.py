@@ -1,0 +1,137 @@
+"""Where the focus is in the review page, and what stays in view."""
+
+import json
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.served import answered, card, click, press, served
+
+NAMES = ["arch", "brick", "cone", "damper", "element", "flue"]
+
+
+def table(verb, more=""):
+    return "".join(f"- `--{name}`: {verb} the {name} of the kiln.{more}\n" for name in NAMES)
+
+
+@pytest.fixture
+def six(space):
+    space.write_sheet([f"--{name} :: Heat the {name}." for name in NAMES])
+    space.site.pages["/flags.md"] = table("Heat")
+    space.night()
+    space.site.pages["/flags.md"] = table("Chill")
+    space.run("check")
+    return space
+
+
+def rows_of(cards):
+    return cards.locator(".own code").all_inner_texts()
+
+
+def in_hand(page):
+    return rows_of(page.locator(".step:focus"))
+
+
+def test_the_row_stays_in_hand_through_undo_refusal_and_search(six):
+    with served(six) as page:
+        order = rows_of(page.locator(".step"))
+        page.keyboard.type("jjjjj")
+        press(page, "a", f"Accepted the row {order[4]}")
+        assert in_hand(page) == [order[5]]
+        press(page, "u", "Undone")
+        assert in_hand(page) == [order[4]]
+        press(page, "u", "nothing to undo")
+        press(page, "v", "Not verified")
+        assert in_hand(page) == [order[4]]
+        page.keyboard.type("/kiln\n")
+        assert in_hand(page) == [order[4]]
+        page.get_by_role("button", name="Clear").click()
+        press(page, "a", f"Accepted the row {order[4]}")
+        page.reload()
+        press(page, "u", "Undone")
+        assert in_hand(page) == [order[4]]
+        page.keyboard.type(f"/{order[1]}\n")
+        assert in_hand(page) == [order[1]]
+
+
+def test_keys_typed_ahead_settle_no_row_that_was_not_shown(six):
+    with served(six) as page:
+        held = []
+        page.keyboard.press("j")
+        first = in_hand(page)
+        page.route("**/*", lambda route: held.append(route), times=1)
+        page.keyboard.type("aau")
+        while not held:
+            page.wait_for_timeout(10)
+        held[0].continue_()
+        answered(page, "Undone")
+        assert in_hand(page) == first
+    assert six.night().accepted == []
+
+
+def test_v_verifies_the_sheet_in_hand(space):
+    for name in ("kiln", "wheel"):
+        space.write_sheet(id=name)
+    space.night()
+    space.change("buzzer", "bell")
+    space.run("check")
+    with served(space) as page:
+        page.set_viewport_size({"width": 1000, "height": 2500})
+        press(page, "v", "Which sheet?")
+        page.keyboard.press("j")
+        press(page, "a", "Accepted")
+        press(page, "v", "Verified kiln")
+        press(page, "u", "Undone: Verified kiln")
+        page.get_by_role("link", name="wheel").click()
+        press(page, "v", "Not verified: wheel")
+        page.keyboard.press("j")
+        press(page, "a", "Accepted")
+        press(page, "v", "Verified wheel")
+        expect(page.locator("nav b")).to_have_text(["Nothing to review."] * 2)
+    reviews = [name for name, text in space.files().items() if b'"verify"' in text]
+    assert [name.split("/")[1] for name in reviews] == ["wheel"]
+
+
+def test_the_filter_survives_steps_reload_and_back(six):
+    with served(six) as page:
+        search = page.get_by_label("Text")
+        page.get_by_label("--flue: stale").click()
+        search.fill("brick")
+        page.reload()
+        expect(search).to_have_value("brick")
+        page.get_by_label("--cone: stale").click()
+        expect(search).to_have_value("")
+        page.go_back()
+        expect(search).to_have_value("brick")
+        assert rows_of(page.locator(".step:visible")) == ["--brick"]
+        click(page, "--brick", "Accept", "Accepted")
+        page.reload()
+        expect(search).to_have_value("brick")
+
+
+def test_the_header_counts_what_the_lists_hold(space):
+    space.write_sheet([*(f"--{name} :: Heat the {name}." for name in NAMES), "--arch | --brick :: Heat.", "--made-up"])
+    space.site.pages["/flags.md"] = table("Heat")
+    space.night()
+    space.site.pages["/flags.md"] = table("Heat", " Bring tea.").replace("Heat the arch", "Chill the arch")
+    space.run("check")
+    report = json.loads((space.root / "reports/latest.json").read_text())["sheets"][0]
+    with served(space) as page:
+        counts = dict(reversed(text.split()[1:]) for text in page.locator(".counts li[class]").all_inner_texts())
+        assert re.search(rf"\b{counts['touched']} touched rows", page.locator(".list > h3").inner_text())
+        assert page.locator(".lead").inner_text().startswith(f"{len(report['findings'])} findings")
+        for verdict, number in counts.items():
+            page.get_by_label("Verdict").first.select_option(verdict)
+            expect(page.locator("output")).to_contain_text(f", {number} row")
+
+
+def test_on_a_phone_messages_and_keys_are_on_the_screen(six):
+    with served(six) as page:
+        page.set_viewport_size({"width": 340, "height": 600})
+        click(page, "--element", "Accept", "Accepted")
+        expect(page.locator("#said")).to_be_in_viewport(ratio=1)
+        card(page, "--flue").get_by_role("button", name="Edit").click()
+        assert page.evaluate("document.documentElement.scrollWidth") <= 340
+        page.get_by_role("button", name="Keys").click()
+        expect(page.get_by_text("undo the last step")).to_be_in_viewport(ratio=1)
