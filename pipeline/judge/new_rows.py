@@ -54,7 +54,7 @@ def cmd_for(subject: Subject, definitions: list[Definition]) -> str:
 
 
 class Drafter:
-    def __init__(self, sections: Sequence[SectionData], claims: list[Claim], sources: Sources | None = None) -> None:
+    def __init__(self, sections: Sequence[SectionData], claims: list[Claim], sources: Sources) -> None:
         self._sections, self._sources = sections, sources
         self._rows: dict[GroupPlace, list[Claim]] = {}
         self._held: dict[GroupPlace, Counter[object]] = {}
@@ -75,7 +75,7 @@ class Drafter:
 
     @cached_property
     def _new_names(self) -> set[str]:
-        if not (sources := self._sources) or sources.is_unchanged:
+        if (sources := self._sources).is_unchanged:
             return set()
         names = {subject.name for rows in self._rows.values() for claim in rows for subject in claim.subjects}
         then, now = (
@@ -100,14 +100,14 @@ class Drafter:
             return []
         group = max(fit, key=fit.__getitem__)
         rows = [row for row in self._rows[group] if row.subjects[0].name.type is kind] or self._rows[group]
-        cmd = _cmd_like(rows, cmd_for(subject, definitions), self._sources.program.names if self._sources else ())
+        cmd = _cmd_like(rows, cmd_for(subject, definitions), self._sources.program.names)
         desc = _desc_like(rows, summary_of(definitions[0]))
         return [Edit.adding(Place(*group, 0), cmd, desc, f'Draft a row for it in "{self._sections[group[0]].id}".')]
 
     def _likeness(self, subject: Subject, definitions: list[Definition]) -> Counter[GroupPlace]:
         """For each group: how many of its rows the sources list under the subject's heading, and in how like words."""
         scores: dict[GroupPlace, list[int]] = {}
-        for definition in definitions if self._sources else ():
+        for definition in definitions:
             entry = definition.head.passage
             words = stems(entry.text)
             for group, theirs in self._neighbours_in(definition).get((entry.trail, subject.name.type), ()):
@@ -117,7 +117,6 @@ class Drafter:
 
     def _neighbours_in(self, definition: Definition) -> dict[object, list[Neighbour]]:
         """The rows' entries in its source, by heading and type."""
-        assert self._sources
         if definition.source not in self._neighbours:
             found = self._neighbours[definition.source] = {}
             for name, entries in self._sources.document_of(definition.head).defined.items():

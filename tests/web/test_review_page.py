@@ -154,7 +154,8 @@ def test_every_notice_has_a_button_that_says_what_it_does(space):
     with served(space) as page:
         click(page, "--lamp is a new", "Decline", "Declined a row for --lamp")
         click(page, "installed version", "Dismiss", "Dismissed")
-        click(page, "other-change", "Dismiss", "Dismissed")
+        click(page, "flags.md has 1 change", "Dismiss", "Dismissed")
+        click(page, "--help has 1 change", "Dismiss", "Dismissed")
     assert space.night().notices == []
 
 
