@@ -1,25 +1,32 @@
-"""A Markdown or text file to its blocks. It forgives what a renderer would not, such as a table with no head."""
+"""A Markdown or text file to its blocks, each with the exact place of its lines.
+
+pyromark finds the structure. What it takes for a paragraph may still hold a table with no head, or a definition.
+"""
 
 import re
-from collections.abc import Callable, Iterator
+from bisect import bisect_right
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from itertools import pairwise
+from itertools import accumulate, pairwise
+from typing import Any
 
-from pipeline.sheets.spans import Span
+import pyromark
+
+from pipeline.sheets.cells import cells_of, html_rows, is_rule
+from pipeline.sheets.inline import COMMENT, Syntax, as_read
+from pipeline.sheets.layout import BULLET, NO_CONTENT, laid_out
+from pipeline.sheets.spans import Extent, Span
 
 LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|\Z)")
-FENCE = re.compile(r"`{3,}(?!.*`)|~{3,}")
-HEADING = re.compile(r"(#{1,6})\s+(.*?)(?:\s+#+|\s*\{[:#][^{}]*\})?")
-UNDERLINE = re.compile(r"={3,}|-{3,}")
-BULLET = re.compile(r"(?:[-*+•]|\d{1,3}[.)]|:)\s+")  # ":" starts a definition
-QUOTE = re.compile(r"^(?:\s*>)+ ?")
-NO_CONTENT = re.compile(r"\{:[^{}]*\}|\{%[^%]*%\}|[-*_= ]{3,}|</?\w+[^<>]*>|\[[^\[\]]+\]: \S+.*")
-CELL_END = re.compile(r"(``.+?``|`[^`]*`|\\\|)|\|")
-TABS = re.compile(r"\t+")
-IGNORE = re.compile(r"<!--\s*docfresh:\s*(ignore|off|on)\s*-->")
-COMMENT = re.compile(r"<!--.*?-->")
-TRAILING_COMMENT = re.compile(r"\s+(?:#|//)\s*docfresh:\s*ignore\s*$")  # in a listing
+TITLE = re.compile(r"#+\s*(.*?)(?:(?<!\s)\s+#+|(?<!\s)\s*\{[:#][^{}]*\})?")  # ## Flags {#flags}
+QUOTE = re.compile(r"\s*> ?")
+ORNAMENT = re.compile(r"[-*_= ]{3,}|\[[^\[\]]+\]: \S.*")  # a ruler; [name]: https://a.example
+WHOLE_COMMENT = re.compile(r"(?:<!--|\{/\*)(.*?)(?:-->|\*/\}|$)")
+HTML_TABLE = re.compile(r"<table\b(?:(?!<table\b|```).)*?</table>", re.DOTALL)  # one that holds no listing
+IGNORE = re.compile(r"(?:<!--|\{/\*)\s*docfresh:\s*ignore\s*(?:-->|\*/\})|\s(?:#|//)\s*docfresh:\s*ignore\s*$")
+ORDER = re.compile(r"docfresh:\s*(ignore|off|on)")  # all that a comment says
+LEAVES = ("Paragraph", "Heading", "CodeBlock", "HtmlBlock", "Table", "Rule")
 
 
 class Shape(Enum):
@@ -34,43 +41,38 @@ class Shape(Enum):
 @dataclass
 class Block:
     shape: Shape
-    lines: list[Span] = field(default_factory=list)  # without indents, but for a listing's
+    lines: list[Span]  # without indents, bullets and marks of quotation
     level: int = 0  # of a heading
     mark: str = ""  # an item's bullet, or a listing's language
-
-    @property
-    def text(self) -> Span:
-        return Span.joined(self.lines)
+    end: int = 0  # after a heading's underline, a listing's fence, or all that is nested in an item
+    syntax: Syntax = Syntax.VERBATIM
+    text: Span = field(default_factory=Span)  # its lines as one, and as they are read
 
 
 def lines_of(text: str, start: int = 0) -> list[Span]:
     return [Span.at(found[1], found.start()) for found in LINE.finditer(text, start)]
 
 
-def cells_of(line: Span) -> list[Span]:
-    cells = line.split(CELL_END)
-    if len(cells) == 1:
-        return [cell.strip() for cell in line.split(TABS)]
-    return [cell.strip() for cell in cells[line.text.startswith("|") : len(cells) - (not cells[-1].strip())]]
-
-
-def blocks_of(lines: list[Span], is_markdown: bool) -> list[Block]:
-    """Less what a comment exempts."""
-    if not is_markdown and _is_all_listing(lines):
-        return [Block(Shape.LISTING, [line for line in lines if not TRAILING_COMMENT.search(line.text)])]
+def blocks_of(text: str, start: int, syntax: Syntax) -> list[Block]:
+    """The blocks from offset `start` on, less those that a comment exempts."""
+    lines = lines_of(text, start)
+    is_listing = syntax is Syntax.VERBATIM and _is_all_listing(lines)
     kept, is_off, skips_next = [], False, False
-    for block in _Scanner(lines).blocks():
-        if block.shape is Shape.COMMENT and (order := IGNORE.fullmatch(block.text.text)):
+    for block in [Block(Shape.LISTING, lines)] if is_listing else _Parse(text, lines).blocks():
+        is_content = block.shape not in (Shape.HEADING, Shape.COMMENT)
+        block.end = max(block.end, *(line.end for line in block.lines if line), 0)
+        if is_content:
+            block.lines = [line for line in block.lines if not IGNORE.search(line.text)]
+        if is_content and block.shape is not Shape.LISTING and block.syntax is not Syntax.HTML:
+            block.lines, block.syntax = [line.replaced(COMMENT).strip() for line in block.lines], syntax
+        block.text = Span.joined(block.lines)
+        if block.shape in (Shape.ITEM, Shape.PARAGRAPH):
+            block.text = as_read(block.text, syntax)
+        if block.shape is Shape.COMMENT and (order := ORDER.fullmatch(block.text.text)):
             is_off, skips_next = {"off": True, "on": False}.get(order[1], is_off), order[1] == "ignore"
-        elif block.shape in (Shape.HEADING, Shape.COMMENT):
-            kept.append(block)
         else:
-            wanted = (
-                line for line in block.lines if not (IGNORE.search(line.text) or TRAILING_COMMENT.search(line.text))
-            )
-            block.lines = [line if block.shape is Shape.LISTING else line.without(COMMENT).strip() for line in wanted]
-            kept += [] if is_off or skips_next or not block.text else [block]
-            skips_next = False
+            kept += [block] if block.text and not (is_content and (is_off or skips_next)) else []
+            skips_next &= not is_content
     return kept
 
 
@@ -80,65 +82,108 @@ def _is_all_listing(lines: list[Span]) -> bool:
     return 2 * sum(bool(line.strip()) for line in below) > len(below) > 0
 
 
-class _Scanner:
-    def __init__(self, lines: list[Span]) -> None:
-        self._lines, self._at = lines, 0
+class _Parse:
+    def __init__(self, text: str, lines: list[Span]) -> None:
+        self._text, self._lines = text, lines
+        self._laid_out = laid_out(line.text for line in lines)
+        self._source = "\n".join(self._laid_out)
+        self._starts = list(accumulate((len(line) + 1 for line in self._laid_out), initial=0))
 
     def blocks(self) -> Iterator[Block]:
-        last: Block | None = None
-        is_apart = True  # from the last block, by a blank line
-        while self._at < len(self._lines):
-            raw = self._lines[self._at]
-            self._at += 1
-            line, open_block = raw.without(QUOTE).strip(), None if is_apart else last
-            if open_block and open_block.shape is Shape.PARAGRAPH and UNDERLINE.fullmatch(line.text):
-                open_block.shape, open_block.level = Shape.HEADING, 1 + line.text.startswith("-")
-            elif not line or NO_CONTENT.fullmatch(line.text):
-                is_apart = True
-            elif ((block := self._started_by(raw, line, last, is_apart)) is None and open_block) or (
-                block and open_block and block.shape is open_block.shape is Shape.TABLE
-            ):
-                open_block.lines.append(line)
-            else:
-                yield from [last] if last else []
-                last = block or Block(Shape.PARAGRAPH, [line])
-                is_apart = last.shape in (Shape.HEADING, Shape.COMMENT, Shape.LISTING)
-        yield from [last] if last else []
+        quotes: list[int] = []  # where each open one ends
+        item_end = read_to = 0
+        for tag, detail, (start, end) in self._structure():
+            quotes = [each for each in quotes if each > start]
+            if tag in LEAVES and (lines := self._lines_in(start, end, len(quotes))) and lines[0].start >= read_to:
+                if tag == "HtmlBlock" and (table := HTML_TABLE.match(self._text, lines[0].start)):
+                    read_to = table.end()
+                    yield Block(
+                        Shape.TABLE, html_rows(Span.at(table[0], table.start())), end=read_to, syntax=Syntax.HTML
+                    )
+                else:
+                    yield from _leaf(tag, detail, lines, item_end)
+            quotes += [end] if tag == "BlockQuote" else []
+            item_end = self._end_of(start, end) if tag == "Item" else 0
 
-    def _started_by(self, raw: Span, line: Span, last: Block | None, is_apart: bool) -> Block | None:
-        """None for a line of running text."""
-        if fence := FENCE.match(line.text):
-            code = self._take_until(
-                lambda text: text.strip().startswith(fence[0]) and not text.strip(f" \t{fence[0][0]}")
+    def _structure(self) -> Iterator[tuple[str, Any, Extent]]:
+        """The start of each block. The bare text of a tight item comes out as a paragraph."""
+        bare: Extent | None = None
+        leaf_end = 0
+        event: Any
+        for event, where in pyromark.events_with_range(self._source, options=pyromark.Options.ENABLE_TABLES):
+            start, end = where["start"], where["end"]
+            if start < leaf_end or "End" in event:
+                continue
+            tag = event if isinstance(event, str) else event.get("Start", "Text")
+            tag, detail = (tag, None) if isinstance(tag, str) else next(iter(tag.items()))
+            if tag in (*LEAVES, "List", "Item", "BlockQuote"):
+                yield from [("Paragraph", None, bare)] if bare else []
+                yield tag, detail, (start, end)
+                bare, leaf_end = None, end if tag in LEAVES else 0
+            else:  # the range of an escaped character leaves out its backslash
+                bare = (bare[0], max(bare[1], end)) if bare else (start - (self._source[start - 1] == "\\"), end)
+        yield from [("Paragraph", None, bare)] if bare else []
+
+    def _numbers(self, start: int, end: int) -> range:
+        return range(bisect_right(self._starts, start) - 1, bisect_right(self._starts, max(start, end - 1)))
+
+    def _end_of(self, start: int, end: int) -> int:
+        end = start + len(self._source[start:end].rstrip(" \n>"))
+        return self._lines[self._numbers(start, end)[-1]].end
+
+    def _lines_in(self, start: int, end: int, quotes: int) -> list[Span]:
+        """The file's own lines for a range of the parser's, from the first that holds anything."""
+        first, *rest = self._numbers(start, start + len(self._source[start:end].rstrip(" ")))
+        from_the_end = self._starts[first + 1] - 1 - start
+        lines = [self._lines[first][max(0, len(self._lines[first].text) - from_the_end) :].strip()]
+        for line in (self._lines[number] for number in rest):
+            for _ in range(quotes):
+                line = line[mark.end() :] if (mark := QUOTE.match(line.text)) else line
+            lines.append(line.strip())
+        return lines if lines[0] else [line for line in lines if line]
+
+
+def _leaf(tag: str, detail: Any, lines: list[Span], item_end: int) -> list[Block]:
+    end = max(line.end for line in lines if line)
+    if tag == "CodeBlock":
+        language = None if detail == "Indented" else detail["Fenced"].strip().lower()
+        is_closed = len(lines) > 1 and lines[-1].text.startswith(lines[0].text[:3])
+        return [
+            Block(
+                Shape.LISTING,
+                lines if language is None else lines[1 : len(lines) - is_closed],
+                mark=language or "",
+                end=end,
             )
-            self._at += 1
-            return Block(Shape.LISTING, code, mark=line.text[fence.end() :].strip().lower())
-        if line.text.startswith("<!--") and not line.without(COMMENT).text.strip().partition("<!--")[0]:
-            self._at -= 1
-            start = self._take_until(lambda text: "-->" in text)
-            self._at += 1
-            return Block(Shape.COMMENT, [each.strip() for each in (*start, *self._lines[self._at - 1 : self._at])])
-        is_in_a_list = last is not None and last.shape is Shape.ITEM
-        if is_apart and raw.text.startswith(("    ", "\t")) and not (is_in_a_list or BULLET.match(line.text)):
-            return Block(Shape.LISTING, [raw, *self._take_until(lambda text: text[:1] not in ("", " ", "\t"))])
-        if heading := HEADING.fullmatch(line.text):
-            return Block(Shape.HEADING, [line.group(heading, 2)], len(heading[1]))
-        if bullet := BULLET.match(line.text):
-            return Block(Shape.ITEM, [line[bullet.end() :]], mark=bullet[0].strip())
-        is_in_a_table = not is_apart and last is not None and last.shape is Shape.TABLE
-        following = self._lines[self._at].text if self._at < len(self._lines) else ""
-        is_a_row = line.text.startswith("|") or "\t" in line.text or is_rule(following)
-        if is_a_row or (is_in_a_table and len(cells_of(line)) > 1):
-            return Block(Shape.TABLE, [line])
-        return Block(Shape.PARAGRAPH, [line]) if is_in_a_table else None
-
-    def _take_until(self, is_end: Callable[[str], bool]) -> list[Span]:
-        start = self._at
-        while self._at < len(self._lines) and not is_end(self._lines[self._at].text):
-            self._at += 1
-        return self._lines[start : self._at]
+        ]
+    if tag == "HtmlBlock" and not lines[0].text.startswith("<table"):
+        whole = Span.joined(line for line in lines if not line.text.startswith("#"))  # "#" comments a source out
+        return [Block(Shape.COMMENT, [whole.group(found, 1).strip()]) for found in WHOLE_COMMENT.finditer(whole.text)]
+    if tag != "Heading":
+        return [] if tag == "Rule" else _running_text(lines, item_end, tag == "Table")
+    level = int(detail["level"][1])
+    if len(lines) == 1 and (title := TITLE.fullmatch(lines[0].text)):
+        return [Block(Shape.HEADING, [lines[0].group(title, 1)], level, end=end)]
+    blocks = _running_text(lines[:-1], item_end, False)
+    if blocks and blocks[-1].shape is Shape.PARAGRAPH:  # under a table, the line is a ruler
+        blocks[-1] = Block(Shape.HEADING, blocks[-1].lines, level, end=end)
+    return blocks
 
 
-def is_rule(line: str) -> bool:
-    """The line under a table's head."""
-    return "|" in line and "-" in line and not line.strip("|-: \t")
+def _running_text(lines: list[Span], item_end: int, is_table: bool) -> list[Block]:
+    """`item_end` is 0 unless these lines open an item."""
+    blocks = [Block(Shape.ITEM, lines[:1], end=item_end)] if item_end and not is_table else []
+    shape = Shape.ITEM if blocks else None  # of the block that the next line may go on with
+    for line, below in pairwise([*lines[len(blocks) :], Span()]):
+        if not line or NO_CONTENT.fullmatch(line.text) or ORNAMENT.fullmatch(line.text):
+            shape = None
+        elif not is_table and (bullet := BULLET.match(line.text)):
+            blocks.append(Block(shape := Shape.ITEM, [line[bullet.end() :]], mark=bullet[0].strip()))
+        else:
+            is_a_row = line.text.startswith("|") or "\t" in line.text or is_rule(below.text)
+            is_a_row = is_a_row or (shape is Shape.TABLE and len(cells_of(line)) > 1)
+            if shape and is_a_row == (shape is Shape.TABLE):
+                blocks[-1].lines.append(line)
+            else:
+                blocks.append(Block(shape := Shape.TABLE if is_a_row else Shape.PARAGRAPH, [line]))
+    return blocks

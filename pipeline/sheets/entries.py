@@ -1,29 +1,23 @@
-"""The rows that a file sets out as such: in tables, lists and listings."""
+"""The rows that a file sets out as such in lists and listings."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from pipeline.model.sheet import Sentence
 from pipeline.read.keys import CHORD
 from pipeline.read.names import FLAG, PROMPT, SLASH
-from pipeline.sheets.blocks import Block, Shape, cells_of, is_rule
+from pipeline.sheets.blocks import Block, Shape
+from pipeline.sheets.cells import Cell
+from pipeline.sheets.inline import as_typed
 from pipeline.sheets.owners import Owners
-from pipeline.sheets.spans import Span
+from pipeline.sheets.spans import Extent, Span
 
 _CODE = r"(?:\*\*)?(?:`` .+? ``|`[^`]+`|(?:<(?:kbd|code)>[^<>]+</(?:kbd|code)> ?\+? ?)+)(?:\*\*)?"
 _NAMES = rf"{_CODE}(?:(?:, ?| ?[/|] ?| or | ){_CODE})*"
 IN_CODE = re.compile(_NAMES)
 # "`--soak <time>`: Hold the peak", "**/plan** - Plan a firing"
 TERM = re.compile(rf"({_NAMES}|\*\*[-/][^*]+\*\*|[-/][\w-]+(?: [<\[]\S+)*)(?:\s*:\s+|\s+[-–—]+\s+|$| (?=[A-Z]))(.*)")
-MARKUP = re.compile(r"^(?:\*\*)?`` | ``(?:\*\*)?$|^\*\*|\*\*$|</?(?:kbd|code)>")
-BACKTICK = re.compile("`")
-ESCAPE = re.compile(r"\\(?=\|)")
-SHORT_COLUMN, DEFAULT_COLUMN = (
-    re.compile(r"short.*(?<!cut)(?<!cuts)|alias.*|abbr.*"),
-    re.compile(r"defaults?(?: value)?"),
-)
-EXAMPLE_COLUMN = re.compile(r"examples?|usage")
-NO_VALUE = ("", "-", "–", "—", "n/a")
 COMMENT_LINE = re.compile(r"\s*(?:#+|//)\s*(.*)")
 COMMENT_BESIDE = re.compile(r"""("[^"]*"|'[^']*')|\s+(?:#+|//)\s+""")
 GAP = re.compile(r"\s{2,}(?![\s<\[-])|\t+")  # between a flag and its description
@@ -34,64 +28,30 @@ DATA = frozenset({"json", "jsonc", "toml", "yaml", "yml", "ini", "xml", "diff", 
 class Entry:
     """A row, and the parts of the file that it was read from."""
 
+    block: Block
     cmd: Span
-    desc: Span = field(default_factory=Span)
-    shape: Shape = Shape.ITEM
+    desc: Span
+    extent: Extent
+    end: int = 0  # of what belongs to it: the items nested in it, or a command's output
+    term: Span = field(default_factory=Span)  # its cmd with the markup around it
+    cells: list[Cell] = field(default_factory=list)  # the others of its row, of which its desc is made
     names: tuple[str, ...] = ()  # only a sentence has these; its `cmd` is its `desc`
 
     @property
-    def extent(self) -> tuple[int, int]:
-        spans = [span for span in (self.cmd, self.desc) if span]
-        return min(span.start for span in spans), max(span.end for span in spans)
+    def name(self) -> str:
+        """The row's cmd."""
+        return Sentence.JOINT.join(self.names) or self.cmd.text
 
-
-def as_typed(span: Span) -> Span:
-    """Without the markup around it."""
-    bare = span.without(MARKUP)
-    return bare if span.text.lstrip("*").startswith("`` ") else bare.without(BACKTICK)
+    @classmethod
+    def of(cls, block: Block, term: Span, desc: Span, end: int = 0) -> "Entry":
+        cmd = term if block.shape is Shape.LISTING else as_typed(term)
+        start, stop = (min(term.start, desc.start), max(term.end, desc.end)) if desc else (term.start, term.end)
+        return cls(block, cmd, desc, (start, stop), max(stop, end), term)
 
 
 def is_a_name(text: str) -> bool:
     """By its spelling alone."""
     return bool(FLAG.match(text) or SLASH.match(text) or CHORD.match(text))
-
-
-def in_table(block: Block, owners: Owners) -> Iterator[Entry | Span]:
-    """A row that no column names comes out as prose."""
-    lines = [line for line in block.lines if not is_rule(line.text)]
-    rows = [[cell.without(ESCAPE) for cell in cells_of(line)] for line in lines]
-    is_ruled = any(is_rule(line.text) for line in block.lines[1:2])
-    is_titled = len(lines) > 1 and all(cell.text[:1].isupper() and not is_a_name(cell.text) for cell in rows[0])
-    has_head = bool(lines) and (is_ruled or is_titled) and not IN_CODE.search(lines[0].text)
-    titles = dict(enumerate(cell.text.strip("*` ").lower() for cell in rows.pop(0))) if has_head else {}
-
-    def is_named(cell: Span) -> bool:
-        text = as_typed(cell).text
-        return bool(IN_CODE.match(cell.text)) or is_a_name(text) or (owners.is_ours(text) and text[-1] != ".")
-
-    def fitness(column: int) -> tuple[bool, bool, int]:
-        named, title = sum(is_named(row[column]) for row in rows if row[column:]), titles.get(column, "")
-        is_aside = any(pattern.fullmatch(title) for pattern in (SHORT_COLUMN, DEFAULT_COLUMN, EXAMPLE_COLUMN))
-        return 2 * named >= len(rows), not is_aside, -column
-
-    main = max(range(max(map(len, rows), default=0)), key=fitness, default=0)
-    has_names = fitness(main)[0]
-    for row in rows:
-        if not (has_names and row[main:] and as_typed(row[main]).text.strip() not in NO_VALUE):
-            yield Span.joined(row, ": ")
-        elif not owners.is_anothers((cmd := as_typed(row[main])).text):
-            others = [
-                (titles.get(n, ""), cell) for n, cell in enumerate(row) if n != main and cell.text not in NO_VALUE
-            ]
-            yield Entry(cmd, _description(others), Shape.TABLE)
-
-
-def _description(cells: list[tuple[str, Span]]) -> Span:
-    """The prose first, then the columns that state a fact."""
-    labels = ((SHORT_COLUMN, "Alias:"), (DEFAULT_COLUMN, "Default:"))
-    labelled = [(next((label for kind, label in labels if kind.fullmatch(title)), ""), cell) for title, cell in cells]
-    parts = [Span.joined(pair) for pair in sorted(labelled, key=lambda pair: bool(pair[0]))]
-    return Span.joined([*(p if p.text.endswith(".") else Span.joined([p, "."], "") for p in parts[:-1]), *parts[-1:]])
 
 
 def in_text(block: Block, before: Block | None, after: Block | None, owners: Owners) -> Iterator[Entry | Span]:
@@ -102,9 +62,9 @@ def in_text(block: Block, before: Block | None, after: Block | None, owners: Own
     if _is_a_command(block):
         is_below = before is not None and leads_to_command(before, block)
         desc = before.text.strip(":") if before and is_below else after.text if after and after.mark == ":" else Span()
-        entry = Entry(as_typed(text), desc)
+        entry = Entry.of(block, text, desc, before.end if before and is_below else 0)
     elif block.shape is Shape.ITEM and (term := TERM.fullmatch(text.text)):
-        entry = Entry(as_typed(text.group(term, 1)), text.group(term, 2))
+        entry = Entry.of(block, text.group(term, 1), text.group(term, 2), block.end)
     else:
         yield text
         return
@@ -119,31 +79,39 @@ def leads_to_command(block: Block, after: Block) -> bool:
     return block.shape is Shape.ITEM and block.text.text.endswith(":") and _is_a_command(after)
 
 
-def in_listing(block: Block, owners: Owners) -> Iterator[Entry]:
+def in_listing(block: Block, owners: Owners) -> list[Entry]:
     lines = _continued(block.lines) if block.mark not in DATA else []
     has_prompts = any(PROMPT.match(line.text) for line in lines)
     above: list[Span] = []
+    entries: list[Entry] = []
+    prompted = None  # the row whose output follows
     is_anothers = False  # so are the flags that are listed under it
     for line in lines:
         if not line or (comment := COMMENT_LINE.fullmatch(line.text)):
-            above = [*above, line.group(comment, 1)] if line and comment else []
+            above = above if line else []
+            above += [line.group(comment, 1)] if line and comment else []
             continue
-        cmd, *beside = line.without(PROMPT).split(COMMENT_BESIDE)
+        cmd, *beside = line.replaced(PROMPT).split(COMMENT_BESIDE)
         if is_a_name(cmd.text) and not beside:
             cmd, *beside = cmd.split(GAP)
         is_output = has_prompts and not PROMPT.match(line.text)
         is_anothers = owners.is_anothers(cmd.text) or (is_anothers and cmd.text.startswith("-"))
-        if not (is_output or is_anothers) and (owners.is_ours(cmd.text) or is_a_name(cmd.text)):
-            yield Entry(cmd.strip(), Span.joined(beside or above).strip(": "), Shape.LISTING)
+        if is_output and prompted:
+            prompted.end = line.end
+        elif not (is_output or is_anothers) and (owners.is_ours(cmd.text) or is_a_name(cmd.text)):
+            entries.append(prompted := Entry.of(block, cmd.strip(), Span.joined(beside or above).strip(": ")))
+        else:
+            prompted = None
         above = []
+    return entries
 
 
 def _continued(lines: list[Span]) -> list[Span]:
     """A line that ends in a backslash goes on in the next."""
-    whole: list[Span] = []
+    commands: list[list[Span]] = []
     for line in (line.strip() for line in lines):
-        if whole and whole[-1].text.endswith(" \\"):
-            whole[-1] = Span.joined([whole[-1][:-1].strip(), line])
+        if commands and commands[-1][-1].text.endswith(" \\"):
+            commands[-1][-1:] = [commands[-1][-1][:-1].strip(), line]
         else:
-            whole.append(line)
-    return whole
+            commands.append([line])
+    return [Span.joined(parts) for parts in commands]

@@ -1,30 +1,15 @@
 """A sheet's file. All that differs between formats lies behind `Form`."""
 
 from dataclasses import dataclass
-from datetime import date
 from pathlib import Path
-from typing import Protocol
 
 from pipeline.errors import DocfreshError
 from pipeline.files import read_text, write_atomically
-from pipeline.model.finding import Edit
 from pipeline.model.sheet import Sheet
+from pipeline.sheets.form import Form
 from pipeline.sheets.json_sheet import JsonSheet
 from pipeline.sheets.setting import Setting
 from pipeline.sheets.text_sheet import TextSheet
-
-
-class Form(Protocol):
-    """A file's text, read. Each method gives the new text, and changes no byte that it need not."""
-
-    sheet: Sheet
-    keeps_date: bool
-
-    def with_edits(self, edits: list[Edit]) -> str: ...
-
-    def as_verified(self, day: date, version: str | None) -> str: ...
-
-    def marked_stale(self, stale: bool) -> str: ...
 
 
 @dataclass(frozen=True)
@@ -36,11 +21,7 @@ class SheetFile:
 
     @classmethod
     def load(cls, path: Path, setting: Setting) -> "SheetFile":
-        return cls._of(path, setting, read_text(path, setting.label))
-
-    @classmethod
-    def _of(cls, path: Path, setting: Setting, text: str) -> "SheetFile":
-        is_json = path.suffix.lower() == ".json"
+        text, is_json = read_text(path, setting.label), path.suffix.lower() == ".json"
         return cls(path, setting, text, JsonSheet(text, setting) if is_json else TextSheet(text, setting))
 
     @property
@@ -53,13 +34,14 @@ class SheetFile:
 
     def edited(self, text: str) -> "SheetFile":
         """In memory only."""
-        return self._of(self.path, self.setting, text)
+        return SheetFile(self.path, self.setting, text, self.form.reading(text))
 
     def require_unchanged(self) -> None:
         if read_text(self.path, self.label) != self.text:
             raise DocfreshError(f"{self.label} changed while docfresh was working, so it was left alone. Try again.")
 
     def save(self, text: str) -> "SheetFile":
+        """`text` comes from a method of `form`, which has read it back, or is an earlier text of this file."""
         edited = self.edited(text)
         self.require_unchanged()
         if text != self.text:

@@ -1,48 +1,86 @@
 """What a Markdown or text file says of itself: its date, its version and its sources."""
 
 import re
+from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date, datetime
+from itertools import pairwise
+from typing import NamedTuple
 
+from pipeline.sheets.blocks import Block, Shape
+from pipeline.sheets.front_matter import IN_A_LIST, FrontMatter
 from pipeline.sheets.spans import Span
 
-FRONT_MATTER = re.compile(r"\ufeff?---[ \t]*\r?\n(?:(?=[\w#]).*\n(?:.*\n){0,200}?)??---[ \t]*(?:\r?\n|\Z)")
-_DATE = r"(\d{4}[-/]\d\d[-/]\d\d|[A-Z][a-z]{2,8} \d\d?, \d{4}|\d\d? [A-Z][a-z]{2,8} \d{4})"
+DATE = re.compile(r"\d{4}[-/]\d\d[-/]\d\d|[A-Z][a-z]{2,8} \d\d?, \d{4}|\d\d? [A-Z][a-z]{2,8} \d{4}")
 SPELLINGS = ("%Y-%m-%d", "%Y/%m/%d", "%B %d, %Y", "%b %d, %Y", "%d %B %Y", "%d %b %Y")
-# Surest first: a key of the front matter, or a line such as "**Last verified:** 5 May 2026"
-DATES = [
-    re.compile(rf"(?im:^[\ufeff>*_( \t-]*(?:last[ _-]?)?{word}(?: on)?[*_:\"' \t]+){_DATE}")
-    for word in ("(?:verified|checked|reviewed)", "updated")
-]
-VERSION = re.compile(r"^version:[ \t]*[\"']?([^\s\"'#]+)", re.MULTILINE)
-SOURCES_KEY = re.compile(r"^sources:.*(?:\n[ \t-].*)*", re.MULTILINE)
-SOURCES_COMMENT = re.compile(r"<!--\s*sources?:", re.IGNORECASE)
+DATE_KEY = re.compile(
+    r"(?i:(?P<last>last[ _-]?)?(?P<word>verified|checked|reviewed|updated)(?:[ _]on)?)"
+)  # lastVerified
+# "**Last verified:** 5 May 2026"
+DATE_LINE = re.compile(rf"[*_( ]*{DATE_KEY.pattern}[*_:\"' \t]+(?P<date>{DATE.pattern})(?P<rest>.*)")
+WORD = re.compile(r"[^\W_]")
+SOURCES_COMMENT = re.compile(r"sources?:", re.IGNORECASE)
 URL = re.compile(r"https?://[^\s\"'<>\]]+?(?=[,)]?(?:[\s\"'<>\]]|-->|$)|\)[.,;:])")
 
 
-def front_matter(text: str) -> Span:
-    return (
-        Span.at(found[0], 0)
-        if (found := FRONT_MATTER.match(text))
-        else Span.at("\ufeff" * text.startswith("\ufeff"), 0)
-    )
+class Stamp(NamedTuple):
+    """A date that may be the sheet's own. The surest sorts first."""
+
+    is_vague: bool  # a bare "Checked" below the rows
+    is_an_update: bool
+    is_in_the_body: bool
+    is_a_claim: bool  # its line says more, such as "against the docs, version 1.3", which a new date could make untrue
+    date: Span
 
 
-def date_in(text: str) -> Span:
-    found = next(filter(None, (pattern.search(text) for pattern in DATES)), None)
-    return Span.at(found[1], found.start(1)) if found else Span()
+def stamp_in(matter: FrontMatter, blocks: list[Block], first_row: int, last_row: int) -> Stamp | None:
+    """The sheet's date. `first_row` and `last_row` are offsets."""
+    stamps = [
+        Stamp(
+            False,
+            key["word"].lower() == "updated",
+            False,
+            bool(value.text.text[day.end() :].strip().count(" ")),
+            value.text.group(day),
+        )
+        for value in matter.values
+        if value.path and IN_A_LIST not in value.path
+        if (key := DATE_KEY.fullmatch(value.path[-1])) and (day := DATE.match(value.text.text))
+    ]
+    stamps += _stamps_in(blocks, first_row, last_row)
+    alike = Counter(stamp[:3] for stamp in stamps)  # several in the body are their sections' dates
+    own = (stamp for stamp in stamps if not stamp.is_in_the_body or alike[stamp[:3]] == 1)
+    return min(own, key=lambda stamp: stamp[:4], default=None)
 
 
-def version_in(matter: Span) -> Span:
-    return matter.group(found, 1) if (found := VERSION.search(matter.text)) else Span()
+def _stamps_in(blocks: list[Block], first_row: int, last_row: int) -> Iterator[Stamp]:
+    """A date without "last" counts only under the title, or in a paragraph that closes the last section with rows."""
+    heading = 0  # where the latest stands, the title apart
+    for block in blocks:
+        heading = block.end if block.level and block is not blocks[0] and (heading or block.level > 1) else heading
+        is_text = block.shape in (Shape.PARAGRAPH, Shape.ITEM, Shape.COMMENT) or "\t" in block.text.text[:20]
+        for line, below in pairwise([*block.lines, Span()] if is_text and block.shape is not Shape.LISTING else []):
+            if found := DATE_LINE.match(line.text):
+                is_at_the_top = not heading and line.start <= first_row
+                is_at_the_foot = heading < last_row <= line.start and block.shape is Shape.PARAGRAPH
+                if found["last"] or is_at_the_top or is_at_the_foot:
+                    is_a_claim = bool(WORD.search(found["rest"])) or below.text[:1].islower() or below.text[:1] == "("
+                    is_vague, is_an_update = not (found["last"] or is_at_the_top), found["word"].lower() == "updated"
+                    yield Stamp(is_vague, is_an_update, not is_at_the_top, is_a_claim, line.group(found, "date"))
+
+
+def version_in(matter: FrontMatter) -> Span:
+    written = next((value.text for value in matter.values if value.path == ("version",)), Span())
+    return written[: len(written.text.partition(" ")[0])]
 
 
 def urls_in(span: Span) -> list[Span]:
     return [span.group(found) for found in URL.finditer(span.text)]
 
 
-def sources_in(matter: Span) -> list[Span]:
-    return urls_in(matter.group(found)) if (found := SOURCES_KEY.search(matter.text)) else []
+def sources_in(matter: FrontMatter) -> list[Span]:
+    return [url for value in matter.values if value.path[:1] == ("sources",) for url in urls_in(value.text)]
 
 
 def read_date(written: str) -> tuple[date, str] | None:

@@ -3,7 +3,9 @@
 import json
 import re
 from datetime import date
+from functools import reduce
 from itertools import accumulate, pairwise
+from operator import getitem
 from typing import Any
 
 from pydantic import ValidationError
@@ -15,17 +17,16 @@ from pipeline.model import problems
 from pipeline.model.finding import Edit
 from pipeline.model.sheet import Origin, Sheet
 from pipeline.sheets import jsontext
+from pipeline.sheets.form import Form
 from pipeline.sheets.setting import Setting
 
 STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]|\\.)*+"?|([\[\]{}])')
 CMD_KEY = re.compile(r'(?<!\\)"cmd"\s*:')
 
 
-class JsonSheet:
-    keeps_date = True
-
+class JsonSheet(Form):
     def __init__(self, text: str, setting: Setting) -> None:
-        self._text, self._setting = text, setting
+        super().__init__(text, setting)
         self._own = own = _parse(text, setting)
         sections = [each.model_copy(update={"sources": [*each.sources, *setting.sources]}) for each in own.sections]
         self.sheet = own.model_copy(update={"sections": sections}) if setting.sources else own
@@ -33,23 +34,43 @@ class JsonSheet:
 
     def with_edits(self, edits: list[Edit]) -> str:
         """Rows are dropped last, and from the end, so that every path still leads where it did."""
-        text = self._text
-        for edit in (edit for edit in edits if edit.action != "drop"):
+        for edit in edits:
             if edit.source is not None and edit.source >= len(self._own.sections[edit.section].sources):
                 raise self._setting.not_in_the_file(self.sheet.sections[edit.section].sources[edit.source])
-            text = (jsontext.set_value if edit.action == "set" else jsontext.append)(text, edit.path, edit.value)
-        for path in sorted((edit.path for edit in edits if edit.action == "drop"), reverse=True):
-            text = jsontext.drop(text, path)
-        return text
+        drops = sorted({tuple(edit.path) for edit in edits if edit.action == "drop"}, reverse=True)
+        others = [(edit.action, edit.path, edit.value) for edit in edits if edit.action != "drop"]
+        return self._changed([*others, *(("drop", list(path), None) for path in drops)])
 
     def as_verified(self, day: date, version: str | None) -> str:
-        text = jsontext.set_value(self._text, ["lastVerified"], day.isoformat())
-        if version != self.sheet.version:
-            text = jsontext.set_value(text, ["version"], version)
-        return text if self.sheet.stale is None else jsontext.set_value(text, ["stale"], False)
+        values: dict[str, object] = {"lastVerified": day.isoformat()}
+        values |= {"version": version} if version != self.sheet.version else {}
+        values |= {"stale": False} if self.sheet.stale else {}
+        return self._changed([("set", [key], value) for key, value in values.items()])
 
     def marked_stale(self, stale: bool) -> str:
-        return self._text if stale == bool(self.sheet.stale) else jsontext.set_value(self._text, ["stale"], stale)
+        return self._text if stale == bool(self.sheet.stale) else self._changed([("set", ["stale"], stale)])
+
+    def _changed(self, steps: list[tuple[str, problems.Path, object]]) -> str:
+        """Takes each step in the text and in the parsed data, which must then agree."""
+        text, data = self._text, _data(self._text)
+        for action, path, value in steps:
+            parent: Any = reduce(getitem, path[:-1], data)
+            if action == "drop":
+                del parent[path[-1]]
+                new = jsontext.drop(text, path)
+            else:
+                parent[path[-1]] = value if action == "set" else [*parent.get(path[-1], []), value]
+                new = (jsontext.set_value if action == "set" else jsontext.append)(text, path, value)
+            self._require_same_outside(text, new, [jsontext.extent_of(text, path[:-1] if action == "drop" else path)])
+            text = new
+        self._read_back(text)
+        if _data(text) != data:
+            raise self._refusal("read back, it would not hold what was meant. Make this edit in the file itself.")
+        return text
+
+
+def _data(text: str) -> Any:
+    return json.loads(text.removeprefix("\ufeff"), parse_constant=str)  # NaN would not equal itself
 
 
 def _lines(text: str, sheet: Sheet) -> list[int]:

@@ -47,6 +47,12 @@ def _walk(text: str, path: Path) -> tuple[int, bool]:
     return at, True
 
 
+def extent_of(text: str, path: Path) -> tuple[int, int]:
+    """Of the value at `path`, or of its nearest ancestor."""
+    at = _walk(text, path)[0]
+    return at, _decode(text, at)[1]
+
+
 def line_of(text: str, path: Path) -> int:
     return text.count("\n", 0, _walk(text, path)[0]) + 1
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pipeline.read.keys import KEY_SEQUENCE
 from pipeline.read.names import FLAG, Type, is_distinctive, names_in
 from pipeline.read.words import COMMON, any_of
-from pipeline.sheets.blocks import Shape
+from pipeline.sheets.blocks import Block
 from pipeline.sheets.entries import Entry
 from pipeline.sheets.owners import Owners
 from pipeline.sheets.spans import Span
@@ -30,18 +30,20 @@ GONE = any_of(
 MOST_SUBCOMMANDS = 2
 
 
-def in_prose(text: Span, owners: Owners, in_anothers_chapter: bool) -> Iterator[Entry]:
-    entries: list[Entry] = []
+def in_prose(block: Block, text: Span, owners: Owners, in_anothers_chapter: bool) -> Iterator[Entry]:
+    found: list[tuple[list[Span], list[str]]] = []  # each row's sentences, and their names
     is_anothers = in_anothers_chapter or owners.is_mostly_anothers  # whose flags these are, until a command says
     is_open = False
     for sentence in filter(None, text.split(SENTENCE_END)):
         names, is_anothers = _names_in(LINK.sub(" ", sentence.text), owners, is_anothers)
         if is_open and CARRIES_ON.match(sentence.text):
-            whole = Span.joined([entries[-1].desc, sentence])
-            entries[-1] = Entry(whole, whole, Shape.PARAGRAPH, tuple(dict.fromkeys([*entries[-1].names, *names])))
+            found[-1][0].append(sentence)
+            found[-1][1].extend(names)
         elif is_open := bool(names) and not sentence.text.endswith("?"):
-            entries.append(Entry(sentence, sentence, Shape.PARAGRAPH, tuple(dict.fromkeys(names))))
-    yield from entries
+            found.append(([sentence], names))
+    for sentences, names in found:
+        whole = Span.joined(sentences)
+        yield Entry(block, whole, whole, (whole.start, whole.end), whole.end, names=tuple(dict.fromkeys(names)))
 
 
 def _names_in(sentence: str, owners: Owners, is_anothers: bool) -> tuple[list[str], bool]:

@@ -1,83 +1,152 @@
-"""Edits to a Markdown or text sheet, in the style of the lines around them."""
+"""Edits to a Markdown or text sheet, as splices in the style of the lines around them."""
 
 import re
+from collections.abc import Callable, Iterator
+from difflib import SequenceMatcher
+from itertools import accumulate
 
-from pipeline.errors import DocfreshError
-from pipeline.sheets.blocks import Shape, cells_of
+from pipeline.sheets.blocks import Shape
 from pipeline.sheets.entries import Entry
-from pipeline.sheets.spans import Span, Splice, spliced
+from pipeline.sheets.inline import Syntax, code_in, in_backticks, spelling
+from pipeline.sheets.spans import Extent, Span, Splice, spliced
 
 LINE_END = re.compile(r"\r\n?|\n|\Z")
-BLANK_LINE = re.compile(r"[ \t]*(?:\r\n?|\n)")
-BULLET_ALONE = re.compile(r"\s*(?:[-*+•>]|\d+[.)])?\s*")
+BLANK_LINE = re.compile(r"[ \t>]*(?:\r\n?|\n)")
+BLANK_LINE_ABOVE = re.compile(r"(?:\A\ufeff?|\n[ \t>]*\r?\n)\Z")
+BULLET_ALONE = re.compile(r"[\s>]*+(?:[-*+•]|\d+[.)])?\s*")
+PIECE = re.compile(r"\w+|\W")
+LONGEST_DIFF = 400  # words and marks; difflib's time grows as their square, so it then skips the commonest
 
 
-def _newline(text: str) -> str:
-    return "\r\n" if "\r\n" in text else "\n"
+class Rewriter:
+    """`is_plain` rewrites a name or a description whole, and adds a row as a bullet: for where the style of the file
+    cannot hold the new words."""
+
+    def __init__(self, text: str, syntax: Syntax, is_plain: bool) -> None:
+        self._text, self._syntax, self.is_plain = text, syntax, is_plain
+        self._newline = self._line_end(0)[0] or "\n"
+
+    def _line_end(self, at: int) -> re.Match[str]:
+        found = LINE_END.search(self._text, at)
+        assert found
+        return found
+
+    def lines(self, start: int, end: int) -> Extent:
+        """From the start of the first line to the end of the last, less its line break."""
+        above = self._text.rfind(self._newline[-1], 0, start)
+        return above + 1 or int(self._text.startswith("\ufeff")), self._line_end(end).start()
+
+    def _is_below_a_blank(self, start: int) -> bool:
+        return bool(BLANK_LINE_ABOVE.search(self._text, max(0, start - 80), start))
+
+    def _spelling(self, entry: Entry, text: str) -> list[str]:
+        return spelling(text, entry.block.syntax, entry.block.shape is Shape.TABLE)
+
+    def _written(self, entry: Entry, text: str) -> str:
+        return "".join(self._spelling(entry, text))
+
+    def _changes(self, old: Span, new: str, written: Callable[[int], list[str]], has_code: bool) -> Iterator[Splice]:
+        """Only the words that differ, so that markup and line breaks stay. `written` spells `new` for an offset."""
+        (was, was_at), (now, now_at) = _pieces(old.text, has_code), _pieces(new, has_code)
+        for kind, first, last, start, end in SequenceMatcher(None, was, now, len(now) > LONGEST_DIFF).get_opcodes():
+            if kind != "equal":
+                gone = old[was_at[first] : was_at[last]]
+                at = gone.start if gone else old.ends[was_at[first] - 1] if first else old.start
+                yield Splice(at, at, "".join(written(at)[now_at[start] : now_at[end]]))
+                for extent in zip(gone.starts, gone.ends, strict=True):
+                    if "docfresh:" not in self._text[slice(*extent)]:  # an exempted line, between two of its own
+                        yield Splice(*extent)
+
+    def with_words(self, entry: Entry, old: Span, room: Extent, new: str) -> list[Splice]:
+        """For a description, a sentence or a cell."""
+        written = self._spelling(entry, new)
+        if new == old.text:
+            return []
+        if self.is_plain or not (old and new):
+            return [Splice(*room, "".join(written))]
+        return list(self._changes(old, new, lambda _: written, True))
+
+    def with_cmd(self, entry: Entry, new: str, is_whole: bool = False) -> list[Splice]:
+        start, end = entry.term.start, entry.term.end
+        if self.is_plain or is_whole:
+            is_bare = entry.block.shape is Shape.LISTING or not (self.is_plain or entry.term.text != entry.cmd.text)
+            return [Splice(start, end, self._written(entry, new if is_bare else in_backticks(new)))]
+        code, bare = code_in(self._text[start:end]), self._spelling(entry, new)
+        in_code = spelling(new, Syntax.VERBATIM, entry.block.shape is Shape.TABLE)
+        return list(
+            self._changes(entry.cmd, new, lambda at: in_code if {at - start - 1, at - start} <= code else bare, False)
+        )
+
+    def with_desc(self, entry: Entry, new: str) -> list[Splice]:
+        """Outside a table."""
+        desc, term = entry.desc, entry.term
+        if desc and new:
+            return self.with_words(entry, desc, (desc.start, desc.end), new)
+        if desc and desc.start < term.start:
+            return [Splice(self.lines(*entry.extent)[0], self.lines(term.start, term.end)[0])]
+        if desc:
+            return [Splice(term.end, desc.end)]
+        lead = {Shape.LISTING: "  # ", Shape.PARAGRAPH: f"{self._newline}: "}.get(entry.block.shape, ": ")
+        return [Splice(term.end, term.end, lead + self._written(entry, new))] if new else []
+
+    def with_cells(self, entry: Entry, texts: list[str]) -> list[Splice]:
+        pairs = zip(entry.cells, texts, strict=True)
+        return [splice for cell, text in pairs for splice in self.with_words(entry, cell.text, cell.room, text)]
+
+    def _has_its_lines(self, entry: Entry) -> bool:
+        """A sentence, or a row in HTML, may share a line with others."""
+        (first, last), (start, end) = entry.extent, self.lines(*entry.extent)
+        is_alone = BULLET_ALONE.fullmatch(self._text, start, first) and not self._text[last:end].strip()
+        is_all_of_it = entry.block.shape is not Shape.ITEM or entry.desc.text == entry.block.text.text
+        return bool(is_alone and (is_all_of_it or not entry.names)) or not (
+            entry.names or entry.block.syntax is Syntax.HTML
+        )
+
+    def without_row(self, entry: Entry) -> Splice:
+        """With all that belongs to it."""
+        if not self._has_its_lines(entry):
+            (start, end), whole = entry.extent, entry.block.text
+            if entry.names and entry.block.shape is not Shape.TABLE:  # and the space or line break beside it
+                start, end = (
+                    (start, whole.ends[whole.starts.index(end)])
+                    if end in whole.starts
+                    else (whole.starts[whole.ends.index(start)] if start in whole.ends else start, end)
+                )
+            return Splice(start, end)
+        start, end = self.lines(entry.extent[0], max(entry.end, entry.block.end if entry.names else 0))
+        end = self._line_end(end).end()
+        blank = BLANK_LINE.match(self._text, end) if self._is_below_a_blank(start) else None
+        return Splice(start, blank.end() if blank else end)
+
+    def with_row_like(self, model: Entry, cmd: str, texts: list[str]) -> Splice:
+        """A copy of `model` below it, with `cmd`, and with `texts` in its cells or as its description."""
+        rooms = [cell.room for cell in model.cells] or [(model.desc.start, model.desc.end)]
+        words = [Splice(*room, self._written(model, text)) for room, text in zip(rooms, texts, strict=True)]
+        if not model.cells and not texts[0]:
+            words = self.with_desc(model, "")
+        has_lines = self._has_its_lines(model)
+        start, end = self.lines(*model.extent) if has_lines else model.extent
+        moved = (Splice(a - start, b - start, new) for a, b, new in [*words, *self.with_cmd(model, cmd, True)])
+        copy, at = spliced(self._text[start:end], moved), self._line_end(model.end).start() if has_lines else end
+        is_spaced = not model.cells and self._is_below_a_blank(start) and self._newline in copy
+        return Splice(at, at, self._newline * (has_lines + is_spaced) + copy)
+
+    def with_bullet(self, at: int, cmd: str, desc: str) -> Splice:
+        """A list of its own, after the line that holds `at`."""
+        end = self._line_end(at)
+        row = in_backticks(cmd) + (f": {''.join(spelling(desc, self._syntax))}" if desc else "")
+        is_apart = end.end() == len(self._text) or BLANK_LINE.match(self._text, end.end())
+        return Splice(end.start(), end.start(), f"{self._newline * 2}- {row}{'' if is_apart else self._newline}")
+
+    def with_source(self, at: int, is_a_heading: bool, url: str) -> Splice:
+        """After the heading that ends at `at`; or at `at`, the top of the file."""
+        comment = f"{{/* sources: {url} */}}" if self._syntax is Syntax.MDX else f"<!-- sources: {url} -->"
+        at = self._line_end(at).start() if is_a_heading else at
+        return Splice(at, at, self._newline * 2 + comment if is_a_heading else comment + self._newline * 2)
 
 
-def _line_end(text: str, at: int) -> re.Match[str]:
-    found = LINE_END.search(text, at)
-    assert found
-    return found
-
-
-def _lines(text: str, start: int, end: int) -> tuple[int, int]:
-    """From the start of the first line to the end of the last, less its line break."""
-    return text.rfind("\n", 0, start) + 1 or text.startswith("\ufeff"), _line_end(text, end).start()
-
-
-def _escaped(entry: Entry, text: str) -> str:
-    return text.replace("|", "\\|") if entry.shape is Shape.TABLE else text
-
-
-def with_field(text: str, entry: Entry, field: str, value: str) -> list[Splice]:
-    """A sentence's `cmd` is only the names in it, so it changes with its `desc`."""
-    if field == "cmd" and entry.names:
-        return []
-    if span := entry.cmd if field == "cmd" else entry.desc:
-        return [splice._replace(text=_escaped(entry, splice.text)) for splice in span.splices(value)]
-    if entry.shape is Shape.TABLE:
-        raise DocfreshError(f"The row for {entry.cmd.text} has no description yet. Write it in the sheet itself.")
-    end = _line_end(text, entry.cmd.end).start()
-    return [Splice(end, end, f"  # {value}" if entry.shape is Shape.LISTING else f": {value}")]
-
-
-def without_row(text: str, entry: Entry) -> Splice:
-    start, end = _lines(text, *entry.extent)
-    if entry.names and not (BULLET_ALONE.fullmatch(text[start : entry.extent[0]]) and end == entry.extent[1]):
-        return Splice(entry.extent[0], entry.extent[1] + text.startswith(" ", entry.extent[1]), "")
-    end = _line_end(text, end).end()
-    is_below_a_blank = start <= 1 or text[:start].endswith(("\n\n", "\n\r\n"))
-    blank = BLANK_LINE.match(text, end) if is_below_a_blank else None
-    return Splice(start, blank.end() if blank else end, "")
-
-
-def with_row(text: str, entries: list[Entry], cmd: str, desc: str) -> Splice:
-    """A copy of the last row that has a description, with its words changed."""
-    newline = _newline(text)
-    last = next((entry for entry in reversed(entries) if entry.desc and not entry.names), None)
-    if last is None:
-        gap = re.compile(r"\r?\n[ \t]*\r?\n(?![ \t])|\s*\Z").search(text, entries[-1].extent[1])
-        at = gap.start() if gap else len(text)
-        return Splice(at, at, f"{newline}{newline}- `{cmd}`: {desc}")
-    start, end = _lines(text, *last.extent)
-    if last.shape is Shape.TABLE:
-        cells = [cell for cell in cells_of(Span.at(text[start:end], start)) if cell]
-        main = next(cell for cell in cells if cell.start <= last.cmd.start < cell.end)
-        words = {cell: desc if cell.start == last.desc.start else "" for cell in cells if cell is not main}
-        words[main] = f"`{cmd}`" if "`" in main.text else cmd
-    else:
-        words = {last.cmd: cmd, last.desc: desc if last.desc.text.endswith(".") else desc.removesuffix(".")}
-    splices = (Splice(span.start - start, span.end - start, _escaped(last, new)) for span, new in words.items())
-    is_spaced = last.shape is not Shape.TABLE and text[:start].endswith(("\n\n", "\n\r\n")) and "\n" in text[start:end]
-    return Splice(end, end, newline * (1 + is_spaced) + spliced(text[start:end], splices))
-
-
-def with_source(text: str, at: int, is_a_heading: bool, url: str) -> Splice:
-    newline, (start, end) = _newline(text), _lines(text, at, at)
-    if not is_a_heading:
-        return Splice(start, start, f"<!-- sources: {url} -->{newline}")
-    underline = re.compile(r"\r?\n[=-]{3,}[ \t]*").match(text, end)
-    end = underline.end() if underline else end
-    return Splice(end, end, f"{newline}{newline}<!-- sources: {url} -->")
+def _pieces(text: str, has_code: bool) -> tuple[list[tuple[str, bool, bool]], list[int]]:
+    """Its words and marks, and where each starts. In code, or as its end, a mark is spelled otherwise, so it differs."""
+    words, code = PIECE.findall(text), code_in(text) if has_code else set()
+    starts = list(accumulate(map(len, words), initial=0))
+    return [(word, at in code, word == "`" and at + 1 in code) for word, at in zip(words, starts, strict=False)], starts

@@ -1,76 +1,88 @@
 """Text that knows where each of its characters stands in the file, so that an edit can be written back exactly."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from difflib import SequenceMatcher
+from itertools import chain, pairwise
 from typing import NamedTuple
 
-PIECE = re.compile(r"\w+|\W")
+Extent = tuple[int, int]  # from one offset in the file up to another
 
 
 class Splice(NamedTuple):
     start: int
     end: int
-    text: str
-
-
-@dataclass(frozen=True)
-class Span:
     text: str = ""
-    offsets: tuple[int | None, ...] = ()  # None for words that were put in, such as "Default: "
+
+
+@dataclass(slots=True)
+class Span:
+    """A character may be written as several: `<` as `&lt;`, or a space as a line break and an indent."""
+
+    text: str = ""
+    starts: Sequence[int] = ()
+    ends: Sequence[int] = ()
 
     @classmethod
     def at(cls, text: str, start: int) -> "Span":
-        return cls(text, tuple(range(start, start + len(text))))
+        return cls(text, range(start, start + len(text)), range(start + 1, start + len(text) + 1))
 
     @classmethod
-    def joined(cls, spans: Iterable["Span | str"], glue: str = " ") -> "Span":
-        parts = [span for span in spans if span]
-        parts = [each for part in parts for each in (glue, part)][1:]
-        whole = [part if isinstance(part, Span) else cls(part, (None,) * len(part)) for part in parts]
-        return cls("".join(part.text for part in whole), tuple(at for part in whole for at in part.offsets))
+    def written_as(cls, text: str, start: int, end: int) -> "Span":
+        return cls(text, (start,) * len(text), (end,) * len(text))
+
+    @classmethod
+    def joined(cls, spans: Iterable["Span"], glue: str = " ") -> "Span":
+        """The glue stands for whatever lies between two of them."""
+        wanted = [span for span in spans if span.text]
+        if len(wanted) == 1:
+            return wanted[0]
+        parts = wanted[:1]
+        for before, span in pairwise(wanted):
+            parts += [cls.written_as(glue, before.end, span.start), span]
+        starts, ends = chain(*(part.starts for part in parts)), chain(*(part.ends for part in parts))
+        return cls("".join(part.text for part in parts), tuple(starts), tuple(ends))
 
     def __bool__(self) -> bool:
         return bool(self.text)
 
     def __getitem__(self, cut: slice) -> "Span":
-        return Span(self.text[cut], self.offsets[cut])
+        return Span(self.text[cut], self.starts[cut], self.ends[cut])
 
     @property
     def start(self) -> int:
-        return next(at for at in self.offsets if at is not None)
+        return self.starts[0]
 
     @property
     def end(self) -> int:
-        return next(at for at in reversed(self.offsets) if at is not None) + 1
+        return self.ends[-1]
 
-    def group(self, found: re.Match[str], number: int = 0) -> "Span":
-        return self[slice(*found.span(number))] if found[number] else Span()
+    def group(self, found: re.Match[str], name: int | str = 0) -> "Span":
+        return self[slice(*found.span(name))] if found[name] else Span()
 
     def strip(self, characters: str | None = None) -> "Span":
         return self[len(self.text) - len(self.text.lstrip(characters)) : len(self.text.rstrip(characters))]
 
     def split(self, pattern: re.Pattern[str]) -> list["Span"]:
-        """At each match; a match of the pattern's first group, if it has one, is stepped over."""
-        cuts = [found.span() for found in pattern.finditer(self.text) if not found.lastindex]
-        bounds = zip([0, *(end for _, end in cuts)], [*(start for start, _ in cuts), len(self.text)], strict=True)
-        return [self[start:end] for start, end in bounds]
+        """Cut at each match. A match in which a group took part is stepped over."""
+        return [self[start:end] for start, end in between(pattern, self.text)]
 
-    def without(self, pattern: re.Pattern[str]) -> "Span":
-        return Span.joined(self.split(pattern), "")
+    def replaced(self, pattern: re.Pattern[str], meaning: Callable[[str], str] = lambda _: "") -> "Span":
+        """With each match, as `split` finds them, replaced by what it means: by default, nothing."""
+        if not pattern.search(self.text):
+            return self
+        pieces = between(pattern, self.text)
+        parts = [self[: pieces[0][1]]]
+        for (_, cut), (start, end) in pairwise(pieces):
+            match = self[cut:start]
+            parts += [Span.written_as(meaning(match.text), match.start, match.end), self[start:end]]
+        return Span.joined(parts, "")
 
-    def splices(self, new: str) -> Iterator[Splice]:
-        """What makes it read `new`. The markup and the line breaks between its characters stay."""
-        old_pieces, new_pieces = PIECE.findall(self.text), PIECE.findall(new)
-        for kind, first, last, start, end in SequenceMatcher(None, old_pieces, new_pieces, False).get_opcodes():
-            if kind != "equal":
-                begin, stop = (len("".join(old_pieces[:number])) for number in (first, last))
-                gone = [at for at in self.offsets[begin:stop] if at is not None]
-                before = [at + 1 for at in self.offsets[:begin] if at is not None]
-                place = gone[0] if gone else before[-1] if before else self.start
-                yield Splice(place, place, "".join(new_pieces[start:end]))
-                yield from (Splice(at, at + 1, "") for at in gone)
+
+def between(pattern: re.Pattern[str], text: str) -> list[Extent]:
+    """The stretches of `text` around the matches in which no group took part."""
+    cuts = [at for found in pattern.finditer(text) if not found.lastindex for at in found.span()]
+    return list(zip([0, *cuts[1::2]], [*cuts[::2], len(text)], strict=True))
 
 
 def spliced(text: str, splices: Iterable[Splice]) -> str:

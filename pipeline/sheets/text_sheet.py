@@ -2,9 +2,8 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
-from dataclasses import dataclass, field
 from datetime import date
+from pathlib import PurePath
 
 from pydantic import ValidationError
 
@@ -13,98 +12,52 @@ from pipeline.model import problems
 from pipeline.model.finding import Edit
 from pipeline.model.sheet import Group, Origin, Row, Section, Sentence, Sheet, slug
 from pipeline.read.heads import CODE_SPAN
-from pipeline.sheets import head, rewriting
-from pipeline.sheets.blocks import Block, Shape, blocks_of, lines_of
-from pipeline.sheets.entries import Entry, in_listing, in_table, in_text
+from pipeline.sheets import head
+from pipeline.sheets.blocks import blocks_of
+from pipeline.sheets.chapters import Chapter, chapters_of, command_lines, with_bare_commands
+from pipeline.sheets.form import EditRefused, Form
+from pipeline.sheets.front_matter import front_matter
+from pipeline.sheets.inline import Syntax
 from pipeline.sheets.owners import Owners
-from pipeline.sheets.prose import in_prose
+from pipeline.sheets.plan import Plan
+from pipeline.sheets.rewriting import Rewriter
 from pipeline.sheets.setting import Setting
 from pipeline.sheets.spans import Span, Splice, spliced
 
-MARKDOWN = (".md", ".mdx", ".markdown", ".mdc")
-BARE_TITLE = re.compile(r"[A-Z].{0,70}[\w)]")
-# In plain text, a line such as "tool sync --all", and no sentence
-BARE_COMMAND = re.compile(r"(?:\$ )?[a-z][\w-]*(?: [a-z][\w:-]*){0,3}(?: [-|\"<].*)?(?<![.:,])")
+SYNTAXES = {".mdx": Syntax.MDX} | dict.fromkeys((".md", ".markdown", ".mdc"), Syntax.MARKDOWN)
 NOTHING_TO_WATCH = (
     "has nothing to watch: no table row, list item, line of code or sentence in it names a command, a flag or a "
     "setting of {}."
 )
 
 
-@dataclass
-class Chapter:
-    titles: tuple[Block, ...] = ()  # its heading, and those above
-    parent: "Chapter | None" = None
-    cited: list[Span] = field(default_factory=list)
-    entries: list[Entry] = field(default_factory=list)
-
-    @property
-    def sources(self) -> list[Span]:
-        return [*(self.parent.sources if self.parent else []), *self.cited]
-
-
-class TextSheet:
+class TextSheet(Form):
     def __init__(self, text: str, setting: Setting) -> None:
-        self._text, self._setting = text, setting
-        matter = head.front_matter(text)
-        self._date, self._version = head.date_in(text), head.version_in(matter)
+        super().__init__(text, setting)
         self._starts = [0, *(found.end() for found in re.finditer(r"\r\n?|\n", text))]
-        self._is_markdown = setting.label.lower().endswith(MARKDOWN)
-        blocks = blocks_of(lines_of(text, len(matter.text)), self._is_markdown)
+        self._syntax = SYNTAXES.get(PurePath(setting.label).suffix.lower(), Syntax.VERBATIM)
+        self._matter, is_markdown = front_matter(text, setting.label), self._syntax is not Syntax.VERBATIM
+        blocks = blocks_of(text, self._matter.end, self._syntax)
+        blocks = blocks if is_markdown else with_bare_commands(blocks)
         title = next((block.text.text for block in blocks if block.level == 1), "")
         spans = (code for block in blocks for code in CODE_SPAN.findall(block.text.text))
-        self.owners = Owners(self._command_lines(blocks), spans, setting.programs, f"{title} {setting.label}")
-        self.keeps_date = bool(self._date)
-        chapters = list(self._read(blocks, Chapter(cited=head.sources_in(matter))))
+        owners = Owners(command_lines(blocks), spans, setting.programs, f"{title} {setting.label}")
+        chapters = list(chapters_of(blocks, Chapter(cited=head.sources_in(self._matter)), owners, text, is_markdown))
         self._chapters = [chapter for chapter in chapters if chapter.entries]
-        if not self._chapters:
-            raise DocfreshError(f"{setting.label} {NOTHING_TO_WATCH.format(next(iter(self.owners.ours), 'a program'))}")
+        self.entries = rows = [entry for chapter in self._chapters for entry in chapter.entries]  # one for each row
+        if not rows:
+            raise DocfreshError(f"{setting.label} {NOTHING_TO_WATCH.format(next(iter(owners.ours), 'a program'))}")
+        stamp = head.stamp_in(self._matter, blocks, rows[0].extent[0], rows[-1].extent[0])
+        self._date, self._version = stamp.date if stamp else Span(), head.version_in(self._matter)
+        self.keeps_date = bool(stamp and not stamp.is_a_claim)
         self.sheet = self._sheet(title)
-        rows = [entry for chapter in self._chapters for entry in chapter.entries]
         watched = {n for entry in rows for n in range(self._line(entry.extent[0]), self._line(entry.extent[1]) + 1)}
         content = {self._line(line.start) for block in blocks if not block.level for line in block.lines if line}
         lines = [self._line(entry.cmd.start) for entry in rows]
-        self.sheet.found_in(Origin(setting.label, lines, self.owners.ours, sorted(watched), sorted(content - watched)))
+        self.sheet.found_in(Origin(setting.label, lines, owners.ours, sorted(watched), sorted(content - watched)))
 
     def _line(self, offset: int) -> int:
         return bisect_right(self._starts, offset)
-
-    def _is_bare_command(self, block: Block) -> bool:
-        is_text = block.shape is Shape.PARAGRAPH and not self._is_markdown
-        return is_text and all(BARE_COMMAND.fullmatch(line.text) for line in block.lines)
-
-    def _command_lines(self, blocks: list[Block]) -> Iterator[str]:
-        for block in blocks:
-            if block.shape is Shape.LISTING or self._is_bare_command(block):
-                yield from (line.text for line in block.lines if " " in line.text.strip())
-            else:
-                yield from (code for code in CODE_SPAN.findall(block.text.text) if " -" in code)
-
-    def _read(self, blocks: list[Block], top: Chapter) -> Iterator[Chapter]:
-        yield (chapter := top)
-        is_anothers = False
-        for before, block, after in zip([None, *blocks], blocks, [*blocks[1:], None], strict=False):
-            if self._is_a_title(block):
-                is_anothers = block is not blocks[0] and self.owners.heads_anothers(block.text.text, self._text)
-            if block.shape is Shape.HEADING:
-                while chapter.parent and chapter.titles[-1].level >= block.level:
-                    chapter = chapter.parent
-                yield (chapter := Chapter((*chapter.titles, block), chapter))
-            elif block.shape is Shape.COMMENT:
-                chapter.cited += head.urls_in(block.text) if head.SOURCES_COMMENT.match(block.text.text) else []
-            elif block.shape is Shape.LISTING or self._is_bare_command(block):
-                chapter.entries += in_listing(block, self.owners)
-            else:
-                is_table = block.shape is Shape.TABLE
-                for found in in_table(block, self.owners) if is_table else in_text(block, before, after, self.owners):
-                    chapter.entries += (
-                        [found] if isinstance(found, Entry) else in_prose(found, self.owners, is_anothers)
-                    )
-
-    def _is_a_title(self, block: Block) -> bool:
-        """In plain text, that is a short line that stands alone and is no sentence."""
-        is_bare = not self._is_markdown and block.shape is Shape.PARAGRAPH and BARE_TITLE.fullmatch(block.text.text)
-        return block.shape is Shape.HEADING or bool(is_bare)
 
     def _sheet(self, title: str) -> Sheet:
         sections: dict[str, Section] = {}
@@ -117,7 +70,7 @@ class TextSheet:
                 rows = []
                 for entry in chapter.entries:
                     at = entry.cmd.start
-                    rows.append(_row(entry))
+                    rows.append((Sentence if entry.names else Row)(cmd=entry.name, desc=entry.desc.text))
                 at = chapter.sources[-1].start if chapter.sources else at
                 sources = [*(url.text for url in chapter.sources), *self._setting.sources]
                 own = " / ".join(titles[titles[0] == title and len(titles) > 1 :]) if titles else None
@@ -138,34 +91,34 @@ class TextSheet:
         )
 
     def with_edits(self, edits: list[Edit]) -> str:
-        return spliced(self._text, (splice for edit in edits for splice in self._splices(edit)))
-
-    def _splices(self, edit: Edit) -> list[Splice]:
-        chapter = self._chapters[edit.section]
-        if isinstance(edit.value, dict):
-            return [rewriting.with_row(self._text, chapter.entries, edit.value["cmd"], edit.value["desc"])]
-        if edit.row is not None and edit.value is None:
-            return [rewriting.without_row(self._text, chapter.entries[edit.row])]
-        assert edit.value is not None
-        if edit.row is not None:
-            return rewriting.with_field(self._text, chapter.entries[edit.row], edit.field, edit.value)
-        if edit.source is None:
-            at = chapter.titles[-1].text.end if chapter.titles else chapter.entries[0].extent[0]
-            return [rewriting.with_source(self._text, at, bool(chapter.titles), edit.value)]
-        if edit.source >= len(chapter.sources):
-            raise self._setting.not_in_the_file(self._setting.sources[edit.source - len(chapter.sources)])
-        return list(chapter.sources[edit.source].splices(edit.value))
+        """In the style of the file if that reads back as it was meant, and else plainly."""
+        try:
+            return self._carried_out(self._plan(edits))
+        except EditRefused:
+            return self._carried_out(self._plan(edits, is_plain=True))
 
     def as_verified(self, day: date, version: str | None) -> str:
-        news = ((self._date, head.respelled(self._date.text, day)), (self._version, version))
-        return spliced(self._text, (Splice(span.start, span.end, new) for span, new in news if span and new))
+        plan, old = self._plan([]), self.sheet
+        if self.keeps_date:
+            plan.write(Splice(self._date.start, self._date.end, head.respelled(self._date.text, day)))
+        if not (version and self._version):
+            version = old.version
+        elif version != old.version:
+            needs_quotes = self._matter.is_toml and self._text[self._version.start - 1] not in "\"'"
+            plan.write(Splice(self._version.start, self._version.end, f'"{version}"' if needs_quotes else version))
+        new = self.reading(text := self._carried_out(plan)).sheet
+        if (new.last_verified, new.version) != (day if self.keeps_date else old.last_verified, version):
+            raise self._refusal(f"it would not read as verified on {day}, for version {version}.")
+        return text
 
-    def marked_stale(self, stale: bool) -> str:
-        """Only a JSON sheet has such a mark."""
-        return self._text
+    def _plan(self, edits: list[Edit], is_plain: bool = False) -> Plan:
+        plan = Plan(self._chapters, Rewriter(self._text, self._syntax, is_plain), self._setting, self._matter.end)
+        plan.make(edits)
+        return plan
 
-
-def _row(entry: Entry) -> Row:
-    if entry.names:
-        return Sentence(cmd=Sentence.JOINT.join(entry.names), desc=entry.desc.text)
-    return Row(cmd=entry.cmd.text, desc=entry.desc.text)
+    def _carried_out(self, plan: Plan) -> str:
+        text = spliced(self._text, plan.splices)
+        self._require_same_outside(self._text, text, plan.meant)
+        if difference := next(plan.differences(self._read_back(text)._chapters), None):
+            raise self._refusal(f"read back, {difference}. Make this edit in the file itself.")
+        return text

@@ -1,4 +1,7 @@
-"""MDX, MkDocs, MyST and site generators' Markdown to plain GFM, line for line, so that line numbers hold."""
+"""MDX, MkDocs, MyST and site generators' Markdown to plain GFM, line for line, so that line numbers hold.
+
+Sheets know the same dialects by the same patterns (`sheets/layout.py`).
+"""
 
 import html
 import re
@@ -7,8 +10,12 @@ from collections.abc import Iterator
 from pipeline.read.formats.hidden import blank_out
 from pipeline.read.formats.html import LINE, number_tags
 
-# --- title: x --- at the top of the file
-FRONT_MATTER = re.compile(r"\A(---|\+\+\+)[ \t]*\n(?:[\w\"'#].*\n(?:.*\n){0,200}?)?\1[ \t]*(?:\n|\Z)")
+# --- title: x --- or +++ title = "x" +++, with only blank lines above it
+FRONT_MATTER = re.compile(
+    r"\A\ufeff?\s*+(?P<fence>---|\+\+\+)[ \t]*\r?\n"
+    r"(?P<body>(?:[ \t\r]*\n(?=[\w-]+ ?[:=]))?(?:[\w\"'#]|\[\w+\]\s).*\n(?:.*\n){0,200}?)??"
+    r"(?P=fence)[ \t]*(?:\r?\n|\Z)"
+)
 FRONT_MATTER_TITLE = re.compile(r"title *[:=] *[\"']?([^\"']+)")
 FRONT_MATTER_DEPRECATED = re.compile(r"deprecated *[:=] *true")
 FENCE = re.compile(r"(?:(?:[-*+>]|\d{1,9}[.)]) +){0,5}(`{3,}(?!.*`)|~{3,})")  # ```sh, also after a bullet
@@ -55,7 +62,7 @@ def _from_front_matter(line: str) -> str:
 class _Translator:
     def __init__(self, lines: list[str]) -> None:
         self._lines = lines
-        self._margins = _Margins()
+        self._margins = Margins()
         self._fence = self._prose_fence = ""
 
     def lines_from(self, first: int) -> Iterator[str]:
@@ -172,7 +179,7 @@ def _indent(line: str) -> int:
     return len(line) - len(line.lstrip(" "))
 
 
-class _Margins:
+class Margins:
     """Undoes the indentation of text inside components and callouts, which would make it a code block."""
 
     def __init__(self) -> None:

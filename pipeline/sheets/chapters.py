@@ -1,0 +1,75 @@
+"""A Markdown or text file's blocks to its chapters: each heading, with its sources and its rows."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from pipeline.read.heads import CODE_SPAN
+from pipeline.sheets import head
+from pipeline.sheets.blocks import Block, Shape
+from pipeline.sheets.entries import Entry, in_listing, in_text
+from pipeline.sheets.owners import Owners
+from pipeline.sheets.prose import in_prose
+from pipeline.sheets.spans import Span
+from pipeline.sheets.tables import in_table
+
+BARE_TITLE = re.compile(r"[A-Z].{0,70}[\w)]")  # in plain text, a short line that is no sentence
+# In plain text, a line such as "tool sync --all", and no sentence
+BARE_COMMAND = re.compile(r"(?:\$ )?[a-z][\w-]*(?: [a-z][\w:-]*){0,3}(?: [-|\"<].*)?(?<![.:,])")
+
+
+@dataclass(eq=False)
+class Chapter:
+    titles: tuple[Block, ...] = ()  # its heading, and those above
+    parent: "Chapter | None" = None
+    cited: list[Span] = field(default_factory=list)
+    entries: list[Entry] = field(default_factory=list)
+
+    @property
+    def lineage(self) -> list["Chapter"]:
+        return [*(self.parent.lineage if self.parent else []), self]
+
+    @property
+    def sources(self) -> list[Span]:
+        return [url for chapter in self.lineage for url in chapter.cited]
+
+
+def with_bare_commands(blocks: list[Block]) -> list[Block]:
+    """For plain text, where a paragraph of commands is a listing."""
+    return [
+        replace(block, shape=Shape.LISTING)
+        if block.shape is Shape.PARAGRAPH and all(BARE_COMMAND.fullmatch(line.text) for line in block.lines)
+        else block
+        for block in blocks
+    ]
+
+
+def command_lines(blocks: list[Block]) -> Iterator[str]:
+    for block in blocks:
+        if block.shape is Shape.LISTING:
+            yield from (line.text for line in block.lines if " " in line.text.strip())
+        else:
+            yield from (code for code in CODE_SPAN.findall(block.text.text) if " -" in code)
+
+
+def chapters_of(blocks: list[Block], top: Chapter, owners: Owners, text: str, is_markdown: bool) -> Iterator[Chapter]:
+    yield (chapter := top)
+    is_anothers = False
+    for before, block, after in zip([None, *blocks], blocks, [*blocks[1:], None], strict=False):
+        if block.level or (
+            not is_markdown and block.shape is Shape.PARAGRAPH and BARE_TITLE.fullmatch(block.text.text)
+        ):
+            is_anothers = before is not None and owners.heads_anothers(block.text.text, text)
+        if block.shape is Shape.HEADING:
+            while chapter.parent and chapter.titles[-1].level >= block.level:
+                chapter = chapter.parent
+            yield (chapter := Chapter((*chapter.titles, block), chapter))
+        elif block.shape is Shape.COMMENT:
+            chapter.cited += head.urls_in(block.text) if head.SOURCES_COMMENT.match(block.text.text) else []
+        elif block.shape is Shape.LISTING:
+            chapter.entries += in_listing(block, owners)
+        else:
+            for found in (
+                in_table(block, owners) if block.shape is Shape.TABLE else in_text(block, before, after, owners)
+            ):
+                chapter.entries += [found] if isinstance(found, Entry) else in_prose(block, found, owners, is_anothers)

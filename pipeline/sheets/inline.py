@@ -1,0 +1,84 @@
+"""Within a line: from what is written to what a reader sees, and back. Links and emphasis stay as they are written."""
+
+import html
+import re
+from enum import Enum, auto
+
+from pipeline.sheets.spans import Span
+
+CODE = r"(?<!`)(?P<ticks>`++)(?P<code>.+?)(?<!`)(?P=ticks)(?!`)"  # `a`, `` a`b ``
+CODE_SPAN = re.compile(rf"\\`|{CODE}")
+_ENTITY = r"&#?\w{1,32};"  # &lt;, &#124;
+_PUNCTUATION = r"[!-/:-@\[-_{-~]"  # all but the backtick, which unescaped would seem to open a code span
+ESCAPE = re.compile(rf"(\\`|{CODE})|\\{_PUNCTUATION}|{_ENTITY}")  # \_ or &lt;, outside code
+COMMENT = re.compile(rf"(\\.|{CODE})|<!--(?:(?!<!--).)*?-->|\{{/\*(?:(?!\{{/\*).)*?\*/\}}")  # <!-- a -->, {/* a */}
+NAME_MARKUP = re.compile(rf"\\`|{CODE}|^\*\*|\*\*$|\*\*(?=`)|(?<=`)\*\*|</?(?:kbd|code)>")  # **`--a`**, <kbd>K</kbd>
+# In a cell of an HTML table: a tag, an entity, or spacing to collapse. <dir> is a placeholder
+HTML_MARKUP = re.compile(
+    r"</?(?:a|b|i|p|em|br|tt|[ou]l|li|div|img|pre|kbd|var|su[bp]|code|samp|span|small|strong)(?:[\s/][^<>]*)?>|"
+    rf"<!--[^<>]*-->|{_ENTITY}"
+)
+HTML_TAG_MEANS = {"code": "`", "tt": "`", "kbd": "`", "br": " ", "p": " ", "li": " "}
+SPACING = re.compile(r"\s{2,}|[^\S ]")
+# What Markdown would take for markup: the start of <dir>, of &lt;, and of \_
+SPECIAL = re.compile(rf"<(?=[A-Za-z/!?])(?!https?://|br>)|(?={_ENTITY})&|\\(?={_PUNCTUATION})")
+SPECIAL_IN_MDX = re.compile(rf"<(?!\s)|[{{}}]|{SPECIAL.pattern}")
+ELEMENT = re.compile(r"<(\w+)>[^<>]*(</)\1>|<br ?/>")  # <kbd>K</kbd>, which is meant as markup
+
+
+class Syntax(Enum):
+    VERBATIM = auto()  # a listing, or plain text
+    MARKDOWN = auto()
+    MDX = auto()
+    HTML = auto()
+
+
+def as_read(span: Span, syntax: Syntax) -> Span:
+    """Without comments, and with escapes and entities resolved. HTML's <code> becomes backticks."""
+    if syntax is Syntax.HTML:
+        return span.replaced(HTML_MARKUP, _html_meaning).replaced(SPACING, lambda _: " ").strip()
+    span = span.replaced(COMMENT).strip()
+    if syntax is Syntax.VERBATIM:
+        return span
+    return span.replaced(ESCAPE, lambda written: written[1] if written[0] == "\\" else html.unescape(written))
+
+
+def _html_meaning(written: str) -> str:
+    return html.unescape(written) if written[0] == "&" else HTML_TAG_MEANS.get(re.split(r"\W+", written)[1], "")
+
+
+def as_typed(name: Span) -> Span:
+    """A name or a command, without the markup around it."""
+    parts, at = [], 0
+    for found in NAME_MARKUP.finditer(name.text):
+        whole = name.group(found)
+        kept = Span.written_as("`", whole.start, whole.end) if found[0] == "\\`" else name.group(found, "code")
+        parts += [name[at : found.start()], kept.strip() if len(found["ticks"] or "") > 1 else kept]
+        at = found.end()
+    return Span.joined([*parts, name[at:]], "")
+
+
+def in_backticks(text: str) -> str:
+    ticks = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    return f"`{text}`" if ticks == "`" else f"{ticks} {text} {ticks}"
+
+
+def code_in(text: str) -> set[int]:
+    """The indexes of the characters that belong to code spans."""
+    return {at for found in CODE_SPAN.finditer(text) if found["code"] for at in range(*found.span())}
+
+
+def spelling(text: str, syntax: Syntax, in_table: bool = False) -> list[str]:
+    """How to write each character of `text`, so that it is shown and read as that."""
+    written = list(text)
+    if syntax is Syntax.HTML:
+        written = [html.escape(each, quote=False).replace("{", "&#123;").replace("}", "&#125;") for each in text]
+        for found in CODE_SPAN.finditer(text):
+            if found["ticks"] == "`":
+                written[found.start()], written[found.end() - 1] = "<code>", "</code>"
+        return written
+    if syntax is not Syntax.VERBATIM:
+        meant = code_in(text) | {at for found in ELEMENT.finditer(text) for at in (found.start(), found.start(2))}
+        for found in (SPECIAL_IN_MDX if syntax is Syntax.MDX else SPECIAL).finditer(text):
+            written[found.start()] = found[0] if found.start() in meant else f"\\{found[0]}"
+    return ["\\|" if in_table and each == "|" else each for each in written]

@@ -1,0 +1,156 @@
+"""Edits to a Markdown or text sheet: the splices that make them, and the rows that the file must then hold."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from pipeline.judge.edits import swap
+from pipeline.model.finding import Edit
+from pipeline.model.sheet import Sentence
+from pipeline.sheets.blocks import Shape
+from pipeline.sheets.chapters import Chapter
+from pipeline.sheets.entries import Entry
+from pipeline.sheets.form import EditRefused
+from pipeline.sheets.rewriting import Rewriter
+from pipeline.sheets.setting import Setting
+from pipeline.sheets.spans import Extent, Splice
+from pipeline.sheets.tables import description, shared_out
+
+LINE_BREAK = re.compile(r"(?<! ) *[^\S ]\s*")  # or a tab, with the spaces around it
+
+
+class Expected(NamedTuple):
+    at: int  # in the text before the edits
+    chapter: Chapter
+    cmd: str | None  # None for a sentence that was rewritten: its names follow from its words
+    desc: str
+
+
+class Plan:
+    def __init__(self, chapters: list[Chapter], rewriter: Rewriter, setting: Setting, top: int) -> None:
+        """`top` is the offset after the front matter."""
+        self._chapters, self._rewriter, self._setting, self._top = chapters, rewriter, setting, top
+        self.splices: list[Splice] = []
+        self.meant: list[Extent] = []  # all that may change
+        self._rows = {
+            (section, number): Expected(entry.extent[0], chapter, entry.name, entry.desc.text)
+            for section, chapter in enumerate(chapters)
+            for number, entry in enumerate(chapter.entries)
+        }
+        self._added: list[Expected] = []
+        self._cited: dict[Chapter, list[str]] = defaultdict(list)
+        self._repointed: dict[int, str] = {}  # by the offset of the old URL
+
+    def make(self, edits: list[Edit]) -> None:
+        fields: dict[tuple[int, int], dict[str, str]] = defaultdict(dict)
+        for edit in edits:
+            chapter = self._chapters[edit.section]
+            if isinstance(edit.value, dict):
+                self._add(chapter, _one_line(edit.value["cmd"]), _one_line(edit.value["desc"]))
+            elif edit.row is None:
+                self._cite(chapter, edit.source, edit.value or "")
+            elif edit.value is None:
+                self.write(self._rewriter.without_row(chapter.entries[edit.row]))
+                self._rows.pop((edit.section, edit.row), None)
+            else:
+                fields[edit.section, edit.row][edit.field] = _one_line(edit.value)
+        for key in fields.keys() & self._rows.keys():
+            entry = self._chapters[key[0]].entries[key[1]]
+            self.meant.append(entry.extent if entry.names else self._rewriter.lines(*entry.extent))
+            cmd, desc = (self._reword if entry.names else self._change)(entry, **fields[key])
+            self._rows[key] = self._rows[key]._replace(cmd=cmd, desc=desc)
+
+    def write(self, splice: Splice) -> None:
+        self.splices.append(splice)
+        self.meant.append((splice.start, splice.end))
+
+    def _change(self, entry: Entry, cmd: str | None = None, desc: str | None = None) -> tuple[str | None, str]:
+        self.splices += self._rewriter.with_cmd(entry, cmd) if cmd is not None else []
+        if desc is not None and entry.block.shape is Shape.TABLE:
+            if (texts := shared_out(desc, entry.cells)) is None:
+                raise EditRefused(self._setting.label, f"the row for {entry.name} has no cell for a description.")
+            self.splices += self._rewriter.with_cells(entry, texts)
+            desc = description(entry.cells, texts)
+        elif desc is not None:
+            self.splices += self._rewriter.with_desc(entry, desc)
+        return entry.name if cmd is None else cmd, entry.desc.text if desc is None else desc
+
+    def _reword(self, entry: Entry, cmd: str | None = None, desc: str | None = None) -> tuple[str | None, str]:
+        """A sentence's cmd is only the names in it, so a new cmd changes those names in the sentence."""
+        names, words = cmd.split(Sentence.JOINT) if cmd else [], entry.desc.text if desc is None else desc
+        if len(names) == len(entry.names):
+            for old, new in zip(entry.names, names, strict=True):
+                words = words if new in words and desc else swap(words, old, new)
+        if any(name not in words for name in names) or (cmd and cmd != entry.name and words == entry.desc.text):
+            why = f"the row for {entry.name} is a sentence, and its cmd is only the names in it. Edit its desc."
+            raise EditRefused(self._setting.label, why)
+        if entry.desc.text.endswith(".") and words[-1:] not in ".!?":  # or it would run into the next
+            words += "."
+        self.splices += self._rewriter.with_words(entry, entry.desc, entry.extent, words)
+        return None, words
+
+    def _add(self, chapter: Chapter, cmd: str, desc: str) -> None:
+        """In the form of the row with a description that ends last, which is not one nested in another."""
+        models = [entry for entry in chapter.entries if entry.desc and not entry.names and not self._rewriter.is_plain]
+        model = max(models, key=lambda entry: entry.end, default=None)
+        if model and model.cells and (texts := shared_out(desc, model.cells, is_new=True)):
+            splice, desc = self._rewriter.with_row_like(model, cmd, texts), description(model.cells, texts)
+        elif model and not model.cells:
+            desc = desc if model.desc.text.endswith(".") else desc.removesuffix(".")
+            splice = self._rewriter.with_row_like(model, cmd, [desc])
+        else:
+            splice = self._rewriter.with_bullet(max(entry.block.end for entry in chapter.entries), cmd, desc)
+        self.write(splice)
+        self._added.append(Expected(splice.start, chapter, cmd, desc))
+
+    def _cite(self, chapter: Chapter, instead_of: int | None, url: str) -> None:
+        if instead_of is None:
+            at = chapter.titles[-1].end if chapter.titles else self._top
+            self.write(self._rewriter.with_source(at, bool(chapter.titles), url))
+            self._cited[chapter].append(url)
+        elif instead_of >= len(chapter.sources):
+            raise self._setting.not_in_the_file(self._setting.sources[instead_of - len(chapter.sources)])
+        else:
+            old = chapter.sources[instead_of]
+            self.write(Splice(old.start, old.end, url))
+            self._repointed[old.start] = url
+
+    def differences(self, chapters: list[Chapter]) -> Iterator[str]:
+        """How `chapters`, read from the new text, depart from what was meant."""
+        found = [(chapter, entry) for chapter in chapters for entry in chapter.entries][::-1]
+        paired: dict[tuple[Chapter, Chapter], str] = {}
+        for row in sorted([*self._added, *self._rows.values()], key=lambda row: row.at):
+            if not found or not _reads_as(found[-1][1], row):
+                instead = f", and in its place {_quoted(found[-1][1].name, found[-1][1].desc.text)}" if found else ""
+                yield f"it would not hold the row {_quoted(row.cmd, row.desc)}{instead}"
+                return
+            chapter, entry = found.pop()
+            paired[row.chapter, chapter] = entry.name
+            rest = row.desc.partition(entry.desc.text)[2] if row.cmd is None else ""
+            while rest and found and found[-1][1].names and found[-1][1].desc.text in rest:  # one sentence became two
+                rest = rest.partition(found.pop()[1].desc.text)[2]
+        yield from (f"it would gain the row {_quoted(entry.name, entry.desc.text)}" for _, entry in found)
+        for (old, new), name in paired.items():
+            urls = [self._repointed.get(url.start, url.text) for url in old.sources]
+            urls += [url for chapter in old.lineage for url in self._cited[chapter]]
+            if _titles(old) != _titles(new) or set(urls) != {url.text for url in new.sources}:
+                yield f"the row for {name} would not have the heading and the sources that were meant"
+
+
+def _one_line(text: str) -> str:
+    return LINE_BREAK.sub(" ", text).strip()
+
+
+def _reads_as(entry: Entry, row: Expected) -> bool:
+    if row.cmd is None:
+        return bool(entry.names) and entry.desc.text in row.desc
+    return (entry.name, entry.desc.text.strip(": ")) == (row.cmd, row.desc.strip(": "))
+
+
+def _titles(chapter: Chapter) -> list[str]:
+    return [block.text.text for block in chapter.titles]
+
+
+def _quoted(cmd: str | None, desc: str) -> str:
+    return f'"{": ".join(filter(None, (cmd, desc))):.100}"'
