@@ -20,10 +20,10 @@ from pipeline.sheets.spans import Extent, Span
 
 LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|\Z)")
 TITLE = re.compile(r"#+\s*(.*?)(?:(?<!\s)\s+#+|(?<!\s)\s*\{[:#][^{}]*\})?")  # ## Flags {#flags}
-QUOTE = re.compile(r"\s*> ?")
 ORNAMENT = re.compile(r"[-*_= ]{3,}|\[[^\[\]]+\]: \S.*")  # a ruler; [name]: https://a.example
 WHOLE_COMMENT = re.compile(r"(?:<!--|\{/\*)(.*?)(?:-->|\*/\}|$)")
-HTML_TABLE = re.compile(r"<table\b(?:(?!<table\b|```).)*?</table>", re.DOTALL)  # one that holds no listing
+# <table>...</table>, unless it only lays out other tables or Markdown's listings
+HTML_TABLE = re.compile(r"<table\b(?:(?!<table\b|```|\n\r?\n {4,}[^\s<]).)*?</table>", re.DOTALL)
 IGNORE = re.compile(r"(?:<!--|\{/\*)\s*docfresh:\s*ignore\s*(?:-->|\*/\})|\s(?:#|//)\s*docfresh:\s*ignore\s*$")
 ORDER = re.compile(r"docfresh:\s*(ignore|off|on)")  # all that a comment says
 LEAVES = ("Paragraph", "Heading", "CodeBlock", "HtmlBlock", "Table", "Rule")
@@ -93,7 +93,8 @@ class _Parse:
         quotes: list[int] = []  # where each open one ends
         item_end = read_to = 0
         for tag, detail, (start, end) in self._structure():
-            quotes = [each for each in quotes if each > start]
+            while quotes and quotes[-1] <= start:
+                quotes.pop()
             if tag in LEAVES and (lines := self._lines_in(start, end, len(quotes))) and lines[0].start >= read_to:
                 if tag == "HtmlBlock" and (table := HTML_TABLE.match(self._text, lines[0].start)):
                     read_to = table.end()
@@ -137,9 +138,8 @@ class _Parse:
         from_the_end = self._starts[first + 1] - 1 - start
         lines = [self._lines[first][max(0, len(self._lines[first].text) - from_the_end) :].strip()]
         for line in (self._lines[number] for number in rest):
-            for _ in range(quotes):
-                line = line[mark.end() :] if (mark := QUOTE.match(line.text)) else line
-            lines.append(line.strip())
+            marks = re.match(rf"(?:\s*>){{0,{quotes}}}", line.text) if quotes else None
+            lines.append(line[marks.end() :].strip() if marks else line.strip())
         return lines if lines[0] else [line for line in lines if line]
 
 

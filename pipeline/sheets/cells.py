@@ -12,8 +12,9 @@ from pipeline.sheets.spans import Extent, Span, between
 PIPE, PIPE_OUTSIDE_CODE = re.compile(r"(\\\|)|\|"), re.compile(rf"(\\[|`]|{CODE})|\|")
 ESCAPED_PIPE = re.compile(r"\\\|")
 TABS = re.compile(r"\t+")
-# <tr>...</tr> with a comment after it, or else a comment, which may hold rows. End tags are optional in HTML
-HTML_ROW = re.compile(r"<!--.*?(?:-->|$)|(<tr\b.*?(?:</tr>(?: *<!--[^<>]*-->)?|(?=\s*<tr\b|\s*</table>)))", re.DOTALL)
+COMMENTED_OUT = re.compile(r"<!--(?!\s*docfresh:).*?(?:-->|$)", re.DOTALL)  # <!-- <tr>...</tr> -->
+# <tr>...</tr>, with any comment after it. End tags are optional in HTML
+HTML_ROW = re.compile(r"<tr\b.*?(?:</tr>(?: *<!--[^<>]*-->)?|(?<!\s)(?=\s*(?:<tr\b|</table>)))", re.DOTALL)
 HTML_CELL = re.compile(r"<t[dh]\b[^<>]*>(.*?)(?=</t[dhr]>|<t[dh]\b|\Z)", re.DOTALL)
 
 
@@ -29,7 +30,8 @@ def is_rule(line: str) -> bool:
 
 
 def html_rows(table: Span) -> list[Span]:
-    return [table.group(found, 1) for found in HTML_ROW.finditer(table.text) if found[1]]
+    table = table.replaced(COMMENTED_OUT)
+    return [table.group(found) for found in HTML_ROW.finditer(table.text)]
 
 
 def cells_of(line: Span, syntax: Syntax = Syntax.VERBATIM, width: int = 0) -> list[Cell]:

@@ -16,6 +16,7 @@ from pipeline.sheets.tables import in_table
 BARE_TITLE = re.compile(r"[A-Z].{0,70}[\w)]")  # in plain text, a short line that is no sentence
 # In plain text, a line such as "tool sync --all", and no sentence
 BARE_COMMAND = re.compile(r"(?:\$ )?[a-z][\w-]*(?: [a-z][\w:-]*){0,3}(?: [-|\"<].*)?(?<![.:,])")
+BEFORE_A_FLAG = re.compile(r"(?<![\w/-])(\w++)(?= --?[a-z])")  # "oven" in "oven --all"
 
 
 @dataclass(eq=False)
@@ -54,12 +55,12 @@ def command_lines(blocks: list[Block]) -> Iterator[str]:
 
 def chapters_of(blocks: list[Block], top: Chapter, owners: Owners, text: str, is_markdown: bool) -> Iterator[Chapter]:
     yield (chapter := top)
-    is_anothers = False
+    is_anothers, before_flags = False, set(BEFORE_A_FLAG.findall(text))
     for before, block, after in zip([None, *blocks], blocks, [*blocks[1:], None], strict=False):
         if block.level or (
             not is_markdown and block.shape is Shape.PARAGRAPH and BARE_TITLE.fullmatch(block.text.text)
         ):
-            is_anothers = before is not None and owners.heads_anothers(block.text.text, text)
+            is_anothers = before is not None and owners.heads_anothers(block.text.text, before_flags)
         if block.shape is Shape.HEADING:
             while chapter.parent and chapter.titles[-1].level >= block.level:
                 chapter = chapter.parent

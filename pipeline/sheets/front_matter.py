@@ -3,9 +3,11 @@
 import re
 import tomllib
 from collections.abc import Iterator
+from datetime import date
 from typing import Any, NamedTuple
 
-from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
 from ruamel.yaml.nodes import MappingNode, ScalarNode, SequenceNode
 
 from pipeline.errors import DocfreshError
@@ -15,6 +17,7 @@ from pipeline.sheets.spans import Span
 NEXT_KEY = re.compile(r"\n(?=[\w\"'-]+ *[:=](?!//))")  # the line break before "title:" or "title ="
 NEEDED = re.compile(r"(?:version|sources|last[_-]?verified) *[:=]", re.IGNORECASE)
 TOML_COMMENT = re.compile(r"""("(?:[^"\\\n]|\\.)*"|'[^'\n]*')|#.*""")
+TOML_VALUE_END = r"(?![^\s\"',\]}T])"  # a quote, a comma, a bracket, a space, or the T before a time
 IN_A_LIST = "[]"
 
 
@@ -77,8 +80,7 @@ def _in_toml(value: object, path: tuple[str, ...], rest: Span) -> Iterator[Value
     elif isinstance(value, list):
         for item in value:
             yield from _in_toml(item, (*path, IN_A_LIST), rest)
-    elif found := re.search(
-        rf"{re.escape(str(value).partition(' ')[0] if hasattr(value, 'year') else str(value))}(?![^\s\"',\]}}T])",
-        rest.text,
-    ):
-        yield Value(path, rest.group(found))
+    else:
+        written = str(value)[:10] if isinstance(value, date) else str(value)  # a date, less its time
+        if found := re.search(re.escape(written) + TOML_VALUE_END, rest.text):
+            yield Value(path, rest.group(found))

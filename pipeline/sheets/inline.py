@@ -16,7 +16,7 @@ NAME_MARKUP = re.compile(rf"\\`|{CODE}|^\*\*|\*\*$|\*\*(?=`)|(?<=`)\*\*|</?(?:kb
 # In a cell of an HTML table: a tag, an entity, or spacing to collapse. <dir> is a placeholder
 HTML_MARKUP = re.compile(
     r"</?(?:a|b|i|p|em|br|tt|[ou]l|li|div|img|pre|kbd|var|su[bp]|code|samp|span|small|strong)(?:[\s/][^<>]*)?>|"
-    rf"<!--[^<>]*-->|{_ENTITY}"
+    rf"{_ENTITY}"
 )
 HTML_TAG_MEANS = {"code": "`", "tt": "`", "kbd": "`", "br": " ", "p": " ", "li": " "}
 SPACING = re.compile(r"\s{2,}|[^\S ]")

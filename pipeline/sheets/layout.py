@@ -32,7 +32,7 @@ def _unwrapped(lines: list[str]) -> Iterator[str]:
             yield ""
             continue
         indent = written[: len(written) - len(written.lstrip())].expandtabs(CODE_INDENT)
-        line = indent + written.lstrip()
+        line = indent + bare.ljust(len(written.lstrip()))  # pyromark misses a closing fence that has a tab after it
         is_led_in = len(indent) >= CODE_INDENT and not (above.startswith(" ") or BULLET.match(above))
         if is_led_in and (BULLET.match(bare) or FENCE.match(bare)):
             margins.enter(above)

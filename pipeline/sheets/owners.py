@@ -44,12 +44,15 @@ class Owners:
         first = next(programs_run_by(line), None)
         return first in self.others and " " in line and not self.is_ours(line)
 
-    def heads_anothers(self, heading: str, text: str) -> bool:
-        """The heading starts with another product, such as "Oven CLI", which the file runs: "oven --all"."""
+    def heads_anothers(self, heading: str, before_flags: set[str]) -> bool:
+        """The heading starts with another product, such as "Oven CLI", which the file runs: "oven --all".
+
+        `before_flags` holds each word of the file that a flag follows.
+        """
         program = found[1].lower() if (found := PRODUCT.match(heading)) else None
         if not program or any(name in heading.lower() for name in self.ours):
             return False
-        return program in self.runs or bool(re.search(rf"(?<![\w/-]){program} --?[a-z]", text))
+        return program in self.runs or program in before_flags
 
     @property
     def is_mostly_anothers(self) -> bool:

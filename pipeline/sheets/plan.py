@@ -1,6 +1,7 @@
 """Edits to a Markdown or text sheet: the splices that make them, and the rows that the file must then hold."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -44,6 +45,7 @@ class Plan:
 
     def make(self, edits: list[Edit]) -> None:
         fields: dict[tuple[int, int], dict[str, str]] = defaultdict(dict)
+        drops: list[Splice] = []
         for edit in edits:
             chapter = self._chapters[edit.section]
             if isinstance(edit.value, dict):
@@ -51,10 +53,11 @@ class Plan:
             elif edit.row is None:
                 self._cite(chapter, edit.source, edit.value or "")
             elif edit.value is None:
-                self.write(self._rewriter.without_row(chapter.entries[edit.row]))
+                drops.append(self._rewriter.without_row(chapter.entries[edit.row]))
                 self._rows.pop((edit.section, edit.row), None)
             else:
                 fields[edit.section, edit.row][edit.field] = _one_line(edit.value)
+        self._drop(drops)
         for key in fields.keys() & self._rows.keys():
             entry = self._chapters[key[0]].entries[key[1]]
             self.meant.append(entry.extent if entry.names else self._rewriter.lines(*entry.extent))
@@ -64,6 +67,15 @@ class Plan:
     def write(self, splice: Splice) -> None:
         self.splices.append(splice)
         self.meant.append((splice.start, splice.end))
+
+    def _drop(self, drops: list[Splice]) -> None:
+        """A row that is nested in a dropped one is neither lost with it nor left without its parent."""
+        kept = list(self._rows.values())
+        for drop in drops:
+            self.write(drop)
+            for row in kept[slice(*(bisect_left(kept, at, key=lambda row: row.at) for at in (drop.start, drop.end)))]:
+                why = f"the row {_quoted(row.cmd, row.desc)} is nested in the one to drop. Move or drop it first."
+                raise EditRefused(self._setting.label, why)
 
     def _change(self, entry: Entry, cmd: str | None = None, desc: str | None = None) -> tuple[str | None, str]:
         self.splices += self._rewriter.with_cmd(entry, cmd) if cmd is not None else []
@@ -122,8 +134,8 @@ class Plan:
         paired: dict[tuple[Chapter, Chapter], str] = {}
         for row in sorted([*self._added, *self._rows.values()], key=lambda row: row.at):
             if not found or not _reads_as(found[-1][1], row):
-                instead = f", and in its place {_quoted(found[-1][1].name, found[-1][1].desc.text)}" if found else ""
-                yield f"it would not hold the row {_quoted(row.cmd, row.desc)}{instead}"
+                why = " (a sentence is a row only while it names something of the tool)" if row.cmd is None else ""
+                yield f"it would not hold the row {_quoted(row.cmd, row.desc)}{why}"
                 return
             chapter, entry = found.pop()
             paired[row.chapter, chapter] = entry.name

@@ -106,12 +106,10 @@ class Rewriter:
         """With all that belongs to it."""
         if not self._has_its_lines(entry):
             (start, end), whole = entry.extent, entry.block.text
-            if entry.names and entry.block.shape is not Shape.TABLE:  # and the space or line break beside it
-                start, end = (
-                    (start, whole.ends[whole.starts.index(end)])
-                    if end in whole.starts
-                    else (whole.starts[whole.ends.index(start)] if start in whole.ends else start, end)
-                )
+            if entry.names and end in whole.starts and whole.text[at := whole.starts.index(end)] == " ":
+                end = whole.ends[at]  # the space or line break after the sentence
+            elif entry.names and start in whole.ends and whole.text[at := whole.ends.index(start)] == " ":
+                start = whole.starts[at]
             return Splice(start, end)
         start, end = self.lines(entry.extent[0], max(entry.end, entry.block.end if entry.names else 0))
         end = self._line_end(end).end()
@@ -146,7 +144,7 @@ class Rewriter:
 
 
 def _pieces(text: str, has_code: bool) -> tuple[list[tuple[str, bool, bool]], list[int]]:
-    """Its words and marks, and where each starts. In code, or as its end, a mark is spelled otherwise, so it differs."""
+    """Its words and marks, and where each starts. A mark in code is spelled otherwise, so it counts as another."""
     words, code = PIECE.findall(text), code_in(text) if has_code else set()
     starts = list(accumulate(map(len, words), initial=0))
     return [(word, at in code, word == "`" and at + 1 in code) for word, at in zip(words, starts, strict=False)], starts

@@ -86,7 +86,7 @@ class TextSheet(Form):
             id=self._setting.sheet_id or "sheet",
             name=title or None,
             version=self._version.text or None,
-            lastVerified=read[0] if read else None,
+            lastVerified=read[0] if read and self.keeps_date else None,
             sections=list(sections.values()),
         )
 

@@ -42,6 +42,28 @@ SHAPES = {
     "- `--a`: A.\n- `--b`: B. <!-- docfresh: ignore -->": ["--a :: A."],
     "<!-- docfresh: ignore -->\n```\nkiln x\n```\n\n- `--a`: A.": ["--a :: A."],
     "<!-- docfresh: off -->\n\n- `--b`: B.\n\n<!-- docfresh: on -->\n- `--a`: A.": ["--a :: A."],
+    "{/* docfresh: ignore */}\n- `--b`: B.\n\n{/*\n- `--c`: C.\n\n*/}\n- `--a`: A. {/* --d */}": ["--a :: A."],
+    "- `--a`: Write `<!-- x -->`. <!-- --b -->": ["--a :: Write `<!-- x -->`."],
+    "> ```sh\n> kiln a\n> ```\n\n- ```sh\n  kiln b\n  ```\n\n`--c`": ["kiln a :: ", "kiln b :: ", "--c :: "],
+    "```\nkiln a\n```\t\n\n`--c`": ["kiln a :: ", "--c :: "],
+    "- Fire:\n\n      kiln a  # A": ["kiln a :: A"],
+    "Flags:\n    • `--a`: Ä.\n    • `--b`: B.": ["--a :: Ä.", "--b :: B."],
+    "<details>\n<summary>More</summary>\n- `--a`: A.\n</details>": ["--a :: A."],
+    '<Tab title="CLI">\n    Pass --a.\n</Tab>\n!!! note\n    Pass --b.': ["--a :: Pass --a.", "--b :: Pass --b."],
+    ":::tip\n- `--a`: A.\n:::": ["--a :: A."],
+    "| --dry\\_run &lt;n&gt; | No `a\\_b` \\* |\n| `--a|--b` | Both |": [
+        "--dry_run <n> :: No `a\\_b` *",
+        "--a|--b :: Both",
+    ],
+    "| Key | Does |\n|-|-|\n| Ctrl+` | Open `x` |\n| `F1` | Help |": ["Ctrl+` :: Open `x`", "F1 :: Help"],
+    "| Ctrl+\\` | Open `x` |\n| `` ` `` | The ` key |": ["Ctrl+` :: Open `x`", "` :: The ` key"],
+    "| **`-c`**, **`--cone <code>`** | Cone |\n---": ["-c, --cone <code> :: Cone"],
+    "<table>\n<tr><th>Flag<th>Does<th>Default\n\n<!-- <tr><td>--old</td></tr> -->\n"
+    "<tr>\n <td><code>--a &lt;n&gt;</code></td>"
+    "\n <td>Use <code>x</code><br>\n  <b>now</b></td><td>5</td></tr></table>\n\n`--b`": [
+        "--a <n> :: Use `x` now. Default: 5",
+        "--b :: ",
+    ],
 }
 
 
@@ -75,6 +97,36 @@ def test_headings_are_sections_and_pass_their_sources_down():
     assert sheet.origin.lines == [12, 16]
 
 
+def test_a_short_underline_makes_a_heading():
+    assert [section.id for section in read("Up\n=\n`--a`\n\nOn\n--\n`--b`").sections] == ["up", "on"]
+
+
+def test_a_row_knows_where_its_command_is_written():
+    text = "\ufeff# Öfen 🔥\r\n\r\n> - Ü\r\n>\t- **`--a`**: Ä\r\n\r\n| é | `--b c\\|d` |\r\n"
+    entries = TextSheet(text, Setting("a.md")).entries
+    assert [text[entry.cmd.start : entry.cmd.end] for entry in entries] == ["--a", "--b c\\|d"]
+
+
+@pytest.mark.parametrize(
+    "matter",
+    [
+        "\n---\nversion: 1.10\nlastVerified: 2030-01-05\nsources:\n  # - https://a.test/old\n  - https://a.test/x\n---",
+        "---\n\n'version': '1.10'\nmeta:\n\tlast_verified: 2030-01-05T10:00:00Z\nsources: https://a.test/x\n---",
+        "---\nglobs: *.ts\ntitle: a: b\nversion: 1.10\nupdated: 2030-01-05\nsources: [https://a.test/x]\n---",
+        "---\na: &a [*a]\nversion: 1.10\nupdated: 2030-01-05\n"
+        "sources:\n- {url: 'https://a.test/x', checked: 2020-01-01}\n---",
+        '+++\nversion = 1.10\nlastVerified = 2030-01-05\nsources = [\n # "https://a.test/old",\n "https://a.test/x",\n]\n+++',
+        '+++\nversion = "1.10"\nsources = ["https://a.test/x"]\n[extra]\nupdated = 2030-01-05T10:00:00Z\n+++',
+        "---\nversion: 1.10\n---\n<!-- sources:\n# https://a.test/old\nhttps://a.test/x -->\nLast verified: 2030-01-05",
+        "---\nversion: 1.10\n---\n{/* sources: https://a.test/x*/}\n\n<!-- Last verified: 2030-01-05 -->",
+    ],
+)
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_front_matter(matter, newline):
+    sheet = read(f"{matter}\n\n- `--a`: A.".replace("\n", newline))
+    assert (sheet.version, str(sheet.last_verified), list(sheet.urls)) == ("1.10", "2030-01-05", ["https://a.test/x"])
+
+
 def test_the_program_is_the_one_in_the_title():
     text = "# Kiln tips\n\n```\ngit add .\ngit commit -a\nkiln fire\n```"
     assert read(text, programs=()).origin.programs == ("kiln",)
@@ -84,6 +136,11 @@ def test_the_program_is_the_one_in_the_title():
     ("text", "said"),
     [
         ("Clay is old.", "a.md has nothing to watch"),
+        (
+            "---\ntitle: x\nsources: [https://a.test\n---\n`--a`",
+            "a.md:3: sources in the front matter is not valid YAML",
+        ),
+        ("+++\nversion = 1.2.3\n+++\n`--a`", "a.md:2: version in the front matter is not valid TOML"),
         ("", "a.md has nothing to watch"),
         ("- `--a`: A.\n\nLast verified: 2030-13-45", "a.md:3: 2030-13-45 is no date"),
         (f"\n- `--{'a' * 3000}`: A.", "a.md:2: cmd"),

@@ -5,6 +5,9 @@ import pytest
 from pipeline.errors import DocfreshError
 from pipeline.model.finding import Edit
 from pipeline.model.sheet import Place
+from pipeline.sheets import jsontext
+from pipeline.sheets.form import EditRefused
+from pipeline.sheets.json_sheet import JsonSheet
 from pipeline.sheets.setting import Setting
 from pipeline.sheets.text_sheet import TextSheet
 from tests.support.judging import kinds, verdicts
@@ -15,8 +18,19 @@ TABLE = "| Flag | Does | Default |\n|-|-|-|\n| **`--soak`**  | Hold. | `5m` |\n"
 ADD, DROP = Edit.adding(FIRST, "--dry <a|b>", "Dry.", ""), Edit.dropping(FIRST)
 
 
-def form(text, **setting):
-    return TextSheet(text, Setting("a.md", "kiln", programs=("kiln",), **setting))
+WIDE = "| Flag | Type | Description | Example |\n|-|-|-|-|\n| `--a` | int | Hold it. Then cool | `kiln --a 5` |\n"
+
+
+def cmd(value):
+    return Edit.of_row(FIRST, "cmd", value)
+
+
+def desc(value):
+    return Edit.of_row(FIRST, "desc", value)
+
+
+def form(text, name="a.md", **setting):
+    return TextSheet(text, Setting(name, "kiln", programs=("kiln",), **setting))
 
 
 @pytest.mark.parametrize(
@@ -24,6 +38,31 @@ def form(text, **setting):
     [
         (TABLE, Edit.of_row(FIRST, "cmd", "--dwell <a|b>"), TABLE.replace("--soak", "--dwell <a\\|b>")),
         (TABLE, Edit.of_row(FIRST, "desc", "Hold. Default: `9m`"), TABLE.replace("5m", "9m")),
+        (TABLE, desc("Wait.\n\nThen go."), TABLE.replace("Hold.", "Wait. Then go.")),
+        (TABLE, desc("Wait. Default: `9m`"), TABLE.replace("Hold", "Wait").replace("5m", "9m")),
+        (TABLE.replace("Hold.", ""), desc("Wait"), TABLE.replace("Hold.", "Wait")),
+        (WIDE, desc("Wait. Go on."), WIDE.replace("Hold it. Then cool", "Wait. Go on")),
+        (WIDE, desc("int. Wait. `kiln --b 5`"), WIDE.replace("Hold it. Then cool", "Wait").replace("--a 5", "--b 5")),
+        (WIDE, desc("text. Hold it. Then cool. `kiln --a 5`"), WIDE.replace("int", "text")),
+        (WIDE, desc("Hold it. Then cool. Done."), WIDE.replace("cool", "cool. Done")),
+        ("| `--m a\\|b\\|c` | M |\n", cmd("--m a|c"), "| `--m a\\|c` | M |\n"),
+        ("| --a\\_b | M |\n", cmd("--a_b <dir>"), "| --a\\_b \\<dir> | M |\n"),
+        ("- `-a` / `--all`: A\n", cmd("--all"), "- `--all`: A\n"),
+        ("- `--a`: A\n", desc(""), "- `--a`\n"),
+        ("- `--a`\n", desc("Press <kbd>K</kbd> in <dir>"), "- `--a`: Press <kbd>K</kbd> in \\<dir>\n"),
+        ("Use --a or --b.\n", cmd("--c · --b"), "Use --c or --b.\n"),
+        ("Use --a. Use --b.\n", desc("Try --c. Or --d"), "Try --c. Or --d. Use --b.\n"),
+        ("- `--a`: A\n  - Hot.\n\n  More.\n- `--b`: B\n", DROP, "- `--b`: B\n"),
+        ("- Use --a.\n  - Hot.\n- `--b`: B\n", DROP, "- `--b`: B\n"),
+        ("Clay is old.\nUse --a.\n\n`--b`\n", DROP, "Clay is old.\n\n`--b`\n"),
+        ("```\n$ kiln a\nkiln is hot\n$ kiln b\n```\n", DROP, "```\n$ kiln b\n```\n"),
+        ("- `--a`: A\n  - `x_y`: X\n", ADD, "- `--a`: A\n  - `x_y`: X\n- `--dry <a|b>`: Dry\n"),
+        (
+            "```\nkiln a  # A\n```\n",
+            Edit.adding(FIRST, "ui.theme", "Looks.", ""),
+            "```\nkiln a  # A\n```\n\n- `ui.theme`: Looks.\n",
+        ),
+        (TABLE, Edit.citing(0, "https://b.test", ""), f"<!-- sources: https://b.test -->\n\n{TABLE}"),
         (TABLE, ADD, TABLE + "| `--dry <a\\|b>`  | Dry. |  |\n"),
         (TABLE + "| `--b` | B |\n", DROP, "| Flag | Does | Default |\n|-|-|-|\n| `--b` | B |\n"),
         (
@@ -52,6 +91,55 @@ def test_an_edit_changes_only_the_bytes_that_it_must(text, edit, expected, saved
     assert form(saved(text)).with_edits([edit]) == saved(expected)
 
 
+def test_mdx_gets_nothing_that_it_could_not_build():
+    edits = [desc("Into <dir>, {x} or `<y>` if 1<2"), Edit.citing(0, "https://b.test", "")]
+    assert form("# K\n\n- `--a`: A\n", "a.mdx").with_edits(edits) == (
+        "# K\n\n{/* sources: https://b.test */}\n\n- `--a`: Into \\<dir>, \\{x\\} or `<y>` if 1\\<2\n"
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "edit", "why"),
+    [
+        ("- `--a`: A\n  - `--b`: B\n", DROP, 'the row "--b: B" is nested in the one to drop'),
+        ("- `--a`: A\n", DROP, "nothing to watch"),
+        ("Use --a.\n", cmd("--a · --b"), "is a sentence"),
+        ("Use --a. Use --b.\n", desc("Clay is old."), "only while it names something"),
+        ("| `--a` |\n", desc("A"), "no cell for a description"),
+        ("```\nkiln a\nkiln b\n```\n", cmd("git log"), 'would not hold the row "git log"'),
+        ("- `--a`: A\n- `--b`: B\n", cmd("-" * 3000), "could not be read afterwards"),
+    ],
+)
+def test_an_edit_that_would_not_read_back_is_refused(text, edit, why):
+    with pytest.raises(EditRefused, match=f"a.md was not changed: .*{why}"):
+        form(text).with_edits([edit])
+
+
+@pytest.mark.parametrize(("old", "new"), [('"A"', '"B"'), ('"id": "a"', '"id":"a"')])
+def test_a_faulty_write_to_json_is_caught(monkeypatch, old, new):
+    text = '{"id": "a", "sections": [{"id": "s", "groups": [{"rows": [{"cmd": "--a", "desc": "A"}]}]}]}'
+    set_value = jsontext.set_value
+    monkeypatch.setattr(jsontext, "set_value", lambda *args: set_value(*args).replace(old, new))
+    with pytest.raises(EditRefused):
+        JsonSheet(text, Setting("a.json")).with_edits([cmd("--b")])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Verified 2029-01-05 against the official docs, version 1.3.1\n\n- `--a`: A",
+        "Last verified: 2029-01-05\nwith version 1.3.1\n\n- `--a`: A",
+        "- `--a`: A\n\nLast verified: 2029-01-05 (v1.3.1)",
+        "# K\n## Repairs\n- Checked 2029-01-05\n## Flags\n- `--a`: A",
+        "# K\n- `--a`: A\n## Repairs\nChecked 2029-01-05",
+        "# K\n## A\nLast checked: 2029-01-05\n\n`--a`\n## B\nLast checked: 2029-01-06\n\n`--b`",
+        "- `--a`: A\n```\nupdated: 2029-01-05\n```",
+    ],
+)
+def test_verify_leaves_claims_and_other_dates_alone(text):
+    assert form(text).as_verified(date(2030, 3, 4), "2.0") == text and not form(text).keeps_date
+
+
 def test_a_source_from_the_config_is_changed_there():
     with pytest.raises(DocfreshError, match="Change it there"):
         form("- `--a`: A", sources=("https://a.test",)).with_edits([Edit.citing(0, "https://b.test", "", 0)])
@@ -64,6 +152,7 @@ def test_a_source_from_the_config_is_changed_there():
             '---\nupdated: "2029-01-05"\nversion: 1.0 # ours\n---',
             '---\nupdated: "2030-03-04"\nversion: 2.0 # ours\n---',
         ),
+        ("+++\nupdated = 2029-01-05\nversion = 1.1\n+++", '+++\nupdated = 2030-03-04\nversion = "2.0"\n+++'),
         ("**Last verified:** January 5, 2029", "**Last verified:** March 4, 2030"),
         ("_Verified 05 Jan 2029._", "_Verified 04 Mar 2030._"),
         ("Updated 2029/01/05\n\nLast verified: 2029-01-05", "Updated 2029/01/05\n\nLast verified: 2030-03-04"),

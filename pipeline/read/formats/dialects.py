@@ -13,7 +13,7 @@ from pipeline.read.formats.html import LINE, number_tags
 # --- title: x --- or +++ title = "x" +++, with only blank lines above it
 FRONT_MATTER = re.compile(
     r"\A\ufeff?\s*+(?P<fence>---|\+\+\+)[ \t]*\r?\n"
-    r"(?P<body>(?:[ \t\r]*\n(?=[\w-]+ ?[:=]))?(?:[\w\"'#]|\[\w+\]\s).*\n(?:.*\n){0,200}?)??"
+    r"(?P<body>(?:[ \t\r]*\n(?=[\w\"'-]+ ?[:=]))?(?:[\w\"'#]|\[\w+\]\s).*\n(?:.*\n){0,200}?)??"
     r"(?P=fence)[ \t]*(?:\r?\n|\Z)"
 )
 FRONT_MATTER_TITLE = re.compile(r"title *[:=] *[\"']?([^\"']+)")
