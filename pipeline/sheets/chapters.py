@@ -25,6 +25,7 @@ class Chapter:
     parent: "Chapter | None" = None
     cited: list[Span] = field(default_factory=list)
     entries: list[Entry] = field(default_factory=list)
+    end: int = 0  # of its last block with rows, and of any listings right below that
 
     @property
     def lineage(self) -> list["Chapter"]:
@@ -61,6 +62,8 @@ def chapters_of(blocks: list[Block], top: Chapter, owners: Owners, text: str, is
             not is_markdown and block.shape is Shape.PARAGRAPH and BARE_TITLE.fullmatch(block.text.text)
         ):
             is_anothers = before is not None and owners.heads_anothers(block.text.text, before_flags)
+        if block.shape is Shape.LISTING and before and before.end == chapter.end:
+            chapter.end = block.end
         if block.shape is Shape.HEADING:
             while chapter.parent and chapter.titles[-1].level >= block.level:
                 chapter = chapter.parent
@@ -74,3 +77,5 @@ def chapters_of(blocks: list[Block], top: Chapter, owners: Owners, text: str, is
                 in_table(block, owners) if block.shape is Shape.TABLE else in_text(block, before, after, owners)
             ):
                 chapter.entries += [found] if isinstance(found, Entry) else in_prose(block, found, owners, is_anothers)
+        if chapter.entries and chapter.entries[-1].block is block:
+            chapter.end = max(chapter.end, block.end, chapter.entries[-1].end)

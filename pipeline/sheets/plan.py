@@ -19,6 +19,7 @@ from pipeline.sheets.spans import Extent, Splice
 from pipeline.sheets.tables import description, shared_out
 
 LINE_BREAK = re.compile(r"(?<! ) *[^\S ]\s*")  # or a tab, with the spaces around it
+OVER_CELLS = "the row for {} runs over several cells, which this edit would join. Make it in the file itself."
 
 
 class Expected(NamedTuple):
@@ -45,7 +46,7 @@ class Plan:
 
     def make(self, edits: list[Edit]) -> None:
         fields: dict[tuple[int, int], dict[str, str]] = defaultdict(dict)
-        drops: list[Splice] = []
+        drops: list[Entry] = []
         for edit in edits:
             chapter = self._chapters[edit.section]
             if isinstance(edit.value, dict):
@@ -53,7 +54,7 @@ class Plan:
             elif edit.row is None:
                 self._cite(chapter, edit.source, edit.value or "")
             elif edit.value is None:
-                drops.append(self._rewriter.without_row(chapter.entries[edit.row]))
+                drops.append(chapter.entries[edit.row])
                 self._rows.pop((edit.section, edit.row), None)
             else:
                 fields[edit.section, edit.row][edit.field] = _one_line(edit.value)
@@ -68,10 +69,12 @@ class Plan:
         self.splices.append(splice)
         self.meant.append((splice.start, splice.end))
 
-    def _drop(self, drops: list[Splice]) -> None:
+    def _drop(self, drops: list[Entry]) -> None:
         """A row that is nested in a dropped one is neither lost with it nor left without its parent."""
         kept = list(self._rows.values())
-        for drop in drops:
+        for entry in drops:
+            if not (drop := self._rewriter.without_row(entry)):
+                raise EditRefused(self._setting.label, OVER_CELLS.format(entry.name))
             self.write(drop)
             for row in kept[slice(*(bisect_left(kept, at, key=lambda row: row.at) for at in (drop.start, drop.end)))]:
                 why = f"the row {_quoted(row.cmd, row.desc)} is nested in the one to drop. Move or drop it first."
@@ -99,7 +102,10 @@ class Plan:
             raise EditRefused(self._setting.label, why)
         if entry.desc.text.endswith(".") and words[-1:] not in ".!?":  # or it would run into the next
             words += "."
-        self.splices += self._rewriter.with_words(entry, entry.desc, entry.extent, words)
+        splices = self._rewriter.with_words(entry, entry.desc, entry.extent, words)
+        if self._rewriter.joins_cells(entry, splices):
+            raise EditRefused(self._setting.label, OVER_CELLS.format(entry.name))
+        self.splices += splices
         return None, words
 
     def _add(self, chapter: Chapter, cmd: str, desc: str) -> None:
@@ -112,7 +118,7 @@ class Plan:
             desc = desc if model.desc.text.endswith(".") else desc.removesuffix(".")
             splice = self._rewriter.with_row_like(model, cmd, [desc])
         else:
-            splice = self._rewriter.with_bullet(max(entry.block.end for entry in chapter.entries), cmd, desc)
+            splice = self._rewriter.with_bullet(chapter.end, cmd, desc)
         self.write(splice)
         self._added.append(Expected(splice.start, chapter, cmd, desc))
 

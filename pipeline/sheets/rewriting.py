@@ -13,7 +13,8 @@ from pipeline.sheets.spans import Extent, Span, Splice, spliced
 LINE_END = re.compile(r"\r\n?|\n|\Z")
 BLANK_LINE = re.compile(r"[ \t>]*(?:\r\n?|\n)")
 BLANK_LINE_ABOVE = re.compile(r"(?:\A\ufeff?|\n[ \t>]*\r?\n)\Z")
-BULLET_ALONE = re.compile(r"[\s>]*+(?:[-*+•]|\d+[.)])?\s*")
+NO_WORDS = re.compile(r"[\s>]*+(?:[-*+•|]|\d+[.)])?\s*")  # the start of a line, such as "> 1. "
+CELL_BORDER = re.compile(r"[|\t<]")  # between two cells: " | ", or "</td><td>"
 PIECE = re.compile(r"\w+|\W")
 LONGEST_DIFF = 400  # words and marks; difflib's time grows as their square, so it then skips the commonest
 
@@ -94,24 +95,31 @@ class Rewriter:
         return [splice for cell, text in pairs for splice in self.with_words(entry, cell.text, cell.room, text)]
 
     def _has_its_lines(self, entry: Entry) -> bool:
-        """A sentence, or a row in HTML, may share a line with others."""
+        """A sentence, or a row in HTML, may share a line with other text."""
+        if not entry.names and entry.block.syntax is not Syntax.HTML:
+            return True
+        if entry.block.shape is Shape.ITEM and entry.desc.text != entry.block.text.text:
+            return False
         (first, last), (start, end) = entry.extent, self.lines(*entry.extent)
-        is_alone = BULLET_ALONE.fullmatch(self._text, start, first) and not self._text[last:end].strip()
-        is_all_of_it = entry.block.shape is not Shape.ITEM or entry.desc.text == entry.block.text.text
-        return bool(is_alone and (is_all_of_it or not entry.names)) or not (
-            entry.names or entry.block.syntax is Syntax.HTML
-        )
+        return bool(NO_WORDS.fullmatch(self._text, start, first)) and not self._text[last:end].strip(" \t|")
 
-    def without_row(self, entry: Entry) -> Splice:
-        """With all that belongs to it."""
+    def joins_cells(self, entry: Entry, splices: list[Splice]) -> bool:
+        """A table that has no column of names is read as prose, so a sentence may run over several cells."""
+        desc = entry.desc
+        joints = (extent for mark, *extent in zip(desc.text, desc.starts, desc.ends, strict=True) if mark == ":")
+        borders = [(start, end) for start, end in joints if CELL_BORDER.search(self._text, start, end)]
+        return any(cut.start < end and start < cut.end for start, end in borders for cut in splices)
+
+    def without_row(self, entry: Entry) -> Splice | None:
+        """With all that belongs to it. None for a sentence that takes up some cells of a table's row, and not all."""
         if not self._has_its_lines(entry):
             (start, end), whole = entry.extent, entry.block.text
             if entry.names and end in whole.starts and whole.text[at := whole.starts.index(end)] == " ":
                 end = whole.ends[at]  # the space or line break after the sentence
             elif entry.names and start in whole.ends and whole.text[at := whole.ends.index(start)] == " ":
                 start = whole.starts[at]
-            return Splice(start, end)
-        start, end = self.lines(entry.extent[0], max(entry.end, entry.block.end if entry.names else 0))
+            return None if entry.names and self.joins_cells(entry, [Splice(start, end)]) else Splice(start, end)
+        start, end = self.lines(entry.extent[0], entry.block.end if entry.block.shape is Shape.ITEM else entry.end)
         end = self._line_end(end).end()
         blank = BLANK_LINE.match(self._text, end) if self._is_below_a_blank(start) else None
         return Splice(start, blank.end() if blank else end)

@@ -18,6 +18,7 @@ TABLE = "| Flag | Does | Default |\n|-|-|-|\n| **`--soak`**  | Hold. | `5m` |\n"
 ADD, DROP = Edit.adding(FIRST, "--dry <a|b>", "Dry.", ""), Edit.dropping(FIRST)
 
 
+PROSE = "| When | Then |\n|-|-|\n| Hot | Use --a |\n"
 WIDE = "| Flag | Type | Description | Example |\n|-|-|-|-|\n| `--a` | int | Hold it. Then cool | `kiln --a 5` |\n"
 
 
@@ -54,6 +55,10 @@ def form(text, name="a.md", **setting):
         ("Use --a. Use --b.\n", desc("Try --c. Or --d"), "Try --c. Or --d. Use --b.\n"),
         ("- `--a`: A\n  - Hot.\n\n  More.\n- `--b`: B\n", DROP, "- `--b`: B\n"),
         ("- Use --a.\n  - Hot.\n- `--b`: B\n", DROP, "- `--b`: B\n"),
+        ("Use --a.\nClay is old.\n\n`--b`\n", DROP, "Clay is old.\n\n`--b`\n"),
+        (PROSE + "| Cold | Use --b |\n", DROP, "| When | Then |\n|-|-|\n| Cold | Use --b |\n"),
+        (PROSE, desc("Hot: Try --b"), PROSE.replace("Use --a", "Try --b")),
+        ("Use --a:\n\n    hot\n\nBye.\n", ADD, "Use --a:\n\n    hot\n\n- `--dry <a|b>`: Dry.\n\nBye.\n"),
         ("Clay is old.\nUse --a.\n\n`--b`\n", DROP, "Clay is old.\n\n`--b`\n"),
         ("```\n$ kiln a\nkiln is hot\n$ kiln b\n```\n", DROP, "```\n$ kiln b\n```\n"),
         ("- `--a`: A\n  - `x_y`: X\n", ADD, "- `--a`: A\n  - `x_y`: X\n- `--dry <a|b>`: Dry\n"),
@@ -105,6 +110,7 @@ def test_mdx_gets_nothing_that_it_could_not_build():
         ("- `--a`: A\n", DROP, "nothing to watch"),
         ("Use --a.\n", cmd("--a · --b"), "is a sentence"),
         ("Use --a. Use --b.\n", desc("Clay is old."), "only while it names something"),
+        (PROSE, desc("Try --b"), "runs over several cells"),
         ("| `--a` |\n", desc("A"), "no cell for a description"),
         ("```\nkiln a\nkiln b\n```\n", cmd("git log"), 'would not hold the row "git log"'),
         ("- `--a`: A\n- `--b`: B\n", cmd("-" * 3000), "could not be read afterwards"),
