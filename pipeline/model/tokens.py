@@ -2,11 +2,12 @@
 
 import hashlib
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 MASK = "***"
 # Masking "true" or "install" would damage the very text that is being checked.
 SHORTEST_SECRET, SHORTEST_PLAIN_WORD = 6, 12
+MANY_SECRETS = 200  # as when every page has an id; one walk through a text is then quicker than a search for each
 
 # A name that may stand for a secret, or for a sort order or a way to sign in: key, X-Amz-Signature, session_id
 SECRET_WORD = (
@@ -69,7 +70,11 @@ def longest_first(secrets: Iterable[str]) -> list[str]:
     return sorted(filter(_is_distinct, set(secrets)), key=lambda secret: (-len(secret), secret))
 
 
-def scrubbed(text: str, secrets: Iterable[str]) -> str:
+def scrubbed(text: str, secrets: Collection[str]) -> str:
+    if len(secrets) > MANY_SECRETS:
+        starts = {secret[:SHORTEST_SECRET] for secret in secrets}
+        present = starts.intersection(text[at : at + SHORTEST_SECRET] for at in range(len(text)))
+        secrets = [secret for secret in secrets if secret[:SHORTEST_SECRET] in present]
     for secret in longest_first(secrets):
         text = text.replace(secret, MASK)
     return text

@@ -104,3 +104,8 @@ def test_a_secret_in_an_error(line):
 def test_nearly_every_random_word_is_a_token(alphabet):
     dice = random.Random(1)
     assert sum(bool(tokens_in("".join(dice.choices(alphabet, k=32)))) for _ in range(500)) >= 490
+
+
+@pytest.mark.parametrize("count", [20, 2000])
+def test_each_of_many_secrets_is_masked_longest_first(count):
+    assert scrubbed("a%2Fsesame-1 b sesame-19", [f"sesame-{n}" for n in range(count)]) == "a%2F*** b ***"
