@@ -54,6 +54,7 @@ def test_only_the_target_that_missed_a_message_gets_it_later(space, inbox):
 
 
 def test_a_failure_that_could_not_be_told_is_told_after_the_recovery(space, inbox):
+    space.night()
     inbox.pages["/one"] = reply(500)
     notify(space.root, [target(inbox)], News.of_failure(["the disk is full."], space.root))
     inbox.pages["/one"] = reply(200)

@@ -4,7 +4,6 @@ import json
 import shutil
 import time
 from concurrent.futures import ThreadPoolExecutor
-from datetime import timedelta
 
 import pytest
 
@@ -108,7 +107,7 @@ def test_in_a_large_workspace_other_processes_do_the_judging(space, judged_here,
             }
             for n in numbers[first : first + pages_a_sheet]
         ]
-        sheet = {"id": f"kiln{first}", "lastVerified": str(space.now.date() + timedelta(days=1)), "sections": sections}
+        sheet = {"id": f"kiln{first}", "lastVerified": str(space.now.date()), "sections": sections}
         space.write(f"data/{first:03}.json", json.dumps(sheet))
     space.night(), space.night()
     space.change("5m", "9m", "/3.md")
