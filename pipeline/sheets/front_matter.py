@@ -14,6 +14,7 @@ from pipeline.errors import DocfreshError
 from pipeline.read.formats.dialects import FRONT_MATTER
 from pipeline.sheets.spans import Span
 
+LONE_RETURN = re.compile(r"\r(?!\n)")  # a line end of old Macs
 NEXT_KEY = re.compile(r"\n(?=[\w\"'-]+ *[:=](?!//))")  # the line break before "title:" or "title ="
 NEEDED = re.compile(r"(?:version|sources|last[_-]?verified) *[:=]", re.IGNORECASE)
 TOML_COMMENT = re.compile(r"""("(?:[^"\\\n]|\\.)*"|'[^'\n]*')|#.*""")
@@ -34,6 +35,7 @@ class FrontMatter(NamedTuple):
 
 def front_matter(text: str, label: str) -> FrontMatter:
     """Some tools allow what YAML does not, such as `globs: *.ts`. So only a fault in a key that we need is an error."""
+    text = LONE_RETURN.sub("\n", text)
     if not (found := FRONT_MATTER.match(text)):
         return FrontMatter(int(text.startswith("\ufeff")), [])
     body, is_toml = Span.at(found["body"] or "", found.start("body")), found["fence"] == "+++"

@@ -121,7 +121,7 @@ def test_a_row_knows_where_its_command_is_written():
         "---\nversion: 1.10\n---\n{/* sources: https://a.test/x*/}\n\n<!-- Last verified: 2030-01-05 -->",
     ],
 )
-@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_front_matter(matter, newline):
     sheet = read(f"{matter}\n\n- `--a`: A.".replace("\n", newline))
     assert (sheet.version, str(sheet.last_verified), list(sheet.urls)) == ("1.10", "2030-01-05", ["https://a.test/x"])
