@@ -135,3 +135,13 @@ def test_on_a_phone_messages_and_keys_are_on_the_screen(six):
         assert page.evaluate("document.documentElement.scrollWidth") <= 340
         page.get_by_role("button", name="Keys").click()
         expect(page.get_by_text("undo the last step")).to_be_in_viewport(ratio=1)
+
+
+def test_a_fixed_row_stays_in_hand_while_it_has_another_finding(space):
+    space.night()
+    for old, new in (("20m", "30m"), ("hold the peak temperature", "drop the heat"), ("buzzer", "bell")):
+        space.change(old, new)
+    space.run("check")
+    with served(space) as page:
+        click(page, "--soak", "Fix", "Fixed")
+        expect(page.locator(".step:focus .own")).to_contain_text("--soak <time> Hold the peak. Default 30m.")

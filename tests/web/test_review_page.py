@@ -155,7 +155,7 @@ def test_every_notice_has_a_button_that_says_what_it_does(space):
         click(page, "--lamp is a new", "Decline", "Declined a row for --lamp")
         click(page, "installed version", "Dismiss", "Dismissed")
         click(page, "flags.md has 1 change", "Dismiss", "Dismissed")
-        click(page, "--help has 1 change", "Dismiss", "Dismissed")
+        click(page, "--help has", "Dismiss", "Dismissed")
     assert space.night().notices == []
 
 

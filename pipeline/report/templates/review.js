@@ -2,7 +2,7 @@
 // Steps: sending one, putting the reply into the page, and choosing the step that is in hand afterwards.
 
 const bar = document.querySelector(".bar"), insist = document.getElementById("insist");
-const takenAt = new Map(); // by what the history calls a step, the id of what was in hand for it
+const taken = []; // the steps of this page that are in effect: what the history calls each, and the id that was in hand
 const rowsOf = (step) => all(":scope > [data-row]", step).map((own) => own.dataset.row);
 let underWay = null;
 
@@ -42,12 +42,13 @@ function nextInHand(was, action, reply) {
   const arrived = all(".step").filter((each) => !was.known.has(each.id));
   const about = (rows, steps) => steps.find((each) => rowsOf(each).some((row) => rows.includes(row)));
   if (action === "undo" && reply.done) {
-    const back = byId(takenAt.get(reply.step)) ?? about(reply.rows, arrived) ?? (takenAt.has(reply.step) ? null : arrived[0]);
+    const own = taken.at(-1)?.step === reply.step ? taken.pop() : null;
+    const back = byId(own?.id) ?? about(reply.rows, arrived) ?? (!own && arrived.length === 1 && arrived[0]);
     if (back) return back;
   }
   const own = arrived.filter((each) => each.closest(".sheet").id === was.sheet);
   const open = own.filter((each) => !each.closest(".fold") && !(reply.done && each.closest(".list")));
-  const successor = action === "reopen" ? about(was.rows, own) ?? own[0] : about(was.rows, open);
+  const successor = action === "reopen" ? about(was.rows, own) ?? own[0] : about(was.rows, open) ?? (reply.done && open[0]); // an edit gives a row a new id
   return [byId(was.id), successor, ...was.onward.map(byId), byId(was.sheet)].find(visible);
 }
 
@@ -58,7 +59,7 @@ function apply(reply, action, was) {
   const next = nextInHand(was, action, reply);
   document.title = reply.title;
   say(reply.said + lost.map((text) => `\nThis had no place left, and was not saved: ${text}`).join(""), !reply.done || lost.length > 0);
-  if (reply.done && action !== "undo") takenAt.set(reply.step, was.id);
+  if (reply.done && action !== "undo") taken.push({step: reply.step, id: was.id});
   if (typing?.isConnected) {
     if (next) take(next);
     typing.focus();
