@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, NonNegativeInt
 
 
 class Request(BaseModel):
@@ -15,7 +15,7 @@ class Request(BaseModel):
     cmd: str = ""
     desc: str = ""
     section: str = ""  # where to add a row
-    group: int | None = None
+    group: NonNegativeInt | None = None
     allow_unreadable: bool = False
 
 

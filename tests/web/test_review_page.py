@@ -143,6 +143,24 @@ def test_a_drafted_row_and_its_section_are_shown_first_and_can_be_changed(space)
     assert space.sheet["sections"][1]["groups"][0]["rows"][1] == {"cmd": "--fan <n>", "desc": "Blow the fumes out."}
 
 
+def test_a_row_is_drafted_and_edited_in_a_markdown_table(space):
+    table = "# Kiln\n\n| Flag | What |\n|---|---|\n| `--soak <time>` | Hold the peak. |\n| `--beep` | Buzz. |\n"
+    path = space.write("kiln.md", table)
+    space.sheet_path.unlink()
+    space.configure(tool={"file": "kiln.md", "sources": [space.site.url("/flags.md")]})
+    space.night()
+    space.site.pages["/flags.md"] += FAN
+    space.run("check")
+    with served(space) as page:
+        card(page, "--fan").get_by_role("button", name="Draft a row").click()
+        press(page, "Control+Enter", "Added the row")
+        card(page, "--beep").get_by_role("button", name="Edit").click()
+        page.keyboard.type(" Loud | soft.")
+        press(page, "Control+Enter", "Saved")
+    added = "| `--fan <speed>` | Blow the fumes out. |\n"
+    assert path.read_text() == table.replace("Buzz.", "Buzz. Loud \\| soft.") + added
+
+
 def test_every_notice_has_a_button_that_says_what_it_does(space):
     space.write_sheet(version="1.0.0")
     space.install(help_text("--beep  Buzz"))
