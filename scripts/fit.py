@@ -1,4 +1,4 @@
-"""Fits the weights in pipeline/judge/rank.py, and scores them on each tool with that tool left out.
+"""Fits the weights in pipeline/judge/drift/rank.py, and scores them on each tool with that tool left out.
 
     python scripts/fit.py WORKSPACES LABELS
 
@@ -10,20 +10,20 @@ import json
 import math
 import sys
 from collections.abc import Iterator
-from datetime import date
-from functools import cache
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from pipeline.bind.binding import bindings_of
-from pipeline.judge import rank
-from pipeline.judge.ledger import ties_of
-from pipeline.judge.rows import apply_rules
-from pipeline.judge.rules.wording import reworded
+from pipeline.bind.binding import with_text
+from pipeline.bind.row import Row
+from pipeline.bind.ties import ties_of
+from pipeline.diff.compare import diff_of
+from pipeline.judge.drift import apply_rules, rank
+from pipeline.judge.verdict import judge
 from pipeline.model.finding import Verdict
-from pipeline.read.page import read_page
-from pipeline.snapshots.cases import Cases
-from pipeline.snapshots.store import Store
+from pipeline.read.source import Sources
+from pipeline.review.desk import open_desks
+from pipeline.snapshots.choice import compare
 from pipeline.workspace.folder import Workspace
 
 STEPS, RATE = 1000, 2.0
@@ -39,18 +39,23 @@ class Example(NamedTuple):
 
 
 def examples(root: Path, labels: Path) -> Iterator[Example]:
-    workspace = Workspace.open(root / "config.yaml")
-    sheet = workspace.sheets()[0][0].sheet
-    case = Cases(workspace.config, cache(read_page)).of(sheet, Store(root, workspace.config).load(sheet), date.today())
     known = {(row["section"], row["cmd"]): row for row in json.loads(labels.read_text())["rows"]}
-    for binding in bindings_of(case):
-        label = known.get((binding.section, binding.claim.cmd))
-        if label and label["kind"] != "unsure":
-            drafts, unnamed = apply_rules(binding, ties_of(binding), case)
-            flagged = any(draft.kind.verdict in (Verdict.STALE, Verdict.CONTRADICTED) for draft in drafts)
-            flagged |= bool(unnamed) and reworded(binding, unnamed, "").weight >= 1
-            signals = rank.signals_of(binding, unnamed) if unnamed and not flagged else None
-            yield Example(root.name, label["label"] in ("stale", "contradicted"), flagged, signals)
+    with open_desks(Workspace.open(root / "config.yaml"), datetime.now(UTC)) as ([desk], _):
+        for watched, reported in zip(desk.archive.rows, desk.report.rows, strict=True):
+            if (label := known.get((reported.section, reported.cmd))) and label["kind"] != "unsure":
+                signs = signs_of(watched.row, *compare(desk.archive, *watched[1:])[:2])
+                yield Example(root.name, label["label"] in ("stale", "contradicted"), *signs)
+
+
+def signs_of(row: Row, then: Sources, now: Sources) -> tuple[bool, rank.Signals | None]:
+    """Whether a rule flags the row; and if none does, its signals."""
+    found = judge(row, then, now).findings
+    flagged = (each for each in found if each.kind.verdict in (Verdict.STALE, Verdict.CONTRADICTED))
+    if any(not each.changes or each.weight >= 1 for each in flagged):
+        return True, None
+    (before, after), diff = with_text(row, then, now), diff_of(then, now)
+    _, unnamed = apply_rules(before, after, diff, ties_of(before, after, diff), now.gone)
+    return False, rank.signals_of(before, after, diff, unnamed) if unnamed else None
 
 
 def chance(weights: list[float], signals: rank.Signals) -> float:

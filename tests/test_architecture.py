@@ -1,6 +1,7 @@
 """Data flows one way, and the middle of the pipeline touches nothing."""
 
 import ast
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -13,11 +14,12 @@ LAYERS = [
     "diff",
     "bind",
     "judge",
-    "report",
     "sheets",
     "workspace",
     "snapshots",
+    "report",
     "collect",
+    "proofread",
     "review",
     "nightly",
     "web",
@@ -25,7 +27,7 @@ LAYERS = [
     "demo",
     "cli",
 ]
-PURE = LAYERS[:6]
+PURE = [*LAYERS[:5], "report"]
 OUTSIDE_WORLD = {
     *(
         "os",
@@ -88,4 +90,9 @@ def test_only_the_command_line_prints(layer):
 
 def test_httpx_stays_in_the_two_modules_that_send():
     senders = {file for layer in LAYERS for file, module in imports(layer) if module == "httpx"}
-    assert senders == {"http.py", "proofreader.py"}
+    assert senders == {"http.py", "endpoint.py"}
+
+
+def test_no_two_classes_share_a_name():
+    names = Counter(node.name for layer in LAYERS for _, node in nodes(layer) if isinstance(node, ast.ClassDef))
+    assert [name for name, count in names.items() if count > 1] == []

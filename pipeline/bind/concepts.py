@@ -1,16 +1,21 @@
 """Text for rows that have no name to look up: found by their words, or by a pin in config.yaml."""
 
+import re
 from collections import defaultdict
 from typing import NamedTuple
 
+from pipeline.bind.row import Row
 from pipeline.bind.subjects import Subject
+from pipeline.bind.support import word_index
 from pipeline.model.config import Pin
-from pipeline.read.document import Document
-from pipeline.read.names import PLACEHOLDER
+from pipeline.read.mentions import quoting
+from pipeline.read.names import PLACEHOLDER, is_distinctive, names_in
 from pipeline.read.passages import Passage
+from pipeline.read.source import Source, Sources, indexed
 from pipeline.read.statements import Statement, padded
 from pipeline.read.words import stems, words
 
+IS_SYNTAX = re.compile(r"\w[:(=]|[#{}$+*].*\w|\{.+\}")  # "# skip: all", "{env:KEY}", but not "exit codes"
 TAKEN = 3  # statements; with more, any edit to a chapter would touch the row
 REFERENCE_SIZE = 12  # entries under one heading; so many have too little in common to be one chapter
 # Loose overlap finds text for anything, so a chapter must hold every word of the row's title and this share of its
@@ -21,27 +26,30 @@ DESCRIBED = 0.3  # failing that, the share of a row's words that its support mus
 
 
 class Chapter(NamedTuple):
-    document: Document
     passages: list[Passage]
     heading: frozenset[str]  # its stems
     stems: frozenset[str]
 
 
-def pinned(documents: list[Document], pin: Pin) -> list[Statement]:
+def pinned(sources: Sources, pin: Pin) -> list[Statement]:
     wanted = padded(words(pin.phrase or pin.heading or ""))
-    statements = [statement for document in documents for statement in document.statements]
+    statements = [statement for source in sources for statement in source.statements]
     if pin.phrase:
         return [statement for statement in statements if wanted in statement.words]
     return [s for s in statements if any(wanted == padded(words(t)) for t in (*s.passage.trail, s.passage.signature))]
 
 
-def by_words(chapters: list[Chapter], subject: Subject, described: frozenset[str]) -> list[Statement]:
-    """The few statements that say what the row says, from the chapter that matches it best."""
-    title = stems(PLACEHOLDER.sub(" ", subject.name.text))
-    best = max(chapters, key=lambda chapter: _match(subject, title, described, chapter), default=None)
-    if best is None or not _match(subject, title, described, best):
+def by_title(subject: Subject, row: Row, sources: Sources) -> list[Statement]:
+    """Text that has a concept's title letter for letter; or the few best statements of the best chapter."""
+    written = PLACEHOLDER.sub("", subject.name.text).strip() or subject.name.text
+    if IS_SYNTAX.search(written) and (found := _best_quoting([written], row, sources)):
+        return found
+    title, described = stems(PLACEHOLDER.sub(" ", subject.name.text)), stems(row.prose)
+    matches = ((_match(subject, title, described, each), each, s) for s in sources for each in _chapters(s))
+    if not (match := max(matches, key=lambda match: match[0], default=None)) or not match[0]:
         return []
-    statements = [statement for passage in best.passages for statement in best.document.statements_of(passage)]
+    _, best, source = match
+    statements = [statement for passage in best.passages for statement in source.statements_of(passage)]
     scores = {s: len(s.stems & (title | described)) + 2 * len(s.stems & title) for s in statements}
     ranked = sorted(statements, key=lambda statement: -scores[statement])[:TAKEN]
     if title and title <= best.heading and len(statements) <= SHORT_CHAPTER:
@@ -49,9 +57,26 @@ def by_words(chapters: list[Chapter], subject: Subject, described: frozenset[str
     return [statement for statement in ranked if 2 * scores[statement] > scores[ranked[0]]] or ranked[:1]
 
 
-def chapters_of(document: Document) -> list[Chapter]:
+def by_description(subject: Subject, row: Row, sources: Sources) -> list[Statement]:
+    """For a title of several words that no chapter has: text that covers enough of the row, or quotes its names."""
+    if " " not in subject.name.text:
+        return []
+    support = word_index(sources).support(row, (), ())
+    covered = frozenset().union(*(statement.stems for statement in support)) & row.stems
+    if len(covered) >= LONG_ENOUGH and word_index(sources).weights(row.stems).share(covered) >= DESCRIBED:
+        return support
+    return _best_quoting([text for text in row.literals if any(map(is_distinctive, names_in(text)))], row, sources)
+
+
+def _best_quoting(literals: list[str], row: Row, sources: Sources) -> list[Statement]:
+    found = [statement for text in literals for source in sources for statement in quoting(source, text)]
+    return sorted(found, key=lambda statement: -len(statement.stems & row.stems))[:TAKEN]
+
+
+@indexed
+def _chapters(source: Source) -> list[Chapter]:
     groups = defaultdict(list)
-    for passage in document.page.passages:
+    for passage in source.page.passages:
         if not passage.foreign and not passage.is_title:
             groups[passage.trail].append(passage)
     chapters = []
@@ -59,12 +84,12 @@ def chapters_of(document: Document) -> list[Chapter]:
         heading = stems(" ".join(trail[-1:]))
         is_reference = sum(bool(passage.names) for passage in passages) > REFERENCE_SIZE
         for part in [[passage] for passage in passages] if is_reference else [passages]:
-            chapters.append(Chapter(document, part, heading, heading | stems(" ".join(p.text for p in part))))
+            chapters.append(Chapter(part, heading, heading | stems(" ".join(p.text for p in part))))
     return chapters
 
 
 def _match(subject: Subject, title: frozenset[str], described: frozenset[str], chapter: Chapter) -> float:
-    _, passages, heading, held = chapter
+    passages, heading, held = chapter
     share = len(described & held) / len(described) if described else 1.0
     if subject.value:  # a prefix such as "@" must be there as one
         shown = any(f"`{subject.value}" in passage.text for passage in passages)

@@ -1,19 +1,23 @@
 """Which command a row's subject is about, and so which definitions speak for it."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable
 
-from pipeline.bind.sources import Sources
 from pipeline.bind.subjects import Subject
-from pipeline.read.commands import are_related, subcommand
+from pipeline.read.commands import are_related, scope_of, subcommand
+from pipeline.read.defined import all_definitions, entries_by_name
 from pipeline.read.definitions import Definition
-from pipeline.read.document import Document
 from pipeline.read.facts.arguments import arguments_of
+from pipeline.read.mentions import mentions_in
 from pipeline.read.names import Name, Type
+from pipeline.read.source import Source, Sources, indexed
 
 CLUSTER = re.compile(r"-[A-Za-z][\w.]{1,30}")  # -it
 ARGUMENT = re.compile(r"[<\[](?!(?:sub)?command|options?|flags?|-)\w", re.IGNORECASE)  # <file>, but not <command>
 GLOBAL = re.compile(r"\b(?:global|common|general|inherited)\b", re.IGNORECASE)  # a heading over every command's flags
+LISTED_SUBCOMMANDS = re.compile(r"\(([a-z-]+(?:, [a-z-]+){2,})\)")  # "(install, remove, list)" in a description
+# "See `tool help` for more options"
 MORE_FLAGS = re.compile(
     r"(?:for|see|list of) (?:\w+ ){0,3}(?:global|more|all) (?:\S+ )?(?:options|flags)", re.IGNORECASE
 )
@@ -26,7 +30,7 @@ def resolve(subject: Subject, titles: str, sources: Sources) -> list[Subject]:
         return [subject._replace(name=_without_arguments(name, sources))]
     if name.type is Type.KEY and name.text.isalpha() and len(name.text) == 1:  # old tools take `z` for `-z`
         flag = Name(Type.FLAG, f"-{name.text}")
-        has_pages = not all(document.is_help for document in (*sources.then, *sources.now))
+        has_pages = not all(source.is_help for source in sources)
         return [
             Subject(flag) if _everywhere(flag, sources) and not (has_pages or _everywhere(name, sources)) else subject
         ]
@@ -39,17 +43,37 @@ def resolve(subject: Subject, titles: str, sources: Sources) -> list[Subject]:
 
 def as_far_as_known(words: str, sources: Sources) -> str:
     """Of "tool update updates", the command that the sources define."""
-    while " " in words and Name(Type.COMMAND, words) not in sources.commands:
+    while " " in words and Name(Type.COMMAND, words) not in commands_of(sources):
         parent, _, last = words.rpartition(" ")
-        if last in sources.commands.get(Name(Type.COMMAND, parent), ()):
+        if last in commands_of(sources).get(Name(Type.COMMAND, parent), ()):
             break
         words = parent
     return words
 
 
 def _everywhere(name: Name, sources: Sources) -> list[Definition]:
-    documents = dict.fromkeys((*sources.then, *sources.now))
-    return [definition for document in documents for definition in document.definitions(name) if definition.entries]
+    return [definition for definition in all_definitions(sources, name) if definition.entries]
+
+
+@indexed
+def commands_of(sources: Sources) -> dict[Name, set[str]]:
+    """Every command and slash command that is defined, with the subcommands known of it."""
+    tree: dict[Name, set[str]] = defaultdict(set, {Name(Type.COMMAND, name): set() for name in sources.program.names})
+    for source in sources:
+        for name, entries in entries_by_name(source).items():
+            if name.type in (Type.COMMAND, Type.SLASH):
+                lists = LISTED_SUBCOMMANDS.findall(entries[0][0].text) if source.is_help else []
+                tree[name].update(word for found in lists for word in found.split(", "))
+                parent, _, last = name.text.rpartition(" ")
+                if parent:
+                    tree[Name(name.type, parent)].add(last)
+    return dict(tree)
+
+
+@indexed
+def _commands_with_flags(source: Source) -> set[str]:
+    flags = (entries for name, entries in entries_by_name(source).items() if name.type is Type.FLAG)
+    return {scope_of(source, passage) for entries in flags for passage, _ in entries if not passage.weak} - {""}
 
 
 def _parted(flag: Name, sources: Sources) -> list[Name]:
@@ -81,12 +105,9 @@ def _scope_of(flag: Name, written: str, titles: str, sources: Sources) -> str:
 
 def _unabbreviated(command: str, sources: Sources) -> str:
     """`tool rm --help` may answer as `tool remove`."""
-    for document in (each for each in sources.now if f"{command} ".startswith(f"{each.probed} ")):
-        if (
-            len(scopes := document.commands_with_flags) == 1
-            and min(scopes).count(" ") == document.probed.count(" ") > 0
-        ):
-            return min(scopes) + command.removeprefix(document.probed)
+    for source in (each for each in sources if f"{command} ".startswith(f"{each.probed} ")):
+        if len(scopes := _commands_with_flags(source)) == 1 and min(scopes).count(" ") == source.probed.count(" ") > 0:
+            return min(scopes) + command.removeprefix(source.probed)
     return command
 
 
@@ -96,7 +117,11 @@ def _without_arguments(name: Name, sources: Sources) -> Name:
     command = Name(name.type, first)
     for word in rest:
         longer = Name(name.type, f"{command.text} {word}")
-        if not (longer in sources.commands or sources.commands.get(command) or _is_a_command(longer, command, sources)):
+        if not (
+            longer in commands_of(sources)
+            or commands_of(sources).get(command)
+            or _is_a_command(longer, command, sources)
+        ):
             break
         command = longer
     return command
@@ -107,31 +132,44 @@ def _is_a_command(longer: Name, parent: Name, sources: Sources) -> bool:
     usage = (s for found in _everywhere(parent, sources) for s in found.statements if s.is_head or s.is_code)
     if any(ARGUMENT.search(statement.text) for statement in usage):
         return False
-    return any(document.mentions(longer) for document in (*sources.then, *sources.now))
+    return any(mentions_in(source, longer) for source in sources)
 
 
-def scope_test(flag: Subject, sources: Sources, definitions: list[Definition]) -> Callable[[str], bool]:
-    """Which scopes speak for a row's flag, given where one side defines it."""
-    wanted, defined_in = flag.scope, {definition.scope for definition in definitions if definition.entries}
-    program = wanted.partition(" ")[0] or next(iter(sources.program.names), "")
+def definitions_for(subject: Subject, sources: Sources, then: Sources, now: Sources) -> list[Definition]:
+    """Those in `sources` that speak for it. A flag keeps the scopes that it had `then`, while any of them is left."""
+    found = all_definitions(sources, subject.name)
+    if subject.name.type is not Type.FLAG:
+        return found
+    before = all_definitions(then, subject.name)
+    in_help = {each.scope for side in (then, now) for each in _everywhere(subject.name, side) if each.origin.is_help}
+    program = subject.scope.partition(" ")[0] or next(iter(sources.program.names), "")
+    for judged_by in (before, found) if any(definition.entries for definition in before) else (found,):
+        fits = _scope_test(subject.scope, program, {each.scope for each in judged_by if each.entries}, in_help)
+        fitting = [definition for definition in found if fits(definition.scope)]
+        if any(definition.entries for definition in fitting):
+            break
+    return fitting
+
+
+def _scope_test(wanted: str, program: str, defined_in: set[str], in_help: set[str]) -> Callable[[str], bool]:
+    """Which scopes speak for a flag that a row passes to `wanted`, given the scopes that define it."""
     if subcommand(wanted) and wanted in defined_in:
         is_unambiguous = defined_in <= {wanted, ""}
         return lambda scope: scope == wanted or (is_unambiguous and not scope)
     if subcommand(wanted):  # it may be inherited
         return lambda scope: not scope or wanted.startswith(f"{scope} ")
-    in_help = (found.scope for found in _everywhere(flag.name, sources) if found.origin.is_help)
     if program and (program in defined_in or program in in_help):
         return lambda scope: scope in (program, "")
     return lambda scope: not wanted or not scope or are_related(scope, wanted)
 
 
-def is_refused(flag: Subject, documents: list[Document]) -> bool:
+def is_refused(flag: Subject, sources: Sources) -> bool:
     """The help of the row's command lists its flags, this is none of them, and it points to no more."""
-    helps = [document for document in documents if document.is_help and flag.scope in document.commands_with_flags]
-    if not helps or any(MORE_FLAGS.search(document.page.text) for document in helps):
+    helps = [source for source in sources if source.is_help and flag.scope in _commands_with_flags(source)]
+    if not helps or any(MORE_FLAGS.search(source.page.text) for source in helps):
         return False
     spellings = {flag.name, Name(Type.FLAG, flag.name.text.replace("--no-", "--", 1))}
-    defined = (found for document in documents for name in spellings for found in document.definitions(name))
+    defined = (found for name in spellings for found in all_definitions(sources, name))
     return not any(
         found.scope == flag.scope or any(GLOBAL.search(title) for title in found.head.passage.trail)
         for found in defined

@@ -6,7 +6,7 @@ from contextlib import contextmanager, nullcontext, redirect_stdout
 
 from pipeline.cli import console
 from pipeline.cli.console import present, say
-from pipeline.model.finding import Finding, Kind
+from pipeline.model.finding import FindingReport, Kind
 from pipeline.model.report import RowReport
 from pipeline.nightly.refresh import refresh
 from pipeline.report import terminal
@@ -49,7 +49,7 @@ def tell(done: steps.Done) -> None:
     say(one_line(done.said))
 
 
-def list_findings(label: str, findings: Sequence[Finding]) -> None:
+def list_findings(label: str, findings: Sequence[FindingReport]) -> None:
     if findings:
         present("\n".join(f"{label} {terminal.finding_line(finding)}" for finding in findings))
 
@@ -84,7 +84,11 @@ def sign_off(desk: Desk, allow_unreadable: bool = False) -> bool:
         say(f"Not checked, and so not confirmed today: {len(unchecked)} of {count(len(desk.report.rows), 'row')}.")
         _list_rows(desk, unchecked)
     if not desk.file.form.keeps_date:
-        say(one_line(f"{desk.file.label} keeps no date, so the date is kept in snapshots/{sheet_id}."))
+        say(
+            one_line(
+                f"{desk.file.label} keeps no date on a line of its own, so the date is kept in snapshots/{sheet_id}."
+            )
+        )
     list_findings("Now open:", done.opened)
     say(one_line(done.said))
     return True

@@ -73,11 +73,11 @@ def show(
     from pipeline.review.desk import find, open_desks
 
     with open_desks(console.workspace(context, config), console.now()) as (desks, errors):
-        desk, finding, report = find(desks, errors, finding_id)
+        desk, finding = find(desks, errors, finding_id)
         if json:
             console.emit(finding)
         else:
-            present(finding_in_full(finding, report, desk.today))
+            present(finding_in_full(finding, desk.report, desk.today))
 
 
 def explain(
@@ -93,24 +93,28 @@ def explain(
     """
     from difflib import get_close_matches
 
-    from pipeline.bind.binding import bindings_of
+    from pipeline.bind.binding import with_text
     from pipeline.report.inspection import as_data, explanation
     from pipeline.review.desk import open_desks
+    from pipeline.snapshots.choice import compare
 
     wanted = " ".join(cmd)
     with open_desks(console.workspace(context, config), console.now(), [sheet]) as ([desk], _):
-        rows = list(zip(bindings_of(desk.case()), desk.report.rows, strict=True))
+        rows = list(zip(desk.archive.rows, desk.report.rows, strict=True))
         found = [pair for pair in rows if pair[1].cmd == wanted] or [pair for pair in rows if wanted in pair[1].cmd]
         if not found:
             nearest = get_close_matches(wanted, [row.cmd for _, row in rows], 1, cutoff=0)
             raise DocfreshError(
                 f'{desk.file.label} has no row "{wanted}".' + "".join(f' Did you mean "{n}"?' for n in nearest)
             )
-        memory = desk.case().memory
+        memory, sides = desk.archive.memory, [compare(desk.archive, *watched[1:])[:2] for watched, _ in found]
+        bound = [
+            (*with_text(watched.row, *each), each[1], row) for (watched, row), each in zip(found, sides, strict=True)
+        ]
         if json:
-            console.emit([as_data(bound, row, memory) for bound, row in found])
+            console.emit([as_data(then, now, row, memory) for then, now, _, row in bound])
         else:
-            present("\n\n".join(explanation(bound, row, desk.report, memory) for bound, row in found))
+            present("\n\n".join(explanation(*each, desk.report, memory) for each in bound))
 
 
 def coverage(
@@ -128,15 +132,15 @@ def coverage(
     Example: docfresh coverage kiln
     """
     from pipeline.cli.actions import save, settling
-    from pipeline.judge.coverage import coverage_of
     from pipeline.report import inspection
     from pipeline.review import steps
+    from pipeline.review.judged import coverage_in
 
     workspace, writer = console.workspace(context, config), "coverage" if draft else None
     with settling(workspace, [sheet], writer, by, json and bool(draft)) as ([desk], _):
         if not desk.state.sources:
             raise DocfreshError(f"{desk.file.label} has not been checked yet. Run `docfresh check` first.")
-        found = coverage_of(desk.case())
+        found = coverage_in(desk.archive)
         if draft:
             if unknown := [name for name in draft if not found.drafts.get(name)]:
                 raise DocfreshError(f'No row can be drafted for "{unknown[0]}": see `docfresh coverage {sheet}`.')

@@ -26,9 +26,9 @@ def proofread(
     """
     from pipeline.cli.actions import settling
     from pipeline.files import read_text
-    from pipeline.model.proofreading import INSTRUCTIONS
+    from pipeline.proofread.files import take_answers
+    from pipeline.proofread.questions import INSTRUCTIONS, in_order
     from pipeline.report.phrases import count
-    from pipeline.review.proofread import take_answers, unanswered
 
     if questions == bool(answers):
         raise DocfreshError("Give either --questions or --answers FILE.")
@@ -40,9 +40,12 @@ def proofread(
             raise DocfreshError(f"{desk.file.label} has not been checked yet. Run `docfresh check` first.")
         if not answers:
             print(f'{INSTRUCTIONS}\nAdd the question\'s "id" to each answer.', file=sys.stderr)
-            sys.stdout.writelines(f"{json.dumps(question.as_data())}\n" for question in unanswered(desk))
+            asked = (each for key, each in in_order(desk.archive, desk.report).items() if key not in desk.state.answers)
+            sys.stdout.writelines(f"{json.dumps(question.as_data())}\n" for question in asked)
             return
-        taken = take_answers(desk, read_text(answers, str(answers)), str(answers))
+        taken = take_answers(desk.archive, read_text(answers, str(answers)), str(answers))
+        desk.change(state=taken.state)
+        desk.save()
         disputed = sum(row.proofread == "wrong" for row in desk.report.rows)
         say(f"Stored {count(taken.answers, 'answer')}; {taken.left} to go. Disputed: {count(disputed, 'row')}.")
         for number, why in ((taken.misquoted, "its quote is in no excerpt"), (taken.unknown, "its id is not asked")):

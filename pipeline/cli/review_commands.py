@@ -195,7 +195,7 @@ def review(
             if web and files:
                 _serve(workspace, [sheet] if sheet else [], by, cache, no_browser)
             for file in () if web else files:
-                if not Walk(workspace, file.sheet.id, by, cache.reader(), every_row).run():
+                if not Walk(workspace, file.sheet.id, by, cache, every_row).run():
                     break
         finally:
             refresh(workspace, console.now())
@@ -216,4 +216,4 @@ def _serve(workspace: "Workspace", sheets: list[str], by: str | None, cache: "Ca
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
 
     with suppress(KeyboardInterrupt):
-        serve(Session(workspace, sheets, by, cache.reader(), console.now), announce)
+        serve(Session(workspace, sheets, by, cache, console.now), announce)

@@ -10,7 +10,6 @@ from pipeline.cli.actions import save, sign_off
 from pipeline.cli.console import complain, present, say
 from pipeline.cli.prompts import ask, chosen_group, edited
 from pipeline.errors import DocfreshError
-from pipeline.judge.findings import row_refs
 from pipeline.model.finding import Kind, RowRef
 from pipeline.model.new_row import GroupRef, NewRow, groups_of, new_row_for, require_no_twin
 from pipeline.model.steps import Step, step_of, steps_of
@@ -19,8 +18,8 @@ from pipeline.report.context import Contexts
 from pipeline.report.phrases import count, one_line
 from pipeline.review import history, steps, verify
 from pipeline.review.desk import Desk, open_desks
-from pipeline.snapshots.cases import Cases
-from pipeline.snapshots.intake import Reader
+from pipeline.review.findings import row_refs
+from pipeline.snapshots.cache import Cache
 from pipeline.workspace.folder import Workspace
 
 LEAVING = {"u": "undo", "q": "quit"}
@@ -29,9 +28,9 @@ LEAVING = {"u": "undo", "q": "quit"}
 class Walk:
     """The lock is held only while a step is saved, so a review left open cannot block the nightly run."""
 
-    def __init__(self, workspace: Workspace, sheet_id: str, by: str | None, read: Reader, every_row: bool) -> None:
+    def __init__(self, workspace: Workspace, sheet_id: str, by: str | None, cache: Cache, every_row: bool) -> None:
         self._workspace, self._sheet_id, self._by, self._every_row = workspace, sheet_id, by, every_row
-        self._cases = Cases(workspace.config, read)
+        self._cache = cache
         self._is_parted = {Kind.TOUCHED: every_row, Kind.UNCONFIRMED: every_row}
         self._with_new_subjects = False
         self._skipped: list[Step] = []
@@ -41,8 +40,7 @@ class Walk:
     @contextmanager
     def _desk(self, writing: bool = False) -> Iterator[Desk]:
         writer = "review" if writing else None
-        with open_desks(self._workspace, console.now(), [self._sheet_id], writer, self._by) as ([desk], _):
-            desk.cases = self._cases
+        with open_desks(self._workspace, console.now(), [self._sheet_id], writer, self._by, self._cache) as ([desk], _):
             yield desk
 
     def _waiting(self, desk: Desk) -> list[Step]:
@@ -64,7 +62,7 @@ class Walk:
             with self._desk() as desk:
                 waiting = self._waiting(desk)
                 choices = self._show(desk, waiting) if waiting else self._show_the_end(desk)
-                contexts, groups = Contexts(desk.case()), groups_of(desk.file.sheet)
+                contexts, groups = Contexts(desk.archive), groups_of(desk.file.sheet)
             if not (waiting or choices.keys() & {"y", "m"}):  # it cannot be verified, and no source has moved
                 return True
             choices |= ({"b": "back to the skipped step"} if self._skipped else {}) | LEAVING

@@ -14,7 +14,7 @@ from pipeline import limits
 from pipeline.collect import guard
 from pipeline.collect.faults import Fault
 from pipeline.collect.host import LONGEST_WAIT, Host
-from pipeline.collect.http import WITH_A_PAGE, Address, Cookies, Reply
+from pipeline.collect.http import WITH_A_PAGE, Address, Cookies, HttpReply
 from pipeline.errors import describe_fault
 from pipeline.model.config import Fetch
 from pipeline.model.source import Gone, Unreadable
@@ -192,14 +192,14 @@ class Fetcher:
         return rules
 
 
-def _refusal(reply: Reply) -> Gone | Unreadable:
+def _refusal(reply: HttpReply) -> Gone | Unreadable:
     reason = f"HTTP {reply.status} {responses.get(reply.status, '')}".strip()
     if reply.is_passing:
         raise Fault(reason, passing=True, wait=reply.retry_after)
     return Gone(reason) if reply.status in (404, 410) else Unreadable(reason)
 
 
-def _body_of(reply: Reply) -> Body:
+def _body_of(reply: HttpReply) -> Body:
     asked_with = {"If-None-Match": "etag", "If-Modified-Since": "last-modified"}
     headers = reply.headers
     return Body(

@@ -5,7 +5,7 @@ import time
 
 from pipeline.collect import guard
 from pipeline.collect.faults import Fault
-from pipeline.collect.http import WITH_A_PAGE, Address, Connection, Cookies, Reply
+from pipeline.collect.http import WITH_A_PAGE, Address, Connection, Cookies, HttpReply
 from pipeline.collect.proxies import proxy_for
 from pipeline.model.config import Fetch
 
@@ -35,7 +35,7 @@ class Host:
 
     async def get(
         self, address: Address, headers: dict[str, str], cookies: Cookies, timeout: float
-    ) -> tuple[Reply, float]:
+    ) -> tuple[HttpReply, float]:
         """The reply, and the seconds that it took once its turn had come."""
         async with self._slots:
             await self._wait_turn()
@@ -81,7 +81,7 @@ class Host:
             if self._paused_until <= max(start, time.monotonic()):  # else another reply has asked for a longer one
                 return
 
-    async def _send(self, address: Address, headers: dict[str, str], cookies: Cookies, patience: float) -> Reply:
+    async def _send(self, address: Address, headers: dict[str, str], cookies: Cookies, patience: float) -> HttpReply:
         if self._idle:
             connection = self._idle.pop()
         else:

@@ -56,7 +56,7 @@ class Address:
 
 
 @dataclass(frozen=True)
-class Reply:
+class HttpReply:
     status: int
     headers: dict[str, str]
     text: str
@@ -104,7 +104,7 @@ class Connection:
     async def close(self) -> None:
         await self._client.aclose()
 
-    async def get(self, address: Address, headers: dict[str, str], cookies: Cookies, patience: float) -> Reply:
+    async def get(self, address: Address, headers: dict[str, str], cookies: Cookies, patience: float) -> HttpReply:
         """The caller sets the deadline; `patience` only shares it among the host's addresses."""
         try:
             for _ in self._addresses[1:]:
@@ -119,7 +119,9 @@ class Connection:
     async def _note_step(self, step: str, _: object) -> None:
         self._proxy_failed |= step in PROXY_STEPS
 
-    async def _get(self, address: Address, headers: dict[str, str], cookies: Cookies, connect: float | None) -> Reply:
+    async def _get(
+        self, address: Address, headers: dict[str, str], cookies: Cookies, connect: float | None
+    ) -> HttpReply:
         url, ip = httpx.URL(address.url), self._addresses[0]
         by_name = httpx.Request("GET", url, headers=headers, cookies=cookies)  # what cookies are matched against
         self._client.cookies.clear()  # its own jar sees only the IP address
@@ -141,7 +143,7 @@ class Connection:
             response.request = by_name
             cookies.extract_cookies(response)
         text = _text(bytes(body), response) if response.status_code in WITH_A_PAGE else ""
-        return Reply(response.status_code, dict(response.headers), text)
+        return HttpReply(response.status_code, dict(response.headers), text)
 
 
 def _text(body: bytes, response: httpx.Response) -> str:

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from pipeline.diff.changes import Change, Cosmetic, Event, titles_changed
 from pipeline.diff.pairing import Pairing
 from pipeline.diff.proofs import Prover
-from pipeline.read.document import Document
 from pipeline.read.facts.standing import QUALIFIES
 from pipeline.read.passages import HEADING
+from pipeline.read.source import Source
 from pipeline.read.statements import Statement
 
 SPLIT_OFF = 0.6  # the share of a statement's words that must come from an edited one for it to be a piece of that
@@ -25,8 +25,8 @@ class Unchanged(NamedTuple):
     changes: list[Change]  # all cosmetic
 
 
-def unchanged_within(then: Document, now: Document) -> Unchanged:
-    prose = frozenset(s for document in (then, now) for s in document.statements if not s.passage.names)
+def unchanged_within(then: Source, now: Source) -> Unchanged:
+    prose = frozenset(s for source in (then, now) for s in source.statements if not s.passage.names)
     alignment = Alignment([then], [now], prose)
     changes, home = alignment.changes(), alignment.home
     links = [*(change.statements for change in changes), *alignment.pairs.items()]

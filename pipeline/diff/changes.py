@@ -1,5 +1,7 @@
 """A change is what became of a statement, or of the few that were split or merged together."""
 
+import hashlib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
@@ -99,3 +101,11 @@ def titles_changed(then: Statement, now: Statement) -> list[str]:
         return []
     old_titles, new_titles = ({tuple(words(title)): title for title in trail} for trail in (old, new))
     return [title for key, title in (old_titles | new_titles).items() if (key in old_titles) != (key in new_titles)]
+
+
+def marks_of(changes: Iterable[Change]) -> set[str]:
+    """A digest of each changed statement. Sections have diffs of their own, and these are the same in all of them."""
+    places = (
+        f"{s.source} {s.origin.file}:{s.line} {s.label} {s.text}" for change in changes for s in change.statements
+    )
+    return {hashlib.sha256(place.encode()).hexdigest()[:16] for place in places}

@@ -2,23 +2,27 @@
 
 from collections import ChainMap, defaultdict
 from collections.abc import Iterable
-from functools import cache, cached_property
+from functools import cached_property
 
 from pipeline.diff.align import Alignment, Unchanged, unchanged_within
 from pipeline.diff.changes import Change, Cosmetic, Event
 from pipeline.diff.facts import Defined, FactChange, FactDiff, compare_facts
 from pipeline.diff.matching import CROWD
+from pipeline.read.commands import names_of
+from pipeline.read.defined import remarks_of
 from pipeline.read.definitions import Definition
-from pipeline.read.document import Document
+from pipeline.read.mentions import mentions_in
 from pipeline.read.names import Name, Type
+from pipeline.read.source import Source, Sources, indexed
 from pipeline.read.statements import Origin, Statement
 
 
 class Diff:
-    """A document that is on both sides has not changed, and costs nothing."""
+    """A source that is on both sides has not changed, and costs nothing."""
 
-    def __init__(self, then: list[Document], now: list[Document], unchanged: list[Unchanged]) -> None:
-        self._then, self.documents = then, list(dict.fromkeys((*then, *now)))
+    def __init__(self, then: list[Source], now: list[Source], unchanged: list[Unchanged]) -> None:
+        self.then, self.now = then, now
+        self._by_origin = {source.origin: source for source in (*then, *now)}
         self._old, self._new = [d for d in then if d not in now], [d for d in now if d not in then]
         self._alignment = Alignment(then, now, frozenset().union(*(each.statements for each in unchanged)))
         self._pairs = ChainMap(self._alignment.pairs, *(each.pairs for each in unchanged))
@@ -72,20 +76,14 @@ class Diff:
         return index
 
     def was_named(self, name: Name) -> bool:
-        return any(document.mentions(name) for document in self._then)
+        return any(mentions_in(source, name) for source in self.then)
 
-    def ever_holds(self, word: str) -> bool:
-        return any(word in d.page.text or any(word == name.text for name in d.page.names) for d in self.documents)
-
-    def owner_of(self, flag: str, beside: Definition) -> Definition | None:
-        """The entry that bears this flag, in the same snapshot and under the same command as another."""
-        documents = (document for document in self.documents if document.origin == beside.origin)
-        found = (each for document in documents for each in document.definitions(Name(Type.FLAG, flag)))
-        return next((each for each in found if each.scope == beside.scope and not each.is_weak), None)
+    def source_of(self, statement: Statement) -> Source:
+        return self._by_origin[statement.origin]
 
     def successor(self, statement: Statement) -> Statement | None:
         """What stands in its place now: itself, in a source that has not changed."""
-        is_old = any(statement.origin is document.origin for document in self._old)
+        is_old = any(statement.origin is source.origin for source in self._old)
         change = self._by_statement.get(statement)
         return self._pairs.get(statement) or (change.now[0] if change and change.now else None) if is_old else statement
 
@@ -128,28 +126,30 @@ class Diff:
     def _facts(self) -> FactDiff:
         changed = {(statement.origin, statement.passage) for statement in self._by_statement}
         names: dict[Name, None] = {}
-        for document in (*self._new, *self._old):
-            for passage in document.page.passages:
-                if (document.origin, passage) in changed:
-                    remarked = (name for name, _, _ in document.remarks_in(passage))
-                    names |= dict.fromkeys((*document.names_of(passage), *remarked))
+        for source in (*self._new, *self._old):
+            for passage in source.page.passages:
+                if (source.origin, passage) in changed:
+                    remarked = (name for name, _, _ in remarks_of(source, passage))
+                    names |= dict.fromkeys((*names_of(source, passage), *remarked))
         return compare_facts(self._old, self._new, names, self._alignment.successors)
 
 
-class Diffs:
-    """Makes each diff once, in two steps.
+def diff_of(then: Sources, now: Sources) -> Diff:
+    """Sections share pages in many combinations, so the diff is made in two steps.
 
-    Sections share pages in many combinations. So each page is first aligned with its own past, once, and the entries
-    that prove unchanged are set aside. Only the rest is aligned across sources, for each combination.
+    Each page is first aligned with its own past, once, and the entries that prove unchanged are set aside. Only the
+    rest is aligned across sources, for each combination.
     """
+    return _diff_since(now, tuple(then))
 
-    def __init__(self) -> None:
-        self._unchanged = cache(unchanged_within)
-        self._made: dict[object, Diff] = {}
 
-    def between(self, then: list[Document], now: list[Document]) -> Diff:
-        if (key := (tuple(then), tuple(now))) not in self._made:
-            latest = {document.source: document for document in now}
-            versions = ((old, latest.get(old.source, old)) for old in then)
-            self._made[key] = Diff(then, now, [self._unchanged(*pair) for pair in versions if pair[0] is not pair[1]])
-        return self._made[key]
+@indexed
+def _diff_since(now: Sources, then: tuple[Source, ...]) -> Diff:
+    latest = {source.name: source for source in now}
+    versions = ((latest.get(old.name, old), old) for old in then)
+    return Diff(list(then), list(now), [_unchanged_since(new, old) for new, old in versions if new is not old])
+
+
+@indexed
+def _unchanged_since(now: Source, then: Source) -> Unchanged:
+    return unchanged_within(then, now)

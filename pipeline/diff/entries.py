@@ -8,11 +8,11 @@ from functools import cached_property
 
 from pipeline.diff.cosmetic import FILLER
 from pipeline.diff.matching import SAME_SOURCE, by_key, by_score
-from pipeline.read.commands import subcommand
-from pipeline.read.document import Document
+from pipeline.read.commands import names_of, scope_of, subcommand
 from pipeline.read.facts.arguments import arguments_of
 from pipeline.read.names import Name, Type, is_negation
 from pipeline.read.passages import Passage
+from pipeline.read.source import Source
 from pipeline.read.statements import Statement
 from pipeline.read.words import likeness, stems
 
@@ -31,18 +31,18 @@ FILLER_STEMS = stems(" ".join(FILLER)) | stems("true false enable")
 
 @dataclass(eq=False)
 class Entry:
-    """A passage that defines names, in its document."""
+    """A passage that defines names, in its source."""
 
-    document: Document
+    source: Source
     passage: Passage
 
     @property
     def statements(self) -> list[Statement]:
-        return self.document.statements_of(self.passage)
+        return self.source.statements_of(self.passage)
 
     @cached_property
     def names(self) -> list[Name]:
-        return self.document.names_of(self.passage)
+        return names_of(self.source, self.passage)
 
     @cached_property
     def name(self) -> Name:
@@ -52,7 +52,7 @@ class Entry:
     @cached_property
     def command(self) -> str:
         """The subcommand that a flag belongs to."""
-        return subcommand(self.document.scope_of(self.passage)) if self.name.type is Type.FLAG else ""
+        return subcommand(scope_of(self.source, self.passage)) if self.name.type is Type.FLAG else ""
 
     @cached_property
     def stems(self) -> frozenset[str]:
@@ -64,16 +64,14 @@ class Entry:
         return next((s.stems for s in self.statements if not s.is_head and len(s.stems) > FEW), frozenset())
 
 
-def entries_of(documents: Iterable[Document]) -> list[Entry]:
-    return [Entry(document, passage) for document in documents for passage in document.page.passages if passage.names]
+def entries_of(sources: Iterable[Source]) -> list[Entry]:
+    return [Entry(source, passage) for source in sources for passage in source.page.passages if passage.names]
 
 
 def pair_entries(then: list[Entry], now: list[Entry]) -> dict[Entry, Entry]:
     """From the surest sign to the weakest."""
     successors: dict[Entry, Entry] = {}
-    was_defined, is_defined = (
-        {(e.document.source, e.command, n) for e in side for n in e.names} for side in (then, now)
-    )
+    was_defined, is_defined = ({(e.source.name, e.command, n) for e in side for n in e.names} for side in (then, now))
 
     def unpaired() -> tuple[list[Entry], list[Entry]]:
         taken = set(successors.values())
@@ -85,12 +83,12 @@ def pair_entries(then: list[Entry], now: list[Entry]) -> dict[Entry, Entry]:
         successors.update(by_score(*unpaired(), lambda e: [(place(e), name) for name in e.names], _as_namesakes, 0))
         successors.update(by_key(*unpaired(), lambda e: (place(e), e.name)))
 
-    by_name(lambda entry: (entry.document.source, entry.command))
-    by_name(lambda entry: (entry.document.is_help, entry.command))
+    by_name(lambda entry: (entry.source.name, entry.command))
+    by_name(lambda entry: (entry.source.is_help, entry.command))
     by_name(lambda entry: entry.command)
     old, new = unpaired()
-    old = [e for e in old if (e.document.source, e.command, e.name) not in is_defined and not e.passage.weak]
-    new = [e for e in new if (e.document.source, e.command, e.name) not in was_defined and not e.passage.weak]
+    old = [e for e in old if (e.source.name, e.command, e.name) not in is_defined and not e.passage.weak]
+    new = [e for e in new if (e.source.name, e.command, e.name) not in was_defined and not e.passage.weak]
     successors.update(_renames(old, new))
     return successors
 
@@ -104,8 +102,8 @@ def _as_namesakes(old: Entry, new: Entry) -> float:
     return alike + (old.name == new.name) + (old.passage.weak == new.passage.weak) + SAME_HEADING * same_place
 
 
-def _everywhere(document: Document) -> frozenset[str]:
-    entries = [entry for entry in entries_of([document]) if not entry.passage.weak][:ENTRIES_SAMPLED]
+def _everywhere(source: Source) -> frozenset[str]:
+    entries = [entry for entry in entries_of([source]) if not entry.passage.weak][:ENTRIES_SAMPLED]
     counts = Counter(stem for entry in entries for stem in entry.stems)
     return FILLER_STEMS | {stem for stem, count in counts.items() if count > max(FEW, EVERYWHERE * len(entries))}
 
@@ -115,23 +113,21 @@ def _renames(old: list[Entry], new: list[Entry]) -> dict[Entry, Entry]:
 
     if not (old and new):
         return {}
-    common = {document: _everywhere(document) for document in {entry.document for entry in (*old, *new)}}
+    common = {source: _everywhere(source) for source in {entry.source for entry in (*old, *new)}}
 
     def kind(entry: Entry) -> Hashable:
         return entry.name.type, entry.name.is_short_flag, entry.command
 
     def whole_text(entry: Entry) -> Hashable | None:
-        return (
-            (kind(entry), entry.document.source, entry.stems) if len(entry.stems - common[entry.document]) > 1 else None
-        )
+        return (kind(entry), entry.source.name, entry.stems) if len(entry.stems - common[entry.source]) > 1 else None
 
     def words(entry: Entry) -> list[Hashable]:
-        return [(kind(entry), word) for word in (entry.stems - common[entry.document]) | _name_stems(entry.name.text)]
+        return [(kind(entry), word) for word in (entry.stems - common[entry.source]) | _name_stems(entry.name.text)]
 
     def score(one: Entry, other: Entry) -> float:
         return (
-            _as_renamed(one, other, common[one.document] | common[other.document])
-            + (one.document.source == other.document.source) * SAME_SOURCE
+            _as_renamed(one, other, common[one.source] | common[other.source])
+            + (one.source.name == other.source.name) * SAME_SOURCE
         )
 
     texts = Counter(map(whole_text, (*old, *new)))
@@ -154,7 +150,7 @@ def _as_renamed(old: Entry, new: Entry, common: frozenset[str]) -> float:
     text = max(
         likeness(old.stems - ignored, new.stems - ignored), likeness(old.opening - ignored, new.opening - ignored)
     )
-    same_source = old.document.source == new.document.source
+    same_source = old.source.name == new.source.name
     reshaped = same_source and bool(arguments_of(old.passage)) != bool(arguments_of(new.passage))
     moved = old.name.type is Type.COMMAND and was.rpartition(" ")[0] != is_now.rpartition(" ")[0]
     # A switch is seldom the new name of a flag that took a value, nor one command's child that of another's.

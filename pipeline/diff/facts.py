@@ -6,12 +6,14 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from pipeline.diff.entries import Entry
+from pipeline.read.commands import scope_of
+from pipeline.read.defined import definitions_in, entries_by_name, remarks_of
 from pipeline.read.definitions import Definition
-from pipeline.read.document import Document
 from pipeline.read.facts.arguments import UNITS, arguments_of, type_in
 from pipeline.read.facts.choices import Firmness
 from pipeline.read.facts.values import agree, value_of
 from pipeline.read.names import Name, Type
+from pipeline.read.source import Source, indexed
 
 Keyed = dict[str, dict[str, str]]  # for each fact, its values, each with the condition on which it holds
 
@@ -46,13 +48,13 @@ class FactDiff(NamedTuple):
 
 
 def compare_facts(
-    then: list[Document], now: list[Document], names: Iterable[Name], successors: dict[Entry, Entry]
+    then: list[Source], now: list[Source], names: Iterable[Name], successors: dict[Entry, Entry]
 ) -> FactDiff:
     """Only the facts of `names` are compared."""
     names = list(names)
     old = {_key(name, found.source, found.scope): found for name, found in _definitions(then, names)}
     came_from = {
-        (name, successor.statements[0]): (entry.document.source, entry.document.scope_of(entry.passage))
+        (name, successor.statements[0]): (entry.source.name, scope_of(entry.source, entry.passage))
         for entry, successor in successors.items()
         for name in set(entry.names) & set(successor.names)
     }
@@ -73,10 +75,15 @@ def compare_facts(
     return FactDiff([real for change in changes if (real := REFINE[change.fact](change))], [new[key] for key in added])
 
 
-def _definitions(documents: list[Document], names: list[Name]) -> Iterable[Defined]:
-    for document in documents:
-        known = document.defined.keys() | document.remarked
-        yield from (Defined(name, found) for name in names if name in known for found in document.definitions(name))
+def _definitions(sources: list[Source], names: list[Name]) -> Iterable[Defined]:
+    for source in sources:
+        known = entries_by_name(source).keys() | _remarked(source)
+        yield from (Defined(name, found) for name in names if name in known for found in definitions_in(source, name))
+
+
+@indexed
+def _remarked(source: Source) -> set[Name]:
+    return {name for passage in source.page.passages for name, _, _ in remarks_of(source, passage)}
 
 
 def _key(name: Name, source: str, scope: str) -> str:

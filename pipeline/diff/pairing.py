@@ -6,8 +6,8 @@ from collections.abc import Callable, Hashable, Iterable
 from pipeline.diff.cosmetic import SHORT_CELL
 from pipeline.diff.entries import entries_of, pair_entries
 from pipeline.diff.matching import SAME_SOURCE, by_key, by_score
-from pipeline.read.document import Document
 from pipeline.read.facts.arguments import type_in
+from pipeline.read.source import Source
 from pipeline.read.statements import Statement
 from pipeline.read.words import likeness, words
 
@@ -19,12 +19,11 @@ SUBSTANCE = 3  # stems; a statement with more can be known again in another plac
 class Pairing:
     """`pairs` maps old statements to new ones. What found no partner is left in `lost` and `gained`."""
 
-    def __init__(self, then: list[Document], now: list[Document], left_out: frozenset[Statement] = frozenset()) -> None:
+    def __init__(self, then: list[Source], now: list[Source], left_out: frozenset[Statement] = frozenset()) -> None:
         self.then, self.now = then, now
         old, new = [d for d in then if d not in now], [d for d in now if d not in then]
         self.lost, self.gained = (
-            dict.fromkeys(s for document in side for s in document.statements if s not in left_out)
-            for side in (old, new)
+            dict.fromkeys(s for source in side for s in source.statements if s not in left_out) for side in (old, new)
         )
         old_entries, new_entries = (
             [e for e in entries_of(side) if e.statements[0] not in left_out] for side in (old, new)
@@ -33,7 +32,7 @@ class Pairing:
         self.entry = {statement: entry for entry in (*old_entries, *new_entries) for statement in entry.statements}
         self.pairs: dict[Statement, Statement] = {}
         self.order = {statement: number for number, statement in enumerate((*self.lost, *self.gained))}
-        self.headings = {(d.source, title) for d in new for passage in d.page.passages for title in passage.trail}
+        self.headings = {(d.name, title) for d in new for passage in d.page.passages for title in passage.trail}
         predecessors = {successor: entry for entry, successor in self.successors.items()}
         self._homes: dict[Statement, Hashable] = {
             statement: predecessors.get(entry, entry) if (entry := self.entry.get(statement)) else _chapter(statement)

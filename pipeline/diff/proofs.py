@@ -8,6 +8,7 @@ from pipeline.diff.changes import Change, Cosmetic
 from pipeline.diff.cosmetic import Wording, bare_fact, is_said_in, why_cosmetic
 from pipeline.diff.entries import Entry
 from pipeline.diff.pairing import Pairing, form_of, has_substance
+from pipeline.read.defined import definitions_in
 from pipeline.read.statements import Statement
 
 COLUMN, FEWEST_FOR_A_COLUMN = 0.5, 3  # the share of a source's entries, and their number, that counts as all
@@ -41,7 +42,7 @@ class Prover:
         for change in changes:
             if self.home(change.statements[0]) in self.successors and (fact := bare_fact(change)):
                 alike[change.source, fact].append(change)
-        entries = Counter(entry.document.source for entry in self.successors.values() if not entry.passage.weak)
+        entries = Counter(entry.source.name for entry in self.successors.values() if not entry.passage.weak)
         for group in alike.values():
             if len(group) >= max(FEWEST_FOR_A_COLUMN, COLUMN * entries[group[0].source]):
                 for change in group:
@@ -61,8 +62,8 @@ class Prover:
             return False
         namesakes = [
             definition
-            for document in (self._pairing.now if change.then else self._pairing.then)
-            for definition in document.definitions(entry.name)
+            for source in (self._pairing.now if change.then else self._pairing.then)
+            for definition in definitions_in(source, entry.name)
             if definition.scope.partition(" ")[2] in ("", entry.command) and definition.entries
         ]
         if statement.is_head:
@@ -71,4 +72,4 @@ class Prover:
 
     @cached_property
     def _said_now(self) -> set[str]:
-        return {form_of(statement) for document in self._pairing.now for statement in document.statements}
+        return {form_of(statement) for source in self._pairing.now for statement in source.statements}

@@ -1,16 +1,17 @@
 """How well a sheet and its sources cover each other."""
 
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from pipeline.bind.binding import bindings_of
-from pipeline.bind.case import Case
-from pipeline.bind.sections import sections_of
-from pipeline.bind.sources import all_sources
+from pipeline.bind.binding import Binding
 from pipeline.bind.subjects import EVERY_TOOL_HAS
+from pipeline.diff.compare import Diff
+from pipeline.judge.judgement import rests_on_a_mention
 from pipeline.judge.new_rows import Drafter
-from pipeline.judge.notices.new import covered_names, worth_a_row
-from pipeline.model.finding import Edit, Kind
-from pipeline.model.sheet import Origin
+from pipeline.judge.notices.new import worth_a_row
+from pipeline.model.config import Pin
+from pipeline.model.finding import Edit
+from pipeline.model.sheet import Sheet, SheetOrigin
 
 
 @dataclass
@@ -19,36 +20,39 @@ class Coverage:
     idle_sources: list[str]
     mentioned_only: list[str]
     idle_pins: list[str]
-    origin: Origin
+    origin: SheetOrigin
     drafts: dict[str, list[Edit]]  # by the name of an uncovered subject
 
 
-def coverage_of(case: Case) -> Coverage:
-    rows, sources = bindings_of(case), all_sources(case)
-    documents = sources.now
-    lookups = [lookup for row in rows for lookup in row.lookups]
-    covered = covered_names(rows)
-    used = {lookup.subject.scope for lookup in lookups} | EVERY_TOOL_HAS
-    declined = {decision.subject for decision in case.memory.decisions.values() if decision.kind is Kind.NEW}
+def coverage_of(
+    sheet: Sheet, bindings: list[Binding], diff: Diff, pins: Sequence[Pin], declined: Collection[str]
+) -> Coverage:
+    """`diff` is that of all the sheet's sources. `declined` are subjects for which nobody wants a row."""
+    backings = [backing for binding in bindings for backing in binding.subjects]
+    covered = {backing.subject.name for backing in backings}
+    covered |= {
+        name for each in backings for found in each.live for name in found.names if name.type is found.name.type
+    }
+    used = {backing.subject.scope for backing in backings} | EVERY_TOOL_HAS
     uncovered: dict[str, list[str]] = {}
-    drafter, drafts = Drafter(sections_of(case), [row.claim for row in rows], sources), {}
-    for document in documents:
-        for subject, definition in worth_a_row(document):
-            has_a_row = subject.name in covered or drafter.is_a_new_name(subject)
-            if not has_a_row and subject.name.text not in used and str(subject) not in declined:
+    drafter, drafts = Drafter(sheet.sections, [binding.row for binding in bindings], diff), {}
+    for source in diff.now:
+        for subject, definition in worth_a_row(source):
+            is_wanted = subject.name.text not in used and str(subject) not in declined
+            if is_wanted and subject.name not in covered and not drafter.is_a_new_name(subject):
                 covered |= {subject.name, *(name for name in definition.names if name.type is definition.name.type)}
-                uncovered.setdefault(document.source, []).append(str(subject))
+                uncovered.setdefault(source.name, []).append(str(subject))
                 drafts[str(subject)] = drafter.row_for(subject, [definition])
-    backing = {statement.source for lookup in lookups for statement in lookup.now.backing}
+    in_use = {head.source for backing in backings for head in backing.heads}
     return Coverage(
         uncovered=uncovered,
-        idle_sources=[document.source for document in documents if document.source not in backing],
+        idle_sources=[source.name for source in diff.now if source.name not in in_use],
         mentioned_only=[
-            f"[{row.section}] {row.claim.cmd}"
-            for row in rows
-            if not row.pin and row.is_backed and not all(lookup.now.live for lookup in row.lookups)
+            f"[{section.id}] {row.cmd}"
+            for (_, section, row), binding in zip(sheet.rows(), bindings, strict=True)
+            if not binding.row.pin and rests_on_a_mention(binding)
         ],
-        idle_pins=[pin.cmd for pin in case.tool.pins if all(row.pin is not pin for row in rows)],
-        origin=case.sheet.origin,
+        idle_pins=[pin.cmd for pin in pins if all(binding.row.pin is not pin for binding in bindings)],
+        origin=sheet.origin,
         drafts=drafts,
     )

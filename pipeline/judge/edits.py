@@ -3,12 +3,13 @@
 import re
 from collections.abc import Sequence
 
-from pipeline.bind.claims import Claim
+from pipeline.bind.row import Row
 from pipeline.bind.subjects import Subject
-from pipeline.judge.drafts import listed
+from pipeline.judge.messages import listed
 from pipeline.model.finding import Edit
 from pipeline.model.sheet import Sheet
-from pipeline.model.urls import MASK, secrets_in, source_name
+from pipeline.model.tokens import MASK
+from pipeline.model.urls import secrets_in, source_name
 from pipeline.read.facts.choices import choices_in
 from pipeline.read.facts.defaults import default_in
 from pipeline.read.heads import CODE_SPAN
@@ -19,13 +20,12 @@ from pipeline.read.words import stems
 GLOSS = 2  # words after a default that may describe it
 
 
-def rewrite(claim: Claim, summary: str, cmd: str | None = None, desc: str | None = None) -> list[Edit]:
-    changed = {"cmd": (claim.cmd, cmd), "desc": (claim.desc, desc)}
-    return [
-        Edit.of_row(claim.place, key, new, summary)
-        for key, (old, new) in changed.items()
-        if claim.place and new is not None and new != old
-    ]
+def rewrite(row: Row, summary: str, cmd: str | None = None, desc: str | None = None) -> list[Edit]:
+    """The edits' paths start at the row, until `Edit.at` gives them its place."""
+    changed = {
+        key: new for key, old, new in (("cmd", row.cmd, cmd), ("desc", row.desc, desc)) if new not in (None, old)
+    }
+    return [Edit(action="set", path=[key], value=new, summary=summary) for key, new in changed.items()]
 
 
 def swap(text: str, old: str, new: str) -> str:
@@ -33,35 +33,35 @@ def swap(text: str, old: str, new: str) -> str:
     return re.sub(rf"(?<![\w/.+-]){re.escape(old)}(?![\w+-]|\.\w)", lambda _: new, text)
 
 
-def rename(claim: Claim, subject: Subject, new: str) -> list[Edit]:
+def rename(row: Row, subject: Subject, new: str) -> list[Edit]:
     old = subject.name.text
-    cmd = swap(claim.cmd, old, new)
-    if cmd == claim.cmd and subject.name.type is Type.KEY:
-        cmd = swap(respell_chords(claim.cmd), old, new)
-    if cmd == claim.cmd:
+    cmd = swap(row.cmd, old, new)
+    if cmd == row.cmd and subject.name.type is Type.KEY:
+        cmd = swap(respell_chords(row.cmd), old, new)
+    if cmd == row.cmd:
         return []
-    desc = swap(claim.desc, old, new) if is_distinctive(subject.name) else claim.desc.replace(f"`{old}`", f"`{new}`")
-    return rewrite(claim, f"Change {old} to {new} in the row.", cmd, desc)
+    desc = swap(row.desc, old, new) if is_distinctive(subject.name) else row.desc.replace(f"`{old}`", f"`{new}`")
+    return rewrite(row, f"Change {old} to {new} in the row.", cmd, desc)
 
 
-def drop(claim: Claim, subject: Subject, everything_is_gone: bool) -> list[Edit]:
+def drop(row: Row, subject: Subject, everything_is_gone: bool) -> list[Edit]:
     """Drop the row; or, from `a | b`, the name that is gone."""
-    if not claim.place or claim.is_prose:
+    if row.is_prose:
         return []
     if everything_is_gone:
-        return [Edit.dropping(claim.place)]
-    pieces = re.split(r"( [|/·] |, )", claim.cmd)
+        return [Edit(action="drop", path=[], summary="Drop the row.")]
+    pieces = re.split(r"( [|/·] |, )", row.cmd)
     for at in range(0, len(pieces), 2):
         if len(pieces) > 1 and pieces[at].partition(" ")[0].strip('"`') == subject.name.text:
             del pieces[max(0, at - 1) : max(2, at + 1)]
-            return rewrite(claim, f"Take {subject.name.text} out of the row.", "".join(pieces))
+            return rewrite(row, f"Take {subject.name.text} out of the row.", "".join(pieces))
     return []
 
 
-def set_default(claim: Claim, new: str) -> list[Edit]:
-    edited, needs_reading = _with_default(claim.desc, new)
+def set_default(row: Row, new: str) -> list[Edit]:
+    edited, needs_reading = _with_default(row.desc, new)
     summary = f"State the default as {new}." + " Then read the rest of the row." * needs_reading
-    return [each.model_copy(update={"needs_reading": needs_reading}) for each in rewrite(claim, summary, desc=edited)]
+    return [each.model_copy(update={"needs_reading": needs_reading}) for each in rewrite(row, summary, desc=edited)]
 
 
 def keeps_gloss(old: str, new: str) -> bool:
@@ -76,7 +76,7 @@ def _with_default(desc: str, new: str) -> tuple[str, bool]:
     if len(re.findall(r"\bdefaults?\b(?!`)", desc, re.IGNORECASE)) > 1:
         return desc, False
     stated = default_in(desc[(start := _sentence_with_default(desc)) :])
-    if not stated or stated.condition or not stated.written or not new:
+    if not stated or stated.condition or not stated.written or not new or MASK in new:
         return desc, False
     at, (begin, end) = start + stated.at, (start + stated.span[0], start + stated.span[1])
     if at < begin:  # "`a` (default), `b`": the mark moves
@@ -91,19 +91,19 @@ def _with_default(desc: str, new: str) -> tuple[str, bool]:
 
 
 def _sentence_with_default(desc: str) -> int:
-    starts = [0, *(stop.end() for stop in re.finditer(r"\. ", desc))]
+    starts = [0, *(stop.end() for stop in re.finditer(r"\.\s+", desc))]
     return max((start for start in starts if default_in(desc[start:])), default=0)
 
 
-def set_choices(claim: Claim, subject: Subject, values: Sequence[str]) -> list[Edit]:
+def set_choices(row: Row, subject: Subject, values: Sequence[str]) -> list[Edit]:
     summary = f"List the choices as {listed(values, 'or')}."
     stated = subject.choices.values if subject.choices else ()
-    joint = next((joint for joint in ("|", ",", " | ") if stated and joint.join(stated) in claim.cmd), None)
-    cmd = claim.cmd.replace(joint.join(stated), joint.join(values), 1) if joint else None
-    desc = _with_choices(claim.desc, values)
+    joint = next((joint for joint in ("|", ",", " | ") if stated and joint.join(stated) in row.cmd), None)
+    cmd = row.cmd.replace(joint.join(stated), joint.join(values), 1) if joint else None
+    desc = _with_choices(row.desc, values)
     if any(f"`{value}`" in desc for value in stated if value not in values):
         return []  # the row would be half mended
-    return rewrite(claim, summary, cmd, desc)
+    return rewrite(row, summary, cmd, desc)
 
 
 def _with_choices(desc: str, values: Sequence[str]) -> str:

@@ -6,12 +6,12 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from pipeline.bind.claims import Claim
-from pipeline.bind.sections import SectionData
-from pipeline.bind.sources import Sources
+from pipeline.bind.row import Row
 from pipeline.bind.subjects import Subject
+from pipeline.diff.compare import Diff
 from pipeline.model.finding import Edit
-from pipeline.model.sheet import Place
+from pipeline.model.sheet import Place, Section
+from pipeline.read.defined import definitions_in, entries_by_name
 from pipeline.read.definitions import Definition
 from pipeline.read.facts.standing import successor_in
 from pipeline.read.names import Name, Type
@@ -23,7 +23,7 @@ PLACEHOLDER = re.compile(r"(?<=[ =])(?:<([\w-]+)>|([A-Z][A-Z_]+)\b)")  # one wor
 ASIDE = re.compile(r"\s*(?:\((?:default|env)\b[^()]*\)|\[[a-z ]+[:\]][^\[\]]*\]?)")  # "(default 3)", "[boolean]"
 BRACKETS = re.compile(r" \([^()]*\)")  # " (paid plans only)"
 SENTENCE = 3  # words; anything shorter is a label
-LONG_DESC = 200  # characters; a longer draft loses what stands in brackets, as no reader skims that much
+LONG_DESC = 200  # characters; a longer finding loses what stands in brackets, as no reader skims that much
 VOTES = 3  # of a group's rows, only those most like the subject count, so that a large group cannot win by size
 
 GroupPlace = tuple[int, int]  # indexes into `sections` and `groups`
@@ -54,19 +54,20 @@ def cmd_for(subject: Subject, definitions: list[Definition]) -> str:
 
 
 class Drafter:
-    def __init__(self, sections: Sequence[SectionData], claims: list[Claim], sources: Sources) -> None:
-        self._sections, self._sources = sections, sources
-        self._rows: dict[GroupPlace, list[Claim]] = {}
+    def __init__(self, sections: Sequence[Section], rows: list[Row], diff: Diff) -> None:
+        """`rows` come with their subjects. `diff` is that of all the sheet's sources since the baseline."""
+        self._sections, self._diff = sections, diff
+        self._rows: dict[GroupPlace, list[Row]] = {}
         self._held: dict[GroupPlace, Counter[object]] = {}
         self._groups_of: dict[Name, set[GroupPlace]] = {}  # only rows that start with the name, so not examples
         self._neighbours: dict[str, dict[object, list[Neighbour]]] = {}
-        for claim in claims:
-            if claim.place and claim.subjects and not claim.is_prose:
-                group = claim.place[:2]
-                self._rows.setdefault(group, []).append(claim)
-                for subject in claim.subjects:
+        for row in rows:
+            if row.place and row.subjects and not row.is_prose:
+                group = row.place[:2]
+                self._rows.setdefault(group, []).append(row)
+                for subject in row.subjects:
                     self._held.setdefault(group, Counter()).update([None, subject.name.type, _command(subject)])
-                    if claim.cmd.lstrip('`"').startswith(str(claim.subjects[0])):
+                    if row.cmd.lstrip('`"').startswith(str(row.subjects[0])):
                         self._groups_of.setdefault(subject.name, set()).add(group)
 
     def is_a_new_name(self, subject: Subject) -> bool:
@@ -75,21 +76,21 @@ class Drafter:
 
     @cached_property
     def _new_names(self) -> set[str]:
-        if (sources := self._sources).is_unchanged:
+        if not self._diff.real:
             return set()
-        names = {subject.name for rows in self._rows.values() for claim in rows for subject in claim.subjects}
+        names = {subject.name for rows in self._rows.values() for row in rows for subject in row.subjects}
         then, now = (
-            [found for page in side for name in names & page.defined.keys() for found in page.definitions(name)]
-            for side in (sources.then, sources.now)
+            [found for s in side for name in names & entries_by_name(s).keys() for found in definitions_in(s, name)]
+            for side in (self._diff.then, self._diff.now)
         )
-        renamed = {new[0].text for new in map(sources.diff.new_name, then) if new}
+        renamed = {new[0].text for new in map(self._diff.new_name, then) if new}
         tombstones = (" ".join(s.text for s in found.statements) for found in now if found.is_tombstone)
         return renamed.union(filter(None, map(successor_in, tombstones)))
 
     def row_for(self, subject: Subject, definitions: list[Definition]) -> list[Edit]:
         """The edit that adds its row, in a section that cites its source; none if there is no such section."""
         sources, in_help = {d.source for d in definitions}, any(d.origin.is_help for d in definitions)
-        citing = {n for n, section in enumerate(self._sections) if in_help or sources & set(section.pages)}
+        citing = {n for n, section in enumerate(self._sections) if in_help or sources & set(section.source_names)}
         likeness, kind = self._likeness(subject, definitions), subject.name.type
         fit = {
             group: (held[_command(subject)] if _command(subject) else 0, likeness[group], held[kind] ** 2 / held[None])
@@ -100,7 +101,7 @@ class Drafter:
             return []
         group = max(fit, key=fit.__getitem__)
         rows = [row for row in self._rows[group] if row.subjects[0].name.type is kind] or self._rows[group]
-        cmd = _cmd_like(rows, cmd_for(subject, definitions), self._sources.program.names)
+        cmd = _cmd_like(rows, cmd_for(subject, definitions), self._diff.source_of(definitions[0].head).program.names)
         desc = _desc_like(rows, summary_of(definitions[0]))
         return [Edit.adding(Place(*group, 0), cmd, desc, f'Draft a row for it in "{self._sections[group[0]].id}".')]
 
@@ -119,7 +120,7 @@ class Drafter:
         """The rows' entries in its source, by heading and type."""
         if definition.source not in self._neighbours:
             found = self._neighbours[definition.source] = {}
-            for name, entries in self._sources.document_of(definition.head).defined.items():
+            for name, entries in entries_by_name(self._diff.source_of(definition.head)).items():
                 for group in self._groups_of.get(name, ()):
                     for entry, _ in entries:
                         found.setdefault((entry.trail, name.type), []).append(Neighbour(group, stems(entry.text)))
@@ -130,7 +131,7 @@ def _most(texts: Sequence[str], holds: Callable[[str], object]) -> bool:
     return 2 * sum(bool(holds(text)) for text in texts) > len(texts)
 
 
-def _cmd_like(rows: list[Claim], cmd: str, programs: Sequence[str]) -> str:
+def _cmd_like(rows: list[Row], cmd: str, programs: Sequence[str]) -> str:
     cmds = [row.cmd for row in rows]
     placeholders = [found[0] for each in cmds for found in PLACEHOLDER.finditer(each)]
     if _most(placeholders, lambda text: text.startswith("<")):
@@ -146,7 +147,7 @@ def _cmd_like(rows: list[Claim], cmd: str, programs: Sequence[str]) -> str:
     return f"`{cmd}`" if _most(cmds, lambda text: text.startswith("`")) else cmd
 
 
-def _desc_like(rows: list[Claim], desc: str) -> str:
+def _desc_like(rows: list[Row], desc: str) -> str:
     descs = [row.desc for row in rows if row.desc]
     desc = ASIDE.sub("", BRACKETS.sub("", desc) if len(desc) > LONG_DESC else desc).strip().rstrip(".")
     openings, first = [each for each in descs if each[0].isalpha()], desc.partition(" ")[0]

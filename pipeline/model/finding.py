@@ -127,6 +127,10 @@ class Edit(BaseModel, frozen=True):
         path: list[str | int] = ["sections", section, "sources", *([] if instead_of is None else [instead_of])]
         return cls(action="append" if instead_of is None else "set", path=path, value=url, summary=summary)
 
+    def at(self, place: Place) -> Self:
+        """An edit whose path starts at a row, for the row in that place."""
+        return self.model_copy(update={"path": [*place.path, *self.path]})
+
     @property
     def section(self) -> int:
         return int(self.path[1])
@@ -170,7 +174,9 @@ class Decision(BaseModel, frozen=True):
         return bool(is_a_change) or self.kind is Kind.UNCONFIRMED
 
 
-class Finding(BaseModel):
+class FindingReport(BaseModel):
+    """A finding with its rows, and with what people have decided about it."""
+
     id: str
     kind: Kind
     state: Literal["open", "accepted"] = "open"
@@ -180,9 +186,10 @@ class Finding(BaseModel):
     rows: list[RowRef] = []
     sections: list[str] = []
     hint: str | None = None
+    fact: Kind | None = Field(default=None, description="`default` or `choices`, if that is what sources disagree on.")
     found_at: str | None = Field(default=None, description="Another page that defines the subject.")
     departed_from: list[str] = Field(default=[], description="In a conflict, the sources that dropped the subject.")
-    changes: list[str] = Field(default=[], description="Digests of the changes that it shows.")
+    changes: list[str] = Field(default=[], description="Digests of the changes that it shows, as numbered.")
     edits: list[Edit] = Field(default=[], description="What `fix` would do.")
     options: dict[str, list[Edit]] = Field(default={}, description="In a conflict, what would take each side's value.")
     reasons: list[str] = Field(default=[], description="Ids of release notes that may explain it.")

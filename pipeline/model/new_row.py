@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from pipeline.errors import DocfreshError
-from pipeline.model.finding import Finding, Kind
+from pipeline.model.finding import FindingReport, Kind
 from pipeline.model.report import SheetReport
 from pipeline.model.sheet import Sentence, Sheet
 
@@ -33,7 +33,7 @@ def groups_of(sheet: Sheet) -> list[GroupRef]:
     return found
 
 
-def new_row_for(notice: Finding, groups: list[GroupRef]) -> NewRow:
+def new_row_for(notice: FindingReport, groups: list[GroupRef]) -> NewRow:
     """The row that the notice suggests or, if it suggests none, its bare subject in the first group."""
     for edit in notice.edits:
         if isinstance(edit.value, dict):

@@ -7,7 +7,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from pipeline.model.finding import Evidence, Finding, Kind, RowRef, Verdict
+from pipeline.model.finding import Evidence, FindingReport, Kind, RowRef, Verdict
 from pipeline.model.proofreading import Opinion
 from pipeline.model.source import Role, Status
 
@@ -62,7 +62,7 @@ class SheetReport(BaseModel):
     sources: list[SourceReport]
     aids: list[SourceReport] = Field(description="The index and the changelog.")
     rows: list[RowReport]
-    findings: list[Finding]
+    findings: list[FindingReport]
     closed: int = Field(default=0, description="How many findings of the previous report are gone.")
     notes: list[str] = Field(default=[], description="What else this check did that a person should know.")
 
@@ -72,20 +72,20 @@ class SheetReport(BaseModel):
         return {verdict: tally[verdict] for verdict in Verdict}
 
     @property
-    def to_review(self) -> list[Finding]:
+    def to_review(self) -> list[FindingReport]:
         return [finding for finding in self.findings if finding.needs_review]
 
     @property
-    def to_settle(self) -> list[Finding]:
+    def to_settle(self) -> list[FindingReport]:
         """What a reviewer can act on: not an outage, or the sheet's age."""
         return [finding for finding in self.findings if finding.blocks]
 
     @property
-    def notices(self) -> list[Finding]:
+    def notices(self) -> list[FindingReport]:
         return [finding for finding in self.findings if finding.state == "open" and finding.kind.is_notice]
 
     @property
-    def accepted(self) -> list[Finding]:
+    def accepted(self) -> list[FindingReport]:
         return [finding for finding in self.findings if finding.state == "accepted"]
 
     @property
@@ -96,7 +96,7 @@ class SheetReport(BaseModel):
     def place_of(self, row: RowRef) -> str:
         return f"{self.file}:{row.line}"
 
-    def reasons_for(self, finding: Finding) -> list[Finding]:
+    def reasons_for(self, finding: FindingReport) -> list[FindingReport]:
         return [other for other in self.findings if other.id in finding.reasons] if finding.reasons else []
 
 

@@ -26,14 +26,14 @@ class _Open(BaseModel):
     model_config = ConfigDict(extra="allow", frozen=True)
 
 
-class Row(_Open):
+class SheetRow(_Open):
     cmd: str = Field(pattern=r"\S", max_length=2000, description="What a user types.")
     desc: Annotated[str, BeforeValidator(lambda text: "" if text is None else text)] = Field(
         default="", max_length=20_000, description="What it does; names go in `backticks`."
     )
 
 
-class Sentence(Row):
+class Sentence(SheetRow):
     """A row in running text: `desc` is the sentence, and `cmd` the names in it."""
 
     JOINT: ClassVar[str] = " · "
@@ -41,7 +41,7 @@ class Sentence(Row):
 
 class Group(_Open):
     title: str | None = None
-    rows: list[Row]
+    rows: list[SheetRow]
 
 
 class Section(_Open):
@@ -76,7 +76,7 @@ class Prose(NamedTuple):
     text: str
 
 
-class Origin(NamedTuple):
+class SheetOrigin(NamedTuple):
     """What the file tells beside the rows."""
 
     file: str = ""
@@ -84,6 +84,7 @@ class Origin(NamedTuple):
     programs: Sequence[str] = ()
     watched: Sequence[int] = ()  # lines of a Markdown or text file
     unwatched: Sequence[int] = ()
+    keeps_date: bool = True  # `verify` writes the date into the file
 
 
 class Sheet(_Open):
@@ -93,13 +94,13 @@ class Sheet(_Open):
     last_verified: date | None = Field(default=None, alias="lastVerified")
     stale: bool | None = None
     sections: list[Section]
-    _origin: Origin = PrivateAttr(default=Origin())
+    _origin: SheetOrigin = PrivateAttr(default=SheetOrigin())
 
     @property
-    def origin(self) -> Origin:
+    def origin(self) -> SheetOrigin:
         return self._origin
 
-    def found_in(self, origin: Origin) -> Self:
+    def found_in(self, origin: SheetOrigin) -> Self:
         self._origin = origin
         return self
 
@@ -146,7 +147,7 @@ class Sheet(_Open):
         ledes = [Prose(f'the lede of "{each.id}"', each.id, each.lede) for each in self.sections if each.lede]
         return [*ledes, *(Prose(key, None, note) for key, note in self.notes.items())]
 
-    def rows(self) -> Iterator[tuple[Place, Section, Row]]:
+    def rows(self) -> Iterator[tuple[Place, Section, SheetRow]]:
         for s, section in enumerate(self.sections):
             for g, group in enumerate(section.groups):
                 for r, row in enumerate(group.rows):

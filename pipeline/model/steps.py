@@ -3,7 +3,7 @@
 import hashlib
 from dataclasses import dataclass
 
-from pipeline.model.finding import Finding, Kind, RowRef
+from pipeline.model.finding import FindingReport, Kind, RowRef
 from pipeline.model.report import SheetReport
 
 IN_ONE_GO = (Kind.TOUCHED, Kind.UNCONFIRMED)
@@ -11,7 +11,7 @@ IN_ONE_GO = (Kind.TOUCHED, Kind.UNCONFIRMED)
 
 @dataclass
 class Step:
-    findings: list[Finding]
+    findings: list[FindingReport]
     rows: list[RowRef]  # several, if they share a finding
 
     @property
@@ -44,13 +44,13 @@ class Step:
         return [Step([finding.for_rows([row]) for finding in findings], [row]) for row, findings in own]
 
 
-def step_of(*findings: Finding) -> Step:
+def step_of(*findings: FindingReport) -> Step:
     return Step(list(findings), list(dict.fromkeys(row for finding in findings for row in finding.rows)))
 
 
 def steps_of(sheet: SheetReport) -> list[Step]:
     """Most urgent first. A finding that rows share is in the step of the first of them that has one."""
-    groups: dict[object, list[Finding]] = {}
+    groups: dict[object, list[FindingReport]] = {}
     for finding in sheet.to_review:
         rows = finding.rows if finding.kind.verdict and finding.kind is not Kind.SOURCE_GONE else []
         own = finding.kind if finding.kind in IN_ONE_GO else rows[0] if rows else finding.id

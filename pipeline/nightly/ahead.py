@@ -4,29 +4,32 @@ Judging only fills the cache. Should a batch differ in anything from what the sh
 judged again there.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
-from pipeline.bind.grounds import Terms
-from pipeline.bind.sections import SectionData
-from pipeline.judge.rest import Rest
-from pipeline.judge.section import judge_sections
-from pipeline.model.sheet import Prose
-from pipeline.model.source import Got, Reading, Role, Unreadable
+from pipeline.model.config import Config
+from pipeline.model.sheet import Sheet
+from pipeline.model.source import Got, Reading, Role
+from pipeline.model.urls import source_name
+from pipeline.read.source import Program
+from pipeline.review.judged import judge_rest, judge_rows, since_baseline
+from pipeline.snapshots.archive import Archive, Watched
 from pipeline.snapshots.cache import open_cache
-from pipeline.snapshots.documents import Documents
 from pipeline.snapshots.intake import take_in
 from pipeline.snapshots.state import Kept, State
 
 
 class Batch(NamedTuple):
     root: Path
-    terms: Terms
-    sections: Sequence[SectionData]
-    prose: Sequence[Prose] | None  # if they are all of the sheet's sections
+    config: Config
+    sheet: Sheet  # with only these sections
+    is_whole: bool  # they are all of the sheet's
+    rows: Sequence[Watched]
     state: State  # as much of it as they rest on
+    program: Program  # this and `passing` follow from the whole sheet
+    passing: list[str]
     readings: Mapping[str, Reading]  # of their pages
     today: date
     trusted: Sequence[str]
@@ -38,27 +41,26 @@ def with_news(readings: Mapping[str, Reading], state: State) -> set[str]:
     return {name for name, got in readings.items() if isinstance(got, Got) and got.snapshot != stored.get(name)}
 
 
-def part_of(state: State, sections: Sequence[SectionData], shared: Sequence[str]) -> State:
-    names = {*shared, *(name for section in sections for name in section.sources)}
-    digests = {digest for section in sections for past in section.pasts for digest in past.values()}
+def part_of(archive: Archive, state: State, pages: Iterable[str], rows: Sequence[Watched]) -> State:
+    """As much of the state as these pages and rows call for."""
+    seen = {reading for row in rows for reading in (row.readings or {}).items()}
+    shared = (name for name in state.sources if archive.roles.get(name) is not Role.PAGE)
+    names = {*pages, *shared, *(name for name, _ in seen), source_name(archive.tool.changelog or "")}
     return State(
         state.sheet_id,
         sources={name: state.sources[name] for name in names if name in state.sources},
-        confirmed={digest: state.confirmed[digest] for digest in digests if digest in state.confirmed},
+        confirmed={digest: state.confirmed[digest] for _, digest in seen if digest in state.confirmed},
     )
 
 
 def judge_ahead(batch: Batch) -> dict[str, Kept]:
     """Returns what is now kept of each page."""
-    terms, state = batch.terms, batch.state
     with open_cache(batch.root) as cache:
-        read = cache.reader()
         pages = {name: (Role.PAGE, reading) for name, reading in batch.readings.items()}
-        take_in(state, terms.version, pages, batch.today, read, batch.trusted)
-        failures = {name: reading for name, reading in batch.readings.items() if isinstance(reading, Unreadable)}
-        grounds = Documents(read).grounds(terms, state, failures, only=state.sources)
-        digests = [section.fingerprint(grounds) for section in batch.sections]
-        judged = list(judge_sections(lambda _: grounds, batch.sections, digests, cache.result))
-        if batch.prose is not None:
-            Rest(grounds, batch.sections, batch.prose).judged(judged, digests, cache.result)
-    return {name: state.sources[name] for name in pages}
+        take_in(batch.state, batch.sheet.version, pages, batch.today, cache.page, batch.trusted)
+        archive = Archive(batch.sheet, batch.state, batch.config, cache)
+        archive.program, archive.passing = batch.program, batch.passing
+        judged, again = (judge_rows(archive, rows) for rows in (batch.rows, since_baseline(archive, batch.rows)))
+        if batch.is_whole:
+            judge_rest(archive, batch.rows, judged, again)
+    return {name: batch.state.sources[name] for name in pages}

@@ -8,7 +8,6 @@ from datetime import date, datetime
 from functools import cached_property, partial
 
 from pipeline.collect.collector import Collector, Progress
-from pipeline.collect.proofreader import Asker
 from pipeline.collect.update import update_programs
 from pipeline.errors import DocfreshError, UsageError, describe_fault
 from pipeline.model.finding import Kind, Verdict
@@ -22,8 +21,11 @@ from pipeline.nightly.refresh import publish_with_others
 from pipeline.nightly.retention import drop_old_reports
 from pipeline.nightly.settle import Settling
 from pipeline.nightly.workers import Workers
+from pipeline.proofread.endpoint import Asker
+from pipeline.review.report import report_of
 from pipeline.sheets.file import SheetFile
-from pipeline.snapshots.cache import Cache, Run, Whereabouts, open_cache
+from pipeline.snapshots.archive import Archive
+from pipeline.snapshots.cache import Cache, Run, open_cache
 from pipeline.snapshots.lock import locked
 from pipeline.snapshots.store import Store
 from pipeline.workspace.folder import Workspace
@@ -103,12 +105,15 @@ class _Night:
 
     def _load(self, sheet: Sheet) -> Settling:
         self.store.require_no_namesake(sheet, self.sheet_ids)
-        state, today = self.store.load(sheet, forgive=self.options.new_baseline), self.workspace.day(self.now)
-        return Settling(self.workspace.config, sheet, state, self.cache, today, self.options.trusted)
+        config, today = self.workspace.config, self.workspace.day(self.now)
+        state = self.store.load(
+            sheet, lambda old: report_of(Archive(sheet, old, config, self.cache), today), self.options.new_baseline
+        )
+        return Settling(config, sheet, state, self.cache, today, self.options.trusted)
 
     async def _look_further(self, settling: Settling, collector: Collector) -> None:
         """In the index for what is missing, and then with the proofreader."""
-        if pages := leads.pages_to_search(settling.case, settling.report, settling.config.fetch.index_pages):
+        if pages := leads.pages_to_search(settling.archive, settling.report, settling.config.fetch.index_pages):
             settling.take_in_leads(await collector.pages(pages))
         if self._asker and (questions := settling.unanswered()):
             asked = await self._asker.ask(questions)
@@ -120,12 +125,6 @@ class _Night:
         first_seen = {finding.id: finding.since for finding in sheet.findings}
         if checked.is_stored and first_seen != checked.first_seen:
             self.store.save_first_seen(sheet.id, first_seen)
-        self.cache.put(
-            sheet.id,
-            Whereabouts(
-                rows={f.id: [row.cmd for row in f.rows] for f in sheet.findings if f.kind is not Kind.UNCONFIRMED}
-            ),
-        )
         if not self.options.offline:
             run = Run(at=self.now, day=self.workspace.day(self.now), digests=checked.digests)
             self.cache.put(sheet.id, run)

@@ -8,8 +8,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from pipeline.bind.case import Case
-from pipeline.bind.sections import SectionData, batches, sections_of
 from pipeline.collect.collector import Collector
 from pipeline.model.config import Tool
 from pipeline.model.sheet import Sheet
@@ -17,6 +15,8 @@ from pipeline.model.source import Reading
 from pipeline.nightly.ahead import Batch, judge_ahead, part_of, with_news
 from pipeline.nightly.settle import Settling
 from pipeline.nightly.workers import Workers
+from pipeline.snapshots.archive import Archive
+from pipeline.snapshots.results import batches
 
 MANY_PAGES = 100  # with fewer, starting a process costs more than it saves
 
@@ -29,7 +29,7 @@ class Gathering:
     collector: Collector
     workers: Workers | None
     load: Callable[[], Settling]
-    _before_pages: tuple[Case, list[SectionData]] | None = None
+    _before_pages: Archive | None = None
 
     async def run(self) -> Settling:
         urls, pages = self.sheet.urls, [section.source_names for section in self.sheet.sections]
@@ -52,12 +52,26 @@ class Gathering:
         self, workers: Workers, settling: Settling, batch: slice, readings: Mapping[str, Reading], news: set[str]
     ) -> None:
         """What belongs to no row needs all of the sheet's pages, so a worker can judge it only if it has them."""
-        case, every = self._before_pages = self._before_pages or (settling.case, sections_of(settling.case))
-        is_whole = len(every[batch]) == len(every)
-        sections = [section for section in every[batch] if is_whole or not news.isdisjoint(section.pages)]
-        own = {name: readings[name] for section in sections for name in section.pages}
-        state, prose = part_of(settling.state, sections, case.shared), self.sheet.prose if is_whole else None
-        job = Batch(self.root, case.terms, sections, prose, state, own, case.today, settling.trusted)
+        archive = self._before_pages = self._before_pages or settling.archive
+        every = archive.sheet.sections
+        numbers = range(len(every))[batch]
+        is_whole = len(numbers) == len(every)
+        sections = {n: every[n] for n in numbers if is_whole or not news.isdisjoint(every[n].source_names)}
+        rows = [each for each in archive.rows if each.row.place and each.row.place.section in sections]
+        own = {name: readings[name] for section in sections.values() for name in section.source_names}
+        job = Batch(
+            self.root,
+            settling.config,
+            archive.sheet.model_copy(update={"sections": list(sections.values())}),
+            is_whole,
+            rows,
+            part_of(archive, settling.state, own, rows),
+            archive.program,
+            archive.passing,
+            own,
+            settling.today,
+            settling.trusted,
+        )
         with suppress(BrokenExecutor):  # a worker was killed, so its work is done here
             settling.state.sources |= await workers.run(judge_ahead, job, len(news))
 

@@ -4,27 +4,28 @@ import posixpath
 from collections.abc import Mapping
 from datetime import date
 
-from pipeline.bind.case import Case
 from pipeline.model.report import SheetReport
 from pipeline.model.source import Gone, Got, Reading, Role, Status
 from pipeline.read.doubt import stands_in
+from pipeline.snapshots.archive import Archive
 from pipeline.snapshots.intake import Reader, is_same_text
 from pipeline.snapshots.state import Kept, State
 
 
-def pages_to_search(case: Case, report: SheetReport, most: int) -> list[str]:
+def pages_to_search(archive: Archive, report: SheetReport, most: int) -> list[str]:
     """None on a night with nothing to look for. Pages that helped before come first, then new ones, then neighbours."""
-    cited = case.sheet.urls
+    cited = archive.sheet.urls
     missing = [f for f in report.to_review if f.kind.is_absence]
     if all(finding.found_at in cited for finding in missing):
         return []
     pages: list[str] = []
     old: set[str] = set()
-    for index in case.having(Role.INDEX):
-        pages += [url for url in (index.now.page.texts if index.now else ()) if url not in cited]
-        old.update(index.then.page.texts if index.then else ())
-    helped = {source.name for source in case.having(Role.LEAD)}
-    pages = [url for url in pages if url in helped or url not in case.sources]
+    for index in archive.having(Role.INDEX):
+        then, now = archive.baseline(index), archive.latest(index)
+        pages += [url for url in (now.page.texts if now else ()) if url not in cited]
+        old.update(then.page.texts if then else ())
+    helped = set(archive.having(Role.LEAD))
+    pages = [url for url in pages if url in helped or url not in archive.kept]
 
     def nearness(url: str) -> int:
         return max((posixpath.commonprefix([url, source]).count("/") for source in cited), default=0)

@@ -60,7 +60,7 @@ def publish_with_others(
                 try:
                     desk = Desk(workspace, file, cache, now)
                     sheets[name] = with_marks(desk, last)
-                    parts[name] = render_sheet(sheets[name], desk.case())
+                    parts[name] = render_sheet(sheets[name], desk.archive, desk.today)
                 except DocfreshError as error:
                     failed[name] = str(error)
     failed = {name: why for name, why in failed.items() if name in ids}

@@ -4,20 +4,19 @@ import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
+from typing import Any
 
-from pipeline.bind.case import Case
-from pipeline.judge.drafts import places
-from pipeline.judge.proofreading import questions
-from pipeline.judge.sheet import judge
+from pipeline.judge.messages import places
 from pipeline.model.config import Config
-from pipeline.model.proofreading import Question
 from pipeline.model.report import SheetReport
 from pipeline.model.sheet import Sheet
 from pipeline.model.source import Reading, Unreadable, sources_of
 from pipeline.nightly import leads
+from pipeline.proofread.questions import Question, in_order
 from pipeline.report.html import render_sheet
+from pipeline.review.report import report_of
+from pipeline.snapshots.archive import Archive
 from pipeline.snapshots.cache import Cache
-from pipeline.snapshots.cases import Cases
 from pipeline.snapshots.intake import drop_unlisted, take_in
 from pipeline.snapshots.remember import note_new_rows
 from pipeline.snapshots.state import State
@@ -36,17 +35,16 @@ class Settling:
     def __post_init__(self) -> None:
         self._had_a_baseline = {name for name, kept in self.state.sources.items() if kept.verified}
         self._roles = sources_of(self.sheet, self.config.tool(self.sheet.id))
-        self._read = self.cache.reader()
-        self._cases = Cases(self.config, self._read)
+        self._made: dict[object, Any] = {}
         self._failures: dict[str, Unreadable] = {}
-        self._judging: tuple[object, Case] | None = None
+        self._judging: tuple[object, Archive] | None = None
         self._report: SheetReport | None = None
 
     def take_in(self, readings: Mapping[str, Reading]) -> None:
         """Any of the sheet's sources; but all its help at once."""
         with_roles = {name: (self._roles[name], reading) for name, reading in readings.items()}
         self.notes += _lagging_program(
-            take_in(self.state, self.sheet.version, with_roles, self.today, self._read, self.trusted)
+            take_in(self.state, self.sheet.version, with_roles, self.today, self.cache.page, self.trusted)
         )
         self._failures |= {name: reading for name, reading in readings.items() if isinstance(reading, Unreadable)}
 
@@ -54,37 +52,37 @@ class Settling:
         drop_unlisted(self.state, self._roles)
 
     def take_in_leads(self, readings: Mapping[str, Reading]) -> None:
-        leads.take_in(self.state, readings, self.today, self._read)
+        leads.take_in(self.state, readings, self.today, self.cache.page)
 
     @property
-    def case(self) -> Case:
+    def archive(self) -> Archive:
         """Made again only if the state has changed."""
         inputs = (dict(self.state.sources), dict(self.state.answers), dict(self._failures))
         if not self._judging or self._judging[0] != inputs:
-            self._judging = inputs, self._cases.of(self.sheet, self.state, self.today, inputs[2])
+            self._judging = inputs, Archive(self.sheet, self.state, self.config, self.cache, inputs[2], self._made)
             self._report = None
         return self._judging[1]
 
     @property
     def report(self) -> SheetReport:
-        case = self.case
-        self._report = self._report or judge(case, results=self.cache.result)
+        archive = self.archive
+        self._report = self._report or report_of(archive, self.today)
         return self._report
 
     def unanswered(self) -> list[Question]:
         """Answers to questions that are no longer asked are dropped."""
-        asked = {question.id: question for question in questions(self.case, self.report)}
+        asked = in_order(self.archive, self.report)
         self.state.answers = {key: answer for key, answer in self.state.answers.items() if key in asked}
         return [question for key, question in asked.items() if key not in self.state.answers]
 
     def finish(self, now: datetime) -> tuple[SheetReport, str]:
         """The report, and its HTML. The state is then ready to be saved."""
-        case, report = self.case, self.report
+        archive, report = self.archive, self.report
         for source in report.sources:
-            source.first_reading = source.source not in self._had_a_baseline and bool(case.sources[source.source].then)
+            source.first_reading = source.source not in self._had_a_baseline and bool(archive.baseline(source.source))
         report.notes = [*_first_readings(report), *self.notes]
-        html = render_sheet(report, case)
-        note_new_rows(self.state, case, report, now)
+        html = render_sheet(report, archive, self.today)
+        note_new_rows(archive, report, now, self.today)
         leads.keep_useful(self.state, report)
         return report, html
 

@@ -1,13 +1,16 @@
-"""Whether a statement mentions a name."""
+"""The statements that mention a name."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection
 from functools import lru_cache
 
-from pipeline.read.keys import keys_in
+from pipeline.read.facts.values import unquote
+from pipeline.read.keys import key_named, keys_in
 from pipeline.read.names import LEADING_WORDS, PROMPT, Name, Type, is_distinctive, names_in
 from pipeline.read.passages import Part, Passage
 from pipeline.read.paths import names_path, paths_in
+from pipeline.read.source import Source, indexed
 from pipeline.read.statements import NAME_IN_TEXT, Statement
 from pipeline.read.words import word_set
 
@@ -17,18 +20,45 @@ PIPELINE = re.compile(r" \|\|? | && |; |\$\(")  # where one command of a line en
 RUNNERS = word_set("sudo doas npx bunx uvx pipx python python3 env time exec nohup xargs")  # start another program
 
 
-def may_mention(text: str, name: Name) -> bool:
-    """A quick look that never says no when the answer is yes."""
-    return name.type is Type.KEY or longest_step(name) in text
+def mentions_in(source: Source, name: Name, program: str = "") -> list[Statement]:
+    """A flag that is passed to any program but the tool, or `program`, is that program's and does not count."""
+    programs = (*source.program.names, program) if program and source.program.names else source.program.names
+    passages = (passage for passage in passages_naming(source, name) if not passage.foreign)
+    return [found for passage in passages for found in _mentioning(source.statements_of(passage), name, programs)]
+
+
+def quoting(source: Source, literal: str) -> list[Statement]:
+    """The statements that hold a name or a value, in any markup."""
+    if "+" in literal and (key := key_named(literal)):
+        name = Name(Type.KEY, key)
+        entries = (passage for passage in source.page.passages if name in passage.names and not passage.foreign)
+        return mentions_in(source, name) or [source.statements_of(entry)[0] for entry in entries]
+    text = unquote(literal)
+    pattern = re.compile(rf"(?<![\w-]){re.escape(text)}(?![\w-])")
+    return [s for passage in source.page.holding(text) for s in source.statements_of(passage) if pattern.search(s.text)]
+
+
+def passages_naming(source: Source, name: Name) -> list[Passage]:
+    """A quick search: it finds every passage that names it, and may find others."""
+    return _by_key(source).get(name.text, []) if name.type is Type.KEY else source.page.holding(_longest_step(name))
+
+
+@indexed
+def _by_key(source: Source) -> dict[str, list[Passage]]:
+    index = defaultdict(list)
+    for passage, text in zip(source.page.passages, source.page.texts, strict=True):
+        for key in keys_in(text):
+            index[key].append(passage)
+    return dict(index)
 
 
 @lru_cache(maxsize=1024)
-def longest_step(name: Name) -> str:
+def _longest_step(name: Name) -> str:
     """The part of a name that any mention of it must hold."""
     return max(STEPS.split(name.text), key=len)
 
 
-def mentioning(statements: list[Statement], name: Name, programs: Collection[str]) -> list[Statement]:
+def _mentioning(statements: list[Statement], name: Name, programs: Collection[str]) -> list[Statement]:
     """Those of one passage that name it. A path may be drawn as a tree, and a dotted key nested in a code sample."""
     if found := [statement for statement in statements if mentions(statement, name, programs)]:
         return found
@@ -47,10 +77,10 @@ def mentioning(statements: list[Statement], name: Name, programs: Collection[str
 
 def mentions(statement: Statement, name: Name, programs: Collection[str] = ()) -> bool:
     text = statement.text
-    if not may_mention(text, name):
-        return False
     if name.type is Type.KEY:
         return not statement.is_code and name.text in keys_in(text)
+    if _longest_step(name) not in text:
+        return False
     if name.type is Type.PATH:
         return any(names_path(name.text, path) for path, _ in paths_in(Passage(0, [Part(0, text)])))
     if name.type is Type.FLAG and statement.is_code and programs:

@@ -3,8 +3,8 @@
 from bisect import bisect_right
 from typing import NamedTuple
 
-from pipeline.bind.case import Case
 from pipeline.model.finding import Evidence
+from pipeline.snapshots.archive import Archive
 
 LONGEST = 700  # characters of one passage
 
@@ -15,12 +15,12 @@ class Around(NamedTuple):
 
 
 class Contexts:
-    def __init__(self, case: Case) -> None:
-        self._documents = {document.origin.file: document for document in case.documents}
+    def __init__(self, archive: Archive) -> None:
+        self._archive = archive
 
     def of(self, evidence: Evidence) -> list[Around]:
         """The passage that holds it, between its neighbours."""
-        page = document.page if (document := self._documents.get(evidence.file)) else None
+        page = self._archive.cache.page(text) if (text := self._archive.by_file.get(evidence.file)) else None
         passages = sorted((p for p in page.passages if p.parts), key=lambda passage: passage.line) if page else []
         at = max(0, bisect_right(passages, evidence.line, key=lambda passage: passage.line) - 1)
         near = passages[max(0, at - 1) : at + 2]

@@ -3,7 +3,7 @@
 from difflib import unified_diff
 from typing import NamedTuple
 
-from pipeline.bind.case import Case
+from pipeline.snapshots.archive import Archive
 
 LONGEST = 3000  # lines for one source; beyond that, `git diff` is the better tool
 
@@ -16,12 +16,13 @@ class SourceDiff(NamedTuple):
     left_out: int
 
 
-def diffs_of(case: Case) -> list[SourceDiff]:
+def diffs_of(archive: Archive) -> list[SourceDiff]:
     diffs = []
-    for source in case.sources.values():
-        if source.then and source.now and source.then is not source.now:
-            lines = list(unified_diff(source.then.page.texts, source.now.page.texts, n=1, lineterm=""))[2:]
+    for name, kept in archive.kept.items():
+        if kept.verified and kept.latest and kept.verified != kept.latest:
+            then, now = archive.cache.page(kept.verified), archive.cache.page(kept.latest)
+            lines = list(unified_diff(then.texts, now.texts, n=1, lineterm=""))[2:]
             added, removed = (sum(line.startswith(sign) for line in lines) for sign in "+-")
             if lines:
-                diffs.append(SourceDiff(source.name, added, removed, lines[:LONGEST], max(0, len(lines) - LONGEST)))
+                diffs.append(SourceDiff(name, added, removed, lines[:LONGEST], max(0, len(lines) - LONGEST)))
     return diffs

@@ -10,8 +10,7 @@ from itertools import groupby
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from markupsafe import Markup
 
-from pipeline.bind.case import Case
-from pipeline.model.finding import Finding
+from pipeline.model.finding import FindingReport
 from pipeline.model.new_row import groups_of, new_row_for
 from pipeline.model.report import Report, RowReport, SheetReport
 from pipeline.model.steps import Step, step_of, steps_of
@@ -21,13 +20,14 @@ from pipeline.report.diffs import diffs_of
 from pipeline.report.inline import citation, with_code, with_markup
 from pipeline.report.marks import comparisons
 from pipeline.report.rows import SIGNS, listed_row, map_cells
+from pipeline.snapshots.archive import Archive
 
 
 def sections_in(step: Step) -> list[str]:
     return list(dict.fromkeys([row.section for row in step.rows] or step.findings[0].sections))
 
 
-def verdict_of(finding: Finding) -> str:
+def verdict_of(finding: FindingReport) -> str:
     """The word by which a finding is filtered and coloured."""
     if finding.state == "accepted":
         return "accepted"
@@ -45,7 +45,7 @@ def sections_of(sheet: SheetReport) -> list[tuple[str, list[RowReport]]]:
     return [(section, list(rows)) for section, rows in groupby(sheet.rows, lambda row: row.section)]
 
 
-def open_for(finding: Finding, today: date) -> str:
+def open_for(finding: FindingReport, today: date) -> str:
     days = (today - finding.since).days
     return f"open for {phrases.count(days, 'day')}" if days > 0 else "first seen today"
 
@@ -85,11 +85,11 @@ def template(name: str) -> Template:
     return _environment().get_template(name)
 
 
-def render_sheet(sheet: SheetReport, case: Case, served: bool = False) -> str:
+def render_sheet(sheet: SheetReport, archive: Archive, today: date, served: bool = False) -> str:
     """A page that is `served` has buttons in the place of commands."""
-    shown = {"steps": steps_of(sheet), "diffs": diffs_of(case), "contexts": Contexts(case)}
-    shown["groups"] = groups_of(case.sheet) if served else []
-    return phrases.printable(template("sheet.html").render(sheet=sheet, today=case.today, served=served, **shown))
+    shown = {"steps": steps_of(sheet), "diffs": diffs_of(archive), "contexts": Contexts(archive)}
+    shown["groups"] = groups_of(archive.sheet) if served else []
+    return phrases.printable(template("sheet.html").render(sheet=sheet, today=today, served=served, **shown))
 
 
 def render_overview(report: Report) -> str:

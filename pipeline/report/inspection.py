@@ -3,18 +3,19 @@
 from collections.abc import Sequence
 from itertools import groupby
 
+from pipeline.bind.backing import Backing
 from pipeline.bind.binding import Binding
-from pipeline.bind.claims import Claim
-from pipeline.bind.lookup import Lookup, Matches
-from pipeline.bind.memory import Memory
+from pipeline.bind.row import Row
 from pipeline.judge.coverage import Coverage
 from pipeline.model.finding import Evidence
 from pipeline.model.report import RowReport, SheetReport
 from pipeline.model.review import Action
 from pipeline.model.urls import short_name
 from pipeline.read.facts.stated import Facts
+from pipeline.read.source import Sources
 from pipeline.report.phrases import one_line
 from pipeline.report.terminal import BOLD, DIM, finding_line, paint
+from pipeline.snapshots.memory import Memory
 
 DONE = {
     Action.CHECK: "confirmed by the sheet's date, or by an edit",
@@ -26,37 +27,33 @@ DONE = {
 SHOWN = 6  # passages for one subject
 
 
-def explanation(binding: Binding, row: RowReport, sheet: SheetReport, memory: Memory) -> str:
+def explanation(
+    then: Binding, now: Binding, searched: Sources, row: RowReport, sheet: SheetReport, memory: Memory
+) -> str:
     lines = [f"[{one_line(row.section)}] {paint(one_line(row.cmd), BOLD)}: {row.verdict}", f"  {one_line(row.desc)}"]
-    if pin := binding.pin:
+    if pin := now.row.pin:
         pinned = f'Pinned to the {"phrase" if pin.phrase else "heading"} "{pin.phrase or pin.heading}".'
         lines += ["", one_line(f"Exempt: {pin.exempt}" if pin.exempt else pinned)]
-    for lookup in binding.lookups:
-        lines += ["", *_subject(binding.claim, lookup)]
-    if binding.lookups and binding.support:
+    for old, new in zip(then.subjects, now.subjects, strict=True):
+        lines += ["", *_subject(now.row, old, new)]
+    if then.support:
         lines += ["", "Support: the statements that cover the words of its description"]
-        lines += [line for statement in binding.support for line in _quote("Said", statement.cite_with_head())]
+        lines += [line for statement in then.support for line in _quote("Said", statement.cite_with_head())]
     lines += ["", *_history(row, memory)]
-    searched = ", ".join(short_name(document.source) for document in binding.sources.now)
-    lines += ["", paint(one_line(f"Searched: {searched}"), DIM)]
+    lines += ["", paint(one_line(f"Searched: {', '.join(short_name(source.name) for source in searched)}"), DIM)]
     return "\n".join([*lines, *(finding_line(finding) for finding in sheet.findings if finding.id in row.findings)])
 
 
-def as_data(binding: Binding, row: RowReport, memory: Memory) -> dict[str, object]:
+def as_data(then: Binding, now: Binding, row: RowReport, memory: Memory) -> dict[str, object]:
     subjects = [
-        {
-            "name": str(each.subject),
-            "type": each.subject.name.type,
-            "then": each.then.cite(SHOWN),
-            "now": each.now.cite(SHOWN),
-        }
-        for each in binding.lookups
+        {"name": str(new.subject), "type": new.subject.name.type, "then": old.cite(SHOWN), "now": new.cite(SHOWN)}
+        for old, new in zip(then.subjects, now.subjects, strict=True)
     ]
     history = [
         {"date": each.review.date, "action": each.review.action, "by": each.review.by, **dict(each.row)}
         for each in memory.history(row.cmd, row.desc)
     ]
-    support = [statement.cite_with_head() for statement in binding.support] if binding.lookups else []
+    support = [statement.cite_with_head() for statement in then.support]
     return {**dict(row), "subjects": subjects, "support": support, "history": history}
 
 
@@ -83,20 +80,20 @@ def _history(row: RowReport, memory: Memory) -> list[str]:
     return lines
 
 
-def _subject(claim: Claim, lookup: Lookup) -> list[str]:
-    subject = lookup.subject
-    claims = [*([f"passes {subject.value}"] if subject.value else []), *_facts(claim.facts(subject))]
+def _subject(row: Row, then: Backing, now: Backing) -> list[str]:
+    subject = now.subject
+    claims = [*([f"passes {subject.value}"] if subject.value else []), *_facts(row.facts(subject))]
     lines = [f"Subject: the {subject.name.type} {paint(one_line(str(subject)), BOLD)}"]
     lines += [f"  The row says: {one_line('; '.join(claims))}"] if claims else []
-    now = _passages(lookup.now, "Defined", "Mentioned")
-    passages = now or _passages(lookup.then, "Was defined", "Was mentioned")
+    today = _passages(now, "Defined", "Mentioned")
+    passages = today or _passages(then, "Was defined", "Was mentioned")
     lines += [line for passage in passages[:SHOWN] for line in passage]
     lines += [f"  ... and {len(passages) - SHOWN} more passages"] if passages[SHOWN:] else []
     advice = "  No passage backs it now. A pin in config.yaml can tie the row to a phrase or a heading."
-    return lines if now else [*lines, advice]
+    return lines if today else [*lines, advice]
 
 
-def _passages(side: Matches, defined: str, mentioned: str) -> list[list[str]]:
+def _passages(side: Backing, defined: str, mentioned: str) -> list[list[str]]:
     found = [
         _quote(defined if each.entries else mentioned, each.cite())
         + [f"    - {one_line(f)}" for f in _facts(each.facts)]

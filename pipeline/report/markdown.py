@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from pipeline.model.finding import Finding
+from pipeline.model.finding import FindingReport
 from pipeline.model.report import Report, SheetReport
 from pipeline.model.steps import step_of
 from pipeline.model.urls import is_url
@@ -84,7 +84,7 @@ def _head(sheet: SheetReport) -> str:
     return "\n".join(lines)
 
 
-def _finding(finding: Finding, sheet: SheetReport) -> str:
+def _finding(finding: FindingReport, sheet: SheetReport) -> str:
     lines = [
         f"\n### {finding.kind}: {code(finding.subject[:200])}{' (new)' if finding.new else ''}\n",
         f"**{prose(finding.message)}**\n",
@@ -113,7 +113,7 @@ def _column(column: Column) -> list[str]:
     return lines or [f"- {column.title}: {column.instead}"]
 
 
-def _brief(finding: Finding) -> str:
+def _brief(finding: FindingReport) -> str:
     note = f" Note: {prose(finding.decision.note)}" if finding.decision and finding.decision.note else ""
     place = "".join(f" {link(phrases.where(evidence), evidence.source)}" for evidence in finding.evidence[:1])
     return f"- `{finding.id}` {finding.kind}: {prose(finding.message)}{place}{note}"

@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from itertools import groupby
 from typing import NamedTuple
 
-from pipeline.model.finding import Evidence, Finding, Kind
+from pipeline.model.finding import Evidence, FindingReport, Kind
 from pipeline.model.source import Side
 from pipeline.model.urls import short_name
 from pipeline.report.phrases import when
@@ -16,14 +16,14 @@ MOST_WORDS = 2000  # on one side of a change; comparing costs the square of this
 NOTHING = {"then": "Nothing; this text is new.", "now": "Nothing took its place."}
 
 
-class Piece(NamedTuple):
+class Stretch(NamedTuple):
     text: str
     marked: bool
 
 
 class Quote(NamedTuple):
     evidence: Evidence
-    pieces: list[Piece]
+    pieces: list[Stretch]
 
 
 class Column(NamedTuple):
@@ -37,7 +37,7 @@ class Column(NamedTuple):
         return NOTHING[self.tone]
 
 
-def comparisons(finding: Finding) -> list[list[Column]]:
+def comparisons(finding: FindingReport) -> list[list[Column]]:
     """One for each change, then one for the quotes that belong to none."""
     changes = defaultdict(list)
     for evidence in finding.evidence:
@@ -63,7 +63,7 @@ def _marked(side: list[Evidence], same: set[int]) -> list[Quote]:
     for evidence in side:
         pieces = []
         for word in _words(evidence):
-            pieces.append(Piece(word, at not in same and (not word.isspace() or at - 1 not in same)))
+            pieces.append(Stretch(word, at not in same and (not word.isspace() or at - 1 not in same)))
             at += not word.isspace()
         quotes.append(Quote(evidence, _merged(pieces)))
     return quotes
@@ -78,7 +78,7 @@ def _sides(evidence: list[Evidence], kind: Kind) -> list[Column]:
         if kind is Kind.CONFLICT:
             title, tone = f"Says {quote.stance}" if quote.stance else f"{short_name(quote.source)}, {tone}", "side"
         own = set(WORD.findall(quote.stance or "")) - shared
-        pieces = _merged([Piece(word, word in own and word[-1].isalnum()) for word in _words(quote)])
+        pieces = _merged([Stretch(word, word in own and word[-1].isalnum()) for word in _words(quote)])
         columns.setdefault(title, Column(title, tone, [])).quotes.append(Quote(quote, pieces))
     return list(columns.values())
 
@@ -87,5 +87,7 @@ def _words(evidence: Evidence) -> list[str]:
     return WORD.findall(evidence.quote.replace("`", ""))
 
 
-def _merged(pieces: list[Piece]) -> list[Piece]:
-    return [Piece("".join(piece.text for piece in run), marked) for marked, run in groupby(pieces, lambda p: p.marked)]
+def _merged(pieces: list[Stretch]) -> list[Stretch]:
+    return [
+        Stretch("".join(piece.text for piece in run), marked) for marked, run in groupby(pieces, lambda p: p.marked)
+    ]

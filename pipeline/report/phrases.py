@@ -3,7 +3,7 @@
 import re
 import shlex
 
-from pipeline.model.finding import Evidence, Finding, Kind, Verdict
+from pipeline.model.finding import Evidence, FindingReport, Kind, Verdict
 from pipeline.model.report import Exit, Report, RowReport, SheetReport, SourceReport
 from pipeline.model.source import Side, Status
 from pipeline.model.steps import Step
@@ -112,7 +112,7 @@ def where(evidence: Evidence) -> str:
     return f"{short_name(evidence.source)}, line {evidence.line}"
 
 
-def edit_summaries(finding: Finding) -> list[str]:
+def edit_summaries(finding: FindingReport) -> list[str]:
     return list(dict.fromkeys(edit.summary for edit in finding.edits))
 
 
@@ -143,9 +143,9 @@ def list_heading(step: Step, sheet: SheetReport) -> str:
     return f"{number}{also}: text that they rest on has changed, and they are probably still true.{rest}"
 
 
-def grouped(findings: list[Finding]) -> list[tuple[str, list[Finding]]]:
+def grouped(findings: list[FindingReport]) -> list[tuple[str, list[FindingReport]]]:
     """By kind; and what is new, by its source and what it is too."""
-    groups: dict[str, list[Finding]] = {}
+    groups: dict[str, list[FindingReport]] = {}
     for finding in findings:
         what = NEW_THING.search(finding.message) if finding.kind is Kind.NEW and finding.evidence else None
         title = f"new {what[1]}s in {short_name(finding.evidence[0].source)}" if what else finding.kind

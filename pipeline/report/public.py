@@ -5,7 +5,7 @@ from enum import StrEnum
 from itertools import groupby
 from typing import NamedTuple
 
-from pipeline.model.finding import Finding, Kind, Verdict
+from pipeline.model.finding import FindingReport, Kind, Verdict
 from pipeline.model.report import RowReport, SheetReport
 from pipeline.report.html import template
 from pipeline.report.phrases import printable
@@ -52,11 +52,11 @@ def _is_unchecked(row: RowReport) -> bool:
     return row.verdict is Verdict.UNCHECKED
 
 
-def _concerns(finding: Finding, section: str) -> bool:
+def _concerns(finding: FindingReport, section: str) -> bool:
     return finding.kind is Kind.OVERDUE or section in (*finding.sections, *(row.section for row in finding.rows))
 
 
-def _rating(name: str, rows: list[RowReport], open_findings: list[Finding], is_blind: bool) -> Rating:
+def _rating(name: str, rows: list[RowReport], open_findings: list[FindingReport], is_blind: bool) -> Rating:
     days = [row.confirmed for row in rows if row.confirmed]
     oldest = str(min(days)) if days and len(days) == len(rows) else None
     if any(row.verdict in (Verdict.STALE, Verdict.CONTRADICTED) for row in rows if not row.exempt):

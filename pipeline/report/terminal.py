@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from datetime import date
 from itertools import chain
 
-from pipeline.model.finding import Finding, Kind, RowRef, Verdict
+from pipeline.model.finding import FindingReport, Kind, RowRef, Verdict
 from pipeline.model.new_row import NewRow
 from pipeline.model.report import Report, SheetReport
 from pipeline.model.steps import Step, step_of
@@ -61,18 +61,18 @@ def sheet_summary(sheet: SheetReport, most: int | None, with_news: bool = True) 
     return "\n".join([*lines, *([paint("  " + " ".join(aside), DIM)] if aside else [])])
 
 
-def _place(finding: Finding, sheet: SheetReport) -> str:
+def _place(finding: FindingReport, sheet: SheetReport) -> str:
     rows = finding.rows[:1] if finding.kind.verdict else []
     return "".join(f" {paint(one_line(sheet.place_of(row)), DIM)}" for row in rows)
 
 
-def finding_line(finding: Finding, with_news: bool = False) -> str:
+def finding_line(finding: FindingReport, with_news: bool = False) -> str:
     verdict = finding.kind.verdict
     kind = paint(f"{finding.kind:<12}", COLOURS.get(verdict, CYAN) if verdict else CYAN)
     return f"{paint(finding.id, DIM)} {kind} {one_line(finding.message)}{' (new)' if with_news and finding.new else ''}"
 
 
-def finding_in_full(finding: Finding, sheet: SheetReport, today: date) -> str:
+def finding_in_full(finding: FindingReport, sheet: SheetReport, today: date) -> str:
     days = (today - finding.since).days
     state = f"open since {finding.since}" + (f" ({count(days, 'day')})" if days else "")
     if decision := finding.decision:
@@ -115,7 +115,7 @@ def new_row(row: NewRow) -> str:
     return f"\nNew row [{one_line(row.group.label)}] {paint(one_line(row.cmd), BOLD)}\n    {one_line(row.desc)}"
 
 
-def _evidence(finding: Finding, sheet: SheetReport) -> list[str]:
+def _evidence(finding: FindingReport, sheet: SheetReport) -> list[str]:
     lines = [line for columns in comparisons(finding) for line in ("", *chain(*map(_column, columns)))]
     notes = [f"Likely reason: {note.message}" for note in sheet.reasons_for(finding)]
     notes += [finding.hint] if finding.hint else []
@@ -123,7 +123,7 @@ def _evidence(finding: Finding, sheet: SheetReport) -> list[str]:
     return [*lines, "", *map(one_line, notes)]
 
 
-def _in_brief(finding: Finding) -> list[str]:
+def _in_brief(finding: FindingReport) -> list[str]:
     columns = (column for columns in comparisons(finding) for column in columns)
     return [f"    {SIGNS[c.tone]} {_marked(quote.pieces, c.tone)}" for c in columns for quote in c.quotes]
 
@@ -143,7 +143,7 @@ def in_context(step: Step, sheet: SheetReport, contexts: Contexts) -> str:
     return "\n".join(lines)
 
 
-def notices(findings: list[Finding]) -> str:
+def notices(findings: list[FindingReport]) -> str:
     groups = phrases.grouped(findings)
     return "\n".join(
         line for title, group in groups for line in (paint(one_line(title), BOLD), *map(finding_line, group))

@@ -1,16 +1,15 @@
 """Recording what a person did, and moving "then" for the rows that it leaves with no open finding."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from datetime import date
 from typing import NamedTuple
 
-from pipeline.bind.memory import Recalled
-from pipeline.judge.sheet import judge
-from pipeline.model.finding import Decision, Finding, Kind
+from pipeline.model.finding import Decision, FindingReport, Kind
 from pipeline.model.review import Action, Review
 from pipeline.review.desk import Desk
-from pipeline.snapshots.remember import Record, grouped, with_readings_of_now, with_readings_of_then
+from pipeline.snapshots.memory import Recalled
+from pipeline.snapshots.remember import grouped, with_readings_of_now, with_readings_of_then
 from pipeline.snapshots.state import State
 
 
@@ -23,7 +22,7 @@ class Concerned(NamedTuple):
     is_seen_whole: bool = False  # all that the sources say of it tonight was shown, so "then" moves in any case
 
 
-def decision_on(finding: Finding, desk: Desk, note: str = "") -> Decision:
+def decision_on(finding: FindingReport, desk: Desk, note: str = "") -> Decision:
     return Decision(
         date=desk.today,
         by=desk.by,
@@ -40,24 +39,25 @@ def decision_on(finding: Finding, desk: Desk, note: str = "") -> Decision:
 
 def settle(desk: Desk, review: Review, rows: Mapping[int, Concerned]) -> None:
     """Add the review to the desk's state, with a record of each of these rows, which are given by number."""
-    listed = list(desk.file.sheet.rows())
-    only = {listed[number][2].cmd for number in rows}
-    case = desk.case()
+    archive = desk.archive
 
-    def record(number: int, is_settled: bool) -> Record:
-        (_, section, row), own = listed[number], rows[number]
-        if is_settled or own.is_seen_whole:
-            return with_readings_of_now(case, section, row, own.then, own.settled)
-        return with_readings_of_then(case, section, row, own.then, own.confirmed)
+    def with_rows(settled: Collection[int]) -> Review:
+        records = (
+            with_readings_of_now(archive, number, row.then, row.settled)
+            if number in settled or row.is_seen_whole
+            else with_readings_of_then(archive, number, row.then, row.confirmed)
+            for number, row in rows.items()
+        )
+        return review.model_copy(update={"seen": grouped(records)})
 
-    def findings_after(step: Review) -> list[Finding]:
-        return judge(desk.case(with_review(desk.state, step)), only).findings if rows else []
+    def findings_after(step: Review) -> list[FindingReport]:
+        findings = desk.report_with(with_review(desk.state, step)).findings if rows else []
+        return [finding for finding in findings if any(row.number in rows for row in finding.rows)]
 
-    pending = findings_after(review.model_copy(update={"seen": grouped(record(number, False) for number in rows)}))
+    pending = findings_after(with_rows(()))
     still_open = {row.number for f in pending if f.blocks and f.kind is not Kind.UNCONFIRMED for row in f.rows}
-    review = review.model_copy(update={"seen": grouped(record(number, number not in still_open) for number in rows)})
-    desk.state = with_review(desk.state, with_what_follows(review, findings_after(review), pending))
-    desk.changed()
+    review = with_rows(rows.keys() - still_open)
+    desk.change(state=with_review(desk.state, with_what_follows(review, findings_after(review), pending)))
 
 
 def new_review(desk: Desk, action: Action, **fields: object) -> Review:
@@ -71,7 +71,7 @@ def with_review(state: State, review: Review) -> State:
     return copy
 
 
-def with_what_follows(review: Review, after: list[Finding], before: list[Finding]) -> Review:
+def with_what_follows(review: Review, after: list[FindingReport], before: list[FindingReport]) -> Review:
     """Accepting that a subject has gone covers what is said of its absence once "then" has moved."""
     accepted = dict(review.accepted)
     for finding in (finding for finding in after if finding.blocks):
@@ -82,7 +82,7 @@ def with_what_follows(review: Review, after: list[Finding], before: list[Finding
     return review.model_copy(update={"accepted": accepted})
 
 
-def _follows_from(finding: Finding, cause: Finding) -> bool:
+def _follows_from(finding: FindingReport, cause: FindingReport) -> bool:
     if (cause.kind in (Kind.REMOVED, Kind.RENAMED) or cause.departed_from) and cause.subject == finding.subject:
         return finding.kind in (Kind.UNSUPPORTED, Kind.MISMATCH)  # with its tombstone, or its new place
     if cause.kind is Kind.DEPRECATED and cause.subject == finding.subject:

@@ -1,21 +1,18 @@
 """One sheet with its stored state, judged afresh from the snapshots. Nothing here fetches."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
-from typing import NamedTuple
 
-from pipeline.bind.case import Case
-from pipeline.bind.memory import Recalled
 from pipeline.errors import DocfreshError
-from pipeline.judge.sheet import judge
-from pipeline.model.finding import Finding, Kind
+from pipeline.model.finding import FindingReport
 from pipeline.model.report import SheetReport
+from pipeline.review.report import report_of
 from pipeline.sheets.file import SheetFile
-from pipeline.snapshots.cache import Cache, Run, Whereabouts, open_cache
-from pipeline.snapshots.cases import Cases
+from pipeline.snapshots.archive import Archive
+from pipeline.snapshots.cache import Cache, Run, open_cache
 from pipeline.snapshots.lock import locked
 from pipeline.snapshots.state import State
 from pipeline.snapshots.store import Store, files_of
@@ -31,21 +28,39 @@ class Desk:
     cache: Cache
     now: datetime
     by: str | None = None  # who is reviewing
-    only: Collection[str] | None = None  # judge just the rows with these cmds: quick, but no basis for `verify`
 
     def __post_init__(self) -> None:
         self.today, self.saved = self.workspace.day(self.now), self.file  # `file` may come to hold unsaved edits
         self._store = Store(self.workspace.root, self.workspace.config)
-        self.cases = Cases(self.workspace.config, self.cache.reader())
 
     @cached_property
     def stored(self) -> State:
-        return self._store.load(self.saved.sheet)
+        return self._store.load(self.saved.sheet, self.report_with)
 
     @cached_property
     def state(self) -> State:
         """A step puts a new state here, and leaves the stored one as it is."""
         return self.stored
+
+    @cached_property
+    def archive(self) -> Archive:
+        return Archive(self.file.sheet, self.state, self.workspace.config, self.cache, made=self.cache.made)
+
+    @cached_property
+    def report(self) -> SheetReport:
+        return report_of(self.archive, self.today)
+
+    def report_with(self, state: State) -> SheetReport:
+        """The report that the sheet would have in that state."""
+        return report_of(
+            Archive(self.file.sheet, state, self.workspace.config, self.cache, made=self.cache.made), self.today
+        )
+
+    def change(self, file: SheetFile | None = None, state: State | None = None) -> None:
+        """Take a new text or a new state, in memory."""
+        self.file, self.state = file or self.file, state or self.state
+        for stale in ("archive", "report"):
+            vars(self).pop(stale, None)
 
     @property
     def is_changed(self) -> bool:
@@ -63,17 +78,6 @@ class Desk:
         """Write the sheet and its snapshots. A full disk stops both; a kill between them looks like an edit by hand."""
         self._store.write(self.stored, files, along=lambda: self.saved.save(text))
 
-    def case(self, state: State | None = None) -> Case:
-        return self.cases.of(self.file.sheet, state or self.state, self.today)
-
-    @cached_property
-    def report(self) -> SheetReport:
-        return judge(self.case(), self.only, self.cache.result)
-
-    def memories(self, numbers: Iterable[int]) -> dict[int, Recalled | None]:
-        case, rows = self.case(), list(self.file.sheet.rows())
-        return {number: case.then_of(rows[number][2], rows[number][1].id) for number in numbers}
-
     @property
     def last_run(self) -> Run | None:
         """The last online check that judged the stored snapshots: one here, or one recorded in them."""
@@ -82,78 +86,50 @@ class Desk:
         ]
         return max(runs, key=lambda run: (set(self.state.latest_digests) <= set(run.digests), run.at), default=None)
 
-    def changed(self) -> None:
-        """Judge again when next asked."""
-        vars(self).pop("report", None)
-
-    @property
-    def cmds(self) -> set[str]:
-        return {row.cmd for _, _, row in self.file.sheet.rows()}
-
-    def narrow_to(self, finding: Finding, cmds_before: set[str]) -> None:
-        """Judge only its rows, and any edited since it was found, as one of those may be its row now."""
-        needs_all = finding.kind is Kind.UNCONFIRMED or not (
-            finding.rows or finding.kind in (Kind.SOURCE_MOVED, Kind.SOURCE_GONE)
-        )
-        only = None if needs_all else {row.cmd for row in finding.rows} | (self.cmds - cmds_before)
-        if only != self.only:
-            self.only = only
-            self.changed()
-
-    def finding(self, finding_id: str) -> Finding | None:
+    def finding(self, finding_id: str) -> FindingReport | None:
         return next((finding for finding in self.report.findings if finding.id == finding_id), None)
+
+
+Opened = tuple[list[Desk], list[str]]  # the desks, and why any sheet has none
 
 
 @contextmanager
 def open_desks(
-    workspace: Workspace, now: datetime, sheets: Sequence[str] = (), writer: str | None = None, by: str | None = None
-) -> Iterator[tuple[list[Desk], list[str]]]:
-    """The desks, and why any sheet has none. `writer` is the command that needs the lock."""
+    workspace: Workspace,
+    now: datetime,
+    sheets: Sequence[str] = (),
+    writer: str | None = None,
+    by: str | None = None,
+    cache: Cache | None = None,
+) -> Iterator[Opened]:
+    """`writer` is the command that needs the lock.
+
+    A review of many steps passes its own `cache`, so that what one step has read serves the next.
+    """
     with ExitStack() as stack:
         if writer:
             stack.enter_context(locked(workspace.root, writer, now))
-        cache = stack.enter_context(open_cache(workspace.root))
+        cache = cache or stack.enter_context(open_cache(workspace.root))
         files, errors = workspace.sheets(sheets)
         if errors and not files:
             raise DocfreshError("\n".join(errors))
         yield [Desk(workspace, file, cache, now, by) for file in files], errors
 
 
-class Found(NamedTuple):
-    desk: Desk
-    finding: Finding
-    report: SheetReport  # that holds it
-
-
-def find(desks: list[Desk], errors: list[str], wanted: str) -> Found:
+def find(desks: list[Desk], errors: list[str], wanted: str) -> tuple[Desk, FindingReport]:
     """A finding by its id, or by the start of it."""
     wanted, errors = wanted.lower(), list(errors)
     if len(wanted) < SHORTEST_ID:
         raise DocfreshError(f'"{wanted}" is too short for the id of a finding; give at least {SHORTEST_ID} characters.')
-    for search in (_where_it_was, _everywhere):
-        found = []
-        for desk in desks:
-            try:
-                found += search(desk, wanted)
-            except DocfreshError as error:
-                errors.append(str(error))
-        if len(found) > 1:
-            raise DocfreshError(f'"{wanted}" could be {" or ".join(each.finding.id for each in found)}.')
-        if found:
-            return found[0]
-    message = f'No finding has the id "{wanted}". It may have closed, or its evidence changed; see `docfresh status`.'
-    raise DocfreshError("\n".join([message, *dict.fromkeys(errors)]))
-
-
-def _where_it_was(desk: Desk, wanted: str) -> list[Found]:
-    """Judges only the rows that had this finding in the last report."""
-    known = desk.cache.get(Whereabouts, desk.file.sheet.id)
-    rows = [cmds for finding_id, cmds in known.rows.items() if finding_id.startswith(wanted)] if known else []
-    if not rows:
-        return []
-    report = replace(desk, only={cmd for cmds in rows for cmd in cmds}).report
-    return [Found(desk, finding, report) for finding in report.findings if finding.id.startswith(wanted)]
-
-
-def _everywhere(desk: Desk, wanted: str) -> list[Found]:
-    return [Found(desk, finding, desk.report) for finding in desk.report.findings if finding.id.startswith(wanted)]
+    found = []
+    for desk in desks:
+        try:
+            found += [(desk, finding) for finding in desk.report.findings if finding.id.startswith(wanted)]
+        except DocfreshError as error:
+            errors.append(str(error))
+    if len(found) > 1:
+        raise DocfreshError(f'"{wanted}" could be {" or ".join(finding.id for _, finding in found)}.')
+    if not found:
+        gone = f'No finding has the id "{wanted}". It may have closed, or its evidence changed; see `docfresh status`.'
+        raise DocfreshError("\n".join([gone, *dict.fromkeys(errors)]))
+    return found[0]

@@ -8,17 +8,17 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from pipeline.errors import DocfreshError
-from pipeline.model.finding import Edit, Finding, Kind, RowRef
+from pipeline.model.finding import Edit, FindingReport, Kind, RowRef
 from pipeline.model.review import Action
-from pipeline.model.sheet import Place, Row
-from pipeline.model.steps import Step
+from pipeline.model.sheet import Place, SheetRow
+from pipeline.model.steps import Step, step_of
+from pipeline.model.urls import short_name
 from pipeline.report.phrases import count
 from pipeline.review import decide, fix, verify
 from pipeline.review.confirm import Concerned, new_review
 from pipeline.review.desk import Desk
 
 NAMED_ROWS = 3  # a message counts any more
-FACTS = (Kind.DEFAULT, Kind.CHOICES)
 
 
 @dataclass
@@ -26,8 +26,8 @@ class Done:
     said: str = ""  # what happened, in words for any front end
     rows: list[str] = field(default_factory=list)  # the ids that its rows had
     diff: list[str] = field(default_factory=list)  # of the sheet
-    closed: list[Finding] = field(default_factory=list)  # open before it, and no longer
-    opened: list[Finding] = field(default_factory=list)  # the other way round
+    closed: list[FindingReport] = field(default_factory=list)  # open before it, and no longer
+    opened: list[FindingReport] = field(default_factory=list)  # the other way round
     verified: verify.Verified | None = None
 
 
@@ -35,7 +35,7 @@ class Done:
 def _doing(desk: Desk, rows: Sequence[RowRef] = ()) -> Iterator[Done]:
     """Fills in what the step does to the sheet and to its open findings."""
 
-    def open_findings() -> dict[str, Finding]:
+    def open_findings() -> dict[str, FindingReport]:
         return {f.id: f for f in desk.report.findings if f.blocks and f.kind is not Kind.UNCONFIRMED}
 
     done, text, before = Done(rows=[row.id for row in rows]), desk.file.text, open_findings()
@@ -51,7 +51,9 @@ def _named(step: Step) -> str:
     if step.findings and all(finding.kind.is_notice for finding in step.findings):
         first = step.findings[0]
         return (
-            count(len(step.findings), "notice") if step.findings[1:] else f"the {first.kind} notice for {first.subject}"
+            count(len(step.findings), "notice")
+            if step.findings[1:]
+            else f"the {first.kind} notice for {short_name(first.subject)}"
         )
     if not step.rows:
         return f"the finding for {', '.join(finding.subject for finding in step.findings)}"
@@ -83,12 +85,18 @@ def reopen(desk: Desk, step: Step) -> Done:
 def mend(desk: Desk, step: Step, note: str = "") -> Done:
     """Make the edits that the step's findings suggest."""
     with _doing(desk, step.rows) as done:
-        fixed = fix.fix_all(desk, step.findings, note)
+        fixed, refusals = fix.fix_all(desk, step.findings, note)
+    if refusals and not fixed:
+        raise DocfreshError("\n".join(refusals))
     done.closed = list({finding.id: finding for finding in (*fixed, *done.closed)}.values())
-    if len(fixed) == 1:
+    actions = {edit.action for finding in fixed for edit in finding.edits}
+    if actions == {"drop"}:
+        done.said = f"Dropped {_named(step_of(*fixed))}."
+    elif len(fixed) == 1:
         done.said = f"Fixed {fixed[0].subject}: {' '.join(dict.fromkeys(edit.summary for edit in fixed[0].edits))}"
     else:
-        done.said = f"Fixed {count(len(fixed), 'finding')}."
+        done.said = f"Fixed {_named(step_of(*fixed)) if fixed else 'nothing'}."
+    done.said += "".join(f" Left out: {refusal.partition(' was not changed: ')[2]}" for refusal in refusals)
     return done
 
 
@@ -101,20 +109,21 @@ def take(desk: Desk, step: Step, value: str, note: str = "") -> Done:
         raise DocfreshError(f'"{value}" is the value of no side. Choose {" or ".join(step.options)}.')
     with _doing(desk, step.rows) as done:
         if edits := conflict.options[value]:
-            fix.fix(desk, conflict.model_copy(update={"edits": edits}))
-        shown = [finding for finding in desk.report.to_review if _is_part_of(finding, conflict)]
+            fix.fix(desk, [conflict.model_copy(update={"edits": edits})])
+        shown = [finding for finding in desk.report.to_review if _is_part_of(finding, conflict, step)]
         decide.accept(desk, shown, f"The sheet gives {value}. {note}".strip(), confirms=False)
     done.said = f"Took {value} for {conflict.subject}."
     return done
 
 
-def _is_part_of(finding: Finding, conflict: Finding) -> bool:
+def _is_part_of(finding: FindingReport, conflict: FindingReport, step: Step) -> bool:
     """It is the conflict, or the change by which one of the conflict's sides came about."""
     sides = {(quote.source, quote.quote) for quote in conflict.evidence}
     is_a_side = any((quote.source, quote.quote) in sides for quote in finding.evidence)
-    is_the_fact = finding.kind in FACTS and conflict.message.startswith(f"The {finding.kind} of {finding.subject} ")
+    is_the_fact = (finding.kind, finding.subject) == (conflict.fact, conflict.subject)
     is_theirs = {row.number for row in finding.rows} <= {row.number for row in conflict.rows}
-    return finding.id == conflict.id or (is_the_fact and is_a_side and is_theirs and not finding.changes)
+    was_shown = (is_a_side and not finding.changes) or any(finding.id == shown.id for shown in step.findings)
+    return finding.id == conflict.id or (is_the_fact and is_theirs and was_shown)
 
 
 def edit(desk: Desk, step: Step, new: dict[RowRef, tuple[str, str]], note: str = "") -> Done:
@@ -146,8 +155,8 @@ def _edited(desk: Desk, step: Step, row: RowRef, cmd: str, desc: str) -> Concern
     shown = {finding.id for finding in step.findings}
     day = desk.today if shown or desk.report.rows[row.number].confirmed else None
     # Words that the row has had before are compared with the text that they were read beside.
-    earlier = None if shown else desk.case().memory.of(Row(cmd=cmd, desc=desc), row.section)
-    then = earlier or desk.memories([row.number])[row.number]
+    earlier = None if shown else desk.archive.memory.of(SheetRow(cmd=cmd, desc=desc), row.section)
+    then = earlier or desk.archive.recalled[row.number]
     return Concerned(then, day, day, is_seen_whole=bool(shown) and own <= shown)
 
 

@@ -4,15 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from datetime import date
 
-from pipeline.bind.case import Case
-from pipeline.judge.sheet import judge
-from pipeline.model.finding import Finding, Kind, Verdict
+from pipeline.model.finding import FindingReport, Kind, Verdict
 from pipeline.model.report import RowReport, SheetReport
 from pipeline.model.review import Action, Review
 from pipeline.model.source import Role, Status
 from pipeline.model.versions import find_version, is_older
 from pipeline.review.confirm import new_review, with_review, with_what_follows
 from pipeline.review.desk import Desk
+from pipeline.snapshots.archive import Archive
 from pipeline.snapshots.remember import grouped, with_readings_of_now
 from pipeline.snapshots.state import Kept, State
 
@@ -20,7 +19,7 @@ from pipeline.snapshots.state import Kept, State
 @dataclass
 class Obstacle:
     why: str
-    findings: list[Finding] = field(default_factory=list)
+    findings: list[FindingReport] = field(default_factory=list)
     rows: list[RowReport] = field(default_factory=list)
     can_be_passed: bool = False  # with `allow_unreadable`
 
@@ -29,7 +28,7 @@ class Obstacle:
 class Verified:
     day: date
     version: str | None
-    retired: list[Finding]
+    retired: list[FindingReport]
     left_alone: list[str]  # sources whose baseline stays
     unchecked: list[RowReport]  # rows that keep the date of their last confirmation
 
@@ -69,16 +68,15 @@ def unchecked_rows(report: SheetReport) -> list[RowReport]:
 def verify(desk: Desk) -> Verified:
     """Put the date in the sheet and move the baseline. Call it only when there are no obstacles."""
     run, report = desk.last_run, desk.report
-    assert run and desk.only is None
+    assert run
     stored = (kept.latest for kept in desk.state.sources.values() if kept.role is Role.VERSION and kept.latest)
     reviewed, version = next((find_version(snapshot.text) for snapshot in stored), None), report.versions.sheet
     if report.versions.installed and reviewed and (version is None or is_older(version, reviewed)):
         version = reviewed
     text = desk.file.form.as_verified(run.day, version)
     left_alone = [source.source for source in report.sources if source.outdated or source.status is Status.UNREADABLE]
-    desk.state = _reviewed(desk, new_review(desk, Action.VERIFY, date=run.day, version=version, not_read=left_alone))
-    desk.file = desk.file.edited(text)
-    desk.changed()
+    review = new_review(desk, Action.VERIFY, date=run.day, version=version, not_read=left_alone)
+    desk.change(desk.file.edited(text), _reviewed(desk, review))
     remaining = {finding.id for finding in desk.report.findings}
     retired = [notice for notice in report.notices if notice.id not in remaining]
     return Verified(run.day, version, retired, left_alone, unchecked_rows(report))
@@ -86,23 +84,20 @@ def verify(desk: Desk) -> Verified:
 
 def _reviewed(desk: Desk, review: Review) -> State:
     """The state in which every row that was checked is confirmed, and the latest snapshots are the baseline."""
-    case, report = desk.case(), desk.report
+    archive, report = desk.archive, desk.report
     unchecked = {row.id for row in unchecked_rows(report)}
     days = (row.confirmed if row.id in unchecked else review.date for row in report.rows)
-    rows = (
-        with_readings_of_now(case, section, row, case.then_of(row, section.id), day)
-        for (_, section, row), day in zip(case.sheet.rows(), days, strict=True)
-    )
+    rows = (with_readings_of_now(archive, number, archive.recalled[number], day) for number, day in enumerate(days))
     review = review.model_copy(update={"seen": grouped(rows)})
-    moved = replace(desk.state, confirmed=desk.state.texts, sources=_baselines(desk.state, case))
-    after = judge(desk.case(with_review(moved, review)))
+    moved = replace(desk.state, confirmed=desk.state.texts, sources=_baselines(archive))
+    after = desk.report_with(with_review(moved, review))
     review = with_what_follows(review, after.findings, report.findings)
     lasting = {
         f.id for f in after.accepted if f.kind is Kind.CONFLICT or not (f.decision and f.decision.is_about_a_change)
     }
     retired = [
         key
-        for key, each in case.memory.decisions.items()
+        for key, each in archive.memory.decisions.items()
         if key not in lasting and each.kind is not Kind.NEW and (each.is_about_a_change or not review.not_read)
     ]
     review = review.model_copy(update={"retired": retired})
@@ -121,16 +116,14 @@ def _reviewed(desk: Desk, review: Review) -> State:
     return state
 
 
-def _baselines(state: State, case: Case) -> dict[str, Kept]:
+def _baselines(archive: Archive) -> dict[str, Kept]:
     sources = {}
-    for name, kept in state.sources.items():
-        source = case.sources[name]
-        if source.status is Status.GONE and source.listed and not source.role.is_aid:
+    for name, kept in archive.state.sources.items():
+        role, status, is_listed = archive.kept[name].role, archive.kept[name].status, name in archive.roles
+        if status is Status.GONE and is_listed and not role.is_aid:
             sources[name] = replace(kept, verified=None)
-        elif (
-            source.status is Status.UNREADABLE or case.is_outdated(source) or source.role in (Role.CHANGELOG, Role.LEAD)
-        ):
+        elif status is Status.UNREADABLE or archive.is_outdated(name) or role in (Role.CHANGELOG, Role.LEAD):
             sources[name] = kept
-        elif source.listed:
+        elif is_listed:
             sources[name] = replace(kept, verified=kept.latest)
     return sources

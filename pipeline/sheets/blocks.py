@@ -29,7 +29,7 @@ ORDER = re.compile(r"docfresh:\s*(ignore|off|on)")  # all that a comment says
 LEAVES = ("Paragraph", "Heading", "CodeBlock", "HtmlBlock", "Table", "Rule")
 
 
-class Shape(Enum):
+class SheetShape(Enum):
     HEADING = auto()
     COMMENT = auto()
     LISTING = auto()
@@ -39,8 +39,8 @@ class Shape(Enum):
 
 
 @dataclass
-class Block:
-    shape: Shape
+class SheetBlock:
+    shape: SheetShape
     lines: list[Span]  # without indents, bullets and marks of quotation
     level: int = 0  # of a heading
     mark: str = ""  # an item's bullet, or a listing's language
@@ -53,22 +53,22 @@ def lines_of(text: str, start: int = 0) -> list[Span]:
     return [Span.at(found[1], found.start()) for found in LINE.finditer(text, start)]
 
 
-def blocks_of(text: str, start: int, syntax: Syntax) -> list[Block]:
+def blocks_of(text: str, start: int, syntax: Syntax) -> list[SheetBlock]:
     """The blocks from offset `start` on, less those that a comment exempts."""
     lines = lines_of(text, start)
     is_listing = syntax is Syntax.VERBATIM and _is_all_listing(lines)
     kept, is_off, skips_next = [], False, False
-    for block in [Block(Shape.LISTING, lines)] if is_listing else _Parse(text, lines).blocks():
-        is_content = block.shape not in (Shape.HEADING, Shape.COMMENT)
+    for block in [SheetBlock(SheetShape.LISTING, lines)] if is_listing else _Parse(text, lines).blocks():
+        is_content = block.shape not in (SheetShape.HEADING, SheetShape.COMMENT)
         block.end = max(block.end, *(line.end for line in block.lines if line), 0)
         if is_content:
             block.lines = [line for line in block.lines if not IGNORE.search(line.text)]
-        if is_content and block.shape is not Shape.LISTING and block.syntax is not Syntax.HTML:
+        if is_content and block.shape is not SheetShape.LISTING and block.syntax is not Syntax.HTML:
             block.lines, block.syntax = [line.replaced(COMMENT).strip() for line in block.lines], syntax
         block.text = Span.joined(block.lines)
-        if block.shape in (Shape.ITEM, Shape.PARAGRAPH):
+        if block.shape in (SheetShape.ITEM, SheetShape.PARAGRAPH):
             block.text = as_read(block.text, syntax)
-        if block.shape is Shape.COMMENT and (order := ORDER.fullmatch(block.text.text)):
+        if block.shape is SheetShape.COMMENT and (order := ORDER.fullmatch(block.text.text)):
             is_off, skips_next = {"off": True, "on": False}.get(order[1], is_off), order[1] == "ignore"
         else:
             kept += [block] if block.text and not (is_content and (is_off or skips_next)) else []
@@ -89,7 +89,7 @@ class _Parse:
         self._source = "\n".join(self._laid_out)
         self._starts = list(accumulate((len(line) + 1 for line in self._laid_out), initial=0))
 
-    def blocks(self) -> Iterator[Block]:
+    def blocks(self) -> Iterator[SheetBlock]:
         quotes: list[int] = []  # where each open one ends
         item_end = read_to = 0
         for tag, detail, (start, end) in self._structure():
@@ -98,8 +98,8 @@ class _Parse:
             if tag in LEAVES and (lines := self._lines_in(start, end, len(quotes))) and lines[0].start >= read_to:
                 if tag == "HtmlBlock" and (table := HTML_TABLE.match(self._text, lines[0].start)):
                     read_to = table.end()
-                    yield Block(
-                        Shape.TABLE, html_rows(Span.at(table[0], table.start())), end=read_to, syntax=Syntax.HTML
+                    yield SheetBlock(
+                        SheetShape.TABLE, html_rows(Span.at(table[0], table.start())), end=read_to, syntax=Syntax.HTML
                     )
                 else:
                     yield from _leaf(tag, detail, lines, item_end)
@@ -143,14 +143,14 @@ class _Parse:
         return lines if lines[0] else [line for line in lines if line]
 
 
-def _leaf(tag: str, detail: Any, lines: list[Span], item_end: int) -> list[Block]:
+def _leaf(tag: str, detail: Any, lines: list[Span], item_end: int) -> list[SheetBlock]:
     end = max(line.end for line in lines if line)
     if tag == "CodeBlock":
         language = None if detail == "Indented" else detail["Fenced"].strip().lower()
         is_closed = len(lines) > 1 and lines[-1].text.startswith(lines[0].text[:3])
         return [
-            Block(
-                Shape.LISTING,
+            SheetBlock(
+                SheetShape.LISTING,
                 lines if language is None else lines[1 : len(lines) - is_closed],
                 mark=language or "",
                 end=end,
@@ -158,32 +158,35 @@ def _leaf(tag: str, detail: Any, lines: list[Span], item_end: int) -> list[Block
         ]
     if tag == "HtmlBlock" and not lines[0].text.startswith("<table"):
         whole = Span.joined(line for line in lines if not line.text.startswith("#"))  # "#" comments a source out
-        return [Block(Shape.COMMENT, [whole.group(found, 1).strip()]) for found in WHOLE_COMMENT.finditer(whole.text)]
+        return [
+            SheetBlock(SheetShape.COMMENT, [whole.group(found, 1).strip()])
+            for found in WHOLE_COMMENT.finditer(whole.text)
+        ]
     if tag != "Heading":
         return [] if tag == "Rule" else _running_text(lines, item_end, tag == "Table")
     level = int(detail["level"][1])
     if len(lines) == 1 and (title := TITLE.fullmatch(lines[0].text)):
-        return [Block(Shape.HEADING, [lines[0].group(title, 1)], level, end=end)]
+        return [SheetBlock(SheetShape.HEADING, [lines[0].group(title, 1)], level, end=end)]
     blocks = _running_text(lines[:-1], item_end, False)
-    if blocks and blocks[-1].shape is Shape.PARAGRAPH:  # under a table, the line is a ruler
-        blocks[-1] = Block(Shape.HEADING, blocks[-1].lines, level, end=end)
+    if blocks and blocks[-1].shape is SheetShape.PARAGRAPH:  # under a table, the line is a ruler
+        blocks[-1] = SheetBlock(SheetShape.HEADING, blocks[-1].lines, level, end=end)
     return blocks
 
 
-def _running_text(lines: list[Span], item_end: int, is_table: bool) -> list[Block]:
+def _running_text(lines: list[Span], item_end: int, is_table: bool) -> list[SheetBlock]:
     """`item_end` is 0 unless these lines open an item."""
-    blocks = [Block(Shape.ITEM, lines[:1], end=item_end)] if item_end and not is_table else []
-    shape = Shape.ITEM if blocks else None  # of the block that the next line may go on with
+    blocks = [SheetBlock(SheetShape.ITEM, lines[:1], end=item_end)] if item_end and not is_table else []
+    shape = SheetShape.ITEM if blocks else None  # of the block that the next line may go on with
     for line, below in pairwise([*lines[len(blocks) :], Span()]):
         if not line or NO_CONTENT.fullmatch(line.text) or ORNAMENT.fullmatch(line.text):
             shape = None
         elif not is_table and (bullet := BULLET.match(line.text)):
-            blocks.append(Block(shape := Shape.ITEM, [line[bullet.end() :]], mark=bullet[0].strip()))
+            blocks.append(SheetBlock(shape := SheetShape.ITEM, [line[bullet.end() :]], mark=bullet[0].strip()))
         else:
             is_a_row = line.text.startswith("|") or "\t" in line.text or is_rule(below.text)
-            is_a_row = is_a_row or (shape is Shape.TABLE and len(cells_of(line)) > 1)
-            if shape and is_a_row == (shape is Shape.TABLE):
+            is_a_row = is_a_row or (shape is SheetShape.TABLE and len(cells_of(line)) > 1)
+            if shape and is_a_row == (shape is SheetShape.TABLE):
                 blocks[-1].lines.append(line)
             else:
-                blocks.append(Block(shape := Shape.TABLE if is_a_row else Shape.PARAGRAPH, [line]))
+                blocks.append(SheetBlock(shape := SheetShape.TABLE if is_a_row else SheetShape.PARAGRAPH, [line]))
     return blocks

@@ -18,7 +18,7 @@ HTML_ROW = re.compile(r"<tr\b.*?(?:</tr>(?: *<!--[^<>]*-->)?|(?<!\s)(?=\s*(?:<tr
 HTML_CELL = re.compile(r"<t[dh]\b[^<>]*>(.*?)(?=</t[dhr]>|<t[dh]\b|\Z)", re.DOTALL)
 
 
-class Cell(NamedTuple):
+class SheetCell(NamedTuple):
     text: Span  # as it is read
     room: Extent  # of all that is written in it, less its padding
     title: str = ""  # of its column
@@ -34,7 +34,7 @@ def html_rows(table: Span) -> list[Span]:
     return [table.group(found) for found in HTML_ROW.finditer(table.text)]
 
 
-def cells_of(line: Span, syntax: Syntax = Syntax.VERBATIM, width: int = 0) -> list[Cell]:
+def cells_of(line: Span, syntax: Syntax = Syntax.VERBATIM, width: int = 0) -> list[SheetCell]:
     """`width` is the table's usual number of cells, which tells a lone backtick from one that opens a code span."""
     if syntax is Syntax.HTML:
         return [_cell(line, *found.span(1), syntax) for found in HTML_CELL.finditer(line.text)]
@@ -52,9 +52,9 @@ def _stretches(line: str, pipe: re.Pattern[str]) -> list[Extent]:
     return found[line.startswith("|") : len(found) - (found[-1][0] == len(line))]
 
 
-def _cell(line: Span, start: int, end: int, syntax: Syntax) -> Cell:
+def _cell(line: Span, start: int, end: int, syntax: Syntax) -> SheetCell:
     if not (written := line[start:end].strip()):
         at = line.ends[start - (end - start < 2)] if start else line.start
-        return Cell(written, (at, at))
+        return SheetCell(written, (at, at))
     text = written if syntax is Syntax.HTML else written.replaced(ESCAPED_PIPE, lambda _: "|")
-    return Cell(as_read(text, syntax), (written.start, written.end))
+    return SheetCell(as_read(text, syntax), (written.start, written.end))

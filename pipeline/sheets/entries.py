@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from pipeline.model.sheet import Sentence
 from pipeline.read.keys import CHORD
 from pipeline.read.names import FLAG, PROMPT, SLASH
-from pipeline.sheets.blocks import Block, Shape
-from pipeline.sheets.cells import Cell
+from pipeline.sheets.blocks import SheetBlock, SheetShape
+from pipeline.sheets.cells import SheetCell
 from pipeline.sheets.inline import as_typed
 from pipeline.sheets.owners import Owners
 from pipeline.sheets.spans import Extent, Span
@@ -25,16 +25,16 @@ DATA = frozenset({"json", "jsonc", "toml", "yaml", "yml", "ini", "xml", "diff", 
 
 
 @dataclass
-class Entry:
+class RowSpans:
     """A row, and the parts of the file that it was read from."""
 
-    block: Block
+    block: SheetBlock
     cmd: Span
     desc: Span
     extent: Extent
     end: int = 0  # of what belongs to it: the items nested in it, or a command's output
     term: Span = field(default_factory=Span)  # its cmd with the markup around it
-    cells: list[Cell] = field(default_factory=list)  # the others of its row, of which its desc is made
+    cells: list[SheetCell] = field(default_factory=list)  # the others of its row, of which its desc is made
     names: tuple[str, ...] = ()  # only a sentence has these; its `cmd` is its `desc`
 
     @property
@@ -43,8 +43,8 @@ class Entry:
         return Sentence.JOINT.join(self.names) or self.cmd.text
 
     @classmethod
-    def of(cls, block: Block, term: Span, desc: Span, end: int = 0) -> "Entry":
-        cmd = term if block.shape is Shape.LISTING else as_typed(term)
+    def of(cls, block: SheetBlock, term: Span, desc: Span, end: int = 0) -> "RowSpans":
+        cmd = term if block.shape is SheetShape.LISTING else as_typed(term)
         start, stop = (min(term.start, desc.start), max(term.end, desc.end)) if desc else (term.start, term.end)
         return cls(block, cmd, desc, (start, stop), max(stop, end), term)
 
@@ -54,7 +54,9 @@ def is_a_name(text: str) -> bool:
     return bool(FLAG.match(text) or SLASH.match(text) or CHORD.match(text))
 
 
-def in_text(block: Block, before: Block | None, after: Block | None, owners: Owners) -> Iterator[Entry | Span]:
+def in_text(
+    block: SheetBlock, before: SheetBlock | None, after: SheetBlock | None, owners: Owners
+) -> Iterator[RowSpans | Span]:
     """A bullet that starts with a name; a term and its definition; or a command alone, below what it does."""
     text = block.text
     if (after and leads_to_command(block, after)) or (before and block.mark == ":" and _is_a_command(before)):
@@ -62,28 +64,28 @@ def in_text(block: Block, before: Block | None, after: Block | None, owners: Own
     if _is_a_command(block):
         is_below = before is not None and leads_to_command(before, block)
         desc = before.text.strip(":") if before and is_below else after.text if after and after.mark == ":" else Span()
-        entry = Entry.of(block, text, desc, before.end if before and is_below else 0)
-    elif block.shape is Shape.ITEM and (term := TERM.fullmatch(text.text)):
-        entry = Entry.of(block, text.group(term, 1), text.group(term, 2), block.end)
+        entry = RowSpans.of(block, text, desc, before.end if before and is_below else 0)
+    elif block.shape is SheetShape.ITEM and (term := TERM.fullmatch(text.text)):
+        entry = RowSpans.of(block, text.group(term, 1), text.group(term, 2), block.end)
     else:
         yield text
         return
     yield from [] if owners.is_anothers(entry.cmd.text) else [entry]
 
 
-def _is_a_command(block: Block) -> bool:
-    return block.shape is Shape.PARAGRAPH and bool(IN_CODE.fullmatch(block.text.text))
+def _is_a_command(block: SheetBlock) -> bool:
+    return block.shape is SheetShape.PARAGRAPH and bool(IN_CODE.fullmatch(block.text.text))
 
 
-def leads_to_command(block: Block, after: Block) -> bool:
-    return block.shape is Shape.ITEM and block.text.text.endswith(":") and _is_a_command(after)
+def leads_to_command(block: SheetBlock, after: SheetBlock) -> bool:
+    return block.shape is SheetShape.ITEM and block.text.text.endswith(":") and _is_a_command(after)
 
 
-def in_listing(block: Block, owners: Owners) -> list[Entry]:
+def in_listing(block: SheetBlock, owners: Owners) -> list[RowSpans]:
     lines = _continued(block.lines) if block.mark not in DATA else []
     has_prompts = any(PROMPT.match(line.text) for line in lines)
     above: list[Span] = []
-    entries: list[Entry] = []
+    entries: list[RowSpans] = []
     prompted = None  # the row whose output follows
     is_anothers = False  # so are the flags that are listed under it
     for line in lines:
@@ -99,7 +101,7 @@ def in_listing(block: Block, owners: Owners) -> list[Entry]:
         if is_output and prompted:
             prompted.end = line.end
         elif not (is_output or is_anothers) and (owners.is_ours(cmd.text) or is_a_name(cmd.text)):
-            entries.append(prompted := Entry.of(block, cmd.strip(), Span.joined(beside or above).strip(": ")))
+            entries.append(prompted := RowSpans.of(block, cmd.strip(), Span.joined(beside or above).strip(": ")))
         else:
             prompted = None
         above = []

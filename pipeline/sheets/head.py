@@ -8,7 +8,7 @@ from datetime import date, datetime
 from itertools import pairwise
 from typing import NamedTuple
 
-from pipeline.sheets.blocks import Block, Shape
+from pipeline.sheets.blocks import SheetBlock, SheetShape
 from pipeline.sheets.front_matter import IN_A_LIST, FrontMatter
 from pipeline.sheets.spans import Span
 
@@ -34,7 +34,7 @@ class Stamp(NamedTuple):
     date: Span
 
 
-def stamp_in(matter: FrontMatter, blocks: list[Block], first_row: int, last_row: int) -> Stamp | None:
+def stamp_in(matter: FrontMatter, blocks: list[SheetBlock], first_row: int, last_row: int) -> Stamp | None:
     """The sheet's date. `first_row` and `last_row` are offsets."""
     stamps = [
         Stamp(
@@ -54,16 +54,20 @@ def stamp_in(matter: FrontMatter, blocks: list[Block], first_row: int, last_row:
     return min(own, key=lambda stamp: stamp[:4], default=None)
 
 
-def _stamps_in(blocks: list[Block], first_row: int, last_row: int) -> Iterator[Stamp]:
+def _stamps_in(blocks: list[SheetBlock], first_row: int, last_row: int) -> Iterator[Stamp]:
     """A date without "last" counts only under the title, or in a paragraph that closes the last section with rows."""
     heading = 0  # where the latest stands, the title apart
     for block in blocks:
         heading = block.end if block.level and block is not blocks[0] and (heading or block.level > 1) else heading
-        is_text = block.shape in (Shape.PARAGRAPH, Shape.ITEM, Shape.COMMENT) or "\t" in block.text.text[:20]
-        for line, below in pairwise([*block.lines, Span()] if is_text and block.shape is not Shape.LISTING else []):
+        is_text = (
+            block.shape in (SheetShape.PARAGRAPH, SheetShape.ITEM, SheetShape.COMMENT) or "\t" in block.text.text[:20]
+        )
+        for line, below in pairwise(
+            [*block.lines, Span()] if is_text and block.shape is not SheetShape.LISTING else []
+        ):
             if found := DATE_LINE.match(line.text):
                 is_at_the_top = not heading and line.start <= first_row
-                is_at_the_foot = heading < last_row <= line.start and block.shape is Shape.PARAGRAPH
+                is_at_the_foot = heading < last_row <= line.start and block.shape is SheetShape.PARAGRAPH
                 if found["last"] or is_at_the_top or is_at_the_foot:
                     is_a_claim = bool(WORD.search(found["rest"])) or below.text[:1].islower() or below.text[:1] == "("
                     is_vague, is_an_update = not (found["last"] or is_at_the_top), found["word"].lower() == "updated"

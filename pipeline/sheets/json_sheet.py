@@ -15,7 +15,7 @@ from pipeline import limits
 from pipeline.errors import DocfreshError
 from pipeline.model import problems
 from pipeline.model.finding import Edit
-from pipeline.model.sheet import Origin, Sheet
+from pipeline.model.sheet import Sheet, SheetOrigin
 from pipeline.sheets import jsontext
 from pipeline.sheets.form import Form
 from pipeline.sheets.setting import Setting
@@ -30,7 +30,7 @@ class JsonSheet(Form):
         self._own = own = _parse(text, setting)
         sections = [each.model_copy(update={"sources": [*each.sources, *setting.sources]}) for each in own.sections]
         self.sheet = own.model_copy(update={"sections": sections}) if setting.sources else own
-        self.sheet.found_in(Origin(setting.label, _lines(text, own)))
+        self.sheet.found_in(SheetOrigin(setting.label, _lines(text, own)))
 
     def with_edits(self, edits: list[Edit]) -> str:
         """Rows are dropped last, and from the end, so that every path still leads where it did."""

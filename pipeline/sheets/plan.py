@@ -9,9 +9,9 @@ from typing import NamedTuple
 from pipeline.judge.edits import swap
 from pipeline.model.finding import Edit
 from pipeline.model.sheet import Sentence
-from pipeline.sheets.blocks import Shape
-from pipeline.sheets.chapters import Chapter
-from pipeline.sheets.entries import Entry
+from pipeline.sheets.blocks import SheetShape
+from pipeline.sheets.chapters import SectionSpans
+from pipeline.sheets.entries import RowSpans
 from pipeline.sheets.form import EditRefused
 from pipeline.sheets.rewriting import Rewriter
 from pipeline.sheets.setting import Setting
@@ -24,13 +24,13 @@ OVER_CELLS = "the row for {} runs over several cells, which this edit would join
 
 class Expected(NamedTuple):
     at: int  # in the text before the edits
-    chapter: Chapter
+    chapter: SectionSpans
     cmd: str | None  # None for a sentence that was rewritten: its names follow from its words
     desc: str
 
 
 class Plan:
-    def __init__(self, chapters: list[Chapter], rewriter: Rewriter, setting: Setting, top: int) -> None:
+    def __init__(self, chapters: list[SectionSpans], rewriter: Rewriter, setting: Setting, top: int) -> None:
         """`top` is the offset after the front matter."""
         self._chapters, self._rewriter, self._setting, self._top = chapters, rewriter, setting, top
         self.splices: list[Splice] = []
@@ -41,12 +41,12 @@ class Plan:
             for number, entry in enumerate(chapter.entries)
         }
         self._added: list[Expected] = []
-        self._cited: dict[Chapter, list[str]] = defaultdict(list)
+        self._cited: dict[SectionSpans, list[str]] = defaultdict(list)
         self._repointed: dict[int, str] = {}  # by the offset of the old URL
 
     def make(self, edits: list[Edit]) -> None:
         fields: dict[tuple[int, int], dict[str, str]] = defaultdict(dict)
-        drops: list[Entry] = []
+        drops: list[RowSpans] = []
         for edit in edits:
             chapter = self._chapters[edit.section]
             if isinstance(edit.value, dict):
@@ -69,7 +69,7 @@ class Plan:
         self.splices.append(splice)
         self.meant.append((splice.start, splice.end))
 
-    def _drop(self, drops: list[Entry]) -> None:
+    def _drop(self, drops: list[RowSpans]) -> None:
         """A row that is nested in a dropped one is neither lost with it nor left without its parent."""
         kept = list(self._rows.values())
         for entry in drops:
@@ -80,9 +80,9 @@ class Plan:
                 why = f"the row {_quoted(row.cmd, row.desc)} is nested in the one to drop. Move or drop it first."
                 raise EditRefused(self._setting.label, why)
 
-    def _change(self, entry: Entry, cmd: str | None = None, desc: str | None = None) -> tuple[str | None, str]:
+    def _change(self, entry: RowSpans, cmd: str | None = None, desc: str | None = None) -> tuple[str | None, str]:
         self.splices += self._rewriter.with_cmd(entry, cmd) if cmd is not None else []
-        if desc is not None and entry.block.shape is Shape.TABLE:
+        if desc is not None and entry.block.shape is SheetShape.TABLE:
             if (texts := shared_out(desc, entry.cells)) is None:
                 raise EditRefused(self._setting.label, f"the row for {entry.name} has no cell for a description.")
             self.splices += self._rewriter.with_cells(entry, texts)
@@ -91,7 +91,7 @@ class Plan:
             self.splices += self._rewriter.with_desc(entry, desc)
         return entry.name if cmd is None else cmd, entry.desc.text if desc is None else desc
 
-    def _reword(self, entry: Entry, cmd: str | None = None, desc: str | None = None) -> tuple[str | None, str]:
+    def _reword(self, entry: RowSpans, cmd: str | None = None, desc: str | None = None) -> tuple[str | None, str]:
         """A sentence's cmd is only the names in it, so a new cmd changes those names in the sentence."""
         names, words = cmd.split(Sentence.JOINT) if cmd else [], entry.desc.text if desc is None else desc
         if len(names) == len(entry.names):
@@ -108,7 +108,7 @@ class Plan:
         self.splices += splices
         return None, words
 
-    def _add(self, chapter: Chapter, cmd: str, desc: str) -> None:
+    def _add(self, chapter: SectionSpans, cmd: str, desc: str) -> None:
         """In the form of the row with a description that ends last, which is not one nested in another."""
         models = [entry for entry in chapter.entries if entry.desc and not entry.names and not self._rewriter.is_plain]
         model = max(models, key=lambda entry: entry.end, default=None)
@@ -122,7 +122,7 @@ class Plan:
         self.write(splice)
         self._added.append(Expected(splice.start, chapter, cmd, desc))
 
-    def _cite(self, chapter: Chapter, instead_of: int | None, url: str) -> None:
+    def _cite(self, chapter: SectionSpans, instead_of: int | None, url: str) -> None:
         if instead_of is None:
             at = chapter.titles[-1].end if chapter.titles else self._top
             self.write(self._rewriter.with_source(at, bool(chapter.titles), url))
@@ -134,10 +134,10 @@ class Plan:
             self.write(Splice(old.start, old.end, url))
             self._repointed[old.start] = url
 
-    def differences(self, chapters: list[Chapter]) -> Iterator[str]:
+    def differences(self, chapters: list[SectionSpans]) -> Iterator[str]:
         """How `chapters`, read from the new text, depart from what was meant."""
         found = [(chapter, entry) for chapter in chapters for entry in chapter.entries][::-1]
-        paired: dict[tuple[Chapter, Chapter], str] = {}
+        paired: dict[tuple[SectionSpans, SectionSpans], str] = {}
         for row in sorted([*self._added, *self._rows.values()], key=lambda row: row.at):
             if not found or not _reads_as(found[-1][1], row):
                 why = " (a sentence is a row only while it names something of the tool)" if row.cmd is None else ""
@@ -160,13 +160,13 @@ def _one_line(text: str) -> str:
     return LINE_BREAK.sub(" ", text).strip()
 
 
-def _reads_as(entry: Entry, row: Expected) -> bool:
+def _reads_as(entry: RowSpans, row: Expected) -> bool:
     if row.cmd is None:
         return bool(entry.names) and entry.desc.text in row.desc
     return (entry.name, entry.desc.text.strip(": ")) == (row.cmd, row.desc.strip(": "))
 
 
-def _titles(chapter: Chapter) -> list[str]:
+def _titles(chapter: SectionSpans) -> list[str]:
     return [block.text.text for block in chapter.titles]
 
 

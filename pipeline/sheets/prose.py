@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from pipeline.read.keys import KEY_SEQUENCE
 from pipeline.read.names import FLAG, Type, is_distinctive, names_in
 from pipeline.read.words import COMMON, any_of
-from pipeline.sheets.blocks import Block
-from pipeline.sheets.entries import Entry
+from pipeline.sheets.blocks import SheetBlock
+from pipeline.sheets.entries import RowSpans
 from pipeline.sheets.owners import Owners
 from pipeline.sheets.spans import Span
 
@@ -30,7 +30,7 @@ GONE = any_of(
 MOST_SUBCOMMANDS = 2
 
 
-def in_prose(block: Block, text: Span, owners: Owners, in_anothers_chapter: bool) -> Iterator[Entry]:
+def in_prose(block: SheetBlock, text: Span, owners: Owners, in_anothers_chapter: bool) -> Iterator[RowSpans]:
     found: list[tuple[list[Span], list[str]]] = []  # each row's sentences, and their names
     is_anothers = in_anothers_chapter or owners.is_mostly_anothers  # whose flags these are, until a command says
     is_open = False
@@ -43,7 +43,7 @@ def in_prose(block: Block, text: Span, owners: Owners, in_anothers_chapter: bool
             found.append(([sentence], names))
     for sentences, names in found:
         whole = Span.joined(sentences)
-        yield Entry(block, whole, whole, (whole.start, whole.end), whole.end, names=tuple(dict.fromkeys(names)))
+        yield RowSpans(block, whole, whole, (whole.start, whole.end), whole.end, names=tuple(dict.fromkeys(names)))
 
 
 def _names_in(sentence: str, owners: Owners, is_anothers: bool) -> tuple[list[str], bool]:

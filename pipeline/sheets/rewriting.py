@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from difflib import SequenceMatcher
 from itertools import accumulate
 
-from pipeline.sheets.blocks import Shape
-from pipeline.sheets.entries import Entry
+from pipeline.sheets.blocks import SheetShape
+from pipeline.sheets.entries import RowSpans
 from pipeline.sheets.inline import Syntax, code_in, in_backticks, spelling
 from pipeline.sheets.spans import Extent, Span, Splice, spliced
 
@@ -40,10 +40,10 @@ class Rewriter:
     def _is_below_a_blank(self, start: int) -> bool:
         return bool(BLANK_LINE_ABOVE.search(self._text, max(0, start - 80), start))
 
-    def _spelling(self, entry: Entry, text: str) -> list[str]:
-        return spelling(text, entry.block.syntax, entry.block.shape is Shape.TABLE)
+    def _spelling(self, entry: RowSpans, text: str) -> list[str]:
+        return spelling(text, entry.block.syntax, entry.block.shape is SheetShape.TABLE)
 
-    def _written(self, entry: Entry, text: str) -> str:
+    def _written(self, entry: RowSpans, text: str) -> str:
         return "".join(self._spelling(entry, text))
 
     def _changes(self, old: Span, new: str, written: Callable[[int], list[str]], has_code: bool) -> Iterator[Splice]:
@@ -58,7 +58,7 @@ class Rewriter:
                     if "docfresh:" not in self._text[slice(*extent)]:  # an exempted line, between two of its own
                         yield Splice(*extent)
 
-    def with_words(self, entry: Entry, old: Span, room: Extent, new: str) -> list[Splice]:
+    def with_words(self, entry: RowSpans, old: Span, room: Extent, new: str) -> list[Splice]:
         """For a description, a sentence or a cell."""
         written = self._spelling(entry, new)
         if new == old.text:
@@ -67,18 +67,20 @@ class Rewriter:
             return [Splice(*room, "".join(written))]
         return list(self._changes(old, new, lambda _: written, True))
 
-    def with_cmd(self, entry: Entry, new: str, is_whole: bool = False) -> list[Splice]:
+    def with_cmd(self, entry: RowSpans, new: str, is_whole: bool = False) -> list[Splice]:
         start, end = entry.term.start, entry.term.end
         if self.is_plain or is_whole:
-            is_bare = entry.block.shape is Shape.LISTING or not (self.is_plain or entry.term.text != entry.cmd.text)
+            is_bare = entry.block.shape is SheetShape.LISTING or not (
+                self.is_plain or entry.term.text != entry.cmd.text
+            )
             return [Splice(start, end, self._written(entry, new if is_bare else in_backticks(new)))]
         code, bare = code_in(self._text[start:end]), self._spelling(entry, new)
-        in_code = spelling(new, Syntax.VERBATIM, entry.block.shape is Shape.TABLE)
+        in_code = spelling(new, Syntax.VERBATIM, entry.block.shape is SheetShape.TABLE)
         return list(
             self._changes(entry.cmd, new, lambda at: in_code if {at - start - 1, at - start} <= code else bare, False)
         )
 
-    def with_desc(self, entry: Entry, new: str) -> list[Splice]:
+    def with_desc(self, entry: RowSpans, new: str) -> list[Splice]:
         """Outside a table."""
         desc, term = entry.desc, entry.term
         if desc and new:
@@ -87,30 +89,30 @@ class Rewriter:
             return [Splice(self.lines(*entry.extent)[0], self.lines(term.start, term.end)[0])]
         if desc:
             return [Splice(term.end, desc.end)]
-        lead = {Shape.LISTING: "  # ", Shape.PARAGRAPH: f"{self._newline}: "}.get(entry.block.shape, ": ")
+        lead = {SheetShape.LISTING: "  # ", SheetShape.PARAGRAPH: f"{self._newline}: "}.get(entry.block.shape, ": ")
         return [Splice(term.end, term.end, lead + self._written(entry, new))] if new else []
 
-    def with_cells(self, entry: Entry, texts: list[str]) -> list[Splice]:
+    def with_cells(self, entry: RowSpans, texts: list[str]) -> list[Splice]:
         pairs = zip(entry.cells, texts, strict=True)
         return [splice for cell, text in pairs for splice in self.with_words(entry, cell.text, cell.room, text)]
 
-    def _has_its_lines(self, entry: Entry) -> bool:
+    def _has_its_lines(self, entry: RowSpans) -> bool:
         """A sentence, or a row in HTML, may share a line with other text."""
         if not entry.names and entry.block.syntax is not Syntax.HTML:
             return True
-        if entry.block.shape is Shape.ITEM and entry.desc.text != entry.block.text.text:
+        if entry.block.shape is SheetShape.ITEM and entry.desc.text != entry.block.text.text:
             return False
         (first, last), (start, end) = entry.extent, self.lines(*entry.extent)
         return bool(NO_WORDS.fullmatch(self._text, start, first)) and not self._text[last:end].strip(" \t|")
 
-    def joins_cells(self, entry: Entry, splices: list[Splice]) -> bool:
+    def joins_cells(self, entry: RowSpans, splices: list[Splice]) -> bool:
         """A table that has no column of names is read as prose, so a sentence may run over several cells."""
         desc = entry.desc
         joints = (extent for mark, *extent in zip(desc.text, desc.starts, desc.ends, strict=True) if mark == ":")
         borders = [(start, end) for start, end in joints if CELL_BORDER.search(self._text, start, end)]
         return any(cut.start < end and start < cut.end for start, end in borders for cut in splices)
 
-    def without_row(self, entry: Entry) -> Splice | None:
+    def without_row(self, entry: RowSpans) -> Splice | None:
         """With all that belongs to it. None for a sentence that takes up some cells of a table's row, and not all."""
         if not self._has_its_lines(entry):
             (start, end), whole = entry.extent, entry.block.text
@@ -119,12 +121,12 @@ class Rewriter:
             elif entry.names and start in whole.ends and whole.text[at := whole.ends.index(start)] == " ":
                 start = whole.starts[at]
             return None if entry.names and self.joins_cells(entry, [Splice(start, end)]) else Splice(start, end)
-        start, end = self.lines(entry.extent[0], entry.block.end if entry.block.shape is Shape.ITEM else entry.end)
+        start, end = self.lines(entry.extent[0], entry.block.end if entry.block.shape is SheetShape.ITEM else entry.end)
         end = self._line_end(end).end()
         blank = BLANK_LINE.match(self._text, end) if self._is_below_a_blank(start) else None
         return Splice(start, blank.end() if blank else end)
 
-    def with_row_like(self, model: Entry, cmd: str, texts: list[str]) -> Splice:
+    def with_row_like(self, model: RowSpans, cmd: str, texts: list[str]) -> Splice:
         """A copy of `model` below it, with `cmd`, and with `texts` in its cells or as its description."""
         rooms = [cell.room for cell in model.cells] or [(model.desc.start, model.desc.end)]
         words = [Splice(*room, self._written(model, text)) for room, text in zip(rooms, texts, strict=True)]

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 
-from pipeline.sheets.blocks import Block
-from pipeline.sheets.cells import Cell, cells_of, is_rule
-from pipeline.sheets.entries import IN_CODE, Entry, is_a_name
+from pipeline.sheets.blocks import SheetBlock
+from pipeline.sheets.cells import SheetCell, cells_of, is_rule
+from pipeline.sheets.entries import IN_CODE, RowSpans, is_a_name
 from pipeline.sheets.inline import Syntax, as_typed
 from pipeline.sheets.owners import Owners
 from pipeline.sheets.spans import Span
@@ -24,7 +24,7 @@ FULL_STOP = re.compile(r"(?<=\.) ")
 ALIKE = 0.6  # difflib's own cutoff for a close match
 
 
-def in_table(block: Block, owners: Owners) -> Iterator[Entry | Span]:
+def in_table(block: SheetBlock, owners: Owners) -> Iterator[RowSpans | Span]:
     """A row that no column names comes out as prose."""
     lines = [line for line in block.lines if line and not is_rule(line.text)]
     rows = [cells_of(line, block.syntax) for line in lines]
@@ -45,13 +45,13 @@ def in_table(block: Block, owners: Owners) -> Iterator[Entry | Span]:
         if main is None or not row[main:] or (cmd := as_typed(row[main].text)).text.strip() in NO_VALUE:
             yield Span.joined((cell.text for cell in row), ": ")
         elif not owners.is_anothers(cmd.text):
-            cells = [Cell(cell.text, cell.room, titles.get(n, "")) for n, cell in enumerate(row) if n != main]
+            cells = [SheetCell(cell.text, cell.room, titles.get(n, "")) for n, cell in enumerate(row) if n != main]
             desc = Span(description(cells, [cell.text.text for cell in cells]))
             term = Span.written_as(row[main].text.text, *row[main].room)
-            yield Entry(block, cmd, desc, (line.start, line.end), line.end, term, cells)
+            yield RowSpans(block, cmd, desc, (line.start, line.end), line.end, term, cells)
 
 
-def _column_of_names(rows: list[list[Cell]], titles: dict[int, str], owners: Owners) -> int | None:
+def _column_of_names(rows: list[list[SheetCell]], titles: dict[int, str], owners: Owners) -> int | None:
     """The first that mostly holds names. A column of aliases, defaults or examples is the last resort."""
 
     def is_named(cell: Span) -> bool:
@@ -70,18 +70,18 @@ def _column_of_names(rows: list[list[Cell]], titles: dict[int, str], owners: Own
     )
 
 
-def _label(cell: Cell) -> str:
+def _label(cell: SheetCell) -> str:
     return next((label for label, title in FACTS.items() if title.fullmatch(cell.title)), "")
 
 
-def description(cells: Sequence[Cell], texts: Sequence[str]) -> str:
+def description(cells: Sequence[SheetCell], texts: Sequence[str]) -> str:
     """What a row says when its cells hold `texts`: the prose first, then the columns that state a fact."""
     said = [(_label(cell), text) for cell, text in zip(cells, texts, strict=True) if text not in NO_VALUE]
     parts = [f"{label} {text}" if label else text for label, text in sorted(said, key=lambda pair: bool(pair[0]))]
     return " ".join([*(part.removesuffix(".") + "." for part in parts[:-1]), *parts[-1:]])
 
 
-def shared_out(desc: str, cells: Sequence[Cell], is_new: bool = False) -> list[str] | None:
+def shared_out(desc: str, cells: Sequence[SheetCell], is_new: bool = False) -> list[str] | None:
     """The text of each cell for a new description; None if no cell can take it.
 
     A cell that `desc` does not speak of keeps its text, or in a new row is empty. What is no other cell's goes to the

@@ -10,11 +10,11 @@ from pydantic import ValidationError
 from pipeline.errors import DocfreshError
 from pipeline.model import problems
 from pipeline.model.finding import Edit
-from pipeline.model.sheet import Group, Origin, Row, Section, Sentence, Sheet, slug
+from pipeline.model.sheet import Group, Section, Sentence, Sheet, SheetOrigin, SheetRow, slug
 from pipeline.read.heads import CODE_SPAN
 from pipeline.sheets import head
 from pipeline.sheets.blocks import blocks_of
-from pipeline.sheets.chapters import Chapter, chapters_of, command_lines, with_bare_commands
+from pipeline.sheets.chapters import SectionSpans, chapters_of, command_lines, with_bare_commands
 from pipeline.sheets.form import EditRefused, Form
 from pipeline.sheets.front_matter import front_matter
 from pipeline.sheets.inline import Syntax
@@ -42,7 +42,9 @@ class TextSheet(Form):
         title = next((block.text.text for block in blocks if block.level == 1), "")
         spans = (code for block in blocks for code in CODE_SPAN.findall(block.text.text))
         owners = Owners(command_lines(blocks), spans, setting.programs, f"{title} {setting.label}")
-        chapters = list(chapters_of(blocks, Chapter(cited=head.sources_in(self._matter)), owners, text, is_markdown))
+        chapters = list(
+            chapters_of(blocks, SectionSpans(cited=head.sources_in(self._matter)), owners, text, is_markdown)
+        )
         self._chapters = [chapter for chapter in chapters if chapter.entries]
         self.entries = rows = [entry for chapter in self._chapters for entry in chapter.entries]  # one for each row
         if not rows:
@@ -54,7 +56,10 @@ class TextSheet(Form):
         watched = {n for entry in rows for n in range(self._line(entry.extent[0]), self._line(entry.extent[1]) + 1)}
         content = {self._line(line.start) for block in blocks if not block.level for line in block.lines if line}
         lines = [self._line(entry.cmd.start) for entry in rows]
-        self.sheet.found_in(Origin(setting.label, lines, owners.ours, sorted(watched), sorted(content - watched)))
+        origin = SheetOrigin(
+            setting.label, lines, owners.ours, sorted(watched), sorted(content - watched), self.keeps_date
+        )
+        self.sheet.found_in(origin)
 
     def _line(self, offset: int) -> int:
         return bisect_right(self._starts, offset)
@@ -70,7 +75,7 @@ class TextSheet(Form):
                 rows = []
                 for entry in chapter.entries:
                     at = entry.cmd.start
-                    rows.append((Sentence if entry.names else Row)(cmd=entry.name, desc=entry.desc.text))
+                    rows.append((Sentence if entry.names else SheetRow)(cmd=entry.name, desc=entry.desc.text))
                 at = chapter.sources[-1].start if chapter.sources else at
                 sources = [*(url.text for url in chapter.sources), *self._setting.sources]
                 own = " / ".join(titles[titles[0] == title and len(titles) > 1 :]) if titles else None
@@ -86,7 +91,7 @@ class TextSheet(Form):
             id=self._setting.sheet_id or "sheet",
             name=title or None,
             version=self._version.text or None,
-            lastVerified=read[0] if read and self.keeps_date else None,
+            lastVerified=read[0] if read else None,
             sections=list(sections.values()),
         )
 

@@ -1,13 +1,13 @@
-"""Validators, parsed pages, judged sections and the last run. Git ignores all of it, and deleting it loses nothing."""
+"""Validators, parsed pages, judged rows and the last run. Git ignores all of it, and deleting it loses nothing."""
 
 import sqlite3
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from datetime import date, datetime
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
@@ -16,7 +16,7 @@ from pipeline.files import make_untracked
 from pipeline.model.source import Snapshot
 from pipeline.read.page import Page, read_page
 from pipeline.read.passages import Passage
-from pipeline.snapshots.code import code_digest
+from pipeline.snapshots.digests import code_digest
 
 KEPT_DAYS = 30  # an entry that was stored this long ago is dropped, and made again if it is still needed
 MOST_BYTES = 256 * limits.MIB  # the oldest entries beyond it go; it is room for the pages of some thousand sources
@@ -25,7 +25,7 @@ PAGES_HELD = 40  # in memory: then and now of one batch
 PASSAGES = TypeAdapter(list[Passage])
 M = TypeVar("M", bound=BaseModel)
 T = TypeVar("T")
-_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(lambda kind: TypeAdapter(dict[str, kind]))  # type: ignore[valid-type]
 
 
 class Run(BaseModel):
@@ -34,12 +34,6 @@ class Run(BaseModel):
     at: datetime
     day: date
     digests: list[str]  # of the snapshots that it judged
-
-
-class Whereabouts(BaseModel):
-    """The cmds of each finding's rows in the last report: where to look first for an id."""
-
-    rows: dict[str, list[str]]
 
 
 def cache_folder(root: Path) -> Path:
@@ -51,6 +45,8 @@ class Cache:
 
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
+        self.made: dict[object, Any] = {}  # the sources that a review has read, with their indexes
+        self.page = lru_cache(PAGES_HELD)(self._parsed)
         self._turn = threading.Lock()  # threads that share a connection can get each other's rows
 
     def _get(self, key: str) -> bytes | None:
@@ -71,18 +67,15 @@ class Cache:
     def put(self, key: str, value: BaseModel) -> None:
         self._put(f"{type(value).__name__} {key}", value.model_dump_json().encode())
 
-    def reader(self) -> Callable[[Snapshot], Page]:
-        return lru_cache(PAGES_HELD)(self._parsed)
-
-    def result(self, kind: type[T], digest: str, work: Callable[[], T]) -> T:
-        """What `work` gives, which must follow from nothing but the code and what went into `digest`."""
-        key, adapter = f"{kind.__name__} {digest}", _adapter(kind)
+    def results(self, kind: type[T], digest: str, jobs: Mapping[str, Callable[[], T]]) -> dict[str, T]:
+        """What each job gives, which must follow from nothing but the code, `digest` and the job's key."""
+        key, adapter = f"{kind} {digest}", _adapter(kind)
+        found: dict[str, T] = {}
         with suppress(ValidationError):
-            if data := self._get(key):
-                return cast(T, adapter.validate_json(data))
-        result = work()
-        self._put(key, adapter.dump_json(result, exclude_defaults=True))
-        return result
+            found = adapter.validate_json(data) if jobs and (data := self._get(key)) else {}
+        if new := {name: job() for name, job in jobs.items() if name not in found}:
+            self._put(key, adapter.dump_json(found | new, exclude_defaults=True))
+        return found | new
 
     def _parsed(self, snapshot: Snapshot) -> Page:
         key = f"Page {snapshot.format} {snapshot.digest}"

@@ -1,29 +1,22 @@
 """Format 1 to today's, in memory. The next save writes it all in one transaction, so a kill loses nothing.
 
 The result follows from the stored files and the sheet alone, so two clones that upgrade on their own still merge.
+Of today's judging, this module sees only the report.
 """
 
 import hashlib
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Collection, Iterator
 from datetime import UTC, date, datetime, time, timedelta
-from functools import cache
 
 from pydantic import BaseModel, Field
 
-from pipeline.bind.binding import Binding, bindings_of
-from pipeline.bind.case import Case
-from pipeline.diff.changes import Change
 from pipeline.errors import DocfreshError
-from pipeline.judge.drafts import digest
-from pipeline.judge.ledger import Tie, literals_gone, ties_of
-from pipeline.judge.sheet import judge
-from pipeline.model.config import Config
-from pipeline.model.finding import Decision, Finding, Kind
+from pipeline.model.finding import Decision, FindingReport, Kind
+from pipeline.model.report import SheetReport
 from pipeline.model.review import Action, Review, RowRecord, Seen
 from pipeline.model.sheet import Section, Sheet
 from pipeline.model.source import Role, Side, Snapshot
-from pipeline.read.page import read_page
-from pipeline.snapshots.cases import Cases
 from pipeline.snapshots.folder import Folder
 from pipeline.snapshots.records import R, Record, SourceRecord, Stored, read_record
 from pipeline.snapshots.renaming import rename_sources, with_changes
@@ -60,7 +53,7 @@ def is_in(folder: Folder) -> bool:
     return '"baseline": {' in (folder.read("sources.json") or "")
 
 
-def upgrade(folder: Folder, sheet: Sheet, config: Config, forgive: bool) -> State:
+def upgrade(folder: Folder, sheet: Sheet, report_with: Callable[[State], SheetReport], forgive: bool) -> State:
     def record(kind: type[R], name: str) -> R:
         # An `extended` notice is what is now `touched`.
         text = (folder.read(name) or "{}").replace('"kind": "extended"', '"kind": "touched"')
@@ -96,8 +89,7 @@ def upgrade(folder: Folder, sheet: Sheet, config: Config, forgive: bool) -> Stat
     decisions = with_changes(decisions, rename_sources(state))
     if decisions.decisions:
         day = max(decision.date for decision in decisions.decisions.values())
-        case = Cases(config, cache(read_page)).of(sheet, state, day)
-        _add(state, day, Action.ACCEPT, accepted=_carried(decisions.decisions, case))
+        _add(state, day, Action.ACCEPT, accepted=_carried(decisions.decisions, report_with(state), state.first_seen))
     return state
 
 
@@ -133,62 +125,60 @@ def _cited_then(section: Section, sheet: Sheet, baseline: dict[str, list[str]]) 
     return baseline.get(section.id, [*section.source_names, *vanished])
 
 
-def _carried(decisions: dict[str, Decision], case: Case) -> dict[str, Decision]:
-    """Each decision under the id that its finding has today. What format 1 could not show stays open."""
-    report, rows = judge(case), bindings_of(case)
+def _carried(decisions: dict[str, Decision], report: SheetReport, known: Collection[str]) -> dict[str, Decision]:
+    """Each decision under the id that its finding has today. `known` are the ids of format 1's last report.
+
+    What format 1 could not show stays open.
+    """
     findings = {finding.id: finding for finding in report.findings}
-    unheard_of = [finding for finding in report.findings if finding.id not in case.first_seen and not finding.changes]
+    unheard_of = [finding for finding in report.findings if finding.id not in known and not finding.changes]
     carried = {}
     for old_id, decision in decisions.items():
-        own = [row for row in rows if decision.subject in _names_of(row)]
         carried[old_id] = decision
         if old_id in findings:
             carried[old_id] = _on(decision, findings[old_id])
-        elif old_id in case.first_seen or decision.departed_from:  # else its evidence had changed, and it had lapsed
-            heirs = [
-                finding for finding in unheard_of if finding.subject == decision.subject and _is_heir(finding, decision)
-            ]
+        elif old_id in known or decision.departed_from:  # else its evidence had changed, and it had lapsed
+            heirs = [each for each in unheard_of if each.subject == decision.subject and _is_heir(each, decision)]
             carried |= {finding.id: _on(decision, finding) for finding in heirs}
-            quotes = [q for row in own for lookup in row.lookups for q in lookup.now.cite(1) if decision.departed_from]
-            shown = {"rows": [row.claim.cmd for row in own], "changes": _shown(decision, own), "evidence": quotes}
-            carried[old_id] = decision.model_copy(update={} if heirs and not shown["changes"] else shown)
+            name = decision.subject.rpartition(" ")[2]
+            own = [row for row in report.rows if _names(row.cmd, name) or f"`{decision.subject}`" in row.desc]
+            theirs = (findings[key] for row in own for key in row.findings)
+            changes = sorted({change for finding in theirs for change in _shown(decision, finding, name)})
+            quotes = [row.evidence[0] for row in own if row.evidence and decision.departed_from]
+            shown = {"rows": [row.cmd for row in own], "changes": changes, "evidence": quotes}
+            carried[old_id] = decision.model_copy(update={} if heirs and not changes else shown)
     return carried
 
 
-def _names_of(row: Binding) -> set[str]:
-    return {*row.claim.literals, *(name for lookup in row.lookups for name in (lookup.title, str(lookup.subject)))}
+def _names(text: str, name: str) -> bool:
+    return bool(re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-])", text))
 
 
-def _on(decision: Decision, finding: Finding) -> Decision:
+def _on(decision: Decision, finding: FindingReport) -> Decision:
     return decision.model_copy(
         update={"kind": finding.kind, "rows": [row.cmd for row in finding.rows], "evidence": finding.evidence}
     )
 
 
-def _is_heir(finding: Finding, decision: Decision) -> bool:
+def _is_heir(finding: FindingReport, decision: Decision) -> bool:
     """It is the same finding, or today's name for the same change."""
     both_are_changes = finding.kind.is_a_change and decision.kind.is_a_change and decision.kind is not Kind.TOUCHED
     return finding.kind is decision.kind or both_are_changes
 
 
-def _shown(decision: Decision, rows: list[Binding]) -> list[str]:
-    """The changes that a `reworded` or an `extended` stood for: those to the subject's own text."""
-    changes: list[Change] = []
-    for row in rows if decision.kind.is_a_change else ():
-        lookups = [lookup for lookup in row.lookups if decision.subject in (lookup.title, str(lookup.subject))]
-        others = {
-            s
-            for other in row.lookups
-            if other not in lookups
-            for side in (other.then, other.now)
-            for d in side.definitions
-            for s in d.statements
-        }
-        own = [
-            change for change, tie in ties_of(row).items() if tie is Tie.ENTRY and others.isdisjoint(change.statements)
-        ]
-        if not lookups:
-            changes += literals_gone(row)
-        elif decision.kind in (Kind.TOUCHED, Kind.REWORDED):
-            changes += [change for change in own if decision.kind is Kind.REWORDED or not change.then]
-    return sorted({digest(change.key) for change in changes})
+def _shown(decision: Decision, finding: FindingReport, name: str) -> Iterator[str]:
+    """Those of a finding's changes that format 1 showed with the decision.
+
+    `extended` stood for what the subject's own text gained, and `reworded` for any change to that text. A decision on
+    a name that the row only quotes stood for the loss of that name.
+    """
+    for number, change in enumerate(finding.changes if decision.kind.is_a_change else ()):
+        quotes = [quote for quote in finding.evidence if quote.change == number]
+        lost = [quote for quote in quotes if quote.snapshot is Side.VERIFIED]
+        if not _names(finding.subject, name):
+            was_shown = any(_names(quote.quote, name) for quote in lost)
+        else:
+            is_own = any(_names(f"{quote.under} {quote.quote}", name) for quote in quotes)
+            was_shown = is_own and (decision.kind is Kind.REWORDED or (decision.kind is Kind.TOUCHED and not lost))
+        if was_shown:
+            yield change

@@ -45,7 +45,7 @@ class SourceRecord(BaseModel):
     latest: Stored | None = None
 
 
-class Sources(Record):
+class SourceRecords(Record):
     """What `check` last found. Reviews leave this file alone, and a check the next one, so that the two merge."""
 
     sources: dict[str, SourceRecord]

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from pydantic import BaseModel
 
-from pipeline.judge.drafts import Draft
+from pipeline.judge.finding import Finding
 from pipeline.model.finding import Decision, Kind
 from pipeline.model.source import URL, Format, Role, Side, Snapshot, name_of, secrets_of
 from pipeline.model.tokens import scrubbed, secrets_in_help
@@ -73,7 +73,7 @@ def _named_after(names: dict[str, str], state: State) -> dict[str, str]:
     changes = {}
     for pair in names.items():
         for kind in NAMED_AFTER_A_SOURCE:
-            old, new = (Draft(kind, name, (), "").id(state.known_as or state.sheet_id) for name in pair)
+            old, new = (Finding(kind, name, (), "").id(state.known_as or state.sheet_id) for name in pair)
             changes[old] = new
         kept = state.sources.get(pair[0])
         for form in {text.format for text in _texts_of(kept)} if kept else ():

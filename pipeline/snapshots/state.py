@@ -28,6 +28,11 @@ class Kept:
     latest: Snapshot | None = None  # the last good reading
     verified: Snapshot | None = None
 
+    @property
+    def text(self) -> Snapshot | None:
+        """The newest that there is."""
+        return self.latest or self.verified
+
 
 @dataclass
 class State:

@@ -11,6 +11,7 @@ from pathlib import Path
 from pipeline.errors import DocfreshError
 from pipeline.files import write_atomically
 from pipeline.model.config import Config
+from pipeline.model.report import SheetReport
 from pipeline.model.review import Review
 from pipeline.model.sheet import Sheet
 from pipeline.model.source import Format, Role, Side, Snapshot, Status, sources_of
@@ -33,11 +34,14 @@ class Store:
     def _folder(self, sheet_id: str) -> Folder:
         return Folder(self.path / sheet_id, (*Side, CONFIRMED, REVIEWS, SEEN, ANSWERS))
 
-    def load(self, sheet: Sheet, forgive: bool = False) -> State:
-        """With `forgive`, whatever is damaged is left out, so that the next reading takes its place."""
+    def load(self, sheet: Sheet, report_with: Callable[[State], SheetReport], forgive: bool = False) -> State:
+        """`report_with` judges a state, which an upgrade needs to carry decisions over.
+
+        With `forgive`, whatever is damaged is left out, so that the next reading takes its place.
+        """
         folder, label = self._folder(sheet.id), f"snapshots/{sheet.id}"
         if folder.read(BASELINE) is None and format_1.is_in(folder):
-            return format_1.upgrade(folder, sheet, self._config, forgive)
+            return format_1.upgrade(folder, sheet, report_with, forgive)
         state = State(sheet.id)
         if not (sheet.id in self._index() or folder.names(Side.VERIFIED) or folder.read(SOURCES)):
             return state
@@ -71,7 +75,7 @@ class Store:
             return
         for old in (old for old in self._index() if old not in sheet_ids):
             text = self._folder(old).read(SOURCES)
-            sources = read_record(records.Sources, text, f"snapshots/{old}/{SOURCES}").sources if text else {}
+            sources = read_record(records.SourceRecords, text, f"snapshots/{old}/{SOURCES}").sources if text else {}
             if sources.keys() & sources_of(sheet, self._config.tool(sheet.id)):
                 raise DocfreshError(
                     f"{sheet.id} has no baseline, but snapshots/{old} has one of the same sources and no sheet. "
@@ -113,7 +117,7 @@ def _record(kind: type[records.R], state: State, folder: Folder, name: str) -> r
 
 
 def _load_sources(state: State, folder: Folder, _: bool) -> None:
-    for name, source in _record(records.Sources, state, folder, SOURCES).sources.items():
+    for name, source in _record(records.SourceRecords, state, folder, SOURCES).sources.items():
         latest = None
         with suppress(Damaged):  # the next reading replaces it
             latest = _snapshot(state, folder, name, Side.LATEST, source.latest) if source.latest else None
@@ -199,7 +203,7 @@ def files_of(state: State) -> dict[str, str]:
     found = {
         name: SourceRecord(**{**vars(kept), "latest": stored[Side.LATEST].get(name)}) for name, kept in sources.items()
     }
-    files[SOURCES] = records.Sources(sources=found).text()
+    files[SOURCES] = records.SourceRecords(sources=found).text()
     files[BASELINE] = records.Baseline(known_as=state.known_as or state.sheet_id, sources=stored[Side.VERIFIED]).text()
     files |= {f"{ANSWERS}/{key}.json": records.AnswerRecord(said=said).text() for key, said in state.answers.items()}
     files |= dict(map(_review_file, state.reviews))

@@ -15,7 +15,7 @@ notify: []              # Apprise URLs; ${VAR} comes from the environment
 
 
 @dataclass
-class Entry:
+class SheetSettings:
     sheet_id: str
     program: str
     is_named: bool  # by the user. A name that was only found in a sheet is data, and is never switched on.
@@ -30,7 +30,7 @@ def flow(words: list[str]) -> str:
     return "[" + ", ".join(word if PLAIN_WORD.fullmatch(word) else json.dumps(word) for word in words) + "]"
 
 
-def entry_text(entry: Entry) -> str:
+def entry_text(entry: SheetSettings) -> str:
     off = "" if entry.is_named else "# "
     lines = [f"file: {flow([entry.file])[1:-1]}"] if entry.file else []
     if entry.file:
@@ -50,6 +50,6 @@ def entry_text(entry: Entry) -> str:
     return "\n".join([f"  {flow([entry.sheet_id])[1:-1]}:", *(f"    {line}" for line in lines)]) + "\n"
 
 
-def config_text(entries: list[Entry], private_hosts: list[str]) -> str:
+def config_text(entries: list[SheetSettings], private_hosts: list[str]) -> str:
     fetch = f"\nfetch:\n  private_hosts: {flow(private_hosts)}  # loopback or private hosts that may be fetched\n"
     return f"{HEAD}{fetch}\nsheets:\n" + "".join(map(entry_text, entries))

@@ -7,8 +7,8 @@ from pipeline.judge.new_rows import cmd_for, summary_of
 from pipeline.judge.notices.new import worth_a_row
 from pipeline.model.sheet import slug
 from pipeline.model.urls import short_name
-from pipeline.read.document import Document
 from pipeline.read.names import Name, Type
+from pipeline.read.source import Source
 
 TITLES = {
     Type.COMMAND: "Commands",
@@ -21,7 +21,7 @@ TITLES = {
 
 
 def draft_sheet(
-    sheet_id: str, program: str, version: str | None, today: date, help_text: Document, pages: list[Document]
+    sheet_id: str, program: str, version: str | None, today: date, help_text: Source, pages: list[Source]
 ) -> dict[str, object]:
     """One section for the help, judged on every page too, and one for what each page adds."""
     covered: set[Subject] = set()
@@ -40,19 +40,19 @@ def draft_sheet(
                 )
         if groups:
             section_id = _unused(
-                "help" if is_help else slug(short_name(text.source).rpartition(".")[0] or short_name(text.source)),
+                "help" if is_help else slug(short_name(text.name).rpartition(".")[0] or short_name(text.name)),
                 sections,
             )
             sections[section_id] = {
                 "id": section_id,
-                "sources": [page.source for page in (pages if is_help else [text])],
+                "sources": [page.name for page in (pages if is_help else [text])],
                 "groups": [{"title": title, "rows": rows} for title, rows in groups.items()],
             }
     head = {"id": sheet_id, "name": program, **({"version": version} if version else {})}
     return {**head, "lastVerified": today.isoformat(), "stale": False, "sections": list(sections.values())}
 
 
-def subcommands(program: str, help_text: Document) -> list[str]:
+def subcommands(program: str, help_text: Source) -> list[str]:
     names: list[Name] = [subject.name for subject, _ in worth_a_row(help_text) if subject.name.type is Type.COMMAND]
     return [name.text.removeprefix(f"{program} ") for name in names if name.text != f"{program} help"]
 

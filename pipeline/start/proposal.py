@@ -12,13 +12,13 @@ from pipeline.read.commands import subcommand
 from pipeline.sheets.file import SheetFile
 from pipeline.sheets.head import URL
 from pipeline.sheets.setting import Setting
-from pipeline.start.config_text import Entry
+from pipeline.start.config_text import SheetSettings
 
 DOCUMENTATION = re.compile(r"\b(?:docs?|documentation|man(?:ual|ned|7)?|reference|usage|wiki)\b", re.IGNORECASE)
 MOST = 20  # links, and subcommands
 
 
-def proposal(path: Path, root: Path, program: str | None, docs: list[str]) -> Entry:
+def proposal(path: Path, root: Path, program: str | None, docs: list[str]) -> SheetSettings:
     name, label = slug(path.stem), os.path.relpath(path, root)
     file = SheetFile.load(path, Setting(label, name, programs=(Path(program).name,) if program else ()))
     programs = file.sheet.origin.programs
@@ -28,7 +28,7 @@ def proposal(path: Path, root: Path, program: str | None, docs: list[str]) -> En
     links = dict.fromkeys(url.partition("#")[0].rstrip(".") for url in URL.findall(file.text))
     links = dict.fromkeys(url for url in links if url not in (*docs, *file.sheet.urls) and not secrets_in(url))
     likely = docs or [url for url in links if DOCUMENTATION.search(url)][:MOST]
-    return Entry(
+    return SheetSettings(
         name,
         program or next(iter(programs), "tool"),
         bool(program),

@@ -8,7 +8,6 @@ from datetime import datetime
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from pipeline.bind.program import programs_in
 from pipeline.collect import guard
 from pipeline.collect.collector import Collector
 from pipeline.errors import DocfreshError
@@ -17,15 +16,15 @@ from pipeline.model.config import Config, Tool
 from pipeline.model.sheet import slug
 from pipeline.model.source import Format, Got, Reading, Side, Unreadable, name_of
 from pipeline.model.urls import check_url, secrets_in, source_name
-from pipeline.read.commands import Program
-from pipeline.read.document import Document
 from pipeline.read.doubt import stands_in
 from pipeline.read.page import read_page
+from pipeline.read.source import Program, Source
 from pipeline.read.statements import Origin
 from pipeline.sheets.file import SheetFile
+from pipeline.sheets.program import programs_in
 from pipeline.sheets.setting import Setting
 from pipeline.snapshots.cache import memory_cache
-from pipeline.start.config_text import Entry, config_text, entry_text, flow
+from pipeline.start.config_text import SheetSettings, config_text, entry_text, flow
 from pipeline.start.draft import draft_sheet, subcommands
 from pipeline.start.proposal import proposal
 from pipeline.workspace.folder import Workspace
@@ -51,7 +50,9 @@ def start(config_path: Path, sheet: Path | None, program: str | None, docs: list
             SheetFile.load(path, Setting(str(path)))
             for path in ([sheet] if sheet else sorted(root.glob("data/*.json")))
         ]
-        entries = [Entry(f.sheet.id, program or next(iter(programs_in(f.sheet)), "tool"), bool(program)) for f in files]
+        entries = [
+            SheetSettings(f.sheet.id, program or next(iter(programs_in(f.sheet)), "tool"), bool(program)) for f in files
+        ]
         outside = [file for file in files if file.path.absolute().parent.resolve() != (root / "data").resolve()]
         new_files |= {root / "data" / f"{file.sheet.id}.json": file.text for file in outside}
     if existing is None:
@@ -64,7 +65,9 @@ def start(config_path: Path, sheet: Path | None, program: str | None, docs: list
     return [*(f"Wrote {path}." for path in new_files), *_next_steps(config_path, existing, entries, private)]
 
 
-def _next_steps(config_path: Path, existing: Config | None, entries: list[Entry], private: list[str]) -> list[str]:
+def _next_steps(
+    config_path: Path, existing: Config | None, entries: list[SheetSettings], private: list[str]
+) -> list[str]:
     if not entries:
         return ["Next: put a sheet in data/, or draft one with `docfresh init --program NAME --docs URL`."]
     steps = [
@@ -91,7 +94,7 @@ def _checked(docs: list[str]) -> list[str]:
     return docs
 
 
-async def _draft(program: str, docs: list[str], config: Config, now: datetime) -> tuple[Entry, str, list[str]]:
+async def _draft(program: str, docs: list[str], config: Config, now: datetime) -> tuple[SheetSettings, str, list[str]]:
     private = await _private_hosts(_checked(docs))  # the user typed these, which no sheet can do
     fetch = config.fetch.model_copy(update={"private_hosts": [*config.fetch.private_hosts, *private]})
     with memory_cache() as cache:
@@ -100,15 +103,15 @@ async def _draft(program: str, docs: list[str], config: Config, now: datetime) -
             fetched = await collector.pages(docs)
     (_, printed_version), (help_source, printed_help) = probed.items()
     name = Path(program).name
-    help_text = _document(help_source, printed_help, name)
-    pages = [_document(url, fetched[source], name) for source, url in {source_name(url): url for url in docs}.items()]
+    help_text = _source(help_source, printed_help, name)
+    pages = [_source(url, fetched[source], name) for source, url in {source_name(url): url for url in docs}.items()]
     version = printed_version.snapshot.text.strip() if isinstance(printed_version, Got) else None
     sheet = draft_sheet(slug(name), name, version, now.astimezone(config.zone).date(), help_text, pages)
-    entry = Entry(slug(name), program, True, version is not None, subcommands(name, help_text))
+    entry = SheetSettings(slug(name), program, True, version is not None, subcommands(name, help_text))
     return entry, json.dumps(sheet, indent=2, ensure_ascii=False) + "\n", private
 
 
-def _document(source: str, reading: Reading, program: str) -> Document:
+def _source(source: str, reading: Reading, program: str) -> Source:
     if not isinstance(reading, Got):
         detail = f" ({reading.detail})" if isinstance(reading, Unreadable) and reading.detail else ""
         raise DocfreshError(f"{name_of(source)} could not be read: {reading.reason}{detail}. Nothing was written.")
@@ -116,7 +119,7 @@ def _document(source: str, reading: Reading, program: str) -> Document:
     if why := stands_in(page, None):
         raise DocfreshError(f"{name_of(source)} could not be read: {why}. Nothing was written.")
     is_help = reading.snapshot.format is Format.HELP
-    return Document(
+    return Source(
         Origin(source, Side.LATEST, "", is_help), lambda: page, Program((program,)), program if is_help else ""
     )
 

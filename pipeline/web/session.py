@@ -1,7 +1,7 @@
 """A review in a browser: the page, and the parts of it that each step changes."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from datetime import datetime
 
 from pipeline.errors import DocfreshError
@@ -9,9 +9,8 @@ from pipeline.model.report import Report, SheetReport
 from pipeline.nightly.refresh import last_report, refresh, with_marks
 from pipeline.report import html, phrases
 from pipeline.review import history
-from pipeline.review.desk import Desk, open_desks
-from pipeline.snapshots.cases import Cases
-from pipeline.snapshots.intake import Reader
+from pipeline.review.desk import Opened, open_desks
+from pipeline.snapshots.cache import Cache
 from pipeline.web import actions
 from pipeline.web.messages import Reply, Request
 from pipeline.workspace.folder import Workspace
@@ -21,11 +20,10 @@ class Session:
     """The lock is held only while a step is saved, so a page left open cannot block the nightly run."""
 
     def __init__(
-        self, workspace: Workspace, sheets: Sequence[str], by: str | None, read: Reader, clock: Callable[[], datetime]
+        self, workspace: Workspace, sheets: Sequence[str], by: str | None, cache: Cache, clock: Callable[[], datetime]
     ) -> None:
         """No `sheets` means all, whichever there are when the page is loaded."""
-        self._workspace, self._sheets, self._by, self._read, self._clock = workspace, sheets, by, read, clock
-        self._cases: dict[str, Cases] = {}
+        self._workspace, self._sheets, self._by, self._cache, self._clock = workspace, sheets, by, cache, clock
         self._shown: dict[str, SheetReport] = {}  # as last sent, so that a step need not judge the other sheets
 
     def page(self) -> str:
@@ -51,12 +49,8 @@ class Session:
         reply.title, reply.parts = phrases.title(report), [html.render_overview(report), *parts.values()]
         return reply
 
-    @contextmanager
-    def _desks(self, sheets: Sequence[str], writer: str | None = None) -> Iterator[tuple[list[Desk], list[str]]]:
-        with open_desks(self._workspace, self._clock(), sheets, writer, self._by) as (desks, errors):
-            for desk in desks:
-                desk.cases = self._cases.setdefault(desk.file.sheet.id, Cases(self._workspace.config, self._read))
-            yield desks, errors
+    def _desks(self, sheets: Sequence[str], writer: str | None = None) -> AbstractContextManager[Opened]:
+        return open_desks(self._workspace, self._clock(), sheets, writer, self._by, self._cache)
 
     def _rendered(self, changed: Sequence[str] | None) -> tuple[Report, dict[str, str]]:
         """The report on all sheets, and the HTML of those that have `changed`; None stands for all."""
@@ -69,7 +63,7 @@ class Session:
                     if changed is None or name in changed or name not in self._shown:
                         try:
                             self._shown[name] = with_marks(desk, last)
-                            parts[name] = html.render_sheet(self._shown[name], desk.case(), served=True)
+                            parts[name] = html.render_sheet(self._shown[name], desk.archive, desk.today, served=True)
                         except DocfreshError as error:
                             self._shown.pop(name, None)
                             errors.append(str(error))

@@ -7,11 +7,11 @@ from datetime import date, datetime
 from difflib import get_close_matches
 from pathlib import Path
 
-from pipeline.bind.program import probed_commands
 from pipeline.errors import DocfreshError, UsageError
 from pipeline.model.config import Config, Tool
 from pipeline.read.mentions import RUNNERS
 from pipeline.sheets.file import SheetFile
+from pipeline.sheets.program import probed_commands
 from pipeline.sheets.setting import Setting
 from pipeline.workspace.config_file import ConfigFile
 

@@ -145,3 +145,8 @@ def test_command_lines_as_public_sheets_write_them(row, verdict):
     text = "Usage:\n  kiln remove [flags]\n\nExamples:\n  kiln remove x\n\nRemove Flags\n  -f, --force   Never ask\n"
     night = {"help": TOP, "help rm": text + "\nLog Flags\n  -o, --out <FILE>   Log here\n"}
     assert verdicts(judged(row, night)) == [verdict]
+
+
+def test_a_secret_default_is_not_the_rows_and_is_never_written_into_it():
+    report = judged("--api-key <k> :: Default `abc`.", {"help": help_text('--api-key string  Key (default "***")')})
+    assert [(finding.kind, finding.edits) for finding in report.to_review] == [("mismatch", [])]

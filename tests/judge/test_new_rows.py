@@ -2,9 +2,9 @@
 
 import pytest
 
-from pipeline.judge.coverage import coverage_of
-from pipeline.model.sheet import Group, Row
-from tests.support.judging import case, help_text, judged
+from pipeline.model.sheet import Group, SheetRow
+from pipeline.review.judged import coverage_in
+from tests.support.judging import archive_of, help_text, judged
 
 PAGE = """# Actions
 | Action | What |
@@ -20,7 +20,7 @@ PAGE = """# Actions
 
 
 def drafts(report):
-    return {notice.subject: notice.edits[0] for notice in report.notices if notice.kind == "new"}
+    return {notice.subject: notice.edits[0] for notice in report.notices if notice.kind == "new" and notice.edits}
 
 
 @pytest.mark.parametrize(
@@ -43,7 +43,7 @@ def test_it_joins_the_rows_that_its_page_lists_beside_it():
     nights = PAGE.format(action="", setting=""), PAGE.format(**new)
     groups = [["door.open_wide", "door.shut_tight"], ['"coolRate"']]
     section = {"id": "main", "sources": ["https://docs.test/a.md"]}
-    section["groups"] = [Group(rows=[Row(cmd=cmd) for cmd in cmds]) for cmds in groups]
+    section["groups"] = [Group(rows=[SheetRow(cmd=cmd) for cmd in cmds]) for cmds in groups]
     found = drafts(judged([], *nights, sections=[section]))
     assert {edit.value["cmd"]: edit.path[3] for edit in found.values()} == {"door.lock_up": 0, '"warmRate"': 1}
 
@@ -59,5 +59,5 @@ def test_a_renamed_row_gets_no_twin():
     nights = table.format("prompt.open"), table.format("door.open")
     report = judged("prompt.open :: Open.", *nights)
     assert [finding.kind for finding in report.to_review] == ["renamed"] and drafts(report) == {}
-    assert "door.open" not in coverage_of(case("prompt.open :: Open.", *nights)).drafts
+    assert "door.open" not in coverage_in(archive_of("prompt.open :: Open.", *nights)).drafts
     assert "door.open" in drafts(judged("Ctrl+O :: Open.", *nights))

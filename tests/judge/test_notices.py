@@ -1,7 +1,7 @@
 import pytest
 
-from pipeline.judge.coverage import coverage_of
-from tests.support.judging import SITE, case, help_text, judged, verdicts
+from pipeline.review.judged import coverage_in
+from tests.support.judging import SITE, archive_of, help_text, judged, verdicts
 
 HOLD = "- `--soak`: Hold the peak."
 CHANGELOG = """# Changes
@@ -93,7 +93,7 @@ def test_coverage():
         "b.md": "Nothing.",
         "help": help_text("--soak  Hold"),
     }
-    found = coverage_of(case(["--soak", "KILN_HOME"], night, tool={"pins": [{"cmd": "typo", "exempt": "x"}]}))
+    found = coverage_in(archive_of(["--soak", "KILN_HOME"], night, tool={"pins": [{"cmd": "typo", "exempt": "x"}]}))
     assert found.uncovered == {SITE + "a.md": ["--dry"]}
     assert (found.idle_sources, found.mentioned_only, found.idle_pins) == (
         [SITE + "b.md"],

@@ -4,30 +4,32 @@ import json
 import shutil
 import time
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 
-from pipeline.bind.sections import PAGES_AT_ONCE
-from pipeline.judge.section import SectionJudge
-from pipeline.judge.sheet import judge
 from pipeline.nightly.gather import MANY_PAGES
+from pipeline.review import judged, steps
+from pipeline.review.report import report_of
 from pipeline.snapshots import cache
+from pipeline.snapshots.results import PAGES_AT_ONCE
 from tests.support.judging import help_text, kinds
+from tests.support.reviewing import take_step
 from tests.support.site import reply
 from tests.support.space import ROWS
 
 
 @pytest.fixture
 def judged_here(monkeypatch):
-    """The ids of the sections that this very process judges."""
-    ids, real = [], SectionJudge.judge
-    monkeypatch.setattr(SectionJudge, "judge", lambda self, section: ids.append(section.id) or real(self, section))
-    return ids
+    """The cmds of the rows that this very process judges."""
+    cmds, real = [], judged.judge
+    monkeypatch.setattr(judged, "judge", lambda row, *sources: cmds.append(row.cmd) or real(row, *sources))
+    return cmds
 
 
 def cold(space, sheet="kiln"):
-    with space.desk(sheet) as desk:
-        return judge(desk.case())
+    with space.desk(sheet) as desk, cache.memory_cache() as empty:
+        return report_of(replace(desk.archive, cache=empty, made={}), desk.today)
 
 
 def said(report):
@@ -52,10 +54,20 @@ def test_a_cached_run_equals_a_cold_one(space, harm, monkeypatch):
 
 def test_a_quiet_night_judges_nothing_though_the_date_moves_on(space, judged_here):
     space.night()
-    assert space.night().age_days == 1 and judged_here == ["main"]
+    assert space.night().age_days == 1 and len(judged_here) == 3
     space.change("20m", "30m")
     first, later = space.night(), space.night()
-    assert said(first) == said(later) and len(later.to_review) == 1 and judged_here == ["main", "main"]
+    assert said(first) == said(later) and len(later.to_review) == 1 and len(judged_here) == 6
+
+
+def test_a_step_judges_only_the_row_that_it_changes(space, judged_here):
+    space.night()
+    space.change("20m", "30m")
+    [finding] = space.night().to_review
+    judged_here.clear()
+    with space.desk() as desk:
+        take_step(desk, steps.mend, [finding])
+    assert set(judged_here) == {"--soak <time>"}
 
 
 def edit(space, change):
@@ -136,4 +148,4 @@ def test_a_sheet_that_cannot_be_checked_costs_no_other_its_reading(space):
 def test_threads_get_their_own_results():
     with cache.memory_cache() as shared, ThreadPoolExecutor(4) as pool:
         numbers = list(range(50)) * 40
-        assert list(pool.map(lambda n: shared.result(int, str(n), lambda: n), numbers)) == numbers
+        assert list(pool.map(lambda n: shared.results(int, str(n), {"": lambda: n})[""], numbers)) == numbers

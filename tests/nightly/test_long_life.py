@@ -22,7 +22,8 @@ def test_the_cache_drops_its_oldest_entries_and_gives_the_space_back(space, monk
     monkeypatch.setattr(cache, "MOST_BYTES", 500_000)
     with cache.open_cache(space.root) as opened:
         for number in range(50):
-            opened.result(str, str(number), lambda: "x" * 100_000)
+            opened.results(str, str(number), {"": lambda: "x" * 100_000})
         opened.prune()
-        assert opened.get(cache.Run, "kiln") and opened.result(str, "49", str) and not opened.result(str, "0", str)
+        assert opened.get(cache.Run, "kiln")
+        assert [bool(opened.results(str, key, {"": str})[""]) for key in ("49", "0")] == [True, False]
     assert sum(map(len, space.files(".cache").values())) < 600_000

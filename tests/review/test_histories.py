@@ -2,12 +2,14 @@
 
 import json
 import random
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
 
-from pipeline.judge.sheet import judge
 from pipeline.review import steps
+from pipeline.review.report import report_of
+from pipeline.snapshots.cache import memory_cache
 from tests.support.clones import clone, merge
 from tests.support.reviewing import sign_off, take_step
 from tests.support.site import reply
@@ -144,7 +146,9 @@ def test_no_row_is_verified_on_evidence_that_nobody_was_shown(space, seed):
         world.log.append(step.__name__)
         step(world)
         with space.desk() as desk:
-            assert desk.report == judge(desk.case()), "a cached result is a cold one"
+            with memory_cache() as empty:
+                cold = report_of(replace(desk.archive, cache=empty, made={}), desk.today)
+            assert desk.report == cold, "a cached result is a cold one"
         if world.random.random() < 0.6:
             world.verify()
     world.night()

@@ -1,14 +1,15 @@
 """Judging without a disk or a network. A source called "help" or "help fire" is help output; the others are pages."""
 
+import sqlite3
 from datetime import date
-from functools import cache
 
-from pipeline.judge.sheet import judge
 from pipeline.model.config import Config
 from pipeline.model.sheet import Sheet
 from pipeline.model.source import Format, Got, Snapshot, sources_of
 from pipeline.read.page import read_page
-from pipeline.snapshots.cases import Cases
+from pipeline.review.report import report_of
+from pipeline.snapshots.archive import Archive
+from pipeline.snapshots.cache import Cache
 from pipeline.snapshots.intake import take_in
 from pipeline.snapshots.state import State
 
@@ -32,7 +33,10 @@ def sheet_of(rows, sources, **fields):
     return {"id": "kiln", "lastVerified": str(TODAY), "sections": [section], **fields}
 
 
-def case(rows, *nights, tool=None, **fields):
+CACHE = Cache(sqlite3.connect(":memory:"))  # with no table, so it keeps parsed pages alone
+
+
+def archive_of(rows, *nights, tool=None, **fields):
     """Each night is one page's text, or a mapping of source names to texts or to failed readings."""
     nights = [{"a.md": night} if isinstance(night, str) else night for night in nights]
     names = list(dict.fromkeys(name for night in nights for name in night))
@@ -41,7 +45,7 @@ def case(rows, *nights, tool=None, **fields):
     pages = [SITE + name for name in names if name not in probes and SITE + name != tool.get("changelog")]
     sheet = Sheet.model_validate(sheet_of([rows] if isinstance(rows, str) else rows, pages, **fields))
     config = Config.model_validate({"sheets": {"kiln": tool}})
-    roles, state, read = sources_of(sheet, config.tool("kiln")), State("kiln"), cache(read_page)
+    roles, state, read = sources_of(sheet, config.tool("kiln")), State("kiln"), CACHE.page
     for night in nights:
         readings = {}
         for name, given in night.items():
@@ -51,11 +55,11 @@ def case(rows, *nights, tool=None, **fields):
                 Got(snapshot(name, given)) if isinstance(given, str) else given,
             )
         take_in(state, sheet.version, readings, TODAY, read, trusted=readings)
-    return Cases(config, read).of(sheet, state, TODAY)
+    return Archive(sheet, state, config, CACHE)
 
 
 def judged(rows, *nights, **options):
-    return judge(case(rows, *nights, **options))
+    return report_of(archive_of(rows, *nights, **options), TODAY)
 
 
 def kinds(report):

@@ -1,27 +1,28 @@
 """Subjects that the sources have begun to define, and that no row covers."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
-from pipeline.bind.binding import Binding
-from pipeline.bind.claims import Claim
-from pipeline.bind.sections import SectionData
-from pipeline.bind.sources import Sources
+from pipeline.bind.row import Row
 from pipeline.bind.subjects import EVERY_TOOL_HAS, Subject
-from pipeline.judge.drafts import Draft, places
+from pipeline.diff.compare import Diff
+from pipeline.judge.finding import Finding
+from pipeline.judge.messages import places
 from pipeline.judge.new_rows import Drafter, summary_of
 from pipeline.model.finding import Kind
-from pipeline.read.commands import Program, subcommand
+from pipeline.model.sheet import Section
+from pipeline.read.commands import subcommand
+from pipeline.read.defined import all_definitions, definitions_in, entries_by_name, writes_flags_as_words
 from pipeline.read.definitions import Definition
-from pipeline.read.document import Document
 from pipeline.read.mentions import mentions
 from pipeline.read.names import Name, Type, flags_in, is_distinctive
+from pipeline.read.source import Program, Source
 
 
-def worth_a_row(document: Document) -> Iterator[tuple[Subject, Definition]]:
+def worth_a_row(source: Source) -> Iterator[tuple[Subject, Definition]]:
     """The flags, commands, keys, variables and settings that a page defines, each under its main name."""
-    for name in document.defined:
-        for definition in document.definitions(name):
-            if subject := _subject(name, definition, document.program):
+    for name in entries_by_name(source):
+        for definition in definitions_in(source, name):
+            if subject := _subject(name, definition, source.program):
                 yield subject, definition
 
 
@@ -50,62 +51,57 @@ def _is_alias(definition: Definition) -> bool:
     return name != main and name.type in (Type.FLAG, Type.SLASH)
 
 
-def covered_names(rows: Iterable[Binding]) -> set[Name]:
-    """What the rows are about, with every alias."""
-    lookups = [lookup for row in rows for lookup in row.lookups]
-    aliases = (name for lookup in lookups for d in lookup.now.live for name in d.names if name.type is d.name.type)
-    return {*(lookup.subject.name for lookup in lookups), *aliases}
-
-
-def new_subjects(sources: Sources, sections: Sequence[SectionData], claims: list[Claim]) -> Iterator[Draft]:
-    if not (arrivals := sources.diff.arrivals):
+def new_subjects(diff: Diff, sections: Sequence[Section], rows: list[Row]) -> Iterator[Finding]:
+    if not (arrivals := diff.arrivals):
         return
-    own = {(subject.name, scope) for claim in claims for subject in claim.subjects for scope in ("", subject.scope)}
-    quoted = {literal for claim in claims for literal in claim.literals}
-    drafter = Drafter(sections, claims, sources)
+    own = {(subject.name, scope) for row in rows for subject in row.subjects for scope in ("", subject.scope)}
+    quoted = {literal for row in rows for literal in row.literals}
     found: dict[Name, list[tuple[Subject, Definition]]] = {}
     for name, definition in arrivals:
-        if name.type is Type.WORD and sources.document_of(definition.head).writes_flags_as_words:
+        source = diff.source_of(definition.head)
+        if name.type is Type.WORD and writes_flags_as_words(source):
             name = Name(Type.FLAG, f"--{name.text}")
-        subject = _subject(name, definition, sources.program)
+        subject = _subject(name, definition, source.program)
         if (
             subject
             and (name, subject.scope if subcommand(subject.scope) else "") not in own
             and name.text not in quoted
-            and not _was_defined(name, definition, sources)
-            and not drafter.is_a_new_name(subject)
+            and not _was_defined(name, definition, diff)
         ):
             found.setdefault(name, []).append((subject, definition))
+    drafter = Drafter(sections, rows, diff)
     for name, entries in found.items():
         subject, definition = min(entries, key=lambda entry: (entry[1].is_weak, entry[0].scope.count(" ")))
         if len({other.scope for other, _ in entries if subcommand(other.scope)}) > 1:
             subject = Subject(name)  # many commands take it
         message = f"{subject} is a new {name.type} in {places(other.source for _, other in entries)}."
         weight = name.type in (Type.FLAG, Type.COMMAND, Type.SLASH)
-        edits = drafter.row_for(subject, [definition, *(other for _, other in entries)])
-        yield Draft(Kind.NEW, str(subject), (), message, [definition.cite()], weight, edits=edits)
+        finding = Finding(Kind.NEW, str(subject), (), message, [definition.cite()], weight)
+        if drafter.is_a_new_name(subject):
+            finding.hint = "It has taken the place of a row's subject. Mend that row rather than add another."
+        else:
+            finding.edits = drafter.row_for(subject, [definition, *(other for _, other in entries)])
+        yield finding
 
 
-def newly_mentioned(sources: Sources, claims: list[Claim]) -> Iterator[Draft]:
+def newly_mentioned(diff: Diff, programs: Sequence[str], rows: list[Row]) -> Iterator[Finding]:
     """Long flags that nothing defines, and that new text passes to the tool or sets in code type."""
-    seen = {subject.name for claim in claims for subject in claim.subjects}
-    for statement in (statement for change in sources.diff.real for statement in change.now if "--" in statement.text):
-        is_ours = any(program in statement.passage.text for program in sources.program.names)
+    seen = {subject.name for row in rows for subject in row.subjects}
+    for statement in (statement for change in diff.real for statement in change.now if "--" in statement.text):
+        is_ours = any(program in statement.passage.text for program in programs)
         for flag in flags_in(statement.text) if is_ours and (statement.is_code or "`--" in statement.text) else ():
             is_news = flag not in seen and flag.text.startswith("--") and flag.text not in EVERY_TOOL_HAS
-            if is_news and mentions(statement, flag, sources.program.names):
+            if is_news and mentions(statement, flag, programs):
                 seen.add(flag)
-                if not sources.diff.was_named(flag) and not any(
-                    d.definitions(flag) for d in (*sources.then, *sources.now)
-                ):
+                if not (diff.was_named(flag) or all_definitions([*diff.then, *diff.now], flag)):
                     message = f"{flag.text} is a new flag, mentioned in {places([statement.source])}."
-                    yield Draft(Kind.NEW, flag.text, (), message, [statement.cite()], weight=-1)
+                    yield Finding(Kind.NEW, flag.text, (), message, [statement.cite()], weight=-1)
 
 
-def _was_defined(name: Name, arrival: Definition, sources: Sources) -> bool:
+def _was_defined(name: Name, arrival: Definition, diff: Diff) -> bool:
     """One that was only in a synopsis is new once it gets an entry, and so is a flag that one more command takes in
     a sense of its own."""
-    known = [found for d in sources.then for found in d.definitions(name) if found.entries]
+    known = [found for found in all_definitions(diff.then, name) if found.entries]
     known = [found for found in known if arrival.is_weak or not found.is_weak]
     is_for_another = bool(subcommand(arrival.scope)) and all(
         subcommand(f.scope) and f.scope != arrival.scope for f in known

@@ -2,30 +2,34 @@
 
 from collections.abc import Iterator
 
-from pipeline.bind.sources import Sources
+from pipeline.bind.scopes import commands_of
 from pipeline.bind.subjects import EVERY_TOOL_HAS, TOKEN, WORD, Subject
-from pipeline.judge.drafts import Draft, places
+from pipeline.judge.finding import Finding
+from pipeline.judge.messages import places
 from pipeline.model.finding import Kind
+from pipeline.read.commands import scope_of
+from pipeline.read.defined import all_definitions, entries_by_name
 from pipeline.read.mentions import commands_in
 from pipeline.read.names import Name, Type, flags_in
 from pipeline.read.passages import CODE
+from pipeline.read.source import Sources
 
 
-def undefined_flags(sources: Sources) -> Iterator[Draft]:
+def undefined_flags(sources: Sources) -> Iterator[Finding]:
     """Only for commands whose flags are listed somewhere; of the others we know nothing."""
-    if sources.is_blind or not any(document.is_help for document in sources.now):
+    if sources.is_blind or not any(source.is_help for source in sources):
         return
-    flags = [(document, name) for document in sources.now for name in document.defined if name.type is Type.FLAG]
+    flags = [(source, name) for source in sources for name in entries_by_name(source) if name.type is Type.FLAG]
     defined = {text.lstrip("-") for text in (*EVERY_TOOL_HAS, *(name.text for _, name in flags))}
-    documented = {document.scope_of(passage) for document, name in flags for passage, _ in document.defined[name]}
-    for document in sources.now:
-        lines = [part for passage in document.page.holding(" --") for part in passage.parts if part.label == CODE]
+    documented = {scope_of(source, passage) for source, name in flags for passage, _ in entries_by_name(source)[name]}
+    for source in sources:
+        lines = [part for passage in source.page.holding(" --") for part in passage.parts if part.label == CODE]
         for line, flag in ((part, flag) for part in lines for flag in _flags_passed(part.text, sources)):
-            is_known = flag.name.text.lstrip("-") in defined or any(d.definitions(flag.name) for d in sources.now)
+            is_known = flag.name.text.lstrip("-") in defined or all_definitions(sources, flag.name)
             if flag.scope in documented and not is_known:
-                where, quote = places([document.source]), document.origin.cite(line.line, line.text.strip())
+                where, quote = places([source.name]), source.origin.cite(line.line, line.text.strip())
                 message = f"An example in {where} passes {flag.name.text} to {flag.scope}, but no source defines it."
-                yield Draft(Kind.UNDEFINED_FLAG, str(flag), (), message, [quote])
+                yield Finding(Kind.UNDEFINED_FLAG, str(flag), (), message, [quote])
 
 
 def _flags_passed(line: str, sources: Sources) -> Iterator[Subject]:
@@ -33,7 +37,7 @@ def _flags_passed(line: str, sources: Sources) -> Iterator[Subject]:
         if not words or words[0] not in sources.program.names:
             continue
         command = words.pop(0)
-        while words and Name(Type.COMMAND, f"{command} {words[0]}") in sources.commands:
+        while words and Name(Type.COMMAND, f"{command} {words[0]}") in commands_of(sources):
             command += f" {words.pop(0)}"
         for previous, word in zip(["", *words], words, strict=False):
             if word == "--" or (WORD.fullmatch(word) and not previous.startswith("-")):

@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from pipeline.model.tokens import MASK
+
 NUMBER_WORDS = {
     "zero": 0, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9,
     "ten": 10, "eleven": 11, "twelve": 12, "fifteen": 15, "twenty": 20, "thirty": 30, "forty": 40, "fifty": 50,
@@ -66,6 +68,8 @@ def value_of(text: str) -> str:
 
 def contradict(one: str, other: str) -> bool:
     """Both are the same sort of value, so that their difference is one: "unlimited" may well be 0."""
+    if MASK in (unquote(one), unquote(other)):  # a secret, which no row gives
+        return not agree(one, other)
     sorts = {next((n for n, sort in enumerate(SORTS) if sort.fullmatch(value_of(text))), None) for text in (one, other)}
     return len(sorts) == 1 and None not in sorts and not agree(one, other)
 

@@ -1,0 +1,70 @@
+"""The text around a statement or an entry that belongs with it."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby, takewhile
+
+from pipeline.read.commands import names_of, scope_of
+from pipeline.read.passages import Passage
+from pipeline.read.source import Source, indexed
+from pipeline.read.statements import Statement
+
+REFERS_BACK = re.compile(r"(?:It|Its|This|They|Defaults?|The default|By default)\b")  # "It is on by default."
+
+
+def with_context(mention: Statement, source: Source) -> list[Statement]:
+    """A mention goes on in the sentences that refer back to it, in its comment, or in the list that it leads in to."""
+    statements = source.statements_of(mention.passage)
+    at = end = statements.index(mention)
+    while end + 1 < len(statements) and (after := statements[end + 1]).line == mention.line:
+        if not (REFERS_BACK.match(after.text) or mention.is_head):
+            break
+        end += 1
+    has_comment = at and mention.is_code and statements[at - 1].is_code and statements[at - 1].text.startswith("# ")
+    listed = listed_after(mention.passage, source) if end + 1 == len(statements) else []
+    return [*statements[at - bool(has_comment) : end + 1], *listed]
+
+
+def listed_after(lead_in: Passage, source: Source) -> list[Statement]:
+    items = takewhile(lambda passage: lead_in.line <= passage.line <= lead_in.leads_to, _after(lead_in, source))
+    return [statement for passage in items for statement in source.statements_of(passage)]
+
+
+def below(entry: Passage, source: Source) -> list[Statement]:
+    """The prose under an entry's subheadings, less the entries and the commands that lie there too."""
+    if not entry.is_heading:
+        return []
+    inside = takewhile(lambda passage: len(passage.trail) > len(entry.trail), _after(entry, source))
+    own = {scope_of(source, entry), *(name.text for name in names_of(source, entry))}
+    prose = (each for each in inside if not (each.names or _is_a_pointer(each)) and scope_of(source, each) in own)
+    return [statement for passage in prose for statement in source.statements_of(passage)]
+
+
+def _is_a_pointer(passage: Passage) -> bool:
+    return "see also" in (passage.text if passage.is_title else "".join(passage.trail[-1:])).lower()
+
+
+@indexed
+def interruptions(source: Source) -> dict[Passage, Passage]:
+    """Prose between two entries under one heading, with the first of them: it is most likely about that one."""
+    found: dict[Passage, Passage] = {}
+    for _, chapter in groupby(source.page.passages, lambda passage: passage.trail):
+        entry = None
+        since: list[Passage] = []
+        for passage in chapter:
+            if passage.signature and not passage.weak:
+                found |= dict.fromkeys(since, entry) if entry else {}
+                entry, since = passage, []
+            else:
+                since.append(passage)
+    return found
+
+
+def _after(passage: Passage, source: Source) -> Iterator[Passage]:
+    passages = source.page.passages
+    return (passages[number] for number in range(_numbers(source)[passage] + 1, len(passages)))
+
+
+@indexed
+def _numbers(source: Source) -> dict[Passage, int]:
+    return {passage: number for number, passage in enumerate(source.page.passages)}

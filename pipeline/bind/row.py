@@ -1,0 +1,84 @@
+"""A row as it is judged: its words, and the facts that it states."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from pipeline.bind.subjects import Subject, plain
+from pipeline.model.config import Pin
+from pipeline.model.sheet import Place
+from pipeline.read.facts.choices import Choices
+from pipeline.read.facts.standing import Standing, is_about_itself
+from pipeline.read.facts.stated import Facts, facts_of
+from pipeline.read.heads import CODE_SPAN
+from pipeline.read.names import Type
+from pipeline.read.passages import Part, Passage
+from pipeline.read.statements import Statement, statements_of
+from pipeline.read.words import stems
+
+# What stands for any value: <file>, [dir], "any words", FILE
+NOT_MEANT = re.compile(r"<[^<>|]*>|\{+[^{},|]*\}+|\[[^\[\]|]*\]|\"[^\"]* [^\"]*\"|\b[A-Z]{2,}\b")
+
+
+@dataclass(eq=False)
+class Row:
+    """One thing that a sheet says."""
+
+    cmd: str
+    desc: str
+    place: Place | None = None  # judging does not depend on it
+    titles: str = ""  # of its section and group
+    pin: Pin | None = None
+    is_prose: bool = False  # a sentence of a guide; `cmd` is the names in it
+    is_note: bool = False  # one name in a lede or a note; `desc` is that text
+    subjects: Sequence[Subject] = ()  # what it is about, as its sources know it; `bind` fills this in
+
+    @cached_property
+    def _facts(self) -> dict[Subject, Facts]:
+        return {}
+
+    @cached_property
+    def prose(self) -> str:
+        return plain(self.desc)
+
+    @cached_property
+    def stems(self) -> frozenset[str]:
+        """The words of its description, with a concept's title and the values that it passes."""
+        if self.is_prose:
+            return stems(self.prose) - stems(" ".join(map(str, self.subjects)))
+        names = (f"{s.scope} {s.name.text}" for s in self.subjects if s.name.type is not Type.CONCEPT)
+        passed = stems(NOT_MEANT.sub(" ", self.cmd)) - stems(" ".join(names))
+        return stems(self.prose) | {stem for stem in passed if not stem.startswith("-")}
+
+    @cached_property
+    def literals(self) -> list[str]:
+        return CODE_SPAN.findall(self.prose)
+
+    @cached_property
+    def quoted(self) -> frozenset[str]:
+        """The stems of its literals."""
+        return stems(" ".join(self.literals))
+
+    @property
+    def is_about_one_thing(self) -> bool:
+        """True of `-o, --out` too; false of `--on | --off`, whose description could be about either."""
+        return len([s for s in self.subjects if not s.name.is_short_flag]) <= 1
+
+    def choices(self, subject: Subject) -> Choices | None:
+        stated = self.facts(subject).choices
+        return stated[0] if stated else None
+
+    def admitted(self, subject: Subject) -> set[Standing]:
+        """What the row says of the subject's own standing."""
+        return {standing for standing, said in self.facts(subject).standing.items() if is_about_itself(said.text)}
+
+    def facts(self, subject: Subject) -> Facts:
+        """What the row states, read as a source's definition would be."""
+        if subject not in self._facts:
+            names = tuple(dict.fromkeys([subject.name, *(other.name for other in self.subjects)]))
+            passage = Passage(0, [Part(0, self.prose)], names)
+            facts = self._facts[subject] = facts_of(passage, statements_of(passage), subject.name)
+            if subject.choices:
+                facts.choices = (subject.choices, Statement(0, self.cmd))
+        return self._facts[subject]

@@ -1,0 +1,167 @@
+"""Which changes a row rests on. Each way of resting on one is a function, listed in `TIES`."""
+
+import re
+from collections.abc import Iterator
+from enum import IntEnum
+
+from pipeline.bind.around import interruptions, listed_after
+from pipeline.bind.binding import Binding
+from pipeline.diff.changes import Change, Event, titles_changed
+from pipeline.diff.compare import Diff
+from pipeline.read.facts.standing import QUALIFIES
+from pipeline.read.mentions import quoting
+from pipeline.read.words import stems
+
+FOOTNOTE_MARK = re.compile(r"\[\^[^\[\]]+\]|\[\d\]|[†‡¹²³]|(?<=[\w.`])\*{1,3}(?![\w*`/.])")  # [^1], †, a trailing *
+SHORTEST_LITERAL = 3  # characters; anything shorter turns up, and goes, by accident
+MOST_PLACES = 8  # that speak of a subject, around which notes are sought
+ON_TOPIC = 0.1  # the share of a row's words at which some words are about what the row says
+# Support takes each word once, so a second source that says the same is left out of it. A sentence counts as such an
+# echo if it was at least this much as like the row as the best one.
+ECHO = 0.6
+
+
+class Tie(IntEnum):
+    """How a row rests on changed text, closest first."""
+
+    ENTRY = 0
+    SUPPORT = 1
+    NOTE = 2  # a banner, a footnote, or a note beside its entry
+    MENTION = 3
+
+
+def ties_of(then: Binding, now: Binding, diff: Diff) -> dict[Change, Tie]:
+    ties: dict[Change, Tie] = {}
+    for tie, changes_of in TIES if diff.changes and now.subjects else ():
+        for change in changes_of(then, now, diff):
+            ties.setdefault(change, tie)
+    return ties
+
+
+def best_support(then: Binding) -> float:
+    """The most weight of the row's words that one statement of its support has."""
+    return max((then.weights.of(statement.stems) for statement in then.support), default=0)
+
+
+def _in_entries(then: Binding, now: Binding, diff: Diff) -> Iterator[Change]:
+    for change in diff.changes_in([*then.own, *now.own]):
+        if not (_is_a_flag_in_a_synopsis(change) or _is_a_copy(change, now if change.then else then, diff)):
+            yield change
+
+
+def _in_columns(then: Binding, _: Binding, diff: Diff) -> Iterator[Change]:
+    """That a source has ceased to give any defaults is no news, but to a row that rests on one."""
+    for change in diff.columns_in(then.own):
+        lost = () if change.now and change.now[0].values else (value for s in change.then for value in s.values)
+        if any(stems(value) and stems(value) <= then.row.stems for value in lost):
+            yield change
+
+
+def _is_a_flag_in_a_synopsis(change: Change) -> bool:
+    """A command's synopsis changes with each of its flags, and those have entries of their own."""
+    return all(statement.is_code and statement.text.startswith("[-") for statement in change.statements)
+
+
+def _is_a_copy(change: Change, other_side: Binding, diff: Diff) -> bool:
+    """One more command takes the flag, or one fewer, in the words of the others."""
+    if (change.then and change.now) or not diff.is_whole_entry(change):
+        return False
+    return any(statement.words == change.statements[0].words for statement in other_side.own)
+
+
+def _in_support(then: Binding, _: Binding, diff: Diff) -> Iterator[Change]:
+    for change in diff.changes_in(then.support):
+        if change.event is not Event.MOVED or _moves_its_meaning(change):
+            yield change
+
+
+def _moves_its_meaning(move: Change) -> bool:
+    then, now = move.then[0], move.now[0]
+    return any(map(QUALIFIES.search, titles_changed(then, now))) or then.passage.names != now.passage.names
+
+
+def _in_lists_of_support(then: Binding, _: Binding, diff: Diff) -> Iterator[Change]:
+    """A sentence that ends in a colon says little without the list or table that it leads in to."""
+    for lead_in in (statement for statement in then.support if statement.text.endswith(":")):
+        for side in filter(None, (lead_in, diff.successor(lead_in))):
+            yield from diff.changes_in(listed_after(side.passage, diff.source_of(side)))
+
+
+def _beside_support(then: Binding, _: Binding, diff: Diff) -> Iterator[Change]:
+    """For a row with no entry, the paragraph that says most of what it says stands in for one."""
+    for best in () if any(subject.described for subject in then.subjects) else then.support[:1]:
+        for side in filter(None, (best, diff.successor(best))):
+            said = diff.source_of(side).statements_of(side.passage)
+            yield from diff.changes_in(statement for statement in said if statement.line == side.line)
+
+
+def _echoes(then: Binding, _: Binding, diff: Diff) -> Iterator[Change]:
+    for change in diff.prose_that_lost(then.row.stems):
+        if len(change.old_stems & then.row.stems) > 1 and then.weights.of(change.old_stems) >= ECHO * best_support(
+            then
+        ):
+            yield change
+
+
+def literals_gone(then: Binding, _: Binding, diff: Diff) -> Iterator[Change]:
+    """Where a name or a value that the row quotes last stood, if no source has it now."""
+    for literal in then.row.literals:
+        if len(literal) >= SHORTEST_LITERAL and not any(quoting(source, literal) for source in diff.now):
+            yield from diff.changes_in(s for source in diff.then for s in quoting(source, literal)[:1])
+
+
+def _notes(then: Binding, now: Binding, diff: Diff) -> Iterator[Change]:
+    """What has come, gone or changed around a row's entries, and speaks of them without their names."""
+    for side in (side for both in zip(then.subjects, now.subjects, strict=True) for side in both):
+        for head in side.heads[:MOST_PLACES]:
+            entry, between = head.passage, interruptions(diff.source_of(head))
+            marks = tuple(FOOTNOTE_MARK.findall(entry.text))
+            for note, change in diff.prose_around(head, bool(marks)):
+                is_above = entry.trail[: len(note.passage.trail)] == note.passage.trail
+                is_beside = entry.signature and note.passage.trail == entry.trail and note.passage not in between
+                if (
+                    (is_above and change.withdraws)
+                    or (is_beside and change.limits and note.names_nothing)
+                    or between.get(note.passage) is entry
+                    or (marks and note.passage.text.startswith(marks))
+                ):
+                    yield change
+
+
+def _around_mentions(then: Binding, _: Binding, diff: Diff) -> Iterator[Change]:
+    """With no entry to bound it, what is said of a subject may run on through its chapter."""
+    mentions = [] if all(subject.described for subject in then.subjects) else list(then.own)
+    prose = (s for s in (*mentions, *filter(None, map(diff.successor, mentions))) if not s.passage.signature)
+    for origin, trail in dict.fromkeys((statement.origin, statement.passage.trail) for statement in prose):
+        for _statement, change in diff.prose_under(origin, trail):
+            if then.weights.share(change.old_stems ^ change.new_stems) > ON_TOPIC:
+                yield change
+
+
+def _mentions(then: Binding, now: Binding, diff: Diff) -> Iterator[Change]:
+    """A sentence that names the row, if it has lost that name, lost or gained words of the row, or sets a limit."""
+    names = {subject.name for subject in now.row.subjects}
+    naming_now = {*now.own, *(mention for subject in now.subjects for mention in subject.mentions)}
+    naming = (s for both in zip(then.subjects, now.subjects, strict=True) for side in both for s in side.mentions)
+    for change in diff.changes_in(statement for statement in naming if not statement.is_head):
+        old, new = change.old_stems, change.new_stems
+        loses, gains = (then.weights.share(words) > ON_TOPIC for words in (old - new, new - old))
+        in_prose = any(statement.prose and not statement.passage.signature for statement in change.statements)
+        is_limited = change.limits and any(statement.first_name in names for statement in change.statements)
+        is_replaced = bool(change.then and change.now) and naming_now.isdisjoint(change.now)
+        if loses or (in_prose and (is_limited or is_replaced or gains)):
+            yield change
+
+
+TIES = (
+    (Tie.ENTRY, _in_entries),
+    (Tie.ENTRY, _in_columns),
+    (Tie.SUPPORT, _in_support),
+    (Tie.SUPPORT, _in_lists_of_support),
+    (Tie.SUPPORT, _echoes),
+    (Tie.SUPPORT, literals_gone),
+    (Tie.NOTE, _beside_support),
+    (Tie.NOTE, _notes),
+    (Tie.NOTE, _around_mentions),
+    (Tie.MENTION, _mentions),
+)

@@ -1,0 +1,175 @@
+"""A fact about the subject has changed. A row that states the new fact has no finding."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from pipeline.bind.backing import Backing
+from pipeline.bind.row import Row
+from pipeline.diff.changes import Change, Event
+from pipeline.diff.compare import Diff
+from pipeline.diff.cosmetic import Wording
+from pipeline.diff.facts import Fact, FactChange
+from pipeline.judge import edits
+from pipeline.judge.drift.wording import gained_and_lost
+from pipeline.judge.finding import QUOTED, Finding, paired
+from pipeline.judge.lint.conflicts import rival_choices, rival_defaults
+from pipeline.judge.lint.standing import deprecating, deprecation
+from pipeline.judge.messages import places
+from pipeline.model.finding import Evidence, Kind
+from pipeline.read.definitions import Definition
+from pipeline.read.facts.arguments import same_arguments
+from pipeline.read.facts.defaults import Default
+from pipeline.read.facts.values import agree, value_of
+from pipeline.read.names import Type
+from pipeline.read.passages import VALUE
+from pipeline.read.statements import Statement
+from pipeline.read.words import stems
+
+ALIAS_OF = re.compile(r"(?:\w+: )?(?:an? )?(?:\w+ )?alias (?:for|of) `([^`]+)`", re.IGNORECASE)  # "Alias for `/b`."
+
+
+def fact_changes(then: Backing, now: Backing, diff: Diff, fact: Fact) -> list[list[FactChange]]:
+    """The same change in several sources is one finding."""
+    groups = defaultdict(list)
+    for definition in () if now.is_missing else then.definitions:
+        for change in diff.facts_of(definition):
+            if change.fact is fact:
+                groups[change.basis].append(change)
+    return list(groups.values())
+
+
+def named_by_facts(row: Row, then: Backing, now: Backing, diff: Diff) -> Iterator[Change]:
+    """The changes that say no more than a finding of these rules quotes, or than the row already says."""
+    is_admitted = bool(row.admitted(now.subject))
+    for fact in (Fact.DEFAULT, Fact.CHOICES, Fact.ALIASES):
+        for changed in (each for group in fact_changes(then, now, diff, fact) for each in group):
+            changes = diff.changes_in([*changed.then.statements, *changed.now.statements])
+            yield from (change for change in changes if _says_no_more(change, changed))
+    said = [s for found in _newly_deprecated(then, now) for s in deprecating(found)[: 1 if is_admitted else None]]
+    said += [alias[1]] if (alias := _new_alias_target(then, now)) else []
+    yield from (change for change in diff.changes_in(said) if set(change.now) <= set(said))
+
+
+def _says_no_more(change: Change, changed: FactChange) -> bool:
+    values, first = changed.lost + changed.gained, change.statements[0]
+    if change.event is Event.EDITED and first.is_head:
+        was, is_now = first.passage, change.now[0].passage
+        is_a_new_list = changed.fact is Fact.CHOICES and not changed.then.facts.choices
+        return is_a_new_list or (changed.fact is not Fact.DEFAULT and same_arguments(was, is_now))
+    if first.label == VALUE and not (change.then and change.now):
+        bullet = next(part.text for part in first.passage.parts if part.line == first.line and part.label == VALUE)
+        return bullet.partition(" ")[0].strip("`\"':").lower() in values
+    if first.is_code:
+        return change.old_stems ^ change.new_stems <= stems(" ".join(values))
+    if changed.fact is Fact.DEFAULT and any(s.default and s.default.condition for s in change.statements):
+        return True  # the condition is part of the fact
+    return all(map(Wording(change.now, values).says, change.then)) and all(
+        map(Wording(change.then, values).says, change.now)
+    )
+
+
+def _where(group: list[FactChange]) -> str:
+    return places(change.now.source for change in group)
+
+
+def default_changed(row: Row, then: Backing, now: Backing, diff: Diff) -> Iterator[Finding]:
+    claimed = [default for default, _ in row.facts(now.subject).defaults]
+    for group in fact_changes(then, now, diff, Fact.DEFAULT):
+        sides = [(_default(change.then, change.lost), _default(change.now, change.gained)) for change in group]
+        (old, _), (new, _) = sides[0]
+        if any(agree(own.written, new.written) and own.condition == new.condition for own in claimed):
+            continue
+        how = "has changed" if old.condition or new.condition else f"went from {_shown(old)} to {_shown(new)}"
+        finding = Finding(
+            Kind.DEFAULT,
+            now.title,
+            (*old.condition, *group[0].basis, *new.condition),
+            f"The default of {now.title} {how} in {_where(group)}.",
+            paired([statement.cite_with_head() for _, statement in both] for both in sides[:QUOTED]),
+            weight=bool(claimed),
+        )
+        if claimed and not new.condition and not rival_defaults(now):
+            finding.edits = edits.set_default(row, new.written)
+        yield finding
+
+
+def _default(definition: Definition, among: tuple[str, ...]) -> tuple[Default, Statement]:
+    return next(stated for stated in definition.facts.defaults if value_of(stated[0].written) in among)
+
+
+def _shown(default: Default) -> str:
+    return default.written or '""'
+
+
+def choices_changed(row: Row, then: Backing, now: Backing, diff: Diff) -> Iterator[Finding]:
+    claimed = row.choices(now.subject)
+    for group in fact_changes(then, now, diff, Fact.CHOICES):
+        change = group[0]
+        assert change.now.facts.choices
+        offered = change.now.facts.choices[0]
+        if not change.then.facts.choices and any(all(map(found.has, offered.values)) for found in then.live):
+            continue  # another source listed them all along
+        if claimed and claimed.lowered == offered.lowered:
+            continue
+        message = f"The choices of {now.title} {gained_and_lost(change.lost, change.gained)} in {_where(group)}."
+        evidence = paired([_list_of(each.then), _list_of(each.now)] for each in group[:QUOTED])
+        finding = Finding(Kind.CHOICES, now.title, change.basis, message, evidence, weight=bool(claimed))
+        if claimed and not rival_choices(now):
+            finding.edits = edits.set_choices(row, now.subject, offered.values)
+        yield finding
+
+
+def _list_of(definition: Definition) -> Evidence:
+    return (definition.facts.choices[1] if definition.facts.choices else definition.head).cite_with_head()
+
+
+def aliases_changed(row: Row, then: Backing, now: Backing, diff: Diff) -> Iterator[Finding]:
+    for group in fact_changes(then, now, diff, Fact.ALIASES):
+        known = {alias for definition in then.definitions for alias in definition.facts.aliases}
+        lost, gained = [*group[0].lost], [alias for alias in group[0].gained if alias not in known]
+        claimed = {*row.facts(now.subject).aliases, *row.literals, *(s.name.text for s in row.subjects)}
+        names_a_lost_one = not claimed.isdisjoint(lost)
+        if (gained and claimed.issuperset(gained) and not names_a_lost_one) or not (gained or lost):
+            continue
+        nouns = ("the key", "the keys") if now.subject.name.type is Type.KEY else ("the alias", "the aliases")
+        message = f"{now.title} {gained_and_lost(lost, gained, *nouns)} in {_where(group)}."
+        if now.title in lost and gained:
+            message = f"{now.subject} now means {gained[0]} in {_where(group)}, and no longer {now.title}."
+        evidence = paired([_names_of(change.then), _names_of(change.now)] for change in group[:QUOTED])
+        yield Finding(Kind.ALIAS, now.title, (*lost, "→", *gained), message, evidence, weight=names_a_lost_one)
+
+
+def _names_of(definition: Definition) -> Evidence:
+    """Where the aliases are stated; with none, the head of the entry."""
+    return next(reversed(definition.facts.aliases.values()), definition.head).cite()
+
+
+def became_alias(row: Row, then: Backing, now: Backing, _: Diff) -> Iterator[Finding]:
+    """An entry of its own now only points to another name."""
+    if (found := _new_alias_target(then, now)) and found[0] not in row.literals:
+        target, statement = found
+        message = f"{now.subject} is now an alias of {target} in {places([statement.source])}."
+        evidence = paired([[then.live[0].cite(), statement.cite_with_head()]])
+        yield Finding(Kind.ALIAS, str(now.subject), ("of", target), message, evidence)
+
+
+def _new_alias_target(then: Backing, now: Backing) -> tuple[str, Statement] | None:
+    def target(side: Backing) -> tuple[str, Statement] | None:
+        openings = (statement for definition in side.live for statement in definition.statements[1:2])
+        return next(((found[1], s) for s in openings if (found := ALIAS_OF.match(s.text))), None)
+
+    return target(now) if then.live and not target(then) else None
+
+
+def _newly_deprecated(then: Backing, now: Backing) -> list[Definition]:
+    if any(definition.is_deprecated for definition in then.definitions):
+        return []
+    return [definition for definition in now.definitions if definition.is_deprecated]
+
+
+def newly_deprecated(row: Row, then: Backing, now: Backing, _: Diff) -> Iterator[Finding]:
+    if (found := _newly_deprecated(then, now)) and not row.admitted(now.subject):
+        successor, phrase, evidence = deprecation(found)
+        message = f"{now.title} is now {phrase}."
+        yield Finding(Kind.DEPRECATED, now.title, (successor or "",), message, [*then.cite(1), *evidence])

@@ -1,0 +1,78 @@
+"""What a rule finds, and how it quotes a change."""
+
+import hashlib
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from urllib.parse import urlsplit
+
+from pipeline.diff.changes import Change, Event
+from pipeline.judge.messages import places
+from pipeline.model.finding import Edit, Evidence, Kind
+from pipeline.model.urls import is_url
+from pipeline.read.statements import Statement
+
+QUOTED = 3  # sources to quote for one fact; the message counts the rest
+ID_LENGTH = 8  # hex digits; at 6, one sheet in a thousand would have two findings with one id
+ABOUT_A_SOURCE = (Kind.SOURCE_GONE, Kind.SOURCE_MOVED, Kind.SOURCE_UNREADABLE, Kind.NEW_PAGE, Kind.OTHER_CHANGE)
+
+
+@dataclass
+class Finding:
+    """One thing to settle. `review/` joins those with one id, and gives them their rows."""
+
+    kind: Kind
+    subject: str
+    basis: tuple[str, ...]  # the facts on which it rests; with the kind and the subject, they make the id
+    message: str
+    evidence: list[Evidence] = field(default_factory=list)
+    weight: float = 0  # within a kind, heavier is read first
+    hint: str | None = None
+    departed_from: list[str] = field(default_factory=list)  # in a conflict, the sources that dropped the subject
+    changes: list[str] = field(default_factory=list)  # if it is about no one fact: a digest of each, as numbered
+    edits: list[Edit] = field(default_factory=list)
+    options: dict[str, list[Edit]] = field(default_factory=dict)  # in a conflict, the edits that take each side
+
+    def id(self, sheet_id: str) -> str:
+        if self.changes:  # an edit to the row may change its kind, and must not change its id
+            return digest(sheet_id, self.subject, *self.basis, *sorted(self.changes))
+        subject = self.subject
+        if self.kind in ABOUT_A_SOURCE and is_url(subject):  # it outlasts a change of scheme or port
+            parts = urlsplit(subject)
+            subject = f"{parts.hostname}{parts.path}?{parts.query}"
+        return digest(sheet_id, self.kind, subject, *self.basis)
+
+    def without(self, shown: Collection[str]) -> list["Finding"]:
+        """The finding less the changes with these digests: itself, a part of it, or nothing."""
+        left = [number for number, change in enumerate(self.changes) if change not in shown]
+        if len(left) == len(self.changes):
+            return [self]
+        evidence = paired([quote for quote in self.evidence if quote.change == number] for number in left)
+        message = f"More text that {self.subject} rests on has changed in {places(quote.source for quote in evidence)}."
+        changes = [self.changes[number] for number in left]
+        return [replace(self, message=message, evidence=evidence, changes=changes)] if left else []
+
+
+def digest(*parts: str) -> str:
+    return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:ID_LENGTH]
+
+
+def paired(sides: Iterable[Sequence[Evidence]]) -> list[Evidence]:
+    """Numbers the quotes of each change, so that a report can set them side by side."""
+    return [quote.model_copy(update={"change": n}) for n, quotes in enumerate(sides) for quote in quotes]
+
+
+def quote_changes(changes: Iterable[Change]) -> tuple[list[Evidence], list[str]]:
+    """Both sides of each change, and its digest. One that several sources made alike is quoted from the first."""
+    first: dict[str, Change] = {}
+    for change in changes:
+        first.setdefault(digest(change.key), change)
+    return paired([_quote(statement, change) for statement in change.statements] for change in first.values()), [*first]
+
+
+def _quote(statement: Statement, change: Change) -> Evidence:
+    passage = statement.passage
+    steps = [*passage.trail, *([] if statement.is_head else [passage.signature])]
+    under = " › ".join(filter(None, steps)) if change.event is Event.MOVED else next(filter(None, reversed(steps)), "")
+    if statement.is_cell:
+        under = f"{under}, {statement.label}"
+    return statement.cite().model_copy(update={"under": under.replace("`", "") or None})

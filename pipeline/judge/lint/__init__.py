@@ -1,0 +1,46 @@
+"""`lint(row, now)`: what is wrong with a row, judged on today's sources alone."""
+
+from collections.abc import Callable, Iterator
+
+from pipeline.bind.backing import Backing
+from pipeline.bind.binding import bind, main_subjects
+from pipeline.bind.row import Row
+from pipeline.judge.finding import Finding
+from pipeline.judge.judgement import Judgement, judgement_of
+from pipeline.judge.lint import absence, conflicts, flags, mismatch, quantities, quoted, standing
+from pipeline.read.source import Sources
+
+# A rule gets the row, what the sources say of one of its subjects, and those sources.
+LintRule = Callable[[Row, Backing, Sources], Iterator[Finding]]
+
+# For each subject of a row that some source backs
+RULES: tuple[LintRule, ...] = (
+    conflicts.facts_conflict,
+    standing.defined_but_removed,
+    mismatch.default_differs,
+    mismatch.choices_differ,
+    mismatch.alias_differs,
+    quantities.quantity_differs,
+    flags.short_form_differs,
+    flags.value_missing,
+    flags.switch_given_choices,
+    standing.deprecated_outright,
+    standing.removed_by_a_release,
+)
+# For the commands that those belong to, as a row falls with its command
+PARENT_RULES: tuple[LintRule, ...] = (standing.defined_but_removed, standing.deprecated_outright)
+# A lede or a note only names things, so only the name's own standing matters.
+NOTE_RULES: tuple[LintRule, ...] = (standing.defined_but_removed,)
+
+
+def lint(row: Row, now: Sources) -> Judgement:
+    binding = bind(row, now)
+    row, subjects = binding.row, [subject for subject, _ in main_subjects(binding, binding)]
+    findings: list[Finding] = []
+    for backed, rules in ((subjects, NOTE_RULES if row.is_note else RULES), (binding.parents, PARENT_RULES)):
+        findings += (
+            found for each in backed if not each.is_missing for rule in rules for found in rule(row, each, now)
+        )
+    findings += absence.missing_subjects(row, subjects, now)
+    findings += quoted.unknown_names(binding, now)
+    return judgement_of(binding, binding, now, findings)

@@ -1,0 +1,107 @@
+"""Two sources state different facts now."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import combinations
+
+from pipeline.bind.backing import Backing
+from pipeline.bind.row import Row
+from pipeline.judge import edits
+from pipeline.judge.finding import Finding
+from pipeline.judge.messages import few, listed, places
+from pipeline.model.finding import Edit, Kind
+from pipeline.read.definitions import Definition
+from pipeline.read.facts.values import agree, contradict, value_of
+from pipeline.read.source import Sources
+from pipeline.read.statements import Statement, padded
+from pipeline.read.words import words
+
+OUTRIGHT = 2  # the weight of a conflict between stated facts; one inferred from a change weighs less
+
+
+@dataclass
+class Stance:
+    """One side of a conflict."""
+
+    values: tuple[str, ...]  # as its first source writes them
+    statements: list[Statement]
+
+
+def _rivals(now: Backing, disagree: Callable[[Definition, Definition], bool]) -> list[Definition]:
+    """Definitions that speak of the same thing, if two sources among them disagree."""
+    found = [definition for definition in now.definitions if not definition.is_tombstone]
+    if len({definition.source for definition in found}) < 2:
+        return []
+    scopes = sorted({definition.scope for definition in found} - {""})
+    groups = [found] if len(scopes) < 2 else [[d for d in found if d.scope == scope] for scope in scopes]
+    return next((g for g in groups if any(a.source != b.source and disagree(a, b) for a, b in combinations(g, 2))), [])
+
+
+def rival_defaults(now: Backing) -> list[Stance]:
+    def disagree(one: Definition, other: Definition) -> bool:
+        both = [(a, b) for a, _ in one.plain_defaults for b, _ in other.plain_defaults]
+        return bool(both) and all(contradict(a, b) for a, b in both)
+
+    stances: dict[str, Stance] = {}
+    for value, statement in (stated for found in _rivals(now, disagree) for stated in found.plain_defaults[:1]):
+        known = next((other for other in stances if agree(other, value)), value)
+        stances.setdefault(known, Stance((value,), [])).statements.append(statement)
+    return list(stances.values())
+
+
+def rival_choices(now: Backing) -> list[Stance]:
+    def disagree(one: Definition, other: Definition) -> bool:
+        if not one.closed_list or not other.closed_list:
+            return False
+        mine, theirs = one.closed_list[0].lowered, other.closed_list[0].lowered
+        each_knows_all = all(map(other.has, mine - theirs - {""})) and all(map(one.has, theirs - mine - {""}))
+        return not mine.isdisjoint(theirs) and not each_knows_all  # lists with nothing in common are of two things
+
+    stances: dict[frozenset[str], Stance] = {}
+    for choices, statement in filter(None, (found.closed_list for found in _rivals(now, disagree))):
+        stances.setdefault(choices.lowered - {""}, Stance(choices.values, [])).statements.append(statement)
+    return list(stances.values())
+
+
+def _takes_a_side(row: Row, stances: list[Stance]) -> bool:
+    """A sentence that gives no side's value, or every side's, is not wrong for their conflict."""
+    said = padded(words(row.prose))
+    shared = set.intersection(*(set(stance.values) for stance in stances))
+    given = [all(padded(words(value)) in said for value in set(stance.values) - shared or shared) for stance in stances]
+    return any(given) and not all(given)
+
+
+def facts_conflict(row: Row, now: Backing, sources: Sources) -> Iterator[Finding]:
+    for fact, verb, stances in (("default", "is", rival_defaults(now)), ("choices", "are", rival_choices(now))):
+        if stances and (not row.is_prose or _takes_a_side(row, stances)):
+            sides = [f"{few(stance.values, 12)} in {places(s.source for s in stance.statements)}" for stance in stances]
+            message = f"The {fact} of {now.title} {verb} {sides[0]}, but {listed(sides[1:])}."
+            basis = sorted(",".join(sorted(map(value_of, stance.values))) for stance in stances)
+            evidence = [
+                statement.cite_with_head().model_copy(update={"stance": ", ".join(stance.values)})
+                for stance in stances
+                for statement in stance.statements
+            ]
+            options = (_default_options if fact == "default" else _choices_options)(row, now, stances)
+            yield Finding(Kind.CONFLICT, now.title, (fact, *basis), message, evidence, OUTRIGHT, options=options)
+
+
+def _default_options(row: Row, now: Backing, stances: list[Stance]) -> dict[str, list[Edit]]:
+    """For each side's default, the edit that makes the row state it; none if it does already."""
+    stated = [default.written for default, _ in row.facts(now.subject).defaults]
+    if len(stated) != 1:
+        return {}
+    sides = {stance.values[0]: agree(stated[0], stance.values[0]) for stance in stances}
+    options = {value: [] if is_stated else edits.set_default(row, value) for value, is_stated in sides.items()}
+    return {value: found for value, found in options.items() if found or sides[value]}
+
+
+def _choices_options(row: Row, now: Backing, stances: list[Stance]) -> dict[str, list[Edit]]:
+    if not (stated := row.choices(now.subject)):
+        return {}
+    options = {}
+    for values in (stance.values for stance in stances):
+        is_stated = stated.lowered == {value.lower() for value in values}
+        if (found := [] if is_stated else edits.set_choices(row, now.subject, values)) or is_stated:
+            options[",".join(values)] = found
+    return options

@@ -1,1 +1,0 @@
-"""Each rule looks at one subject, then and now, and yields what it finds."""

@@ -1,0 +1,91 @@
+"""A source is one page or help text at one time. Its indexes are made by the modules that use them."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from pipeline.read.page import Page
+from pipeline.read.passages import Passage
+from pipeline.read.statements import Origin, Statement, statements_of
+
+
+@dataclass(frozen=True)
+class Program:
+    """What is known of a tool before its pages are read."""
+
+    names: tuple[str, ...] = ()  # the words with which its command lines start, the main one first
+    subcommands: frozenset[str] = frozenset()  # the words that follow them
+    flags: frozenset[str] = frozenset()  # without their dashes
+    heading: str | None = None  # its own, in a changelog that it shares with other products
+
+
+H = TypeVar("H", "Source", "Sources")
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def indexed(work: Callable[Concatenate[H, P], T]) -> Callable[Concatenate[H, P], T]:
+    """Keep a function's results with its first argument, so that each is worked out once and only if needed."""
+
+    @wraps(work)
+    def kept(holder: H, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        if (key := (work, args)) not in holder.indexes:
+            holder.indexes[key] = work(holder, *args, **kwargs)
+        return holder.indexes[key]  # type: ignore[no-any-return]
+
+    return kept
+
+
+@dataclass(eq=False)
+class Source:
+    origin: Origin
+    read: Callable[[], Page]  # most nights most pages are never looked at
+    program: Program
+    probed: str = ""  # the command whose help it is, if that is known
+    digest: str = ""  # of its text
+    indexes: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
+
+    @property
+    def name(self) -> str:
+        return self.origin.source
+
+    @property
+    def is_help(self) -> bool:
+        return self.origin.is_help
+
+    @cached_property
+    def page(self) -> Page:
+        return self.read()
+
+    @cached_property
+    def statements(self) -> list[Statement]:
+        return [statement for passage in self.page.passages for statement in self.statements_of(passage)]
+
+    def statements_of(self, passage: Passage) -> list[Statement]:
+        if (found := self.indexes.get(passage)) is None:
+            found = self.indexes[passage] = statements_of(passage, self.origin)
+        return found
+
+
+@dataclass(eq=False)
+class Sources:
+    """All that a row is judged on at one time: the `then` or the `now` of `lint` and `drift`."""
+
+    program: Program
+    texts: Sequence[Source]
+    changelog: Source | None = None
+    gone: Mapping[str, str] = field(default_factory=dict)  # why, by name
+    unread: frozenset[str] = frozenset()  # these could not be read tonight, so any text of theirs is an older one
+    outdated: frozenset[str] = frozenset()  # help from a version older than the sheet's, which is left out
+    is_blind: bool = False  # some source has no text here, so that a name is absent proves nothing
+    silent: Sequence[Source] = ()  # these no longer count, but had changed by their last reading
+    indexes: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
+
+    def __iter__(self) -> Iterator[Source]:
+        return iter(self.texts)
+
+    @cached_property
+    def by_origin(self) -> dict[Origin, Source]:
+        """The source of a statement is `by_origin[statement.origin]`."""
+        return {source.origin: source for source in self.texts}

@@ -1,0 +1,90 @@
+"""A sheet's rows and notes, each judged on its own past, and the notices that belong to none of them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+from pipeline.bind.binding import bind_both
+from pipeline.bind.row import Row
+from pipeline.bind.subjects import names_in_prose
+from pipeline.diff.compare import diff_of
+from pipeline.judge.coverage import Coverage, coverage_of
+from pipeline.judge.finding import Finding
+from pipeline.judge.judgement import Judgement
+from pipeline.judge.notices import notices
+from pipeline.judge.verdict import judge
+from pipeline.model.finding import Kind
+from pipeline.model.review import row_digest
+from pipeline.model.sheet import Prose
+from pipeline.snapshots.archive import Archive, Watched
+from pipeline.snapshots.choice import baseline_of, compare, compare_all
+from pipeline.snapshots.digests import digest_of
+from pipeline.snapshots.results import for_each, key_of
+
+
+class JudgedNote(NamedTuple):
+    prose: Prose
+    judgement: Judgement
+
+
+class JudgedSheet(NamedTuple):
+    """Nothing that people have decided is in it yet."""
+
+    rows: list[Judgement]
+    former: dict[int, Judgement]  # by number, the rows that were edited by hand, in the words that they had
+    notes: list[JudgedNote]
+    notices: list[Finding]
+
+
+def judge_rows(archive: Archive, rows: Sequence[Watched]) -> list[Judgement]:
+    return for_each(archive, rows, Judgement, judge)
+
+
+def judge_sheet(archive: Archive) -> JudgedSheet:
+    rows, former = archive.rows, _former(archive)
+    again = since_baseline(archive, rows)
+    judged = iter(judge_rows(archive, [*rows, *former.values(), *again]))
+    own, before = [next(judged) for _ in rows], {number: next(judged) for number in former}
+    return JudgedSheet(own, before, *judge_rest(archive, rows, own, list(judged)))
+
+
+def since_baseline(archive: Archive, rows: Sequence[Watched]) -> list[Watched]:
+    """The rows that were seen after the last `verify`, against the baseline. Their changes stay tied to them."""
+    baselines = {pages: baseline_of(archive, archive.cited(pages)) for pages in {row.pages for row in rows}}
+    return [row._replace(readings=None) for row in rows if row.readings not in (None, baselines[row.pages])]
+
+
+def judge_rest(
+    archive: Archive, rows: Sequence[Watched], judged: Sequence[Judgement], again: Sequence[Judgement]
+) -> tuple[list[JudgedNote], list[Finding]]:
+    """`judged` are in step with `rows`, and `again` are those of `since_baseline`."""
+    then, now, digest = compare_all(archive)
+    named = [
+        (prose, Row(str(subject), prose.text, is_note=True, subjects=[subject]))
+        for prose in archive.sheet.prose
+        for subject in names_in_prose(prose.text, now.program.names)
+    ]
+    notes = archive.cache.results(Judgement, digest, {key_of(row): partial(judge, row, then, now) for _, row in named})
+    bound = [replace(each.row, subjects=own.subjects) for each, own in zip(rows, judged, strict=True)]
+    sections, tied = archive.sheet.sections, {mark for each in (*judged, *again) for mark in each.tied}
+    outline = [(section.id, section.source_names) for section in sections]
+    inputs = digest_of(outline, [(row.cmd, row.desc, row.place, row.subjects) for row in bound], sorted(tied))
+    found = archive.cache.results(
+        list[Finding], digest + inputs, {"": partial(notices, sections, bound, tied, then, now)}
+    )
+    return [JudgedNote(prose, notes[key_of(row)]) for prose, row in named], found[""]
+
+
+def _former(archive: Archive) -> dict[int, Watched]:
+    return {
+        number: watched._replace(row=replace(watched.row, cmd=then.row.cmd, desc=then.row.desc))
+        for number, (watched, then) in enumerate(zip(archive.rows, archive.recalled, strict=True))
+        if then and then.row.confirmed and then.row.digest != row_digest(watched.row.cmd, watched.row.desc)
+    }
+
+
+def coverage_in(archive: Archive) -> Coverage:
+    bindings = [bind_both(each.row, *compare(archive, *each[1:])[:2])[1] for each in archive.rows]
+    declined = {each.subject for each in archive.memory.decisions.values() if each.kind is Kind.NEW}
+    return coverage_of(archive.sheet, bindings, diff_of(*compare_all(archive)[:2]), archive.tool.pins, declined)

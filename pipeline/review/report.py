@@ -1,0 +1,167 @@
+"""A sheet's report: what judging found, with what people have decided applied to it."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from datetime import date
+from functools import cache
+
+from pipeline.judge.finding import Finding
+from pipeline.judge.judgement import Judgement
+from pipeline.judge.lint.quoted import is_known_elsewhere
+from pipeline.judge.notices.elsewhere import point_elsewhere
+from pipeline.judge.notices.release_notes import release_notes, speaks_of, versions_in
+from pipeline.model.finding import FindingReport, Kind, RowRef, Verdict
+from pipeline.model.proofreading import Opinion
+from pipeline.model.report import RowReport, SheetReport, Versions
+from pipeline.model.source import Role, Status
+from pipeline.proofread.answers import proofread
+from pipeline.read.source import Source
+from pipeline.review.confirmation import add_remembered, confirmed_on, unconfirmed
+from pipeline.review.findings import Findings
+from pipeline.review.judged import JudgedNote, JudgedSheet, judge_sheet
+from pipeline.review.upkeep import source_report, upkeep_findings
+from pipeline.snapshots.archive import Archive
+from pipeline.snapshots.choice import compare_all
+from pipeline.snapshots.memory import Recalled
+
+SHOWN = (Verdict.CONTRADICTED, Verdict.STALE, Verdict.TOUCHED)
+
+
+def report_of(archive: Archive, today: date) -> SheetReport:
+    judged, findings, sheet = judge_sheet(archive), Findings(archive, today), archive.sheet
+    newest = next(reversed(versions_in(archive.changelog)), None) if archive.changelog else None
+    for finding in upkeep_findings(archive, newest, today):
+        findings.add(finding)
+    opinions = _add_rows(findings, judged.rows, archive, today)
+    _add_notes(findings, judged.notes)
+    for finding in judged.notices:
+        findings.add(finding)
+    findings.apply_decisions()
+    mended = _mended(findings, judged.former, archive)
+    confirmed = [confirmed_on(archive, number, number in mended, today) for number in range(len(judged.rows))]
+    unread = {number: row for number, row in enumerate(judged.rows) if not confirmed[number]}
+    if unread and any(kept.text for kept in archive.kept.values()):
+        least_backed_first = sorted(unread, key=lambda n: (opinions[n] == "backed", unread[n].share))
+        findings.add(unconfirmed(sheet.id, unread.values()), least_backed_first)
+    _point_elsewhere(findings, judged, archive)
+    notes = _add_release_notes(findings, judged.rows, archive)
+    findings.apply_decisions()
+    add_remembered(findings, archive)
+    _give_reasons(findings, notes)
+    ordered = findings.in_reading_order()
+    sources = [source_report(archive, name) for name in archive.roles]
+    return SheetReport(
+        id=sheet.id,
+        name=sheet.name or sheet.id,
+        file=sheet.origin.file,
+        last_verified=sheet.last_verified,
+        age_days=(today - sheet.last_verified).days if sheet.last_verified else None,
+        versions=Versions(sheet=sheet.version, installed=archive.installed, changelog=newest),
+        sources=[source for source in sources if not source.role.is_aid],
+        aids=[source for source in sources if source.role.is_aid],
+        rows=list(_row_reports(archive, findings.refs, judged.rows, ordered, confirmed, opinions)),
+        findings=ordered,
+        closed=len(archive.state.first_seen.keys() - findings.by_id.keys()),
+    )
+
+
+def _add_rows(findings: Findings, rows: list[Judgement], archive: Archive, today: date) -> list[Opinion | None]:
+    """Add each row's findings, and the proofreader's doubts. Returns the proofreader's opinion of each row."""
+    read = proofread(archive)
+    for number, (row, (opinion, doubts)) in enumerate(zip(rows, read, strict=True)):
+        is_confirmed = confirmed_on(archive, number, False, today)
+        for finding in (*_undecided(row, number, archive.rows[number].row.cmd, archive), *doubts):
+            if is_confirmed or not row.is_old_news(finding):
+                findings.add(replace(finding, weight=finding.weight - (opinion == "backed")), [number])
+    return [opinion for opinion, _ in read]
+
+
+def _undecided(row: Judgement, number: int, cmd: str, archive: Archive) -> Iterator[Finding]:
+    """The row's findings, less the changes that were accepted and the names that another section's pages have."""
+    for finding in row.findings:
+        if not is_known_elsewhere(finding, lambda: compare_all(archive).now):
+            yield from finding.without(archive.memory.changes_accepted(cmd, archive.recalled[number]))
+
+
+def _add_notes(findings: Findings, notes: list[JudgedNote]) -> None:
+    """Each gets a finding of its own, so that it is not closed by mending a row with the same subject."""
+    for (label, section, _), note in notes:
+        for finding in note.findings:
+            message = f"{finding.message.removesuffix('.')}; {label} names it."
+            own = replace(finding, basis=(*finding.basis, label), message=message, edits=[])
+            findings.add(finding if finding.kind is Kind.SOURCE_GONE else own).sections += [section] if section else []
+
+
+def _mended(findings: Findings, former: Mapping[int, Judgement], archive: Archive) -> set[int]:
+    """The rows that had an open finding before they were edited by hand, and have none now."""
+
+    def had_findings(number: int, then: Recalled | None) -> bool:
+        cmd = then.row.cmd if then else ""
+        found = _undecided(former[number], number, cmd, archive)
+        return any(not findings.decision_on(each.id(archive.known_as), {number: cmd}) for each in found)
+
+    still_open = {row.number for f in findings.by_id.values() if f.kind.verdict and not f.decision for row in f.rows}
+    return {number for number in former.keys() - still_open if had_findings(number, archive.recalled[number])}
+
+
+def _point_elsewhere(findings: Findings, judged: JudgedSheet, archive: Archive) -> None:
+    @cache
+    def others(cited: tuple[str, ...]) -> list[list[Source]]:
+        groups = ([name for name in archive.having(role) if name not in cited] for role in (Role.PAGE, Role.LEAD))
+        there = ((name for name in names if archive.kept[name].status is not Status.GONE) for names in groups)
+        return [[source for source in map(archive.latest, names) if source] for names in there]
+
+    in_notes = {str(subject): subject for note in judged.notes for subject in note.judgement.missing}
+    for finding in (finding for finding in findings.by_id.values() if finding.kind.is_absence):
+        numbers = [row.number for row in finding.rows]
+        missing = [(subject, others(archive.rows[n].pages)) for n in numbers for subject in judged.rows[n].missing]
+        if not numbers and finding.subject in in_notes:
+            missing = [(in_notes[finding.subject], others(tuple(archive.having(Role.PAGE))))]
+        point_elsewhere(finding, missing, archive.sheet)
+
+
+def _add_release_notes(findings: Findings, rows: list[Judgement], archive: Archive) -> list[FindingReport]:
+    log, subjects = archive.changelog, [row.subjects for row in rows]
+    return [findings.add(*notice) for notice in release_notes(log, archive.sheet.version, subjects)] if log else []
+
+
+def _give_reasons(findings: Findings, notes: list[FindingReport]) -> None:
+    """A release note is a likely reason for those findings of its rows whose change it speaks of."""
+    about_rows = [finding for finding in findings.by_id.values() if finding.kind.verdict]
+    for note in notes:
+        named = {row.number for row in note.rows}
+        for finding in about_rows:
+            if any(row.number in named for row in finding.rows) and speaks_of(note.evidence[0].quote, finding):
+                finding.reasons.append(note.id)
+
+
+def _row_reports(
+    archive: Archive,
+    refs: list[RowRef],
+    rows: list[Judgement],
+    findings: list[FindingReport],
+    confirmed: list[date | None],
+    opinions: list[Opinion | None],
+) -> Iterator[RowReport]:
+    by_row = defaultdict(list)
+    for finding in findings:
+        for ref in finding.rows:
+            by_row[ref.number].append(finding)
+    for ref, row, day, opinion, watched in zip(refs, rows, confirmed, opinions, archive.rows, strict=True):
+        flagged = [finding.kind.verdict for finding in by_row[ref.number] if finding.state == "open"]
+        yield RowReport(
+            id=ref.id,
+            line=ref.line,
+            confirmed=day,
+            section=ref.section,
+            cmd=ref.cmd,
+            desc=ref.desc,
+            verdict=next((verdict for verdict in SHOWN if verdict in flagged), row.verdict),
+            findings=[finding.id for finding in by_row[ref.number]],
+            evidence=row.evidence,
+            not_read=row.not_read,
+            mentioned_only=row.mentioned_only,
+            exempt=watched.row.pin.exempt if watched.row.pin else None,
+            proofread=opinion,
+        )

@@ -1,0 +1,55 @@
+"""Results for rows, from the cache where it has them. A result follows from the row and its sources alone."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from typing import TypeVar
+
+from pipeline.bind.row import Row
+from pipeline.read.source import Sources
+from pipeline.snapshots.archive import Archive, Watched
+from pipeline.snapshots.choice import compare
+from pipeline.snapshots.digests import digest_of
+
+PAGES_AT_ONCE = 20  # read and indexed, they take about 15 MB
+MOST_KEPT = 100  # sources; with more, what was worked out from one batch is dropped before the next
+T = TypeVar("T")
+
+
+def for_each(
+    archive: Archive, rows: Sequence[Watched], kind: type[T], work: Callable[[Row, Sources, Sources], T], salt: str = ""
+) -> list[T]:
+    """`work(row, then, now)` for each row. `salt` stands for anything else on which the results depend."""
+    groups: dict[object, list[int]] = defaultdict(list)
+    for number, (_, pages, readings) in enumerate(rows):
+        groups[pages, None if readings is None else tuple(readings.items())].append(number)
+    shared = list(groups.values())
+    results: dict[int, T] = {}
+    for batch in batches(rows[numbers[0]].pages for numbers in shared):
+        for numbers in shared[batch]:
+            then, now, digest = compare(archive, *rows[numbers[0]][1:])
+            own = {number: rows[number].row for number in numbers}
+            keys = {number: key_of(row) for number, row in own.items()}
+            jobs = {keys[number]: partial(work, row, then, now) for number, row in own.items()}
+            found = archive.cache.results(kind, digest + salt, jobs)
+            results |= {number: found[key] for number, key in keys.items()}
+        if len(archive.kept) > MOST_KEPT:
+            archive.made.clear()
+    return [results[number] for number in range(len(rows))]
+
+
+def key_of(row: Row) -> str:
+    """Of all that judging can see in it."""
+    return digest_of(row.cmd, row.desc, row.titles, row.pin, row.is_prose, row.is_note, row.subjects)[:20]
+
+
+def batches(pages_of_each: Iterable[Sequence[str]]) -> Iterator[slice]:
+    """Runs of items whose pages are few enough to be read at one time."""
+    start, end, pages = 0, 0, set[str]()
+    for own in pages_of_each:
+        if len(pages) >= PAGES_AT_ONCE and not pages.issuperset(own):
+            yield slice(start, end)
+            start, pages = end, set()
+        pages.update(own)
+        end += 1
+    yield slice(start, end)
