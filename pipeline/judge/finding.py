@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from pipeline.diff.changes import Change, Event
 from pipeline.judge.messages import places
-from pipeline.model.finding import Edit, Evidence, Kind
+from pipeline.model.finding import Edit, Evidence, Kind, Verdict
 from pipeline.model.urls import is_url
 from pipeline.read.statements import Statement
 
@@ -31,6 +31,12 @@ class Finding:
     changes: list[str] = field(default_factory=list)  # if it is about no one fact: a digest of each, as numbered
     edits: list[Edit] = field(default_factory=list)
     options: dict[str, list[Edit]] = field(default_factory=dict)  # in a conflict, the edits that take each side
+    is_mild: bool = False  # the row does not state the fact that changed, so it is probably still true
+
+    @property
+    def verdict(self) -> Verdict | None:
+        """What it makes of its row while it is open."""
+        return Verdict.TOUCHED if self.is_mild else self.kind.verdict
 
     def id(self, sheet_id: str) -> str:
         if self.changes:  # an edit to the row may change its kind, and must not change its id
@@ -47,7 +53,7 @@ class Finding:
         if len(left) == len(self.changes):
             return [self]
         evidence = paired([quote for quote in self.evidence if quote.change == number] for number in left)
-        message = f"More text that {self.subject} rests on has changed in {places(quote.source for quote in evidence)}."
+        message = f"More text that backs {self.subject} has changed in {places(quote.source for quote in evidence)}."
         changes = [self.changes[number] for number in left]
         return [replace(self, message=message, evidence=evidence, changes=changes)] if left else []
 

@@ -70,7 +70,7 @@ class Kind(StrEnum):
 
     @property
     def verdict(self) -> Verdict | None:
-        """What an open finding of this kind makes of its rows."""
+        """The worst that an open finding of this kind can make of a row."""
         if self in (Kind.CONFLICT, Kind.MISMATCH, Kind.DISPUTED):
             return Verdict.CONTRADICTED
         if self in (Kind.TOUCHED, Kind.UNSUPPORTED):
@@ -180,6 +180,7 @@ class FindingReport(BaseModel):
     id: str
     kind: Kind
     state: Literal["open", "accepted"] = "open"
+    verdict: Verdict | None = Field(default=None, description="The worst that it makes of any of its rows.")
     subject: str
     message: str
     evidence: list[Evidence] = []

@@ -1,14 +1,17 @@
 """A sheet's findings: one for each id, however many rows share it, each with the decision that covers it."""
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 
 from pipeline.judge.finding import Finding, digest
-from pipeline.model.finding import READING_ORDER, Decision, FindingReport, Kind, RowRef
+from pipeline.judge.messages import few
+from pipeline.model.finding import READING_ORDER, Decision, FindingReport, Kind, RowRef, Verdict
 from pipeline.model.review import row_digest
 from pipeline.model.sheet import Sheet
 from pipeline.snapshots.archive import Archive
 
+NAMED = 4  # subjects in one message; it counts any more
 STATED = (Kind.DEFAULT, Kind.CHOICES)
 
 
@@ -17,15 +20,22 @@ class Findings:
         self._archive, self._today = archive, today
         self.refs = row_refs(archive.sheet)
         self.by_id: dict[str, FindingReport] = {}
-        self._weights: dict[str, float] = {}
+        self.verdicts: dict[tuple[str, int], Verdict] = {}  # what each finding makes of each of its rows
+        self._parts: dict[str, list[Finding]] = defaultdict(list)
+        self._by_changes: dict[frozenset[str], str] = {}
 
     def add(self, finding: Finding, numbers: Sequence[int] = (), finding_id: str | None = None) -> FindingReport:
         """`numbers` are those of its rows. A finding with edits comes with the one row that they are for."""
-        finding_id = finding_id or finding.id(self._archive.known_as)
+        if not finding_id:
+            finding_id = finding.id(self._archive.known_as)
+            if finding.changes:  # rows that rest on the same changes share the finding of the first of them
+                finding_id = self._by_changes.setdefault(frozenset(finding.changes), finding_id)
         is_first = finding_id not in self.by_id
         found = self.by_id[finding_id] = self._new(finding_id, finding) if is_first else self.by_id[finding_id]
-        self._weights[finding_id] = max(self._weights.get(finding_id, finding.weight), finding.weight)
-        found.kind = min(found.kind, finding.kind, key=READING_ORDER.__getitem__)
+        self._parts[finding_id].append(finding)
+        if verdict := finding.verdict:
+            found.verdict = worst(filter(None, (found.verdict, verdict)))
+            self.verdicts |= {(finding_id, number): verdict for number in numbers}
         found.evidence += [quote for quote in finding.evidence if is_first or quote.change is None]
         found.rows += (self.refs[number] for number in numbers)
         place = self._archive.rows[numbers[0]].row.place if numbers else None
@@ -67,13 +77,30 @@ class Findings:
 
     def in_reading_order(self) -> list[FindingReport]:
         for found in self.by_id.values():
+            _name_after_worst(found, self._parts[found.id])
             found.rows, found.evidence = list(dict.fromkeys(found.rows)), list(dict.fromkeys(found.evidence))
             found.sections = list(dict.fromkeys([*found.sections, *(row.section for row in found.rows)]))
             found.edits = list({(edit.action, *edit.path): edit for edit in found.edits}.values())
             found.new = found.id not in self._archive.state.first_seen and not found.decision
-        return sorted(
-            self.by_id.values(), key=lambda f: (bool(f.decision), READING_ORDER[f.kind], -self._weights[f.id])
-        )
+        return sorted(self.by_id.values(), key=self._place_of)
+
+    def _place_of(self, found: FindingReport) -> tuple[bool, int, float]:
+        """A changed fact that no row states is read with the `touched` rows."""
+        kind = Kind.TOUCHED if found.verdict is Verdict.TOUCHED else found.kind
+        return bool(found.decision), READING_ORDER[kind], -max(part.weight for part in self._parts[found.id])
+
+
+def worst(verdicts: Iterable[Verdict]) -> Verdict:
+    return min(verdicts, key=list(Verdict).index)
+
+
+def _name_after_worst(found: FindingReport, parts: list[Finding]) -> None:
+    """Give a finding the kind and the message that it has for the row that it hits hardest."""
+    lead = min(parts, key=lambda part: (part.is_mild, READING_ORDER[part.kind]))
+    found.kind, found.subject, found.message = lead.kind, lead.subject, lead.message
+    if lead.kind in (Kind.REWORDED, Kind.TOUCHED):
+        found.subject = few((part.subject for part in parts), NAMED)
+        found.message = lead.message.replace(f" {lead.subject} ", f" {found.subject} ", 1)
 
 
 def mark_accepted(finding: FindingReport, decision: Decision) -> None:

@@ -11,7 +11,7 @@ from pipeline.judge.judgement import Judgement
 from pipeline.judge.lint.quoted import is_known_elsewhere
 from pipeline.judge.notices.elsewhere import point_elsewhere
 from pipeline.judge.notices.release_notes import release_notes, speaks_of, versions_in
-from pipeline.model.finding import FindingReport, Kind, RowRef, Verdict
+from pipeline.model.finding import FindingReport, Kind, Verdict
 from pipeline.model.proofreading import Opinion
 from pipeline.model.report import RowReport, SheetReport, Versions
 from pipeline.model.source import Role, Status
@@ -60,7 +60,7 @@ def report_of(archive: Archive, today: date) -> SheetReport:
         versions=Versions(sheet=sheet.version, installed=archive.installed, changelog=newest),
         sources=[source for source in sources if not source.role.is_aid],
         aids=[source for source in sources if source.role.is_aid],
-        rows=list(_row_reports(archive, findings.refs, judged.rows, ordered, confirmed, opinions)),
+        rows=list(_row_reports(archive, findings, judged.rows, ordered, confirmed, opinions)),
         findings=ordered,
         closed=len(archive.state.first_seen.keys() - findings.by_id.keys()),
     )
@@ -138,18 +138,18 @@ def _give_reasons(findings: Findings, notes: list[FindingReport]) -> None:
 
 def _row_reports(
     archive: Archive,
-    refs: list[RowRef],
+    gathered: Findings,
     rows: list[Judgement],
     findings: list[FindingReport],
     confirmed: list[date | None],
     opinions: list[Opinion | None],
 ) -> Iterator[RowReport]:
-    by_row = defaultdict(list)
+    refs, verdicts, by_row = gathered.refs, gathered.verdicts, defaultdict(list)
     for finding in findings:
         for ref in finding.rows:
             by_row[ref.number].append(finding)
     for ref, row, day, opinion, watched in zip(refs, rows, confirmed, opinions, archive.rows, strict=True):
-        flagged = [finding.kind.verdict for finding in by_row[ref.number] if finding.state == "open"]
+        flagged = [verdicts.get((each.id, ref.number)) for each in by_row[ref.number] if each.state == "open"]
         yield RowReport(
             id=ref.id,
             line=ref.line,

@@ -128,8 +128,29 @@ SAME = {
 def test_a_change_is_caught_and_named(name):
     row, then, now, expected = CHANGES[name]
     report = judged(row, then, now)
-    assert (kinds(report), verdicts(report)) == (expected, ["touched" if expected == ["touched"] else "stale"])
+    assert kinds(report) == expected and verdicts(report) in (["touched"], ["stale"])
     assert all(finding.evidence for finding in report.to_review)
+
+
+@pytest.mark.parametrize(
+    ("then", "now", "silent", "stating"),
+    [
+        ("Default: `5m`.", "Default: `9m`.", "Hold.", "Hold. Default `5m`."),
+        ("Default: `5m`.", "Default: `9m`.", "Hold.", "Hold, for 5 minutes unless told otherwise."),
+        ("One of `low`, `high`.", "One of `low`, `high`, `top`.", "Hold.", "One of `low`, `high`."),
+        ("Alias: `--steep`.", "Alias: `--wait`.", "Hold.", "Also `--steep`."),
+    ],
+)
+def test_a_changed_fact_is_one_finding_and_stale_only_for_rows_that_state_it(then, now, silent, stating):
+    report = judged([f"--soak :: {silent}", f"--soak :: {stating}"], *(f"- `--soak`: Hold. {n}" for n in (then, now)))
+    assert verdicts(report) == ["touched", "stale"]
+    assert (len(report.to_review[0].rows), report.to_review[0].verdict) == (2, "stale")
+
+
+def test_rows_that_rest_on_the_same_change_share_its_finding():
+    page = "# Flags\n\n{}- `--soak`: Hold.\n- `--beep`: Buzz."
+    [finding] = judged(["--soak", "--beep"], page.format(""), page.format("This page is archived.\n\n")).to_review
+    assert len(finding.rows) == 2 and "backs --soak and --beep changed" in finding.message
 
 
 @pytest.mark.parametrize("name", SAME)

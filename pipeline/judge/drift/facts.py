@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from pipeline.bind.backing import Backing
 from pipeline.bind.row import Row
@@ -23,8 +23,8 @@ from pipeline.read.facts.defaults import Default
 from pipeline.read.facts.values import agree, value_of
 from pipeline.read.names import Type
 from pipeline.read.passages import VALUE
-from pipeline.read.statements import Statement
-from pipeline.read.words import stems
+from pipeline.read.statements import Statement, padded
+from pipeline.read.words import stems, words
 
 ALIAS_OF = re.compile(r"(?:\w+: )?(?:an? )?(?:\w+ )?alias (?:for|of) `([^`]+)`", re.IGNORECASE)  # "Alias for `/b`."
 
@@ -69,6 +69,12 @@ def _says_no_more(change: Change, changed: FactChange) -> bool:
     )
 
 
+def repeats(row: Row, values: Iterable[str]) -> bool:
+    """The row has one of these values among its words."""
+    said = padded(words(f"{row.cmd} {row.prose}"))
+    return any(words(value) and padded(words(value)) in said for value in values)
+
+
 def _where(group: list[FactChange]) -> str:
     return places(change.now.source for change in group)
 
@@ -87,7 +93,7 @@ def default_changed(row: Row, then: Backing, now: Backing, diff: Diff) -> Iterat
             (*old.condition, *group[0].basis, *new.condition),
             f"The default of {now.title} {how} in {_where(group)}.",
             paired([statement.cite_with_head() for _, statement in both] for both in sides[:QUOTED]),
-            weight=bool(claimed),
+            is_mild=not (claimed or repeats(row, [old.written])),
         )
         if claimed and not new.condition and not rival_defaults(now):
             finding.edits = edits.set_default(row, new.written)
@@ -114,7 +120,8 @@ def choices_changed(row: Row, then: Backing, now: Backing, diff: Diff) -> Iterat
             continue
         message = f"The choices of {now.title} {gained_and_lost(change.lost, change.gained)} in {_where(group)}."
         evidence = paired([_list_of(each.then), _list_of(each.now)] for each in group[:QUOTED])
-        finding = Finding(Kind.CHOICES, now.title, change.basis, message, evidence, weight=bool(claimed))
+        finding = Finding(Kind.CHOICES, now.title, change.basis, message, evidence)
+        finding.is_mild = not (claimed or repeats(row, change.lost) or now.subject.value in change.lost)
         if claimed and not rival_choices(now):
             finding.edits = edits.set_choices(row, now.subject, offered.values)
         yield finding
@@ -137,7 +144,7 @@ def aliases_changed(row: Row, then: Backing, now: Backing, diff: Diff) -> Iterat
         if now.title in lost and gained:
             message = f"{now.subject} now means {gained[0]} in {_where(group)}, and no longer {now.title}."
         evidence = paired([_names_of(change.then), _names_of(change.now)] for change in group[:QUOTED])
-        yield Finding(Kind.ALIAS, now.title, (*lost, "→", *gained), message, evidence, weight=names_a_lost_one)
+        yield Finding(Kind.ALIAS, now.title, (*lost, "→", *gained), message, evidence, is_mild=not names_a_lost_one)
 
 
 def _names_of(definition: Definition) -> Evidence:

@@ -122,7 +122,7 @@ def gained_and_lost(then: Iterable[str], now: Iterable[str], one: str = "", many
 
 def _message(title: str, changes: list[Change], ties: Mapping[Change, Tie]) -> str:
     distinct = list({change.key: change for change in changes}.values())
-    what = f"The text for {title}" if Tie.ENTRY in ties.values() else f"Text that {title} rests on"
+    what = f"The text for {title}" if Tie.ENTRY in ties.values() else f"Text that backs {title}"
     counts = Counter(change.event for change in distinct)
     tally = listed(f"{counts[event]} {word}" for event, word in COUNTED.items() if counts[event])
     how = (_in_few_words(distinct[0]) if len(distinct) == 1 else None) or tally
