@@ -165,6 +165,7 @@ class Decision(BaseModel, frozen=True):
     rows: list[str] = Field(default=[], description="The cmd of each row that it was shown for.")
     evidence: list[Evidence] = []
     follows: str | None = Field(default=None, description="The id of the finding with which it was accepted.")
+    cleared: bool = Field(default=False, description="It is the proofreader's, and no person's.")
 
     @property
     def is_about_a_change(self) -> bool:

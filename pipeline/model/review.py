@@ -30,6 +30,7 @@ class RowRecord(BaseModel, frozen=True):
     cmd: str
     desc: str
     confirmed: date | None = Field(default=None, description="Unset while nobody has confirmed this text.")
+    cleared: str | None = Field(default=None, description="The quote on which the proofreader has cleared it since.")
 
     @property
     def digest(self) -> str:
