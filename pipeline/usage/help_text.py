@@ -1,0 +1,179 @@
+"""A help text or a printed man page to a Usage."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pipeline.usage.grammar import Habits, Operand, Option, Usage
+from pipeline.usage.layout import Layout, read_layout
+from pipeline.usage.option_entries import TYPE_TAG, merged, read_option
+from pipeline.usage.subcommand_lists import WORD, Listing, read_listing
+from pipeline.usage.synopsis import ANY_SUBCOMMAND, LITERAL, Synopsis, read_synopsis
+
+OPTION_IN_TEXT = re.compile(r"(?<![\w-])(?:--\w[\w-]*|-[A-Za-z\d][\w-]*)")
+INHERITED = re.compile(r"global|inherited|general|common")  # in a title
+OWN_ALIASES = re.compile(r"alias(?:es)?: (.+)", re.IGNORECASE)  # "aliases: burn, f"
+OPERAND_CHOICES = re.compile(r"\[possible values: ([^\[\]]+)\]")
+# Help that admits to more: "not the full help", "--help-all", 'Use "x options" for a list of global options'
+MORE_OPTIONS = re.compile(
+    r"not the full help|--help[ =-](?:all|full|long|verbose|extra)\b|--(?:long|full|all)-?help|help flags"
+    r"|\b(?:for|see|show|list|print)s? (?:\w+ ){0,3}(?:all|more|global|advanced|full list of|complete list of) "
+    r"(?:[\w-]+ ){0,2}(?:options|flags)|(?:common(?:ly used)?|most used|useful) (?:options|flags) (?:are|include)"
+    r"|(?:options|flags|arguments) (?:are|will be) (?:passed|forwarded)|\s--(?:<\w+>|\*)",
+    re.IGNORECASE,
+)
+# "These are common Git commands", "See all commands with --list", "Most used commands:"
+MORE_SUBCOMMANDS = re.compile(
+    r"\b(?:common(?:ly used)?|most used|popular|frequently used) (?:\w+ )?commands"
+    r"|\b(?:see|list|show)s? (?:\w+ ){0,2}(?:all|available|installed) (?:\w+ )?(?:sub)?commands",
+    re.IGNORECASE,
+)
+SPELLED_OUT = re.compile(r"\[-h\]|\[--help\]")  # a usage line that names every option
+COUNTS_OPERANDS = re.compile(r"\[OPTIONS?(?:\.\.\.)?\]| <COMMAND>")
+TYPE_NAME = re.compile(r"string(?:s|Array|Slice|ToString)?|u?int(?:32|64|s)?|duration|float(?:32|64)|list|value")
+
+
+def read_usage(text: str, command: Sequence[str]) -> Usage:
+    """`text` is what `command` printed for --help, or its man page. `command` is such as ("kiln", "log").
+
+    Text that is no help gives a Usage that finds no fault in any line.
+    """
+    layout = read_layout(text, {*command, "-".join(command)})
+    defined = _defined_options(layout)
+    synopses = [read_synopsis(line, command, defined) for line in layout.usage_lines]
+    listing = _listing(layout, synopses, command)
+    synopses += [read_synopsis(line, command, defined) for line in listing.own_forms]
+    habits = _habits(layout, defined, listing)
+    options = _all_options(layout, defined, synopses, habits)
+    prose = " ".join(layout.text.split())
+    is_spelled_out = habits.is_strict and not any(synopsis.shows_any_options for synopsis in synopses)
+    lists_options = bool(defined.keys() - {"-h", "--help"}) or is_spelled_out or (bool(defined) and bool(synopses))
+    return Usage(
+        lines=tuple(layout.usage_lines),
+        options=options,
+        forms=_forms(layout, synopses, listing),
+        exclusive=tuple(synopses[0].exclusive) if habits.is_strict and len(synopses) == 1 else (),
+        subcommands=listing.names,
+        default_subcommand=listing.default,
+        aliases=_own_aliases(layout, synopses, command),
+        mentioned=_mentioned(prose, command),
+        has_more_options=not lists_options or bool(MORE_OPTIONS.search(prose) and not layout.is_man_page),
+        has_more_subcommands=layout.is_man_page or bool(MORE_SUBCOMMANDS.search(prose) and not listing.is_in_braces),
+        habits=habits,
+    )
+
+
+def _defined_options(layout: Layout) -> dict[str, Option]:
+    """The options that have an entry, by each of their names."""
+    defined: dict[str, Option] = {}
+    for entry in layout.entries:
+        line = re.sub(r"^\+\w+, ", "", entry.line)
+        if entry.is_option and "example" not in entry.title and (option := read_option(line, entry.below)):
+            option = replace(option, is_inherited=bool(INHERITED.search(entry.title)))
+            for name in option.names:
+                known = defined.get(name)
+                defined[name] = replace(merged(known, option), names=known.names) if known else option
+    return defined
+
+
+def _all_options(
+    layout: Layout, defined: dict[str, Option], synopses: list[Synopsis], habits: Habits
+) -> tuple[Option, ...]:
+    """The options that have an entry, and those that only a usage line shows."""
+    tags_values = bool(TYPE_TAG.search(layout.text))
+    shows_values = habits.is_strict or any(option.most for option in defined.values())
+    tagged = {name for e in layout.entries if TYPE_TAG.search(" ".join([e.line, *e.below])) for name in _names(e.line)}
+    shown: dict[str, Option] = {}
+    for option in (option for synopsis in synopses for option in synopsis.options):
+        shown[option.name] = merged(shown[option.name], option) if option.name in shown else option
+    needed = [{option.name for option in synopsis.options if option.is_required} for synopsis in synopses]
+    required = set.intersection(*needed) if needed else set()
+    options = []
+    for name, option in defined.items():
+        is_untold = not shows_values or (tags_values and tagged.isdisjoint(option.names))
+        is_at_odds = any(shown[other].most for other in option.names if other in shown)
+        option = replace(
+            option,
+            names=tuple(other for other in option.names if defined[other] is option) or (name,),
+            is_vague=option.is_vague or (not option.most and (is_untold or is_at_odds)),
+            is_required=option.is_required or not required.isdisjoint(option.names),
+        )
+        options.append(option)
+    for name, option in shown.items():
+        is_a_cluster = re.fullmatch(r"-\w{2,}", name) and not option.most and not habits.ignores_dash_count  # [-abc]
+        names = [name, *(f"-{letter}" for letter in name[1:])] if is_a_cluster else [name]
+        vague = replace(option, is_vague=not habits.is_strict, is_required=name in required)
+        options += [replace(vague, names=(name,)) for name in names if name not in defined]
+    return tuple(dict.fromkeys(options))
+
+
+def _names(line: str) -> list[str]:
+    return OPTION_IN_TEXT.findall(line.partition("  ")[0])
+
+
+def _braces(synopsis: Synopsis) -> tuple[str, ...]:
+    """The subcommands in "{add,list} ..."."""
+    return next((o.choices for o in synopsis.operands if o.name[0] == "{" and o.repeats and o.choices), ())
+
+
+def _listing(layout: Layout, synopses: list[Synopsis], command: Sequence[str]) -> Listing:
+    takes_one = any(ANY_SUBCOMMAND.fullmatch(operand.name) for s in synopses for operand in s.operands)
+    braces = _braces(synopses[0]) if synopses else ()
+    listing = read_listing(layout.entries, command, takes_one or bool(braces), braces)
+    firsts = [synopsis.operands[0] for synopsis in synopses if synopsis.operands]
+    literals = [first.name for first in firsts if LITERAL.fullmatch(first.name) and first.is_required]
+    if len(set(literals)) > 1 and not layout.is_man_page:  # a usage line for each subcommand
+        listing.names = {name: name for literal in literals for name in literal.split("|")} | listing.names
+    return listing
+
+
+def _forms(layout: Layout, synopses: list[Synopsis], listing: Listing) -> tuple[tuple[Operand, ...], ...]:
+    stated = {
+        entry.line.split()[0].strip("<>[]."): tuple(found[1].split(", "))
+        for entry in layout.entries
+        if entry.title == "arguments" and (found := OPERAND_CHOICES.search(" ".join([entry.line, *entry.below])))
+    }
+    forms = []
+    for synopsis in synopses:
+        operands = [replace(o, choices=o.choices or stated.get(o.name.strip("<>[]."), ())) for o in synopsis.operands]
+        first = operands[0] if operands else Operand("")
+        is_for_one = ANY_SUBCOMMAND.fullmatch(first.name) or not listing.names.keys().isdisjoint(
+            (first.name, *first.choices)
+        )
+        if not (listing.names and is_for_one):
+            forms.append(tuple(operands))
+    return tuple(forms)
+
+
+def _habits(layout: Layout, defined: dict[str, Option], listing: Listing) -> Habits:
+    usage = " ".join(layout.usage_lines)
+    is_spelled_out = bool(SPELLED_OUT.search(usage)) and "--help" in defined
+    names_types = any(TYPE_NAME.fullmatch(option.value_name) for option in defined.values()) and not is_spelled_out
+    one_dash = sum(len(name) > 2 and name[1] != "-" for name in defined)
+    two_dashes = sum(name.startswith("--") for name in defined)
+    joins_values = any(re.match(r"(?:-\w, )?--[\w-]+\[?=[A-Z]", entry.line) for entry in layout.entries)
+    counts = bool(COUNTS_OPERANDS.search(usage)) and not names_types
+    return Habits(
+        is_strict=(is_spelled_out or counts) and not layout.is_man_page and one_dash <= two_dashes,
+        abbreviates=is_spelled_out or joins_values or layout.is_man_page,
+        ignores_dash_count=one_dash > two_dashes,
+        lists_every_alias=listing.is_in_braces,
+    )
+
+
+def _own_aliases(layout: Layout, synopses: list[Synopsis], command: Sequence[str]) -> tuple[str, ...]:
+    """From "aliases: a, b", from a list under "Aliases", and from "Usage: kiln install|i"."""
+    aliases = [alias for synopsis in synopses for alias in synopsis.aliases]
+    for entry in layout.entries:
+        stated = OWN_ALIASES.match(entry.line)
+        if stated or (entry.title in ("alias", "aliases") and entry.indent):
+            spellings = (re.findall(WORD, part) for part in (stated[1] if stated else entry.line).split(","))
+            aliases += [words[-1] for words in spellings if words]
+    return tuple(alias for alias in dict.fromkeys(aliases) if alias != command[-1])
+
+
+def _mentioned(prose: str, command: Sequence[str]) -> frozenset[str]:
+    """Every option that the text names, and each word that it shows after the command in code or quotes."""
+    own = re.escape(" ".join(command))
+    after = re.findall(rf"(?:[`'\"]|\$ ){own} ({WORD})", prose)
+    return frozenset([*OPTION_IN_TEXT.findall(prose), *after])

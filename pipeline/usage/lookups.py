@@ -1,0 +1,84 @@
+"""Which option or subcommand a written word stands for."""
+
+import re
+from dataclasses import replace
+
+from pipeline.usage.grammar import CommandPath, Option, Usage, Usages
+
+EVERY_TOOL_HAS = frozenset({"--help", "-h", "--version"})  # and help often leaves them out
+# Names that tools take for one another without listing them
+SYNONYMS = [
+    frozenset(group.split())
+    for group in ("remove rm delete del uninstall", "create new", "list ls", "install add", "update upgrade")
+]
+SHORT_ALIAS = 3  # letters; so short a word may be an alias that no help shows: "co", "rm"
+
+
+def usage_at(usages: Usages, path: CommandPath) -> Usage | None:
+    """None if the command was not probed, or only printed its parent's help again."""
+    usage, parent = usages.get(path), usages.get(path[:-1]) if path else None
+    is_repeated = usage and parent and usage.lines == parent.lines and usage.subcommands == parent.subcommands
+    return None if is_repeated else usage
+
+
+def option_named(name: str, usage: Usage) -> Option | None:
+    """The option by any spelling that the command's parser takes."""
+    if option := usage.by_name.get(name):
+        return option
+    habits, bare = usage.habits, name.lstrip("-")
+    if habits.ignores_dash_count and (option := usage.by_name.get(f"-{bare}") or usage.by_name.get(f"--{bare}")):
+        return option
+    if not name.startswith("--"):
+        return None
+    if habits.abbreviates and (longer := {each for full, each in usage.by_name.items() if full.startswith(name)}):
+        return longer.pop() if len(longer) == 1 else Option((name,), is_vague=True)
+    if habits.is_strict:
+        return None
+    plain = re.sub(r"(?<=[a-z])(?=[A-Z])|_", "-", name).lower()  # "--dryRun", "--dry_run"
+    option = usage.by_name.get(plain) or usage.by_name.get(re.split(r"[.:]", name)[0])  # "--env.mode"
+    return option and replace(option, is_vague=True, choices=())
+
+
+def may_be_hidden(name: str, usage: Usage) -> bool:
+    """The help gives it no entry, but gives reason to think that the command takes it."""
+    opposite = f"--{name[5:]}" if name.startswith("--no-") else f"--no-{name[2:]}"
+    return usage.has_more_options or name in usage.mentioned or name in EVERY_TOOL_HAS or opposite in usage.by_name
+
+
+def subcommand_named(word: str, path: CommandPath, usages: Usages) -> CommandPath | None:
+    """The path of the subcommand that `word` names after `path`, by the parent's list or by its own help."""
+    usage = usages.get(path)
+    name = usage.subcommands.get(word) if usage else None
+    if name:
+        return (*path, word if (*path, word) in usages and (*path, name) not in usages else name)
+    if ":" in word and (topic := usages.get((*path, word.rpartition(":")[0]))) and word in topic.subcommands:
+        return (*path, word)
+    depth = len(path)
+    for other, each in usages.items():
+        if len(other) > depth and other[:depth] == path:
+            if other[depth] == word and usage_at(usages, other) and (each.lines or each.options):
+                return (*path, word)
+            if len(other) == depth + 1 and word in each.aliases:
+                return other
+    return None
+
+
+def may_be_alias_of(word: str, usage: Usage) -> list[str]:
+    """The listed subcommands for which `word` could be an alias that the list leaves out."""
+    if usage.habits.lists_every_alias:
+        return []
+    alike = {name for group in SYNONYMS if word in group for name in group} if not usage.habits.is_strict else set()
+    may_be_short = len(word) <= SHORT_ALIAS or not usage.habits.is_strict
+    names = dict.fromkeys(usage.subcommands.values())
+    return [name for name in names if name in alike or (may_be_short and _shortens(word, name))]
+
+
+def _shortens(word: str, name: str) -> bool:
+    """ "ls" for "list", "repo" for "repository"."""
+    letters = iter(name)
+    return word[0] == name[0] and all(letter in letters for letter in word)
+
+
+def owners_of(name: str, usages: Usages) -> list[CommandPath]:
+    """The commands that have the option."""
+    return [path for path, usage in usages.items() if name in usage.by_name]

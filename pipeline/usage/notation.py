@@ -1,0 +1,116 @@
+"""What docs write around and into shell lines, rewritten in place so that a shell parser can read them.
+
+Every rewrite keeps the length, so an offset in the result is an offset in the text given.
+"""
+
+import re
+from collections.abc import Iterator
+
+WILD = "%"  # fills a placeholder; to the shell it is a letter like any other
+LONGEST_COMMAND = 8_000  # characters, with continued lines; parsing costs more than linear time on broken text
+LINES_IN_QUOTES = 40  # a quote that stays open for longer is an apostrophe
+
+# "$ ", "(venv) $ ", "me@host:~$ ", "PS C:\> ", "C:\> ". In a block that has one, the other lines are output.
+PROMPT = re.compile(
+    r"[ \t]*(?:\([\w.-]+\) ?)?(?:\[?[\w.-]+@[\w.-]+[^$#\n]{0,80}[$#]|[~/][\w/.~-]* ?\$|[$❯➜]|PS[^>\n]{0,80}>|\w:\\[^>\n]{0,80}>)"
+    r"[ \t]+(?![\w-]+: )"
+)
+# What else may stand before a command: "- run: ", "RUN --mount=x ", "> ", navi's "$ name: ", make's "@", "then "
+LEAD_IN = re.compile(
+    r"[ \t]*(?:(?:- +)?(?P<key>run|script|command|cmd|entry): +(?:(?P<folded>>[+-]?)\s*$)?|\$ [\w-]+: |[>%-] +|[@!](?=\w)"
+    r"|(?P<image>RUN|CMD|ENTRYPOINT) +(?:--\S+ +)*)?(?:(?:if|then|elif|else|while|until|do|!) +)*"
+)
+CONTINUED = re.compile(r"(?:\\|(?<= )[`^])(?:[ \t]*|[ \t]+#.*)$")  # "\" at a line's end; "`" and "^" on Windows
+HEREDOC = re.compile(r"(?<!<)<<-? ?['\"]?([A-Za-z_]\w*)")  # "<<EOF"
+CLOSED = re.compile(r"""(?:\\.|"(?:\\.|[^"\\])*+"|'[^']*+'|(?<!\S)#.*|[^\\"'])*+""")  # up to a quote that stays open
+QUOTED = r"""(?P<quoted>'[^']*+'|"(?:\\.|[^"\\])*+")"""
+IN_QUOTES = r"\$?\{\{.{1,200}?\}\}+|<[A-Za-z][^<>\n]{0,80}(?<! )>"  # "{{name}}", "${{ env.X }}", "<name>"
+NOTATION = re.compile(
+    rf"{QUOTED}"
+    r"|(?<!\S)\{\{\[(?P<others>[^\[\]{}]{1,200})\|(?P<last>[^\[\]{}|]{1,200})\]\}\}(?!\S)"  # "{{[-a|--all]}}"
+    rf"|(?P<wild>{IN_QUOTES}|<\.\.\.>|\.\.\.+|…"
+    r"|(?<![\[$])\[(?![\s\[])(?:[^\[\]\n]|\[[^\[\]\n]{0,200}\]){1,300}+\]"  # "[FILE]", "[--cone <N>]"
+    r"|(?<![^\s=])[({][^(){}\n$]{1,200}?[|,][^(){}\n$]{1,200}[)}]"  # "(a | b)", "{a,b}"
+    r"|(?<![^\s=])[\w.-]++(?:\|[\w.-]++)++"  # "slow|fast"
+    r"|(?<!\S)-[\w-]++(?:(?:, ?| ?/ ?| \| )--?\w[\w-]*+)++"  # "-a, --all", "-a/--all"
+    r"|“[^“”\n]{0,200}”|‘[^‘’\n]{0,200}’)"
+    r"|(?P<remark>(?:(?<=\s)(?:#|// |[→⇒←] |[-=]+> |<-+ |[–—] |- (?=[A-Z][a-z]* [a-z])|\([A-Za-z]+[ )])"
+    r"|(?<=\S\s)\s+(?=[A-Z][a-z]+ [a-z]))[^\n]*)"  # "# why", "→ what it does", "  Fires the load"
+)
+PLACEHOLDER = re.compile(IN_QUOTES)
+OPTION = re.compile(r"(?<![^\s\[(|,/{])--?[A-Za-z][\w-]*+")
+NOT_ASCII = re.compile(r"[^\t\n -~]")
+
+
+def shell_lines(text: str) -> Iterator[tuple[int, str]]:
+    """Each command line of a block, and where it starts. Prompts and the joints of continued lines are blanked."""
+    lines = text.replace("\r", " ").replace("\xa0", " ").replace("\ufeff", " ").split("\n")
+    has_prompts = any(map(PROMPT.match, lines))
+    start = at = 0
+    while at < len(lines):
+        prompt = PROMPT.match(lines[at]) if has_prompts else None
+        count, line = (1, "") if has_prompts and not prompt else _joined(lines, at, prompt.end() if prompt else 0)
+        if line.strip() and len(line) <= LONGEST_COMMAND:
+            yield start, line
+        count += _heredoc_length(line, lines, at + count) if "<<" in line else 0
+        start += sum(len(line) + 1 for line in lines[at : at + count])
+        at += count
+
+
+def _joined(lines: list[str], first: int, skip: int) -> tuple[int, str]:
+    """How many lines the command at `first` takes, and those lines as one."""
+    lead = LEAD_IN.match(lines[first], skip)
+    assert lead  # all of it is optional
+    parts, at = [" " * lead.end() + lines[first][lead.end() :]], first + 1
+    while at < len(lines):
+        is_folded = lead["folded"] and len(lines[at]) - len(lines[at].lstrip()) > lead.start("key")
+        if joint := CONTINUED.search(parts[-1]) if len(parts[-1]) <= LONGEST_COMMAND else None:
+            parts[-1] = parts[-1][: joint.start()].ljust(len(parts[-1]))
+        elif not is_folded:
+            break
+        parts.append("  " + lines[at][2:] if lines[at].startswith("> ") else lines[at])
+        at += 1
+    line = " ".join(parts)
+    more = _lines_in_quotes(line, lines[at : at + LINES_IN_QUOTES]) if "'" in line or '"' in line else []
+    line = " ".join([line, *more])
+    if lead["key"] or lead["image"]:
+        line = _unwrapped(line)
+    return at - first + len(more), line
+
+
+def _lines_in_quotes(line: str, following: list[str]) -> list[str]:
+    """The further lines that a quoted word takes, if one opens in `line` and closes in them."""
+    closed = CLOSED.match(line)
+    at = closed.end() if closed else 0
+    if at < len(line) and line[at - 1 : at] in " =":
+        for count, other in enumerate(following, 1):
+            if line[at] in other:
+                return following[:count]
+    return []
+
+
+def _unwrapped(line: str) -> str:
+    """The command in YAML's `"kiln fire"` or in a list such as `["kiln", "fire"]`."""
+    text = line.strip()
+    if text.startswith('["') and text.endswith("]"):
+        return re.sub(r'("[^"]*")|[\[\],]', lambda found: found[1] or " ", line)
+    if text[:1] in ("'", '"') and text.count(text[0]) == 2 and text[-1] == text[0]:
+        return line.replace(text[0], " ")
+    return line
+
+
+def masked(line: str) -> tuple[str, list[tuple[int, str]]]:
+    """The line in ASCII with its placeholders filled and its remarks blanked, and the options that those hid."""
+    hidden: list[tuple[int, str]] = []
+
+    def mask(found: re.Match[str]) -> str:
+        if found["quoted"]:
+            return PLACEHOLDER.sub(lambda inner: WILD * len(inner[0]), found[0])
+        if found["remark"]:
+            return " " * len(found[0])
+        if found["last"] or found[0][0] in "[(-":
+            end = found.end("others" if found["last"] else 0)
+            hidden.extend((name.start(), name[0]) for name in OPTION.finditer(line, found.start(), end))
+        return (found["last"] + "   ").rjust(len(found[0])) if found["last"] else WILD * len(found[0])
+
+    return NOT_ASCII.sub("_", NOTATION.sub(mask, line.replace(WILD, "_"))), hidden

@@ -1,0 +1,158 @@
+"""The commands of a shell line or block, word by word. Nothing is run."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterator
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
+
+from pipeline.usage.launchers import ASSIGNMENT, launched_at, program_named
+from pipeline.usage.notation import WILD, masked, shell_lines
+
+if TYPE_CHECKING:
+    from tree_sitter import Node, Parser
+
+ONLY_WORDS = re.compile(r"[\w \t%@+=:,./~*?-]*", re.ASCII)  # a line that needs no parser
+WORD = re.compile(r"\S+")
+# One piece of a word: 'text', "text", an escaped sign, or plain text
+PIECE = re.compile(r"""'([^']*)'|"((?:\\.|[^"\\])*)"|\\(\W)|(.[^'"\\]*)""", re.DOTALL)
+UNKNOWN = re.compile(rf"[{WILD}$`]")  # from here on, the word's text is not known
+NEEDS_READING = re.compile(rf"""[{WILD}$`'"\\]""")
+# What follows a program's name in a sentence or a setting, and in no command: "kiln is a tool", "kiln = 2"
+NO_COMMAND = re.compile(r"is|are|was|has|can|will|does|also|and|uses|supports|provides|requires|==?|>=|:|v?\d+\.\d\S*")
+MOST_NESTED = 30  # brackets or launchers in one command; each costs another pass over its words
+
+
+class ShellWord(NamedTuple):
+    text: str  # without its quotes
+    start: int  # offsets in the text given, quotes included
+    end: int
+    known: int  # how many characters of `text` come before any placeholder or expansion
+
+    @property
+    def is_literal(self) -> bool:
+        return self.known == len(self.text)
+
+    def part(self, start: int, end: int | None = None) -> ShellWord:
+        """A slice of the word. If quotes blur the offsets, it keeps those of the whole."""
+        text = self.text[start:end]
+        known = max(0, min(self.known - start, len(text)))
+        if self.end - self.start != len(self.text):
+            return ShellWord(text, self.start, self.end, known)
+        return ShellWord(text, self.start + start, self.start + start + len(text), known)
+
+
+class Invocation(NamedTuple):
+    program: str  # "kiln" for "./kiln.exe"
+    name: ShellWord  # the program as written
+    arguments: tuple[ShellWord, ...]
+    variables: tuple[ShellWord, ...] = ()  # "DEBUG=1", set before it
+    launchers: tuple[str, ...] = ()  # ("sudo", "xargs")
+    offered: tuple[ShellWord, ...] = ()  # options that the line offers and need not pass: "[--slow]", "-a|--all"
+
+
+def find_commands(text: str, programs: Collection[str] | None = None) -> list[Invocation]:
+    """The commands in `text`, in order: those of `programs`, or all.
+
+    `sudo kiln fire` gives one for sudo and one for kiln. `python -m my_tool` counts for the program "my-tool".
+    """
+    spelled = {spelling: name for name in programs or () for spelling in (name.replace("-", "_"), name)}
+    if programs is not None and not any(name in text for name in spelled):
+        return []
+    found = []
+    for start, line in shell_lines(text):
+        if programs is None or any(name in line for name in spelled):
+            found += _commands_of_line(line, start)
+    if programs is None:
+        return found
+    return [command._replace(program=spelled[command.program]) for command in found if command.program in spelled]
+
+
+def _commands_of_line(line: str, start: int) -> Iterator[Invocation]:
+    mask, hidden = (line, []) if line.isascii() and _is_plain(line) else masked(line)
+    for spans, end in _spans(mask):
+        words = [_word(line[a:b], mask[a:b], start + a) for a, b in spans]
+        offered = tuple(
+            ShellWord(name, start + at, start + at + len(name), len(name))
+            for at, name in hidden
+            if spans[0][0] < at < end
+        )
+        yield from _behind_launchers(words, offered)
+
+
+def _is_plain(line: str) -> bool:
+    return bool(ONLY_WORDS.fullmatch(line)) and not re.search(r"%|\.\.\.|\S  +\S|[,/] ?-| - | // ", line)
+
+
+def _spans(mask: str) -> Iterator[tuple[list[tuple[int, int]], int]]:
+    """For each command, where its words lie and where it ends."""
+    if ONLY_WORDS.fullmatch(mask):
+        if spans := [word.span() for word in WORD.finditer(mask)]:
+            yield spans, len(mask)
+        return
+    if mask.count("(") + mask.count("{") + mask.count("[") > MOST_NESTED * MOST_NESTED:
+        return
+    stack = [(_parser().parse(mask.encode()).root_node, 0)]
+    while stack:
+        node, depth = stack.pop()
+        children = node.named_children
+        if node.type == "command" and (spans := _words_of(node, children, mask)):
+            yield spans, spans[-1][1]
+        if depth < MOST_NESTED * 3:
+            stack += [(child, depth + 1) for child in reversed(children) if child.named_child_count]
+
+
+def _words_of(command: Node, children: list[Node], mask: str) -> list[tuple[int, int]]:
+    """The parser hangs the words after `> file` on the redirection, and cuts some words in two."""
+    nodes = [child for child in children if not child.type.endswith("redirect")]
+    if (parent := command.parent) and parent.type == "redirected_statement":
+        for redirect in parent.children_by_field_name("redirect"):
+            nodes += redirect.children_by_field_name("destination")[1:]
+    spans: list[tuple[int, int]] = []
+    for start, end in (node.byte_range for node in nodes):
+        if spans and spans[-1][1] == start:
+            spans[-1] = (spans[-1][0], end)
+        elif start < end and not (mask[start:end].isdigit() and mask[end : end + 1] in ("<", ">")):
+            spans.append((start, end))
+    return spans
+
+
+@cache
+def _parser() -> Parser:
+    import tree_sitter_bash
+    from tree_sitter import Language, Parser
+
+    return Parser(Language(tree_sitter_bash.language()))
+
+
+def _word(written: str, mask: str, start: int) -> ShellWord:
+    if not NEEDS_READING.search(mask):
+        return ShellWord(written, start, start + len(written), len(written))
+    text, known = "", None
+    for piece in PIECE.finditer(mask):
+        group = piece.lastindex or 0
+        at = piece[group].find(WILD) if group in (1, 3) else found.start() if (found := UNKNOWN.search(piece[group])) else -1
+        if known is None and at >= 0:
+            known = len(text) + at
+        text += written[slice(*piece.span(group))]
+    return ShellWord(text, start, start + len(written), len(text) if known is None else known)
+
+
+def _behind_launchers(words: list[ShellWord], offered: tuple[ShellWord, ...]) -> Iterator[Invocation]:
+    variables: list[ShellWord] = []
+    launchers: tuple[str, ...] = ()
+    while len(launchers) < MOST_NESTED:
+        first = next((at for at, word in enumerate(words) if not ASSIGNMENT.match(word.text)), None)
+        if first is None:
+            return
+        variables += words[:first]
+        name, *words = words[first:]
+        if words and NO_COMMAND.fullmatch(words[0].text) and name.text not in ("timeout", "sleep"):
+            return
+        program = program_named(name.text)
+        own = tuple(option for option in offered if option.start > name.start)
+        yield Invocation(program, name, tuple(words), tuple(variables), launchers, own)
+        if (at := launched_at(program, [word.text for word in words])) is None:
+            return
+        words, launchers = words[at:], (*launchers, program)

@@ -1,0 +1,77 @@
+"""The subcommands that a help text lists, with their aliases and the default one."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from pipeline.usage.layout import HelpEntry
+
+WORD = r"[A-Za-z\d][\w.:-]*(?<![:.])"
+# "add, a", "add|a", "add (a, new)", "query*", "auth:", each followed by arguments, a description or nothing
+NAMES = re.compile(rf"({WORD}(?:(?:, ?| ?\| ?){WORD})*)(?: ?\(({WORD}(?:, ?{WORD})*)\))?(\*)?([:,]?)(?=\s|$)")
+ARGUMENTS = re.compile(r"(?: (?:[<\[(-]\S*|\S*[>\]]|[A-Z][A-Z_.]*|\|))*(?:\s\s|\s- |$)")  # " <name> [dir]  "
+BRACES = re.compile(r"\{([\w,.:-]+)\}")  # "{add,list}"
+OF_COMMANDS = re.compile(r"command(?![- ]line)|^topics$|^actions$")  # titles
+NOT_OF_COMMANDS = re.compile(r"option|flag|argument|variable|environment|example|value|format|exit|alias(?:es)?$")
+STATED_ALIASES = re.compile(r"[\[(]alias(?:es)?: ([^\[\]()]+)[\])]")  # "[aliases: rm, del]"
+IS_DEFAULT = re.compile(r"[\[(]default(?: command)?[\])]", re.IGNORECASE)
+NAMED_DEFAULT = re.compile(r"command[^\n]{0,40}\((?:by default|default:) ([\w-]+)\)")  # "command to run (default: x)"
+
+
+@dataclass
+class Listing:
+    names: dict[str, str] = field(default_factory=dict)  # each name and alias, to the name
+    default: str | None = None
+    own_forms: list[str] = field(default_factory=list)  # "kiln [file]", listed among the subcommands
+    is_in_braces: bool = False
+
+
+def read_listing(entries: list[HelpEntry], command: Sequence[str], takes_one: bool, braces: Sequence[str]) -> Listing:
+    """`takes_one`: a usage line shows a place for a subcommand. `braces`: the names that it shows there."""
+    listing = Listing({name: name for name in braces}, is_in_braces=bool(braces))
+    titled = [entry for entry in entries if OF_COMMANDS.search(entry.title) and "example" not in entry.title]
+    others = [entry for entry in entries if takes_one and not NOT_OF_COMMANDS.search(entry.title)]
+    under_a_label = [entry for entry in entries if takes_one and entry.title == "positional arguments"]
+    is_titled = set(map(id, titled))
+    for entry in (*titled, *(entry for entry in others if id(entry) not in is_titled), *under_a_label):
+        if entry.indent or id(entry) in is_titled:
+            _add(entry, command, listing, needs_description=id(entry) not in is_titled)
+    for entry in entries:
+        if (named := NAMED_DEFAULT.search(entry.line)) and named[1] in listing.names:
+            listing.default = named[1]
+    return listing
+
+
+def _add(entry: HelpEntry, command: Sequence[str], listing: Listing, needs_description: bool) -> None:
+    line = _without_own_name(entry.line, command)
+    description = " ".join([line, *entry.below])
+    if line != entry.line and line[:1] in "[< ":
+        listing.own_forms.append(" ".join([*command, line.split("  ")[0]]))
+    if not (found := NAMES.match(line)) or (needs_description and not ("  " in line or entry.below or found[4])):
+        return
+    names = re.findall(WORD, f"{found[1]} {found[2] or ''}")
+    is_an_item = line != entry.line or found[4] or ARGUMENTS.match(line, found.end()) or "  " in line
+    if not is_an_item and not (entry.indent and not needs_description and names[0].islower()):
+        return
+    if "," in found[1] and found.end() == len(line) and (len(names) > 2 or found[4] or not entry.below):
+        listing.names |= {name: name for name in re.findall(WORD, description)}  # "add, list, remove,"
+        return
+    name = max(re.findall(WORD, found[1]), key=len)
+    if not name[0].isupper():
+        listing.names |= dict.fromkeys([*names, *_stated_aliases(description)], name)
+        if found[3] or IS_DEFAULT.search(description):
+            listing.default = name
+
+
+def _stated_aliases(description: str) -> Iterator[str]:
+    for stated in STATED_ALIASES.findall(description):
+        yield from re.findall(WORD, stated)
+
+
+def _without_own_name(line: str, command: Sequence[str]) -> str:
+    """ "add <name>" for "kiln shelf add <name>" or "shelf add <name>", in the help of `kiln shelf`."""
+    line = line.removeprefix("$ ")
+    for start in range(len(command)):
+        if line.startswith(own := " ".join(command[start:]) + " ") and (not start or line[len(own)] != " "):
+            return line[len(own) :]
+    return line
