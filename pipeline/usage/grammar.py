@@ -38,7 +38,8 @@ class Operand:
 class Habits:
     """How the command's parser behaves, as far as the shape of its help shows."""
 
-    is_strict: bool = False  # it counts operands, keeps each option to its command, and refuses "--switch=true"
+    is_strict: bool = False  # it keeps each option to its command, and refuses "--switch=true"
+    counts_operands: bool = False  # its usage lines show every operand that it takes
     abbreviates: bool = False  # "--verb" is "--verbose"
     ignores_dash_count: bool = False  # "-json" is "--json"
     lists_every_alias: bool = False  # of its subcommands

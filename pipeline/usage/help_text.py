@@ -19,7 +19,7 @@ MORE_OPTIONS = re.compile(
     r"not the full help|--help[ =-](?:all|full|long|verbose|extra)\b|--(?:long|full|all)-?help|help flags"
     r"|\b(?:for|see|show|list|print)s? (?:\w+ ){0,3}(?:all|more|global|advanced|full list of|complete list of) "
     r"(?:[\w-]+ ){0,2}(?:options|flags)|(?:common(?:ly used)?|most used|useful) (?:options|flags) (?:are|include)"
-    r"|(?:options|flags|arguments) (?:are|will be) (?:passed|forwarded)|\s--(?:<\w+>|\*)",
+    r"|--help (?:options|<\w+>)|\s--(?:<\w+>|\*)",
     re.IGNORECASE,
 )
 # "These are common Git commands", "See all commands with --list", "Most used commands:"
@@ -29,6 +29,7 @@ MORE_SUBCOMMANDS = re.compile(
     re.IGNORECASE,
 )
 SPELLED_OUT = re.compile(r"\[-h\]|\[--help\]")  # a usage line that names every option
+NAMES_ITS_OPERANDS = re.compile(r"\[OPTIONS?\b|[A-Z>\]] \[flags\]$|\[options\] [<\[]\w+[>\]](?: \[\w+\])*$")
 COUNTS_OPERANDS = re.compile(r"\[OPTIONS?(?:\.\.\.)?\]| <COMMAND>")
 TYPE_NAME = re.compile(r"string(?:s|Array|Slice|ToString)?|u?int(?:32|64|s)?|duration|float(?:32|64)|list|value")
 
@@ -96,7 +97,7 @@ def _all_options(
             option,
             names=tuple(other for other in option.names if defined[other] is option) or (name,),
             is_vague=option.is_vague or (not option.most and (is_untold or is_at_odds)),
-            is_required=option.is_required or not required.isdisjoint(option.names),
+            is_required=option.is_required or (habits.is_strict and not required.isdisjoint(option.names)),
         )
         options.append(option)
     for name, option in shown.items():
@@ -111,14 +112,15 @@ def _names(line: str) -> list[str]:
     return OPTION_IN_TEXT.findall(line.partition("  ")[0])
 
 
-def _braces(synopsis: Synopsis) -> tuple[str, ...]:
-    """The subcommands in "{add,list} ..."."""
-    return next((o.choices for o in synopsis.operands if o.name[0] == "{" and o.repeats and o.choices), ())
+def _braces(synopsis: Synopsis, command: Sequence[str]) -> tuple[str, ...]:
+    """The subcommands in "{add,list} ...". A program that takes nothing else may leave the dots out."""
+    is_alone = len(command) == len(synopsis.operands) == 1
+    return next((o.choices for o in synopsis.operands if o.name[0] == "{" and (o.repeats or is_alone)), ())
 
 
 def _listing(layout: Layout, synopses: list[Synopsis], command: Sequence[str]) -> Listing:
     takes_one = any(ANY_SUBCOMMAND.fullmatch(operand.name) for s in synopses for operand in s.operands)
-    braces = _braces(synopses[0]) if synopses else ()
+    braces = _braces(synopses[0], command) if synopses else ()
     listing = read_listing(layout.entries, command, takes_one or bool(braces), braces)
     firsts = [synopsis.operands[0] for synopsis in synopses if synopsis.operands]
     literals = [first.name for first in firsts if LITERAL.fullmatch(first.name) and first.is_required]
@@ -155,6 +157,7 @@ def _habits(layout: Layout, defined: dict[str, Option], listing: Listing) -> Hab
     counts = bool(COUNTS_OPERANDS.search(usage)) and not names_types
     return Habits(
         is_strict=(is_spelled_out or counts) and not layout.is_man_page and one_dash <= two_dashes,
+        counts_operands=(is_spelled_out or bool(NAMES_ITS_OPERANDS.search(usage))) and not layout.is_man_page,
         abbreviates=is_spelled_out or joins_values or layout.is_man_page,
         ignores_dash_count=one_dash > two_dashes,
         lists_every_alias=listing.is_in_braces,

@@ -12,6 +12,7 @@ BOX_TITLE = re.compile(r"^ ?╭─+ ([^─\n]+) ─.*", re.MULTILINE)  # "╭─
 BOX_STAR = re.compile(r"^(│ )\*(?=  )", re.MULTILINE)  # marks a required entry, whose description says so too
 MAN_HEADER = re.compile(r"\s*\S+\(\d\w*\) .*\S+\(\d\w*\)\s*\n|\s*NAME\n")  # "LS(1)   User Commands   LS(1)"
 USAGE = re.compile(r"(?:usage|synopsis)(?: of \S+)?(?::\s*|$)|usage (?=\S+ [\[<])", re.IGNORECASE)  # "Usage: x"
+BARE_USAGE = re.compile(r"[a-z][\w:-]*(?: [a-z][\w:-]*){0,3} [<\[].*[\]>.]")  # "kiln add <name>"
 ANOTHER_FORM = re.compile(r"(?:or:?|\$)\s+")  # "or:  cp [OPTION]... -t DIR", "$ kiln fire"
 # "Global options:", "FLAGS", "Scan Flags", "Basic Commands (Beginner):"
 TITLE = re.compile(r"[A-Za-z][^:]{0,90}:|[A-Z][A-Z /&-]{2,40}|(?:[A-Z][\w ,/&-]{0,40} )?(?i:flags|options|commands)")
@@ -40,7 +41,7 @@ class HelpEntry:
         if not STARTS_AN_OPTION.match(text):
             return bool(self.indent or self.is_option) and not self.line.startswith("{") and not self._is_a_label
         if not self.is_option:  # options may be listed under a paragraph or a command
-            return False
+            return indent == self.below_indent and "  " not in text and self.line[0] in "<["
         column = re.search(r"\S  +(?=[^\s-])", self.line)
         described_at = self.below_indent or (self.indent + column.end() if column else self.indent + LONG_INSET + 2)
         return indent >= described_at and indent > self.indent + (LONG_INSET if self.line[1] != "-" else 2)
@@ -85,7 +86,8 @@ def read_layout(text: str, names: set[str]) -> Layout:
 
 def _is_bare_usage(line: str, names: set[str]) -> bool:
     """Some help starts with "kiln add <name>" and no label."""
-    return line.partition(" ")[0] in names and bool(re.fullmatch(r"[a-z][\w .:-]*(?: [<\[].*[\]>.])?", line))
+    words = line.split()
+    return bool(words) and words[0] in names and (names >= set(words) or bool(BARE_USAGE.fullmatch(line)))
 
 
 def _take_usage(lines: list[str], at: int, skip: int, names: set[str], layout: Layout) -> int:

@@ -263,7 +263,7 @@ class _Walk:
     def _choice(self, value: ShellWord, choices: tuple[str, ...], owner: str) -> None:
         if not choices or not value.is_literal or STAND_IN.fullmatch(value.text):
             return
-        allowed = {choice.lower() for choice in choices}
+        allowed = {re.sub(r"[._]", mark, choice.lower()) for choice in choices for mark in (r"\g<0>", "-")}
         parts = re.split(r"[,+ ]", re.split(r"[=:]", value.text.lower())[0])
         may_be_cut = self.usage.habits.abbreviates and not self.usage.habits.is_strict
         if value.text.lower() in allowed or all(
@@ -304,7 +304,7 @@ class _Walk:
             return
         self.counted += word.is_literal and not word.text.startswith("-")
         self.is_count_exact &= word.is_literal
-        if self.counted > self.usage.most_operands and self.usage.habits.is_strict and not self.usage.subcommands:
+        if self.counted > self.usage.most_operands and self.usage.habits.counts_operands and not self.usage.subcommands:
             self._extra(word)
         elif self.is_count_exact and len(self.usage.forms) == 1 and (operand := self._operand_at(position)):
             self._choice(word, operand.choices, self._title)
@@ -327,7 +327,7 @@ class _Walk:
     def _extra(self, word: ShellWord) -> None:
         if (first := self.by_default) and COULD_BE_A_SUBCOMMAND.fullmatch(first.text):
             self.result.path, self.usage = self.result.path[:-1], self.parents.pop()
-            self._no_such_subcommand(first)
+            self._unlisted(first)
         elif self.counted == self.usage.most_operands + 1 and word.is_literal and not STAND_IN.fullmatch(word.text):
             most = self.usage.most_operands
             takes = {0: "no operand", 1: "one operand"}.get(most, f"{most} operands")
@@ -338,6 +338,8 @@ class _Walk:
         path, usage = self.result.path, self.usage
         if word.is_literal and (found := lookups.subcommand_named(word.text, path, self.usages)):
             self._enter(found)
+        elif not word.is_literal and usage.forms and usage.most_operands and not ANOTHER_COMMAND.search(word.text):
+            return False
         elif not word.is_literal or STAND_IN.fullmatch(word.text) or word.text == "help":
             self.result.operands += [word, *self.words]
             self._stop()
@@ -351,10 +353,8 @@ class _Walk:
             self._enter((*path, usage.default_subcommand))
         elif usage.most_operands and usage.forms and not usage.has_more_subcommands:
             return False
-        elif self._may_be_unlisted(word):
-            self._give_up(word)
         else:
-            self._no_such_subcommand(word)
+            self._unlisted(word)
         return True
 
     def _topic(self, word: ShellWord) -> bool:
@@ -376,11 +376,14 @@ class _Walk:
         candidates = [(*path, name) for name in lookups.may_be_alias_of(word.text, usage)]
         unprobed = [candidate for candidate in candidates if candidate not in self.usages]
         self.result.to_probe += unprobed
-        is_short = bool(candidates) and len(word.text) <= lookups.SHORT_ALIAS
+        is_short = bool(candidates) and (len(word.text) <= lookups.SHORT_ALIAS or usage.habits.is_strict)
         is_odd = not COULD_BE_A_SUBCOMMAND.fullmatch(word.text) and not usage.habits.is_strict
         return bool(unprobed) or is_short or is_odd or usage.has_more_subcommands or word.text in usage.mentioned
 
-    def _no_such_subcommand(self, word: ShellWord) -> None:
+    def _unlisted(self, word: ShellWord) -> None:
+        if self._may_be_unlisted(word):
+            self._give_up(word)
+            return
         message = f"{self._title} has no subcommand `{word.text}`"
         if owners := [path for path, usage in self.usages.items() if word.text in usage.subcommands]:
             self._fault(MisuseKind.MISPLACED_SUBCOMMAND, word, f"{message}; {self._title_of(owners[0])} has")

@@ -16,6 +16,7 @@ DRAWN = re.compile(r"[<\[{]|\(\S+\|\S+\)|\.\.\.|[A-Z][A-Z\d_-]*+(?![a-z'])")  # 
 GAP = re.compile(r"\s{2,}|\t|$")  # ends a column
 # A value in a column of its own, before the description: "TEXT  ", "[a|b]  ", "<int>  "
 VALUE_COLUMN = re.compile(r"\s+(?=(?:[A-Z_]{3,}(?: RANGE)?(?:\.\.\.)?|[\[<]\S*\|\S*|<[^<>]+>\S*)(?:  |$))")
+ROW_OF_OPTIONS = re.compile(r"-\w\w+(?: [^\s,-]+)* -\w\w")  # "-print -fprint FILE -ls": several, and no aliases
 TYPE_TAG = re.compile(r"\[(boolean|count|string|number|array)\]")  # at the end of a description
 REQUIRED = re.compile(r"[\[(]required[\])]", re.IGNORECASE)
 BRACKETED = re.compile(r"\[[^\[\]]*\]")
@@ -24,7 +25,7 @@ DRAWN_CHOICES = re.compile(r"\{([^{}]+)\}|[\[<(]?([\w.+-]+(?: ?\| ?[\w.+-]+)+)[\
 # "[possible values: a, b]", '(choices: "a", "b", default: "a")', "<options: a|b>", "{a|b}"
 STATED_CHOICES = re.compile(
     r"[\[(<](?:possible values|choices|options|allowed values|one of):\s((?:(?!, (?:default|preset|env):)[^\[\]()<>])+)"
-    r"|\{([\w.+-]+(?:\|[\w ,.+-]+)+)\}"
+    r"|(?<!\S)\{([\w.+-]+(?:\|[\w ,.+-]+)+)\}"
     r"|\b(?:allowed|valid|possible) values(?: are)?:\s([\w\"-]+(?:, [\w\"-]+)+)(?=\.?$|\. | \()"
     r"|\bone of:?\s([\w\"-]+(?:(?:, |\|)[\w\"-]+)+)(?=\.?$|\. | \()",
     re.IGNORECASE,
@@ -53,8 +54,10 @@ def read_option(line: str, below: list[str]) -> Option | None:
         option = _tagged(option, tag[1])
     elif not values and rest[:1] == " " and rest[1:2].islower():
         option = replace(option, is_vague=True)  # "-n count of lines": the first word may be a value
+    if (values and not description and not DRAWN.search(" ".join(values))) or ROW_OF_OPTIONS.match(line):
+        option = Option(option.names, is_vague=True)
     choices = (option.choices or _stated_choices(description, below)) if option.most or option.is_vague else ()
-    return replace(option, choices=choices, is_required=bool(REQUIRED.search(description)))
+    return replace(option, choices=choices, is_required=bool(REQUIRED.search(description)) and "default:" not in description)
 
 
 def _split(line: str) -> tuple[list[str], list[str], str]:

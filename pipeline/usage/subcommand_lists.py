@@ -71,6 +71,8 @@ def _stated_aliases(description: str) -> Iterator[str]:
 def _without_own_name(line: str, command: Sequence[str]) -> str:
     """ "add <name>" for "kiln shelf add <name>" or "shelf add <name>", in the help of `kiln shelf`."""
     line = line.removeprefix("$ ")
+    if page := re.fullmatch(rf"{re.escape('-'.join(command))}-({WORD})\(\d\)", line):  # "kiln-add(1)"
+        return page[1]
     for start in range(len(command)):
         if line.startswith(own := " ".join(command[start:]) + " ") and (not start or line[len(own)] != " "):
             return line[len(own) :]

@@ -38,7 +38,7 @@ def read_synopsis(line: str, command: Sequence[str], defined: dict[str, Option])
     for item in items[1:]:
         if left and LITERAL.fullmatch(item):
             left -= 1
-            synopsis.aliases = item.split("|") if not left else []
+            synopsis.aliases = item.split("|") if "|" in item else []
         else:
             rest.append(item)
     synopsis.operands = _read(rest, synopsis, defined, depth=0, is_required=True)
