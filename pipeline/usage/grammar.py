@@ -55,7 +55,8 @@ class Usage:
     default_subcommand: str | None = None
     aliases: tuple[str, ...] = ()  # other names of this very command
     mentioned: frozenset[str] = frozenset()  # options and subcommands that only its prose or examples name
-    has_more_options: bool = False  # the help admits that it leaves some out
+    has_more_options: bool = False  # the help lists none, or admits that it leaves some out
+    has_more_inherited: bool = False  # and those may hold for its subcommands too
     has_more_subcommands: bool = False
     habits: Habits = Habits()
 

@@ -18,13 +18,13 @@ OPERAND_CHOICES = re.compile(r"\[possible values: ([^\[\]]+)\]")
 MORE_OPTIONS = re.compile(
     r"not the full help|--help[ =-](?:all|full|long|verbose|extra)\b|--(?:long|full|all)-?help|help flags"
     r"|\b(?:for|see|show|list|print)s? (?:\w+ ){0,3}(?:all|more|global|advanced|full list of|complete list of) "
-    r"(?:[\w-]+ ){0,2}(?:options|flags)|(?:common(?:ly used)?|most used|useful) (?:options|flags) (?:are|include)"
-    r"|--help (?:options|<\w+>)|\s--(?:<\w+>|\*)",
+    r"(?:[\w-]+ ){0,2}(?-i:options|flags)|(?:common(?:ly used)?|most used|useful) (?:options|flags) (?:are|include)"
+    r"|--help (?-i:options|<\w+>)|\s--(?:<\w+>|\*)",
     re.IGNORECASE,
 )
 # "These are common Git commands", "See all commands with --list", "Most used commands:"
 MORE_SUBCOMMANDS = re.compile(
-    r"\b(?:common(?:ly used)?|most used|popular|frequently used) (?:\w+ )?commands"
+    r"\b(?:common(?:ly used)?|most used|popular|frequently used) (?:\w+ )?(?-i:commands)"
     r"|\b(?:see|list|show)s? (?:\w+ ){0,2}(?:all|available|installed) (?:\w+ )?(?:sub)?commands",
     re.IGNORECASE,
 )
@@ -49,6 +49,8 @@ def read_usage(text: str, command: Sequence[str]) -> Usage:
     prose = " ".join(layout.text.split())
     is_spelled_out = habits.is_strict and not any(synopsis.shows_any_options for synopsis in synopses)
     lists_options = bool(defined.keys() - {"-h", "--help"}) or is_spelled_out or (bool(defined) and bool(synopses))
+    is_a_selection = any(entry.title == "options" and entry.line.startswith("[-") for entry in layout.entries)
+    admits_more = is_a_selection or bool(MORE_OPTIONS.search(prose) and not layout.is_man_page)
     return Usage(
         lines=tuple(layout.usage_lines),
         options=options,
@@ -58,7 +60,8 @@ def read_usage(text: str, command: Sequence[str]) -> Usage:
         default_subcommand=listing.default,
         aliases=_own_aliases(layout, synopses, command),
         mentioned=_mentioned(prose, command),
-        has_more_options=not lists_options or bool(MORE_OPTIONS.search(prose) and not layout.is_man_page),
+        has_more_options=admits_more or not lists_options,
+        has_more_inherited=admits_more,
         has_more_subcommands=layout.is_man_page or bool(MORE_SUBCOMMANDS.search(prose) and not listing.is_in_braces),
         habits=habits,
     )
@@ -169,7 +172,7 @@ def _own_aliases(layout: Layout, synopses: list[Synopsis], command: Sequence[str
     aliases = [alias for synopsis in synopses for alias in synopsis.aliases]
     for entry in layout.entries:
         stated = OWN_ALIASES.match(entry.line)
-        if stated or (entry.title in ("alias", "aliases") and entry.indent):
+        if stated or (entry.title in ("alias", "aliases") and (entry.indent or ", " in entry.line)):
             spellings = (re.findall(WORD, part) for part in (stated[1] if stated else entry.line).split(","))
             aliases += [words[-1] for words in spellings if words]
     return tuple(alias for alias in dict.fromkeys(aliases) if alias != command[-1])

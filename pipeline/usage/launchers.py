@@ -32,7 +32,7 @@ LAUNCHERS = {
 }
 FIRST_WORDS = frozenset(name.split()[0] for name in LAUNCHERS)
 LONGEST_NAME = 3  # words: "uv tool run"
-ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")  # DEBUG=1
+ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=(?!=)")  # DEBUG=1
 DECORATION = re.compile(r"(?<=.)(?:@|==|\[).*|\.(?:exe|cmd|bat)$", re.IGNORECASE)  # "@latest", "==2.0", ".exe"
 PYTHON = re.compile(r"python[\d.]*")  # python3.12
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import cached_property
 
 DECORATION = re.compile(r".\x08|\x1b\[[\d;]*[mK]|\x1b\]8;[^\x1b\x07]{0,2000}(?:\x1b\\|\x07)")  # bold, colour, links
 TYPESET = str.maketrans(
@@ -35,18 +36,25 @@ class HelpEntry:
     def is_option(self) -> bool:
         return bool(STARTS_AN_OPTION.match(self.line))
 
+    @cached_property
+    def _column(self) -> re.Match[str] | None:
+        """The gap before a description on the first line."""
+        return re.search(r"\S  ++(?=[^\s-])", self.line)
+
     def goes_on_with(self, indent: int, text: str) -> bool:
         if indent <= self.indent:
             return False
+        column = self._column
         if not STARTS_AN_OPTION.match(text):
+            if column and "  " in text and not self.is_option and indent < self.indent + column.start():
+                return False  # "    add" lines up with the "install" of " i, install"
             return bool(self.indent or self.is_option) and not self.line.startswith("{") and not self._is_a_label
         if not self.is_option:  # options may be listed under a paragraph or a command
             return indent == self.below_indent and "  " not in text and self.line[0] in "<["
-        column = re.search(r"\S  +(?=[^\s-])", self.line)
         described_at = self.below_indent or (self.indent + column.end() if column else self.indent + LONG_INSET + 2)
         return indent >= described_at and indent > self.indent + (LONG_INSET if self.line[1] != "-" else 2)
 
-    @property
+    @cached_property
     def _is_a_label(self) -> bool:
         """It heads a list of its own: "COMMAND", "Build:"."""
         return not self.is_option and bool(re.fullmatch(r"[A-Z][\w ]*:?|<?(?:sub)?command>?", self.line))

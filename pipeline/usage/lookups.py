@@ -70,7 +70,11 @@ def may_be_alias_of(word: str, usage: Usage) -> list[str]:
     alike = {name for group in SYNONYMS if word in group for name in group} if not usage.habits.is_strict else set()
     may_be_short = len(word) <= SHORT_ALIAS or not usage.habits.is_strict
     names = dict.fromkeys(usage.subcommands.values())
-    return [name for name in names if name in alike or word.rstrip("s") == name.rstrip("s") or (may_be_short and _shortens(word, name))]
+    return [
+        name
+        for name in names
+        if name in alike or word.rstrip("s") == name.rstrip("s") or (may_be_short and _shortens(word, name))
+    ]
 
 
 def _shortens(word: str, name: str) -> bool:

@@ -11,7 +11,7 @@ from pipeline.usage.misuse import Misuse, MisuseKind, Replacement, nearest
 from pipeline.usage.shell import Invocation, ShellWord
 
 OPTION = re.compile(r"--?(?:[A-Za-z?#@]|\d+[A-Za-z-]*$)")  # -v, --out, -1; not "-", "-1.5" or "---"
-TYPESET_DASH = re.compile(r"-?[‐‑‒–—―−][-‐‑‒–—―−]?(?=[A-Za-z])")  # "–slow"
+TYPESET_DASH = re.compile(r"-?[‐‑‒–—―−][-‐‑‒–—―−]?(?=[A-Za-z])")  # what an editor makes of "--"
 NUMBER = re.compile(r"[-+]?\d+")
 TRUTH = re.compile(r"true|false|t|f|\d+", re.IGNORECASE)  # what lenient parsers let a switch be set to
 STAND_IN = re.compile(r"[A-Z][A-Z\d_-]*|(?:your|my|some)[-_].*|.*[*?].*")  # a placeholder without brackets: FORMAT
@@ -143,10 +143,9 @@ class _Walk:
             option = self._find(f"-{letter}")
             if not option and (letter.isdigit() or letter == "="):  # "head -20"
                 return self._unsure(word)
+            if (not option or option.least) and len(name) > 3 and f"-{name}" in self.usage.by_name:
+                return self._wrong_dash(word, 1, f"-{name}", f"`{name}` needs two dashes")
             if not option:
-                if len(name) > 2 and f"-{name}" in self.usage.by_name:
-                    message = f"`{name}` needs two dashes"
-                    return self._wrong_dash(word, 1, f"-{name}", message)
                 short = word._replace(text=f"-{letter}", known=2)
                 return self._unknown(short, word, has_value=at + 1 < len(word.text))
             letters.append((word._replace(text=f"-{letter}", known=2), option))
@@ -198,11 +197,12 @@ class _Walk:
         name = word.text
         if self._find(name) or (name[1] != "-" and len(name) > 2 and self._find(name[:2])):
             return
-        parents = [parent for parent in self.parents if parent.has_more_options and parent is not UNPROBED]
+        parents = [parent for parent in self.parents if parent.has_more_inherited]
         if not word.is_literal or any(lookups.may_be_hidden(name, usage) for usage in (self.usage, *parents)):
             self.result.unsettled += [] if name in lookups.EVERY_TOOL_HAS else [word]
             return
         path, owners = self.result.path, lookups.owners_of(name, self.usages)
+        kind = MisuseKind.MISPLACED_OPTION
         message = f"{self._title} has no option `{name}`"
         if above := [owner for owner in owners if owner == path[: len(owner)]]:
             message += f"; put it before `{path[len(above[-1])]}`"
@@ -210,7 +210,8 @@ class _Walk:
             message += f"; it belongs after a subcommand, as in {self._title_of(below[0])}"
         elif owners and len(name) > 2:
             message += f"; {self._title_of(owners[0])} has"
-        kind = MisuseKind.MISPLACED_OPTION if ";" in message[len(self._title) :] else MisuseKind.UNKNOWN_OPTION
+        else:
+            kind = MisuseKind.UNKNOWN_OPTION
         self._fault(kind, word, message, None if owners else nearest(name, self.usage.by_name))
 
     def _is_a_value(self, word: ShellWord) -> bool:
@@ -274,7 +275,7 @@ class _Walk:
         self._fault(MisuseKind.BAD_CHOICE, value, message, nearest(value.text, choices))
 
     def _exclusive(self) -> None:
-        for group in self.usage.exclusive:
+        for group in self.usage.exclusive if len(self.result.options) > 1 else ():
             members = {self.usage.by_name.get(name) for name in group} - {None}
             given = list({each.option: each.word for each in self.result.options if each.option in members}.values())
             if len(given) > 1:
@@ -344,7 +345,7 @@ class _Walk:
             self.result.operands += [word, *self.words]
             self._stop()
         elif ":" in word.text and self._topic(word):
-            pass
+            return True
         elif usage is UNPROBED:
             return False
         elif usage.default_subcommand:
@@ -358,11 +359,12 @@ class _Walk:
         return True
 
     def _topic(self, word: ShellWord) -> bool:
-        """Judges "shelves:add" by the help of "shelves". False if that is no topic."""
+        """Judges an unlisted "shelves:add" by the help of "shelves". False if that is no topic."""
         path, name = self.result.path, word.text.rpartition(":")[0]
-        if topic := lookups.usage_at(self.usages, (*path, name)):
+        if (topic := lookups.usage_at(self.usages, (*path, name))) and topic.subcommands:
             self.usage = topic
-            return False
+            self._unlisted(word)
+            return True
         if (first := word.text.partition(":")[0]) in self.usage.subcommands:
             listed = self.usages.get((*path, first), UNPROBED).subcommands
             wanted = (*path, name if name in listed else first)

@@ -60,7 +60,7 @@ def _bare(name: str) -> str:
 
 def _likeness(one: str, other: str) -> float:
     matcher = SequenceMatcher(None, one, other)
-    return matcher.ratio() if matcher.real_quick_ratio() >= NEAR - LEAD else 0.0
+    return matcher.ratio() if min(matcher.real_quick_ratio(), matcher.quick_ratio()) >= NEAR - LEAD else 0.0
 
 
 def _is_a_slip(one: str, other: str) -> bool:

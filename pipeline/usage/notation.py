@@ -8,17 +8,19 @@ from collections.abc import Iterator
 
 WILD = "%"  # fills a placeholder; to the shell it is a letter like any other
 LONGEST_COMMAND = 8_000  # characters, with continued lines; parsing costs more than linear time on broken text
+HEREDOC_LINES = 100  # how far its end is looked for; examples in docs are shorter
 LINES_IN_QUOTES = 40  # a quote that stays open for longer is an apostrophe
 
 # "$ ", "(venv) $ ", "me@host:~$ ", "PS C:\> ", "C:\> ". In a block that has one, the other lines are output.
 PROMPT = re.compile(
-    r"[ \t]*(?:\([\w.-]+\) ?)?(?:\[?[\w.-]+@[\w.-]+[^$#\n]{0,80}[$#]|[~/][\w/.~-]* ?\$|[$❯➜]|PS[^>\n]{0,80}>|\w:\\[^>\n]{0,80}>)"
+    r"[ \t]*(?:\([\w.-]+\) ?)?(?:\[?[\w.-]+@[\w.-]+[^$#\n]{0,80}[$#]|[~/][\w/.~-]* ?\$"
+    r"|[$❯➜]|PS[^>\n]{0,80}>|\w:\\[^>\n]{0,80}>)"
     r"[ \t]+(?![\w-]+: )"
 )
-# What else may stand before a command: "- run: ", "RUN --mount=x ", "> ", navi's "$ name: ", make's "@", "then "
+# What else may stand before a command: "- run: ", "RUN --mount=x ", "> ", navi's "$ name: " and "% tag", "@", "then "
 LEAD_IN = re.compile(
-    r"[ \t]*(?:(?:- +)?(?P<key>run|script|command|cmd|entry): +(?:(?P<folded>>[+-]?)\s*$)?|\$ [\w-]+: |[>%-] +|[@!](?=\w)"
-    r"|(?P<image>RUN|CMD|ENTRYPOINT) +(?:--\S+ +)*)?(?:(?:if|then|elif|else|while|until|do|!) +)*"
+    r"[ \t]*(?:(?:- +)?(?P<key>run|script|command|cmd|entry): +(?:(?P<folded>>[+-]?)\s*$)?|\$ [\w-]+: "
+    r"|% [\w-]+(?:,.*)?\s*$|[>%-] +|[@!](?=\w)|(?P<image>RUN|CMD|ENTRYPOINT) +(?:--\S+ +)*)?(?:(?:if|then|elif|else|while|until|do|!) +)*"
 )
 CONTINUED = re.compile(r"(?:\\|(?<= )[`^])(?:[ \t]*|[ \t]+#.*)$")  # "\" at a line's end; "`" and "^" on Windows
 HEREDOC = re.compile(r"(?<!<)<<-? ?['\"]?([A-Za-z_]\w*)")  # "<<EOF"
@@ -76,6 +78,15 @@ def _joined(lines: list[str], first: int, skip: int) -> tuple[int, str]:
     if lead["key"] or lead["image"]:
         line = _unwrapped(line)
     return at - first + len(more), line
+
+
+def _heredoc_length(line: str, lines: list[str], first: int) -> int:
+    """How many lines from `first` on are the text of a here-document that `line` opens."""
+    opened = HEREDOC.search(line)
+    if not opened or line.split()[0].startswith("<<"):  # under a bare "RUN <<EOF", they are commands
+        return 0
+    body = [each.strip() for each in lines[first : first + HEREDOC_LINES]]
+    return body.index(opened[1]) + 1 if opened[1] in body else 0
 
 
 def _lines_in_quotes(line: str, following: list[str]) -> list[str]:

@@ -57,7 +57,9 @@ def read_option(line: str, below: list[str]) -> Option | None:
     if (values and not description and not DRAWN.search(" ".join(values))) or ROW_OF_OPTIONS.match(line):
         option = Option(option.names, is_vague=True)
     choices = (option.choices or _stated_choices(description, below)) if option.most or option.is_vague else ()
-    return replace(option, choices=choices, is_required=bool(REQUIRED.search(description)) and "default:" not in description)
+    return replace(
+        option, choices=choices, is_required=bool(REQUIRED.search(description)) and "default:" not in description
+    )
 
 
 def _split(line: str) -> tuple[list[str], list[str], str]:
@@ -109,6 +111,8 @@ def with_values(option: Option, values: list[str]) -> Option:
     option = replace(option, value_name=drawn.removeprefix("="), choices=choices)
     if first.rstrip(":") in ("true", "false") and values[0][0] == "=":  # "--all=false:" shows a switch's default
         return replace(option, value_name="")
+    if first.strip("<>[]").lower() in ("bool", "boolean"):  # drawn for a switch as often as for a value
+        return replace(option, is_vague=True)
     if "[=" in first[:2] or re.match(r"\w+\[=", first) or first == "count":  # "[=WHEN]", 'string[="all"]'
         return replace(option, most=1, is_attached=first != "count")
     if (several := SEVERAL.fullmatch(first)) and first.isupper() and first.endswith("..."):

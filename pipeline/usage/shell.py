@@ -60,7 +60,7 @@ def find_commands(text: str, programs: Collection[str] | None = None) -> list[In
     spelled = {spelling: name for name in programs or () for spelling in (name.replace("-", "_"), name)}
     if programs is not None and not any(name in text for name in spelled):
         return []
-    found = []
+    found: list[Invocation] = []
     for start, line in shell_lines(text):
         if programs is None or any(name in line for name in spelled):
             found += _commands_of_line(line, start)
@@ -132,7 +132,13 @@ def _word(written: str, mask: str, start: int) -> ShellWord:
     text, known = "", None
     for piece in PIECE.finditer(mask):
         group = piece.lastindex or 0
-        at = piece[group].find(WILD) if group in (1, 3) else found.start() if (found := UNKNOWN.search(piece[group])) else -1
+        at = (
+            piece[group].find(WILD)
+            if group in (1, 3)
+            else found.start()
+            if (found := UNKNOWN.search(piece[group]))
+            else -1
+        )
         if known is None and at >= 0:
             known = len(text) + at
         text += written[slice(*piece.span(group))]

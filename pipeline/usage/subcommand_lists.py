@@ -16,6 +16,7 @@ NOT_OF_COMMANDS = re.compile(r"option|flag|argument|variable|environment|example
 STATED_ALIASES = re.compile(r"[\[(]alias(?:es)?: ([^\[\]()]+)[\])]")  # "[aliases: rm, del]"
 IS_DEFAULT = re.compile(r"[\[(]default(?: command)?[\])]", re.IGNORECASE)
 NAMED_DEFAULT = re.compile(r"command[^\n]{0,40}\((?:by default|default:) ([\w-]+)\)")  # "command to run (default: x)"
+CROWDED = 10  # characters; so long a name may leave only one space before its description
 
 
 @dataclass
@@ -51,7 +52,8 @@ def _add(entry: HelpEntry, command: Sequence[str], listing: Listing, needs_descr
         return
     names = re.findall(WORD, f"{found[1]} {found[2] or ''}")
     is_an_item = line != entry.line or found[4] or ARGUMENTS.match(line, found.end()) or "  " in line
-    if not is_an_item and not (entry.indent and not needs_description and names[0].islower()):
+    is_crowded = len(found[0]) >= CROWDED or line[found.end() + 1 : found.end() + 2].isupper()
+    if not is_an_item and not (entry.indent and is_crowded and not needs_description):
         return
     if "," in found[1] and found.end() == len(line) and (len(names) > 2 or found[4] or not entry.below):
         listing.names |= {name: name for name in re.findall(WORD, description)}  # "add, list, remove,"

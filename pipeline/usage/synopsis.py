@@ -11,7 +11,8 @@ OPENERS, CLOSERS = "[({<", "])}>"
 DEEPEST = 8  # brackets within brackets; real usage lines stay under 5
 # Stands for options, and is no operand: "[OPTIONS]", "[global flags]", "<option>..."
 ANY_OPTIONS = re.compile(r"\W*(?:[\w-]+[ _-])?(?:options?|flags?|opts|switches)\W*", re.IGNORECASE)
-ANY_SUBCOMMAND = re.compile(r"(?:\S*:|\W*)(?:sub-?)?(?:commands?|cmd|action)\b.*", re.IGNORECASE)  # "<COMMAND>"
+# Stands for a subcommand: "<COMMAND>", "shelves:COMMAND", "..."
+ANY_SUBCOMMAND = re.compile(r"(?:\S*:|\W*)(?:sub-?)?(?:commands?|cmd|action)\b.*|\.\.\.", re.IGNORECASE)
 LITERAL = re.compile(r"[a-z][\w:-]*(?:\|[\w:-]+)*")  # "add", "install|i"
 PLURAL = re.compile(r"[a-z]{2}s\W*$|\(s\)|list\W*$", re.IGNORECASE)  # "FILES", "<file(s)>"
 
@@ -47,7 +48,8 @@ def read_synopsis(line: str, command: Sequence[str], defined: dict[str, Option])
 
 def _items(text: str) -> list[str]:
     """The words of the text and its "|" signs. What brackets hold stays whole."""
-    items, start, depth = [], 0, 0
+    items: list[str] = []
+    start = depth = 0
     for at, char in enumerate(text + " "):
         depth = max(0, depth + (char in OPENERS) - (char in CLOSERS))
         is_bar = char == "|" and (text[at + 1 : at + 2] in " -" or text[start] in " -")
@@ -105,6 +107,8 @@ def _sequence(
             into.shows_any_options = True
         elif item.strip("[]") == "..." and before:
             operands[-1] = replace(operands[-1], repeats=True)
+            if not depth and before[-1].name == operands[-1].name and items[at - 2][0] == "[" and "[-h]" in items:
+                operands.append(Operand("ARGS", is_required=False, repeats=True))  # all the rest, options too
         elif inside and not drawn_choices(item.rstrip(".")) and depth < DEEPEST:
             last = _read(_items(inside), into, defined, depth + 1, is_required and item[0] != "[")
             last = [replace(operand, repeats=True) for operand in last] if item.endswith("..") else last
