@@ -61,7 +61,7 @@ def read_usage(text: str, command: Sequence[str]) -> Usage:
         aliases=_own_aliases(layout, synopses, command),
         mentioned=_mentioned(prose, command),
         has_more_options=admits_more or not lists_options,
-        has_more_inherited=admits_more,
+        has_more_inherited=admits_more and not listing.default,  # or it speaks of that one's options
         has_more_subcommands=layout.is_man_page or bool(MORE_SUBCOMMANDS.search(prose) and not listing.is_in_braces),
         habits=habits,
     )

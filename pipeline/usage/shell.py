@@ -13,8 +13,9 @@ from pipeline.usage.notation import WILD, masked, shell_lines
 if TYPE_CHECKING:
     from tree_sitter import Node, Parser
 
-ONLY_WORDS = re.compile(r"[\w \t%@+=:,./~*?-]*", re.ASCII)  # a line that needs no parser
-WORD = re.compile(r"\S+")
+WORD = re.compile(r"""(?:[\w%@+=:,./~*?-]++|'[^']*+'|"[^"\\$`]*+")++""")  # one that the shell only unquotes: -m"a b"
+ONLY_WORDS = re.compile(rf"(?:[ \t]++|{WORD.pattern})*+")  # a line that needs no parser
+MAY_HOLD_NOTATION = re.compile(r"[^\w '\"@+=:,./~*?-]|\.\.\.|\S  +[A-Z]|[,/] ?-| - | // ", re.ASCII)
 # One piece of a word: 'text', "text", an escaped sign, or plain text
 PIECE = re.compile(r"""'([^']*)'|"((?:\\.|[^"\\])*)"|\\(\W)|(.[^'"\\]*)""", re.DOTALL)
 UNKNOWN = re.compile(rf"[{WILD}$`]")  # from here on, the word's text is not known
@@ -70,7 +71,7 @@ def find_commands(text: str, programs: Collection[str] | None = None) -> list[In
 
 
 def _commands_of_line(line: str, start: int) -> Iterator[Invocation]:
-    mask, hidden = (line, []) if line.isascii() and _is_plain(line) else masked(line)
+    mask, hidden = masked(line) if MAY_HOLD_NOTATION.search(line) else (line, [])
     for spans, end in _spans(mask):
         words = [_word(line[a:b], mask[a:b], start + a) for a, b in spans]
         offered = tuple(
@@ -79,10 +80,6 @@ def _commands_of_line(line: str, start: int) -> Iterator[Invocation]:
             if spans[0][0] < at < end
         )
         yield from _behind_launchers(words, offered)
-
-
-def _is_plain(line: str) -> bool:
-    return bool(ONLY_WORDS.fullmatch(line)) and not re.search(r"%|\.\.\.|\S  +\S|[,/] ?-| - | // ", line)
 
 
 def _spans(mask: str) -> Iterator[tuple[list[tuple[int, int]], int]]:

@@ -10,9 +10,9 @@ from pipeline.usage.option_entries import NAME, drawn_choices, with_values
 OPENERS, CLOSERS = "[({<", "])}>"
 DEEPEST = 8  # brackets within brackets; real usage lines stay under 5
 # Stands for options, and is no operand: "[OPTIONS]", "[global flags]", "<option>..."
-ANY_OPTIONS = re.compile(r"\W*(?:[\w-]+[ _-])?(?:options?|flags?|opts|switches)\W*", re.IGNORECASE)
+ANY_OPTIONS = re.compile(r"\W*+(?:[\w-]+[ _-])?(?:options?|flags?|opts|switches)\W*", re.IGNORECASE)
 # Stands for a subcommand: "<COMMAND>", "shelves:COMMAND", "..."
-ANY_SUBCOMMAND = re.compile(r"(?:\S*:|\W*)(?:sub-?)?(?:commands?|cmd|action)\b.*|\.\.\.", re.IGNORECASE)
+ANY_SUBCOMMAND = re.compile(r"(?:\S*:|\W*+)(?:sub-?)?(?:commands?|cmd|action)\b.*|\.\.\.", re.IGNORECASE)
 LITERAL = re.compile(r"[a-z][\w:-]*(?:\|[\w:-]+)*")  # "add", "install|i"
 PLURAL = re.compile(r"[a-z]{2}s\W*$|\(s\)|list\W*$", re.IGNORECASE)  # "FILES", "<file(s)>"
 
