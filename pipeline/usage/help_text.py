@@ -19,7 +19,7 @@ MORE_OPTIONS = re.compile(
     r"not the full help|--help[ =-](?:all|full|long|verbose|extra)\b|--(?:long|full|all)-?help|help flags"
     r"|\b(?:for|see|show|list|print)s? (?:\w+ ){0,3}(?:all|more|global|advanced|full list of|complete list of) "
     r"(?:[\w-]+ ){0,2}(?-i:options|flags)|(?:common(?:ly used)?|most used|useful) (?:options|flags) (?:are|include)"
-    r"|--help (?-i:options|<\w+>)|\s--(?:<\w+>|\*)",
+    r"|--help (?-i:options|<\w+>)|\s--<\w+>|\s--?\*\s",
     re.IGNORECASE,
 )
 # "These are common Git commands", "See all commands with --list", "Most used commands:"

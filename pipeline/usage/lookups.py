@@ -17,7 +17,7 @@ SHORT_ALIAS = 3  # letters; so short a word may be an alias that no help shows: 
 def usage_at(usages: Usages, path: CommandPath) -> Usage | None:
     """None if the command was not probed, or only printed its parent's help again."""
     usage, parent = usages.get(path), usages.get(path[:-1]) if path else None
-    is_repeated = usage and parent and usage.lines == parent.lines and usage.subcommands == parent.subcommands
+    is_repeated = usage and parent and usage.lines == parent.lines and usage.by_name.keys() == parent.by_name.keys()
     return None if is_repeated else usage
 
 
@@ -42,7 +42,9 @@ def option_named(name: str, usage: Usage) -> Option | None:
 def may_be_hidden(name: str, usage: Usage) -> bool:
     """The help gives it no entry, but gives reason to think that the command takes it."""
     opposite = f"--{name[5:]}" if name.startswith("--no-") else f"--no-{name[2:]}"
-    return usage.has_more_options or name in usage.mentioned or name in EVERY_TOOL_HAS or opposite in usage.by_name
+    may_be_cut = len(name) == 2 and usage.habits.abbreviates and not usage.habits.is_strict  # "-p" for "--pid"
+    is_implied = opposite in usage.by_name or (may_be_cut and any(full[1:3] == name for full in usage.by_name))
+    return usage.has_more_options or name in usage.mentioned or name in EVERY_TOOL_HAS or is_implied
 
 
 def subcommand_named(word: str, path: CommandPath, usages: Usages) -> CommandPath | None:

@@ -10,7 +10,7 @@ WORD = r"[A-Za-z\d][\w.:-]*(?<![:.])"
 # "add, a", "add|a", "add (a, new)", "query*", "auth:", each followed by arguments, a description or nothing
 NAMES = re.compile(rf"({WORD}(?:(?:, ?| ?\| ?){WORD})*)(?: ?\(({WORD}(?:, ?{WORD})*)\))?(\*)?([:,]?)(?=\s|$)")
 ARGUMENTS = re.compile(r"(?: (?:[<\[(-]\S*|\S*[>\]]|[A-Z][A-Z_.]*|\|))*(?:\s\s|\s- |$)")  # " <name> [dir]  "
-BRACES = re.compile(r"\{([\w,.:-]+)\}")  # "{add,list}"
+COLUMNS = re.compile(r"[a-z][\w-]*+(?:  ++[a-z][\w-]*+)++")  # "add     list    remove"
 OF_COMMANDS = re.compile(r"command(?![- ]line)|^topics$|^actions$")  # titles
 NOT_OF_COMMANDS = re.compile(r"option|flag|argument|variable|environment|example|value|format|exit|alias(?:es)?$")
 STATED_ALIASES = re.compile(r"[\[(]alias(?:es)?: ([^\[\]()]+)[\])]")  # "[aliases: rm, del]"
@@ -48,6 +48,9 @@ def _add(entry: HelpEntry, command: Sequence[str], listing: Listing, needs_descr
     description = " ".join([line, *entry.below])
     if line != entry.line and line[:1] in "[< ":
         listing.own_forms.append(" ".join([*command, line.split("  ")[0]]))
+    if not needs_description and COLUMNS.fullmatch(line):
+        listing.names |= {name: name for name in line.split()}
+        return
     if not (found := NAMES.match(line)) or (needs_description and not ("  " in line or entry.below or found[4])):
         return
     names = re.findall(WORD, f"{found[1]} {found[2] or ''}")
