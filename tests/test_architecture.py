@@ -10,6 +10,7 @@ PACKAGE = Path(__file__).parents[1] / "pipeline"
 # Each may import only from those before it.
 LAYERS = [
     "model",
+    "usage",
     "read",
     "diff",
     "bind",
@@ -27,7 +28,7 @@ LAYERS = [
     "demo",
     "cli",
 ]
-PURE = [*LAYERS[:5], "report"]
+PURE = [*LAYERS[:6], "report"]
 OUTSIDE_WORLD = {
     *(
         "os",

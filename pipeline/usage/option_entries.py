@@ -51,7 +51,7 @@ def read_option(line: str, below: list[str]) -> Option | None:
         names += [name if name[0] == "-" else "-" * min(len(name), 2) + name for name in re.findall(r"[\w-]+", stated)]
     option = with_values(Option(tuple(dict.fromkeys(names))), values)
     if not values and (tag := TYPE_TAG.search(description)):
-        option = _tagged(option, tag[1])
+        option = _tagged(option, tag[1], has_choices="[choices:" in description)
     elif not values and rest[:1] == " " and rest[1:2].islower():
         option = replace(option, is_vague=True)  # "-n count of lines": the first word may be a value
     if (values and not description and not DRAWN.search(" ".join(values))) or ROW_OF_OPTIONS.match(line):
@@ -125,10 +125,11 @@ def with_values(option: Option, values: list[str]) -> Option:
     return replace(option, least=least, most=MANY if "..." in drawn else 1 if "RANGE" in values else len(values))
 
 
-def _tagged(option: Option, tag: str) -> Option:
+def _tagged(option: Option, tag: str, has_choices: bool) -> Option:
+    """Parsers that print "[string]" let the value be left out, unless it must be one of some choices."""
     if tag in ("boolean", "count"):
         return option
-    return replace(option, least=1, most=MANY if tag == "array" else 1, value_name=f"<{tag}>")
+    return replace(option, least=int(has_choices), most=MANY if tag == "array" else 1, value_name=f"<{tag}>")
 
 
 def drawn_choices(drawn: str) -> tuple[str, ...]:

@@ -32,7 +32,8 @@ def read_listing(entries: list[HelpEntry], command: Sequence[str], takes_one: bo
     listing = Listing({name: name for name in braces}, is_in_braces=bool(braces))
     titled = [entry for entry in entries if OF_COMMANDS.search(entry.title) and "example" not in entry.title]
     others = [entry for entry in entries if takes_one and not NOT_OF_COMMANDS.search(entry.title)]
-    under_a_label = [entry for entry in entries if takes_one and entry.title == "positional arguments"]
+    positional = [entry for entry in entries if takes_one and entry.title == "positional arguments"]
+    under_a_label = [entry for entry in positional if entry.indent > positional[0].indent]
     is_titled = set(map(id, titled))
     for entry in (*titled, *(entry for entry in others if id(entry) not in is_titled), *under_a_label):
         if entry.indent or id(entry) in is_titled:
@@ -54,7 +55,7 @@ def _add(entry: HelpEntry, command: Sequence[str], listing: Listing, needs_descr
     if not (found := NAMES.match(line)) or (needs_description and not ("  " in line or entry.below or found[4])):
         return
     names = re.findall(WORD, f"{found[1]} {found[2] or ''}")
-    is_an_item = line != entry.line or found[4] or ARGUMENTS.match(line, found.end()) or "  " in line
+    is_an_item = found[4] or ARGUMENTS.match(line, found.end()) or "  " in line
     is_crowded = len(found[0]) >= CROWDED or line[found.end() + 1 : found.end() + 2].isupper()
     if not is_an_item and not (entry.indent and is_crowded and not needs_description):
         return

@@ -36,6 +36,7 @@ AB = ("a", "b")
         ("  -ramp int\n    \tClimb", "-ramp", 1, 1, ()),
         ('  --ramp <r>  Climb (choices: "a", "b", default: "a")', "--ramp", 1, 1, AB),
         ('  --ramp  Climb   [string] [choices: "a", "b"]', "--ramp", 1, 1, AB),
+        ("  --ramp  Climb   [number]", "--ramp", 0, 1, ()),
         ("  --ramp=<option>  Climb\n                   <options: a|b>", "--ramp", 1, 1, AB),
         ("  -x, --ramp=RATE Climb at this rate", "-x --ramp", 1, 1, ()),
     ],
@@ -95,6 +96,23 @@ def test_operands(text, most):
 )
 def test_a_commands_own_aliases(text):
     assert read_usage(text, ["kiln", "fire"]).aliases == ("burn",)
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("usage: kiln [-h] {fire,log} ...", ["fire", "log"]),
+        ("usage: kiln [-h] {fire,log}", ["fire", "log"]),
+        ("usage: kiln [-h] COMMAND ...\n\npositional arguments:\n  COMMAND\n    fire  Fire", ["fire"]),
+        ("usage: kiln [-h] command\n\npositional arguments:\n  command  What to run", []),
+        ("Usage:\n  kiln fire <load>\n  kiln log", ["fire", "log"]),
+        ("Standard commands\nfire    log    vent", ["fire", "log", "vent"]),
+        ("All commands:\n\n    fire, log,\n    vent", ["fire", "log", "vent"]),
+        ("subcommands:\n  kiln command to run", []),
+    ],
+)
+def test_other_ways_to_list_subcommands(text, names):
+    assert list(read_usage(text, ["kiln"]).subcommands) == names
 
 
 def test_a_man_page():

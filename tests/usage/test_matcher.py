@@ -66,6 +66,7 @@ def matched(line, helps=STRICT):
                 "kiln book --she 2 evening",
                 "kiln book [--bisque | --glaze]",
                 "kiln run --hot make --jobs 4",
+                "kiln run make [--jobs N]",
                 "kiln log list --newest 3",
                 "ls | xargs kiln fire mugs --cone",
             )
@@ -77,6 +78,7 @@ def matched(line, helps=STRICT):
         (ONE_DASH, "kiln --cone=6 -slow"),
         (TOPICS, "kiln shelves:create top"),
         (PARTIAL, "kiln --fast"),
+        ({"": LENIENT[""], "fire": LENIENT[""]}, "kiln fire mugs --slow"),
         (NO_HELP, "kiln fire --fast a b"),
         ({}, "kiln fire --fast a b"),
     ],

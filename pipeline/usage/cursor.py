@@ -1,0 +1,105 @@
+"""A command line while it is read: the words left, the command reached, and what was found so far."""
+
+import re
+from collections import deque
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from pipeline.usage import lookups
+from pipeline.usage.grammar import CommandPath, Operand, Option, Usage, Usages
+from pipeline.usage.misuse import Misuse, MisuseKind, Replacement, nearest
+from pipeline.usage.shell import Invocation, ShellWord
+
+STAND_IN = re.compile(r"[A-Z][A-Z\d_-]*|(?:your|my|some)[-_].*|.*[*?].*")  # a placeholder without brackets: FORMAT
+# A value or an operand that starts another command line, whose options are not ours: COMMAND, [ARGS]...
+ANOTHER_COMMAND = re.compile(r"(?<![a-z])(?:cmd|command|arg|argument|param|script|program|executable)s?(?![a-z])", re.I)
+UNPROBED = Usage(has_more_options=True, has_more_subcommands=True)
+
+
+class Passed(NamedTuple):
+    """An option as the line gives it."""
+
+    word: ShellWord
+    option: Option | None  # None if no help defines it
+    values: tuple[ShellWord, ...] = ()
+
+
+@dataclass
+class Match:
+    path: CommandPath = ()  # the subcommands, with aliases resolved
+    options: list[Passed] = field(default_factory=list)
+    operands: list[ShellWord] = field(default_factory=list)
+    misuses: list[Misuse] = field(default_factory=list)
+    unsettled: list[ShellWord] = field(default_factory=list)  # words that help neither backs nor rules out
+    to_probe: list[CommandPath] = field(default_factory=list)  # listed subcommands whose help would settle more
+
+
+class Cursor:
+    def __init__(self, command: Invocation, usages: Usages) -> None:
+        self.command, self.usages = command, usages
+        self.words = deque(command.arguments)
+        self.result = Match()
+        self.usage = usages.get((), UNPROBED)
+        self.parents: list[Usage] = []
+        self.early: list[ShellWord] = []  # options before a subcommand, to be looked up once that is known
+        self.counted = 0  # operands that are surely operands
+        self.is_count_exact = True
+        self.by_default: ShellWord | None = None  # the word that was taken for the default subcommand's operand
+
+    @property
+    def title(self) -> str:
+        return self.title_of(self.result.path)
+
+    def title_of(self, path: CommandPath) -> str:
+        return f"`{' '.join((self.command.program, *path))}`"
+
+    def fault(self, kind: MisuseKind, word: ShellWord, message: str, replacement: Replacement | None = None) -> None:
+        if replacement and word.end - word.start != len(word.text):  # quotes blur where the edit would go
+            replacement = replacement._replace(is_sure=False)
+        line = self.usage.lines[0] if self.usage.lines else ""
+        self.result.misuses.append(Misuse(kind, word, message, line, replacement))
+
+    def give_up(self, *words: ShellWord) -> None:
+        """Nothing from here on can be judged."""
+        self.result.unsettled += [*self.early, *words, *self.words]
+        self.stop()
+
+    def stop(self) -> None:
+        self.words.clear()
+        self.early.clear()
+        self.usage = UNPROBED
+
+    def enter(self, path: CommandPath, is_listed: bool = True) -> None:
+        self.parents.append(self.usage)
+        self.result.path, self.is_count_exact = path, True
+        self.usage = lookups.usage_at(self.usages, path) or UNPROBED
+        if path not in self.usages and is_listed:
+            self.result.to_probe.append(path)
+
+    def check_choice(self, value: ShellWord, choices: tuple[str, ...], owner: str) -> None:
+        if not choices or not value.is_literal or STAND_IN.fullmatch(value.text):
+            return
+        allowed = {re.sub(r"[._]", mark, choice.lower()) for choice in choices for mark in (r"\g<0>", "-")}
+        parts = re.split(r"[,+ ]", re.split(r"[=:]", value.text.lower())[0])
+        may_be_cut = self.usage.habits.abbreviates and not self.usage.habits.is_strict
+        if value.text.lower() in allowed or all(
+            part in allowed or not part or (may_be_cut and any(c.startswith(part) for c in allowed)) for part in parts
+        ):
+            return
+        message = f"`{value.text}` is no choice for {owner}; choose from {', '.join(choices)}"
+        self.fault(MisuseKind.BAD_CHOICE, value, message, nearest(value.text, choices))
+
+    def operand_at(self, position: int, named: re.Pattern[str] | None = None) -> Operand | None:
+        """The operand that the word at `position` surely fills, or with `named` one so named that it may fill."""
+        for form in self.usage.forms:
+            if named and (found := [operand for operand in form[: position + 1] if named.search(operand.name)]):
+                return found[0]
+            if not named and position < len(form) and all(o.is_required and not o.repeats for o in form[:position]):
+                is_skippable = not form[position].is_required and position + 1 < len(form)
+                return None if is_skippable else form[position]
+        return None
+
+    def is_passed_on(self) -> bool:
+        """The words from here on may be meant for a program that this one starts."""
+        count = len(self.result.operands) + (not self.is_count_exact)
+        return bool(count and self.operand_at(count, ANOTHER_COMMAND))
