@@ -54,8 +54,8 @@ class Cursor:
         return f"`{' '.join((self.command.program, *path))}`"
 
     def fault(self, kind: MisuseKind, word: ShellWord, message: str, replacement: Replacement | None = None) -> None:
-        if replacement and word.end - word.start != len(word.text):  # quotes blur where the edit would go
-            replacement = replacement._replace(is_sure=False)
+        if word.end - word.start - len(word.text) not in (0, len('""')):  # an edit would take more than the word
+            replacement = None
         line = self.usage.lines[0] if self.usage.lines else ""
         self.result.misuses.append(Misuse(kind, word, message, line, replacement))
 

@@ -19,6 +19,7 @@ MAY_HOLD_NOTATION = re.compile(r"[^\w '\"@+=:,./~*?-]|\.\.\.|\S  +[A-Z]|[,/] ?-|
 # One piece of a word: 'text', "text", an escaped sign, or plain text
 PIECE = re.compile(r"""'([^']*)'|"((?:\\.|[^"\\])*)"|\\(\W)|(.[^'"\\]*)""", re.DOTALL)
 UNKNOWN = re.compile(rf"[{WILD}$`]")  # from here on, the word's text is not known
+QUOTE = re.compile(r"""['"\\]""")
 NEEDS_READING = re.compile(rf"""[{WILD}$`'"\\]""")
 # What follows a program's name in a sentence or a setting, and in no command: "kiln is a tool", "kiln = 2"
 NO_COMMAND = re.compile(r"is|are|was|has|can|will|does|also|and|uses|supports|provides|requires|==?|>=|:|v?\d+\.\d\S*")
@@ -30,18 +31,19 @@ class ShellWord(NamedTuple):
     start: int  # offsets in the text given, quotes included
     end: int
     known: int  # how many characters of `text` come before any placeholder or expansion
+    first_quote: int | None = None  # where in `text` quotes or escapes start to shift the offsets
 
     @property
     def is_literal(self) -> bool:
         return self.known == len(self.text)
 
     def part(self, start: int, end: int | None = None) -> ShellWord:
-        """A slice of the word. If quotes blur the offsets, it keeps those of the whole."""
+        """A slice of the word. An end that lies within quotes keeps the offset of the whole."""
         text = self.text[start:end]
         known = max(0, min(self.known - start, len(text)))
-        if self.end - self.start != len(self.text):
-            return ShellWord(text, self.start, self.end, known)
-        return ShellWord(text, self.start + start, self.start + start + len(text), known)
+        exact = len(self.text) if self.first_quote is None else self.first_quote
+        first = self.start + start if start <= exact else self.start
+        return ShellWord(text, first, self.start + end if end is not None and end <= exact else self.end, known)
 
 
 class Invocation(NamedTuple):
@@ -139,7 +141,8 @@ def _word(written: str, mask: str, start: int) -> ShellWord:
         if known is None and at >= 0:
             known = len(text) + at
         text += written[slice(*piece.span(group))]
-    return ShellWord(text, start, start + len(written), len(text) if known is None else known)
+    quote = QUOTE.search(mask)
+    return ShellWord(text, start, start + len(written), len(text) if known is None else known, quote and quote.start())
 
 
 def _behind_launchers(words: list[ShellWord], offered: tuple[ShellWord, ...]) -> Iterator[Invocation]:

@@ -91,6 +91,8 @@ def test_right_or_not_to_be_settled(helps, line):
     ("helps", "line", "kind", "word"),
     [
         (STRICT, "kiln fire --fast=1 mugs", "unknown-option", "--fast"),
+        (STRICT, "kiln fire --fast='a b'", "unknown-option", "--fast"),
+        (STRICT, "kiln fire --ramp='mild'", "bad-choice", "'mild'"),
         (STRICT, "kiln fire --fast very mugs", "unknown-option", "--fast"),
         (STRICT, "kiln -qz fire", "unknown-option", "-qz"),
         (STRICT, "kiln fire [--fast]", "unknown-option", "--fast"),
@@ -131,7 +133,8 @@ def test_wrong(helps, line, kind, word):
         ("kiln fire –slow", ("--slow", True)),
         ("kiln fire –fast", ("--fast", False)),
         ("kiln fire --pyromter=a", ("--pyrometer", True)),
-        ("kiln fire '--pyromter=a'", ("--pyrometer", False)),
+        ("kiln fire --pyromter='a b'", ("--pyrometer", True)),
+        ("kiln fire '--pyromter=a'", None),
         ("kiln fire --no-pyrometers", ("--pyrometer", False)),
         ("kiln fire --slows", ("--slow", False)),
         ("kiln fire --ramp steeper", ("steep", False)),
