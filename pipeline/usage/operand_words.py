@@ -84,11 +84,10 @@ def _topic(line: Cursor, word: ShellWord) -> bool:
 def _may_be_unlisted(line: Cursor, word: ShellWord) -> bool:
     path, usage = line.result.path, line.usage
     candidates = [(*path, name) for name in lookups.may_be_alias_of(word.text, usage)]
-    unprobed = [candidate for candidate in candidates if candidate not in line.usages]
-    line.result.to_probe += unprobed
+    is_unprobed = any(candidate not in line.usages for candidate in candidates)
     is_short = bool(candidates) and (len(word.text) <= lookups.SHORT_ALIAS or usage.habits.is_strict)
     is_odd = not COULD_BE_A_SUBCOMMAND.fullmatch(word.text) and not usage.habits.is_strict
-    return bool(unprobed) or is_short or is_odd or usage.has_more_subcommands or word.text in usage.mentioned
+    return is_unprobed or is_short or is_odd or usage.has_more_subcommands or word.text in usage.mentioned
 
 
 def _unlisted(line: Cursor, word: ShellWord) -> None:

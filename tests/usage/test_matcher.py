@@ -169,7 +169,7 @@ def test_the_parts_of_a_line():
         ({"": STRICT[""]}, "kiln log list", [("log",)], ["list"]),
         ({"": STRICT[""]}, "kiln ../x", [], []),
         ({"": DEFAULT[""]}, "kiln --slow", [("fire",)], ["--slow"]),
-        (LENIENT, "kiln rm", [("remove",)], ["rm"]),
+        (LENIENT, "kiln rm", [], ["rm"]),
     ],
 )
 def test_only_listed_subcommands_are_to_be_probed(helps, line, to_probe, unsettled):
