@@ -8,7 +8,7 @@ from pathlib import Path
 from pipeline.collect.fetcher import Fetcher
 from pipeline.collect.index import read_index
 from pipeline.collect.pages import read_url
-from pipeline.collect.probe import probe
+from pipeline.collect.probe import Prober
 from pipeline.model.config import Fetch, Tool
 from pipeline.model.sheet import Sheet
 from pipeline.model.source import Reading, Role, sources_of
@@ -17,7 +17,6 @@ from pipeline.model.urls import all_secrets_in, source_name
 from pipeline.secrets import Secrets
 from pipeline.snapshots.cache import Cache
 
-PROGRAMS_AT_ONCE = 4
 BATCHES_AT_ONCE = 8  # enough to keep every host busy; queueing all at once only delays the first request
 Progress = Callable[[int, int], None]  # readings done, and readings begun
 
@@ -29,7 +28,7 @@ class Collector:
         headers = (f"{name}: {value}" for each in settings.headers.values() for name, value in each.items())
         self._secrets.add(secret for header in headers for secret in secrets_in_command(header))
         self._fetcher = Fetcher(settings, cache, self._secrets)
-        self._programs = asyncio.Semaphore(PROGRAMS_AT_ONCE)
+        self._prober = Prober(root, self._secrets)
         self._batches = asyncio.Semaphore(BATCHES_AT_ONCE)
         self._done = self._begun = 0
         self._cited_once: set[str] = set()
@@ -74,8 +73,7 @@ class Collector:
         return probed | fetched
 
     async def commands(self, tool: Tool, rows: str = "") -> dict[str, Reading]:
-        async with self._programs:
-            return await probe(tool, self._root, self._secrets, rows)
+        return await self._prober.readings(tool, rows)
 
     async def pages(self, urls: list[str]) -> dict[str, Reading]:
         return await self._all(

@@ -6,9 +6,20 @@ from typing import Annotated, Self
 from zoneinfo import ZoneInfo
 
 from cronsim import CronSim, CronSimError
-from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Discriminator,
+    Field,
+    Tag,
+    field_validator,
+    model_validator,
+)
 
-from pipeline.model.sheet import SHEET_ID, Url
+from pipeline.model.sheet import SHEET_ID, LocalFile, Url
+from pipeline.model.urls import check_url, matches
 
 Argv = Annotated[list[str], Field(min_length=1)]
 CRON_SHORTHANDS = {
@@ -20,6 +31,31 @@ CRON_SHORTHANDS = {
     "@yearly": "0 0 1 1 *",
 }
 NOT_IN_AN_ENDPOINT = re.compile(r"[\s@?#]")  # as in "https://me:password@host/v1?key=abc"
+MAN_PAGE = re.compile(r"(\w[\w.:+ -]*)(?:\((\d\w*)\))?")  # "git-commit", "crontab(5)"
+SCHEME = re.compile(r"\s*[A-Za-z][\w+.-]+:")  # "https:" or "file:", but not the "C:" of a path
+
+
+def _url_or_file(written: str) -> str:
+    if not written.strip():
+        raise ValueError("must be a URL or a path")
+    return check_url(written) if SCHEME.match(written) else LocalFile(written.replace("\\", "/"))
+
+
+def _css(selector: str) -> str:
+    from selectolax.lexbor import LexborHTMLParser, SelectolaxError
+
+    try:
+        LexborHTMLParser("").css(selector)
+    except SelectolaxError as error:
+        raise ValueError('is no CSS selector; write one such as ".votes" or "main > article"') from error
+    return selector
+
+
+UrlOrFile = Annotated[str, AfterValidator(_url_or_file)]
+Selectors = Annotated[
+    tuple[Annotated[str, AfterValidator(_css)], ...],
+    BeforeValidator(lambda one: [one] if isinstance(one, str) else one, json_schema_input_type=str | list[str]),
+]
 
 
 class _Closed(BaseModel):
@@ -41,10 +77,43 @@ class Capture(_Closed):
     version: str | None = Field(default=None, description="The version that printed it.")
 
 
+class ManPage(_Closed):
+    """A page of the system's manual."""
+
+    man: str = Field(description="Its name, as in tar, git-commit or crontab(5), or the path of its source.")
+
+    @field_validator("man")
+    @classmethod
+    def _names_a_page(cls, name: str) -> str:
+        if not MAN_PAGE.fullmatch(name) and ("/" not in name or name.startswith("-")):
+            raise ValueError('must name a page, such as "tar", "git-commit", "crontab(5)" or "doc/kiln.1"')
+        return name
+
+    @property
+    def arguments(self) -> list[str]:
+        """For `man`."""
+        found = MAN_PAGE.fullmatch(self.man)
+        return [*filter(None, [found[2]]), found[1].replace(" ", "-")] if found else [self.man]
+
+
+def _kind_of_help(value: object) -> str:
+    if isinstance(value, ManPage) or (isinstance(value, dict) and "man" in value):
+        return "[man]"
+    return "[file]" if isinstance(value, dict | Capture) else "[command]"
+
+
 HelpSource = Annotated[
-    Annotated[Argv, Tag("[command]")] | Annotated[Capture, Tag("[file]")],
-    Discriminator(lambda value: "[file]" if isinstance(value, dict | Capture) else "[command]"),
+    Annotated[Argv, Tag("[command]")] | Annotated[Capture, Tag("[file]")] | Annotated[ManPage, Tag("[man]")],
+    Discriminator(_kind_of_help),
 ]
+
+
+class PageRule(_Closed):
+    """How to read the pages whose address matches one pattern."""
+
+    only: Selectors = Field(default=(), description="CSS selectors for the parts to read.")
+    drop: Selectors = Field(default=(), description="CSS selectors for the parts to leave out.")
+    render: bool | None = Field(default=None, description="Draw the page in a headless browser first.")
 
 
 class Pin(_Closed):
@@ -66,15 +135,15 @@ class Pin(_Closed):
 class Tool(_Closed):
     """What is known of one sheet's CLI."""
 
-    file: str | None = Field(default=None, description="The sheet: JSON, Markdown or text. By default, one in data/.")
-    sources: list[Url] = Field(default=[], description="Pages that back every section of that file.")
+    file: str | None = Field(default=None, description="A sheet, or a glob or folder of sheets. By default, in data/.")
+    sources: list[UrlOrFile] = Field(default=[], description="Pages, files or globs that back every section.")
     version: Argv | None = Field(default=None, description="The command that prints the version.")
-    help: list[HelpSource] = Field(default=[], description="Commands that print help, or captured files.")
+    help: list[HelpSource] = Field(default=[], description="Commands that print help, captured files or man pages.")
     env: dict[str, str] = Field(default={}, description="Variables for those commands; ${VAR} is expanded.")
     timeout: float = Field(default=20, gt=0, description="Seconds for one command.")
     update: Argv | None = Field(default=None, description="Updates the CLI; `check --update` runs it.")
     index: Url | None = Field(default=None, description="An llms.txt or a sitemap.")
-    changelog: Url | None = None
+    changelog: UrlOrFile | None = Field(default=None, description="A page, a file or a glob.")
     changelog_heading: str | None = Field(default=None, description="The product's heading in a shared changelog.")
     pins: list[Pin] = []
 
@@ -87,6 +156,16 @@ class Fetch(_Closed):
     ignore_robots: list[str] = Field(default=[], description="Your own hosts, whose robots.txt is waived.")
     headers: dict[str, dict[str, str]] = Field(default={}, description="Headers by host; ${VAR} is expanded.")
     index_pages: int = Field(default=200, ge=0, description="Most pages of an index to search in one night.")
+    pages: dict[str, PageRule] = Field(default={}, description="By address, in which * stands for anything.")
+
+    def rule_for(self, source: str) -> PageRule:
+        """All the rules that match, as one. Each `drop` counts; for the other keys, the last that sets it."""
+        rules = [rule for pattern, rule in self.pages.items() if matches(source, pattern)]
+        return PageRule.model_construct(
+            only=next((rule.only for rule in reversed(rules) if rule.only), ()),
+            drop=tuple(selector for rule in rules for selector in rule.drop),
+            render=next((rule.render for rule in reversed(rules) if rule.render is not None), None),
+        )
 
 
 class Proofreader(_Closed):

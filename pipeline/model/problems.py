@@ -4,11 +4,12 @@ from pydantic_core import ErrorDetails
 
 Path = list[str | int]
 SHOWN = 5  # problems for one file; after that the first ones are usually the cause
-TAGS = ("[file]", "[command]", "[key]")  # pydantic's steps into a branch of a union, or into a key itself
+TAGS = ("[file]", "[command]", "[man]", "[key]")  # pydantic's steps into a branch of a union, or into a key itself
 CAUSES = {
     "missing": "is missing",
     "string_type": "must be text, in quotes",
     "list_type": "must be a list",
+    "tuple_type": "must be a list",
     "dict_type": "must be a mapping of keys to values",
     "model_type": "must be a mapping of keys to values",
     "int_parsing": "must be a whole number",

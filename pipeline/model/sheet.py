@@ -12,13 +12,20 @@ from pydantic import (
     ConfigDict,
     Field,
     PrivateAttr,
+    WrapValidator,
     field_validator,
     model_validator,
 )
 
 from pipeline.model.urls import check_url, source_name
 
+
+class LocalFile(str):
+    """A path or a glob from config.yaml. Only a source of this type is read from disk, and no sheet can write one."""
+
+
 Url = Annotated[str, AfterValidator(check_url)]
+Cited = Annotated[Url, WrapValidator(lambda text, as_url: text if isinstance(text, LocalFile) else as_url(text))]
 SHEET_ID = r"^[A-Za-z0-9]([A-Za-z0-9._-]{0,78}[A-Za-z0-9_])?$"  # names a folder, so no slash or leading dot
 
 
@@ -48,7 +55,7 @@ class Section(_Open):
     id: str = Field(min_length=1)
     title: str | None = None
     lede: str | None = None
-    sources: list[Url] = Field(default=[], description="The pages that back this section's rows.")
+    sources: list[Cited] = Field(default=[], description="The pages that back this section's rows.")
     groups: list[Group]
 
     @property
@@ -129,7 +136,7 @@ class Sheet(_Open):
 
     @property
     def urls(self) -> dict[str, str]:
-        """Each source's name, with the URL to fetch it from."""
+        """Each source's name, with the URL to fetch it from, or its `LocalFile`."""
         return {source_name(url): url for section in self.sections for url in section.sources}
 
     @property

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import lru_cache
 
-from pipeline.model.config import Capture, Tool
+from pipeline.model.config import Capture, ManPage, Tool
 from pipeline.model.sheet import Sheet
 from pipeline.model.tokens import longest_first, masked, secrets_in_command
 from pipeline.model.urls import all_secrets_in, is_url, source_name
@@ -89,7 +89,9 @@ class Unreadable:
 Reading = Got | Gone | Unreadable
 
 
-def help_name(source: list[str] | Capture) -> str:
+def help_name(source: list[str] | Capture | ManPage) -> str:
+    if isinstance(source, ManPage):
+        return name_of(f"man {source.man}")
     return name_of(source.file if isinstance(source, Capture) else shlex.join(source))
 
 

@@ -1,11 +1,13 @@
 """The name under which a URL is stored and shown."""
 
 import re
+from contextlib import suppress
+from fnmatch import fnmatchcase
 from functools import lru_cache
 from urllib.parse import urlsplit, urlunsplit
 
 from pipeline.model.tokens import MASK as MASK
-from pipeline.model.tokens import OPAQUE, SECRET_NAME, longest_first, masked, tokens_in
+from pipeline.model.tokens import OPAQUE, SECRET_NAME, longest_first, masked, secrets_in_command, tokens_in
 
 # One parameter of a query or a path, with or without a name: ?id=42, &raw, ;jsessionid=abc
 IN_QUERY = re.compile(r"(?:^|(?<=&))([^&=]*=)?([^&]*)")
@@ -30,6 +32,10 @@ def source_name(url: str) -> str:
 
     The name of a name is that name, so a name that was stored with less masked leads to the same source.
     """
+    if "://" not in url:  # a local file
+        for secret in longest_first(secrets_in_command(url.partition(" ")[2])):
+            url = url.replace(secret, masked(secret))
+        return url
     parts = urlsplit(url.strip())
     host = parts.netloc.rpartition("@")[2].lower()
     path, query = IN_PATH.sub(_masked, parts.path), IN_QUERY.sub(_masked, parts.query)
@@ -84,6 +90,14 @@ def check_url(url: str) -> str:
     if not usable:
         raise ValueError("must be an http:// or https:// URL with a valid host")
     return url
+
+
+def matches(source: str, pattern: str) -> bool:
+    """Whether a source's name fits a pattern in which only * is special, and stands for any characters."""
+    spellings = [pattern]
+    with suppress(ValueError):
+        spellings += [source_name(pattern)] if pattern.count("/") > 2 or "*" not in pattern else []
+    return any(fnmatchcase(source, each.replace("[", "[[]").replace("?", "[?]")) for each in spellings)
 
 
 def is_url(source: str) -> bool:

@@ -14,7 +14,7 @@ from ruamel.yaml.nodes import MappingNode, ScalarNode, SequenceNode
 from pipeline.errors import DocfreshError
 from pipeline.files import read_text
 from pipeline.model import problems
-from pipeline.model.config import Capture, Config, Fetch, Pin, Proofreader, Tool
+from pipeline.model.config import Capture, Config, Fetch, ManPage, PageRule, Pin, Proofreader, Tool
 
 # The model that a key lies in, by the first step of its path and by the third
 NESTED: dict[str | int, type[BaseModel]] = {
@@ -99,5 +99,7 @@ class ConfigFile:
             example = ", such as [tool, --help]" if is_command and error["type"] == "list_type" else ""
             return f"{self.place(path)}: {problems.dotted(path) or 'the file'} {problems.cause_of(error)}{example}."
         model = Config if len(path) == 1 else NESTED.get(path[0] if len(path) < 4 else path[2], Tool)
-        nearest = get_close_matches(str(path[-1]), model.model_fields, 1, cutoff=0)[0]
+        model = PageRule if path[:2] == ["fetch", "pages"] else ManPage if "[man]" in error["loc"] else model
+        keys = [*model.model_fields, *(ManPage.model_fields if model is Capture else ())]
+        nearest = get_close_matches(str(path[-1]), keys, 1, cutoff=0)[0]
         return f'{self.place(path)}: unknown key "{problems.dotted(path)}". Did you mean "{nearest}"?'

@@ -3,13 +3,13 @@ import os
 
 import pytest
 
-from pipeline.collect.probe import probe
+from pipeline.collect.probe import Prober
 from pipeline.model.config import Tool
 from pipeline.secrets import Secrets
 
 
 def run(root, script, **tool):
-    [reading] = asyncio.run(probe(Tool(help=[["sh", "-c", script]], **tool), root, Secrets())).values()
+    [reading] = asyncio.run(Prober(root, Secrets()).readings(Tool(help=[["sh", "-c", script]], **tool))).values()
     return reading
 
 
@@ -59,7 +59,7 @@ def test_only_a_known_part_of_the_environment_is_passed_and_none_is_kept(tmp_pat
 
 def test_a_missing_program_names_the_path(tmp_path):
     tool = Tool(help=[["no-such-kiln", "$(touch x)"]], env={"PATH": "/nowhere"})
-    [reading] = asyncio.run(probe(tool, tmp_path, Secrets())).values()
+    [reading] = asyncio.run(Prober(tmp_path, Secrets()).readings(tool)).values()
     assert (reading.reason, reading.detail) == (
         "the program no-such-kiln was not found",
         "searched PATH=/nowhere",
@@ -69,7 +69,7 @@ def test_a_missing_program_names_the_path(tmp_path):
 def test_a_captured_file_states_its_version(tmp_path):
     (tmp_path / "help.txt").write_bytes(b"\xef\xbb\xbfUsage: kiln\r\n")
     tool = Tool(help=[{"file": "help.txt", "version": "1.2"}, {"file": "lost.txt"}])
-    found, lost = asyncio.run(probe(tool, tmp_path, Secrets())).values()
+    found, lost = asyncio.run(Prober(tmp_path, Secrets()).readings(tool)).values()
     assert (found.snapshot.text, found.version) == (
         "Usage: kiln\n",
         "1.2",
