@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from pipeline.diff.changes import Change, Event
 from pipeline.judge.messages import places
-from pipeline.model.finding import Edit, Evidence, Kind, Verdict
+from pipeline.model.finding import KEY_PREFIX, Edit, Evidence, Kind, Verdict
 from pipeline.model.urls import is_url
 from pipeline.read.statements import Statement
 
@@ -46,6 +46,11 @@ class Finding:
             parts = urlsplit(subject)
             subject = f"{parts.hostname}{parts.path}?{parts.query}"
         return digest(sheet_id, self.kind, subject, *self.basis)
+
+    def key(self, tool: str) -> str:
+        """Names its cause, whatever the sheet. Without a `tool`, the sources tell one tool's `--out` from another's."""
+        where = [tool] if tool else sorted({quote.source for quote in self.evidence})
+        return KEY_PREFIX + digest(*where, *(sorted(self.changes) or [self.id("")]))
 
     def without(self, shown: Collection[str]) -> list["Finding"]:
         """The finding less the changes with these digests: itself, a part of it, or nothing."""

@@ -6,6 +6,7 @@ from pipeline.bind.backing import Backing
 from pipeline.bind.binding import Binding
 from pipeline.bind.row import Row
 from pipeline.bind.subjects import Subject
+from pipeline.judge.covering import covering
 from pipeline.judge.finding import QUOTED, Finding, digest
 from pipeline.model.finding import Evidence, Verdict
 from pipeline.model.source import Side
@@ -21,7 +22,8 @@ LOOSE = (Type.CONCEPT, Type.WORD, Type.PATH)  # docs write these in so many ways
 class Judgement:
     findings: list[Finding] = field(default_factory=list)
     verdict: Verdict = Verdict.UNCHECKED  # unless a finding is open
-    evidence: list[Evidence] = field(default_factory=list)  # what backs the row now
+    evidence: list[Evidence] = field(default_factory=list)  # the entries that back the row now
+    backing: list[Evidence] = field(default_factory=list)  # in those and around them, what best covers its words
     subjects: list[Subject] = field(default_factory=list)
     missing: list[Subject] = field(default_factory=list)  # those that nothing backs now
     was_missing: list[Subject] = field(default_factory=list)  # and those that nothing backed then
@@ -58,6 +60,7 @@ def judgement_of(then: Binding, now: Binding, sources: Sources, findings: list[F
         findings,
         verdict,
         evidence=[quote for each in quotes for quote in each],
+        backing=covering(row, subjects, sources) or [quote for each in quotes for quote in each[:1]],
         subjects=[each.subject for each in subjects],
         missing=[each.subject for each in subjects if each.is_missing],
         was_missing=[each.subject for each in then.subjects if each.is_missing],

@@ -4,9 +4,10 @@ import hashlib
 from datetime import date
 from enum import StrEnum
 from itertools import pairwise
+from operator import not_
 from typing import Literal, Self
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, ConfigDict, Field, computed_field
 
 from pipeline.model.sheet import Place
 from pipeline.model.source import Side
@@ -79,6 +80,7 @@ class Kind(StrEnum):
 
 
 READING_ORDER = {kind: number for number, kind in enumerate(Kind)}
+KEY_PREFIX = "all-"  # so that nobody takes a key, which settles a cause in all sheets, for one sheet's id
 
 
 class Evidence(BaseModel, frozen=True):
@@ -90,10 +92,16 @@ class Evidence(BaseModel, frozen=True):
     stance: str | None = Field(default=None, description="In a conflict, the side that it takes.")
     change: int | None = Field(default=None, description="Quotes with one number are the two sides of one change.")
     under: str | None = Field(default=None, description="The entry or heading that a changed quote stands under.")
+    whole: tuple[tuple[str, str], ...] = Field(
+        default=(),
+        exclude_if=not_,
+        description="If the quote is a cell or no sentence, what it is part of: pairs of a column's label and a text.",
+    )
 
 
 class RowRef(BaseModel, frozen=True):
     id: str
+    sheet: str = Field(default="", description="The id of its sheet.")
     section: str
     cmd: str
     desc: str
@@ -178,7 +186,11 @@ class Decision(BaseModel, frozen=True):
 class FindingReport(BaseModel):
     """A finding with its rows, and with what people have decided about it."""
 
+    model_config = ConfigDict(json_schema_mode_override="serialization")  # so that the schema has `blocks`
+
     id: str
+    sheet: str = Field(default="", description="The id of its sheet.")
+    key: str | None = Field(default=None, description="The same for the open findings of one cause in all sheets.")
     kind: Kind
     state: Literal["open", "accepted"] = "open"
     verdict: Verdict | None = Field(default=None, description="The worst that it makes of any of its rows.")
@@ -211,6 +223,16 @@ class FindingReport(BaseModel):
     def needs_review(self) -> bool:
         return self.state == "open" and not self.kind.is_notice
 
+    @property
+    def urgency(self) -> int:
+        """The lowest is read first. A changed fact that no row states is read with the `touched` rows."""
+        return READING_ORDER[Kind.TOUCHED if self.verdict is Verdict.TOUCHED else self.kind]
+
+    def is_recent(self, today: date) -> bool:
+        """No earlier night has reported it."""
+        return self.new or self.since >= today
+
+    @computed_field  # type: ignore[prop-decorator]
     @property
     def blocks(self) -> bool:
         """It must be mended or accepted before `verify`."""

@@ -39,6 +39,7 @@ class RowReport(BaseModel):
     verdict: Verdict
     findings: list[str]
     evidence: list[Evidence]
+    backing: list[Evidence] = Field(default=[], description="Today's statements that cover its words, the best first.")
     exempt: str | None = None
     not_read: list[str] = Field(default=[], description="The sources for want of which it could not be checked.")
     proofread: Opinion | None = Field(default=None, description="A language model's opinion, which settles nothing.")

@@ -54,8 +54,8 @@ class Origin(NamedTuple):
     file: str
     is_help: bool = False
 
-    def cite(self, line: int, quote: str) -> Evidence:
-        return Evidence(source=self.source, snapshot=self.side, file=self.file, line=line, quote=quote)
+    def cite(self, line: int, quote: str, whole: tuple[tuple[str, str], ...] = ()) -> Evidence:
+        return Evidence(source=self.source, snapshot=self.side, file=self.file, line=line, quote=quote, whole=whole)
 
 
 NOWHERE = Origin("", Side.LATEST, "")
@@ -187,14 +187,31 @@ class Statement:
         return not NAME_IN_TEXT.search(self.passage.text)
 
     def cite(self) -> Evidence:
-        return self.origin.cite(self.line, self.text)
+        return self.origin.cite(self.line, self.text, self._whole())
+
+    def _whole(self) -> tuple[tuple[str, str], ...]:
+        """What makes a fragment readable, as labels and texts: its table row, its name, or the words after it."""
+        passage = self.passage
+        head = [("", passage.signature)] if passage.signature else []
+        if self.is_cell or self.is_head:
+            cells = [(p.label, p.text) for p in passage.parts if p.line == self.line and p.label[:1].isalpha()]
+            if cells and len(head + cells) > 1:
+                return (*head, *cells)
+        if self.is_head:
+            return (*head, *(("", text) for part in passage.parts[:1] for text in sentences(part.text)[:1]))
+        if head and self.line == passage.line and not self.label and not self.text[:1].isupper():
+            return (*head, ("", self.text)) if passage.parts[0].text.startswith(self.text) else ()
+        if self.text.endswith(":") and not self.is_code:
+            after = next((part for part in passage.parts if part.line > self.line), None)
+            return (("", self.text), *(("", text) for text in sentences(after.text)[:1])) if after else ()
+        return ()
 
     def cite_with_head(self) -> Evidence:
         """A lone cell, or a description that runs on from a name, means little without that name."""
         passage = self.passage
         if self.is_cell and " " not in self.text:
             cells = [passage.signature, *(part.text for part in passage.parts if part.line == self.line)]
-            return self.origin.cite(self.line, " | ".join(filter(None, cells)))
+            return self.origin.cite(self.line, " | ".join(filter(None, cells)), self._whole())
         runs_on = passage.signature and self.text[:1].islower() and self.line == passage.line and not self.label
         return self.origin.cite(self.line, f"{passage.signature} {self.text}" if runs_on else self.text)
 

@@ -47,6 +47,8 @@ class Findings:
     def _new(self, finding_id: str, finding: Finding) -> FindingReport:
         return FindingReport(
             id=finding_id,
+            sheet=self._archive.sheet.id,
+            key=finding.key(next(iter(self._archive.program.names), "")) if finding.verdict else None,
             kind=finding.kind,
             subject=finding.subject,
             message=finding.message,
@@ -85,9 +87,7 @@ class Findings:
         return sorted(self.by_id.values(), key=self._place_of)
 
     def _place_of(self, found: FindingReport) -> tuple[bool, int, float]:
-        """A changed fact that no row states is read with the `touched` rows."""
-        kind = Kind.TOUCHED if found.verdict is Verdict.TOUCHED else found.kind
-        return bool(found.decision), READING_ORDER[kind], -max(part.weight for part in self._parts[found.id])
+        return bool(found.decision), found.urgency, -max(part.weight for part in self._parts[found.id])
 
 
 def worst(verdicts: Iterable[Verdict]) -> Verdict:
@@ -105,6 +105,7 @@ def _name_after_worst(found: FindingReport, parts: list[Finding]) -> None:
 
 def mark_accepted(finding: FindingReport, decision: Decision) -> None:
     finding.state, finding.decision = "accepted", decision.model_copy(update={"evidence": []})
+    finding.key = None
 
 
 def row_refs(sheet: Sheet) -> list[RowRef]:
@@ -117,7 +118,8 @@ def row_refs(sheet: Sheet) -> list[RowRef]:
         while row_id in taken:
             row_id = digest(row_id)
         taken.add(row_id)
+        line = lines.get(number)
         refs.append(
-            RowRef(id=row_id, section=section.id, cmd=row.cmd, desc=row.desc, number=number, line=lines.get(number))
+            RowRef(id=row_id, sheet=sheet.id, section=section.id, cmd=row.cmd, desc=row.desc, number=number, line=line)
         )
     return refs

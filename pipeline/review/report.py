@@ -160,6 +160,7 @@ def _row_reports(
             verdict=next((verdict for verdict in SHOWN if verdict in flagged), row.verdict),
             findings=[finding.id for finding in by_row[ref.number]],
             evidence=row.evidence,
+            backing=row.backing,
             not_read=row.not_read,
             mentioned_only=row.mentioned_only,
             exempt=watched.row.pin.exempt if watched.row.pin else None,

@@ -1,0 +1,65 @@
+"""The few statements of today's sources that a reader needs beside a row to see whether it is true."""
+
+from collections.abc import Iterator
+
+from pipeline.bind.around import below, with_context
+from pipeline.bind.backing import Backing
+from pipeline.bind.row import Row
+from pipeline.model.finding import Evidence
+from pipeline.read.source import Sources
+from pipeline.read.statements import Statement
+
+MOST = 3  # statements for one row; more are not read
+MORE_WORDS = 2  # of the row's, that a further statement must bring: any sentence may share one
+MENTIONS = 8  # for one subject; they come with the most like the row first
+SENTENCE = 3  # words; anything shorter is a label
+IN_ITS_ENTRY = 1.5  # what a word counts for there, against one in a sentence that only names the subject
+
+
+def covering(row: Row, subjects: list[Backing], sources: Sources) -> list[Evidence]:
+    """The statement that best covers the row's words, then those for the facts and words that it leaves.
+
+    Only what is said of the row's own subjects counts: the same words in another name's entry do not back it.
+    """
+    about = [dict(_said_of(subject, sources)) for subject in subjects if not subject.is_missing]
+    left, chosen = row.stems, list[Statement]()
+
+    def fit(each: tuple[Statement, float]) -> tuple[float, bool, bool]:
+        statement, weight = each
+        is_a_sentence = not (statement.is_head or statement.is_code) and statement.text.count(" ") + 1 >= SENTENCE
+        covered = len(statement.stems & left) + is_a_sentence
+        return weight * covered, is_a_sentence, statement.text.endswith(".")
+
+    for said in about:
+        if said and not any(statement in said for statement in chosen):
+            chosen.append(max(said.items(), key=fit)[0])
+    pool = {statement: weight for said in about for statement, weight in said.items()}
+    chosen += _with_the_default(row, subjects, chosen)
+    while pool and len(chosen) < MOST:
+        left = left.difference(*(statement.stems for statement in chosen))
+        best = max(pool.items(), key=fit)[0]
+        if len(best.stems & left) < MORE_WORDS and not best.stems & left & row.quoted:
+            break
+        chosen.append(best)
+    quotes = (statement.cite() for statement in chosen[:MOST])
+    return list({quote.whole or quote.quote: quote for quote in quotes}.values())  # a table row is quoted once
+
+
+def _with_the_default(row: Row, subjects: list[Backing], chosen: list[Statement]) -> list[Statement]:
+    """The statement of the default, if the row gives one: it may share no word with a row that is wrong."""
+    stated = (subject for subject in subjects if subject.described and row.facts(subject.subject).defaults)
+    found = [statement for each in stated for entry in each.described for _, statement in entry.facts.defaults]
+    return [] if {s.passage for s in chosen if s.is_cell} & {s.passage for s in found} else found[:1]
+
+
+def _said_of(subject: Backing, sources: Sources) -> Iterator[tuple[Statement, float]]:
+    """Each statement with what its words count for. One that comes twice counts as it came last."""
+    for mention in subject.mentions[:MENTIONS]:
+        if source := sources.by_origin.get(mention.origin):
+            in_its_row = (s for s in source.statements_of(mention.passage) if s.is_cell and s.line == mention.line)
+            yield from ((statement, 1) for statement in (*with_context(mention, source), *in_its_row))
+    for definition in subject.live:
+        weight = 1 if definition.is_weak else IN_ITS_ENTRY
+        source = None if definition.is_weak else sources.by_origin.get(definition.origin)
+        under = (s for entry in definition.entries for s in below(entry, source)) if source else ()
+        yield from ((statement, weight) for statement in (*definition.statements, *under))
