@@ -1,4 +1,4 @@
-"""All of a night's readings for one sheet."""
+"""All of a night's readings. Each source is read once, however many sheets use it."""
 
 import asyncio
 from collections import Counter
@@ -7,10 +7,11 @@ from pathlib import Path
 
 from pipeline.collect.fetcher import Fetcher
 from pipeline.collect.index import read_index
+from pipeline.collect.local import read_local
 from pipeline.collect.pages import read_url
 from pipeline.collect.probe import Prober
 from pipeline.model.config import Fetch, Tool
-from pipeline.model.sheet import Sheet
+from pipeline.model.sheet import LocalFile, Sheet
 from pipeline.model.source import Reading, Role, sources_of
 from pipeline.model.tokens import secrets_in_command
 from pipeline.model.urls import all_secrets_in, source_name
@@ -31,6 +32,7 @@ class Collector:
         self._prober = Prober(root, self._secrets)
         self._batches = asyncio.Semaphore(BATCHES_AT_ONCE)
         self._done = self._begun = 0
+        self._readings: dict[str, asyncio.Task[Reading]] = {}
         self._cited_once: set[str] = set()
         self._addresses: dict[str, str] = {}  # of the pages that indexes list, by name
 
@@ -45,7 +47,7 @@ class Collector:
         citations = Counter[str]()
         for sheet, tool in sheets:
             urls = filter(None, (*sheet.urls.values(), tool.changelog, tool.index))
-            self._secrets.add(secret for url in urls for secret in all_secrets_in(url))
+            self._secrets.add(secret for url in urls if "://" in url for secret in all_secrets_in(url))
             citations.update(name for section in sheet.sections for name in section.source_names)
             citations.update(source_name(url) for url in (tool.changelog, tool.index) if url)
         self._cited_once = {name for name, count in citations.items() if count == 1}
@@ -53,9 +55,10 @@ class Collector:
     async def cited(self, urls: Mapping[str, str]) -> dict[str, Reading]:
         """Some of a sheet's pages, by name."""
         async with self._batches:
-            readings = await self._all({name: read_url(self._fetcher, url) for name, url in urls.items()})
+            readings = await self._all({name: self._read(url) for name, url in urls.items()})
         for name in self._cited_once.intersection(urls):
             self._fetcher.forget(name)
+            self._readings.pop(name, None)
         return readings
 
     async def all_but_pages(self, sheet: Sheet, tool: Tool) -> dict[str, Reading]:
@@ -64,7 +67,7 @@ class Collector:
         jobs = {
             name: read_index(self._fetcher, url, list(sheet.urls), self._addresses)
             if roles[name] is Role.INDEX
-            else read_url(self._fetcher, url)
+            else self._read(url)
             for name, url in urls.items()
             if roles[name] is not Role.PAGE
         }
@@ -76,9 +79,17 @@ class Collector:
         return await self._prober.readings(tool, rows)
 
     async def pages(self, urls: list[str]) -> dict[str, Reading]:
-        return await self._all(
-            {source_name(url): read_url(self._fetcher, self._addresses.get(url, url)) for url in urls}
-        )
+        return await self._all({source_name(url): self._read(self._addresses.get(url, url)) for url in urls})
+
+    def _read(self, source: str) -> asyncio.Task[Reading]:
+        if (name := source_name(source)) not in self._readings:
+            self._readings[name] = asyncio.create_task(self._reading(source))
+        return self._readings[name]
+
+    async def _reading(self, source: str) -> Reading:
+        if isinstance(source, LocalFile):
+            return read_local(self._root, source, self._secrets)
+        return await read_url(self._fetcher, source)
 
     async def _all(self, jobs: Mapping[str, Awaitable[Reading]]) -> dict[str, Reading]:
         self._begun += len(jobs)

@@ -73,6 +73,7 @@ class Got:
     permanent: bool = False  # every step of that redirect said so
     framed: bool = True  # the server told us where the body ends, so it cannot have been cut short
     version: str | None = None  # of the program that printed this help
+    is_local: bool = False  # a file, which no site can have served something else in place of
 
 
 @dataclass(frozen=True)

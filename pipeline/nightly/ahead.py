@@ -57,7 +57,7 @@ def judge_ahead(batch: Batch) -> dict[str, Kept]:
     """Returns what is now kept of each page."""
     with open_cache(batch.root) as cache:
         pages = {name: (Role.PAGE, reading) for name, reading in batch.readings.items()}
-        take_in(batch.state, batch.sheet.version, pages, batch.today, cache.page, batch.trusted)
+        take_in(batch.state, batch.sheet.version, pages, batch.today, cache.reader(batch.config.fetch), batch.trusted)
         archive = Archive(batch.sheet, batch.state, batch.config, cache)
         archive.program, archive.passing = batch.program, batch.passing
         judged, again = (judge_rows(archive, rows) for rows in (batch.rows, since_baseline(archive, batch.rows)))

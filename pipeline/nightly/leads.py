@@ -8,7 +8,8 @@ from pipeline.model.report import SheetReport
 from pipeline.model.source import Gone, Got, Reading, Role, Status
 from pipeline.read.doubt import stands_in
 from pipeline.snapshots.archive import Archive
-from pipeline.snapshots.intake import Reader, is_same_text
+from pipeline.snapshots.cache import Reader
+from pipeline.snapshots.intake import is_same_text
 from pipeline.snapshots.state import Kept, State
 
 
@@ -40,7 +41,7 @@ def take_in(state: State, readings: Mapping[str, Reading], today: date, read: Re
             state.sources.pop(name, None)
         elif isinstance(reading, Got):
             is_known = kept and kept.latest and is_same_text(kept.latest, reading.snapshot)
-            if not is_known and not stands_in(read(reading.snapshot), None):
+            if not is_known and not stands_in(read(name, reading.snapshot), None):
                 state.sources[name] = Kept(Role.LEAD, Status.OK, today, latest=reading.snapshot)
 
 

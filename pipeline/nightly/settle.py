@@ -35,6 +35,7 @@ class Settling:
     def __post_init__(self) -> None:
         self._had_a_baseline = {name for name, kept in self.state.sources.items() if kept.verified}
         self._roles = sources_of(self.sheet, self.config.tool(self.sheet.id))
+        self._read = self.cache.reader(self.config.fetch)
         self._made: dict[object, Any] = {}
         self._failures: dict[str, Unreadable] = {}
         self._judging: tuple[object, Archive] | None = None
@@ -44,7 +45,7 @@ class Settling:
         """Any of the sheet's sources; but all its help at once."""
         with_roles = {name: (self._roles[name], reading) for name, reading in readings.items()}
         self.notes += _lagging_program(
-            take_in(self.state, self.sheet.version, with_roles, self.today, self.cache.page, self.trusted)
+            take_in(self.state, self.sheet.version, with_roles, self.today, self._read, self.trusted)
         )
         self._failures |= {name: reading for name, reading in readings.items() if isinstance(reading, Unreadable)}
 
@@ -52,7 +53,7 @@ class Settling:
         drop_unlisted(self.state, self._roles)
 
     def take_in_leads(self, readings: Mapping[str, Reading]) -> None:
-        leads.take_in(self.state, readings, self.today, self.cache.page)
+        leads.take_in(self.state, readings, self.today, self._read)
 
     @property
     def archive(self) -> Archive:

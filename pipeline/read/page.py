@@ -11,6 +11,8 @@ from pipeline.model.source import Format, Snapshot
 from pipeline.read.assemble import passages_of
 from pipeline.read.blocks import TERMINAL_CODES, Block, OverLimit, Shape
 from pipeline.read.formats.help import read_help
+from pipeline.read.formats.html import read_html
+from pipeline.read.formats.selected import WHOLE, PagePart
 from pipeline.read.formats.text import read_text, read_web_page
 from pipeline.read.names import Name
 from pipeline.read.passages import Passage
@@ -60,10 +62,11 @@ class Page:
         return list(accumulate(len(text) + 1 for text in self.texts))
 
 
-def read_page(snapshot: Snapshot) -> Page:
+def read_page(snapshot: Snapshot, part: PagePart = WHOLE) -> Page:
     text = TERMINAL_CODES.sub("", snapshot.text) if "\x1b" in snapshot.text or "\b" in snapshot.text else snapshot.text
     try:
-        blocks = READERS[snapshot.format](text)
+        is_cut = part != WHOLE and snapshot.format is Format.HTML
+        blocks = read_html(text, part) if is_cut else READERS[snapshot.format](text)
     except OverLimit as error:
         return Page(refusal=str(error))
     if len(blocks) > limits.PAGE_BLOCKS and snapshot.format is not Format.LIST:

@@ -13,10 +13,13 @@ from pipeline.model.sheet import Sentence, Sheet
 from pipeline.model.source import Format, Role, Side, Snapshot, Status, Unreadable, sources_of
 from pipeline.model.urls import source_name
 from pipeline.model.versions import find_version, is_older
+from pipeline.read.formats.selected import WHOLE, part_of_page
+from pipeline.read.page import Page
 from pipeline.read.source import Program, Source
 from pipeline.read.statements import Origin
 from pipeline.sheets.program import probed_commands, program_of
 from pipeline.snapshots.cache import Cache
+from pipeline.snapshots.digests import digest_of
 from pipeline.snapshots.memory import Memory, Recalled
 from pipeline.snapshots.state import Kept, State, confirmed_file, file_of
 
@@ -113,9 +116,15 @@ class Archive:
         side = Side.LATEST if name in self.kept and snapshot == self.kept[name].latest else Side.VERIFIED
         file = f"snapshots/{self.sheet.id}/{self.state.file_of(name, snapshot)}"
         origin, probed = Origin(name, side, file, snapshot.format is Format.HELP), self._probed.get(name, "")
-        if (key := (origin, snapshot.digest, self.program, probed)) not in self.made:
-            self.made[key] = Source(origin, partial(self.cache.page, snapshot), self.program, probed, snapshot.digest)
+        part = part_of_page(self.config.fetch, name)
+        digest = snapshot.digest if part == WHOLE else digest_of(snapshot.digest, part)
+        if (key := (origin, digest, self.program, probed)) not in self.made:
+            self.made[key] = Source(origin, partial(self.cache.page, snapshot, part), self.program, probed, digest)
         return cast(Source, self.made[key])
+
+    def page(self, name: str, snapshot: Snapshot) -> Page:
+        """As much of that text as is read of that source."""
+        return self.cache.page(snapshot, part_of_page(self.config.fetch, name))
 
     @cached_property
     def by_file(self) -> dict[str, Snapshot]:

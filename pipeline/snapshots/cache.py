@@ -13,7 +13,9 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from pipeline import limits
 from pipeline.files import make_untracked
+from pipeline.model.config import Fetch
 from pipeline.model.source import Snapshot
+from pipeline.read.formats.selected import WHOLE, PagePart, part_of_page
 from pipeline.read.page import Page, read_page
 from pipeline.read.passages import Passage
 from pipeline.snapshots.digests import code_digest
@@ -23,6 +25,7 @@ MOST_BYTES = 256 * limits.MIB  # the oldest entries beyond it go; it is room for
 MOST_UNUSED = 0.25  # of the file; with more, it is rewritten to give the space back
 PAGES_HELD = 40  # in memory: then and now of one batch
 PASSAGES = TypeAdapter(list[Passage])
+Reader = Callable[[str, Snapshot], Page]  # given the name of a source and a text of it
 M = TypeVar("M", bound=BaseModel)
 T = TypeVar("T")
 _adapter: Callable[[Any], TypeAdapter[Any]] = cache(lambda kind: TypeAdapter(dict[str, kind]))  # type: ignore[valid-type]
@@ -46,7 +49,7 @@ class Cache:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
         self.made: dict[object, Any] = {}  # the sources that a review has read, with their indexes
-        self.page = lru_cache(PAGES_HELD)(self._parsed)
+        self._held = lru_cache(PAGES_HELD)(self._parsed)
         self._turn = threading.Lock()  # threads that share a connection can get each other's rows
 
     def _get(self, key: str) -> bytes | None:
@@ -77,12 +80,19 @@ class Cache:
             self._put(key, adapter.dump_json(found | new, exclude_defaults=True))
         return found | new
 
-    def _parsed(self, snapshot: Snapshot) -> Page:
-        key = f"Page {snapshot.format} {snapshot.digest}"
+    def page(self, snapshot: Snapshot, part: PagePart = WHOLE) -> Page:
+        return self._held(snapshot, part)
+
+    def reader(self, settings: Fetch) -> Reader:
+        """It reads as much of each page as those settings select."""
+        return lambda source, snapshot: self.page(snapshot, part_of_page(settings, source))
+
+    def _parsed(self, snapshot: Snapshot, part: PagePart) -> Page:
+        key = f"Page {snapshot.format} {snapshot.digest} {part}"
         with suppress(ValidationError):
             if data := self._get(key):
                 return Page(PASSAGES.validate_json(data))
-        page = read_page(snapshot)
+        page = read_page(snapshot, part)
         if not page.refusal:
             self._put(key, PASSAGES.dump_json(page.passages, exclude_defaults=True))
         return page

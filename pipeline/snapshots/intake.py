@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import replace
 from datetime import date
 
@@ -10,11 +10,10 @@ from pipeline import limits
 from pipeline.model.source import Format, Gone, Got, Reading, Role, Snapshot, Status, Unreadable
 from pipeline.model.versions import is_older
 from pipeline.read import doubt, fallback
-from pipeline.read.page import Page
 from pipeline.read.stamps import differ_in_stamps_alone
+from pipeline.snapshots.cache import Reader
 from pipeline.snapshots.state import Kept, State
 
-Reader = Callable[[Snapshot], Page]
 NO_HELP = Snapshot(Format.HELP, "")
 NO_SUCH_COMMAND = "it prints the help of the command above it, so the program has no help for that subcommand"
 PARAMETERS = re.compile(r"[?;].*")  # of a URL
@@ -86,17 +85,17 @@ def _is_a_parents_help(name: str, helps: dict[str, str], got: Got, kept: Kept, r
     last = kept.latest or kept.verified
     if trusted or last is None or last == got.snapshot:
         return False
-    return fallback.became_a_parents(name, read(got.snapshot), read(last))
+    return fallback.became_a_parents(name, read(name, got.snapshot), read(name, last))
 
 
 def _examined(name: str, got: Got, last: Snapshot | None, read: Reader, trusted: bool) -> Reading:
     if got.snapshot.format is Format.LIST:
         return got
     if got.snapshot == last:  # a release with higher limits may have stored it; no shorter text can be over ours
-        refusal = read(last).refusal if len(last.text) > limits.PAGE_BLOCKS else None
+        refusal = read(name, last).refusal if len(last.text) > limits.PAGE_BLOCKS else None
         return Unreadable(refusal) if refusal else got
-    page, last_page = read(got.snapshot), read(last) if last else None
-    if trusted and not page.refusal:
+    page, last_page = read(name, got.snapshot), read(name, last) if last else None
+    if (trusted or got.is_local) and not page.refusal:
         return got
     why = doubt.stands_in(page, last_page)
     if last and last_page and not why and doubt.translated(page, last_page, got.snapshot.text, last.text):
@@ -106,6 +105,8 @@ def _examined(name: str, got: Got, last: Snapshot | None, read: Reader, trusted:
     if last and last_page and not why:
         cut_short = not got.framed and doubt.cut_short(got.snapshot.text, last.text)
         why = "it seems to be cut short" if cut_short else doubt.collapsed(page, last_page)
+    if why and "script shell" in why and got.snapshot.format is Format.HTML:
+        why += ". If scripts draw it, set `render: true` for it under fetch.pages in config.yaml"
     if why and not page.refusal:
         return Unreadable(f"{why}. If it really is like that now, run `docfresh check --trust {shlex.quote(name)}`")
     return Unreadable(why) if why else got

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from difflib import get_close_matches
+from functools import cached_property
 from pathlib import Path
 
 from pipeline.errors import DocfreshError, UsageError
@@ -14,13 +15,17 @@ from pipeline.sheets.file import SheetFile
 from pipeline.sheets.program import probed_commands
 from pipeline.sheets.setting import Setting
 from pipeline.workspace.config_file import ConfigFile
+from pipeline.workspace.entries import Entries
+from pipeline.workspace.matches import is_our_own, path_in
+
+DATA = "data"  # the folder whose JSON files are sheets without being named
 
 
 @dataclass(frozen=True)
 class Workspace:
     path: Path  # of config.yaml
     file: ConfigFile
-    config: Config
+    written: Config  # with its folders and globs as they stand
 
     @classmethod
     def open(cls, path: Path) -> "Workspace":
@@ -31,62 +36,90 @@ class Workspace:
     def root(self) -> Path:
         return self.path.parent
 
+    @cached_property
+    def entries(self) -> Entries:
+        return Entries(self.root, self.written)
+
+    @cached_property
+    def config(self) -> Config:
+        """With an entry for each sheet, and a path for each local source."""
+        return self.written.model_copy(update={"sheets": self.entries.tools})
+
     def day(self, now: datetime) -> date:
-        return now.astimezone(self.config.zone).date()
+        return now.astimezone(self.written.zone).date()
 
     def sheets(self, wanted: Sequence[str] = ()) -> tuple[list[SheetFile], list[str]]:
-        """The sheets that load, and why the others do not. A sheet is named by its id or its file."""
-        places = self._places()
-        if not places:
-            raise DocfreshError(f"{self.root / 'data'} holds no sheet. Add one, or run `docfresh init`.")
-        files: dict[str, SheetFile] = {}
-        broken: dict[str, str] = {}
-        for path, setting in places:
-            try:
-                file = SheetFile.load(path, setting)
-            except DocfreshError as error:
-                broken[setting.sheet_id or path.stem] = str(error)
-                continue
-            if (first := files.setdefault(file.sheet.id.lower(), file)) is not file:
-                broken[path.stem] = f'{file.label}: its id, "{file.sheet.id}", is also that of {first.label}.'
-        loaded = list(files.values())
+        """The sheets that load, and why the others do not. A sheet is named by its id, its entry or its file."""
+        loaded, broken = self._load()
+        if not loaded and not broken:
+            where = "No file that config.yaml names has a command to watch" if self.entries.matched else None
+            raise DocfreshError(f"{where or f'{self.root / DATA} holds no sheet'}. Add one, or run `docfresh init`.")
         if not wanted:
             return loaded, list(broken.values()) or self._entries_without_a_sheet(loaded)
         chosen: dict[str, SheetFile] = {}
-        errors = []
+        errors: list[str] = []
         for name in wanted:
-            filename = Path(name).name
-            if found := files.get(name.lower()) or next(
-                (f for f in loaded if filename in (f.path.name, f.path.stem)), None
-            ):
-                chosen[found.sheet.id] = found
-            elif error_text := broken.get(name) or broken.get(Path(name).stem):
-                errors.append(error_text)
-            else:
+            found = self._called(name, loaded)
+            own = [why for key, why in broken.items() if name in (key, self.entries.matched.get(key))]
+            errors += own if found else own or filter(None, [broken.get(Path(name).stem)])
+            chosen |= {file.sheet.id: file for file in found}
+            if not (found or own or Path(name).stem in broken):
                 known = ", ".join(file.sheet.id for file in loaded[:20]) or "none"
                 raise (DocfreshError if broken else UsageError)(  # a broken sheet may be the one that was meant
                     "\n".join([f'No sheet is called "{name}". The sheets are: {known}.', *broken.values()])
                 )
         return list(chosen.values()), errors
 
+    def _load(self) -> tuple[list[SheetFile], dict[str, str]]:
+        """The sheets, and what is wrong with each of the others. One of many files may have nothing to watch."""
+        files: dict[str, SheetFile] = {}
+        broken = {
+            key: f"{self.file.place(['sheets', key, 'file'])}: sheets.{key}.file {problem}."
+            for key, problem in self.entries.problems.items()
+        }
+        for path, setting in self._places():
+            try:
+                if path.is_symlink() and is_our_own(self.root, Path(os.path.realpath(path))):
+                    raise DocfreshError(f"{setting.label} is a link to a file that docfresh writes.")
+                file = SheetFile.load(path, setting)
+            except DocfreshError as error:
+                if setting.sheet_id not in self.entries.matched or "has nothing to watch" not in str(error):
+                    broken[setting.sheet_id or path.stem] = str(error)
+                continue
+            if (first := files.setdefault(file.sheet.id.lower(), file)) is not file:
+                broken[path.stem] = f'{file.label}: its id, "{file.sheet.id}", is also that of {first.label}.'
+        return list(files.values()), broken
+
+    def _called(self, name: str, files: list[SheetFile]) -> list[SheetFile]:
+        """By id, by entry, by path from here or from the workspace, or by a file name that only one sheet has."""
+        places = [Path(os.path.realpath(folder / name)) for folder in (Path(), self.root)]
+        found = (
+            [file for file in files if file.sheet.id.lower() == name.lower()]
+            or [file for file in files if self.entries.matched.get(file.sheet.id) == name]
+            or [file for file in files if any(map(file.path.resolve().is_relative_to, places)) and name]
+        )
+        alike = [file for file in files if Path(name).name in (file.path.name, file.path.stem)]
+        if not found and len(alike) > 1:
+            raise UsageError(f'"{name}" could be {" or ".join(file.label for file in alike[:5])}.')
+        return found or alike
+
     def _places(self) -> list[tuple[Path, Setting]]:
         """The files that config.yaml names, and the JSON in data/."""
         named = [
-            (self._path(tool.file), Setting(tool.file, key, tuple(tool.sources), _programs(tool)))
+            (path_in(self.root, tool.file), Setting(tool.file, key, tuple(tool.sources), _programs(tool)))
             for key, tool in self.config.sheets.items()
             if tool.file
         ]
-        taken = {path.resolve() for path, _ in named}
-        paths = sorted((self.root / "data").glob("[!.]*.[jJ][sS][oO][nN]"))
-        return [*((path, Setting(f"data/{path.name}")) for path in paths if path.resolve() not in taken), *named]
-
-    def _path(self, written: str) -> Path:
-        return self.root / os.path.expanduser(written)  # noqa: PTH111 - Path raises for an unknown user
+        taken = {os.path.realpath(path) for path, _ in named}
+        paths = sorted((self.root / DATA).glob("[!.]*.[jJ][sS][oO][nN]"))
+        return [*((p, Setting(f"{DATA}/{p.name}")) for p in paths if os.path.realpath(p) not in taken), *named]
 
     def sheet(self, name: str) -> SheetFile:
         files, errors = self.sheets([name])
         if errors:
             raise DocfreshError(errors[0])
+        if len(files) > 1:
+            raise UsageError(f'"{name}" stands for {len(files)} sheets. Name one, such as {files[0].sheet.id}.')
         return files[0]
 
     def _entries_without_a_sheet(self, files: list[SheetFile]) -> list[str]:
@@ -95,8 +128,8 @@ class Workspace:
         return [
             f'{self.file.place(["sheets", key])}: no sheet in data/ has the id "{key}". '
             f'Did you mean "{get_close_matches(key, ids, 1, cutoff=0)[0]}"?'
-            for key in self.config.sheets
-            if key not in ids
+            for key, tool in self.written.sheets.items()
+            if key not in ids and not tool.file
         ]
 
 

@@ -1,11 +1,13 @@
 """HTML to blocks: the main content, without the site around it."""
 
 import re
+from collections.abc import Sequence
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from pipeline import limits
 from pipeline.read.blocks import TOO_DEEP, TOO_MANY, Block, OverLimit, Shape, tidy
+from pipeline.read.formats.selected import WHOLE, PagePart, cut_to
 from pipeline.read.formats.spans import Grid, cells_of, has_spans, titled
 from pipeline.read.formats.streamed import put_in_place
 from pipeline.read.words import SEQUENCE
@@ -99,21 +101,28 @@ def refresh_target(html: str) -> str | None:
     return None
 
 
-def read_html(html: str) -> list[Block]:
+def read_html(html: str, part: PagePart = WHOLE) -> list[Block]:
     if excess := _excess(html):
         raise OverLimit(excess)
     tree = LexborHTMLParser("\n".join(number_tags(line, n) for n, line in enumerate(html.split("\n"), 1)))
     put_in_place(tree)
-    root = _main_content(tree)
+    chosen = cut_to(part, tree)
+    root = tree.body if chosen else _main_content(tree)
     if root is None:
         return []
     menus = [aside for aside in tree.css("aside, [role=complementary]") if _is_a_menu(aside)]
     around = tree.css("body > header, body > div > header, body > [role=banner], body > div > [role=banner]")
-    skipped = {node.mem_id for node in (*tree.css(NOT_CONTENT), *menus, *around)}
+    skipped = {node.mem_id for node in (*tree.css(NOT_CONTENT), *menus, *around)} - chosen
     skipped -= {footer.mem_id for footer in tree.css("main footer") if not footer.css_first("a")}
     skipped -= {button.mem_id for button in root.css("button") if _is_a_title(button)}
     notices = [block for notice in _notices_around(root, tree) for block in read_tree(notice, skipped)]
     return [block._replace(shape=Shape.TEXT, depth=0) for block in notices] + read_tree(root, skipped)
+
+
+def unmatched(html: str, selectors: Sequence[str]) -> list[str]:
+    """Those that select nothing in the page."""
+    put_in_place(tree := parse(html))
+    return [selector for selector in selectors if tree.css_first(selector) is None]
 
 
 def _is_a_title(button: LexborNode) -> bool:

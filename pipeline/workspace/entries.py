@@ -1,0 +1,91 @@
+"""config.yaml with its folders and globs spelled out: an entry for each sheet, and a path for each local source."""
+
+import hashlib
+import os
+import re
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+
+from pipeline import limits
+from pipeline.model.config import Config, Tool
+from pipeline.model.sheet import LocalFile, slug
+from pipeline.workspace.matches import SHEET_ENDINGS, SOURCE_ENDINGS, files_matching, is_many, path_in, split
+
+PLAIN_PATH = re.compile(r"((?:[\w-]+/)*[\w-]*\w)(\.[a-z]+)", re.ASCII)  # "deep/first-steps.md"
+LONGEST_ID = 80  # as SHEET_ID has it
+HASH_DIGITS = 8
+
+
+@dataclass
+class Entries:
+    root: Path
+    written: Config
+    tools: dict[str, Tool] = field(default_factory=dict)  # by the sheet's id
+    matched: dict[str, str] = field(default_factory=dict)  # for a sheet from a folder or a glob, its entry's key
+    problems: dict[str, str] = field(default_factory=dict)  # by the entry's key
+
+    def __post_init__(self) -> None:
+        entries = self.written.sheets
+        many = {key for key, tool in entries.items() if tool.file and is_many(self.root, tool.file)}
+        named = {self._real(tool.file) for key, tool in entries.items() if tool.file and key not in many}
+        for key, tool in entries.items():
+            logs = {self._real(path) for path in self._files_of(tool.changelog)}
+            found = {source: {self._real(path): path for path in self._files_of(source)} for source in tool.sources}
+            sheets = dict(self._sheets(key, tool.file or "", named | logs)) if key in many else {key: tool.file or ""}
+            for sheet_id, file in sheets.items():
+                if key in many and (sheet_id in entries or sheet_id in self.tools):
+                    self.problems[key] = f'gives {file} the id "{sheet_id}", which is taken; rename the entry or file'
+                    continue
+                sources = _sources(found, {self._real(file), *logs})
+                self.tools[sheet_id] = tool.model_copy(update={"file": file or None, "sources": sources})
+                self.matched |= {sheet_id: key} if key in many else {}
+
+    def _real(self, written: str) -> str:
+        return os.path.realpath(path_in(self.root, written))
+
+    def _files_of(self, source: str | None) -> list[str]:
+        if not isinstance(source, LocalFile):
+            return []
+        is_a_pattern = is_many(self.root, source)
+        return files_matching(self.root, source, SOURCE_ENDINGS) if is_a_pattern else [str(PurePosixPath(source))]
+
+    def _sheets(self, key: str, pattern: str, others: Collection[str]) -> Iterator[tuple[str, str]]:
+        """The id and the path of each match, but for `others`, which config.yaml has given another part."""
+        base, files = split(self.root, pattern)[0], files_matching(self.root, pattern, SHEET_ENDINGS)
+        if not files:
+            self.problems[key] = f'is "{pattern}", and no file matches that'
+        data = self._real("data") if self._real(str(base)) != self._real("data") else None
+        for file in files:
+            path = Path(self._real(file))
+            is_other_json = path.suffix.lower() == ".json" and (str(path.parent) == data or not is_a_json_sheet(path))
+            if str(path) not in others and not is_other_json:
+                yield id_of_match(key, str(PurePosixPath(file).relative_to(base))), file
+
+
+def _sources(found: dict[str, dict[str, str]], left_out: Collection[str]) -> list[str]:
+    """No sheet backs itself, and a changelog names what is long gone. A glob with no match stays, to be reported."""
+    sources: list[str] = []
+    for source, files in found.items():
+        own = [LocalFile(path) for real, path in files.items() if real not in left_out]
+        sources += own if files else [source]
+    return list(dict.fromkeys(sources))
+
+
+def id_of_match(key: str, name: str) -> str:
+    """Such as docs.deep.use for deep/use.md. It follows from that path alone, so no other match can change it."""
+    if plain := PLAIN_PATH.fullmatch(name):
+        sheet_id = f"{key}.{plain[1].replace('/', '.')}{plain[2] * (plain[2] != '.md')}"
+        if len(sheet_id) <= LONGEST_ID and f".{PurePosixPath(name).stem}" not in SHEET_ENDINGS:  # "a/txt.md", "a.txt"
+            return sheet_id
+    start = f"{key}.{slug(PurePosixPath(name).stem)}"[: LONGEST_ID - HASH_DIGITS - 1]
+    return f"{start}-{hashlib.sha256(name.encode()).hexdigest()[:HASH_DIGITS]}"
+
+
+def is_a_json_sheet(path: Path) -> bool:
+    """By its keys, so that a sheet that is broken or cannot be read is reported, and a package.json is not."""
+    with suppress(OSError), path.open("rb") as file:
+        data = file.read(limits.SHEET_BYTES)
+        return b'"sections"' in data and b'"cmd"' in data
+    return True

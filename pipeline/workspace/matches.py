@@ -1,0 +1,97 @@
+"""The files that a path, a folder or a glob in config.yaml stands for."""
+
+import os
+import re
+from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
+from functools import cache
+from pathlib import Path, PurePosixPath
+
+SHEET_ENDINGS = (".md", ".mdx", ".markdown", ".mdc", ".txt", ".cheat", ".json")
+SOURCE_ENDINGS = (".md", ".mdx", ".markdown", ".txt", ".rst", ".html", ".htm")
+WILDCARD = re.compile(r"[*?\[{]")  # as in "docs/*.md" or "{a,b}.md"
+OWN_FOLDERS = ("snapshots", "reports", ".cache/docfresh")  # what docfresh writes in a workspace
+INSTALLED = frozenset({"node_modules", "site-packages"})  # other people's docs
+
+
+def path_in(root: Path, written: str) -> Path:
+    return root / os.path.expanduser(written)
+
+
+def is_many(root: Path, written: str) -> bool:
+    """It is a folder or a glob. A file whose name only looks like a glob, such as "[slug].md", is neither."""
+    path = path_in(root, written)
+    return os.path.isdir(path) or (bool(WILDCARD.search(written)) and not os.path.lexists(path))
+
+
+def split(root: Path, written: str) -> tuple[PurePosixPath, str]:
+    """A folder or a glob as its fixed start and the pattern below that: "docs" and "*.md"."""
+    steps = PurePosixPath(written).parts
+    if os.path.isdir(path_in(root, written)):
+        return PurePosixPath(written), "**/*"
+    fixed = next(number for number, step in enumerate(steps) if WILDCARD.search(step))
+    return PurePosixPath(*steps[:fixed]), "/".join(steps[fixed:])
+
+
+def files_matching(root: Path, written: str, endings: Collection[str]) -> list[str]:
+    """The files of a folder or a glob, in order, each written as the pattern is: "docs/a.md".
+
+    Only those with one of `endings` count, unless the glob names an ending or a whole name.
+    """
+    base, pattern = split(root, written)
+    folder, fits = path_in(root, str(base)), _matcher(pattern)
+    depth = None if "**" in pattern else pattern.count("/")
+    names = [
+        name
+        for name in _names_below(folder, root, depth, hidden=bool(re.search(r"(?:^|[/{,])\.\w", pattern)))
+        if fits(name) and (not pattern.endswith("*") or PurePosixPath(name).suffix.lower() in endings)
+    ]
+    by_target: dict[str, str] = {}
+    for name in sorted(names, key=lambda name: ((folder / name).is_symlink(), name)):  # a file before a link to it
+        if os.path.isfile(folder / name) and not refusal(root, str(base / name)):
+            by_target.setdefault(os.path.realpath(folder / name), str(base / name))
+    return sorted(by_target.values())
+
+
+def refusal(root: Path, written: str) -> str | None:
+    """Why that file may not be read as a source or as one of many sheets, if it may not.
+
+    A link can arrive by pull request, so it must not reach what config.yaml could not have meant.
+    """
+    path = Path(os.path.normpath(path_in(root, written)))
+    target, home = Path(os.path.realpath(path)), Path(os.path.realpath(root))
+    if is_our_own(root, target):
+        return "it is a file that docfresh writes"
+    bound = home
+    with suppress(ValueError):
+        path = home / path.relative_to(os.path.normpath(root))
+    if not path.is_relative_to(home):  # elsewhere, only the file itself is in doubt
+        bound = Path(os.path.realpath(path.parent))
+        path = bound / path.name
+    if not target.is_relative_to(bound):
+        return "it is a link to a file elsewhere; name that file in config.yaml"
+    hidden = {step for step in target.relative_to(bound).parts if step.startswith(".")}
+    return "it is a link to a hidden file; name that file in config.yaml" if hidden - set(path.parts) else None
+
+
+def is_our_own(root: Path, target: Path) -> bool:
+    """`target` has its links resolved."""
+    return any(target.is_relative_to(os.path.realpath(root / folder)) for folder in OWN_FOLDERS)
+
+
+def _names_below(folder: Path, root: Path, depth: int | None, hidden: bool) -> Iterator[str]:
+    """Links to folders are not followed, and the output of this or any other workspace is passed over."""
+    for place, folders, files in os.walk(folder):
+        here = Path(place)
+        steps = here.relative_to(folder).parts
+        is_a_workspace = "snapshots" in folders and os.path.exists(here / "snapshots/index.json")
+        skipped = {*INSTALLED, ".git", *(OWN_FOLDERS if is_a_workspace or here == root else ())}
+        folders[:] = [n for n in folders if len(steps) != depth and n not in skipped and (hidden or n[0] != ".")]
+        yield from ("/".join([*steps, name]) for name in files if name.isprintable())
+
+
+@cache
+def _matcher(pattern: str) -> Callable[[str], bool]:
+    from wcmatch import glob  # slow to import
+
+    return glob.compile(pattern, flags=glob.GLOBSTAR | glob.BRACE | glob.FORCEUNIX).match
