@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from pathlib import Path
 
+from pipeline.collect.browser import Renderer
 from pipeline.collect.fetcher import Fetcher
 from pipeline.collect.index import read_index
 from pipeline.collect.local import read_local
@@ -12,11 +13,12 @@ from pipeline.collect.pages import read_url
 from pipeline.collect.probe import Prober
 from pipeline.model.config import Fetch, Tool
 from pipeline.model.sheet import LocalFile, Sheet
-from pipeline.model.source import Reading, Role, sources_of
+from pipeline.model.source import Got, Reading, Role, sources_of
 from pipeline.model.tokens import secrets_in_command
 from pipeline.model.urls import all_secrets_in, source_name
 from pipeline.secrets import Secrets
 from pipeline.snapshots.cache import Cache
+from pipeline.snapshots.subcommands import DEEPEST, next_probes
 
 BATCHES_AT_ONCE = 8  # enough to keep every host busy; queueing all at once only delays the first request
 Progress = Callable[[int, int], None]  # readings done, and readings begun
@@ -24,11 +26,12 @@ Progress = Callable[[int, int], None]  # readings done, and readings begun
 
 class Collector:
     def __init__(self, settings: Fetch, root: Path, cache: Cache, progress: Progress | None = None) -> None:
-        self._root, self._progress = root, progress
+        self._settings, self._root, self._progress = settings, root, progress
         self._secrets = Secrets()
         headers = (f"{name}: {value}" for each in settings.headers.values() for name, value in each.items())
         self._secrets.add(secret for header in headers for secret in secrets_in_command(header))
         self._fetcher = Fetcher(settings, cache, self._secrets)
+        self._renderer = Renderer(self._fetcher, settings.timeout)
         self._prober = Prober(root, self._secrets)
         self._batches = asyncio.Semaphore(BATCHES_AT_ONCE)
         self._done = self._begun = 0
@@ -40,6 +43,7 @@ class Collector:
         return self
 
     async def __aexit__(self, *_: object) -> None:
+        await self._renderer.close()
         await self._fetcher.close()
 
     def expect(self, sheets: Iterable[tuple[Sheet, Tool]]) -> None:
@@ -71,9 +75,20 @@ class Collector:
             for name, url in urls.items()
             if roles[name] is not Role.PAGE
         }
-        rows = "\n".join(f"{row.cmd} {row.desc}" for _, _, row in sheet.rows())
-        probed, fetched = await asyncio.gather(self.commands(tool, rows), self._all(jobs))
+        probed, fetched = await asyncio.gather(self._helps(sheet, tool), self._all(jobs))
         return probed | fetched
+
+    async def _helps(self, sheet: Sheet, tool: Tool) -> dict[str, Reading]:
+        """With `subcommands`, level by level: a subcommand is run only if tonight's help lists it."""
+        rows = "\n".join(f"{row.cmd} {row.desc}" for _, _, row in sheet.rows())
+        readings = await self.commands(tool, rows)
+        for _ in range(DEEPEST if tool.subcommands else 0):
+            texts = {name: got.snapshot for name, got in readings.items() if isinstance(got, Got)}
+            if not (more := list(next_probes(tool, sheet, texts.get))):
+                break
+            tool = tool.model_copy(update={"help": [*tool.help, *more]})
+            readings = await self.commands(tool, rows)
+        return readings
 
     async def commands(self, tool: Tool, rows: str = "") -> dict[str, Reading]:
         return await self._prober.readings(tool, rows)
@@ -89,7 +104,8 @@ class Collector:
     async def _reading(self, source: str) -> Reading:
         if isinstance(source, LocalFile):
             return read_local(self._root, source, self._secrets)
-        return await read_url(self._fetcher, source)
+        is_drawn = self._settings.rule_for(source_name(source)).render
+        return await read_url(self._fetcher, source, self._renderer if is_drawn else None)
 
     async def _all(self, jobs: Mapping[str, Awaitable[Reading]]) -> dict[str, Reading]:
         self._begun += len(jobs)

@@ -3,7 +3,7 @@
 import asyncio
 import hashlib
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from http.client import responses
 
 import stamina
@@ -14,7 +14,7 @@ from pipeline import limits
 from pipeline.collect import guard
 from pipeline.collect.faults import Fault
 from pipeline.collect.host import LONGEST_WAIT, Host
-from pipeline.collect.http import WITH_A_PAGE, Address, Cookies, HttpReply
+from pipeline.collect.http import WITH_A_PAGE, Address, Cookies, HttpReply, HttpRequest
 from pipeline.errors import describe_fault
 from pipeline.model.config import Fetch
 from pipeline.model.source import Gone, Unreadable
@@ -78,6 +78,19 @@ class Fetcher:
             self._fetches[name] = asyncio.create_task(self._fetch(url, may_cache))
         return self._fetches[name]
 
+    async def on_behalf_of(self, asked: Address, request: HttpRequest) -> HttpReply:
+        """One request that the page at `asked` makes in a browser, by the rules for a redirect from it. Raises Fault."""
+        await self._obey_robots(request.address, asked)
+        own = self._own_headers(request.address, asked)
+        others = {key: value for key, value in request.headers.items() if key.lower() not in map(str.lower, own)}
+        reply, _ = await self._host(request.address).get(replace(request, headers=others | own), self._settings.timeout)
+        if reply.is_passing:
+            raise Fault(f"its server answered HTTP {reply.status}")
+        return reply
+
+    def without_secrets(self, text: str, *urls: str) -> str:
+        return self._secrets.scrub(text, (secret for url in urls for secret in all_secrets_in(url)))
+
     async def _fetch(self, url: str, may_cache: bool) -> Fetched | Gone | Unreadable:
         try:
             asked = Address.of(url)
@@ -125,7 +138,7 @@ class Fetcher:
             name = self._secrets.scrub(source_name(address.url), on_the_way)
             cached = self._cache.get(Body, key := hashlib.sha256(name.encode()).hexdigest())
             headers = self._own_headers(address, asked) | (cached.validators if cached else {})
-            reply, took = await self._host(address).get(address, headers, cookies, time_left)
+            reply, took = await self._host(address).get(HttpRequest(address, headers, cookies), time_left)
             time_left -= took
             if reply.status in REDIRECTS and "location" in reply.headers:
                 address, permanent = (

@@ -5,7 +5,7 @@ import time
 
 from pipeline.collect import guard
 from pipeline.collect.faults import Fault
-from pipeline.collect.http import WITH_A_PAGE, Address, Connection, Cookies, HttpReply
+from pipeline.collect.http import WITH_A_PAGE, Address, Connection, HttpReply, HttpRequest
 from pipeline.collect.proxies import proxy_for
 from pipeline.model.config import Fetch
 
@@ -33,9 +33,7 @@ class Host:
     def is_down(self) -> bool:
         return self._silences >= SILENCES or self._refusals >= REFUSALS or self._paused_for > LONGEST_PAUSED
 
-    async def get(
-        self, address: Address, headers: dict[str, str], cookies: Cookies, timeout: float
-    ) -> tuple[HttpReply, float]:
+    async def get(self, request: HttpRequest, timeout: float) -> tuple[HttpReply, float]:
         """The reply, and the seconds that it took once its turn had come."""
         async with self._slots:
             await self._wait_turn()
@@ -44,7 +42,7 @@ class Host:
             started = time.monotonic()
             try:
                 async with asyncio.timeout(patience):
-                    reply = await self._send(address, headers, cookies, patience)
+                    reply = await self._send(request, patience)
             except TimeoutError as error:
                 self._silences += 1
                 why = (
@@ -81,16 +79,16 @@ class Host:
             if self._paused_until <= max(start, time.monotonic()):  # else another reply has asked for a longer one
                 return
 
-    async def _send(self, address: Address, headers: dict[str, str], cookies: Cookies, patience: float) -> HttpReply:
+    async def _send(self, request: HttpRequest, patience: float) -> HttpReply:
         if self._idle:
             connection = self._idle.pop()
         else:
-            allowed = self._settings.private_hosts
+            address, allowed = request.address, self._settings.private_hosts
             may_be_proxied = bool(proxy_for(address, []))
             addresses = await guard.addresses_of(address.host, address.port, allowed, self._resolve, may_be_proxied)
             connection = Connection(self._origin, addresses, proxy_for(address, addresses))
         try:
-            return await connection.get(address, headers, cookies, patience)
+            return await connection.get(request, patience)
         finally:
             self._idle.append(connection)
 

@@ -56,10 +56,23 @@ class Address:
 
 
 @dataclass(frozen=True)
+class HttpRequest:
+    address: Address
+    headers: dict[str, str]
+    cookies: Cookies
+    method: str = "GET"
+
+
+@dataclass(frozen=True)
 class HttpReply:
     status: int
     headers: dict[str, str]
-    text: str
+    body: bytes  # inflated
+    charset: str | None = None
+
+    @property
+    def text(self) -> str:
+        return decoded(self.body, self.charset, "html" in self.headers.get("content-type", "").lower())
 
     @property
     def is_passing(self) -> bool:
@@ -104,30 +117,29 @@ class Connection:
     async def close(self) -> None:
         await self._client.aclose()
 
-    async def get(self, address: Address, headers: dict[str, str], cookies: Cookies, patience: float) -> HttpReply:
+    async def get(self, request: HttpRequest, patience: float) -> HttpReply:
         """The caller sets the deadline; `patience` only shares it among the host's addresses."""
         try:
             for _ in self._addresses[1:]:
                 try:
-                    return await self._get(address, headers, cookies, patience / len(self._addresses))
+                    return await self._get(request, patience / len(self._addresses))
                 except (httpx.ConnectError, httpx.ConnectTimeout):
                     self._addresses.append(self._addresses.pop(0))
-            return await self._get(address, headers, cookies, None)
+            return await self._get(request, None)
         except (httpx.HTTPError, httpx.InvalidURL, OSError, UnicodeError, SOCKSError) as error:
             raise _fault(error, self._proxy_failed) from error
 
     async def _note_step(self, step: str, _: object) -> None:
         self._proxy_failed |= step in PROXY_STEPS
 
-    async def _get(
-        self, address: Address, headers: dict[str, str], cookies: Cookies, connect: float | None
-    ) -> HttpReply:
+    async def _get(self, request: HttpRequest, connect: float | None) -> HttpReply:
+        address, cookies = request.address, request.cookies
         url, ip = httpx.URL(address.url), self._addresses[0]
-        by_name = httpx.Request("GET", url, headers=headers, cookies=cookies)  # what cookies are matched against
+        by_name = httpx.Request("GET", url, headers=request.headers, cookies=cookies)  # cookies are matched on this
         self._client.cookies.clear()  # its own jar sees only the IP address
         self._proxy_failed = False
         async with self._client.stream(
-            "GET",
+            request.method,
             url if ip == address.host else url.copy_with(host=ip),
             headers=by_name.headers,
             timeout=httpx.Timeout(None, connect=connect),
@@ -142,13 +154,9 @@ class Connection:
         if "set-cookie" in response.headers:
             response.request = by_name
             cookies.extract_cookies(response)
-        text = _text(bytes(body), response) if response.status_code in WITH_A_PAGE else ""
-        return HttpReply(response.status_code, dict(response.headers), text)
-
-
-def _text(body: bytes, response: httpx.Response) -> str:
-    body = unpacked(body, response.headers.get("content-encoding", ""), response.url.path)
-    return decoded(body, response.charset_encoding, "html" in response.headers.get("content-type", "").lower())
+        is_wanted = body and response.is_success
+        whole = unpacked(bytes(body), response.headers.get("content-encoding", ""), url.path) if is_wanted else b""
+        return HttpReply(response.status_code, dict(response.headers), whole, response.charset_encoding)
 
 
 def _fault(error: BaseException, of_proxy: bool) -> Fault:

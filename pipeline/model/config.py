@@ -90,6 +90,12 @@ class ManPage(_Closed):
         return name
 
     @property
+    def command(self) -> str:
+        """What it describes, as far as its name tells: "crontab" for "crontab(5)", and "kiln" for "doc/kiln.1"."""
+        found = MAN_PAGE.fullmatch(self.man)
+        return found[1] if found else self.man.rpartition("/")[2].partition(".")[0]
+
+    @property
     def arguments(self) -> list[str]:
         """For `man`."""
         found = MAN_PAGE.fullmatch(self.man)
@@ -139,6 +145,7 @@ class Tool(_Closed):
     sources: list[UrlOrFile] = Field(default=[], description="Pages, files or globs that back every section.")
     version: Argv | None = Field(default=None, description="The command that prints the version.")
     help: list[HelpSource] = Field(default=[], description="Commands that print help, captured files or man pages.")
+    subcommands: bool = Field(default=False, description="Also probe the subcommands that help lists and rows use.")
     env: dict[str, str] = Field(default={}, description="Variables for those commands; ${VAR} is expanded.")
     timeout: float = Field(default=20, gt=0, description="Seconds for one command.")
     update: Argv | None = Field(default=None, description="Updates the CLI; `check --update` runs it.")

@@ -57,6 +57,7 @@ ENTRY = re.compile(r"^(?=[ \t│*]*+(?:--?\w|[A-Z]+_[A-Z_]+\b))", re.MULTILINE) 
 HEAD = re.compile(r"[ \t│*]*+([\w-]++(?:(?:[ =][^\s,]++)?,? ++-[\w-]++){0,4})")
 # What help gives as an option's value: (default "abc"), [default: abc], Defaults to abc, [env: KEY=abc]
 DEFAULT = re.compile(rf"\b(?:(?:default|current)(?:s to|ly|(?: value)?(?: is)?)[\s│:=]++|env: \w+=){VALUE}", re.I)
+JOINED_FLAGS = re.compile(r"\[-[A-Za-z\d]++\]")  # in a usage line: [-46AaCfGgKkMNnqsTtVvXxYy]
 ERROR_WORD = re.compile(r"[\w+-]+(?:\.[\w+-]+)*")  # with all that may belong to one token: tok.9f86d081884c+Zx
 
 
@@ -102,7 +103,7 @@ def secrets_in_help(text: str, rows: str = "") -> list[str]:
         values = ("".join(value).rstrip(".") for value in DEFAULT.findall(entry))
         for value in values:
             found += [value] * any(_is_secret(name, value) for name in names) + LOGIN.findall(value)
-    return [secret for secret in {*found, *tokens_in(text)} if secret not in rows]
+    return [secret for secret in {*found, *tokens_in(JOINED_FLAGS.sub("", text))} if secret not in rows]
 
 
 def secrets_in_error(line: str) -> list[str]:

@@ -23,12 +23,13 @@ HASHED = re.compile(rf"\*\*\*[\da-f]{{{PATH_DIGITS}}}")  # a token in a path, on
 # A whole step that is a UUID or long hex, but for the 40 digits of a commit: /9f86d081884c7d659a2feaa0c55ad015/
 HEX_STEP = re.compile(r"(?<=/)(?![\da-f]{40}(?:/|$))(?:[\da-f]{20,}|[\da-f]{8}(?:-[\da-f]{4,12}){4})(?=/|$)", re.I)
 AFTER_A_NAME = re.compile(r"(?<![\w-])([\w-]++)[/=](?=([\w-]++))")  # /token/abc, /hmac=abc
+ROUTE = re.compile(r"!?/[^?&#=]+")  # a fragment by which a script chooses the page: "#/flags", "#!/flags"
 ESCAPE = re.compile(r"%[\dA-Fa-f]{2}")  # "%20", whose digits are no part of the next word
 
 
 @lru_cache(2**12)
 def source_name(url: str) -> str:
-    """A URL without its fragment, password and tokens. URLs with the same name are one source.
+    """A URL without its anchor, password and tokens. URLs with the same name are one source.
 
     The name of a name is that name, so a name that was stored with less masked leads to the same source.
     """
@@ -38,10 +39,12 @@ def source_name(url: str) -> str:
         return url
     parts = urlsplit(url.strip())
     host = parts.netloc.rpartition("@")[2].lower()
-    path, query = IN_PATH.sub(_masked, parts.path), IN_QUERY.sub(_masked, parts.query)
+    routed = f"{parts.path}#{found[0]}" if (found := ROUTE.match(parts.fragment)) else parts.path
+    path, query = IN_PATH.sub(_masked, routed), IN_QUERY.sub(_masked, parts.query)
     for token in longest_first(_tokens_in_path(path)):
         path = path.replace(token, masked(token, PATH_DIGITS))
-    return urlunsplit((parts.scheme, host, path or "/", query, ""))
+    path, _, route = path.partition("#")
+    return urlunsplit((parts.scheme, host, path or "/", query, route))
 
 
 def _masked(parameter: re.Match[str]) -> str:

@@ -8,6 +8,7 @@ from datetime import date, datetime
 from functools import cached_property, partial
 
 from pipeline.collect.collector import Collector, Progress
+from pipeline.collect.orphans import ending_orphans
 from pipeline.collect.update import update_programs
 from pipeline.errors import DocfreshError, UsageError, describe_fault
 from pipeline.model.finding import Kind, Verdict
@@ -154,7 +155,8 @@ def check(workspace: Workspace, options: Options, now: datetime) -> Report:
             )
             errors += night.failed.values()
         by_id: dict[str, _Checked] = {}
-        asyncio.run(night.check_all(files, by_id))
+        with ending_orphans():
+            asyncio.run(night.check_all(files, by_id))
         results = [by_id[file.sheet.id] for file in files if file.sheet.id in by_id]
         for checked in results if workspace.config.mark_stale else ():
             night.mark_stale(checked)

@@ -88,8 +88,8 @@ class Gathering:
 
     def _loaded(self, rest: Mapping[str, Reading]) -> Settling:
         settling = self.load()
-        settling.drop_unlisted()
         settling.take_in(rest)
+        settling.drop_unlisted()
         return settling
 
     def _presumed(self, rest: Mapping[str, Reading]) -> Settling:

@@ -10,7 +10,7 @@ from pipeline.judge.messages import places
 from pipeline.model.config import Config
 from pipeline.model.report import SheetReport
 from pipeline.model.sheet import Sheet
-from pipeline.model.source import Reading, Unreadable, sources_of
+from pipeline.model.source import Reading, Role, Unreadable, sources_of
 from pipeline.nightly import leads
 from pipeline.proofread.questions import Question, in_order
 from pipeline.report.html import render_sheet
@@ -20,6 +20,7 @@ from pipeline.snapshots.cache import Cache
 from pipeline.snapshots.intake import drop_unlisted, take_in
 from pipeline.snapshots.remember import note_new_rows
 from pipeline.snapshots.state import State
+from pipeline.snapshots.subcommands import with_subcommands
 
 
 @dataclass
@@ -42,15 +43,16 @@ class Settling:
         self._report: SheetReport | None = None
 
     def take_in(self, readings: Mapping[str, Reading]) -> None:
-        """Any of the sheet's sources; but all its help at once."""
-        with_roles = {name: (self._roles[name], reading) for name, reading in readings.items()}
+        """Any of the sheet's sources; but all its help at once, with that of the subcommands which were found in it."""
+        with_roles = {name: (self._roles.get(name, Role.HELP), reading) for name, reading in readings.items()}
         self.notes += _lagging_program(
             take_in(self.state, self.sheet.version, with_roles, self.today, self._read, self.trusted)
         )
         self._failures |= {name: reading for name, reading in readings.items() if isinstance(reading, Unreadable)}
 
     def drop_unlisted(self) -> None:
-        drop_unlisted(self.state, self._roles)
+        tool = with_subcommands(self.config.tool(self.sheet.id), self.sheet, self.state.latest)
+        drop_unlisted(self.state, sources_of(self.sheet, tool))
 
     def take_in_leads(self, readings: Mapping[str, Reading]) -> None:
         leads.take_in(self.state, readings, self.today, self._read)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
+from functools import partial
 
 from pipeline.judge import edits
 from pipeline.judge.drift.removals import source_gone
@@ -10,16 +11,21 @@ from pipeline.judge.finding import Finding
 from pipeline.model.finding import Kind
 from pipeline.model.report import SourceReport
 from pipeline.model.sheet import Sheet
-from pipeline.model.source import Role, Status, Unreadable
-from pipeline.model.urls import short_name
+from pipeline.model.source import Format, Role, Snapshot, Status, Unreadable
+from pipeline.model.urls import is_url, short_name
 from pipeline.model.versions import is_older
+from pipeline.read.formats.html import unmatched
+from pipeline.read.formats.selected import WHOLE, part_of_page
 from pipeline.snapshots.archive import Archive
 
 UPDATE = "Update the CLI."
+RESTORE = "Bring it back or change `sources` in config.yaml, or accept this if it has no successor."
+RESELECT = "Change it under fetch.pages in config.yaml, or accept this if that part of the page is gone."
 
 
 def upkeep_findings(archive: Archive, newest_released: str | None, today: date) -> Iterator[Finding]:
     yield from _of_sources(archive)
+    yield from _of_selectors(archive)
     yield from _overdue(archive.sheet, today, archive.config.max_age_days)
     yield from _of_versions(archive, newest_released)
     yield from _new_pages(archive)
@@ -40,11 +46,15 @@ def source_report(archive: Archive, name: str) -> SourceReport:
 
 
 def _of_sources(archive: Archive) -> Iterator[Finding]:
+    for name, kept in archive.kept.items():
+        if name not in archive.roles and kept.role is Role.PAGE and kept.verified and not is_url(name):
+            yield replace(source_gone(name, "no file that config.yaml names or matches has that path"), hint=RESTORE)
     for name in (name for name, role in archive.roles.items() if not role.is_aid):
         kept = archive.kept[name]
         if kept.status is Status.GONE:
             opening = baseline.statements[:1] if (baseline := archive.baseline(name)) else []
-            yield replace(source_gone(name, kept.reason), evidence=[statement.cite() for statement in opening])
+            gone = replace(source_gone(name, kept.reason), evidence=[statement.cite() for statement in opening])
+            yield gone if is_url(name) or kept.role is Role.HELP else replace(gone, hint=RESTORE)
         elif kept.status is Status.UNREADABLE:
             why = archive.failures.get(name) or Unreadable(kept.reason or "")
             message = f"{short_name(name)} could not be read: {why.reason}{why.detail and f' ({why.detail})'}."
@@ -52,6 +62,28 @@ def _of_sources(archive: Archive) -> Iterator[Finding]:
         elif kept.moved_to:
             message = f"{short_name(name)} has moved to {kept.moved_to}."
             yield Finding(Kind.SOURCE_MOVED, name, (), message, edits=edits.repoint(archive.sheet, name, kept.moved_to))
+
+
+def _of_selectors(archive: Archive) -> Iterator[Finding]:
+    """One pattern may cover many pages, so a `drop` is missed only where the baseline has its match."""
+
+    def lacking(text: Snapshot | None, selectors: tuple[str, ...]) -> list[str]:
+        if not text or text.format is not Format.HTML:
+            return list(selectors)
+        jobs = {repr(selectors): partial(unmatched, text.text, selectors)}
+        return archive.cache.results(list[str], text.digest, jobs)[repr(selectors)]
+
+    for name in (*archive.having(Role.PAGE), *archive.having(Role.CHANGELOG)):
+        kept, part = archive.kept[name], part_of_page(archive.config.fetch, name)
+        if part == WHOLE or not kept.latest or kept.status not in (Status.OK, Status.MOVED):
+            continue
+        now, then = (lacking(text, (*part.only, *part.drop)) for text in (kept.latest, kept.verified))
+        whole = ", so the whole page is read" if part.only and set(part.only) <= set(now) else ""
+        page = short_name(name) + (", which is not HTML" if kept.latest.format is not Format.HTML else "")
+        for selector in (each for each in now if each in part.only or each not in then):
+            key = "only" if selector in part.only else "drop"
+            message = f"The selector `{selector}` of `{key}` matches nothing in {page}{whole}."
+            yield Finding(Kind.SOURCE_GONE, name, (key, selector), message, hint=RESELECT)
 
 
 def _overdue(sheet: Sheet, today: date, max_age_days: int) -> Iterator[Finding]:

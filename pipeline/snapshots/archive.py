@@ -22,6 +22,7 @@ from pipeline.snapshots.cache import Cache
 from pipeline.snapshots.digests import digest_of
 from pipeline.snapshots.memory import Memory, Recalled
 from pipeline.snapshots.state import Kept, State, confirmed_file, file_of
+from pipeline.snapshots.subcommands import with_subcommands
 
 NOT_STORED = "no reading of it is stored; run `docfresh check`"
 
@@ -52,7 +53,7 @@ class Archive:
         if last and not (stated and (self.sheet.origin.keeps_date or stated > last.date)):
             dated = {"last_verified": last.date, "version": self.sheet.version or last.version}
             self.sheet = self.sheet.model_copy(update=dated)
-        self.tool = self.config.tool(self.sheet.id)
+        self.tool = with_subcommands(self.config.tool(self.sheet.id), self.sheet, self.state.latest)
         self.known_as = self.state.known_as or self.sheet.id  # goes into the ids of findings
         self.roles = sources_of(self.sheet, self.tool)
         self.texts = self.state.texts

@@ -55,6 +55,9 @@ class State:
         stored = (snapshot for kept in self.sources.values() for snapshot in (kept.latest, kept.verified) if snapshot)
         return self.confirmed | {snapshot.digest: snapshot for snapshot in stored}
 
+    def latest(self, source: str) -> Snapshot | None:
+        return self.sources[source].latest if source in self.sources else None
+
     def file_of(self, source: str, snapshot: Snapshot) -> str:
         """Where that text of that source is stored."""
         for name in (source, *(self.sources if snapshot.digest not in self.confirmed else ())):

@@ -76,11 +76,18 @@ class Store:
         for old in (old for old in self._index() if old not in sheet_ids):
             text = self._folder(old).read(SOURCES)
             sources = read_record(records.SourceRecords, text, f"snapshots/{old}/{SOURCES}").sources if text else {}
-            if sources.keys() & sources_of(sheet, self._config.tool(sheet.id)):
+            if sources.keys() & sources_of(sheet, self._config.tool(sheet.id)) and self._has_rows_of(old, sheet):
                 raise DocfreshError(
-                    f"{sheet.id} has no baseline, but snapshots/{old} has one of the same sources and no sheet. "
-                    f"If the sheet's id was changed, rename that folder to snapshots/{sheet.id}; if not, delete it."
+                    f"{sheet.id} has no baseline, but snapshots/{old} has its sources and rows, and no sheet. "
+                    f"If its id or file name was changed, rename that folder to snapshots/{sheet.id}; if not, delete it."
                 )
+
+    def _has_rows_of(self, old: str, sheet: Sheet) -> bool:
+        """Sheets about one tool share their sources and a few commands, so it takes half of either's commands."""
+        _load_history(state := State(old), self._folder(old))
+        then = {row.cmd for review in state.reviews for seen in review.seen for row in seen.rows}
+        now = {row.cmd for _, _, row in sheet.rows()}
+        return 2 * len(then & now) >= min(len(then), len(now))
 
     def recorded(self, sheet_id: str) -> Run | None:
         text = self._folder(sheet_id).read(CHECKED)
