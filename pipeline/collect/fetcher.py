@@ -79,7 +79,7 @@ class Fetcher:
         return self._fetches[name]
 
     async def on_behalf_of(self, asked: Address, request: HttpRequest) -> HttpReply:
-        """One request that the page at `asked` makes in a browser, by the rules for a redirect from it. Raises Fault."""
+        """A request of the page at `asked` in a browser, by the rules for a redirect from it. Raises Fault."""
         await self._obey_robots(request.address, asked)
         own = self._own_headers(request.address, asked)
         others = {key: value for key, value in request.headers.items() if key.lower() not in map(str.lower, own)}

@@ -79,7 +79,7 @@ class Store:
             if sources.keys() & sources_of(sheet, self._config.tool(sheet.id)) and self._has_rows_of(old, sheet):
                 raise DocfreshError(
                     f"{sheet.id} has no baseline, but snapshots/{old} has its sources and rows, and no sheet. "
-                    f"If its id or file name was changed, rename that folder to snapshots/{sheet.id}; if not, delete it."
+                    f"If its id or path was changed, rename that folder to snapshots/{sheet.id}; if not, delete it."
                 )
 
     def _has_rows_of(self, old: str, sheet: Sheet) -> bool:
