@@ -11,7 +11,6 @@ from pipeline.collect.browser import Renderer
 from pipeline.collect.fetcher import Fetcher
 from pipeline.collect.pages import read_url
 from pipeline.model.config import Fetch
-from pipeline.model.finding import Kind
 from pipeline.model.source import Got, Unreadable
 from pipeline.secrets import Secrets
 from pipeline.snapshots.cache import memory_cache
