@@ -1,6 +1,5 @@
 """`proofread`."""
 
-import json
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -18,36 +17,43 @@ def proofread(
     sheet: SheetArgument,
     questions: Annotated[bool, typer.Option("--questions", help="Print what is still to be asked.")] = False,
     answers: Annotated[Path | None, typer.Option(metavar="FILE", help="Store the answers in this file.")] = None,
+    clear: Annotated[bool, typer.Option("--clear", help="Let those answers clear touched and reworded rows.")] = False,
     config: ConfigOption = None,
 ) -> None:
-    """Let any language model doubt the rows, through files of one JSON object a line.
+    """Let any language model read the rows, through files of one JSON object a line.
 
     Example: docfresh proofread kiln --questions
     """
+    from dataclasses import replace
+
     from pipeline.cli.actions import settling
     from pipeline.files import read_text
-    from pipeline.proofread.files import take_answers
-    from pipeline.proofread.questions import INSTRUCTIONS, in_order
+    from pipeline.proofread.instructions import INSTRUCTIONS
+    from pipeline.proofread.questions import Questions
+    from pipeline.proofread.replies import replies_in_file
+    from pipeline.proofread.taking import take
     from pipeline.report.phrases import count
+    from pipeline.review import history
 
-    if questions == bool(answers):
-        raise DocfreshError("Give either --questions or --answers FILE.")
-    with settling(console.workspace(context, config), [sheet], "proofread" if answers else None, "", False) as (
-        [desk],
-        _,
-    ):
+    if questions == bool(answers) or (clear and questions):
+        raise DocfreshError("Give either --questions, or --answers FILE with or without --clear.")
+    workspace = console.workspace(context, config)
+    with settling(workspace, [sheet], "proofread" if answers else None, "", False) as ([desk], _):
         if not desk.state.sources:
             raise DocfreshError(f"{desk.file.label} has not been checked yet. Run `docfresh check` first.")
         if not answers:
-            print(f'{INSTRUCTIONS}\nAdd the question\'s "id" to each answer.', file=sys.stderr)
-            asked = (each for key, each in in_order(desk.archive, desk.report).items() if key not in desk.state.answers)
-            sys.stdout.writelines(f"{json.dumps(question.as_data())}\n" for question in asked)
+            print(INSTRUCTIONS, file=sys.stderr)
+            asked = Questions(desk.archive).unanswered(desk.report, desk.state.answers)
+            sys.stdout.buffer.writelines(f"{question.line}\n".encode() for question in asked)
             return
-        taken = take_answers(desk.archive, read_text(answers, str(answers)), str(answers))
-        desk.change(state=taken.state)
-        desk.save()
+        taken = take(Questions(desk.archive), replies_in_file(read_text(answers, str(answers)), str(answers)), clear)
+        desk.change(state=replace(desk.state, answers=taken.answers))
+        left = Questions(desk.archive).unanswered(desk.report, taken.answers)
+        stored = f"Stored {count(taken.stored, 'answer')}; {len(left)} to go."
+        history.save([desk], stored)
         disputed = sum(row.proofread == "wrong" for row in desk.report.rows)
-        say(f"Stored {count(taken.answers, 'answer')}; {taken.left} to go. Disputed: {count(disputed, 'row')}.")
-        for number, why in ((taken.misquoted, "its quote is in no excerpt"), (taken.unknown, "its id is not asked")):
+        cleared = sum(bool(row.cleared) for row in desk.report.rows)
+        say(f"{stored} Disputed: {count(disputed, 'row')}." + f" Cleared: {count(cleared, 'row')}." * bool(cleared))
+        for number, why in ((taken.misquoted, "its quote is in no source"), (taken.unknown, "its id is not asked")):
             if number:
                 say(f"Left out {count(number, 'answer')}: {why}.")

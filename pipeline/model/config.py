@@ -176,11 +176,13 @@ class Fetch(_Closed):
 
 
 class Proofreader(_Closed):
-    url: Url = Field(description="An OpenAI-compatible endpoint, up to /v1.")
-    model: str
+    command: Argv | None = Field(default=None, description="A program that takes a prompt on stdin and prints text.")
+    url: Url | None = Field(default=None, description="Or an OpenAI-compatible endpoint, up to /v1.")
+    model: str | None = None
     key: str | None = Field(default=None, description="Sent to that endpoint alone; ${VAR} is expanded.")
+    clears: bool = Field(default=False, description="Let a `backed` answer settle touched and reworded findings.")
     per_night: int = Field(default=200, ge=0, description="Most questions in one check.")
-    timeout: float = Field(default=120, gt=0, description="Seconds for one answer.")
+    timeout: float = Field(default=120, gt=0, description="Seconds for one request, or one run of the command.")
     private_pages: bool = Field(default=False, description="Also send text that was fetched with credentials.")
 
     @field_validator("url")
@@ -189,6 +191,16 @@ class Proofreader(_Closed):
         if NOT_IN_AN_ENDPOINT.search(url):
             raise ValueError("must end at /v1 and hold no password; a key goes under `key`")
         return url
+
+    @model_validator(mode="after")
+    def _one_way(self) -> Self:
+        if bool(self.command) == bool(self.url):
+            raise ValueError("needs either `command` or `url`")
+        if self.url and self.model is None:
+            raise ValueError("needs `model` beside `url`")
+        if self.command and (self.model or self.key):
+            raise ValueError("has `model` or `key`, which go with `url`; give the command its own arguments")
+        return self
 
 
 class Config(_Closed):

@@ -42,7 +42,8 @@ class RowReport(BaseModel):
     backing: list[Evidence] = Field(default=[], description="Today's statements that cover its words, the best first.")
     exempt: str | None = None
     not_read: list[str] = Field(default=[], description="The sources for want of which it could not be checked.")
-    proofread: Opinion | None = Field(default=None, description="A language model's opinion, which settles nothing.")
+    proofread: Opinion | None = Field(default=None, description="A language model's opinion.")
+    cleared: str | None = Field(default=None, description="The quote on which the proofreader let it stand.")
     mentioned_only: bool = Field(default=False, description="It is backed, but no source has an entry for it.")
     confirmed: date | None = Field(default=None, description="When this text was last confirmed; null if never.")
 

@@ -6,6 +6,7 @@ from contextlib import nullcontext
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from pipeline.collect.collector import Collector, Progress
 from pipeline.collect.orphans import ending_orphans
@@ -22,7 +23,6 @@ from pipeline.nightly.refresh import publish_with_others
 from pipeline.nightly.retention import drop_old_reports
 from pipeline.nightly.settle import Settling
 from pipeline.nightly.workers import Workers
-from pipeline.proofread.endpoint import Asker
 from pipeline.review.report import report_of
 from pipeline.sheets.file import SheetFile
 from pipeline.snapshots.archive import Archive
@@ -30,6 +30,9 @@ from pipeline.snapshots.cache import Cache, Run, open_cache
 from pipeline.snapshots.lock import locked
 from pipeline.snapshots.store import Store
 from pipeline.workspace.folder import Workspace
+
+if TYPE_CHECKING:
+    from pipeline.proofread.asker import Asker
 
 
 @dataclass(frozen=True)
@@ -64,9 +67,12 @@ class _Night:
     failed: dict[str, str] = field(default_factory=dict)  # why, by the sheet's id
 
     @cached_property
-    def _asker(self) -> Asker | None:
-        settings = self.workspace.config.proofreader
-        return Asker(settings, self.options.progress) if settings else None
+    def _asker(self) -> "Asker | None":
+        if not (settings := self.workspace.config.proofreader):
+            return None
+        from pipeline.proofread.asker import Asker
+
+        return Asker(settings, self.workspace.root, self.options.progress)
 
     async def check_all(self, files: list[SheetFile], results: dict[str, _Checked]) -> None:
         """Each sheet is judged as soon as its own sources are in, while the others' are still on their way.
@@ -116,10 +122,9 @@ class _Night:
         """In the index for what is missing, and then with the proofreader."""
         if pages := leads.pages_to_search(settling.archive, settling.report, settling.config.fetch.index_pages):
             settling.take_in_leads(await collector.pages(pages))
-        if self._asker and (questions := settling.unanswered()):
-            asked = await self._asker.ask(questions)
-            settling.state.answers |= asked.answers
-            settling.notes.append(asked.summary(len(questions)))
+        if self._asker:
+            settling.state.answers, notes = await self._asker.proofread(settling.archive, settling.report)
+            settling.notes += notes
 
     def remember(self, checked: _Checked) -> None:
         sheet = checked.report

@@ -12,7 +12,6 @@ from pipeline.model.report import SheetReport
 from pipeline.model.sheet import Sheet
 from pipeline.model.source import Reading, Role, Unreadable, sources_of
 from pipeline.nightly import leads
-from pipeline.proofread.questions import Question, in_order
 from pipeline.report.html import render_sheet
 from pipeline.review.report import report_of
 from pipeline.snapshots.archive import Archive
@@ -71,12 +70,6 @@ class Settling:
         archive = self.archive
         self._report = self._report or report_of(archive, self.today)
         return self._report
-
-    def unanswered(self) -> list[Question]:
-        """Answers to questions that are no longer asked are dropped."""
-        asked = in_order(self.archive, self.report)
-        self.state.answers = {key: answer for key, answer in self.state.answers.items() if key in asked}
-        return [question for key, question in asked.items() if key not in self.state.answers]
 
     def finish(self, now: datetime) -> tuple[SheetReport, str]:
         """The report, and its HTML. The state is then ready to be saved."""

@@ -1,45 +1,105 @@
-"""A proofreader's answers. They can raise a doubt, and never settle one."""
+"""What the stored answers say of each row today. Words count only while they stand in the row's sources."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import cast
 
 from pipeline.bind.row import Row
 from pipeline.judge import edits
 from pipeline.judge.finding import Finding
 from pipeline.judge.messages import places
-from pipeline.model.finding import Evidence, Kind
-from pipeline.model.proofreading import Answer, Opinion
-from pipeline.model.review import row_digest
-from pipeline.proofread.questions import Question, questions_for
+from pipeline.model.finding import Edit, Evidence, Kind
+from pipeline.model.proofreading import Answer, Opinion, Remark
+from pipeline.proofread.questions import Questions
+from pipeline.proofread.quotes import find_quote
 from pipeline.read.words import squash
 from pipeline.snapshots.archive import Archive
-
-SHORTEST_QUOTE = 8  # characters; anything shorter stands in any excerpt
-
-
-def quoted(question: Question, answer: Answer) -> Evidence | None:
-    """Where the answer's quote stands, if it really does."""
-    quote = squash((answer.quote or "").strip(" .…"))
-    holders = (each for each in question.excerpts if len(quote) >= SHORTEST_QUOTE and quote in squash(each.quote))
-    return next((each.model_copy(update={"quote": answer.quote}) for each in holders), None)
+from pipeline.snapshots.results import for_each
 
 
-def proofread(archive: Archive) -> list[tuple[Opinion | None, list[Finding]]]:
-    """For each row, the stored opinion of it, with the finding that a `wrong` makes."""
-    answers = archive.state.answers
-    questions = questions_for(archive) if answers else [None] * len(archive.rows)
-    return [_reading(each, answers[each.id]) if each and each.id in answers else (None, []) for each in questions]
+@dataclass
+class Proofread:
+    """What the proofreader makes of one row."""
+
+    opinion: Opinion | None = None
+    disputes: list[Finding] = field(default_factory=list)
+    clears: Evidence | None = None  # the quote of a `backed` answer that is allowed to clear the row
+    shown: Sequence[str] = ()  # the digests of the changes that this answer was given on
 
 
-def _reading(question: Question, answer: Answer) -> tuple[Opinion, list[Finding]]:
-    """A `wrong` with no true quote counts for nothing."""
-    if answer.answer != "wrong" or not (evidence := quoted(question, answer)):
-        return "backed" if answer.answer == "backed" else "silent", []
-    rewrite = " ".join((answer.rewrite or "").split()) or None
-    finding = Finding(
+def proofread(archive: Archive) -> list[Proofread]:
+    """One for each row."""
+    found, answers = [Proofread() for _ in archive.rows], archive.state.answers
+    if not answers:
+        return found
+    questions, settings = Questions(archive), archive.config.proofreader
+    own = {number: answers[key] for number, key in enumerate(questions.row_ids) if key in answers}
+    quotes = located(archive, [(number, answer.quote) for number, answer in own.items()])
+    for (number, answer), quote in zip(own.items(), quotes, strict=True):
+        is_backed = answer.answer == "backed" and (quote or not answer.quote)
+        found[number].opinion = "backed" if is_backed else "silent"
+        if is_backed and (answer.clears or (settings and settings.clears)):
+            found[number].clears, found[number].shown = quote, questions.news[number].shown
+    for _, number, finding in disputes(questions, answers):
+        found[number] = Proofread("wrong", [*found[number].disputes, finding])
+    return found
+
+
+def located(archive: Archive, quotes: Sequence[tuple[int, str | None]]) -> list[Evidence | None]:
+    """Where each quote stands in the sources of the row with that number, if it does."""
+    # A row that holds nothing but the quote, so that the result is cached under it
+    rows = [archive.rows[number]._replace(row=Row("", quote or "")) for number, quote in quotes]
+    kind = cast(type[Evidence | None], Evidence | None)
+    return for_each(archive, rows, kind, lambda row, _, now: find_quote(row.desc, now), "quote")
+
+
+def disputes(questions: Questions, answers: dict[str, Answer]) -> Iterator[tuple[str, int, Finding]]:
+    """Each `wrong` that still holds: the id of its question, the number of its row, and its finding.
+
+    It outlasts its question. It ends when the row is edited, or the quote leaves the sources.
+    """
+    said = list(_remarks(questions, answers))
+    quotes = located(questions.archive, [(number, remark.quote) for _, number, remark in said])
+    for (key, number, remark), quote in zip(said, quotes, strict=True):
+        if quote:
+            row = questions.archive.rows[number].row
+            found = _dispute(questions, number, quote.quote, places([quote.source]))
+            yield key, number, replace(found, evidence=[quote], edits=_edits(row, remark))
+
+
+def _remarks(questions: Questions, answers: dict[str, Answer]) -> Iterator[tuple[str, int, Remark]]:
+    """An answer that names no row, as 2.0.0 stored them, is about the row for which its finding was reported."""
+    archive, numbers = questions.archive, defaultdict(list)
+    for number, digest in enumerate(questions.digests):
+        numbers[digest].append(number)
+    reported = {*archive.state.first_seen, *archive.memory.decisions}
+    for key, answer in sorted(answers.items()):
+        for remark in (answer.rows or [answer]) if answer.answer == "wrong" else ():
+            if remark.row:
+                yield from ((key, number, remark) for number in numbers[remark.row])
+            else:
+                found = (_dispute(questions, number, remark.quote or "") for number in range(len(archive.rows)))
+                yield from ((key, n, remark) for n, each in enumerate(found) if each.id(archive.known_as) in reported)
+
+
+def _dispute(questions: Questions, number: int, quote: str, where: str = "") -> Finding:
+    title = questions.news[number].title
+    return Finding(
         Kind.DISPUTED,
-        question.title,
-        (row_digest(question.cmd, question.desc), squash(evidence.quote)),
-        f"A language model reads {places([evidence.source])} as contradicting the row for {question.title}.",
-        [evidence],
+        title,
+        (questions.digests[number], squash(quote)),
+        f"A language model reads {where} as contradicting the row for {title}.",
         hint="The quote is real; what it means for the row is a model's reading.",
-        edits=edits.rewrite(Row(question.cmd, question.desc), f'Take the model\'s wording: "{rewrite}"', desc=rewrite),
     )
-    return "wrong", [finding]
+
+
+def _edits(row: Row, remark: Remark) -> list[Edit]:
+    """A sentence of a guide can only be reworded."""
+    if remark.drop and not row.is_prose:
+        return [Edit(action="drop", path=[], summary="Drop the row, as the model proposes.")]
+    cmd = None if row.is_prose else remark.cmd
+    return [
+        *edits.rewrite(row, f'Take the model\'s cmd: "{cmd}"', cmd=cmd),
+        *edits.rewrite(row, f'Take the model\'s wording: "{remark.rewrite}"', desc=remark.rewrite),
+    ]

@@ -1,132 +1,141 @@
-"""Asking an OpenAI-compatible endpoint. Whatever goes wrong costs answers, and nothing else."""
+"""Asking an OpenAI-compatible endpoint, one question in each request."""
 
 import asyncio
-import json
-from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import dataclass, field
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from typing import get_args
 
 import httpx
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import AliasChoices, AliasPath, BaseModel, Field, ValidationError
 
 from pipeline.collect.faults import Fault
 from pipeline.collect.guard import system_resolver
-from pipeline.collect.http import Address, client_for
+from pipeline.collect.http import Address, HttpReply, client_for
 from pipeline.collect.proxies import proxy_for
 from pipeline.model.config import Proofreader
-from pipeline.model.proofreading import Answer, Opinion
-from pipeline.proofread.questions import INSTRUCTIONS, Question
-from pipeline.secrets import Secrets, Unset
+from pipeline.model.proofreading import Opinion
+from pipeline.proofread.instructions import INSTRUCTIONS
+from pipeline.proofread.questions import Question
+from pipeline.proofread.replies import Heard, complaint, replies_in
+from pipeline.secrets import Secrets
 
-AT_ONCE = 2
-GIVE_UP_AFTER = 5  # failures in a row
 LONGEST_REPLY = 200_000  # bytes
-# Without the answer's limits on length, from which llama.cpp can make no grammar
-FIELDS = {"answer": {"enum": list(get_args(Opinion))}, "quote": {"type": "string"}, "rewrite": {"type": "string"}}
-SCHEMA = {
-    "type": "json_schema",
-    "json_schema": {"name": "answer", "schema": {"type": "object", "properties": FIELDS, "required": ["answer"]}},
-}
+TRIES = 5  # for one question, while the endpoint asks for a pause
+LONGEST_PAUSE = 90  # seconds; a limit by the minute passes, and a spent quota does not hold up the report
+FIRST_PAUSE = 1  # seconds, after a 429 that names none; each further one is twice as long
+TEXT = {"type": "string"}  # with no limit on its length, from which llama.cpp can make no grammar
 
 
-class _Message(BaseModel):
-    content: str
+def _closed(**fields: object) -> dict[str, object]:
+    """An object as a strict schema must give it."""
+    return {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
 
 
-class _Choice(BaseModel):
-    message: _Message
+MENDING = {"quote": TEXT, "rewrite": TEXT, "cmd": TEXT, "drop": {"type": "boolean"}}
+SCHEMA = _closed(
+    answer={**TEXT, "enum": list(get_args(Opinion))},
+    **MENDING,
+    rows={"type": "array", "items": _closed(row=TEXT, **MENDING)},
+)
+UNUSED_FIELDS = 'Leave out "id". Give a field that does not apply as "", false or [].'
 
 
 class _Completion(BaseModel):
-    choices: list[_Choice] = Field(min_length=1)
+    message: dict[str, object] = Field(validation_alias=AliasPath("choices", 0, "message"))
+    finish: str | None = Field(default=None, validation_alias=AliasPath("choices", 0, "finish_reason"))
 
 
-class _Failed(Exception):
-    pass
+class _Error(BaseModel):
+    message: str = Field(validation_alias=AliasChoices(AliasPath("error", "message"), "error", "message", "detail"))
 
 
-@dataclass
-class Asked:
-    answers: dict[str, Answer] = field(default_factory=dict)
-    failures: list[str] = field(default_factory=list)
+class Endpoint:
+    def __init__(self, settings: Proofreader) -> None:
+        self._settings, self._url, self._secrets = settings, (settings.url or "").rstrip("/"), Secrets()
+        self._paused_until = 0.0
 
-    def summary(self, waiting: int) -> str:
-        trouble = f" It failed: {'; '.join(dict.fromkeys(self.failures))}." if self.failures else ""
-        read = len(self.answers)
-        return f"Rows that the proofreader has read tonight: {read}; still to read: {waiting - read}.{trouble}"
-
-
-class Asker:
-    """One night's questions, for all sheets together."""
-
-    def __init__(self, settings: Proofreader, progress: Callable[[int, int], None] | None = None) -> None:
-        self._settings, self._progress, self._secrets = settings, progress, Secrets()
-        self._turn = asyncio.Semaphore(AT_ONCE)
-        self._begun = self._done = self._failed_in_a_row = 0
-
-    async def ask(self, questions: list[Question]) -> Asked:
-        asked, questions = Asked(), questions[: self._settings.per_night - self._begun]
-        self._begun += len(questions)
-        try:
-            client = await self._client()
-        except (Unset, Fault) as error:
-            return Asked(failures=[str(error)])
-        async with client:
-            await asyncio.gather(*(self._ask(client, question, asked) for question in questions))
-        return asked
-
-    async def _client(self) -> httpx.AsyncClient:
-        """It follows no redirect, so the key goes nowhere else."""
+    @asynccontextmanager
+    async def connected(self) -> AsyncIterator[httpx.AsyncClient]:
+        """The client follows no redirect, so the key goes nowhere else. Raises `Unset` or `Fault`."""
         key = self._secrets.expand(self._settings.key or "").strip()
         if not (key.isascii() and key.isprintable()):
             raise Fault("its key holds a character that cannot be sent")
         self._secrets.add([key])
-        endpoint = Address.of(self._settings.url)
-        if proxy := proxy_for(endpoint, []):
+        address = Address.of(self._url)
+        if proxy := proxy_for(address, []):
             with suppress(OSError, UnicodeError):  # behind a proxy, outside names often resolve only there
-                proxy = proxy_for(endpoint, await system_resolver(endpoint.host))
-        return client_for(endpoint, proxy, {"Authorization": f"Bearer {key}"} if key else {})
+                proxy = proxy_for(address, await system_resolver(address.host))
+        async with client_for(address, proxy, {"Authorization": f"Bearer {key}"} if key else {}) as client:
+            yield client
 
-    async def _ask(self, client: httpx.AsyncClient, question: Question, asked: Asked) -> None:
-        async with self._turn:
-            if self._failed_in_a_row >= GIVE_UP_AFTER:
-                return
-            try:
-                asked.answers[question.id] = await self._answer(client, question)
-                self._failed_in_a_row = 0
-            except _Failed as error:
-                asked.failures.append(str(error))
-                self._failed_in_a_row += 1
-            self._done += 1
-            if self._progress:
-                self._progress(self._done, self._begun)
-
-    async def _answer(self, client: httpx.AsyncClient, question: Question) -> Answer:
-        """No failure quotes the endpoint, which might echo the key."""
+    async def ask(self, client: httpx.AsyncClient, questions: list[Question]) -> Heard:
+        [question] = questions
         try:
-            async with asyncio.timeout(self._settings.timeout):
-                said = _Completion.model_validate_json(await self._post(client, question)).choices[0].message.content
-            return Answer.model_validate_json(self._secrets.scrub(said[said.find("{") : said.rfind("}") + 1]))
-        except TimeoutError as error:
-            raise _Failed(f"no reply in {self._settings.timeout:g} s") from error
+            return _heard(await self._patiently(client, question), question)
+        except TimeoutError:
+            return Heard(failure=f"no reply in {self._settings.timeout:g} s")
         except (httpx.HTTPError, httpx.InvalidURL) as error:
-            raise _Failed(f"it could not be reached ({type(error).__name__})") from error
-        except ValidationError as error:
-            raise _Failed("its reply was no answer") from error
+            return Heard(failure=f"it could not be reached ({type(error).__name__})")
+        except Fault as fault:
+            return Heard(failure=str(fault))
 
-    async def _post(self, client: httpx.AsyncClient, question: Question) -> bytes:
-        data = {key: value for key, value in question.as_data().items() if key != "id"}
-        messages = [
-            {"role": "system", "content": INSTRUCTIONS},
-            {"role": "user", "content": json.dumps(data, ensure_ascii=False)},
-        ]
-        body = {"model": self._settings.model, "messages": messages, "response_format": SCHEMA}
-        async with client.stream("POST", f"{self._settings.url.rstrip('/')}/chat/completions", json=body) as response:
-            if not response.is_success:
-                raise _Failed(f"HTTP {response.status_code}")
-            reply = b""
+    async def _patiently(self, client: httpx.AsyncClient, question: Question) -> HttpReply:
+        """A pause that one reply asks for holds for every request."""
+        for tried in range(TRIES):
+            while (left := self._paused_until - time.monotonic()) > 0:
+                await asyncio.sleep(left)
+            async with asyncio.timeout(self._settings.timeout):
+                reply = await self._post(client, question)
+            pause = reply.retry_after
+            if pause is None and reply.status == 429:
+                pause = FIRST_PAUSE * 2**tried
+            if pause is None or pause > LONGEST_PAUSE or tried == TRIES - 1:
+                break
+            self._paused_until = max(self._paused_until, time.monotonic() + pause)
+        return reply
+
+    async def _post(self, client: httpx.AsyncClient, question: Question) -> HttpReply:
+        body = {
+            "model": self._settings.model,
+            "messages": [
+                {"role": "system", "content": f"{INSTRUCTIONS}\n{UNUSED_FIELDS}"},
+                {"role": "user", "content": question.line},
+            ],
+            "response_format": {
+                "type": "json_schema",
+                "json_schema": {"name": "answer", "strict": True, "schema": SCHEMA},
+            },
+        }
+        async with client.stream("POST", f"{self._url}/chat/completions", json=body) as response:
+            data = b""
             async for chunk in response.aiter_bytes():
-                if len(reply := reply + chunk) > LONGEST_REPLY:
-                    raise _Failed("its reply was far too long")
-            return reply
+                if len(data := data + chunk) > LONGEST_REPLY:
+                    raise Fault("its reply was far too long")
+        text = self._secrets.scrub(data.decode(errors="replace"))
+        return HttpReply(response.status_code, dict(response.headers), text)
+
+
+def _heard(reply: HttpReply, question: Question) -> Heard:
+    """Only an answer is stored. A question that was refused or cut off is asked again the next night."""
+    if not 200 <= reply.status < 300:
+        return Heard(failure=f"HTTP {reply.status}{complaint(_error_in(reply.text))}")
+    try:
+        completion = _Completion.model_validate_json(reply.text)
+    except ValidationError:
+        return Heard(failure=f"its reply was no answer{complaint(_error_in(reply.text))}")
+    content, refusal = (str(completion.message.get(key) or "") for key in ("content", "refusal"))
+    if refusal or completion.finish in ("content_filter", "refusal"):
+        return Heard(failure=f"the model refused to answer{complaint(refusal)}", is_working=True)
+    if completion.finish == "length":
+        return Heard(failure="an answer was cut off at the model's limit on length", is_working=True)
+    replies = replies_in(content, [question.id])
+    return Heard(replies, "" if replies else f"its reply was no answer{complaint(content)}")
+
+
+def _error_in(text: str) -> str:
+    """The provider's message; or the whole body, if it is in no form that is known."""
+    try:
+        return _Error.model_validate_json(text).message
+    except ValidationError:
+        return text

@@ -29,6 +29,7 @@ class Rating(NamedTuple):
     id: str
     state: Trust
     confirmed: str | None  # the day on which its least recent row was
+    cleared: int = 0  # rows whose last change was read by the proofreader alone
 
 
 def files_of(sheet: SheetReport, has_failed: bool = False) -> dict[str, str]:
@@ -59,11 +60,12 @@ def _concerns(finding: FindingReport, section: str) -> bool:
 def _rating(name: str, rows: list[RowReport], open_findings: list[FindingReport], is_blind: bool) -> Rating:
     days = [row.confirmed for row in rows if row.confirmed]
     oldest = str(min(days)) if days and len(days) == len(rows) else None
+    state = Trust.VERIFIED if oldest and not open_findings else Trust.IN_REVIEW
     if any(row.verdict in (Verdict.STALE, Verdict.CONTRADICTED) for row in rows if not row.exempt):
-        return Rating(name, Trust.STALE, oldest)
-    if is_blind:
-        return Rating(name, Trust.NOT_CHECKED, oldest)
-    return Rating(name, Trust.VERIFIED if oldest and not open_findings else Trust.IN_REVIEW, oldest)
+        state = Trust.STALE
+    elif is_blind:
+        state = Trust.NOT_CHECKED
+    return Rating(name, state, oldest, sum(bool(row.cleared) for row in rows))
 
 
 def _files(whole: Rating, sections: list[Rating], sheet: SheetReport | None) -> dict[str, str]:

@@ -55,7 +55,8 @@ def settle(desk: Desk, review: Review, rows: Mapping[int, Concerned]) -> None:
         return [finding for finding in findings if any(row.number in rows for row in finding.rows)]
 
     pending = findings_after(with_rows(()))
-    still_open = {row.number for f in pending if f.blocks and f.kind is not Kind.UNCONFIRMED for row in f.rows}
+    unread = (f for f in pending if f.blocks or (f.decision and f.decision.cleared))
+    still_open = {row.number for f in unread if f.kind is not Kind.UNCONFIRMED for row in f.rows}
     review = with_rows(rows.keys() - still_open)
     desk.change(state=with_review(desk.state, with_what_follows(review, findings_after(review), pending)))
 

@@ -12,11 +12,11 @@ from pipeline.judge.lint.quoted import is_known_elsewhere
 from pipeline.judge.notices.elsewhere import point_elsewhere
 from pipeline.judge.notices.release_notes import release_notes, speaks_of, versions_in
 from pipeline.model.finding import FindingReport, Kind, Verdict
-from pipeline.model.proofreading import Opinion
 from pipeline.model.report import RowReport, SheetReport, Versions
 from pipeline.model.source import Role, Status
-from pipeline.proofread.answers import proofread
+from pipeline.proofread.answers import Proofread, proofread
 from pipeline.read.source import Source
+from pipeline.review.clearing import clear, cleared_before
 from pipeline.review.confirmation import add_remembered, confirmed_on, unconfirmed
 from pipeline.review.findings import Findings
 from pipeline.review.judged import JudgedNote, JudgedSheet, judge_sheet
@@ -33,7 +33,8 @@ def report_of(archive: Archive, today: date) -> SheetReport:
     newest = next(reversed(versions_in(archive.changelog)), None) if archive.changelog else None
     for finding in upkeep_findings(archive, newest, today):
         findings.add(finding)
-    opinions = _add_rows(findings, judged.rows, archive, today)
+    read = proofread(archive)
+    _add_rows(findings, judged.rows, read, archive, today)
     _add_notes(findings, judged.notes)
     for finding in judged.notices:
         findings.add(finding)
@@ -42,7 +43,7 @@ def report_of(archive: Archive, today: date) -> SheetReport:
     confirmed = [confirmed_on(archive, number, number in mended, today) for number in range(len(judged.rows))]
     unread = {number: row for number, row in enumerate(judged.rows) if not confirmed[number]}
     if unread and any(kept.text for kept in archive.kept.values()):
-        least_backed_first = sorted(unread, key=lambda n: (opinions[n] == "backed", unread[n].share))
+        least_backed_first = sorted(unread, key=lambda n: (read[n].opinion == "backed", unread[n].share))
         findings.add(unconfirmed(sheet.id, unread.values()), least_backed_first)
     _point_elsewhere(findings, judged, archive)
     notes = _add_release_notes(findings, judged.rows, archive)
@@ -60,21 +61,22 @@ def report_of(archive: Archive, today: date) -> SheetReport:
         versions=Versions(sheet=sheet.version, installed=archive.installed, changelog=newest),
         sources=[source for source in sources if not source.role.is_aid],
         aids=[source for source in sources if source.role.is_aid],
-        rows=list(_row_reports(archive, findings, judged.rows, ordered, confirmed, opinions)),
+        rows=list(_row_reports(archive, findings, judged.rows, ordered, confirmed, read)),
         findings=ordered,
         closed=len(archive.state.first_seen.keys() - findings.by_id.keys()),
     )
 
 
-def _add_rows(findings: Findings, rows: list[Judgement], archive: Archive, today: date) -> list[Opinion | None]:
-    """Add each row's findings, and the proofreader's doubts. Returns the proofreader's opinion of each row."""
-    read = proofread(archive)
-    for number, (row, (opinion, doubts)) in enumerate(zip(rows, read, strict=True)):
-        is_confirmed = confirmed_on(archive, number, False, today)
-        for finding in (*_undecided(row, number, archive.rows[number].row.cmd, archive), *doubts):
-            if is_confirmed or not row.is_old_news(finding):
-                findings.add(replace(finding, weight=finding.weight - (opinion == "backed")), [number])
-    return [opinion for opinion, _ in read]
+def _add_rows(findings: Findings, rows: list[Judgement], read: list[Proofread], archive: Archive, today: date) -> None:
+    """Add each row's findings, with what the proofreader disputes or clears."""
+    for number, (row, said) in enumerate(zip(rows, read, strict=True)):
+        own = [*_undecided(row, number, archive.rows[number].row.cmd, archive), *said.disputes]
+        if confirmed_on(archive, number, False, today):
+            own = clear(findings, archive, number, row, own, said)
+        else:
+            own = [finding for finding in own if not row.is_old_news(finding)]
+        for finding in own:
+            findings.add(replace(finding, weight=finding.weight - (said.opinion == "backed")), [number])
 
 
 def _undecided(row: Judgement, number: int, cmd: str, archive: Archive) -> Iterator[Finding]:
@@ -142,14 +144,15 @@ def _row_reports(
     rows: list[Judgement],
     findings: list[FindingReport],
     confirmed: list[date | None],
-    opinions: list[Opinion | None],
+    read: list[Proofread],
 ) -> Iterator[RowReport]:
     refs, verdicts, by_row = gathered.refs, gathered.verdicts, defaultdict(list)
     for finding in findings:
         for ref in finding.rows:
             by_row[ref.number].append(finding)
-    for ref, row, day, opinion, watched in zip(refs, rows, confirmed, opinions, archive.rows, strict=True):
+    for ref, row, day, said, watched in zip(refs, rows, confirmed, read, archive.rows, strict=True):
         flagged = [verdicts.get((each.id, ref.number)) for each in by_row[ref.number] if each.state == "open"]
+        quote = said.clears if any(each.decision and each.decision.cleared for each in by_row[ref.number]) else None
         yield RowReport(
             id=ref.id,
             line=ref.line,
@@ -164,5 +167,6 @@ def _row_reports(
             not_read=row.not_read,
             mentioned_only=row.mentioned_only,
             exempt=watched.row.pin.exempt if watched.row.pin else None,
-            proofread=opinion,
+            proofread=said.opinion,
+            cleared=quote.quote if quote else cleared_before(archive, ref.number),
         )

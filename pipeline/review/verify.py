@@ -83,12 +83,19 @@ def verify(desk: Desk) -> Verified:
 
 
 def _reviewed(desk: Desk, review: Review) -> State:
-    """The state in which every row that was checked is confirmed, and the latest snapshots are the baseline."""
+    """The state in which every row that was checked is confirmed, and the latest snapshots are the baseline.
+
+    A row that the proofreader cleared keeps the day on which a person last confirmed it, and the quote.
+    """
     archive, report = desk.archive, desk.report
     unchecked = {row.id for row in unchecked_rows(report)}
-    days = (row.confirmed if row.id in unchecked else review.date for row in report.rows)
+    days = (row.confirmed if row.id in unchecked or row.cleared else review.date for row in report.rows)
     rows = (with_readings_of_now(archive, number, archive.recalled[number], day) for number, day in enumerate(days))
-    review = review.model_copy(update={"seen": grouped(rows)})
+    marked = (
+        (record.model_copy(update={"cleared": row.cleared}), readings)
+        for row, (record, readings) in zip(report.rows, rows, strict=True)
+    )
+    review = review.model_copy(update={"seen": grouped(marked)})
     moved = replace(desk.state, confirmed=desk.state.texts, sources=_baselines(archive))
     after = desk.report_with(with_review(moved, review))
     review = with_what_follows(review, after.findings, report.findings)

@@ -94,7 +94,11 @@ def test_wrong_yaml(space, data):
 @pytest.mark.parametrize(
     ("block", "said"),
     [
-        ("{url: 'http://a.test/v1'}", "config.yaml:1: proofreader.model is missing."),
+        ("{url: 'http://a.test/v1'}", "config.yaml:1: proofreader needs `model` beside `url`"),
+        ("{clears: true}", "needs either `command` or `url`"),
+        ("{command: [llm], url: 'http://a.test/v1', model: m}", "needs either `command` or `url`"),
+        ("{command: [llm], model: m}", "give the command its own arguments"),
+        ("{command: llm -n}", "proofreader.command must be a list"),
         ("{url: 'http://a.test/v1', modle: m}", 'unknown key "proofreader.modle". Did you mean "model"?'),
         ("{url: a.test, model: m}", "proofreader.url must be an http:// or https:// URL"),
         ("{url: 'http://me:sesame@a.test', model: m}", "a key goes under `key`"),

@@ -1,0 +1,80 @@
+"""One night's questions, put to the command or the endpoint. Whatever goes wrong costs answers, and nothing else."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterable
+from functools import partial
+from pathlib import Path
+
+from pipeline.collect.faults import Fault
+from pipeline.model.config import Proofreader
+from pipeline.model.proofreading import Answer
+from pipeline.model.report import SheetReport
+from pipeline.proofread.command import ask_command, batches_of
+from pipeline.proofread.endpoint import Endpoint
+from pipeline.proofread.questions import Question, Questions
+from pipeline.proofread.replies import Heard
+from pipeline.proofread.taking import take
+from pipeline.report.phrases import count
+from pipeline.secrets import Unset
+from pipeline.snapshots.archive import Archive
+
+AT_ONCE = 2  # requests; a command runs alone, as it may not expect to be started twice
+GIVE_UP_AFTER = 5  # failures in a row
+FAILURES_TOLD = 3  # different ones, in the report
+
+
+class Asker:
+    """For all sheets together, which share `per_night`."""
+
+    def __init__(self, settings: Proofreader, root: Path, progress: Callable[[int, int], None] | None = None) -> None:
+        self._settings, self._root, self._progress = settings, root, progress
+        self._endpoint = Endpoint(settings)
+        self._turn = asyncio.Semaphore(1 if settings.command else AT_ONCE)
+        self._begun = self._done = self._failed_in_a_row = 0
+
+    async def proofread(self, archive: Archive, report: SheetReport) -> tuple[dict[str, Answer], list[str]]:
+        """Ask what is unanswered. Returns all the answers to store for the sheet, and a note for its report."""
+        questions = Questions(archive)
+        waiting = questions.unanswered(report, archive.state.answers)
+        heard = await self.ask(waiting)
+        taken = take(questions, {key: reply for each in heard for key, reply in each.replies.items()}, ask_again=False)
+        note = (
+            f"The proofreader answered {count(taken.stored, 'question')} tonight; {len(waiting) - taken.stored} to go."
+        )
+        if taken.misquoted:
+            note += f" Ignored, as the quote is in no source: {count(taken.misquoted, 'answer')}."
+        if questions.passed_over:
+            note += f" Not asked about, as so much has changed: {count(len(questions.passed_over), 'passage')}."
+        if failures := list(dict.fromkeys(each.failure for each in heard if each.failure)):
+            note += f" It failed: {'; '.join(failures[:FAILURES_TOLD])}."
+        return taken.answers, [note] if waiting else []
+
+    async def ask(self, questions: list[Question]) -> list[Heard]:
+        settings = self._settings
+        if not (questions := questions[: settings.per_night - self._begun]):
+            return []
+        self._begun += len(questions)
+        if settings.command:
+            send = partial(ask_command, settings.command, self._root, settings.timeout)
+            return await self._send_all(send, batches_of(questions))
+        try:
+            async with self._endpoint.connected() as client:
+                return await self._send_all(partial(self._endpoint.ask, client), ([each] for each in questions))
+        except (Unset, Fault) as error:
+            return [Heard(failure=str(error))]
+
+    async def _send_all(
+        self, send: Callable[[list[Question]], Awaitable[Heard]], batches: Iterable[list[Question]]
+    ) -> list[Heard]:
+        async def in_turn(batch: list[Question]) -> Heard:
+            async with self._turn:
+                if self._failed_in_a_row >= GIVE_UP_AFTER:
+                    return Heard(failure=f"it was given up on after {GIVE_UP_AFTER} failures in a row")
+                heard = await send(batch)
+                self._failed_in_a_row = 0 if heard.replies or heard.is_working else self._failed_in_a_row + 1
+                self._done += len(batch)
+                if self._progress:
+                    self._progress(self._done, self._begun)
+                return heard
+
+        return await asyncio.gather(*map(in_turn, batches))

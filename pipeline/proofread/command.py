@@ -1,0 +1,47 @@
+"""Asking a program that takes a prompt on its stdin and prints text."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from pipeline.collect.process import run_program
+from pipeline.model.source import Unreadable
+from pipeline.proofread.instructions import INSTRUCTIONS
+from pipeline.proofread.questions import Question
+from pipeline.proofread.replies import Heard, complaint, replies_in
+from pipeline.read.blocks import TERMINAL_CODES
+from pipeline.secrets import without_home
+
+# In one run. An agent is slow to start, but grows careless over a long prompt.
+MOST_QUESTIONS, MOST_CHARACTERS = 15, 40_000
+LAST_LINES = 3  # of what a failing program printed
+
+
+def batches_of(questions: list[Question]) -> Iterator[list[Question]]:
+    batch: list[Question] = []
+    for question in questions:
+        size = sum(len(each.line) for each in (*batch, question))
+        if batch and (len(batch) == MOST_QUESTIONS or size > MOST_CHARACTERS):
+            yield batch
+            batch = []
+        batch.append(question)
+    yield from [batch] if batch else []
+
+
+async def ask_command(argv: list[str], root: Path, timeout: float, questions: list[Question]) -> Heard:
+    """Run it once, in an empty folder. It gets the whole environment, where its sign-in may be."""
+    is_relative = "/" in argv[0] and not argv[0].startswith("~")
+    program = str(root.absolute() / argv[0]) if is_relative else argv[0]
+    prompt = "\n".join([INSTRUCTIONS, "", *(question.line for question in questions), ""])
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        env = {**os.environ, "PWD": folder}
+        ran = await run_program([program, *argv[1:]], Path(folder), env, timeout, stdin=prompt, errors_apart=True)
+    if isinstance(ran, Unreadable):
+        return Heard(failure=without_home(ran.reason.replace(program, argv[0])))
+    output, errors = (TERMINAL_CODES.sub("", text).strip() for text in (ran.text, ran.errors))
+    replies = replies_in(output, [question.id for question in questions])
+    if replies and not ran.code:
+        return Heard(replies)
+    said = complaint(without_home(" ".join((errors or output).split("\n")[-LAST_LINES:])))
+    return Heard(replies, f"it {ran.ending}{said}" if ran.code else f"it printed no answer{said}")
