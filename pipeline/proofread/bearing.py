@@ -32,6 +32,7 @@ FEWEST_WORDS, ENOUGH = 2, 0.3
 NAMED = 0.5  # what it adds that the change names the row's subject
 UNCHANGED, CODE = 0.5, 0.6  # what a word counts for that stands there then and now; and a change to a mere example
 CLAUSE = 4  # rare words. Sharing so many scores 1 in a short row, and less in a long one, which shares more by chance
+EXAMPLE = 200  # characters; so much added code, and nothing else, is a new example and no new fact
 LOOK_AROUND = 20  # statements of a passage that are tried, to find what has become of it
 CROWD = 50  # a word that so many rows have picks none of them
 
@@ -69,7 +70,9 @@ def _by_passage(diff: Diff, withheld: Collection[str]) -> dict[str, list[Change]
             groups[_anchor(change, diff).passage].append(change)
     found: dict[str, list[Change]] = defaultdict(list)
     for passage, changes in groups.items():
-        found[digest(_anchor(changes[0], diff).origin.side, *words(passage.text))] += changes
+        added_code = [each.new_text for each in changes if not each.then and each.now[0].is_code]
+        if len(added_code) < len(changes) or len("".join(added_code)) < EXAMPLE:
+            found[digest(_anchor(changes[0], diff).origin.side, *words(passage.text))] += changes
     return found
 
 

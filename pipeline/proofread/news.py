@@ -16,6 +16,7 @@ from pipeline.proofread.quotes import place_of, written
 from pipeline.read.names import Name
 from pipeline.read.source import Sources
 from pipeline.read.statements import Statement
+from pipeline.read.words import squash
 from pipeline.snapshots.archive import Archive
 from pipeline.snapshots.results import for_each
 
@@ -48,7 +49,8 @@ def _news(withheld: Sequence[str], row: Row, then: Sources, now: Sources) -> Row
     before, after = bind_both(row, then, now)
     changes = changes_for(before, after, then, now, withheld)
     in_entries = set(diff_of(then, now).changes_in([*_entries(before), *_entries(after)])) if changes else set()
-    state = [*sorted({s.words for s in _entries(after)}), *sorted(c.key for c in changes if c not in in_entries)]
+    state = [squash(f"{_under(statement)} {statement.text}") for statement in _entries(after)] if changes else []
+    state += sorted(change.key for change in changes if change not in in_entries or change.event is Event.MOVED)
     return RowNews(
         title=listed(subject.title for _, subject in main_subjects(before, after)),
         names=[each.subject.name for each in after.subjects],

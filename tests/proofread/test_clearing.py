@@ -73,10 +73,13 @@ def test_a_reopened_row_is_not_cleared_again(space, reader, reworded):
     assert (len(report.to_review), report.rows[1].cleared, reader.asked()) == (1, None, [])
 
 
-def test_a_later_change_opens_it_again(space, reader, reworded):
+@pytest.mark.parametrize(
+    ("old", "new"), [("is over.", "is over, but only if `--beep` comes last."), ("# Flags", "# Flags for gas kilns")]
+)
+def test_a_later_change_opens_it_again(space, reader, reworded, old, new):
     space.night()
     reader.says({})
-    space.change("is over.", "is over, but only if `--beep` comes last.")
+    space.change(old, new)
     assert space.night().rows[1].verdict in ("touched", "stale")
 
 
