@@ -14,6 +14,7 @@ from pipeline.model.sheet import Sentence
 from pipeline.read.names import Name, Type
 from pipeline.read.source import Source, Sources, indexed
 from pipeline.read.statements import Statement
+from pipeline.read.usages import usages_of
 
 MENTIONS_FOR_AN_ENTRY = 2  # a path may be named fifty times; the sentences most like the row stand for all
 
@@ -60,12 +61,12 @@ def _subjects_as_written(row: Row, known: Sources) -> list[Subject]:
     if row.pin:
         return [] if row.pin.exempt else [Subject(Name(Type.CONCEPT, row.cmd))]
     if not row.is_prose:
-        return subjects_of(row.cmd, programs)
+        return subjects_of(row.cmd, programs, usages_of(known))
     names = (
         name if f"`{name}`" in row.desc else as_far_as_known(name, known) for name in row.cmd.split(Sentence.JOINT)
     )
-    found = (subject for name in names for subject in subjects_of(name, programs))
-    return [subject._replace(is_bare=False) for subject in found if subject.name.text not in programs]
+    found = (subject for name in names for subject in subjects_of(name, programs, usages_of(known)))
+    return [subject for subject in found if subject.name.text not in programs]
 
 
 def _counts(now: Backing, row: Row, sources: Sources) -> bool:

@@ -4,23 +4,21 @@ import re
 from collections import defaultdict
 from collections.abc import Callable
 
-from pipeline.bind.subjects import Subject
-from pipeline.read.commands import are_related, scope_of, subcommand
+from pipeline.bind.subjects import Subject, is_surely_ours
+from pipeline.read.commands import are_related, subcommand
 from pipeline.read.defined import all_definitions, entries_by_name
 from pipeline.read.definitions import Definition
 from pipeline.read.facts.arguments import arguments_of
 from pipeline.read.mentions import mentions_in
 from pipeline.read.names import Name, Type
-from pipeline.read.source import Source, Sources, indexed
+from pipeline.read.source import Sources, indexed
+from pipeline.read.usages import own_name, usages_of
+from pipeline.usage.lookups import option_named, usage_at
 
 CLUSTER = re.compile(r"-[A-Za-z][\w.]{1,30}")  # -it
 ARGUMENT = re.compile(r"[<\[](?!(?:sub)?command|options?|flags?|-)\w", re.IGNORECASE)  # <file>, but not <command>
 GLOBAL = re.compile(r"\b(?:global|common|general|inherited)\b", re.IGNORECASE)  # a heading over every command's flags
 LISTED_SUBCOMMANDS = re.compile(r"\(([a-z-]+(?:, [a-z-]+){2,})\)")  # "(install, remove, list)" in a description
-# "See `tool help` for more options"
-MORE_FLAGS = re.compile(
-    r"(?:for|see|list of) (?:\w+ ){0,3}(?:global|more|all) (?:\S+ )?(?:options|flags)", re.IGNORECASE
-)
 
 
 def resolve(subject: Subject, titles: str, sources: Sources) -> list[Subject]:
@@ -34,10 +32,13 @@ def resolve(subject: Subject, titles: str, sources: Sources) -> list[Subject]:
         return [
             Subject(flag) if _everywhere(flag, sources) and not (has_pages or _everywhere(name, sources)) else subject
         ]
+    if name.type is Type.VARIABLE and subject.scope:  # a line may set any variable, for reasons of its own
+        is_ours = is_surely_ours(name, sources.program.names) and not all(each.is_help for each in sources)
+        return [subject._replace(scope="")] if is_ours or any(mentions_in(each, name) for each in sources) else []
     if name.type is not Type.FLAG:
         return [subject]
     parts = _parted(name, sources)
-    subject = subject if parts == [name] else subject._replace(is_bare=False, value=None, choices=None)
+    subject = subject if parts == [name] else subject._replace(value=None, choices=None)
     return [subject._replace(name=flag, scope=_scope_of(flag, subject.scope, titles, sources)) for flag in parts]
 
 
@@ -70,12 +71,6 @@ def commands_of(sources: Sources) -> dict[Name, set[str]]:
     return dict(tree)
 
 
-@indexed
-def _commands_with_flags(source: Source) -> set[str]:
-    flags = (entries for name, entries in entries_by_name(source).items() if name.type is Type.FLAG)
-    return {scope_of(source, passage) for entries in flags for passage, _ in entries if not passage.weak} - {""}
-
-
 def _parted(flag: Name, sources: Sources) -> list[Name]:
     """`-it` is -i and -t, and `-Ifile` is -I with its value, if those are defined and it is not."""
     if not CLUSTER.fullmatch(flag.text) or _everywhere(flag, sources):
@@ -93,22 +88,24 @@ def _parted(flag: Name, sources: Sources) -> list[Name]:
 
 def _scope_of(flag: Name, written: str, titles: str, sources: Sources) -> str:
     if subcommand(written):
-        written = _unabbreviated(written, sources)
+        written = own_name(sources, written)
         headed = (found.scope for found in _everywhere(flag, sources) if f"{written} ".startswith(f"{found.scope} "))
         return max([_without_arguments(Name(Type.COMMAND, written), sources).text, *headed], key=len)
     if written or not any(program in titles for program in sources.program.names):
         return written
     # A bare flag in a group called "tool sync options" is that command's.
     scopes = {found.scope for found in _everywhere(flag, sources) if subcommand(found.scope)}
-    return max(sorted(scope for scope in scopes if f" {scope} " in titles), key=len, default="")
+    titled = max(sorted(scope for scope in scopes if f" {scope} " in titles), key=len, default="")
+    program = _program_in(titles, sources)
+    is_another_programs = program and not any(are_related(scope, program) for scope in scopes)
+    return titled or (program if is_another_programs else "")
 
 
-def _unabbreviated(command: str, sources: Sources) -> str:
-    """`tool rm --help` may answer as `tool remove`."""
-    for source in (each for each in sources if f"{command} ".startswith(f"{each.probed} ")):
-        if len(scopes := _commands_with_flags(source)) == 1 and min(scopes).count(" ") == source.probed.count(" ") > 0:
-            return min(scopes) + command.removeprefix(source.probed)
-    return command
+def _program_in(titles: str, sources: Sources) -> str:
+    """Of several programs with help, the one that a row's titles name last."""
+    programs = usages_of(sources)
+    named = [word for word in titles.split() if word in programs] if len(programs) > 1 else []
+    return named[-1] if named else ""
 
 
 def _without_arguments(name: Name, sources: Sources) -> Name:
@@ -117,18 +114,20 @@ def _without_arguments(name: Name, sources: Sources) -> Name:
     command = Name(name.type, first)
     for word in rest:
         longer = Name(name.type, f"{command.text} {word}")
-        if not (
-            longer in commands_of(sources)
-            or commands_of(sources).get(command)
-            or _is_a_command(longer, command, sources)
-        ):
+        if longer not in commands_of(sources) and not _is_a_command(longer, command, sources):
             break
         command = longer
     return command
 
 
 def _is_a_command(longer: Name, parent: Name, sources: Sources) -> bool:
-    """With no subcommand known: the docs write these words together, and the parent takes no argument."""
+    """The parent takes subcommands. Or none is known, it takes no argument, and the docs write these words together."""
+    program, *path = parent.text.split()
+    told = usage_at(usages_of(sources).get(program, {}), tuple(path))
+    if told and (told.subcommands or (told.forms and told.most_operands)):
+        return longer.text.rpartition(" ")[2] in told.subcommands or not (told.forms and told.most_operands)
+    if commands_of(sources).get(parent):
+        return True
     usage = (s for found in _everywhere(parent, sources) for s in found.statements if s.is_head or s.is_code)
     if any(ARGUMENT.search(statement.text) for statement in usage):
         return False
@@ -164,13 +163,16 @@ def _scope_test(wanted: str, program: str, defined_in: set[str], in_help: set[st
 
 
 def is_refused(flag: Subject, sources: Sources) -> bool:
-    """The help of the row's command lists its flags, this is none of them, and it points to no more."""
-    helps = [source for source in sources if source.is_help and flag.scope in _commands_with_flags(source)]
-    if not helps or any(MORE_FLAGS.search(source.page.text) for source in helps):
+    """The help of the row's command rules the flag out, and no page defines it for that command or for all."""
+    program, *path = flag.scope.split() or [""]
+    usages = usages_of(sources).get(program, {})
+    usage = usage_at(usages, tuple(path))
+    if not usage or usage.has_more_options or option_named(flag.name.text, usage):
         return False
+    for parent in filter(None, (usages.get(tuple(path[:depth])) for depth in range(len(path)))):
+        option = option_named(flag.name.text, parent)
+        if parent.has_more_inherited or (option and (option.is_inherited or parent.habits.shares_options)):
+            return False
     spellings = {flag.name, Name(Type.FLAG, flag.name.text.replace("--no-", "--", 1))}
-    defined = (found for name in spellings for found in all_definitions(sources, name))
-    return not any(
-        found.scope == flag.scope or any(GLOBAL.search(title) for title in found.head.passage.trail)
-        for found in defined
-    )
+    defined = (each for name in spellings for each in all_definitions(sources, name))
+    return not any(each.scope == flag.scope or any(map(GLOBAL.search, each.head.passage.trail)) for each in defined)

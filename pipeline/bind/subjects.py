@@ -1,44 +1,42 @@
 """A row's cmd to its subjects: the names that it is about."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from pipeline.bind.lines import ARROW, INLINE_CODE_TAG, commands_in
 from pipeline.read.blocks import tidy
 from pipeline.read.facts.choices import Choices, Firmness, choices_in_signature
 from pipeline.read.facts.values import unquote
 from pipeline.read.heads import ASIDE, CODE_SPAN
 from pipeline.read.keys import key_named, respell_chords
-from pipeline.read.mentions import RUNNERS
 from pipeline.read.names import FLAG, PROMPT, Name, Type, flags_in, is_distinctive, is_path, names_in
-from pipeline.read.words import stems
+from pipeline.read.words import stems, word_set
+from pipeline.usage.grammar import Usages
+from pipeline.usage.lookups import EVERY_TOOL_HAS as EVERY_TOOL_HAS
+from pipeline.usage.matcher import match
+from pipeline.usage.shell import Invocation
 
-# One word of a command line; quoted and bracketed text stays whole: "a b", <a | b>, [--x y]
+# One word of a row; quoted and bracketed text stays whole: "a b", <a | b>, [--x y]
 TOKEN = re.compile(r"""(?:"[^"]{0,300}"|'[^']{0,300}'|<[^<>]{0,300}>|\[[^\[\]]{0,300}\]|\{[^{}]{0,300}\}|\S)+""")
 SYMBOL_KEYS = 3  # "[ / ]" may be two keys; "^ $ . *" is syntax
-EVERY_TOOL_HAS = frozenset({"--help", "--version", "-h"})  # and help often leaves them out
-JOINTS = frozenset({"|", "/", "·", "or", "&&"})
-ARROW = re.compile(r" (?:→|->|=>) (?![/|·])")  # old → new
+JOINTS = frozenset({"|", "/", "·", "or"})
+# After a "|", these are the rest of a pipeline, and no other subcommand
+FILTERS = word_set("bash bat cat clip column fzf gzip head jq less more pbcopy sh sort tail tee uniq wc xclip yq zsh")
 WORD = re.compile(r"[a-z][a-z0-9-]*")  # could be a subcommand
-WORDS = re.compile(r"[a-z][a-z0-9-]*(?:\|[a-z][a-z0-9-]*)*")  # list|add|remove
+WORDS = re.compile(r"[a-z][a-z0-9-]*(?::[a-z][a-z-]*)*(?:\|[a-z][a-z0-9-]*)*")  # list|add|remove
 VALUE = re.compile(r"[a-z0-9][a-z0-9_.-]*")
 ATTACHED_NUMBER = re.compile(r"^(-[A-Za-z])(?=\d+$)")  # -j4
 ASSIGNMENT = re.compile(r"[^\s:=]+ ?[:=] ?(.+)")  # "theme": "dark"
-VARIABLE_SET = re.compile(r"[A-Z][A-Z\d_]*=")  # DEBUG=1
-SPELLINGS = re.compile(r"\{\{\[([^\[\]{}]+)\]\}\}")
-BRACED = re.compile(r"\{\{(.{1,200}?)\}\}(?!\})")
-CAPTURED = re.compile(r"\w+=\"?\$\((.+)\)\"?")  # ID=$(tool run)
-INLINE_CODE_TAG = re.compile(r"</?(?:kbd|code)>")
 LINK = re.compile(r"\[([^\[\]]+)\]\((?:https?://|#|/)[^()\s]*\)")
 
 
 class Subject(NamedTuple):
     name: Name
-    scope: str = ""  # the command that a flag belongs to, when the row says
+    scope: str = ""  # the command that a flag belongs to or a variable is set for, when the row says
     value: str | None = None  # a literal value that the row passes
     choices: Choices | None = None  # those that its `cmd` lists
-    is_bare: bool = False  # a flag that nothing follows
 
     @property
     def stems(self) -> frozenset[str]:
@@ -54,30 +52,32 @@ def plain(markup: str) -> str:
     return tidy(LINK.sub(r"\1", INLINE_CODE_TAG.sub("`", markup)).replace("**", ""))
 
 
-def subjects_of(cmd: str, programs: Sequence[str]) -> list[Subject]:
+def subjects_of(
+    cmd: str, programs: Sequence[str], usages: Mapping[str, Usages] | None = None, roughly: bool = False
+) -> list[Subject]:
+    """With `usages`, by program, a command line is read as that program would read it."""
     text = PROMPT.sub("", tidy(INLINE_CODE_TAG.sub("", cmd).replace("`", "") or cmd))
-    text = _spelled_out(text) if "{{" in text and not text.startswith(("{{", "${{")) else text
-    text = found[1] if (found := CAPTURED.fullmatch(text)) else text
     text = ARROW.split(text)[-1]  # that the old name is absent is no fault
     if text.isascii() and not any(map(str.isalnum, text)) and len(text.split()) > SYMBOL_KEYS:
         return [Subject(Name(Type.CONCEPT, text))]
-    pieces = list(_pieces(TOKEN.findall(respell_chords(text) if not text.startswith("-") else text)))
-    pieces = [part for piece in pieces for part in _without_runner(piece, programs)]
-    if any(piece[0] in programs for piece in pieces):  # in `git diff | tool -p | jq -r .a`, only our part counts
-        first = next(n for n, piece in enumerate(pieces) if piece[0] in programs)
-        pieces = [piece for piece in pieces[:first] if VARIABLE_SET.match(piece[0])] + pieces[first:]
-    elif "://" in text and pieces and WORD.fullmatch(pieces[0][0]):
-        pieces = []
     subjects: list[Subject] = []
-    for piece in pieces:
-        if not _continues(piece, subjects, programs):
-            subjects += _subjects_of_piece(piece, subjects[-1].scope if subjects else "", programs)
+    commands = commands_in(text, programs, roughly)
+    for command, following in zip(commands, [*commands[1:], None], strict=False):
+        subjects += _of_command(text, command, (usages or {}).get(command.program, {}))
+        rest = text[(command.arguments or [command.name])[-1].end : following.name.start if following else None]
+        tokens, last = TOKEN.findall(rest), (command.arguments or [command.name])[-1]
+        is_piped = tokens[:1] == ["|"] and last.is_literal and not (WORD.fullmatch(last.text) or "| -" in rest)
+        if tokens and tokens[0] in (*JOINTS, ",") and not is_piped:  # `tool log list | clear`
+            _add_pieces(tokens[1 : -1 if following else None], subjects)
+    if not commands and not ("://" in text and WORD.fullmatch(text.partition(" ")[0])):
+        _add_pieces(TOKEN.findall(respell_chords(text) if not text.startswith("-") else text), subjects)
     return list(dict.fromkeys(subjects)) or [Subject(Name(Type.CONCEPT, text or cmd))]
 
 
 def names_in_prose(markup: str, programs: Sequence[str]) -> list[Subject]:
     """The subjects that a lede or a note names beyond doubt."""
-    found = (subject for literal in CODE_SPAN.findall(plain(markup)) for subject in subjects_of(literal, programs))
+    literals = CODE_SPAN.findall(plain(markup))
+    found = (subject for literal in literals for subject in subjects_of(literal, programs, roughly=True))
     return list(dict.fromkeys(s for s in found if s.name.type is not Type.CONCEPT and is_distinctive(s.name)))
 
 
@@ -87,12 +87,35 @@ def is_surely_ours(name: Name, programs: Sequence[str]) -> bool:
     return name.type in (Type.FLAG, Type.COMMAND, Type.SLASH, Type.KEY)
 
 
-def _spelled_out(cmd: str) -> str:
-    """`{{[-o|--out]}} {{file}}` is `-o --out <file>`, and of `{{[i|install]}}` the full word stands."""
-    cmd = SPELLINGS.sub(
-        lambda found: found[1].replace("|", " ") if found[1][0] == "-" else found[1].split("|")[-1], cmd
-    )
-    return BRACED.sub(lambda found: f"<{re.sub('[<>|]', ' ', found[1])}>", cmd)
+def _of_command(text: str, command: Invocation, usages: Usages) -> list[Subject]:
+    """Each option under the command that it is passed to; with no option, the command. And the variables set for it."""
+    found = match(command, usages)
+    values = (value for passed in found.options for value in passed.values if passed.option)
+    not_ours = {*found.foreign, *(value for value in values if value.text.startswith("-"))}
+    in_full: dict[int, list[str]] = {}  # by offset: "-xf" is -x and -f, and "--verb" is --verbose
+    for word, option, _ in found.options:
+        if option and text[word.start : word.end].lstrip("-") not in (name.lstrip("-") for name in option.names):
+            in_full.setdefault(word.start, []).append(word.text if word.text in option.names else option.name)
+    subjects: list[Subject] = []
+    tokens: list[str] = []
+    for word in (word for word in command.arguments if word not in not_ours):
+        if word in found.steps:
+            subjects += _flags(tokens, " ".join([command.program, *found.path[: found.steps.index(word)]]))
+            tokens = []
+        else:
+            tokens += in_full.get(word.start) or [text[word.start : word.end]]
+    subjects += _command_line(Type.COMMAND, [" ".join([command.program, *found.path]), *tokens])
+    variables = [Subject(name, command.program) for word in command.variables for name in names_in(word.text)[:1]]
+    variables = [each for each in variables if each.name.type is Type.VARIABLE]
+    if variables and not command.arguments:
+        return [each._replace(scope="") for each in variables]
+    return variables + subjects
+
+
+def _add_pieces(tokens: list[str], subjects: list[Subject]) -> None:
+    for piece in _pieces(tokens):
+        if not _continues(piece, subjects):
+            subjects += _subjects_of_piece(piece, subjects[-1].scope if subjects else "")
 
 
 def _pieces(tokens: list[str]) -> Iterator[list[str]]:
@@ -109,26 +132,14 @@ def _pieces(tokens: list[str]) -> Iterator[list[str]]:
         yield piece
 
 
-def _without_runner(piece: list[str], programs: Sequence[str]) -> list[list[str]]:
-    """`A=1 sudo -E npx tool@latest run` is the variable A, and `tool run`."""
-    if piece[0] in programs or not (piece[0] in RUNNERS or VARIABLE_SET.match(piece[0])):
-        return [piece]
-    for at, word in enumerate(piece):
-        if (program := word.rpartition("/")[2].partition("@")[0]) in programs and not VARIABLE_SET.match(word):
-            variables = [[word] for word in piece[:at] if VARIABLE_SET.match(word)]
-            is_about_them = variables and not any(FLAG.match(word) for word in piece[at:])
-            return variables if is_about_them else [*variables, [program, *piece[at + 1 :]]]
-    return [piece]
-
-
-def _continues(piece: list[str], subjects: list[Subject], programs: Sequence[str]) -> bool:
+def _continues(piece: list[str], subjects: list[Subject]) -> bool:
     """Take in the later words of `tool mcp add | remove` and `--mode a | b`, and drop a pipe's other half."""
-    if not subjects or piece[0] in programs or not WORD.fullmatch(piece[0]):
+    if not subjects or not WORD.fullmatch(piece[0]):
         return False
     last = subjects[-1]
     if last.name.type in (Type.COMMAND, Type.SLASH) and " " in last.name.text:
         parent = last.name.text.rpartition(" ")[0]
-        if not any(FLAG.match(word) or word[0] in "'\"." for word in piece):
+        if piece[0] not in FILTERS and not any(FLAG.match(word) or word[0] in "'\"." for word in piece):
             subjects.append(Subject(Name(last.name.type, f"{parent} {piece[0]}")))
         return True
     if last.name.type is Type.FLAG and not last.scope and len(piece) == 1 and (last.value or last.choices):
@@ -138,10 +149,8 @@ def _continues(piece: list[str], subjects: list[Subject], programs: Sequence[str
     return bool(last.scope) or last.name.type is Type.COMMAND
 
 
-def _subjects_of_piece(piece: list[str], scope: str, programs: Sequence[str]) -> list[Subject]:
+def _subjects_of_piece(piece: list[str], scope: str) -> list[Subject]:
     first, text = piece[0], ASIDE.sub("", " ".join(piece))
-    if first in programs and not ASSIGNMENT.fullmatch(text):
-        return _command_line(Type.COMMAND, piece)
     if FLAG.match(first.lstrip("[")):
         return _flags(piece, scope)
     found = names_in(first)
@@ -149,9 +158,8 @@ def _subjects_of_piece(piece: list[str], scope: str, programs: Sequence[str]) ->
         return _command_line(Type.SLASH, piece)
     if found and found[0].type is Type.VARIABLE and len(piece) > 1:  # DEBUG=1 make
         return [Subject(found[0])]
-    if (
-        any(word.startswith("--") for word in piece[1:]) and "://" not in text and not first.startswith("$(")
-    ):  # some other program's flags
+    has_flags = any(word.startswith("--") for word in piece[1:])  # some other program's
+    if has_flags and "://" not in text and not first.startswith("$("):
         return _flags(piece[1:], "" if is_path(first) else first)
     return _named(text)
 
@@ -194,5 +202,5 @@ def _flags(tokens: list[str], scope: str) -> list[Subject]:
         if choices and (argument.startswith("<") or "…" in argument or "..." in argument):
             choices = choices._replace(firmness=Firmness.LOOSE)  # <id|name> may be two placeholders
         value = argument if VALUE.fullmatch(argument) else None
-        subjects += [Subject(name, scope, value, choices, not argument) for name in flags_in(written.replace("/", " "))]
+        subjects += [Subject(name, scope, value, choices) for name in flags_in(written.replace("/", " "))]
     return subjects

@@ -7,24 +7,31 @@ from functools import lru_cache
 
 from pipeline.read.facts.values import unquote
 from pipeline.read.keys import key_named, keys_in
-from pipeline.read.names import LEADING_WORDS, PROMPT, Name, Type, is_distinctive, names_in
+from pipeline.read.names import LEADING_WORDS, Name, Type, is_distinctive, names_in
 from pipeline.read.passages import Part, Passage
 from pipeline.read.paths import names_path, paths_in
 from pipeline.read.source import Source, indexed
 from pipeline.read.statements import NAME_IN_TEXT, Statement
-from pipeline.read.words import word_set
+from pipeline.usage.shell import find_commands
 
 CAPITAL_PLACEHOLDER = re.compile(r"(?<=[.-])[A-Z]{3,}$")  # NAME in "profile.NAME"
 STEPS = re.compile(rf"[/*. ]|{CAPITAL_PLACEHOLDER.pattern}")
-PIPELINE = re.compile(r" \|\|? | && |; |\$\(")  # where one command of a line ends and the next starts
-RUNNERS = word_set("sudo doas npx bunx uvx pipx python python3 env time exec nohup xargs")  # start another program
+PASSES_A_FLAG = re.compile(r"`([a-z][^`]* -[^`]*)`")  # `oven bake --gentle`
 
 
 def mentions_in(source: Source, name: Name, program: str = "") -> list[Statement]:
     """A flag that is passed to any program but the tool, or `program`, is that program's and does not count."""
     programs = (*source.program.names, program) if program and source.program.names else source.program.names
     passages = (passage for passage in passages_naming(source, name) if not passage.foreign)
-    return [found for passage in passages for found in _mentioning(source.statements_of(passage), name, programs)]
+    found = [each for passage in passages for each in _mentioning(source.statements_of(passage), name, programs)]
+    if name.type is not Type.FLAG or not program:
+        return found
+    ours = (*programs, *source.program.subcommands)  # prose may leave the program out: `fire --slow`
+    return [
+        each
+        for each in found
+        if name.text in PASSES_A_FLAG.sub(lambda span: _without_other_programs(span[1], ours), each.text)
+    ]
 
 
 def quoting(source: Source, literal: str) -> list[Statement]:
@@ -84,7 +91,7 @@ def mentions(statement: Statement, name: Name, programs: Collection[str] = ()) -
     if name.type is Type.PATH:
         return any(names_path(name.text, path) for path, _ in paths_in(Passage(0, [Part(0, text)])))
     if name.type is Type.FLAG and statement.is_code and programs:
-        text = " ".join(command for command in commands_in(text) if not _runs_another_program(command, programs))
+        text = _without_other_programs(text, programs)
     return bool(_pattern(name, statement.is_code).search(text))
 
 
@@ -100,14 +107,16 @@ def names_like(name: Name, statement: Statement) -> set[Name]:
     return {other for other in found if other.type is name.type and is_distinctive(other)}
 
 
-def commands_in(line: str) -> list[str]:
-    return [command.strip() for command in PIPELINE.split(PROMPT.sub("", line.strip()))]
-
-
-def _runs_another_program(command: str, programs: Collection[str]) -> bool:
-    words = LEADING_WORDS.match(command)
-    first = words[0].partition(" ")[0] if words else ""
-    return bool(first) and first.islower() and first not in programs and first not in RUNNERS
+def _without_other_programs(line: str, programs: Collection[str]) -> str:
+    """The line with other programs' arguments blanked. What a launcher starts may be the tool under another name."""
+    letters = list(line)
+    for command in find_commands(line, roughly=True):
+        is_ours = command.program in programs or command.launchers
+        is_a_program = command.name.text.islower() and LEADING_WORDS.match(command.name.text)
+        for word in (*command.arguments, *command.offered):
+            written = line[word.start : word.end]
+            letters[word.start : word.end] = " " * len(written) if is_a_program and not is_ours else written
+    return "".join(letters)
 
 
 @lru_cache(maxsize=4096)

@@ -44,7 +44,8 @@ FILE_ENDING = re.compile(r"\.(?:md|json[cl5]?|toml|ya?ml|txt|ini|cfg|conf|lock|s
 PATH_SHAPE = re.compile(r"(?:<[^<>]{1,40}>|Application Support|Program Files|[\w~$%{}*.:@+/\\-])++")
 OR_ELSE = re.compile(r"\$\{\w+:?-([^{}]*)\}")  # ${XDG_CONFIG_HOME:-~/.config} is ~/.config
 PLACEHOLDER = re.compile(r"<[^<>]*>|\{[^{}]*\}")
-LEADING_WORDS = re.compile(r"[A-Za-z][\w.+-]*+(?: [a-z][a-z0-9-]*+(?![^\s,|]))*")  # "tool add" in "tool add <name>"
+# "tool add" in "tool add <name>"; "tool shelves:add"
+LEADING_WORDS = re.compile(r"[A-Za-z][\w.+-]*+(?: [a-z][a-z0-9-]*+(?::[a-z][a-z-]*+)*+(?![^\s,|]))*")
 RELEASE = re.compile(r"v\d+\.\d")  # v1.2, which is no name
 INI_SECTION = re.compile(r"^\[[\w.:-]+\] (?=[a-z]\w*(?:$| ?=))")  # "[run] " before a key
 PROMPT = re.compile(r"^(?:[$>%❯] |PS> )")

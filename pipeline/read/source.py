@@ -44,6 +44,7 @@ class Source:
     program: Program
     probed: str = ""  # the command whose help it is, if that is known
     digest: str = ""  # of its text
+    help_text: str = ""  # as printed, if it is help
     indexes: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
 
     @property

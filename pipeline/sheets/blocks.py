@@ -53,12 +53,12 @@ def lines_of(text: str, start: int = 0) -> list[Span]:
     return [Span.at(found[1], found.start()) for found in LINE.finditer(text, start)]
 
 
-def blocks_of(text: str, start: int, syntax: Syntax) -> list[SheetBlock]:
-    """The blocks from offset `start` on, less those that a comment exempts."""
+def blocks_of(text: str, start: int, syntax: Syntax, language: str = "") -> list[SheetBlock]:
+    """The blocks from offset `start` on, less those that a comment exempts. With a `language`, all is one listing."""
     lines = lines_of(text, start)
-    is_listing = syntax is Syntax.VERBATIM and _is_all_listing(lines)
+    is_listing = language or (syntax is Syntax.VERBATIM and _is_all_listing(lines))
     kept, is_off, skips_next = [], False, False
-    for block in [SheetBlock(SheetShape.LISTING, lines)] if is_listing else _Parse(text, lines).blocks():
+    for block in [SheetBlock(SheetShape.LISTING, lines, mark=language)] if is_listing else _Parse(text, lines).blocks():
         is_content = block.shape not in (SheetShape.HEADING, SheetShape.COMMENT)
         block.end = max(block.end, *(line.end for line in block.lines if line), 0)
         if is_content:

@@ -3,16 +3,23 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from pathlib import PurePath
+from typing import NamedTuple
 
 from pipeline.read.heads import CODE_SPAN
 from pipeline.sheets import head
-from pipeline.sheets.blocks import SheetBlock, SheetShape
+from pipeline.sheets.blocks import SheetBlock, SheetShape, blocks_of
 from pipeline.sheets.entries import RowSpans, in_listing, in_text
+from pipeline.sheets.inline import Syntax
 from pipeline.sheets.owners import Owners
 from pipeline.sheets.prose import in_prose
+from pipeline.sheets.setting import Setting
 from pipeline.sheets.spans import Span
 from pipeline.sheets.tables import in_table
 
+SYNTAXES = {".mdx": Syntax.MDX} | dict.fromkeys((".md", ".markdown", ".mdc"), Syntax.MARKDOWN)
+# By its ending or its name, a file that is one listing, and its language
+LISTINGS = {".yml": "yaml", ".yaml": "yaml"} | dict.fromkeys((".sh", ".bash", ".cheat", "dockerfile"), "sh")
 BARE_TITLE = re.compile(r"[A-Z].{0,70}[\w)]")  # in plain text, a short line that is no sentence
 # In plain text, a line such as "tool sync --all", and no sentence
 BARE_COMMAND = re.compile(r"(?:\$ )?[a-z][\w-]*(?: [a-z][\w:-]*){0,3}(?: [-|\"<].*)?(?<![.:,])")
@@ -36,7 +43,30 @@ class SectionSpans:
         return [url for chapter in self.lineage for url in chapter.cited]
 
 
-def with_bare_commands(blocks: list[SheetBlock]) -> list[SheetBlock]:
+class SheetBody(NamedTuple):
+    blocks: list[SheetBlock]
+    title: str
+    owners: Owners
+    chapters: list[SectionSpans]
+
+
+def syntax_of(label: str) -> Syntax:
+    return SYNTAXES.get(PurePath(label).suffix.lower(), Syntax.VERBATIM)
+
+
+def read_body(text: str, setting: Setting, start: int, cited: list[Span]) -> SheetBody:
+    """The text from offset `start` on. `cited` are the sources that its front matter gives."""
+    path, syntax = PurePath(setting.label.lower()), syntax_of(setting.label)
+    blocks = blocks_of(text, start, syntax, LISTINGS.get(path.suffix or path.name, ""))
+    blocks = _with_bare_commands(blocks) if syntax is Syntax.VERBATIM else blocks
+    title = next((block.text.text for block in blocks if block.level == 1), "")
+    spans = (code for block in blocks for code in CODE_SPAN.findall(block.text.text))
+    owners = Owners(_command_lines(blocks), spans, setting.programs, f"{title} {setting.label}")
+    chapters = _chapters_of(blocks, SectionSpans(cited=cited), owners, text, syntax is not Syntax.VERBATIM)
+    return SheetBody(blocks, title, owners, list(chapters))
+
+
+def _with_bare_commands(blocks: list[SheetBlock]) -> list[SheetBlock]:
     """For plain text, where a paragraph of commands is a listing."""
     return [
         replace(block, shape=SheetShape.LISTING)
@@ -46,7 +76,7 @@ def with_bare_commands(blocks: list[SheetBlock]) -> list[SheetBlock]:
     ]
 
 
-def command_lines(blocks: list[SheetBlock]) -> Iterator[str]:
+def _command_lines(blocks: list[SheetBlock]) -> Iterator[str]:
     for block in blocks:
         if block.shape is SheetShape.LISTING:
             yield from (line.text for line in block.lines if " " in line.text.strip())
@@ -54,11 +84,11 @@ def command_lines(blocks: list[SheetBlock]) -> Iterator[str]:
             yield from (code for code in CODE_SPAN.findall(block.text.text) if " -" in code)
 
 
-def chapters_of(
+def _chapters_of(
     blocks: list[SheetBlock], top: SectionSpans, owners: Owners, text: str, is_markdown: bool
 ) -> Iterator[SectionSpans]:
     yield (chapter := top)
-    is_anothers, before_flags = False, set(BEFORE_A_FLAG.findall(text))
+    is_anothers, is_named_for_another, before_flags = False, False, set(BEFORE_A_FLAG.findall(text))
     for before, block, after in zip([None, *blocks], blocks, [*blocks[1:], None], strict=False):
         if block.level or (
             not is_markdown and block.shape is SheetShape.PARAGRAPH and BARE_TITLE.fullmatch(block.text.text)
@@ -69,17 +99,22 @@ def chapters_of(
         if block.shape is SheetShape.HEADING:
             while chapter.parent and chapter.titles[-1].level >= block.level:
                 chapter = chapter.parent
+            is_named_for_another = owners.is_another_program(block.text.text.strip("`"), before_flags, text)
             yield (chapter := SectionSpans((*chapter.titles, block), chapter))
         elif block.shape is SheetShape.COMMENT:
             chapter.cited += head.urls_in(block.text) if head.SOURCES_COMMENT.match(block.text.text) else []
-        elif block.shape is SheetShape.LISTING:
-            chapter.entries += in_listing(block, owners)
         else:
-            for found in (
-                in_table(block, owners) if block.shape is SheetShape.TABLE else in_text(block, before, after, owners)
-            ):
-                chapter.entries += (
-                    [found] if isinstance(found, RowSpans) else in_prose(block, found, owners, is_anothers)
-                )
+            rows = _rows_of(block, before, after, owners, is_anothers)
+            chapter.entries += (row for row in rows if not (is_named_for_another and row.name.startswith("-")))
         if chapter.entries and chapter.entries[-1].block is block:
             chapter.end = max(chapter.end, block.end, chapter.entries[-1].end)
+
+
+def _rows_of(
+    block: SheetBlock, before: SheetBlock | None, after: SheetBlock | None, owners: Owners, is_anothers: bool
+) -> Iterator[RowSpans]:
+    if block.shape is SheetShape.LISTING:
+        yield from in_listing(block, before, owners)
+        return
+    for found in in_table(block, owners) if block.shape is SheetShape.TABLE else in_text(block, before, after, owners):
+        yield from [found] if isinstance(found, RowSpans) else in_prose(block, found, owners, is_anothers)

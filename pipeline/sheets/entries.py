@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 
 from pipeline.model.sheet import Sentence
 from pipeline.read.keys import CHORD
-from pipeline.read.names import FLAG, PROMPT, SLASH
+from pipeline.read.names import FLAG, SLASH, is_distinctive, names_in
 from pipeline.sheets.blocks import SheetBlock, SheetShape
 from pipeline.sheets.cells import SheetCell
 from pipeline.sheets.inline import as_typed
 from pipeline.sheets.owners import Owners
 from pipeline.sheets.spans import Extent, Span
+from pipeline.usage.notation import FAINT_PROMPT, shell_lines
 
 _CODE = r"(?:\*\*)?(?:`` .+? ``|`[^`]+`|(?:<(?:kbd|code)>[^<>]+</(?:kbd|code)> ?\+? ?)+)(?:\*\*)?"
 _NAMES = rf"{_CODE}(?:(?:, ?| ?[/|] ?| or | ){_CODE})*"
@@ -22,6 +23,11 @@ COMMENT_LINE = re.compile(r"\s*(?:#+|//)\s*(.*)")
 COMMENT_BESIDE = re.compile(r"""("[^"]*"|'[^']*')|\s+(?:#+|//)\s+""")
 GAP = re.compile(r"\s{2,}(?![\s<\[-])|\t+")  # between a flag and its description
 DATA = frozenset({"json", "jsonc", "toml", "yaml", "yml", "ini", "xml", "diff", "markdown", "md"})
+# In YAML, what may be a command of a workflow: "- run: kiln fire", "kiln fire", but not "- kiln" or "name: kiln"
+STEP = re.compile(r"(?:- +)?(?:(?:run|script|command|cmd|entry): +\S|[^\s:]+ +\S)")
+KEY = re.compile(r"""["']?([A-Za-z][\w.-]*)["']? ?[:=]""")  # starts a line of a settings file: "cone": 6
+SETTINGS_FILE = re.compile(r"`([^`\s]*(?:\.(?:jsonc?|toml|ya?ml|ini)|rc))`")  # `kiln.json`, `~/.kilnrc`
+LONGEST_CMD = 2000  # what a row can hold
 
 
 @dataclass
@@ -81,39 +87,45 @@ def leads_to_command(block: SheetBlock, after: SheetBlock) -> bool:
     return block.shape is SheetShape.ITEM and block.text.text.endswith(":") and _is_a_command(after)
 
 
-def in_listing(block: SheetBlock, owners: Owners) -> list[RowSpans]:
-    lines = _continued(block.lines) if block.mark not in DATA else []
-    has_prompts = any(PROMPT.match(line.text) for line in lines)
+def in_listing(block: SheetBlock, before: SheetBlock | None, owners: Owners) -> list[RowSpans]:
+    files = SETTINGS_FILE.findall(before.text.text) if before and block.mark in DATA else []
+    if any(program in file and "workflows/" not in file for file in files for program in owners.ours or [""]):
+        return [*_settings(block)]
+    is_yaml = block.mark in ("yaml", "yml")
     above: list[Span] = []
     entries: list[RowSpans] = []
-    prompted = None  # the row whose output follows
     is_anothers = False  # so are the flags that are listed under it
-    for line in lines:
+    for line, end in _lines(block) if is_yaml or block.mark not in DATA else ():
         if not line or (comment := COMMENT_LINE.fullmatch(line.text)):
             above = above if line else []
             above += [line.group(comment, 1)] if line and comment else []
             continue
-        cmd, *beside = line.replaced(PROMPT).split(COMMENT_BESIDE)
-        if is_a_name(cmd.text) and not beside:
+        cmd, *beside = line.split(COMMENT_BESIDE)
+        is_named = is_a_name(cmd.text) and not is_yaml
+        if is_named and not beside:
             cmd, *beside = cmd.split(GAP)
-        is_output = has_prompts and not PROMPT.match(line.text)
-        is_anothers = owners.is_anothers(cmd.text) or (is_anothers and cmd.text.startswith("-"))
-        if is_output and prompted:
-            prompted.end = line.end
-        elif not (is_output or is_anothers) and (owners.is_ours(cmd.text) or is_a_name(cmd.text)):
-            entries.append(prompted := RowSpans.of(block, cmd.strip(), Span.joined(beside or above).strip(": ")))
-        else:
-            prompted = None
+        is_anothers = owners.is_anothers(cmd.text) or (is_anothers and cmd.text.startswith("-") and not is_yaml)
+        if not is_anothers and (is_named or (owners.is_ours(cmd.text) and (not is_yaml or STEP.match(cmd.text)))):
+            entries.append(RowSpans.of(block, cmd.strip(), Span.joined(beside or above).strip(": "), end))
         above = []
     return entries
 
 
-def _continued(lines: list[Span]) -> list[Span]:
-    """A line that ends in a backslash goes on in the next."""
-    commands: list[list[Span]] = []
-    for line in (line.strip() for line in lines):
-        if commands and commands[-1][-1].text.endswith(" \\"):
-            commands[-1][-1:] = [commands[-1][-1][:-1].strip(), line]
-        else:
-            commands.append([line])
-    return [Span.joined(parts) for parts in commands]
+def _lines(block: SheetBlock) -> Iterator[tuple[Span, int]]:
+    """Each line without its prompt and with those that continue it, and where its output ends."""
+    for first, parts, output in shell_lines([line.text for line in block.lines]):
+        own = block.lines[first : first + len(parts) + output]
+        spans = (
+            line[len(part) - len(part.lstrip()) : len(part.rstrip())] for line, part in zip(own, parts, strict=False)
+        )
+        line = Span.joined(spans)
+        line = line[prompt.end() :] if (prompt := FAINT_PROMPT.match(line.text)) else line
+        line = line[: line.text.rfind(" ", 0, LONGEST_CMD)] if len(line.text) > LONGEST_CMD else line
+        yield line, own[-1].end if output and own[-1] else 0
+
+
+def _settings(block: SheetBlock) -> Iterator[RowSpans]:
+    """A sample of the tool's settings file. Like a name in a sentence, a key counts if a source has it, or had it."""
+    for line in (line.strip() for line in block.lines):
+        if (key := KEY.match(line.text)) and any(map(is_distinctive, names_in(key[1]))):
+            yield RowSpans(block, line, line, (line.start, line.end), line.end, names=(key[1],))

@@ -2,47 +2,34 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
-from pipeline.read.mentions import RUNNERS, commands_in
-from pipeline.read.words import COMMON, word_set
+from pipeline.sheets.program import EVERYDAY, as_run, commands_run_by, guess_programs
+from pipeline.usage.launchers import LAUNCHERS
+from pipeline.usage.shell import find_commands
 
-# Programs that turn up in any tool's guide
-EVERYDAY = word_set(
-    "apt apt-get awk bash brew cargo cat cd chmod cp curl docker echo find git go grep irm jq ls make mkdir mv node "
-    "npm pip pnpm rm sed sh ssh tar wget winget xargs yarn"
-)
-PROGRAM = re.compile(r"[a-z][\w+-]*(?:\.\w+)?")
-PRODUCT = re.compile(r"([A-Za-z]\w*) CLI\b")
-LEADS_IN = re.compile(r"[A-Z][A-Z\d_]*=\S*|-\w+")  # between a runner and its program
-
-
-def programs_run_by(line: str) -> Iterator[str]:
-    for command in commands_in(line):
-        words = [word for word in command.split() if word not in RUNNERS]
-        is_bare = len(words) == len(command.split()) and command.startswith("-")
-        first = "" if is_bare else next((word for word in words if not LEADS_IN.fullmatch(word)), "")
-        if PROGRAM.fullmatch(first := first.removeprefix("./")) and first not in COMMON:
-            yield first
+PRODUCT = re.compile(r"([A-Za-z]\w*) CLI\b")  # "Oven CLI"
 
 
 class Owners:
     def __init__(self, command_lines: Iterable[str], spans: Iterable[str], known: Sequence[str], title: str) -> None:
-        """`spans` of code may be command lines, or any words. With no program `known`, the tool is the one that the
-        title names, or else that runs most often."""
-        self.runs = Counter(program for line in command_lines for program in programs_run_by(line))
-        in_title = re.findall(r"[\w+-]+", title.lower())
-        runs = self.runs + Counter(program for span in spans if " " in span for program in programs_run_by(span))
-        likeliest = sorted(runs, key=lambda name: (name not in in_title, name in EVERYDAY, -runs[name]))
-        self.ours = tuple(known) or tuple(likeliest[:1])
+        """`spans` of code may be command lines, or any words. With no program `known`, one is guessed."""
+        lines = list(command_lines)
+        self.runs = Counter(command.program for line in lines for command in commands_run_by(line))
+        if not known or any("-" in name and name not in self.runs for name in known):
+            lines += (span for span in spans if " " in span)
+            run = {command.program for line in lines for command in commands_run_by(line)}
+            known = [as_run(name, run).partition(" ")[0] for name in known]
+        self.ours = tuple(dict.fromkeys(known or guess_programs(lines, title, at_least_one=True)))
         self.others = (EVERYDAY | self.runs.keys()) - set(self.ours)
 
     def is_ours(self, line: str) -> bool:
-        return any(program in self.ours for program in programs_run_by(line))
+        return bool(find_commands(line, self.ours, roughly=True))
 
     def is_anothers(self, line: str) -> bool:
-        first = next(programs_run_by(line), None)
-        return first in self.others and " " in line and not self.is_ours(line)
+        commands = find_commands(line, roughly=True) if " " in line else []
+        first = next((command.program for command in commands if command.program not in LAUNCHERS), None)
+        return first in self.others and not self.is_ours(line)
 
     def heads_anothers(self, heading: str, before_flags: set[str]) -> bool:
         """The heading starts with another product, such as "Oven CLI", which the file runs: "oven --all".
@@ -53,6 +40,11 @@ class Owners:
         if not program or any(name in heading.lower() for name in self.ours):
             return False
         return program in self.runs or program in before_flags
+
+    def is_another_program(self, heading: str, before_flags: set[str], text: str) -> bool:
+        """The heading is the name of a program that the file runs with flags, and of no subcommand of the tool's."""
+        is_run = heading in self.runs and heading in self.others and heading in before_flags
+        return is_run and not any(f"{program} {heading}" in text for program in self.ours)
 
     @property
     def is_mostly_anothers(self) -> bool:

@@ -1,23 +1,58 @@
 """What a sheet and its help output tell of the tool, before any page is read."""
 
+import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from itertools import takewhile
 
-from pipeline.bind.subjects import TOKEN, WORD
-from pipeline.model.config import Tool
+from pipeline.bind.subjects import WORD
+from pipeline.model.config import ManPage, Tool
 from pipeline.model.sheet import Sheet
 from pipeline.model.source import help_name
-from pipeline.read.names import FLAG, PROMPT, Type, flags_in
+from pipeline.read.names import Type, flags_in
 from pipeline.read.page import Page
 from pipeline.read.source import Program
+from pipeline.read.words import COMMON, word_set
+from pipeline.usage.launchers import LAUNCHERS
+from pipeline.usage.shell import Invocation, find_commands
 
 ROWS_FOR_A_PROGRAM = 3  # a word that starts this many command lines is a program, even with no help to say so
+# Programs that turn up in any tool's guide
+EVERYDAY = word_set(
+    "apt apt-get awk bash brew cargo cat cd chmod cp curl docker echo find git go grep irm jq ls make mkdir mv node "
+    "npm pip pnpm python python3 rm sed sh ssh tar wget winget xargs yarn"
+) | set(LAUNCHERS)
+PROGRAM = re.compile(r"[a-z][\w+-]*(?:\.\w+)?")  # kiln, g++, run.sh
+NO_ARGUMENT = ("=", ":", "/", "·", "→")  # after a word that is a setting or one of several names
+
+
+def commands_run_by(line: str) -> list[Invocation]:
+    """Those whose first word could be a program's name."""
+    found = find_commands(line, roughly=True)
+    return [command for command in found if PROGRAM.fullmatch(command.program) and command.program not in COMMON]
+
+
+def guess_programs(lines: Iterable[str], title: str, at_least_one: bool) -> list[str]:
+    """The programs that a sheet with these command lines is about, likeliest first.
+
+    One counts if the title names it, or if it starts enough lines. A line with a flag counts for more.
+    """
+    runs, starts, flagged = Counter[str](), Counter[str](), set[str]()
+    for commands in map(commands_run_by, lines):
+        commands = [each for each in commands if not each.arguments or each.arguments[0].text not in NO_ARGUMENT]
+        runs.update(command.program for command in commands)
+        for first in (command for command in commands[:1] if command.arguments):
+            starts[first.program] += 1
+            flagged |= {first.program for word in first.arguments if word.text.startswith("-")}
+    named = set(re.findall(r"[\w+-]+", title.lower()))
+    likeliest = sorted(runs, key=lambda name: (name not in named, name in EVERYDAY, -runs[name]))
+    needed = {name: 1 if name in named else ROWS_FOR_A_PROGRAM - (name in flagged) for name in likeliest}
+    return likeliest[:1] if at_least_one else [name for name in likeliest if starts[name] >= needed[name]]
 
 
 def program_of(sheet: Sheet, tool: Tool, helps: Mapping[str, Page]) -> Program:
     """`helps` is the output of each probe that has been read."""
-    in_sheet, probes = programs_in(sheet), probed_commands(tool)
+    in_sheet, probes = programs_in(sheet), commands_as_typed(sheet, tool)
     named = []
     for source in map(help_name, tool.help):
         run = probes.get(source, "").partition(" ")[0]
@@ -41,26 +76,33 @@ def program_of(sheet: Sheet, tool: Tool, helps: Mapping[str, Page]) -> Program:
 
 
 def probed_commands(tool: Tool) -> dict[str, str]:
-    """The command that each probe asks about: "tool sync" for [bin/tool, help, sync]."""
-    commands = {}
-    for argv in (source for source in tool.help if isinstance(source, list)):
-        words = [
-            word
-            for word in takewhile(WORD.fullmatch, help_name(argv).split()[len(argv[0].split()) :])
-            if word != "help"
-        ]
-        commands[help_name(argv)] = " ".join([argv[0].rpartition("/")[2], *words])
+    """The command that each probe asks about: "tool sync" for [npx, tool, help, sync] and for [man, tool, sync]."""
+    commands = {help_name(source): source.command for source in tool.help if isinstance(source, ManPage)}
+    for name in (help_name(source) for source in tool.help if isinstance(source, list)):
+        for command in find_commands(name, roughly=True)[-1:]:
+            words = [command.program, *(word.text for word in command.arguments)]
+            if command.program == "man":
+                words = [word for word in words[1:] if word[:1].isalpha() and "/" not in word] or words
+            path = (word for word in takewhile(WORD.fullmatch, words[1:]) if word != "help")
+            commands[name] = " ".join([words[0], *path])
     return commands
 
 
+def programs_probed(tool: Tool) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(command.partition(" ")[0] for command in probed_commands(tool).values()))
+
+
+def commands_as_typed(sheet: Sheet, tool: Tool) -> dict[str, str]:
+    programs = programs_in(sheet)
+    return {name: as_run(command, programs) for name, command in probed_commands(tool).items()}
+
+
+def as_run(command: str, programs: Collection[str]) -> str:
+    """A man page is called "git-log", and its command is "git log" to a sheet whose `programs` have only git."""
+    first, _, rest = command.partition("-")
+    return f"{first} {rest}" if rest and first in programs and command.partition(" ")[0] not in programs else command
+
+
 def programs_in(sheet: Sheet) -> list[str]:
-    """The words with which the sheet's command lines start, commonest first."""
-    if sheet.origin.programs:
-        return list(sheet.origin.programs)
-    lines = [TOKEN.findall(PROMPT.sub("", row.cmd.strip("` "))) for _, _, row in sheet.rows()]
-    starts = Counter(line[0] for line in lines if len(line) > 1 and WORD.fullmatch(line[0]) and line[1] not in "=:|/·→")
-    flagged = {line[0] for line in lines if any(FLAG.match(word) for word in line[1:])}
-    own = {sheet.id.lower(), (sheet.name or "").lower()}
-    return [
-        word for word, count in starts.most_common() if word in own or count >= ROWS_FOR_A_PROGRAM - (word in flagged)
-    ]
+    lines = (row.cmd.strip("` ") for _, _, row in sheet.rows() if " " in row.cmd and not row.cmd.startswith("-"))
+    return list(sheet.origin.programs) or guess_programs(lines, f"{sheet.id} {sheet.name or ''}", at_least_one=False)

@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_right
 from datetime import date
-from pathlib import PurePath
 
 from pydantic import ValidationError
 
@@ -11,44 +10,35 @@ from pipeline.errors import DocfreshError
 from pipeline.model import problems
 from pipeline.model.finding import Edit
 from pipeline.model.sheet import Group, Section, Sentence, Sheet, SheetOrigin, SheetRow, slug
-from pipeline.read.heads import CODE_SPAN
 from pipeline.sheets import head
-from pipeline.sheets.blocks import blocks_of
-from pipeline.sheets.chapters import SectionSpans, chapters_of, command_lines, with_bare_commands
+from pipeline.sheets.chapters import read_body, syntax_of
 from pipeline.sheets.form import EditRefused, Form
 from pipeline.sheets.front_matter import front_matter
-from pipeline.sheets.inline import Syntax
-from pipeline.sheets.owners import Owners
 from pipeline.sheets.plan import Plan
 from pipeline.sheets.rewriting import Rewriter
 from pipeline.sheets.setting import Setting
 from pipeline.sheets.spans import Span, Splice, spliced
 
-SYNTAXES = {".mdx": Syntax.MDX} | dict.fromkeys((".md", ".markdown", ".mdc"), Syntax.MARKDOWN)
 NOTHING_TO_WATCH = (
     "has nothing to watch: no table row, list item, line of code or sentence in it names a command, a flag or a "
     "setting of {}."
 )
 
 
+class NothingToWatch(DocfreshError):
+    """The file is sound, but has no rows."""
+
+
 class TextSheet(Form):
     def __init__(self, text: str, setting: Setting) -> None:
         super().__init__(text, setting)
         self._starts = [0, *(found.end() for found in re.finditer(r"\r\n?|\n", text))]
-        self._syntax = SYNTAXES.get(PurePath(setting.label).suffix.lower(), Syntax.VERBATIM)
-        self._matter, is_markdown = front_matter(text, setting.label), self._syntax is not Syntax.VERBATIM
-        blocks = blocks_of(text, self._matter.end, self._syntax)
-        blocks = blocks if is_markdown else with_bare_commands(blocks)
-        title = next((block.text.text for block in blocks if block.level == 1), "")
-        spans = (code for block in blocks for code in CODE_SPAN.findall(block.text.text))
-        owners = Owners(command_lines(blocks), spans, setting.programs, f"{title} {setting.label}")
-        chapters = list(
-            chapters_of(blocks, SectionSpans(cited=head.sources_in(self._matter)), owners, text, is_markdown)
-        )
+        self._matter, self._syntax = front_matter(text, setting.label), syntax_of(setting.label)
+        blocks, title, owners, chapters = read_body(text, setting, self._matter.end, head.sources_in(self._matter))
         self._chapters = [chapter for chapter in chapters if chapter.entries]
         self.entries = rows = [entry for chapter in self._chapters for entry in chapter.entries]  # one for each row
         if not rows:
-            raise DocfreshError(f"{setting.label} {NOTHING_TO_WATCH.format(next(iter(owners.ours), 'a program'))}")
+            raise NothingToWatch(f"{setting.label} {NOTHING_TO_WATCH.format(next(iter(owners.ours), 'a program'))}")
         stamp = head.stamp_in(self._matter, blocks, rows[0].extent[0], rows[-1].extent[0])
         self._date, self._version = stamp.date if stamp else Span(), head.version_in(self._matter)
         self.keeps_date = bool(stamp and not stamp.is_a_claim)

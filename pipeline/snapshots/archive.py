@@ -17,7 +17,7 @@ from pipeline.read.formats.selected import WHOLE, part_of_page
 from pipeline.read.page import Page
 from pipeline.read.source import Program, Source
 from pipeline.read.statements import Origin
-from pipeline.sheets.program import probed_commands, program_of
+from pipeline.sheets.program import commands_as_typed, program_of
 from pipeline.snapshots.cache import Cache
 from pipeline.snapshots.digests import digest_of
 from pipeline.snapshots.memory import Memory, Recalled
@@ -100,8 +100,8 @@ class Archive:
 
     @cached_property
     def _probed(self) -> dict[str, str]:
-        commands = probed_commands(self.tool)
-        return {name: words for name, words in commands.items() if words.split()[0] in self.program.names[:1]}
+        commands = commands_as_typed(self.sheet, self.tool)
+        return {name: words for name, words in commands.items() if words.split()[0] in self.program.names}
 
     @cached_property
     def passing(self) -> list[str]:
@@ -120,7 +120,8 @@ class Archive:
         part = part_of_page(self.config.fetch, name)
         digest = snapshot.digest if part == WHOLE else digest_of(snapshot.digest, part)
         if (key := (origin, digest, self.program, probed)) not in self.made:
-            self.made[key] = Source(origin, partial(self.cache.page, snapshot, part), self.program, probed, digest)
+            read, help_text = partial(self.cache.page, snapshot, part), snapshot.text if origin.is_help else ""
+            self.made[key] = Source(origin, read, self.program, probed, digest, help_text)
         return cast(Source, self.made[key])
 
     def page(self, name: str, snapshot: Snapshot) -> Page:

@@ -27,8 +27,10 @@ class Passed(NamedTuple):
 @dataclass
 class Match:
     path: CommandPath = ()  # the subcommands, with aliases resolved
+    steps: list[ShellWord] = field(default_factory=list)  # the words that name them
     options: list[Passed] = field(default_factory=list)
     operands: list[ShellWord] = field(default_factory=list)
+    foreign: list[ShellWord] = field(default_factory=list)  # words after "--", or for a program that this one starts
     misuses: list[Misuse] = field(default_factory=list)
     unsettled: list[ShellWord] = field(default_factory=list)  # words that help neither backs nor rules out
     to_probe: list[CommandPath] = field(default_factory=list)  # listed subcommands whose help would settle more
@@ -56,13 +58,17 @@ class Cursor:
     def fault(self, kind: MisuseKind, word: ShellWord, message: str, replacement: Replacement | None = None) -> None:
         if word.end - word.start - len(word.text) not in (0, len('""')):  # an edit would take more than the word
             replacement = None
-        line = self.usage.lines[0] if self.usage.lines else ""
-        self.result.misuses.append(Misuse(kind, word, message, line, replacement))
+        self.result.misuses.append(Misuse(kind, word, message, self.result.path, replacement))
 
     def give_up(self, *words: ShellWord) -> None:
         """Nothing from here on can be judged."""
         self.result.unsettled += [*self.early, *words, *self.words]
         self.stop()
+
+    def pass_on(self, *words: ShellWord) -> None:
+        """The rest of the line is not this command's to judge."""
+        self.result.foreign += [*words, *self.words]
+        self.words.clear()
 
     def stop(self) -> None:
         self.words.clear()

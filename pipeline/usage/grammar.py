@@ -42,6 +42,7 @@ class Habits:
     counts_operands: bool = False  # its usage lines show every operand that it takes
     abbreviates: bool = False  # "--verb" is "--verbose"
     ignores_dash_count: bool = False  # "-json" is "--json"
+    shares_options: bool = False  # its subcommands take its options, and do not list them
     lists_every_alias: bool = False  # of its subcommands
 
 

@@ -163,6 +163,7 @@ def _habits(layout: Layout, defined: dict[str, Option], listing: Listing) -> Hab
         counts_operands=(is_spelled_out or bool(NAMES_ITS_OPERANDS.search(usage))) and not layout.is_man_page,
         abbreviates=is_spelled_out or joins_values or layout.is_man_page,
         ignores_dash_count=one_dash > two_dashes,
+        shares_options="[options] [command]" in usage,
         lists_every_alias=listing.is_in_braces,
     )
 

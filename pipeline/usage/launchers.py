@@ -39,7 +39,7 @@ PYTHON = re.compile(r"python[\d.]*")  # python3.12
 
 def program_named(word: str) -> str:
     """ "kiln" for "./bin/kiln", "kiln.exe", "kiln@latest" or "@scope/kiln"."""
-    return DECORATION.sub("", word.replace("\\", "/").rpartition("/")[2])
+    return word if "://" in word else DECORATION.sub("", word.replace("\\", "/").rpartition("/")[2])
 
 
 def launched_at(program: str, words: Sequence[str]) -> int | None:

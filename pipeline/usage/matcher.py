@@ -4,8 +4,7 @@ import re
 
 from pipeline.usage import lookups
 from pipeline.usage.cursor import Cursor, Match
-from pipeline.usage.grammar import Usages
-from pipeline.usage.misuse import Misuse, MisuseKind
+from pipeline.usage.grammar import Option, Usages
 from pipeline.usage.operand_words import read_operand_word
 from pipeline.usage.option_words import check_exclusive, check_name, read_option_word, read_typeset_dash
 from pipeline.usage.shell import Invocation
@@ -20,9 +19,8 @@ def match(command: Invocation, usages: Usages) -> Match:
     while line.words and len(line.result.misuses) < MOST_MISUSES:
         word = line.words.popleft()
         if word.text == "--":
-            line.result.operands += line.words
-            break
-        if OPTION.match(word.text[: word.known]):
+            line.pass_on()
+        elif OPTION.match(word.text[: word.known]):
             read_option_word(line, word)
         elif not read_typeset_dash(line, word):
             read_operand_word(line, word)
@@ -33,20 +31,13 @@ def match(command: Invocation, usages: Usages) -> Match:
     return line.result
 
 
-def newly_wrong(command: Invocation, then: Usages, now: Usages) -> list[Misuse]:
-    """The misuses that the command has under `now` and had not under `then`, options that became required too."""
+def newly_required(command: Invocation, then: Usages, now: Usages) -> list[Option]:
+    """The options that the command leaves out, and must give under `now` but not under `then`."""
     old, new = match(command, then), match(command, now)
-    had = {(misuse.kind, misuse.word) for misuse in old.misuses}
-    misuses = [misuse for misuse in new.misuses if (misuse.kind, misuse.word) not in had]
     was, usage = lookups.usage_at(then, old.path), lookups.usage_at(now, new.path)
     given = {name for passed in new.options for name in (passed.option.names if passed.option else [passed.word.text])}
     may_hold_options = any(word.text[:1] in "[.…$" or "option" in word.text.lower() for word in new.operands)
     if not was or not usage or may_hold_options or new.unsettled or given & lookups.EVERY_TOOL_HAS:
-        return misuses
+        return []
     excused = given | {name for option in was.options if option.is_required for name in option.names}
-    last = command.arguments[-1] if command.arguments else command.name
-    for option in usage.options:
-        if option.is_required and excused.isdisjoint(option.names):
-            message = f"`{' '.join((command.program, *new.path))}` now requires `{option.name}`"
-            misuses.append(Misuse(MisuseKind.NOW_REQUIRED, last, message, usage.lines[0] if usage.lines else ""))
-    return misuses
+    return [option for option in usage.options if option.is_required and excused.isdisjoint(option.names)]

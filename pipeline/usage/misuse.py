@@ -5,6 +5,7 @@ from difflib import SequenceMatcher
 from enum import StrEnum
 from typing import NamedTuple
 
+from pipeline.usage.grammar import CommandPath
 from pipeline.usage.shell import ShellWord
 
 NEAR = 0.75  # likeness from which a name is worth offering: "--exclude" for "--exclude-dir"
@@ -23,7 +24,11 @@ class MisuseKind(StrEnum):
     EXTRA_OPERAND = "extra-operand"
     EXCLUSIVE_OPTIONS = "exclusive-options"
     WRONG_DASH = "wrong-dash"
-    NOW_REQUIRED = "now-required"
+
+    @property
+    def is_of_a_name(self) -> bool:
+        """The command has no such option or subcommand."""
+        return self.startswith(("unknown", "misplaced"))
 
 
 class Replacement(NamedTuple):
@@ -37,7 +42,7 @@ class Misuse(NamedTuple):
     kind: MisuseKind
     word: ShellWord
     message: str  # "`kiln fire` has no option `--fast`"
-    usage: str  # the usage line of the command at fault, or ""
+    path: CommandPath  # of the command at fault
     replacement: Replacement | None = None
 
 

@@ -4,7 +4,8 @@ Every rewrite keeps the length, so an offset in the result is an offset in the t
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 WILD = "%"  # fills a placeholder; to the shell it is a letter like any other
 LONGEST_COMMAND = 8_000  # characters, with continued lines; parsing costs more than linear time on broken text
@@ -17,9 +18,12 @@ PROMPT = re.compile(
     r"|[$❯➜]|PS[^>\n]{0,80}>|\w:\\[^>\n]{0,80}>)"
     r"[ \t]+(?![\w-]+: )"
 )
+# "> ", "% ". These mark output too, so they are prompts only where a block starts with one.
+FAINT_PROMPT = re.compile(r"[ \t]*(?:>|%(?! [\w-]+(?:,.*)?\s*$))[ \t]+")
+COMMENT_OR_BLANK = re.compile(r"\s*(?:#|//|$)")
 # What else may stand before a command: "- run: ", "RUN --mount=x ", "> ", navi's "$ name: " and "% tag", "@", "then "
 LEAD_IN = re.compile(
-    r"[ \t]*(?:(?:- +)?(?P<key>run|script|command|cmd|entry): +(?:(?P<folded>>[+-]?)\s*$)?|\$ [\w-]+: "
+    r"[ \t]*(?:(?:- +)?(?P<key>run|script|command|cmd|entry): +(?:(?P<folded>>[+-]?)(?!\S))?|\$ [\w-]+: "
     r"|% [\w-]+(?:,.*)?\s*$|[>%-] +|[@!](?=\w)|(?P<image>RUN|CMD|ENTRYPOINT) +(?:--\S+ +)*)?"
     r"(?:(?:if|then|elif|else|while|until|do|!) +)*"
 )
@@ -45,46 +49,67 @@ OPTION = re.compile(r"(?<![^\s\[(|,/{])--?[A-Za-z][\w-]*+")
 NOT_ASCII = re.compile(r"[^\t\n -~]")
 
 
-def shell_lines(text: str) -> Iterator[tuple[int, str]]:
-    """Each command line of a block, and where it starts. Prompts and the joints of continued lines are blanked."""
-    lines = text.replace("\r", " ").replace("\xa0", " ").replace("\ufeff", " ").split("\n")
-    has_prompts = any(map(PROMPT.match, lines))
-    start = at = 0
+class ShellLine(NamedTuple):
+    first: int  # the index of its first line
+    parts: list[str]  # its lines, with the prompt and the joints between them blanked
+    output: int  # how many lines below it are its output, or a here-document
+
+    @property
+    def command(self) -> str:
+        """Its lines as one, with what leads in to the command blanked as well."""
+        line = " ".join(self.parts)
+        lead = _lead_in(line)
+        line = line[lead.end() :].rjust(len(line))
+        return _unwrapped(line) if lead["key"] or lead["image"] else line
+
+
+def shell_lines(written: Sequence[str]) -> Iterator[ShellLine]:
+    """The command lines among the lines of a block. Comments and blank lines come out as they are."""
+    lines = [line.replace("\r", " ").replace("\xa0", " ").replace("\ufeff", " ") for line in written]
+    opening = next((line for line in lines if not COMMENT_OR_BLANK.match(line)), "")
+    prompt = PROMPT if any(map(PROMPT.match, lines)) else FAINT_PROMPT if FAINT_PROMPT.match(opening) else None
+    at = 0
     while at < len(lines):
-        prompt = PROMPT.match(lines[at]) if has_prompts else None
-        count, line = (1, "") if has_prompts and not prompt else _joined(lines, at, prompt.end() if prompt else 0)
-        if line.strip() and len(line) <= LONGEST_COMMAND:
-            yield start, line
-        count += _heredoc_length(line, lines, at + count) if "<<" in line else 0
-        start += sum(len(line) + 1 for line in lines[at : at + count])
-        at += count
+        shown = prompt.match(lines[at]) if prompt else None
+        if COMMENT_OR_BLANK.match(lines[at]) or (prompt and not shown):
+            yield from [ShellLine(at, [lines[at]], 0)] if COMMENT_OR_BLANK.match(lines[at]) else []
+            at += 1
+            continue
+        parts = _parts(lines, at, shown.end() if shown else 0)
+        below = end = at + len(parts)
+        end += _heredoc_length(" ".join(parts), lines, below)
+        while prompt and end < len(lines) and not (prompt.match(lines[end]) or COMMENT_OR_BLANK.match(lines[end])):
+            end += 1
+        yield ShellLine(at, parts, end - below)
+        at = end
 
 
-def _joined(lines: list[str], first: int, skip: int) -> tuple[int, str]:
-    """How many lines the command at `first` takes, and those lines as one."""
-    lead = LEAD_IN.match(lines[first], skip)
+def _lead_in(line: str) -> re.Match[str]:
+    lead = LEAD_IN.match(line)
     assert lead  # all of it is optional
-    parts, at = [" " * lead.end() + lines[first][lead.end() :]], first + 1
+    return lead
+
+
+def _parts(lines: list[str], first: int, skip: int) -> list[str]:
+    """The lines that the command at `first` takes. Its prompt is `skip` characters long."""
+    parts, at = [lines[first][skip:].rjust(len(lines[first]))], first + 1
+    lead = _lead_in(parts[0])
     while at < len(lines):
         is_folded = lead["folded"] and len(lines[at]) - len(lines[at].lstrip()) > lead.start("key")
         if joint := CONTINUED.search(parts[-1]) if len(parts[-1]) <= LONGEST_COMMAND else None:
             parts[-1] = parts[-1][: joint.start()].ljust(len(parts[-1]))
         elif not is_folded:
             break
-        parts.append("  " + lines[at][2:] if lines[at].startswith("> ") else lines[at])
+        parts.append("  " + lines[at][2:] if skip and lines[at].startswith("> ") else lines[at])
         at += 1
     line = " ".join(parts)
-    more = _lines_in_quotes(line, lines[at : at + LINES_IN_QUOTES]) if "'" in line or '"' in line else []
-    line = " ".join([line, *more])
-    if lead["key"] or lead["image"]:
-        line = _unwrapped(line)
-    return at - first + len(more), line
+    return parts + (_lines_in_quotes(line, lines[at : at + LINES_IN_QUOTES]) if "'" in line or '"' in line else [])
 
 
 def _heredoc_length(line: str, lines: list[str], first: int) -> int:
     """How many lines from `first` on are the text of a here-document that `line` opens."""
     opened = HEREDOC.search(line)
-    if not opened or line.split()[0].startswith("<<"):  # under a bare "RUN <<EOF", they are commands
+    if not opened or line[_lead_in(line).end() :].startswith("<<"):  # under a bare "RUN <<EOF", they are commands
         return 0
     body = [each.strip() for each in lines[first : first + HEREDOC_LINES]]
     return body.index(opened[1]) + 1 if opened[1] in body else 0

@@ -19,8 +19,7 @@ def read_operand_word(line: Cursor, word: ShellWord) -> None:
         line.result.unsettled += [word] if word.is_literal else []
         return
     if line.is_passed_on() and line.operand_at(position, ANOTHER_COMMAND):
-        line.result.operands += line.words
-        line.words.clear()
+        line.pass_on()
         return
     line.counted += word.is_literal and not word.text.startswith("-")
     line.is_count_exact &= word.is_literal
@@ -44,6 +43,7 @@ def _subcommand(line: Cursor, word: ShellWord) -> bool:
     """Reads the word as a subcommand. False if it is an operand."""
     path, usage = line.result.path, line.usage
     if word.is_literal and (found := lookups.subcommand_named(word.text, path, line.usages)):
+        line.result.steps.append(word)
         line.enter(found)
     elif not word.is_literal and usage.forms and usage.most_operands and not ANOTHER_COMMAND.search(word.text):
         return False

@@ -86,7 +86,7 @@ def _unknown(line: Cursor, name: ShellWord, word: ShellWord, has_value: bool) ->
         line.words.appendleft(word)
         return line.enter((*line.result.path, line.usage.default_subcommand))
     if line.is_passed_on():
-        return line.give_up(word)
+        return line.pass_on(word)
     line.result.options.append(Passed(name, None))
     if line.usage.subcommands and not line.usage.habits.is_strict and not line.result.operands:
         line.early.append(name)

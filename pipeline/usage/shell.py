@@ -4,17 +4,22 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator
-from functools import cache
+from functools import cache, lru_cache
+from itertools import accumulate
 from typing import TYPE_CHECKING, NamedTuple
 
 from pipeline.usage.launchers import ASSIGNMENT, launched_at, program_named
-from pipeline.usage.notation import WILD, masked, shell_lines
+from pipeline.usage.notation import LONGEST_COMMAND, WILD, masked, shell_lines
 
 if TYPE_CHECKING:
     from tree_sitter import Node, Parser
 
 WORD = re.compile(r"""(?:[\w%@+=:,./~*?-]++|'[^']*+'|"[^"\\$`]*+")++""")  # one that the shell only unquotes: -m"a b"
-ONLY_WORDS = re.compile(rf"(?:[ \t]++|{WORD.pattern})*+")  # a line that needs no parser
+ONLY_WORDS = re.compile(rf"(?:[ \t|]++|&&|{WORD.pattern})*+")  # a line that needs no parser
+# Without the parser: a word, or what ends a command, such as "|", "$(" or "; then"
+WORD_OR_END = re.compile(
+    r"""(?P<word>(?:[^\s|;&()'"`]++|'[^']*+'|"(?:[^"$]|\$(?!\())*+")++)|[|;&()`]++(?: *(?:do|then|else) )?"""
+)
 MAY_HOLD_NOTATION = re.compile(r"[^\w '\"@+=:,./~*?-]|\.\.\.|\S  +[A-Z]|[,/] ?-| - | // ", re.ASCII)
 # One piece of a word: 'text', "text", an escaped sign, or plain text
 PIECE = re.compile(r"""'([^']*)'|"((?:\\.|[^"\\])*)"|\\(\W)|(.[^'"\\]*)""", re.DOTALL)
@@ -23,6 +28,7 @@ QUOTE = re.compile(r"""['"\\]""")
 NEEDS_READING = re.compile(rf"""[{WILD}$`'"\\]""")
 # What follows a program's name in a sentence or a setting, and in no command: "kiln is a tool", "kiln = 2"
 NO_COMMAND = re.compile(r"is|are|was|has|can|will|does|also|and|uses|supports|provides|requires|==?|>=|:|v?\d+\.\d\S*")
+RUN_BY_PATH = re.compile(r"\.[/\\]|.*\bs?bin/|[^/\\]*$")  # with nothing after it, "~/.config/kiln" is a folder
 MOST_NESTED = 30  # brackets or launchers in one command; each costs another pass over its words
 
 
@@ -55,26 +61,32 @@ class Invocation(NamedTuple):
     offered: tuple[ShellWord, ...] = ()  # options that the line offers and need not pass: "[--slow]", "-a|--all"
 
 
-def find_commands(text: str, programs: Collection[str] | None = None) -> list[Invocation]:
+def find_commands(text: str, programs: Collection[str] | None = None, roughly: bool = False) -> list[Invocation]:
     """The commands in `text`, in order: those of `programs`, or all.
 
     `sudo kiln fire` gives one for sudo and one for kiln. `python -m my_tool` counts for the program "my-tool".
+    `roughly` spares loading the parser. It finds the programs, but takes a redirection for arguments.
     """
     spelled = {spelling: name for name in programs or () for spelling in (name.replace("-", "_"), name)}
-    if programs is not None and not any(name in text for name in spelled):
-        return []
-    found: list[Invocation] = []
-    for start, line in shell_lines(text):
-        if programs is None or any(name in line for name in spelled):
-            found += _commands_of_line(line, start)
     if programs is None:
-        return found
+        return list(_commands_in(text, roughly))
+    found = _commands_in(text, roughly) if any(name in text for name in spelled) else ()
     return [command._replace(program=spelled[command.program]) for command in found if command.program in spelled]
 
 
-def _commands_of_line(line: str, start: int) -> Iterator[Invocation]:
+@lru_cache(maxsize=2**12)  # a row is asked about several times
+def _commands_in(text: str, roughly: bool) -> tuple[Invocation, ...]:
+    lines = text.split("\n")
+    starts = list(accumulate((len(line) + 1 for line in lines), initial=0))
+    found = (_commands_of_line(line.command, starts[line.first], roughly) for line in shell_lines(lines))
+    return tuple(command for commands in found for command in commands)
+
+
+def _commands_of_line(line: str, start: int, roughly: bool) -> Iterator[Invocation]:
+    if len(line) > LONGEST_COMMAND or line.lstrip().startswith(("#", "//")):
+        return
     mask, hidden = masked(line) if MAY_HOLD_NOTATION.search(line) else (line, [])
-    for spans, end in _spans(mask):
+    for spans, end in _split(mask) if roughly or ONLY_WORDS.fullmatch(mask) else _parsed(mask):
         words = [_word(line[a:b], mask[a:b], start + a) for a, b in spans]
         offered = tuple(
             ShellWord(name, start + at, start + at + len(name), len(name))
@@ -84,12 +96,19 @@ def _commands_of_line(line: str, start: int) -> Iterator[Invocation]:
         yield from _behind_launchers(words, offered)
 
 
-def _spans(mask: str) -> Iterator[tuple[list[tuple[int, int]], int]]:
+def _split(mask: str) -> Iterator[tuple[list[tuple[int, int]], int]]:
     """For each command, where its words lie and where it ends."""
-    if ONLY_WORDS.fullmatch(mask):
-        if spans := [word.span() for word in WORD.finditer(mask)]:
-            yield spans, len(mask)
-        return
+    spans: list[tuple[int, int]] = []
+    for found in WORD_OR_END.finditer(f"{mask};"):
+        if found["word"]:
+            spans.append(found.span())
+        elif spans:
+            yield spans, found.start()
+            spans = []
+
+
+def _parsed(mask: str) -> Iterator[tuple[list[tuple[int, int]], int]]:
+    """As `_split`, for any line."""
     if mask.count("(") + mask.count("{") + mask.count("[") > MOST_NESTED * MOST_NESTED:
         return
     stack = [(_parser().parse(mask.encode()).root_node, 0)]
@@ -131,13 +150,8 @@ def _word(written: str, mask: str, start: int) -> ShellWord:
     text, known = "", None
     for piece in PIECE.finditer(mask):
         group = piece.lastindex or 0
-        at = (
-            piece[group].find(WILD)
-            if group in (1, 3)
-            else found.start()
-            if (found := UNKNOWN.search(piece[group]))
-            else -1
-        )
+        unknown = None if group in (1, 3) else UNKNOWN.search(piece[group])  # no expansion in 'text' or after \
+        at = unknown.start() if unknown else piece[group].find(WILD)
         if known is None and at >= 0:
             known = len(text) + at
         text += written[slice(*piece.span(group))]
@@ -155,6 +169,8 @@ def _behind_launchers(words: list[ShellWord], offered: tuple[ShellWord, ...]) ->
         variables += words[:first]
         name, *words = words[first:]
         if words and NO_COMMAND.fullmatch(words[0].text) and name.text not in ("timeout", "sleep"):
+            return
+        if not (words or RUN_BY_PATH.match(name.text)):
             return
         program = program_named(name.text)
         own = tuple(option for option in offered if option.start > name.start)

@@ -9,10 +9,9 @@ from functools import cached_property
 from pathlib import Path
 
 from pipeline.errors import DocfreshError, UsageError
-from pipeline.model.config import Config, Tool
-from pipeline.read.mentions import RUNNERS
+from pipeline.model.config import Config
 from pipeline.sheets.file import SheetFile
-from pipeline.sheets.program import probed_commands
+from pipeline.sheets.program import programs_probed
 from pipeline.sheets.setting import Setting
 from pipeline.workspace.config_file import ConfigFile
 from pipeline.workspace.entries import Entries
@@ -106,7 +105,7 @@ class Workspace:
     def _places(self) -> list[tuple[Path, Setting]]:
         """The files that config.yaml names, and the JSON in data/."""
         named = [
-            (path_in(self.root, tool.file), Setting(tool.file, key, tuple(tool.sources), _programs(tool)))
+            (path_in(self.root, tool.file), Setting(tool.file, key, tuple(tool.sources), programs_probed(tool)))
             for key, tool in self.config.sheets.items()
             if tool.file
         ]
@@ -131,10 +130,3 @@ class Workspace:
             for key, tool in self.written.sheets.items()
             if key not in ids and not tool.file
         ]
-
-
-def _programs(tool: Tool) -> tuple[str, ...]:
-    run = (
-        next((word for word in words.split() if word not in RUNNERS), "") for words in probed_commands(tool).values()
-    )
-    return tuple(dict.fromkeys(filter(None, run)))

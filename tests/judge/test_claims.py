@@ -24,8 +24,8 @@ FLAGS = help_text(
     [
         ("-o, --over <when>", "gives -o for --over, but that is --out"),
         ("--over <when> :: Short form `-o`.", "gives -o for --over, but that is --out"),
-        ("kiln --out", "passes no value to --out"),
-        ("kiln --out --dry", "passes no value to --out"),
+        ("kiln --out", "`--out` needs a value"),
+        ("kiln --out --dry", "`--out` needs a value"),
         ("--dry on|off|auto", "it takes no value"),
         ("--wait <ms>", "gives milliseconds for --wait, but it is seconds"),
         ("--wait <n> :: A pause, in minutes.", "gives minutes for --wait, but it is seconds"),
@@ -37,9 +37,9 @@ FLAGS = help_text(
         ("--home <dir> :: Or set `KILN_ROOT`.", "names KILN_ROOT"),
         ("--home <dir> :: Holds `ui.colours`.", "names ui.colours"),
         ("--dry :: Implies `--quiet`.", "names --quiet"),
-        ("sudo -E kiln --out", "passes no value"),
-        ("KILN_HOME=x npx -y kiln@latest --out", "passes no value"),
-        ("cat plan | kiln --out", "passes no value"),
+        ("sudo -E kiln --out", "needs a value"),
+        ("KILN_HOME=x npx -y kiln@latest --out", "needs a value"),
+        ("cat plan | kiln --out", "needs a value"),
     ],
 )
 def test_refuted(row, said):

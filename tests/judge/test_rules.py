@@ -5,7 +5,7 @@ import pytest
 from pipeline.bind.binding import bind_both
 from pipeline.diff.compare import diff_of
 from pipeline.judge import drift, lint
-from pipeline.judge.drift import departures, facts
+from pipeline.judge.drift import departures, facts, required
 from pipeline.judge.lint import conflicts, flags, mismatch, quantities, standing
 from pipeline.snapshots.choice import compare
 from tests.support.judging import SITE, archive_of, help_text
@@ -24,7 +24,6 @@ FIXTURES = {
     mismatch.alias_differs: ("--soak :: Alias: `--steep`.", SOAK),
     quantities.quantity_differs: ("--soak :: Hold, in seconds.", f"{SOAK} Give it in minutes."),
     flags.short_form_differs: ("-s, --soak", {"help": help_text("--soak  Hold", "-s, --silent  Hush")}),
-    flags.value_missing: ("kiln --soak", {"help": help_text("--soak <TIME>  Hold")}),
     flags.switch_given_choices: ("--beep low|high", {"help": help_text("--beep  Buzz")}),
     departures.left_one_source: (
         "--soak",
@@ -36,6 +35,11 @@ FIXTURES = {
     facts.aliases_changed: ("--soak", SOAK, f"{SOAK} Alias: `--steep`."),
     facts.became_alias: ("--soak", SOAK, "- `--soak`: Alias for `--hold`."),
     facts.newly_deprecated: ("--soak", SOAK, f"{SOAK} Deprecated: use `--hold`."),
+    required.became_required: (
+        "kiln --beep",
+        {"help": help_text("--beep  Buzz", "--soak <TIME>  Hold")},
+        {"help": help_text("--beep  Buzz", "--soak <TIME>  Hold [required]")},
+    ),
 }
 
 

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pipeline.usage.help_text import read_usage
-from pipeline.usage.matcher import match, newly_wrong
+from pipeline.usage.matcher import match, newly_required
 from pipeline.usage.shell import find_commands
 
 BOOK = """usage: kiln book [-h] --shelf SHELF [--bisque | --glaze] {morning,evening}
@@ -146,10 +146,10 @@ def test_did_you_mean(line, replacement):
     assert [misuse.replacement for misuse in matched(line).misuses] == [replacement]
 
 
-def test_a_misuse_says_what_is_wrong_and_shows_the_usage():
+def test_a_misuse_says_what_is_wrong_and_with_which_command():
     [misuse] = matched("kiln fire mugs -q").misuses
     assert misuse.message == "`kiln fire` has no option `-q`; put it before `fire`"
-    assert misuse.usage == "kiln fire [OPTIONS] <LOAD>"
+    assert misuse.path == ("fire",)
 
 
 def test_the_parts_of_a_line():
@@ -181,19 +181,18 @@ OPTIONAL = BOOK.replace("--shelf SHELF [", "[--shelf SHELF] [")
 
 
 @pytest.mark.parametrize(
-    ("then", "now", "line", "kinds"),
+    ("then", "now", "line", "names"),
     [
-        (OPTIONAL, BOOK, "kiln book morning", ["now-required"]),
+        (OPTIONAL, BOOK, "kiln book morning", ["--shelf"]),
         (OPTIONAL, BOOK, "kiln book --shelf 2 morning", []),
         (OPTIONAL, BOOK, "kiln book [options] morning", []),
         (OPTIONAL, BOOK, "kiln book --help", []),
         (BOOK, BOOK, "kiln book morning --fast", []),
-        (BOOK, BOOK.replace("morning", "noon"), "kiln book morning", ["bad-choice"]),
     ],
 )
-def test_right_then_and_wrong_now(then, now, line, kinds):
+def test_an_option_that_has_become_required(then, now, line, names):
     [command] = find_commands(line)
-    assert [each.kind for each in newly_wrong(command, usages({"book": then}), usages({"book": now}))] == kinds
+    assert [each.name for each in newly_required(command, usages({"book": then}), usages({"book": now}))] == names
 
 
 SCRAPS = st.lists(

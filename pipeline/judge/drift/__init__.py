@@ -9,7 +9,7 @@ from pipeline.bind.row import Row
 from pipeline.bind.ties import Tie, ties_of
 from pipeline.diff.changes import Change, marks_of
 from pipeline.diff.compare import Diff, diff_of
-from pipeline.judge.drift import departures, facts, removals, wording
+from pipeline.judge.drift import departures, facts, removals, required, wording
 from pipeline.judge.finding import Finding
 from pipeline.judge.judgement import Judgement, judgement_of
 from pipeline.model.finding import Kind
@@ -26,6 +26,7 @@ RULES: tuple[DriftRule, ...] = (
     facts.aliases_changed,
     facts.became_alias,
     facts.newly_deprecated,
+    required.became_required,
 )
 # For the commands that those belong to, as a row falls with its command
 PARENT_RULES: tuple[DriftRule, ...] = (facts.newly_deprecated, departures.left_one_source, facts.became_alias)

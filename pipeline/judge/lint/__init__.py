@@ -1,13 +1,14 @@
 """`lint(row, now)`: what is wrong with a row, judged on today's sources alone."""
 
 from collections.abc import Callable, Iterator
+from itertools import chain
 
 from pipeline.bind.backing import Backing
-from pipeline.bind.binding import bind, main_subjects
+from pipeline.bind.binding import Binding, bind, main_subjects
 from pipeline.bind.row import Row
 from pipeline.judge.finding import Finding
 from pipeline.judge.judgement import Judgement, judgement_of
-from pipeline.judge.lint import absence, conflicts, flags, mismatch, quantities, quoted, standing
+from pipeline.judge.lint import absence, conflicts, flags, lines, mismatch, quantities, quoted, standing
 from pipeline.read.source import Sources
 
 # A rule gets the row, what the sources say of one of its subjects, and those sources.
@@ -22,7 +23,6 @@ RULES: tuple[LintRule, ...] = (
     mismatch.alias_differs,
     quantities.quantity_differs,
     flags.short_form_differs,
-    flags.value_missing,
     flags.switch_given_choices,
     standing.deprecated_outright,
     standing.removed_by_a_release,
@@ -35,12 +35,20 @@ NOTE_RULES: tuple[LintRule, ...] = (standing.defined_but_removed,)
 
 def lint(row: Row, now: Sources) -> Judgement:
     binding = bind(row, now)
-    row, subjects = binding.row, [subject for subject, _ in main_subjects(binding, binding)]
-    findings: list[Finding] = []
-    for backed, rules in ((subjects, NOTE_RULES if row.is_note else RULES), (binding.parents, PARENT_RULES)):
-        findings += (
-            found for each in backed if not each.is_missing for rule in rules for found in rule(row, each, now)
-        )
-    findings += absence.missing_subjects(row, subjects, now)
-    findings += quoted.unknown_names(binding, now)
+    findings = [each.finding for each in lines.wrong_words(binding, now)]
+    said = {(each.kind, each.subject, each.basis) for each in findings}
+    subjects = [subject for subject, _ in main_subjects(binding, binding)]
+    others = chain(
+        findings_by_rules(binding, now),
+        absence.missing_subjects(binding.row, subjects, now),
+        quoted.unknown_names(binding, now),
+    )
+    findings += (each for each in others if (each.kind, each.subject, each.basis) not in said)
     return judgement_of(binding, binding, now, findings)
+
+
+def findings_by_rules(binding: Binding, now: Sources) -> Iterator[Finding]:
+    """About the subjects that some source backs, and the commands that they belong to."""
+    row, subjects = binding.row, [subject for subject, _ in main_subjects(binding, binding)]
+    for backed, rules in ((subjects, NOTE_RULES if row.is_note else RULES), (binding.parents, PARENT_RULES)):
+        yield from (found for each in backed if not each.is_missing for rule in rules for found in rule(row, each, now))

@@ -26,20 +26,6 @@ def _in_help(now: Backing) -> list[Definition]:
     return [found for found in now.described if found.origin.is_help and now.subject.name.type is Type.FLAG]
 
 
-def value_missing(row: Row, now: Backing, sources: Sources) -> Iterator[Finding]:
-    """In a whole command line. A row that only names a flag need not show its value."""
-    is_a_command_line = now.subject.scope and "| -" not in row.cmd  # and no list of flags
-    found = _in_help(now) if now.subject.is_bare and is_a_command_line else []
-    if found and all(_needs_a_value(definition) for definition in found):
-        message = f"The row passes no value to {now.title}, but it needs one in {places(d.source for d in found)}."
-        yield Finding(Kind.MISMATCH, now.title, ("no value",), message, [d.cite() for d in found[:QUOTED]])
-
-
-def _needs_a_value(definition: Definition) -> bool:
-    arguments = arguments_of(definition.head.passage)
-    return any(argument.required and not argument.is_bare for argument in arguments) and "[" not in definition.head.text
-
-
 def switch_given_choices(row: Row, now: Backing, sources: Sources) -> Iterator[Finding]:
     given = now.subject.choices
     if not given or given.firmness is Firmness.LOOSE or given.lowered <= SWITCHES.keys() or not _in_help(now):

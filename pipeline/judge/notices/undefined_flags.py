@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 
-from pipeline.bind.scopes import commands_of
-from pipeline.bind.subjects import EVERY_TOOL_HAS, TOKEN, WORD, Subject
+from pipeline.bind.scopes import resolve
+from pipeline.bind.subjects import EVERY_TOOL_HAS, Subject, subjects_of
 from pipeline.judge.finding import Finding
 from pipeline.judge.messages import places
 from pipeline.model.finding import Kind
 from pipeline.read.commands import scope_of
 from pipeline.read.defined import all_definitions, entries_by_name
-from pipeline.read.mentions import commands_in
-from pipeline.read.names import Name, Type, flags_in
+from pipeline.read.names import Type
 from pipeline.read.passages import CODE
 from pipeline.read.source import Sources
+from pipeline.read.usages import usages_of
 
 
 def undefined_flags(sources: Sources) -> Iterator[Finding]:
@@ -33,14 +33,7 @@ def undefined_flags(sources: Sources) -> Iterator[Finding]:
 
 
 def _flags_passed(line: str, sources: Sources) -> Iterator[Subject]:
-    for words in map(TOKEN.findall, commands_in(line.partition(" #")[0])):
-        if not words or words[0] not in sources.program.names:
-            continue
-        command = words.pop(0)
-        while words and Name(Type.COMMAND, f"{command} {words[0]}") in commands_of(sources):
-            command += f" {words.pop(0)}"
-        for previous, word in zip(["", *words], words, strict=False):
-            if word == "--" or (WORD.fullmatch(word) and not previous.startswith("-")):
-                break  # what follows may belong to a subcommand or a program that we do not know
-            if word.startswith("--"):
-                yield from (Subject(flag, command) for flag in flags_in(word)[:1])
+    programs = sources.program.names
+    for subject in subjects_of(line, programs, usages_of(sources), roughly=True) if "--" in line else ():
+        if subject.name.text.startswith("--") and subject.scope.partition(" ")[0] in programs:
+            yield from resolve(subject, "", sources)

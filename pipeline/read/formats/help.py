@@ -35,6 +35,7 @@ NOT_OF_COMMANDS = re.compile(
 )  # titles
 COMMAND_NAMES = re.compile(r"[a-z][a-z\d-]*+(?:, [a-z][a-z\d-]*+)*+(?= |$)")  # "i, install"
 MARKED_NAME = re.compile(r"([a-z][\w-]*+)(?: - |:  +)")  # "update - Fetch lists", "auth:  Sign in"
+TOPIC_COMMAND = re.compile(r"[a-z][a-z-]*+(?::[a-z][a-z-]*+)++")  # "shelves:add", which follows the program itself
 NUMBERED = re.compile(r"\d{1,2}[.)] ")  # "1. the flag"
 NAME_LIST = re.compile(r"(?:[a-z][\w-]*+, )++[a-z][\w-]*+,?")  # "add, list, remove,"
 LONG_FLAG_INSET = 4  # "    --long" lines up with the "--long" of "-s, --long"
@@ -88,7 +89,7 @@ class _Reader:
         return indent > LONG_FLAG_INSET + 2 and not GAP.search(text)
 
     def _usage(self, number: int, text: str) -> None:
-        command = COMMAND.match(text)
+        command = COMMAND.match(text := text.removeprefix("$ "))
         self.takes_a_command |= bool(TAKES_A_COMMAND.search(text))
         if command and not self.command:
             self.command = command[1] + command[2]
@@ -134,6 +135,8 @@ class _Reader:
         is_a_command = bool(indent and rest and self.takes_a_command and not NOT_OF_COMMANDS.search(self.title))
         if is_a_command and "command" not in self.title.lower() and (named := COMMAND_NAMES.match(head)):
             head = ", ".join(f"{self.command} {word}" for word in named[0].split(", ")) + head[named.end() :]
+        elif self.command and "command" in self.title.lower() and TOPIC_COMMAND.fullmatch(head):
+            head = f"{self.command.partition(' ')[0]} {head}"
         listed = indent > 0 and LISTING.search(self.title) and (rest or " " not in head or next_indent > indent)
         self.entry = None
         if "example" in self.title.lower() and indent:

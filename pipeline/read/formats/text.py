@@ -3,6 +3,7 @@
 import re
 
 from pipeline.read.blocks import Block
+from pipeline.read.formats.disguises import with_addresses, with_hyphens
 from pipeline.read.formats.html import read_html
 from pipeline.read.formats.markdown import read_markdown
 
@@ -40,4 +41,6 @@ def read_web_page(text: str) -> list[Block]:
     """What lies at a web page's address may be that page's source, which may quote some HTML."""
     is_markdown = MARKDOWN.search(text) and not DOCUMENT.search(text)
     is_other_text = not STARTS_WITH_A_TAG.match(text) and (not CLOSING_TAG.search(text) or _is_rst(text))
-    return read_text(text) if is_markdown or is_other_text else read_html(text)
+    if is_markdown or is_other_text:
+        return read_text(text)
+    return list(map(with_hyphens, read_html(with_addresses(text))))

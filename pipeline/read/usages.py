@@ -1,0 +1,85 @@
+"""The usages that some sources' help texts give, by program."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import reduce
+
+from pipeline.model.finding import Evidence
+from pipeline.read.source import Source, Sources, indexed
+from pipeline.usage.grammar import CommandPath, Usage, Usages
+from pipeline.usage.help_text import read_usage
+
+
+@indexed
+def usages_of(sources: Sources) -> Mapping[str, Usages]:
+    found: dict[str, dict[CommandPath, Usage]] = defaultdict(dict)
+    for (program, *path), helps in _helps_of(sources).items():
+        found[program][tuple(path)] = reduce(_either, map(_usage_of, helps))
+    return dict(found)
+
+
+def own_name(sources: Sources, command: str) -> str:
+    """`tool rm --help` may answer as `tool remove`."""
+    for asked, (source, *_) in _helps_of(sources).items():
+        if len(asked) > 1 and f"{command} ".startswith(f"{source.probed} ") and _is_renamed(source, asked):
+            return " ".join(_told(source)) + command.removeprefix(source.probed)
+    return command
+
+
+def cite_usage(sources: Sources, command: tuple[str, ...], option: str = "") -> list[Evidence]:
+    """The line of a command's help that lists `option`, or else its usage line."""
+    for source in _helps_of(sources).get(command, [])[:1]:
+        lines = [(number, " ".join(line.split())) for number, line in enumerate(source.help_text.split("\n"), 1)]
+        entries = (each for each in lines if option in each[1].replace(",", " ").replace("=", " ").split()[:3])
+        if entry := next((each for each in entries if each[1].lstrip("│* ").startswith("-")), None):
+            return [source.origin.cite(*entry)]
+        usage = next(iter(_usage_of(source).lines), "")
+        number, first = next((each for each in lines if each[1] and " ".join(usage.split()[:2]) in each[1]), lines[0])
+        return [source.origin.cite(number, f"Usage: {usage}" if usage else first)]
+    return []
+
+
+@indexed
+def _helps_of(sources: Sources) -> dict[tuple[str, ...], list[Source]]:
+    found = defaultdict(list)
+    for source in sources:
+        if source.help_text and (command := _command_of(source)):
+            found[command].append(source)
+    return dict(found)
+
+
+@indexed
+def _command_of(source: Source) -> tuple[str, ...]:
+    """The command that was asked. Help from a file or through a wrapper tells its own, in its usage line."""
+    programs = source.program.names
+    asked = tuple(source.probed.split())
+    if asked and asked[0] in programs[:1]:
+        return asked
+    told = _told(source)
+    return told if told and told[0] in programs and told[:1] != asked[:1] else asked
+
+
+def _is_renamed(source: Source, asked: tuple[str, ...]) -> bool:
+    told = _told(source)
+    return told != asked and told[:-1] == asked[:-1]
+
+
+def _told(source: Source) -> tuple[str, ...]:
+    titles = (passage for passage in source.page.passages[:1] if passage.is_heading and not passage.trail)
+    return next((tuple(title.signature.strip("`").split()) for title in titles), ())
+
+
+@indexed
+def _usage_of(source: Source) -> Usage:
+    return read_usage(source.help_text, _command_of(source))
+
+
+def _either(one: Usage, other: Usage) -> Usage:
+    """Two texts for one command, such as its --help and its man page: a name is known if either has it."""
+    return replace(
+        one,
+        options=(*other.options, *one.options),
+        subcommands={**other.subcommands, **one.subcommands},
+        mentioned=one.mentioned | other.mentioned,
+    )
