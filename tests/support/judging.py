@@ -45,7 +45,7 @@ def archive_of(rows, *nights, tool=None, **fields):
     pages = [SITE + name for name in names if name not in probes and SITE + name != tool.get("changelog")]
     sheet = Sheet.model_validate(sheet_of([rows] if isinstance(rows, str) else rows, pages, **fields))
     config = Config.model_validate({"sheets": {"kiln": tool}})
-    roles, state, read = sources_of(sheet, config.tool("kiln")), State("kiln"), CACHE.page
+    roles, state = sources_of(sheet, config.tool("kiln")), State("kiln")
     for night in nights:
         readings = {}
         for name, given in night.items():
@@ -54,7 +54,7 @@ def archive_of(rows, *nights, tool=None, **fields):
                 roles[source],
                 Got(snapshot(name, given)) if isinstance(given, str) else given,
             )
-        take_in(state, sheet.version, readings, TODAY, read, trusted=readings)
+        take_in(state, sheet.version, readings, TODAY, lambda _, text: CACHE.page(text), trusted=readings)
     return Archive(sheet, state, config, CACHE)
 
 
