@@ -10,7 +10,7 @@ import typer
 
 from pipeline import __version__
 from pipeline.cli import checking, looking, proofreading, review_commands, starting
-from pipeline.cli.console import ConfigOption, complain, say
+from pipeline.cli.console import ConfigOption, complain, emit_error, say
 from pipeline.errors import DocfreshError, describe_fault
 
 FAILED = 2
@@ -19,6 +19,7 @@ TURN = 0.0002  # seconds that a thread which judges may keep the one which fetch
 COMMANDS = (
     checking.check,
     looking.status,
+    looking.next_,
     looking.show,
     review_commands.review,
     review_commands.accept,
@@ -43,7 +44,8 @@ app = typer.Typer(
 )
 for command in COMMANDS:
     # `explain kiln --soak` names a row, not an option.
-    app.command(context_settings={"ignore_unknown_options": command is looking.explain})(command)
+    settings = {"ignore_unknown_options": command is looking.explain}
+    app.command(command.__name__.removesuffix("_"), context_settings=settings)(command)
 
 
 def _print_version(wanted: bool) -> None:
@@ -75,9 +77,17 @@ def main() -> None:
             stream.reconfigure(errors="replace")  # cron's locale may lack a page's characters
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # unwind, so that no probe is left running
     try:
-        app(prog_name="docfresh")
+        sys.exit(app(prog_name="docfresh", standalone_mode=False))
+    except typer.Abort:
+        say("Aborted!", error=True)
+        sys.exit(1)
+    except typer.TyperException as error:  # a slip on the command line, which typer shows with the usage
+        error.show()  # type: ignore[attr-defined]
+        emit_error(error.format_message())
+        sys.exit(error.exit_code)
     except Exception as error:
-        complain(str(error) if isinstance(error, DocfreshError) else describe_fault(error))
+        complain(cause := str(error) if isinstance(error, DocfreshError) else describe_fault(error))
+        emit_error(cause)
         sys.exit(FAILED)
     finally:
         gc.freeze()  # or Python would search all that we read for cycles, only to exit

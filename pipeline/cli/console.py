@@ -9,6 +9,7 @@ import textwrap
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NoReturn
 
@@ -34,12 +35,19 @@ ByOption = Annotated[
     typer.Option("--by", metavar="NAME", help="Who is reviewing. [default: git's user.name]", show_default=False),
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]
+BriefOption = Annotated[bool, typer.Option("--brief", help="Reply with what changed, and with the next step.")]
 
 
 def emit(data: object) -> None:
     from pydantic_core import to_json
 
     print(to_json(data, indent=1, ensure_ascii=True).decode())
+
+
+def emit_error(text: str) -> None:
+    """If JSON was asked for. The arguments are looked at as typed, since they may be what is wrong."""
+    if "--json" in takewhile("--".__ne__, sys.argv[1:]):
+        emit({"errors": [text.encode(errors="replace").decode()]})
 
 
 def reviewer(given: str | None, workspace: "Workspace") -> str | None:

@@ -1,21 +1,20 @@
-"""The commands for looking: `status`, `show`, `explain` and `coverage`."""
+"""The commands for looking: `status`, `next`, `show`, `explain` and `coverage`."""
 
 from typing import Annotated
 
 import typer
 
 from pipeline.cli import console
-from pipeline.cli.console import ByOption, ConfigOption, JsonOption, present, say
+from pipeline.cli.console import BriefOption, ByOption, ConfigOption, JsonOption, present, say
 from pipeline.errors import DocfreshError
 
 SheetArgument = Annotated[str, typer.Argument(metavar="SHEET", help="The sheet's id or file.")]
+SheetsArgument = Annotated[list[str] | None, typer.Argument(metavar="[SHEET]...", help="Ids or files; all by default.")]
 
 
 def status(
     context: typer.Context,
-    sheets: Annotated[
-        list[str] | None, typer.Argument(metavar="[SHEET]...", help="Ids or files; all by default.")
-    ] = None,
+    sheets: SheetsArgument = None,
     everything: Annotated[bool, typer.Option("--all", help="List notices and accepted findings too.")] = False,
     json: JsonOption = False,
     config: ConfigOption = None,
@@ -41,7 +40,7 @@ def status(
             if json:
                 continue
             if desk.state.sources:
-                present(terminal.sheet_summary(report, most=None, with_news=False))
+                present(terminal.sheet_summary(report, most=None))
             else:
                 say(f"{report.id}: {len(report.rows)} rows, not checked yet")
             for title, findings in (("Notices", report.notices), ("Accepted", report.accepted)) if everything else ():
@@ -59,25 +58,46 @@ def status(
     console.finish(errors)
 
 
+def next_(
+    context: typer.Context, sheets: SheetsArgument = None, json: JsonOption = False, config: ConfigOption = None
+) -> None:
+    """Show the one next step, with its evidence and the commands that settle it.
+
+    Example: docfresh next --json
+    """
+    from pipeline.cli.next_step import next_step
+    from pipeline.review.desk import open_desks
+
+    with open_desks(console.workspace(context, config), console.now(), sheets or ()) as (desks, errors):
+        following = next_step(desks, errors, is_everything=not sheets)
+    if json:
+        console.emit({**following.data, "errors": errors})
+    else:
+        present(following.text)
+    console.finish(errors)
+
+
 def show(
     context: typer.Context,
-    finding_id: Annotated[str, typer.Argument(metavar="ID", help="A finding's id, or the start of it.")],
+    finding_id: Annotated[str, typer.Argument(metavar="ID", help="A finding's id, the start of it, or a key.")],
     json: JsonOption = False,
     config: ConfigOption = None,
 ) -> None:
-    """Show one finding with its evidence.
+    """Show one finding with its evidence or, by its key, those of all sheets.
 
     Example: docfresh show 3f9c1a2b
     """
+    from pipeline.model.finding import KEY_PREFIX
     from pipeline.report.terminal import finding_in_full
-    from pipeline.review.desk import find, open_desks
+    from pipeline.review.desk import open_desks
+    from pipeline.review.selection import find_all
 
     with open_desks(console.workspace(context, config), console.now()) as (desks, errors):
-        desk, finding = find(desks, errors, finding_id)
+        found, by_id = find_all(desks, errors, finding_id), {desk.file.sheet.id: desk for desk in desks}
         if json:
-            console.emit(finding)
+            console.emit(found if finding_id.lower().startswith(KEY_PREFIX) else found[0])
         else:
-            present(finding_in_full(finding, desk.report, desk.today))
+            present("\n\n".join(finding_in_full(each, by_id[each.sheet].report, desks[0].today) for each in found))
 
 
 def explain(
@@ -125,6 +145,7 @@ def coverage(
     ] = None,
     by: ByOption = None,
     json: JsonOption = False,
+    brief: BriefOption = False,
     config: ConfigOption = None,
 ) -> None:
     """List what no row covers, sources that back no row, and rows that rest on a mention.
@@ -137,7 +158,7 @@ def coverage(
     from pipeline.review.judged import coverage_in
 
     workspace, writer = console.workspace(context, config), "coverage" if draft else None
-    with settling(workspace, [sheet], writer, by, json and bool(draft)) as ([desk], _):
+    with settling(workspace, [sheet], writer, by, json and bool(draft), brief and bool(draft)) as ([desk], _):
         if not desk.state.sources:
             raise DocfreshError(f"{desk.file.label} has not been checked yet. Run `docfresh check` first.")
         found = coverage_in(desk.archive)

@@ -7,15 +7,17 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from pipeline.cli import console
-from pipeline.cli.console import ByOption, ConfigOption, JsonOption, say
-from pipeline.cli.looking import SheetArgument
+from pipeline.cli.console import BriefOption, ByOption, ConfigOption, JsonOption, say
 from pipeline.errors import DocfreshError
 
 if TYPE_CHECKING:
     from pipeline.snapshots.cache import Cache
     from pipeline.workspace.folder import Workspace
 
-Ids = Annotated[list[str] | None, typer.Argument(metavar="[ID]...", help="Ids of findings, or the start of each.")]
+Ids = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="[ID]...", help="Ids of findings or the start of each, keys, or ids of unconfirmed rows."),
+]
 Kinds = Annotated[list[str] | None, typer.Option("--kind", metavar="KIND", help="All findings of this kind.")]
 Sections = Annotated[list[str] | None, typer.Option("--section", metavar="ID", help="All findings in this section.")]
 InSheets = Annotated[list[str] | None, typer.Option("--sheet", metavar="SHEET", help="Only in this sheet.")]
@@ -32,6 +34,7 @@ def accept(
     undo: Annotated[bool, typer.Option("--undo", help="Open the findings again.")] = False,
     by: ByOption = None,
     json: JsonOption = False,
+    brief: BriefOption = False,
     config: ConfigOption = None,
 ) -> None:
     """Record that you have read a finding and the row stands.
@@ -41,17 +44,13 @@ def accept(
     Example: docfresh accept --kind reworded --section flags --note "wording only"
     """
     from pipeline.cli.actions import save, settling
-    from pipeline.model.steps import step_of
-    from pipeline.review import steps
+    from pipeline.review import across
     from pipeline.review.selection import only_backed, select
 
-    with settling(console.workspace(context, config), sheets or (), "accept", by, json) as (desks, errors):
+    with settling(console.workspace(context, config), sheets or (), "accept", by, json, brief) as (desks, errors):
         chosen = select(desks, errors, ids or (), kinds or (), sections or (), "accepted" if undo else "open")
-        chosen = only_backed(chosen) if backed else chosen
-        if undo:
-            save([(desk, steps.reopen(desk, step_of(*findings))) for desk, findings in chosen])
-        else:
-            save([(desk, steps.accept(desk, step_of(*findings), note)) for desk, findings in chosen])
+        chosen = only_backed(desks, chosen) if backed else chosen
+        save(across.reopen(desks, chosen) if undo else across.accept(desks, chosen, note))
     console.finish([] if ids else errors)  # a broken sheet may hold findings of the kind or section
 
 
@@ -65,6 +64,7 @@ def fix(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show the diff, and change nothing.")] = False,
     by: ByOption = None,
     json: JsonOption = False,
+    brief: BriefOption = False,
     config: ConfigOption = None,
 ) -> None:
     """Make the edit that a finding suggests, and show the diff.
@@ -72,22 +72,20 @@ def fix(
     Example: docfresh fix --kind renamed --dry-run
     """
     from pipeline.cli.actions import list_findings, save, settling, tell
-    from pipeline.model.steps import step_of
-    from pipeline.review import steps
+    from pipeline.review import across
     from pipeline.review.selection import require_an_edit, select
 
-    if take is not None and (dry_run or len(ids or ()) != 1):
-        raise DocfreshError("--take goes with the id of one conflict, and not with --dry-run.")
     workspace = console.workspace(context, config)
-    with settling(workspace, sheets or (), None if dry_run else "fix", by, json) as (desks, errors):
+    with settling(workspace, sheets or (), None if dry_run else "fix", by, json, brief) as (desks, errors):
         chosen = select(desks, errors, ids or (), kinds or (), sections or (), "open")
-        for finding in (finding for _, findings in chosen for finding in findings if ids and take is None):
-            require_an_edit(finding)
-        taken = []
-        for desk, findings in chosen:
-            step = step_of(*findings)
-            taken.append((desk, steps.mend(desk, step) if take is None else steps.take(desk, step, take)))
-            list_findings("No edit to suggest for", [f for f in findings if f in desk.report.to_review])
+        if take is not None and (dry_run or not ids or len(chosen.causes) != 1):
+            raise DocfreshError("--take goes with the id or the key of one conflict, and not with --dry-run.")
+        for cause in chosen.causes if ids and take is None else ():
+            require_an_edit(cause)
+        taken = across.mend(desks, chosen, was_shown=bool(ids)) if take is None else across.take(desks, chosen, take)
+        wanted = {finding.id for finding in chosen.findings}
+        left = (f for desk in desks if desk.file.sheet.id in chosen.sheets for f in desk.report.to_review)
+        list_findings("No edit to suggest for", [finding for finding in left if finding.id in wanted])
         if dry_run:
             for _, done in taken:
                 tell(done)
@@ -102,8 +100,10 @@ def edit(
     wanted: Annotated[str, typer.Argument(metavar="ID", help="The id of a row, or of a finding about one row.")],
     cmd: Annotated[str | None, typer.Option(metavar="TEXT", help="Its new cmd; an empty one drops the row.")] = None,
     desc: Annotated[str | None, typer.Option(metavar="TEXT", help="Its new description.")] = None,
+    sheets: InSheets = None,
     by: ByOption = None,
     json: JsonOption = False,
+    brief: BriefOption = False,
     config: ConfigOption = None,
 ) -> None:
     """Rewrite a row. Named by a finding, that is settled unless the sources refute the new text.
@@ -114,7 +114,7 @@ def edit(
     from pipeline.review import steps
     from pipeline.review.selection import find_row
 
-    with settling(console.workspace(context, config), (), "edit", by, json) as (desks, errors):
+    with settling(console.workspace(context, config), sheets or (), "edit", by, json, brief) as (desks, errors):
         desk, step = find_row(desks, errors, wanted)
         [row] = step.rows
         cmd = row.cmd if cmd is None else cmd
@@ -124,41 +124,55 @@ def edit(
         list_findings("Still open:", [finding for finding in own if finding not in done.opened])
 
 
-def undo(context: typer.Context, json: JsonOption = False, config: ConfigOption = None) -> None:
+def undo(
+    context: typer.Context, json: JsonOption = False, brief: BriefOption = False, config: ConfigOption = None
+) -> None:
     """Take back the last step, whether a command, the terminal or the page made it.
 
     Example: docfresh undo
     """
-    from pipeline.cli.actions import settling
+    from pipeline.cli.actions import blocking, settling
     from pipeline.report.phrases import one_line
     from pipeline.review import history
+    from pipeline.review.desk import open_desks
 
-    workspace = console.workspace(context, config)
+    workspace, before = console.workspace(context, config), None
+    if brief:
+        with open_desks(workspace, console.now()) as (desks, _):
+            before = blocking(desks)
     step = history.undo(workspace, console.now())
-    with settling(workspace, list(step.sheets), "undo", "", json):
+    with settling(workspace, [] if brief else list(step.sheets), "undo", "", json, brief, before):
         say(one_line(f"Undone: {step.said}"))
 
 
 def verify(
     context: typer.Context,
-    sheet: SheetArgument,
+    sheets: Annotated[list[str] | None, typer.Argument(metavar="SHEET...", help="Ids or files.")] = None,
+    every_sheet: Annotated[bool, typer.Option("--all", help="Every sheet.")] = False,
     allow_unreadable: Annotated[
         bool, typer.Option("--allow-unreadable", help="Sign off although some rows were not checked.")
     ] = False,
     by: ByOption = None,
     json: JsonOption = False,
+    brief: BriefOption = False,
     config: ConfigOption = None,
 ) -> None:
     """Close the review: write lastVerified, version and stale, and move the baseline.
 
-    Fetches nothing. Exits 1, and says why, when it refuses.
+    Fetches nothing. Exits 1, and says why, when it refuses a sheet; the others are still verified.
 
     Example: docfresh verify kiln
     """
     from pipeline.cli.actions import settling, sign_off
+    from pipeline.review.across import reports_of
 
-    with settling(console.workspace(context, config), [sheet], "verify", by, json) as ([desk], _):
-        is_verified = sign_off(desk, allow_unreadable)
+    if bool(sheets) == every_sheet:
+        raise DocfreshError("Name the sheets to verify, or pass --all.")
+    with settling(console.workspace(context, config), sheets or (), "verify", by, json, brief) as (desks, errors):
+        sound = reports_of(desks, errors)
+        is_verified = sign_off([desk for desk in desks if desk.file.sheet.id in sound], allow_unreadable)
+    if errors:
+        console.finish(list(dict.fromkeys(errors)))
     raise typer.Exit(0 if is_verified else 1)
 
 
@@ -177,14 +191,12 @@ def review(
 
     Example: docfresh review kiln --web
     """
-    from pipeline.cli.walk import Walk
+    from pipeline.cli.walk import walk_through
     from pipeline.nightly.refresh import refresh
     from pipeline.snapshots.cache import open_cache
 
     if not (web or (sys.stdin.isatty() and sys.stdout.isatty())):
-        raise DocfreshError(
-            "`review` needs a terminal, or --web. In a script, use `status`, `accept`, `fix` and `edit`."
-        )
+        raise DocfreshError("`review` needs a terminal, or --web. In a script, use `next`, `accept`, `fix` and `edit`.")
     workspace = console.workspace(context, config)
     files, errors = workspace.sheets([sheet] if sheet else [])
     for problem in errors:
@@ -194,9 +206,8 @@ def review(
         try:
             if web and files:
                 _serve(workspace, [sheet] if sheet else [], by, cache, no_browser)
-            for file in () if web else files:
-                if not Walk(workspace, file.sheet.id, by, cache, every_row).run():
-                    break
+            elif files:
+                walk_through(workspace, [file.sheet.id for file in files], by, cache, every_row)
         finally:
             refresh(workspace, console.now())
     raise typer.Exit(2 if errors else 0)

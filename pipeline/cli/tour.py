@@ -55,7 +55,7 @@ def _morning(desk: Desk) -> None:
     save([(desk, steps.accept(desk, step_of(*rest), "the rows stand"))])
 
     _step("$ docfresh verify kiln")
-    if not sign_off(desk):
+    if not sign_off([desk]):
         raise DocfreshError("The demo did not end with a verified sheet.")
 
 

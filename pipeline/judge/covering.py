@@ -1,8 +1,9 @@
 """The few statements of today's sources that a reader needs beside a row to see whether it is true."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
-from pipeline.bind.around import below, with_context
+from pipeline.bind.around import REFERS_BACK, below, with_context
 from pipeline.bind.backing import Backing
 from pipeline.bind.row import Row
 from pipeline.model.finding import Evidence
@@ -41,8 +42,21 @@ def covering(row: Row, subjects: list[Backing], sources: Sources) -> list[Eviden
         if len(best.stems & left) < MORE_WORDS and not best.stems & left & row.quoted:
             break
         chosen.append(best)
-    quotes = (statement.cite() for statement in chosen[:MOST])
+    quotes = (_quote(statement, sources) for statement in chosen[:MOST])
     return list({quote.whole or quote.quote: quote for quote in quotes}.values())  # a table row is quoted once
+
+
+def _quote(statement: Statement, sources: Sources) -> Evidence:
+    """With the name or the heading that it stands under and, if it starts with "It", with the sentence before."""
+    quote, passage, source = statement.cite(), statement.passage, sources.by_origin.get(statement.origin)
+    if quote.whole:
+        return quote
+    under, whole = passage.signature or "".join(passage.trail[-1:]), quote.whole
+    if source and REFERS_BACK.match(statement.text) and not statement.default:
+        before = list(takewhile(lambda other: other is not statement, source.statements_of(passage)))
+        if before and before[-1].line == statement.line and not before[-1].is_head:
+            whole = (("", before[-1].text), ("", statement.text))
+    return quote.model_copy(update={"under": under.replace("`", "") or None, "whole": whole})
 
 
 def _with_the_default(row: Row, subjects: list[Backing], chosen: list[Statement]) -> list[Statement]:

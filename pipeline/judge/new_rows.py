@@ -24,6 +24,7 @@ ASIDE = re.compile(r"\s*(?:\((?:default|env)\b[^()]*\)|\[[a-z ]+[:\]][^\[\]]*\]?
 BRACKETS = re.compile(r" \([^()]*\)")  # " (paid plans only)"
 SENTENCE = 3  # words; anything shorter is a label
 LONG_DESC = 200  # characters; a longer finding loses what stands in brackets, as no reader skims that much
+BY_TYPE = 0.2  # of a fit; small, as nearly every sheet has a group of flags
 VOTES = 3  # of a group's rows, only those most like the subject count, so that a large group cannot win by size
 
 GroupPlace = tuple[int, int]  # indexes into `sections` and `groups`
@@ -61,6 +62,7 @@ class Drafter:
         self._held: dict[GroupPlace, Counter[object]] = {}
         self._groups_of: dict[Name, set[GroupPlace]] = {}  # only rows that start with the name, so not examples
         self._neighbours: dict[str, dict[object, list[Neighbour]]] = {}
+        self._coverage: dict[str, tuple[Counter[object], Counter[object]]] = {}
         for row in rows:
             if row.place and row.subjects and not row.is_prose:
                 group = row.place[:2]
@@ -104,6 +106,30 @@ class Drafter:
         cmd = _cmd_like(rows, cmd_for(subject, definitions), self._diff.source_of(definitions[0].head).program.names)
         desc = _desc_like(rows, summary_of(definitions[0]))
         return [Edit.adding(Place(*group, 0), cmd, desc, f'Draft a row for it in "{self._sections[group[0]].id}".')]
+
+    def fit(self, subject: Subject, definitions: list[Definition]) -> float:
+        """From 0 to 1, how likely the sheet is to want a row for it.
+
+        Above all, the share of the entries under its heading that have a row: a sheet that lists nine of ten wants
+        the eleventh. Then the share of a group's rows that are of its type.
+        """
+        kind, covered = subject.name.type, 0.0
+        for definition in definitions:
+            place = (definition.head.passage.trail, kind)
+            held, listed = self._coverage_of(definition)
+            covered = max(covered, held[place] / (listed[place] + 1))
+        typed = max((held[kind] / held[None] for held in self._held.values()), default=0)
+        return (1 - BY_TYPE) * covered + BY_TYPE * typed
+
+    def _coverage_of(self, definition: Definition) -> tuple[Counter[object], Counter[object]]:
+        """By heading and type, how many names of its source have a row, and how many there are."""
+        if definition.source not in self._coverage:
+            held, listed = self._coverage[definition.source] = Counter[object](), Counter[object]()
+            for name, entries in entries_by_name(self._diff.source_of(definition.head)).items():
+                places = {(entry.trail, name.type) for entry, _ in entries}
+                listed.update(places)
+                held.update(places if name in self._groups_of else ())
+        return self._coverage[definition.source]
 
     def _likeness(self, subject: Subject, definitions: list[Definition]) -> Counter[GroupPlace]:
         """For each group: how many of its rows the sources list under the subject's heading, and in how like words."""

@@ -5,7 +5,7 @@ from datetime import date
 from enum import StrEnum
 from itertools import pairwise
 from operator import not_
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, computed_field
 
@@ -183,10 +183,15 @@ class Decision(BaseModel, frozen=True):
         return bool(is_a_change) or self.kind is Kind.UNCONFIRMED
 
 
+def _with_blocks(schema: dict[str, Any]) -> None:
+    """A schema leaves out computed fields."""
+    schema["properties"]["blocks"] = {"type": "boolean", "description": "It must be settled before `verify`."}
+
+
 class FindingReport(BaseModel):
     """A finding with its rows, and with what people have decided about it."""
 
-    model_config = ConfigDict(json_schema_mode_override="serialization")  # so that the schema has `blocks`
+    model_config = ConfigDict(json_schema_extra=_with_blocks)
 
     id: str
     sheet: str = Field(default="", description="The id of its sheet.")

@@ -1,18 +1,17 @@
-"""A review in steps: one for each row, with all its findings, so that one action settles it."""
+"""A review in steps: one for each row with all its findings, and for each cause with all its rows in all sheets."""
 
 import hashlib
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-from pipeline.model.finding import FindingReport, Kind, RowRef
+from pipeline.model.finding import FindingReport, Kind, RowRef, Verdict
 from pipeline.model.report import SheetReport
-
-IN_ONE_GO = (Kind.TOUCHED, Kind.UNCONFIRMED)
 
 
 @dataclass
 class Step:
     findings: list[FindingReport]
-    rows: list[RowRef]  # several, if they share a finding
+    rows: list[RowRef]  # several, if they share a cause
 
     @property
     def id(self) -> str:
@@ -21,9 +20,40 @@ class Step:
         return hashlib.sha256(" ".join(parts).encode()).hexdigest()[:8]
 
     @property
-    def is_a_list(self) -> bool:
-        """Rows that are probably true, to be read through and accepted together."""
-        return bool(self.findings) and all(finding.kind in IN_ONE_GO for finding in self.findings)
+    def sheets(self) -> list[str]:
+        """The ids of the sheets that it is in. A report shows it under the first."""
+        return list(dict.fromkeys([*(each.sheet for each in self.findings), *(row.sheet for row in self.rows)]))
+
+    def within(self, sheet_id: str) -> "Step":
+        findings = [finding for finding in self.findings if finding.sheet == sheet_id]
+        return Step(findings, [row for row in self.rows if row.sheet == sheet_id])
+
+    @property
+    def causes(self) -> list["Step"]:
+        return causes_of(self.findings)
+
+    @property
+    def distinct(self) -> list[FindingReport]:
+        """Its findings, to be read. One that repeats the quotes of another comes without them or, if the two
+        have one cause, only adds its edits."""
+        found: dict[object, FindingReport] = {}
+        quoted = set()
+        for finding in self.findings:
+            quotes = frozenset((quote.source, quote.snapshot, quote.quote) for quote in finding.evidence)
+            if first := found.get(same := (finding.key or finding.id, quotes)):
+                found[same] = first.model_copy(update={"edits": first.edits + finding.edits})
+            else:
+                is_repeated = quotes in quoted and finding.kind is not Kind.CONFLICT
+                found[same] = finding.model_copy(update={"evidence": []}) if is_repeated else finding
+            quoted.add(quotes)
+        return list(found.values())
+
+    @property
+    def list_name(self) -> str | None:
+        """Rows that are probably true are read through and accepted together, as `touched` or as `unconfirmed`."""
+        if self.findings and all(finding.verdict is Verdict.TOUCHED for finding in self.findings):
+            return Verdict.TOUCHED
+        return Kind.UNCONFIRMED if {finding.kind for finding in self.findings} == {Kind.UNCONFIRMED} else None
 
     @property
     def can_be_accepted(self) -> bool:
@@ -39,20 +69,46 @@ class Step:
         return next((list(finding.options) for finding in self.findings if finding.options), [])
 
     def parted(self) -> list["Step"]:
-        """A list, as a step for each of its rows."""
-        own = ((row, [finding for finding in self.findings if row in finding.rows]) for row in self.rows)
-        return [Step([finding.for_rows([row]) for finding in findings], [row]) for row, findings in own]
+        """A list, as the steps that can be taken alone. Rows that share a finding stay together."""
+        if self.list_name == Kind.UNCONFIRMED:
+            return [Step([finding.for_rows([row]) for finding in self.findings], [row]) for row in self.rows]
+        return _by_row(self.causes, with_lists=False) if self.list_name else [self]
 
 
 def step_of(*findings: FindingReport) -> Step:
     return Step(list(findings), list(dict.fromkeys(row for finding in findings for row in finding.rows)))
 
 
-def steps_of(sheet: SheetReport) -> list[Step]:
-    """Most urgent first. A finding that rows share is in the step of the first of them that has one."""
+def causes_of(findings: Iterable[FindingReport]) -> list[Step]:
+    """Those that share a key, together; the most urgent first."""
+    causes: dict[str, list[FindingReport]] = {}
+    for finding in sorted(findings, key=lambda finding: finding.urgency):
+        causes.setdefault(finding.key or finding.id, []).append(finding)
+    return [step_of(*cause) for cause in causes.values()]
+
+
+def steps_of(*sheets: SheetReport) -> list[Step]:
+    """The most urgent first."""
+    return _by_row(causes_of(finding for sheet in sheets for finding in sheet.to_review), with_lists=True)
+
+
+def _by_row(causes: list[Step], with_lists: bool) -> list[Step]:
+    """A cause that rows share is in the step of the first of them that has one."""
     groups: dict[object, list[FindingReport]] = {}
-    for finding in sheet.to_review:
-        rows = finding.rows if finding.kind.verdict and finding.kind is not Kind.SOURCE_GONE else []
-        own = finding.kind if finding.kind in IN_ONE_GO else rows[0] if rows else finding.id
-        groups.setdefault(next((row for row in rows if row in groups), own), []).append(finding)
+    for cause in causes:
+        first = cause.findings[0]
+        rows = cause.rows if first.verdict and first.kind is not Kind.SOURCE_GONE else []
+        own = (first.sheet, cause.list_name) if with_lists and cause.list_name else rows[0] if rows else first.id
+        groups.setdefault(next((row for row in rows if row in groups), own), []).extend(cause.findings)
     return [step_of(*findings) for findings in groups.values()]
+
+
+def linked(sheets: Iterable[SheetReport]) -> dict[str, set[str]]:
+    """For each sheet's id, those of the sheets that its steps can reach through shared causes, with its own."""
+    sheets = list(sheets)
+    found = {sheet.id: {sheet.id} for sheet in sheets}
+    for cause in causes_of(finding for sheet in sheets for finding in sheet.to_review):
+        if not found[cause.sheets[0]].issuperset(cause.sheets):
+            joined = set[str]().union(*(found[name] for name in cause.sheets))
+            found |= dict.fromkeys(joined, joined)
+    return found

@@ -19,7 +19,7 @@ from pipeline.model.source import sources_of
 from pipeline.nightly import leads
 from pipeline.nightly.gather import MANY_PAGES, Gathering
 from pipeline.nightly.publish import publish
-from pipeline.nightly.refresh import publish_with_others
+from pipeline.nightly.refresh import publish_with_others, with_shared_steps
 from pipeline.nightly.retention import drop_old_reports
 from pipeline.nightly.settle import Settling
 from pipeline.nightly.workers import Workers
@@ -178,7 +178,9 @@ def check(workspace: Workspace, options: Options, now: datetime) -> Report:
             if options.sheets:
                 publish_with_others(workspace, report, parts, now, report.has_changes)
             else:
-                publish(workspace.root, report, parts, dated=report.has_changes)
+                publish(
+                    workspace.root, report, with_shared_steps(workspace, report, parts, now), dated=report.has_changes
+                )
             for checked in results:
                 night.remember(checked)
         except DocfreshError as error:

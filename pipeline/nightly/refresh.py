@@ -1,6 +1,6 @@
 """Keeping reports/ whole and up to date: after a review step, and after a check of only some sheets."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
 
@@ -8,6 +8,7 @@ from pydantic import ValidationError
 
 from pipeline.errors import DocfreshError
 from pipeline.model.report import Report, SheetReport
+from pipeline.model.steps import linked
 from pipeline.nightly.publish import publish
 from pipeline.report.html import render_sheet
 from pipeline.review.desk import Desk
@@ -55,20 +56,42 @@ def publish_with_others(
     files, broken = workspace.sheets()
     ids = [file.sheet.id for file in files]
     with open_cache(workspace.root) as cache:
-        for name, file in zip(ids, files, strict=True):
+        desks = {file.sheet.id: Desk(workspace, file, cache, now) for file in files}
+        for name in ids:
             if name in others:
                 try:
-                    desk = Desk(workspace, file, cache, now)
-                    sheets[name] = with_marks(desk, last)
-                    parts[name] = render_sheet(sheets[name], desk.archive, desk.today)
+                    sheets[name] = with_marks(desks[name], last)
                 except DocfreshError as error:
                     failed[name] = str(error)
+        shown = [sheets[name] for name in ids if name in sheets]
+        due = [desks[name] for name, together in linked(shown).items() if name not in parts or len(together) > 1]
+        parts |= render_together(due, shown)
     failed = {name: why for name, why in failed.items() if name in ids}
     whole = Report(
         date=report.date,
         offline=report.offline,
         errors=list(dict.fromkeys([*report.errors, *broken, *failed.values()])),
         failed=failed,
-        sheets=[sheets[name] for name in ids if name in sheets],
+        sheets=shown,
     )
     publish(workspace.root, whole, parts, ids, dated)
+
+
+def with_shared_steps(workspace: Workspace, report: Report, parts: Mapping[str, str], now: datetime) -> dict[str, str]:
+    """`parts` were each rendered alone. Those of the sheets that share a cause are rendered again, together."""
+    links = linked(report.sheets)
+    if not (due := [name for name, others in links.items() if len(others) > 1]):
+        return dict(parts)
+    with open_cache(workspace.root) as cache:
+        desks = [Desk(workspace, file, cache, now) for file in workspace.sheets(due)[0]]
+        return {**parts, **render_together(desks, report.sheets)}
+
+
+def render_together(desks: Iterable[Desk], sheets: Sequence[SheetReport], served: bool = False) -> dict[str, str]:
+    """The HTML of these desks' sheets, in which a step that they share with any of `sheets` stands once."""
+    links, by_id, parts = linked(sheets), {sheet.id: sheet for sheet in sheets}, {}
+    for desk in desks:
+        name = desk.file.sheet.id
+        together = [sheet for sheet in sheets if sheet.id in links[name]]
+        parts[name] = render_sheet(by_id[name], desk.archive, desk.today, served, together)
+    return parts

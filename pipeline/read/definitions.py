@@ -113,4 +113,5 @@ class Definition:
             quote = f"{quote} {statement.text}".strip()
             if len(quote) > OPENING:
                 break
-        return self.origin.cite(head.line, quote)
+        is_a_table_row = all(s.is_cell or s.is_head for s in self.entries.get(head.passage, ()))
+        return self.origin.cite(head.line, quote, head.cite().whole if is_a_table_row else ())

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from pipeline.model.finding import READING_ORDER, Verdict
+from pipeline.model.finding import Verdict
 from pipeline.model.report import Report
 from pipeline.report.markdown import code, prose
 from pipeline.report.phrases import one_line
@@ -58,10 +58,10 @@ def _ranked(report: Report, folder: str) -> Iterator[tuple[tuple[int, int], Anno
     for sheet in report.sheets:
         file = posixpath.normpath(posixpath.join(folder, sheet.file))
         for finding in sheet.to_review:
-            level = "error" if finding.kind.verdict in (Verdict.STALE, Verdict.CONTRADICTED) else "warning"
+            level = "error" if finding.verdict in (Verdict.STALE, Verdict.CONTRADICTED) else "warning"
             for number, line in enumerate(dict.fromkeys(row.line for row in finding.rows) or [1]):
                 annotation = Annotation(level, f"{finding.kind} {finding.id}", finding.message, file, line or 1)
-                yield (READING_ORDER[finding.kind], number), annotation
+                yield (finding.urgency, number), annotation
 
 
 def _escaped(text: str, in_a_property: bool = False) -> str:

@@ -20,7 +20,8 @@ class Contexts:
 
     def of(self, evidence: Evidence) -> list[Around]:
         """The passage that holds it, between its neighbours."""
-        page = self._archive.cache.page(text) if (text := self._archive.by_file.get(evidence.file)) else None
+        text = self._archive.by_file.get(evidence.file)
+        page = self._archive.page(evidence.source, text) if text else None
         passages = sorted((p for p in page.passages if p.parts), key=lambda passage: passage.line) if page else []
         at = max(0, bisect_right(passages, evidence.line, key=lambda passage: passage.line) - 1)
         near = passages[max(0, at - 1) : at + 2]

@@ -20,7 +20,7 @@ def diffs_of(archive: Archive) -> list[SourceDiff]:
     diffs = []
     for name, kept in archive.kept.items():
         if kept.verified and kept.latest and kept.verified != kept.latest:
-            then, now = archive.cache.page(kept.verified), archive.cache.page(kept.latest)
+            then, now = archive.page(name, kept.verified), archive.page(name, kept.latest)
             lines = list(unified_diff(then.texts, now.texts, n=1, lineterm=""))[2:]
             added, removed = (sum(line.startswith(sign) for line in lines) for sign in "+-")
             if lines:

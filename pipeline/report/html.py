@@ -2,7 +2,7 @@
 
 import base64
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import date
 from functools import cache
 from itertools import groupby
@@ -18,7 +18,7 @@ from pipeline.report import phrases
 from pipeline.report.context import Contexts
 from pipeline.report.diffs import diffs_of
 from pipeline.report.inline import citation, with_code, with_markup
-from pipeline.report.marks import comparisons
+from pipeline.report.marks import comparisons, unmarked
 from pipeline.report.rows import SIGNS, listed_row, map_cells
 from pipeline.snapshots.archive import Archive
 
@@ -31,14 +31,14 @@ def verdict_of(finding: FindingReport) -> str:
     """The word by which a finding is filtered and coloured."""
     if finding.state == "accepted":
         return "accepted"
-    return "notice" if finding.kind.is_notice else finding.kind.verdict or "upkeep"
+    return "notice" if finding.kind.is_notice else finding.verdict or "upkeep"
 
 
-def verdicts_in(step: Step, sheet: SheetReport) -> str:
+def verdicts_in(step: Step, sheets: Mapping[str, SheetReport]) -> str:
     """The words by which a step is filtered. An open one goes by its rows' verdicts, as the header's counts do."""
     first = step.findings[0]
-    rows = step.rows if first.needs_review and first.kind.verdict else []
-    return " ".join(dict.fromkeys(sheet.rows[row.number].verdict for row in rows)) or verdict_of(first)
+    rows = step.rows if first.needs_review and first.verdict else []
+    return " ".join(dict.fromkeys(sheets[row.sheet].rows[row.number].verdict for row in rows)) or verdict_of(first)
 
 
 def sections_of(sheet: SheetReport) -> list[tuple[str, list[RowReport]]]:
@@ -72,6 +72,7 @@ def _environment() -> Environment:
         sections_of,
         open_for,
         comparisons,
+        unmarked,
         new_row_for,
     )
     environment.globals |= {helper.__name__: helper for helper in helpers} | {
@@ -85,11 +86,24 @@ def template(name: str) -> Template:
     return _environment().get_template(name)
 
 
-def render_sheet(sheet: SheetReport, archive: Archive, today: date, served: bool = False) -> str:
-    """A page that is `served` has buttons in the place of commands."""
-    shown = {"steps": steps_of(sheet), "diffs": diffs_of(archive), "contexts": Contexts(archive)}
-    shown["groups"] = groups_of(archive.sheet) if served else []
-    return phrases.printable(template("sheet.html").render(sheet=sheet, today=today, served=served, **shown))
+def render_sheet(
+    sheet: SheetReport, archive: Archive, today: date, served: bool = False, linked: Sequence[SheetReport] = ()
+) -> str:
+    """`linked` are the sheets that it shares steps with, itself among them. A `served` page has buttons."""
+    sheets = {each.id: each for each in linked or [sheet]}
+    steps = steps_of(*sheets.values())
+    page = template("sheet.html").render(
+        sheet=sheet,
+        sheets=sheets,
+        today=today,
+        served=served,
+        steps=[step for step in steps if step.sheets[0] == sheet.id],
+        elsewhere=[step for step in steps if sheet.id in step.sheets[1:]],
+        diffs=diffs_of(archive),
+        contexts=Contexts(archive),
+        groups=groups_of(archive.sheet) if served else [],
+    )
+    return phrases.printable(page)
 
 
 def render_overview(report: Report) -> str:

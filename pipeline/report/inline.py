@@ -9,6 +9,7 @@ from markupsafe import Markup
 from pipeline.model.finding import Evidence
 from pipeline.model.source import Side
 from pipeline.model.urls import is_url, short_name
+from pipeline.report.phrases import under
 
 OWN_TAG = re.compile(r"&lt;(kbd|code)&gt;([^<>]*?)&lt;/\1&gt;")  # once escaped
 BOLD = re.compile(r"\*\*(\w[^*<>]*)\*\*")
@@ -49,5 +50,4 @@ def citation(evidence: Evidence, with_line: bool = True) -> Markup:
     source = escape(evidence.source)
     if link := source_link(evidence):
         source = f'<a href="{escape(link)}" target="_blank" rel="noreferrer">{escape(short_name(evidence.source))}</a>'
-    under = f", under {escape(evidence.under)}" if evidence.under else ""
-    return Markup(f"<cite>{source}{under}{f', line {evidence.line}' if with_line else ''}</cite>")
+    return Markup(f"<cite>{source}{escape(under(evidence))}{f', line {evidence.line}' if with_line else ''}</cite>")

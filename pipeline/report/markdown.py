@@ -2,19 +2,23 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator, Mapping
+from datetime import date
+from itertools import groupby
 from typing import NamedTuple
 
-from pipeline.model.finding import FindingReport
+from pipeline.model.finding import FindingReport, Kind, RowRef
 from pipeline.model.report import Report, SheetReport
-from pipeline.model.steps import step_of
+from pipeline.model.steps import Step, causes_of
 from pipeline.model.urls import is_url
 from pipeline.report import phrases
-from pipeline.report.marks import Column, comparisons
+from pipeline.report.marks import Column, Stretch, comparisons, unmarked
 from pipeline.report.phrases import count, one_line
 
 LIMIT = 65_536  # characters in the body of an issue
 RESERVE = 600  # of those, for the title and for saying what was left out
-MOST_CHANGES = 8  # for one finding
+MOST_CHANGES, MOST_ROWS = 3, 25  # for one cause, so that it leaves room for the others
+MOST_UNCONFIRMED = 10  # rows; these are probably true, and there may be hundreds
 # A word that GitHub would make a mention, a link, a reference or an emoji, whatever is escaped
 LIVE_WORD = re.compile(r"@|://|www\.|#\d|GH-\d|:\w+:|\b[0-9a-f]{7,40}\b", re.IGNORECASE)
 PUNCTUATION = re.compile(r"[\\`*_\[\]<>&!|~$#]")
@@ -46,15 +50,20 @@ class Piece(NamedTuple):
 def render(report: Report) -> str:
     """Pieces are taken in order of importance until the issue is full, and then put in reading order."""
     pieces = [Piece(0, "error", f"**Not checked:** {prose(error)}\n") for error in report.errors]
+    sheets = {sheet.id: sheet for sheet in report.sheets}
+    causes = causes_of(finding for sheet in report.sheets for finding in sheet.to_review)
     for sheet in report.sheets:
         pieces.append(Piece(1, "sheet", _head(sheet)))
-        pieces += [Piece(2 + n, "finding", _finding(finding, sheet)) for n, finding in enumerate(sheet.to_review)]
-        for title, noun, findings in (
-            ("Notices", "notice", sheet.notices),
-            ("Accepted", "accepted finding", sheet.accepted),
-        ):
-            for n, finding in enumerate(findings):
-                pieces.append(Piece(LIMIT + n, noun, ("" if n else f"\n### {title}\n\n") + _brief(finding)))
+        own = [cause for cause in causes if cause.sheets[0] == sheet.id]
+        pieces += [Piece(2 + n, "finding", _cause(cause, sheets)) for n, cause in enumerate(own)]
+        if shared := [cause for cause in causes if sheet.id in cause.sheets[1:]]:
+            homes = ", ".join(code(name) for name in dict.fromkeys(cause.sheets[0] for cause in shared))
+            pieces.append(
+                Piece(1, "sheet", f"\nShown with the same change under {homes}: {count(len(shared), 'finding')}.")
+            )
+        pieces += _notices(sheet, report.date)
+        for n, finding in enumerate(sheet.accepted):
+            pieces.append(Piece(LIMIT + n, "accepted finding", ("" if n else "\n### Accepted\n\n") + _brief(finding)))
     room, taken = LIMIT - RESERVE, set()
     for number in sorted(range(len(pieces)), key=lambda n: pieces[n].rank):
         if (room := room - len(pieces[number].text.encode("utf-16-le")) // 2 - 1) < 0:
@@ -84,33 +93,68 @@ def _head(sheet: SheetReport) -> str:
     return "\n".join(lines)
 
 
-def _finding(finding: FindingReport, sheet: SheetReport) -> str:
+def _cause(cause: Step, sheets: Mapping[str, SheetReport]) -> str:
+    first, *others = cause.distinct
     lines = [
-        f"\n### {finding.kind}: {code(finding.subject[:200])}{' (new)' if finding.new else ''}\n",
-        f"**{prose(finding.message)}**\n",
+        f"\n### {first.kind}: {code(first.subject[:200])}{' (new)' if first.new else ''}\n",
+        f"**{prose(first.message)}**\n",
     ]
-    lines += [
-        f"- Row {code(row.cmd)} in {code(row.section)}, {code(sheet.place_of(row))}: {prose(row.desc[:500])}"
-        for row in finding.rows[:10]
+    shown = cause.rows[: MOST_UNCONFIRMED if first.kind is Kind.UNCONFIRMED else MOST_ROWS]
+    lines += [line for row in shown for line in _row(row, sheets[row.sheet])]
+    if more := len(cause.rows) - len(shown):
+        lines.append(f"- ... and {count(more, 'more row')}. Read them first: `docfresh show {first.key or first.id}`")
+    lines += _evidence(first, sheets[first.sheet])
+    for finding in others:
+        lines += [f"- **{prose(finding.message)}**", *_evidence(finding, sheets[finding.sheet])]
+    settle = " or ".join(map(code, phrases.commands(cause)))
+    return "\n".join([*lines, f"\nOpen since {first.since}. {settle}".rstrip()])
+
+
+def _row(row: RowRef, sheet: SheetReport) -> list[str]:
+    backing = [
+        f"  - {phrases.BACKING}, {code(phrases.where(quote) + phrases.under(quote))}: {code(unmarked(quote).text)}"
+        for quote in sheet.rows[row.number].backing
     ]
-    lines += [f"- ... and {count(len(finding.rows) - 10, 'more row')}."] if len(finding.rows) > 10 else []
+    own = f"- Row {code(row.cmd)} in {code(row.section)}, {code(sheet.place_of(row))}: {prose(row.desc[:500])}"
+    return [own, *(backing or [f"  - {phrases.NO_BACKING}"])]
+
+
+def _evidence(finding: FindingReport, sheet: SheetReport) -> list[str]:
     changes = comparisons(finding)
-    lines += [line for columns in changes[:MOST_CHANGES] for column in columns for line in _column(column)]
+    lines = [line for columns in changes[:MOST_CHANGES] for column in columns for line in _column(column)]
     lines += [f"- ... and {count(len(changes) - MOST_CHANGES, 'more change')}."] if changes[MOST_CHANGES:] else []
     lines += [f"- Likely reason: {prose(note.message)}" for note in sheet.reasons_for(finding)[:3]]
     lines += [f"- {prose(finding.hint)}"] if finding.hint else []
-    lines += [f"- Suggested edit: {prose(summary)}" for summary in phrases.edit_summaries(finding)]
-    settle = " or ".join(map(code, phrases.commands(step_of(finding), sheet)))
-    return "\n".join([*lines, f"\nOpen since {finding.since}. {settle}".rstrip()])
+    return lines + [f"- Suggested edit: {prose(summary)}" for summary in phrases.edit_summaries(finding)]
 
 
 def _column(column: Column) -> list[str]:
     lines = []
     for evidence, pieces in column.quotes:
-        under = f", under {code(evidence.under)}" if evidence.under else ""
-        quote = " ".join(f"**{code(text)}**" if marked else code(text) for text, marked in pieces if text.strip())
-        lines.append(f"- {prose(column.title)}, {link(phrases.where(evidence), evidence.source)}{under}: {quote}")
+        under = f", under {code(evidence.under or '')}" if phrases.under(evidence) else ""
+        place = link(phrases.where(evidence), evidence.source)
+        lines.append(f"- {prose(column.title)}, {place}{under}: {_marked(pieces)}")
     return lines or [f"- {column.title}: {column.instead}"]
+
+
+def _marked(pieces: list[Stretch]) -> str:
+    runs = ((marked, "".join(piece.text for piece in run)) for marked, run in groupby(pieces, lambda p: p.marked))
+    return " ".join(f"**{code(text)}**" if marked else code(text) for marked, text in runs if text.strip())
+
+
+def _notices(sheet: SheetReport, today: date) -> Iterator[Piece]:
+    """Those of tonight in groups, of which a large one is a line of names. Those of earlier nights are counted."""
+    recent, earlier = phrases.notices_by_age(sheet, today)
+    lines = []
+    for title, group in phrases.grouped(recent):
+        if group[0].kind is Kind.NEW and len(group) > phrases.NAMED:
+            lines.append(f"- {len(group)} {prose(title)}: {prose(phrases.subjects(group))}")
+        else:
+            lines += map(_brief, group)
+    if earlier:
+        lines.append(f"- From earlier nights: {phrases.by_kind(earlier)}. `docfresh status --all` lists every notice.")
+    for n, line in enumerate(lines):
+        yield Piece(LIMIT + n, "notice", ("" if n else "\n### Notices\n\n") + line)
 
 
 def _brief(finding: FindingReport) -> str:

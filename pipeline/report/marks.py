@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from difflib import SequenceMatcher
 from itertools import groupby
 from typing import NamedTuple
@@ -9,21 +10,31 @@ from typing import NamedTuple
 from pipeline.model.finding import Evidence, FindingReport, Kind
 from pipeline.model.source import Side
 from pipeline.model.urls import short_name
+from pipeline.read.statements import padded
+from pipeline.read.words import squash, words
 from pipeline.report.phrases import when
 
 WORD = re.compile(r"-{0,2}\w+(?:[-./+]\w+)*|\s+|.")
 MOST_WORDS = 2000  # on one side of a change; comparing costs the square of this
+SIDES = (Side.VERIFIED, Side.LATEST)
+Marked = tuple[Evidence, list[bool]]  # a quote, and whether each of its words differs
+CELLS_APART = " | "
 NOTHING = {"then": "Nothing; this text is new.", "now": "Nothing took its place."}
 
 
 class Stretch(NamedTuple):
     text: str
-    marked: bool
+    marked: bool = False
+    is_label: bool = False  # a column's name, or what parts two cells
 
 
 class Quote(NamedTuple):
     evidence: Evidence
     pieces: list[Stretch]
+
+    @property
+    def text(self) -> str:
+        return "".join(piece.text for piece in self.pieces)
 
 
 class Column(NamedTuple):
@@ -37,49 +48,91 @@ class Column(NamedTuple):
         return NOTHING[self.tone]
 
 
+def unmarked(evidence: Evidence) -> Quote:
+    """A quote as a whole sentence, or as its table row with the cells labelled."""
+    return _quotes([(evidence, [])])[0]
+
+
 def comparisons(finding: FindingReport) -> list[list[Column]]:
-    """One for each change, then one for the quotes that belong to none."""
+    """One for each change, then one for the quotes that belong to none.
+
+    Changes to one table row are shown as one, and so are sentences that came or went together.
+    """
     changes = defaultdict(list)
     for evidence in finding.evidence:
         changes[evidence.change].append(evidence)
-    rest = changes.pop(None, [])
-    return [*map(_then_and_now, changes.values()), *([_sides(rest, finding.kind)] if rest else [])]
+    rest, together = changes.pop(None, []), defaultdict(list)
+    for number, change in changes.items():
+        places = tuple(dict.fromkeys((quote.source, quote.snapshot, quote.line) for quote in change))
+        together[places if len(places) == 1 or all(map(_is_in_a_table, change)) else number].append(change)
+    return [*map(_then_and_now, together.values()), *([_sides(rest, finding.kind)] if rest else [])]
 
 
-def _then_and_now(evidence: list[Evidence]) -> list[Column]:
-    then, now = ([quote for quote in evidence if quote.snapshot is side] for side in (Side.VERIFIED, Side.LATEST))
+def _then_and_now(changes: list[list[Evidence]]) -> list[Column]:
+    marked = [each for change in changes for each in _marked(change)]
+    then, now = (_quotes([each for each in marked if each[0].snapshot is side]) for side in SIDES)
+    if [squash(quote.text) for quote in then] == [squash(quote.text) for quote in now]:
+        was, is_now = then[0].evidence.under, now[0].evidence.under
+        title = f'Same words, moved from under "{was}"' if was and was != is_now else "Same words, in another place"
+        return [Column(title, "side", [unmarked(quote.evidence) for quote in now])]
+    return [Column("Then", "then", then), Column("Now", "now", now)]
+
+
+def _marked(change: list[Evidence]) -> Iterator[Marked]:
+    """A space between two marked words is marked too."""
+    then, now = ([quote for quote in change if quote.snapshot is side] for side in SIDES)
     old, new = ([word for quote in side for word in _words(quote) if word.strip()] for side in (then, now))
     old_same, new_same = set(range(len(old))), set(range(len(new)))
     if old and new and max(len(old), len(new)) <= MOST_WORDS:
         blocks = SequenceMatcher(None, old, new, autojunk=False).get_matching_blocks()
         old_same = {n for block in blocks for n in range(block.a, block.a + block.size)}
         new_same = {n for block in blocks for n in range(block.b, block.b + block.size)}
-    return [Column("Then", "then", _marked(then, old_same)), Column("Now", "now", _marked(now, new_same))]
+    for side, same, other in ((then, old_same, now), (now, new_same, then)):
+        at = 0
+        for evidence in side:
+            is_kept, marks = _is_in_another_column(evidence, other), []
+            for word in _words(evidence):
+                marks.append(not is_kept and at not in same and (not word.isspace() or at - 1 not in same))
+                at += not word.isspace()
+            yield evidence, marks
 
 
-def _marked(side: list[Evidence], same: set[int]) -> list[Quote]:
-    """`same` counts the words of all its quotes in a row. A space between two marked words is marked too."""
-    quotes, at = [], 0
-    for evidence in side:
-        pieces = []
-        for word in _words(evidence):
-            pieces.append(Stretch(word, at not in same and (not word.isspace() or at - 1 not in same)))
-            at += not word.isspace()
-        quotes.append(Quote(evidence, _merged(pieces)))
-    return quotes
+def _is_in_a_table(evidence: Evidence) -> bool:
+    return any(label for label, _ in evidence.whole)
+
+
+def _column_of(evidence: Evidence) -> str:
+    """Empty for the cell that names a row, and for a quote that is no cell."""
+    holders = [(len(text), label) for label, text in evidence.whole if evidence.quote in text]
+    return min(holders)[1] if holders else ""
+
+
+def _is_in_another_column(evidence: Evidence, other_side: list[Evidence]) -> bool:
+    """It was compared with a cell of another column, and its own words are still in that row: nothing replaced it."""
+    column, own = _column_of(evidence), padded(words(evidence.quote))
+    return any(
+        own in padded(words(text))
+        for other in other_side
+        if not column or _column_of(other) != column
+        for _, text in (other.whole if _is_in_a_table(other) else ())
+        if other.quote not in text and text not in other.quote
+    )
 
 
 def _sides(evidence: list[Evidence], kind: Kind) -> list[Column]:
     stances = list(dict.fromkeys(quote.stance for quote in evidence if quote.stance))
     shared = set.intersection(*(set(WORD.findall(stance)) for stance in stances)) if stances else set()
+    still_said = {(quote.source, unmarked(quote).text) for quote in evidence if quote.snapshot is Side.LATEST}
     columns: dict[str, Column] = {}
     for quote in evidence:
+        if quote.snapshot is Side.VERIFIED and (quote.source, unmarked(quote).text) in still_said:
+            continue
         title, tone = when(quote).title(), when(quote)
         if kind is Kind.CONFLICT:
             title, tone = f"Says {quote.stance}" if quote.stance else f"{short_name(quote.source)}, {tone}", "side"
         own = set(WORD.findall(quote.stance or "")) - shared
-        pieces = _merged([Stretch(word, word in own and word[-1].isalnum()) for word in _words(quote)])
-        columns.setdefault(title, Column(title, tone, [])).quotes.append(Quote(quote, pieces))
+        marks = [word in own and word[-1].isalnum() for word in _words(quote)]
+        columns.setdefault(title, Column(title, tone, [])).quotes.extend(_quotes([(quote, marks)]))
     return list(columns.values())
 
 
@@ -87,7 +140,51 @@ def _words(evidence: Evidence) -> list[str]:
     return WORD.findall(evidence.quote.replace("`", ""))
 
 
-def _merged(pieces: list[Stretch]) -> list[Stretch]:
-    return [
-        Stretch("".join(piece.text for piece in run), marked) for marked, run in groupby(pieces, lambda p: p.marked)
-    ]
+def _quotes(side: list[Marked]) -> list[Quote]:
+    """Each quote in its whole. Quotes that are parts of one whole, such as two cells of a row, are shown as one."""
+    wholes: dict[tuple[tuple[str, str], ...], list[Marked]] = {}
+    holders = {("", text): quote.whole for quote, _ in side for _, text in quote.whole}
+    for evidence, marks in side:
+        alone = ("", evidence.quote)
+        wholes.setdefault(evidence.whole or holders.get(alone, (alone,)), []).append((evidence, marks))
+    found = []
+    for whole, quotes in wholes.items():
+        parts = [(label, text.replace("`", "")) for label, text in whole]
+        marked: list[set[int]] = [set() for _ in parts]
+        for evidence, marks in quotes:
+            for number, offset in _marked_characters(evidence, marks, [text for _, text in parts]):
+                marked[number].add(offset)
+        found.append(Quote(quotes[0][0], list(_pieces(parts, marked))))
+    return found
+
+
+def _marked_characters(evidence: Evidence, marks: list[bool], texts: list[str]) -> Iterator[tuple[int, int]]:
+    """Where the quote's marked characters stand in its whole: the number of the text, and the offset in that.
+
+    The quote lies in one of the texts, or else is made of them.
+    """
+    if not any(marks):
+        return
+    quote = evidence.quote.replace("`", "")
+    flags = [mark for word, mark in zip(_words(evidence), marks, strict=True) for _ in word]
+    if holders := [(len(text), number) for number, text in enumerate(texts) if quote in text]:
+        number = min(holders)[1]
+        yield from ((number, n) for n, flag in enumerate(flags, texts[number].index(quote)) if flag)
+        return
+    end = 0
+    for number, text in enumerate(texts):
+        if (start := quote.find(text, end)) >= 0:
+            end = start + len(text)
+            yield from ((number, n) for n, flag in enumerate(flags[start:end]) if flag)
+
+
+def _pieces(parts: list[tuple[str, str]], marked: list[set[int]]) -> Iterator[Stretch]:
+    between = CELLS_APART if any(label for label, _ in parts) else " "
+    for number, ((label, text), own) in enumerate(zip(parts, marked, strict=True)):
+        if lead := between * bool(number) + f"{label}: " * bool(label):
+            yield Stretch(lead, is_label=True)
+        if not own:
+            yield Stretch(text)
+            continue
+        for is_marked, run in groupby(range(len(text)), own.__contains__):
+            yield Stretch("".join(text[n] for n in run), is_marked)

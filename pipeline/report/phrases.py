@@ -2,17 +2,21 @@
 
 import re
 import shlex
+from collections import Counter
+from datetime import date
 
 from pipeline.model.finding import Evidence, FindingReport, Kind, Verdict
 from pipeline.model.report import Exit, Report, RowReport, SheetReport, SourceReport
 from pipeline.model.source import Side, Status
 from pipeline.model.steps import Step
-from pipeline.model.urls import short_name
+from pipeline.model.urls import is_url, short_name
 from pipeline.model.versions import is_older
 
 # What could move a cursor, ring a bell, or turn text round
 UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+NAMED = 6  # subjects that stand for a group of notices
 BACKED = "A language model found this row backed."
+BACKING, NO_BACKING = "Backing now", "Nothing backs this now."
 NEW_THING = re.compile(r" is a new (\w+(?: command)?)")
 
 
@@ -112,18 +116,25 @@ def where(evidence: Evidence) -> str:
     return f"{short_name(evidence.source)}, line {evidence.line}"
 
 
+def under(evidence: Evidence) -> str:
+    """ ", under X", unless X is the name that the quote's own row starts with."""
+    name = evidence.whole[0][1].replace("`", "") if evidence.whole else None
+    is_shown = not evidence.under or (name and f"{evidence.under}, ".startswith(f"{name}, "))
+    return "" if is_shown else f", under {evidence.under}"
+
+
 def edit_summaries(finding: FindingReport) -> list[str]:
     return list(dict.fromkeys(edit.summary for edit in finding.edits))
 
 
-def commands(step: Step, sheet: SheetReport) -> list[str]:
-    """What settles a step. Only ids, which are ours, go into a command."""
+def commands(step: Step) -> list[str]:
+    """What settles a step. Only ids go into a command: they are ours, and a key may reach a sheet that is not shown."""
     first, ids = step.findings[0], " ".join(finding.id for finding in step.findings)
     if first.state == "accepted":
         return [f"docfresh accept --undo {ids}"]
     if first.kind is Kind.OVERDUE:
-        return [f"docfresh verify {shlex.quote(sheet.id)}"]
-    fixable = " ".join(finding.id for finding in step.findings if finding.edits)
+        return [f"docfresh verify {shlex.quote(first.sheet)}"]
+    fixable = " ".join(finding.id for cause in step.causes if cause.can_be_fixed for finding in cause.findings)
     return [f"docfresh fix {fixable}"] * bool(fixable) + [f"docfresh accept {ids}"] * step.can_be_accepted
 
 
@@ -135,12 +146,30 @@ def accepting(step: Step) -> str:
 
 def list_heading(step: Step, sheet: SheetReport) -> str:
     """For the list of touched rows. It accounts for the header's count, which goes by each row's worst finding."""
-    listed = sum(sheet.rows[row.number].verdict is Verdict.TOUCHED for row in step.rows)
-    elsewhere, worse = sheet.counts[Verdict.TOUCHED] - listed, len(step.rows) - listed
+    own = step.within(sheet.id).rows
+    listed = sum(sheet.rows[row.number].verdict is Verdict.TOUCHED for row in own)
+    elsewhere, worse, foreign = sheet.counts[Verdict.TOUCHED] - listed, len(own) - listed, len(step.rows) - len(own)
     number = f"{listed} of the {listed + elsewhere} touched rows" if elsewhere else count(listed, "touched row")
     also = f", and {count(worse, 'row')} with a finding above" if worse else ""
-    rest = f" The other {'is' if elsewhere == 1 else 'ones are'} above, in a step with other rows." if elsewhere else ""
+    also += f", and {count(foreign, 'row')} of other sheets" if foreign else ""
+    rest = f" The other {'is' if elsewhere == 1 else 'ones are'} in a step with other rows." if elsewhere else ""
     return f"{number}{also}: text that they rest on has changed, and they are probably still true.{rest}"
+
+
+def notices_by_age(sheet: SheetReport, today: date) -> tuple[list[FindingReport], list[FindingReport]]:
+    """Those that no earlier night has reported, and the others."""
+    notices = sheet.notices
+    return [each for each in notices if each.is_recent(today)], [each for each in notices if not each.is_recent(today)]
+
+
+def by_kind(findings: list[FindingReport]) -> str:
+    """ "3 new, 1 other-change"."""
+    return ", ".join(f"{number} {kind}" for kind, number in Counter(each.kind for each in findings).items())
+
+
+def subjects(findings: list[FindingReport]) -> str:
+    names = list(dict.fromkeys(short_name(f.subject) if is_url(f.subject) else f.subject for f in findings))
+    return ", ".join(names[:NAMED]) + (f" and {len(names) - NAMED} more" if names[NAMED:] else "")
 
 
 def grouped(findings: list[FindingReport]) -> list[tuple[str, list[FindingReport]]]:
@@ -156,7 +185,7 @@ def grouped(findings: list[FindingReport]) -> list[tuple[str, list[FindingReport
 def footing(row: RowReport, sheet: SheetReport) -> list[str]:
     """Where a row stands on less than an entry of its own."""
     accepted = [finding for finding in sheet.accepted if finding.id in row.findings] if row.findings else []
-    notes = [f"Stands by acceptance: {each.message}" for each in accepted if each.kind.verdict]
+    notes = [f"Stands by acceptance: {each.message}" for each in accepted if each.verdict]
     notes += ["Rests on a mere mention: no source has an entry for it."] * row.mentioned_only
     notes += [BACKED] * (row.proofread == "backed")
     return [f"Exempt: {row.exempt}"] if row.exempt else notes

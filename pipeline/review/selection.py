@@ -1,45 +1,52 @@
-"""Which findings a command is about: by id, or by kind and section."""
+"""Which findings a command is about: by id or key, or by kind and section."""
 
 from collections.abc import Sequence
 
 from pipeline.errors import DocfreshError
-from pipeline.model.finding import FindingReport, Kind
-from pipeline.model.steps import Step
+from pipeline.model.finding import KEY_PREFIX, FindingReport, Kind
+from pipeline.model.steps import Step, step_of
 from pipeline.report.phrases import count
+from pipeline.review.across import reports_of
 from pipeline.review.desk import Desk, find
 from pipeline.review.findings import row_refs
 
 
 def select(
-    desks: list[Desk],
-    errors: list[str],
-    ids: Sequence[str],
-    kinds: Sequence[str],
-    sections: Sequence[str],
-    state: str,
-) -> list[tuple[Desk, list[FindingReport]]]:
+    desks: list[Desk], errors: list[str], ids: Sequence[str], kinds: Sequence[str], sections: Sequence[str], state: str
+) -> Step:
     if bool(ids) == bool(kinds or sections):
         raise DocfreshError("Name findings either by id, or by --kind and --section.")
     if ids:
-        found = [find(desks, errors, wanted) for wanted in ids]
-        chosen = [(desk, list({f.id: f for d, f in found if d is desk}.values())) for desk in desks]
-    else:
-        _require_known("kind", kinds, list(Kind))
-        _require_known("section", sections, [section.id for desk in desks for section in desk.file.sheet.sections])
-        chosen = [
-            (
-                desk,
-                [
-                    _within(f, sections)
-                    for f in desk.report.findings
-                    if f.state == state and _matches(f, kinds, sections)
-                ],
-            )
-            for desk in desks
-        ]
-    if not any(findings for _, findings in chosen):
+        return step_of(*_named(desks, errors, ids))
+    _require_known("kind", kinds, list(Kind))
+    _require_known("section", sections, [section.id for desk in desks for section in desk.file.sheet.sections])
+    findings = [f for desk in desks for f in desk.report.findings if f.state == state and _matches(f, kinds, sections)]
+    if not findings:
         raise DocfreshError(f"No {state} finding matches. See `docfresh status --all`.")
-    return [(desk, findings) for desk, findings in chosen if findings]
+    return step_of(*(_within(finding, sections) for finding in findings))
+
+
+def find_all(desks: list[Desk], errors: list[str], wanted: str) -> list[FindingReport]:
+    """The one finding with that id, or all those with that key."""
+    if not wanted.lower().startswith(KEY_PREFIX):
+        return [find(desks, errors, wanted)[1]]
+    reports = reports_of(desks, errors := list(errors)).values()
+    if found := [finding for report in reports for finding in report.findings if finding.key == wanted.lower()]:
+        return found
+    raise DocfreshError("\n".join([f'No open finding has the key "{wanted}". See `docfresh next`.', *errors]))
+
+
+def _named(desks: list[Desk], errors: list[str], ids: Sequence[str]) -> list[FindingReport]:
+    """The id of an unconfirmed row names that row's part of the `unconfirmed` finding."""
+    wanted = dict.fromkeys(name.lower() for name in ids)
+    lists = (f for report in reports_of(desks, []).values() for f in report.to_review if f.kind is Kind.UNCONFIRMED)
+    parts = [each.for_rows(rows) for each in lists if (rows := [row for row in each.rows if row.id in wanted])]
+    sheet_of: dict[str, str] = {}
+    for row in (row for part in parts for row in part.rows):
+        if (first := sheet_of.setdefault(row.id, row.sheet)) != row.sheet:
+            raise DocfreshError(f"{row.id} is a row of {first} and of {row.sheet}. Name one with --sheet.")
+    found = (finding for name in wanted if name not in sheet_of for finding in find_all(desks, errors, name))
+    return list({finding.id: finding for finding in (*found, *parts)}.values())
 
 
 def _matches(finding: FindingReport, kinds: Sequence[str], sections: Sequence[str]) -> bool:
@@ -53,24 +60,25 @@ def _within(finding: FindingReport, sections: Sequence[str]) -> FindingReport:
     return finding.for_rows(rows) if rows and not finding.decision else finding
 
 
-def only_backed(chosen: list[tuple[Desk, list[FindingReport]]]) -> list[tuple[Desk, list[FindingReport]]]:
-    def narrowed(desk: Desk, finding: FindingReport) -> list[FindingReport]:
-        rows = [row for row in finding.rows if desk.report.rows[row.number].proofread == "backed"]
-        return [part] if rows and (part := finding.for_rows(rows)).rows == rows else []
-
-    found = [(desk, [part for finding in findings for part in narrowed(desk, finding)]) for desk, findings in chosen]
-    if not any(findings for _, findings in found):
+def only_backed(desks: list[Desk], step: Step) -> Step:
+    reports, found = reports_of(desks, []), []
+    for finding in step.findings:
+        rows = [row for row in finding.rows if reports[row.sheet].rows[row.number].proofread == "backed"]
+        if rows and (part := finding.for_rows(rows)).rows == rows:
+            found.append(part)
+    if not found:
         raise DocfreshError("The proofreader has found none of those rows backed.")
-    return [(desk, findings) for desk, findings in found if findings]
+    return step_of(*found)
 
 
-def require_an_edit(finding: FindingReport) -> None:
-    if finding.options:
-        raise DocfreshError(f"{finding.id} is a conflict. Pick its winner with --take {' or '.join(finding.options)}.")
-    if not finding.edits:
-        is_a_conflict = finding.kind is Kind.CONFLICT
+def require_an_edit(cause: Step) -> None:
+    first = cause.findings[0]
+    if cause.options:
+        raise DocfreshError(f"{first.id} is a conflict. Pick its winner with --take {' or '.join(cause.options)}.")
+    if not cause.can_be_fixed:
+        is_a_conflict = first.kind is Kind.CONFLICT
         why = "docfresh does not pick the winner of a conflict" if is_a_conflict else "it needs your judgement"
-        raise DocfreshError(f"{finding.id} ({finding.kind}) suggests no edit: {why}. Edit the row, or accept it.")
+        raise DocfreshError(f"{first.id} ({first.kind}) suggests no edit: {why}. Edit the row, or accept it.")
 
 
 def find_row(desks: list[Desk], errors: list[str], wanted: str) -> tuple[Desk, Step]:
@@ -80,6 +88,10 @@ def find_row(desks: list[Desk], errors: list[str], wanted: str) -> tuple[Desk, S
     if not rows:
         desk, finding = find(desks, errors, wanted)
         rows, findings = [(desk, row) for row in finding.rows], [] if finding.kind.is_notice else [finding]
+    elif rows[1:]:
+        raise DocfreshError(
+            f"{wanted} is a row of {' and of '.join(row.sheet for _, row in rows)}. Name one with --sheet."
+        )
     if len(rows) != 1:
         choices = ", ".join(f"{row.id} ({row.cmd})" for _, row in rows[:10])
         raise DocfreshError(

@@ -19,6 +19,7 @@ from pipeline.review.confirm import Concerned, new_review
 from pipeline.review.desk import Desk
 
 NAMED_ROWS = 3  # a message counts any more
+NewTexts = dict[RowRef, tuple[str, str]]  # a cmd and a desc for each row
 
 
 @dataclass
@@ -62,10 +63,10 @@ def _named(step: Step) -> str:
     return f"the row{'s' * (len(step.rows) > 1)} {', '.join(row.cmd for row in step.rows)}"
 
 
-def accept(desk: Desk, step: Step, note: str = "") -> Done:
-    """A step with no finding is rows that were read all the same."""
+def accept(desk: Desk, step: Step, note: str = "", confirms: bool = True) -> Done:
+    """A step with no finding is rows that were read all the same. Without `confirms`, unconfirmed rows stay so."""
     with _doing(desk, step.rows) as done:
-        decide.accept(desk, step.findings, note, read=[] if step.findings else [row.number for row in step.rows])
+        decide.accept(desk, step.findings, note, [] if step.findings else [row.number for row in step.rows], confirms)
     kinds = {finding.kind for finding in step.findings}
     if kinds == {Kind.NEW}:
         what = count(len(step.findings), "new subject") if step.findings[1:] else step.findings[0].subject
@@ -100,15 +101,10 @@ def mend(desk: Desk, step: Step, note: str = "") -> Done:
     return done
 
 
-def take(desk: Desk, step: Step, value: str, note: str = "") -> Done:
+def take(desk: Desk, step: Step, conflict: FindingReport, value: str, note: str = "") -> Done:
     """Side with one source of a conflict: the rows state its value, and the findings on that fact are accepted."""
-    conflict = next((finding for finding in step.findings if value in finding.options), None)
-    if not conflict:
-        if not step.options:
-            raise DocfreshError("The row states no value that a side could replace. Edit it, or accept the finding.")
-        raise DocfreshError(f'"{value}" is the value of no side. Choose {" or ".join(step.options)}.')
     with _doing(desk, step.rows) as done:
-        if edits := conflict.options[value]:
+        if edits := conflict.options.get(value):
             fix.fix(desk, [conflict.model_copy(update={"edits": edits})])
         shown = [finding for finding in desk.report.to_review if _is_part_of(finding, conflict, step)]
         decide.accept(desk, shown, f"The sheet gives {value}. {note}".strip(), confirms=False)
@@ -126,17 +122,19 @@ def _is_part_of(finding: FindingReport, conflict: FindingReport, step: Step) -> 
     return finding.id == conflict.id or (is_the_fact and is_theirs and was_shown)
 
 
-def edit(desk: Desk, step: Step, new: dict[RowRef, tuple[str, str]], note: str = "") -> Done:
+def differences(row: RowRef, cmd: str, desc: str) -> dict[str, str]:
+    """The new text of each field that would change by more than spaces."""
+    return {key: text for key, text in (("cmd", cmd), ("desc", desc)) if text.split() != getattr(row, key).split()}
+
+
+def edit(desk: Desk, step: Step, new: NewTexts, note: str = "") -> Done:
     """Give rows a new cmd and desc, and drop those whose cmd is empty.
 
     That settles the step's findings, which were shown, unless the sources refute the new text. It settles no other.
     """
     places, edits = [place for place, _, _ in desk.file.sheet.rows()], []
     for row, (cmd, desc) in new.items():
-        changed = [
-            (key, text) for key, text in (("cmd", cmd), ("desc", desc)) if text.split() != getattr(row, key).split()
-        ]
-        place = places[row.number]
+        place, changed = places[row.number], differences(row, cmd, desc).items()
         edits += [Edit.of_row(place, key, text) for key, text in changed] if cmd.strip() else [Edit.dropping(place)]
     if not edits:
         raise DocfreshError("Nothing was changed. If the row is right as it is, accept it.")
@@ -151,7 +149,7 @@ def edit(desk: Desk, step: Step, new: dict[RowRef, tuple[str, str]], note: str =
 
 
 def _edited(desk: Desk, step: Step, row: RowRef, cmd: str, desc: str) -> Concerned:
-    own = {f.id for f in desk.report.to_review if f.kind.verdict and row in f.rows}
+    own = {f.id for f in desk.report.to_review if f.verdict and row in f.rows}
     shown = {finding.id for finding in step.findings}
     day = desk.today if shown or desk.report.rows[row.number].confirmed else None
     # Words that the row has had before are compared with the text that they were read beside.

@@ -6,7 +6,8 @@ from datetime import datetime
 
 from pipeline.errors import DocfreshError
 from pipeline.model.report import Report, SheetReport
-from pipeline.nightly.refresh import last_report, refresh, with_marks
+from pipeline.model.steps import linked
+from pipeline.nightly.refresh import last_report, refresh, render_together, with_marks
 from pipeline.report import html, phrases
 from pipeline.review import history
 from pipeline.review.desk import Opened, open_desks
@@ -33,14 +34,17 @@ class Session:
 
     def answer(self, request: Request) -> Reply:
         """Take the step, if it can be taken, and bring the reports and badges up to date."""
-        changed = [request.sheet]
+        changed = self._with_linked([request.sheet])
         try:
             if request.action == "undo":
                 step = history.undo(self._workspace, self._clock())
-                reply, changed = Reply(said=f"Undone: {step.said}", step=step.said, rows=step.rows), list(step.sheets)
+                reply, changed = (
+                    Reply(said=f"Undone: {step.said}", step=step.said, rows=step.rows),
+                    self._with_linked(list(step.sheets)),
+                )
             else:
-                with self._desks(changed, "review") as ([desk], _):
-                    reply = actions.act(desk, request)
+                with self._desks(changed, "review") as (desks, _):
+                    reply = actions.act(desks, request)
         except DocfreshError as error:
             reply = Reply(done=False, said=str(error))
         if reply.done:
@@ -49,12 +53,18 @@ class Session:
         reply.title, reply.parts = phrases.title(report), [html.render_overview(report), *parts.values()]
         return reply
 
+    def _with_linked(self, names: list[str]) -> list[str]:
+        """These sheets and those that share steps with them, in the order of the page."""
+        links = linked(self._shown.values())
+        wanted = set(names).union(*(links.get(name, ()) for name in names))
+        return list(dict.fromkeys([*(name for name in self._shown if name in wanted), *names]))
+
     def _desks(self, sheets: Sequence[str], writer: str | None = None) -> AbstractContextManager[Opened]:
         return open_desks(self._workspace, self._clock(), sheets, writer, self._by, self._cache)
 
     def _rendered(self, changed: Sequence[str] | None) -> tuple[Report, dict[str, str]]:
         """The report on all sheets, and the HTML of those that have `changed`; None stands for all."""
-        last, parts = last_report(self._workspace), {}
+        last, parts, judged = last_report(self._workspace), {}, []
         try:
             with self._desks(self._sheets) as (desks, errors):
                 for desk in desks:
@@ -63,10 +73,14 @@ class Session:
                     if changed is None or name in changed or name not in self._shown:
                         try:
                             self._shown[name] = with_marks(desk, last)
-                            parts[name] = html.render_sheet(self._shown[name], desk.archive, desk.today, served=True)
+                            judged.append(name)
                         except DocfreshError as error:
                             self._shown.pop(name, None)
                             errors.append(str(error))
+                by_id = {desk.file.sheet.id: desk for desk in desks}
+                self._shown = {name: self._shown[name] for name in by_id if name in self._shown}
+                due = (by_id[name] for name in self._with_linked(judged))
+                parts = render_together(due, list(self._shown.values()), served=True)
         except DocfreshError as error:  # no sheet loads
             desks, errors = [], [str(error)]
         sheets = [self._shown[desk.file.sheet.id] for desk in desks if desk.file.sheet.id in self._shown]

@@ -41,7 +41,7 @@ def notices(report):
             "\n- `/log`: Logs.\n- `Ctrl+L`: Logs.\n- `KILN_X`: X.",
             [("new", "/log"), ("new", "Ctrl+L"), ("new", "KILN_X")],
         ),
-        ("\n\n## kiln log\n\nLogs.\n\n- `--all`: All.", [("new", "kiln log"), ("new", "kiln log --all")]),
+        ("\n\n## kiln log\n\nLogs.\n\n- `--all`: All.", [("new", "kiln log --all"), ("new", "kiln log")]),
         ("\n\nTry `--dry` too.", []),
         ("\n\nGive kiln `--dry` too.", [("new", "--dry")]),
         ("\n\n```\nkiln --dry --soak 5m --version\noven --hot\n```", [("new", "--dry"), ("undefined-flag", "--dry")]),

@@ -68,7 +68,9 @@ def test_markdown_fits_an_issue_and_says_what_it_left_out():
 )
 def test_a_change_shows_both_sides_whole_and_marks_only_what_differs(now, sides):
     def shown(column):
-        quotes = ("".join(f"[{text}]" if marked else text for text, marked in quote.pieces) for quote in column.quotes)
+        quotes = (
+            "".join(f"[{text}]" if marked else text for text, marked, _ in quote.pieces) for quote in column.quotes
+        )
         return " ".join(quotes) or column.instead
 
     [finding] = judged("--soak", "- `--soak`: Hold the peak. Ring the bell.", f"- `--soak`: {now}").findings

@@ -75,7 +75,7 @@ def new_subjects(diff: Diff, sections: Sequence[Section], rows: list[Row]) -> It
         if len({other.scope for other, _ in entries if subcommand(other.scope)}) > 1:
             subject = Subject(name)  # many commands take it
         message = f"{subject} is a new {name.type} in {places(other.source for _, other in entries)}."
-        weight = name.type in (Type.FLAG, Type.COMMAND, Type.SLASH)
+        weight = drafter.fit(subject, [other for _, other in entries])
         finding = Finding(Kind.NEW, str(subject), (), message, [definition.cite()], weight)
         if drafter.is_a_new_name(subject):
             finding.hint = "It has taken the place of a row's subject. Mend that row rather than add another."

@@ -37,7 +37,8 @@ function requestOf(editor) {
     return null;
   }
   const {section, group} = editor.place?.selectedOptions[0].dataset ?? {};
-  return {action: editor.dataset.does, row: holderOf(editor).dataset.row, cmd, desc, section, group};
+  const {row, of} = holderOf(editor).dataset;
+  return {action: editor.dataset.does, row, ...(of && {sheet: of}), cmd, desc, section, group};
 }
 
 const isEdited = (editor) => [editor.cmd, editor.desc].some((field) => field.value !== field.defaultValue);
@@ -46,9 +47,9 @@ const isEdited = (editor) => [editor.cmd, editor.desc].some((field) => field.val
 function carryTyping(old, fresh) {
   const lost = [];
   for (const typed of all(".editor, [name=note]", old).filter((each) => each.matches(".editor") || each.value)) {
-    const step = typed.closest("[data-step]"), row = (typed.closest(".own") ?? step.querySelector(":scope > .own"))?.dataset.row;
+    const step = typed.closest("[data-step]"), row = (typed.closest(".own") ?? step.querySelector(":scope > .own"))?.dataset.line;
     const same = fresh.querySelector(`#${CSS.escape(step.id)}`);
-    const own = [same, fresh].map((within) => within?.querySelector(`.own[data-row="${row}"]:has([data-opens])`)).find(Boolean);
+    const own = [same, fresh].map((within) => within?.querySelector(`.own[data-line="${row}"]:has([data-opens])`)).find(Boolean);
     if (typed.matches(".editor")) {
       const holder = typed.place ? same : own;
       if (holder && !holder.querySelector(":scope > .editor")) holder.append(typed);

@@ -48,7 +48,7 @@ function filter(hash = "") {
       (section && !sectionsOf(item).includes(section)) ||
       (text && !all(".text", item).some((part) => part.textContent.toLowerCase().includes(text))));
   }
-  for (const holder of all("details.fold, .list, .group")) {
+  for (const holder of all("details.fold, .list")) {
     const shown = all("[data-verdict]:not([hidden])", holder), tally = holder.querySelector("[data-count]");
     holder.hidden = active && !shown.length;
     if (holder.matches("details")) unfold(holder, active);
@@ -79,7 +79,7 @@ function take(item) {
 
 function show(item, block = "start") {
   if (!isSeen(item)) clear(location.hash);
-  item.closest("details")?.setAttribute("open", "");
+  for (let fold = item.closest("details"); fold; fold = fold.parentNode.closest("details")) fold.open = true;
   item.scrollIntoView({block});
   item.focus({preventScroll: true});
   if (item.matches(HANDLED)) take(item);
@@ -88,11 +88,11 @@ function show(item, block = "start") {
 // Go to what the address points at. Only a link that was just followed may lift the filters to get there.
 function reveal(isFollowed) {
   const id = decodeURIComponent(location.hash.slice(1));
-  const target = document.getElementById(id) ?? all("[data-line]").find((each) => each.dataset.line === id);
+  const target = document.getElementById(id) ?? all("[data-line], [data-findings]").find((each) => each.dataset.line === id || wordsOf(each.dataset.findings).includes(id));
   if (target && (isFollowed || isSeen(target))) show(target.closest("[data-verdict]") ?? target);
 }
 
-const stops = (within) => all(".step, .stop", within).filter((each) => isSeen(each) && each.closest("details")?.open !== false);
+const stops = (within) => all(".step, .stop", within).filter((each) => isSeen(each) && !each.closest("details:not([open])"));
 
 function move(by) {
   const side = by > 0 ? Node.DOCUMENT_POSITION_FOLLOWING : Node.DOCUMENT_POSITION_PRECEDING;

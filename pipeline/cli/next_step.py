@@ -1,0 +1,57 @@
+"""What to do next: the most urgent step of the review or, when none is left, what signs a sheet off."""
+
+import shlex
+from collections.abc import Sequence
+from datetime import date
+from typing import NamedTuple
+
+from pipeline.model.review import Action
+from pipeline.model.steps import steps_of
+from pipeline.report import terminal
+from pipeline.report.brief import in_brief
+from pipeline.report.phrases import count, one_line
+from pipeline.review import verify
+from pipeline.review.across import reports_of
+from pipeline.review.desk import Desk
+
+
+class Next(NamedTuple):
+    data: dict[str, object]
+    text: str  # the same, for a terminal
+
+
+def next_step(desks: Sequence[Desk], errors: list[str], is_everything: bool) -> Next:
+    """`is_everything` says that no sheet of the workspace was left out. Sheets that fail are added to `errors`."""
+    reports = reports_of(desks, errors)
+    left = sum(len(report.to_settle) for report in reports.values())
+    counts = {"left": left, "notices": sum(len(report.notices) for report in reports.values())}
+    if step := next((step for step in steps_of(*reports.values()) if step.can_be_accepted), None):
+        part, data = in_brief(step, reports, by_key=is_everything and not errors)
+        commands = _lines(data.get("after_show") or data["commands"])
+        lines = [terminal.step_in_full(part, reports).rstrip(), "", *commands, f"{count(left, 'finding')} to review."]
+        return Next({"do": "review", **counts, **data}, "\n".join(lines))
+    endings = [ending for desk in desks if desk.file.sheet.id in reports and (ending := _ending(desk))]
+    do, why, command = next((e for e in endings if e[0] == "verify"), next(iter(endings), ("nothing", "", "")))
+    if not command:
+        why = "A sheet cannot be opened." if errors else "Nothing is open, and every sheet is verified."
+    data = {"do": do, **counts, "why": why, "commands": {do: command} if command else {}}
+    return Next(data, f"{one_line(why)}\n{command}".strip())
+
+
+def _ending(desk: Desk) -> tuple[str, str, str] | None:
+    """For a sheet with nothing to settle: what to do, why, and the command. None if it is signed off."""
+    name, run = desk.file.sheet.id, desk.last_run
+    last = next((review for review in reversed(desk.state.reviews) if review.action is not Action.CHECK), None)
+    if obstacles := verify.obstacles(desk):
+        return "check", f"{name}: {obstacles[0].why}", f"docfresh check {shlex.quote(name)}"
+    if (run and (desk.report.last_verified or date.min) < run.day) or (last and last.action is not Action.VERIFY):
+        return "verify", f"Nothing is open in {name}.", f"docfresh verify {shlex.quote(name)}"
+    if desk.report.to_review:
+        return "check", f"{name} is overdue, and so is its last check.", f"docfresh check {shlex.quote(name)}"
+    return None
+
+
+def _lines(commands: object) -> list[str]:
+    if isinstance(commands, dict):
+        return [line for each in commands.values() for line in _lines(each)]
+    return [one_line(str(commands))]
