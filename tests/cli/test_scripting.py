@@ -28,7 +28,7 @@ def test_the_manuals_script_fixes_what_it_can_and_signs_off_once_the_rest_is_rea
     space.night()
     space.change("20m", "30m")
     space.change("| `--beep` | | Sound the buzzer when a segment ends. |", "| `--beep` | | Never buzz. |")
-    space.night()
+    space.check()
     assert "Fixed --soak" in (said := run()) and "Stopped at: review" in said and "30m" in space.rows[0]
     space.run(*ask(space, "next")["commands"]["accept"].split()[1:])
     assert "Verified kiln" in (said := run()) and "Stopped at: nothing" in said
@@ -38,7 +38,7 @@ def test_next_gives_the_row_its_backing_and_the_change(space):
     assert ask(space, "next")["commands"] == {"check": "docfresh check kiln"}
     space.night()
     space.change("20m", "30m")
-    space.night()
+    space.check()
     step = ask(space, "next")
     [finding], [row] = step["findings"], step["rows"]
     assert (step["do"], step["left"], finding["blocks"]) == ("review", 1, True)
@@ -51,7 +51,7 @@ def test_next_gives_the_row_its_backing_and_the_change(space):
 
 
 def test_a_large_step_stays_small_and_offers_nothing_that_closes_unseen_rows(space):
-    space.write_sheet([f"--soak {n}m :: {'窯 ' * 400} Default `20m`." for n in range(60)])
+    space.write_sheet([f"--soak <time> :: Default `20m`. {'窯 ' * 400}{n}" for n in range(60)])
     space.night()
     space.change("20m", "30m")
     space.night()

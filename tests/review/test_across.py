@@ -38,8 +38,14 @@ def three(space):
 OPEN, SETTLED = {"kiln": 1, "oven": 1, "tips": 1}, {"kiln": 0, "oven": 0, "tips": 0}
 
 
-@pytest.mark.parametrize(("verb", "edited"), [("accept", [False] * 3), ("fix", [True, True, False])])
-def test_the_key_settles_every_sheet_and_one_undo_takes_that_back(three, verb, edited):
+@pytest.mark.parametrize(
+    ("verb", "edited", "left"),
+    [
+        ("fix", [True, True, False], SETTLED),
+        ("accept", [False] * 3, OPEN | {"tips": 0}),  # a value that no source gives is flagged anew, as a mismatch
+    ],
+)
+def test_the_key_settles_every_sheet_and_one_undo_takes_that_back(three, verb, edited, left):
     step = ask(three, "next")
     assert [(row["at"].partition(":")[0], row["verdict"]) for row in step["rows"]] == [
         ("data/kiln.json", "stale"),
@@ -50,7 +56,7 @@ def test_the_key_settles_every_sheet_and_one_undo_takes_that_back(three, verb, e
     assert step["commands"][verb] == f"docfresh {verb} {finding['key']}"
     assert len(ask(three, "show", finding["key"])) == 3
     assert len(ask(three, verb, finding["key"], "--brief")["closed"]) == 3
-    assert (still_open(three), stated(three)) == (SETTLED, edited)
+    assert (still_open(three), stated(three)) == (left, edited)
     assert len(ask(three, "undo", "--brief")["opened"]) == 3
     assert (still_open(three), stated(three)) == (OPEN, [False] * 3)
 
@@ -59,7 +65,7 @@ def test_an_id_settles_its_own_sheet_and_so_does_a_step_that_shows_only_some(thr
     three.run("fix", ask(three, "next")["findings"][0]["id"])
     assert (still_open(three), stated(three)) == (OPEN | {"kiln": 0}, [True, False, False])
     three.run("undo")
-    three.run(*ask(three, "next", "kiln", "tips")["commands"]["accept"].split()[1:])
+    three.run(*ask(three, "next", "kiln", "tips")["commands"]["fix"].split()[1:])
     assert still_open(three) == SETTLED | {"oven": 1}
 
 
@@ -98,7 +104,7 @@ def test_the_reports_show_it_once(three):
 
 def test_the_terminal_asks_once(three):
     shown = review(three, "fyyy", NO_COLOR="1")
-    assert shown.count("Row [main]") == 3 and shown.count("Verified ") == 3 and stated(three) == [True, True, False]
+    assert shown.count("Row [main]") == 3 and "Verified tips" in shown and stated(three) == [True, True, False]
 
 
 def test_a_review_of_one_sheet_leaves_the_others(three):
@@ -122,7 +128,7 @@ def test_the_page_settles_it_in_one_step_and_edits_a_row_in_its_own_sheet(three)
 
 
 def test_verify_takes_several_sheets_as_one_step(three):
-    three.run("accept", "--kind", "default", "--sheet", "kiln", "--sheet", "oven")
+    three.run("fix", "--kind", "default")
     before = three.files("data")
     done = three.run("verify", "--all")
     assert (done.returncode, done.stdout.count("Verified ")) == (1, 2) and "tips was not verified" in done.stdout
