@@ -131,7 +131,7 @@ def test_verify_takes_several_sheets_as_one_step(three):
     three.run("fix", "--kind", "default")
     before = three.files("data")
     done = three.run("verify", "--all")
-    assert (done.returncode, done.stdout.count("Verified ")) == (1, 2) and "tips was not verified" in done.stdout
+    assert (done.returncode, done.stdout.count("lastVerified is")) == (1, 2) and "tips was not verified" in done.stdout
     assert sum(before[name] != text for name, text in three.files("data").items()) == 2
     three.run("undo")
     assert three.files("data") == before
