@@ -71,10 +71,11 @@ def test_keys_typed_ahead_settle_no_row_that_was_not_shown(six):
 
 
 def test_v_verifies_the_sheet_in_hand(space):
-    for name in ("kiln", "wheel"):
-        space.write_sheet(id=name)
+    space.site.pages["/wheel.md"] = space.site.pages["/flags.md"]
+    space.write_sheet(id="wheel", sources=["/wheel.md"])
     space.night()
     space.change("buzzer", "bell")
+    space.change("buzzer", "gong", "/wheel.md")
     space.run("check")
     with served(space) as page:
         page.set_viewport_size({"width": 1000, "height": 2500})
