@@ -113,7 +113,7 @@ class Endpoint:
                 if len(data := data + chunk) > LONGEST_REPLY:
                     raise Fault("its reply was far too long")
         text = self._secrets.scrub(data.decode(errors="replace"))
-        return HttpReply(response.status_code, dict(response.headers), text)
+        return HttpReply(response.status_code, dict(response.headers), text.encode())
 
 
 def _heard(reply: HttpReply, question: Question) -> Heard:

@@ -182,10 +182,22 @@ def grouped(findings: list[FindingReport]) -> list[tuple[str, list[FindingReport
     return list(groups.items())
 
 
+def by_people(accepted: list[FindingReport]) -> list[FindingReport]:
+    return [finding for finding in accepted if not (finding.decision and finding.decision.cleared)]
+
+
+def cleared(sheet: SheetReport) -> str:
+    number = sum(bool(row.cleared) for row in sheet.rows)
+    return f"The proofreader, and no person, cleared {count(number, 'row')}." if number else ""
+
+
 def footing(row: RowReport, sheet: SheetReport) -> list[str]:
     """Where a row stands on less than an entry of its own."""
     accepted = [finding for finding in sheet.accepted if finding.id in row.findings] if row.findings else []
-    notes = [f"Stands by acceptance: {each.message}" for each in accepted if each.verdict]
+    notes = [f"Stands by acceptance: {each.message}" for each in by_people(accepted) if each.verdict]
     notes += ["Rests on a mere mention: no source has an entry for it."] * row.mentioned_only
-    notes += [BACKED] * (row.proofread == "backed")
+    if row.cleared:
+        notes.append(f'Cleared by the proofreader, which quotes: "{row.cleared}"')
+    elif row.proofread == "backed":
+        notes.append(BACKED)
     return [f"Exempt: {row.exempt}"] if row.exempt else notes

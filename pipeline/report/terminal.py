@@ -58,7 +58,8 @@ def sheet_summary(sheet: SheetReport, most: int | None, night: date | None = Non
     recent, earlier = phrases.notices_by_age(sheet, night or date.min)
     aside = [f"Notices: {phrases.by_kind(recent)}."] if recent else []
     aside += [f"{count(len(earlier), 'notice')} from earlier nights."] if earlier else []
-    aside += [f"Accepted: {len(sheet.accepted)}."] if sheet.accepted else []
+    aside += [f"Accepted: {len(accepted)}."] if (accepted := phrases.by_people(sheet.accepted)) else []
+    aside += filter(None, [phrases.cleared(sheet)])
     aside += [phrases.news(sheet)] if with_news else []
     return "\n".join([*lines, *([paint("  " + " ".join(aside), DIM)] if aside else [])])
 

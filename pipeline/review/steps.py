@@ -13,7 +13,7 @@ from pipeline.model.review import Action
 from pipeline.model.sheet import Place, SheetRow
 from pipeline.model.steps import Step, step_of
 from pipeline.model.urls import short_name
-from pipeline.report.phrases import count
+from pipeline.report.phrases import cleared, count
 from pipeline.review import decide, fix, verify
 from pipeline.review.confirm import Concerned, new_review
 from pipeline.review.desk import Desk
@@ -189,5 +189,7 @@ def sign_off(desk: Desk, allow_unreadable: bool = False) -> Done:
     with _doing(desk) as done:
         done.verified = verified = verify.verify(desk)
     version = f", version {verified.version}" if verified.version else ""
-    done.said = f"Verified {desk.file.sheet.id}: lastVerified is {verified.day}{version}."
+    done.said = (
+        f"Verified {desk.file.sheet.id}: lastVerified is {verified.day}{version}. {cleared(desk.report)}".strip()
+    )
     return done

@@ -47,7 +47,7 @@ def test_verify_counts_it_and_keeps_its_date(space, reader, reworded):
     space.night()
     for _ in range(2):
         reader.asked()
-        assert "Verified" in space.run("verify", "kiln").stdout
+        assert "cleared 1 row" in space.run("verify", "kiln").stdout
         rows = space.night().rows
         assert [bool(row.cleared) for row in rows] == [False, True, False] and reader.asked() == []
         assert rows[1].confirmed == first_day < rows[0].confirmed
