@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from pipeline.errors import DocfreshError
-from pipeline.model.finding import Verdict
+from pipeline.model.finding import FindingReport, RowRef, Verdict
 from pipeline.model.report import SheetReport
+from pipeline.model.source import Side
 from pipeline.model.steps import Step, step_of
+from pipeline.read.words import stems
 from pipeline.review import history, steps
 from pipeline.review.desk import Desk
 
@@ -43,11 +45,22 @@ def mend(desks: Sequence[Desk], step: Step, note: str = "", was_shown: bool = Tr
     taken = [(desk, steps.mend(desk, part, note)) for desk, part in due]
     fixed = {finding.key for _, done in taken for finding in done.closed if finding.edits}
     for desk, part in parts if was_shown else ():
-        keys, shown = fixed & {finding.key for finding in part.findings}, {row.id for row in part.rows}
+        keys = fixed & {finding.key for finding in part.findings}
+        shown = {row.id for each in part.findings for row in each.rows}
+        shown -= {row.id for each in part.findings for row in each.rows if _repeats_what_went(row, each)}
         touched = (f for f in desk.report.to_review if f.key in keys and f.verdict is Verdict.TOUCHED)
         if left := [finding for finding in touched if shown.issuperset(row.id for row in finding.rows)]:
             taken.append((desk, steps.accept(desk, step_of(*left), note, confirms=False)))
     return taken
+
+
+def _repeats_what_went(row: RowRef, finding: FindingReport) -> bool:
+    """The row has a word that only the old text had, so it may state the old fact in a way that no rule reads."""
+    then, now = (
+        stems(" ".join(quote.quote for quote in finding.evidence if quote.snapshot is side))
+        for side in (Side.VERIFIED, Side.LATEST)
+    )
+    return not stems(f"{row.cmd} {row.desc}").isdisjoint(then - now - stems(finding.subject))
 
 
 def take(desks: Sequence[Desk], step: Step, value: str, note: str = "") -> Taken:

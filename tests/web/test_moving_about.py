@@ -84,7 +84,7 @@ def test_v_verifies_the_sheet_in_hand(space):
         press(page, "a", "Accepted")
         press(page, "v", "Verified kiln")
         press(page, "u", "Undone: Verified kiln")
-        page.get_by_role("link", name="wheel").click()
+        page.get_by_role("link", name="wheel", exact=True).click()
         press(page, "v", "Not verified: wheel")
         page.keyboard.press("j")
         press(page, "a", "Accepted")
