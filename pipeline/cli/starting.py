@@ -19,23 +19,31 @@ class Schema(StrEnum):
 
 def init(
     context: typer.Context,
-    sheet: Annotated[
-        Path | None, typer.Argument(metavar="[SHEET]", help="An existing sheet: Markdown, text or JSON.")
+    paths: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[PATH]...", help="Sheets in Markdown, text or JSON, or folders or globs of them."),
     ] = None,
     program: Annotated[
-        str | None, typer.Option(metavar="NAME", help="The CLI. Only its --help and --version are run.")
+        list[str] | None, typer.Option(metavar="NAME", help="A CLI; repeatable. Only its --help and --version are run.")
     ] = None,
-    docs: Annotated[list[str] | None, typer.Option(metavar="URL", help="A page of its docs; repeatable.")] = None,
+    docs: Annotated[
+        list[str] | None, typer.Option(metavar="URL|PATH", help="A page, file or folder of its docs; repeatable.")
+    ] = None,
+    changelog: Annotated[str | None, typer.Option(metavar="URL|PATH", help="Its changelog.")] = None,
+    subcommands: Annotated[
+        bool, typer.Option("--subcommands", help="Let each check run the listed subcommands with --help.")
+    ] = False,
     config: ConfigOption = None,
 ) -> None:
-    """Start a workspace, from a sheet or from a program and its docs. Overwrites nothing.
+    """Watch files where they lie, or draft a sheet from a program. Writes config.yaml, or adds to it.
 
-    Example: docfresh init --program kiln --docs https://kiln.example/docs/flags.md
+    Example: docfresh init README.md guides --program kiln --docs https://kiln.example/docs/flags.md
     """
     from pipeline.report.phrases import printable
-    from pipeline.start.workspace import start
+    from pipeline.start.workspace import Wanted, start
 
-    say(printable("\n".join(start(console.config_path(context, config), sheet, program, docs or [], console.now()))))
+    wanted = Wanted(paths or [], list(dict.fromkeys(program or [])), docs or [], changelog, subcommands)
+    say(printable("\n".join(start(console.config_path(context, config), wanted, console.now()))))
 
 
 def demo(

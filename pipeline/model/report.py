@@ -5,7 +5,7 @@ from datetime import date
 from enum import IntEnum
 from typing import Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, field_validator
 
 from pipeline.model.finding import Evidence, FindingReport, Kind, RowRef, Verdict
 from pipeline.model.proofreading import Opinion
@@ -109,6 +109,20 @@ class Report(BaseModel):
     errors: list[str] = Field(default=[], description="Why a sheet could not be checked.")
     failed: dict[str, str] = Field(default={}, description="Of those errors, each sheet's own, by the sheet's id.")
     sheets: list[SheetReport]
+
+    @field_validator("sheets")
+    @classmethod
+    def _each_outage_once(cls, sheets: list[SheetReport]) -> list[SheetReport]:
+        """A source that several sheets could not read is a finding of the first. The others get a note."""
+        first: dict[tuple[str, str], str] = {}
+        shown = []
+        for sheet in sheets:
+            outages = (f for f in sheet.findings if f.kind is Kind.SOURCE_UNREADABLE)
+            told = {f.id: by for f in outages if (by := first.setdefault((f.subject, f.message), sheet.id)) != sheet.id}
+            notes = [*sheet.notes, *(f"A source could not be read; see {by}." for by in told.values())]
+            rest = {"findings": [f for f in sheet.findings if f.id not in told], "notes": list(dict.fromkeys(notes))}
+            shown.append(sheet.model_copy(update=rest) if told else sheet)
+        return shown
 
     @property
     def has_changes(self) -> bool:

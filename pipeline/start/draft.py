@@ -6,9 +6,16 @@ from pipeline.bind.subjects import EVERY_TOOL_HAS, Subject
 from pipeline.judge.new_rows import cmd_for, summary_of
 from pipeline.judge.notices.new import worth_a_row
 from pipeline.model.sheet import slug
-from pipeline.model.urls import short_name
+from pipeline.model.urls import is_url, short_name
 from pipeline.read.names import Name, Type
-from pipeline.read.source import Source
+from pipeline.read.source import Program, Source
+from collections.abc import Mapping
+from pipeline.errors import DocfreshError
+from pipeline.model.source import Format, Got, Reading, Side, Unreadable, name_of
+from pipeline.read.doubt import stands_in
+from pipeline.read.page import read_page
+from pipeline.read.statements import Origin
+from pipeline.start.probes import NamedProgram
 
 TITLES = {
     Type.COMMAND: "Commands",
@@ -20,10 +27,11 @@ TITLES = {
 }
 
 
-def draft_sheet(
-    sheet_id: str, program: str, version: str | None, today: date, help_text: Source, pages: list[Source]
-) -> dict[str, object]:
+def draft_sheet(sheet_id: str, named: NamedProgram, today: date, readings: Mapping[str, Reading]) -> dict[str, object]:
     """One section for the help, judged on every page too, and one for what each page adds."""
+    program, help_text = named.name, _help_of(named)
+    pages = [_source(name, reading, program) for name, reading in readings.items()]
+    version = named.version.snapshot.text.strip() if isinstance(named.version, Got) else None
     covered: set[Subject] = set()
     sections: dict[str, dict[str, object]] = {}
     for text in (help_text, *pages):
@@ -45,16 +53,34 @@ def draft_sheet(
             )
             sections[section_id] = {
                 "id": section_id,
-                "sources": [page.name for page in (pages if is_help else [text])],
+                "sources": [page.name for page in (pages if is_help else [text]) if is_url(page.name)],
                 "groups": [{"title": title, "rows": rows} for title, rows in groups.items()],
             }
     head = {"id": sheet_id, "name": program, **({"version": version} if version else {})}
     return {**head, "lastVerified": today.isoformat(), "stale": False, "sections": list(sections.values())}
 
 
-def subcommands(program: str, help_text: Source) -> list[str]:
-    names: list[Name] = [subject.name for subject, _ in worth_a_row(help_text) if subject.name.type is Type.COMMAND]
-    return [name.text.removeprefix(f"{program} ") for name in names if name.text != f"{program} help"]
+def subcommands(named: NamedProgram) -> list[list[str]]:
+    """A probe for each that its help lists."""
+    names = (subject.name.text for subject, _ in worth_a_row(_help_of(named)) if subject.name.type is Type.COMMAND)
+    return named.listed_and_used([name for name in names if name != f"{named.name} help"])
+
+
+def _help_of(named: NamedProgram) -> Source:
+    return _source(f"{named.command} --help", named.manual or named.help, named.name)
+
+
+def _source(source: str, reading: Reading, program: str) -> Source:
+    if not isinstance(reading, Got):
+        detail = f" ({reading.detail})" if isinstance(reading, Unreadable) and reading.detail else ""
+        raise DocfreshError(f"{name_of(source)} could not be read: {reading.reason}{detail}. Nothing was written.")
+    page = read_page(reading.snapshot)
+    if not reading.is_local and (why := stands_in(page, None)):
+        raise DocfreshError(f"{name_of(source)} could not be read: {why}. Nothing was written.")
+    is_help = reading.snapshot.format is Format.HELP
+    return Source(
+        Origin(source, Side.LATEST, "", is_help), lambda: page, Program((program,)), program if is_help else ""
+    )
 
 
 def _unused(wanted: str, taken: dict[str, dict[str, object]]) -> str:

@@ -1,132 +1,181 @@
-"""`docfresh init`. All is read before anything is written, and no file is overwritten."""
+"""`docfresh init`. All is read before anything is written, and config.yaml is only added to."""
 
 import asyncio
 import json
 import os
-from contextlib import suppress
+from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
-from urllib.parse import urlsplit
 
-from pipeline.collect import guard
 from pipeline.collect.collector import Collector
+from pipeline.collect.orphans import ending_orphans
 from pipeline.errors import DocfreshError
-from pipeline.files import write_atomically
-from pipeline.model.config import Config, Tool
+from pipeline.files import read_text, write_atomically
+from pipeline.model.config import SCHEME, Config, Tool
 from pipeline.model.sheet import slug
-from pipeline.model.source import Format, Got, Reading, Side, Unreadable, name_of
-from pipeline.model.urls import check_url, secrets_in, source_name
-from pipeline.read.doubt import stands_in
-from pipeline.read.page import read_page
-from pipeline.read.source import Program, Source
-from pipeline.read.statements import Origin
+from pipeline.model.source import Got, Reading
+from pipeline.model.urls import source_name
+from pipeline.report.phrases import count
 from pipeline.sheets.file import SheetFile
-from pipeline.sheets.program import programs_in
 from pipeline.sheets.setting import Setting
 from pipeline.snapshots.cache import memory_cache
-from pipeline.start.config_text import SheetSettings, config_text, entry_text, flow
+from pipeline.start.config_text import HEAD, NewEntry, with_entries
+from pipeline.start.docs import Docs
 from pipeline.start.draft import draft_sheet, subcommands
-from pipeline.start.proposal import proposal
-from pipeline.workspace.folder import Workspace
+from pipeline.start.probes import NamedProgram, subcommand_pages, try_program
+from pipeline.start.proposal import Named, as_written, unused_key
+from pipeline.workspace.config_file import ConfigFile
+from pipeline.workspace.entries import Entries
+from pipeline.workspace.folder import DATA
 
 
-def start(config_path: Path, sheet: Path | None, program: str | None, docs: list[str], now: datetime) -> list[str]:
+@dataclass(frozen=True)
+class Wanted:
+    """The command line."""
+
+    paths: list[str]
+    programs: list[str]
+    docs: list[str]
+    changelog: str | None
+    subcommands: bool
+
+
+@dataclass
+class _Start:
+    root: Path
+    config: Config  # as it was
+    wanted: Wanted
+    docs: Docs
+    now: datetime
+    entries: list[NewEntry] = field(default_factory=list)
+    drafts: dict[str, str] = field(default_factory=dict)  # the text of each, by its path
+    private_hosts: list[str] = field(default_factory=list)
+    said: list[str] = field(default_factory=list)
+    _taken: set[str] = field(default_factory=set)
+
+    async def plan(self) -> None:
+        wanted, fetch = self.wanted, self.config.fetch
+        in_data = [f"{DATA}/{path.name}" for path in sorted((self.root / DATA).glob("[!.]*.json"))]
+        paths = [as_written(path, self.root) for path in wanted.paths] or ([] if wanted.programs else in_data)
+        names = [Path(program).name for program in wanted.programs]
+        named = [Named.load(self.root, path, names, self.docs.changelog) for path in dict.fromkeys(paths)]
+        self._taken = self._ids_in_use(in_data)
+        self.private_hosts = [host for host in await self.docs.private_hosts() if host not in fetch.private_hosts]
+        fetch = fetch.model_copy(update={"private_hosts": [*fetch.private_hosts, *self.private_hosts]})
+        with memory_cache() as cache:
+            async with Collector(fetch, self.root if self.root.is_dir() else Path.cwd(), cache) as collector:
+                programs = [await try_program(self._command(each), collector) for each in wanted.programs]
+                for each in named:
+                    await self._watch(each, programs, collector)
+                for program in () if named else programs:
+                    await self._draft(program, collector)
+        self.said += filter(None, (program.warning for program in programs))
+        if named and not self.entries:
+            raise DocfreshError("\n".join([*self.said, "Nothing was written."]))
+
+    def _command(self, typed: str) -> str:
+        """Probes run in the workspace, wherever this was typed. One that lies in it is named from there."""
+        path = Path(typed).absolute()
+        if Path(typed).name == typed:
+            return typed
+        return f"./{path.relative_to(self.root).as_posix()}" if path.is_relative_to(self.root) else path.as_posix()
+
+    def _ids_in_use(self, in_data: list[str]) -> set[str]:
+        """In lower case. A folder in snapshots/ counts too, as it holds the history of some other sheet."""
+        ids = [*self.config.sheets, *(path.name for path in self.root.glob("snapshots/*"))]
+        for label in in_data:
+            try:
+                ids.append(SheetFile.load(self.root / label, Setting(label)).sheet.id)
+            except DocfreshError as error:
+                self.said.append(f"Each JSON file in {DATA}/ is taken for a sheet, and a check will say: {error}")
+        return {each.lower() for each in ids}
+
+    def _entry(self, key: str, file: str, programs: list[NamedProgram]) -> NewEntry:
+        """A sheet has one version, so that is asked only of a lone program."""
+        entry = NewEntry(key, file, list(self.docs.sources), self.docs.changelog, subcommands=self.wanted.subcommands)
+        entry.help = [*(probe for each in programs for probe in each.probes), *({"man": m} for m in self.docs.manuals)]
+        if len(programs) == 1 and (isinstance(programs[0].version, Got) or programs[0].warning):
+            entry.version = [programs[0].command, "--version"]
+        self.entries.append(entry)
+        self._taken.add(key.lower())
+        return entry
+
+    async def _watch(self, named: Named, programs: list[NamedProgram], collector: Collector) -> None:
+        if named.empty:
+            self.said.append(f"No command, flag or setting to watch is in {_some(named.empty)}.")
+        if not named.sheets:
+            return
+        old_key = named.watched_under(Entries(self.root, self.config))
+        key, is_new = old_key or named.new_key(self.root, self._taken), old_key not in self.config.sheets
+        entry = self._entry(key, "" if named.is_in_data and not self.docs.sources else named.written, programs)
+        rows = count(sum(1 for file in named.sheets for _ in file.sheet.rows()), "row")
+        what = f"{count(len(named.sheets), 'sheet')} with {rows}" if named.is_many else rows
+        self.said.append(f'{named.written}: {what}, {"" if is_new else "already "}under "{key}".')
+        for program in programs:
+            pages = await subcommand_pages(program, named.lines, collector)
+            entry.help += [{"man": page} for page in pages]
+            if not pages and not entry.subcommands:
+                entry.proposed += program.listed_and_used(named.lines)
+        if is_new and not self.wanted.docs:
+            entry.sources, entry.links = named.links()
+            if entry.sources:
+                self.said += ["  These of its links look like docs, so a check will fetch them:"]
+                self.said += [f"    {url}" for url in entry.sources]
+        if is_new and not programs:
+            entry.guessed = named.program
+            self.said.append(f"  Its program seems to be {entry.guessed}. To ask that for help, add --program to this.")
+        if is_new and entry.proposed:
+            probes = _some([" ".join(probe[1:-1]) for probe in entry.proposed])
+            self.said.append(f"  Subcommands are not run unasked, so these probes are left as comments: {probes}.")
+
+    async def _draft(self, program: NamedProgram, collector: Collector) -> None:
+        if os.path.lexists(self.root / (path := f"{DATA}/{slug(program.name)}.json")):
+            raise DocfreshError(f"{path} exists already, and init overwrites nothing. To watch it, name it.")
+        key = unused_key([slug(program.name)], self._taken)
+        spelled_out = Entries(self.root, Config(sheets={key: Tool(file=path, sources=self.docs.sources)})).tools[key]
+        pages: dict[str, Reading] = await collector.cited({source_name(each): each for each in spelled_out.sources})
+        today = self.now.astimezone(self.config.zone).date()
+        sheet = draft_sheet(key, program, today, {each: pages[source_name(each)] for each in spelled_out.sources})
+        self.drafts[path] = json.dumps(sheet, indent=2, ensure_ascii=False) + "\n"
+        entry = self._entry(key, "", [program])
+        entry.sources = [each for each in entry.sources if not SCHEME.match(each)]  # the draft cites the others
+        entry.file = path if entry.sources else ""
+        entry.proposed = [] if entry.subcommands else subcommands(program)
+
+
+def start(config_path: Path, wanted: Wanted, now: datetime) -> list[str]:
     """Returns what to tell the user."""
-    is_text = sheet is not None and sheet.suffix.lower() != ".json"
-    if docs and not is_text and (sheet or not program):
-        raise DocfreshError("--docs goes with a Markdown or text sheet, or with --program to draft a new sheet.")
-    root, existing = config_path.parent, Workspace.open(config_path).config if config_path.exists() else None
-    if program and "/" in program:
-        program = str(Path(program).absolute())  # probes run in the workspace, wherever this was typed
-    new_files: dict[Path, str] = {}
-    private: list[str] = []
-    if sheet and is_text:
-        entries, private = [proposal(sheet, root, program, _checked(docs))], asyncio.run(_private_hosts(docs))
-    elif program and not sheet:
-        entry, text, private = asyncio.run(_draft(program, docs, existing or Config(), now))
-        entries, new_files[root / "data" / f"{entry.sheet_id}.json"] = [entry], text
-    else:
-        files = [
-            SheetFile.load(path, Setting(str(path)))
-            for path in ([sheet] if sheet else sorted(root.glob("data/*.json")))
-        ]
-        entries = [
-            SheetSettings(f.sheet.id, program or next(iter(programs_in(f.sheet)), "tool"), bool(program)) for f in files
-        ]
-        outside = [file for file in files if file.path.absolute().parent.resolve() != (root / "data").resolve()]
-        new_files |= {root / "data" / f"{file.sheet.id}.json": file.text for file in outside}
-    if existing is None:
-        new_files[config_path] = config_text(entries, private)
-    if taken := [str(path) for path in new_files if os.path.lexists(path)]:
-        raise DocfreshError(f"{taken[0]} exists already, and init overwrites nothing.")
-    (root if is_text else root / "data").mkdir(parents=True, exist_ok=True)
-    for path, text in new_files.items():
-        write_atomically(path, text)
-    return [*(f"Wrote {path}." for path in new_files), *_next_steps(config_path, existing, entries, private)]
+    if not wanted.paths and len(wanted.programs) != 1 and (wanted.docs or wanted.changelog):
+        raise DocfreshError("--docs and --changelog go with a sheet, or with one --program to draft a new sheet.")
+    root = Path(os.path.normpath(config_path.absolute().parent))
+    old = read_text(config_path, str(config_path)) if config_path.exists() else None
+    config = Config() if old is None else ConfigFile(config_path).config()
+    plan = _Start(root, config, wanted, Docs.of(wanted.docs, wanted.changelog, root), now)
+    with ending_orphans():
+        asyncio.run(plan.plan())
+    text = with_entries(HEAD if old is None else old, plan.entries, plan.private_hosts)
+    is_changed = _read_back(config_path, text, config, plan.entries) != config or old is None
+    for path, draft in plan.drafts.items():
+        write_atomically(root / path, draft)
+    if is_changed:
+        write_atomically(config_path.resolve(), text)
+    said = [*plan.said, *(f"Wrote {config_path.parent / path}." for path in plan.drafts)]
+    said += [f"Its changelog is {plan.docs.changelog}."] if plan.docs.changelog and not wanted.changelog else []
+    said.append(f"{'Wrote' if old is None else 'Added to' if is_changed else 'Nothing to add to'} {config_path}.")
+    if not plan.entries and not config.sheets:
+        return [*said, "Next: name your sheets, as in `docfresh init docs --program NAME`."]
+    return [*said, "Next: docfresh check"]
 
 
-def _next_steps(
-    config_path: Path, existing: Config | None, entries: list[SheetSettings], private: list[str]
-) -> list[str]:
-    if not entries:
-        return ["Next: put a sheet in data/, or draft one with `docfresh init --program NAME --docs URL`."]
-    steps = [
-        f"Its program seems to be {entry.program}. To run that for its help, uncomment the lines in {config_path}."
-        for entry in entries
-        if entry.file and not entry.is_named
-    ]
-    if existing:
-        missing = [entry for entry in entries if entry.sheet_id not in existing.sheets]
-        hosts = [host for host in private if host not in existing.fetch.private_hosts]
-        steps.append(f"{config_path} was left as it is.")
-        steps += ["Add this under its `sheets`:\n", *map(entry_text, missing)] if missing else []
-        steps += [f"Add {flow(hosts)} to its fetch.private_hosts."] if hosts else []
-    return [*steps, f"Next: look over {config_path} and the sheet, then run `docfresh check`."]
+def _read_back(path: Path, text: str, old: Config, entries: list[NewEntry]) -> Config:
+    """The new text must load, hold each entry, and leave all the others as they were."""
+    new, keys = ConfigFile(path, text).config(), {entry.key for entry in entries}
+    aside = {"sheets": keys, "fetch": {"private_hosts"}}
+    if not keys <= new.sheets.keys() or new.model_dump(exclude=aside) != old.model_dump(exclude=aside):
+        by_hand = "\n".join(entry.text for entry in entries)
+        raise DocfreshError(f"{path} could not be added to safely. Put this under its `sheets` by hand:\n{by_hand}")
+    return new
 
 
-def _checked(docs: list[str]) -> list[str]:
-    for url in docs:
-        try:
-            if secrets_in(check_url(url)):
-                raise ValueError("must not hold a password or token; use fetch.headers in config.yaml")
-        except ValueError as error:
-            raise DocfreshError(f"--docs {error}.") from error
-    return docs
-
-
-async def _draft(program: str, docs: list[str], config: Config, now: datetime) -> tuple[SheetSettings, str, list[str]]:
-    private = await _private_hosts(_checked(docs))  # the user typed these, which no sheet can do
-    fetch = config.fetch.model_copy(update={"private_hosts": [*config.fetch.private_hosts, *private]})
-    with memory_cache() as cache:
-        async with Collector(fetch, Path.cwd(), cache) as collector:
-            probed = await collector.commands(Tool(version=[program, "--version"], help=[[program, "--help"]]))
-            fetched = await collector.pages(docs)
-    (_, printed_version), (help_source, printed_help) = probed.items()
-    name = Path(program).name
-    help_text = _source(help_source, printed_help, name)
-    pages = [_source(url, fetched[source], name) for source, url in {source_name(url): url for url in docs}.items()]
-    version = printed_version.snapshot.text.strip() if isinstance(printed_version, Got) else None
-    sheet = draft_sheet(slug(name), name, version, now.astimezone(config.zone).date(), help_text, pages)
-    entry = SheetSettings(slug(name), program, True, version is not None, subcommands(name, help_text))
-    return entry, json.dumps(sheet, indent=2, ensure_ascii=False) + "\n", private
-
-
-def _source(source: str, reading: Reading, program: str) -> Source:
-    if not isinstance(reading, Got):
-        detail = f" ({reading.detail})" if isinstance(reading, Unreadable) and reading.detail else ""
-        raise DocfreshError(f"{name_of(source)} could not be read: {reading.reason}{detail}. Nothing was written.")
-    page = read_page(reading.snapshot)
-    if why := stands_in(page, None):
-        raise DocfreshError(f"{name_of(source)} could not be read: {why}. Nothing was written.")
-    is_help = reading.snapshot.format is Format.HELP
-    return Source(
-        Origin(source, Side.LATEST, "", is_help), lambda: page, Program((program,)), program if is_help else ""
-    )
-
-
-async def _private_hosts(urls: list[str]) -> list[str]:
-    private = []
-    for host in dict.fromkeys(urlsplit(url).hostname or "" for url in urls):
-        with suppress(OSError, UnicodeError):
-            private += [] if all(map(guard.is_public, await guard.system_resolver(host))) else [host]
-    return private
+def _some(names: list[str], most: int = 8) -> str:
+    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")

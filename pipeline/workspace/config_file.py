@@ -43,11 +43,12 @@ for _tag in ("int", "float", "bool", "timestamp", "value", "merge"):
 
 
 class ConfigFile:
-    def __init__(self, path: Path) -> None:
-        if not path.exists():
+    def __init__(self, path: Path, text: str | None = None) -> None:
+        """`text` is what the file is about to hold."""
+        if text is None and not path.exists():
             raise DocfreshError(f"{path}: no such file. Run `docfresh init`, or name another with --config.")
         self.label = str(path)
-        self._text = read_text(path, self.label).expandtabs(2)  # YAML forbids tabs; editors insert them
+        self._text = (text or read_text(path, self.label)).expandtabs(2)  # YAML forbids tabs; editors insert them
         try:
             self.data: object = self._yaml().load(self._text)
         except RecursionError as error:

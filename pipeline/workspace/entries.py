@@ -14,6 +14,7 @@ from pipeline.model.sheet import LocalFile, slug
 from pipeline.workspace.matches import SHEET_ENDINGS, SOURCE_ENDINGS, files_matching, is_many, path_in, split
 
 PLAIN_PATH = re.compile(r"((?:[\w-]+/)*[\w-]*\w)(\.[a-z]+)", re.ASCII)  # "deep/first-steps.md"
+CHANGELOG = re.compile(r"(?:(?i:change-?log)|CHANGES|HISTORY|NEWS)(?:\.(?:md|rst|txt))?")  # history.md may be a guide
 LONGEST_ID = 80  # as SHEET_ID has it
 HASH_DIGITS = 8
 
@@ -48,12 +49,17 @@ class Entries:
     def _files_of(self, source: str | None) -> list[str]:
         if not isinstance(source, LocalFile):
             return []
-        is_a_pattern = is_many(self.root, source)
-        return files_matching(self.root, source, SOURCE_ENDINGS) if is_a_pattern else [str(PurePosixPath(source))]
+        return self._matches(source, SOURCE_ENDINGS) if is_many(self.root, source) else [str(PurePosixPath(source))]
+
+    def _matches(self, pattern: str, endings: Collection[str]) -> list[str]:
+        """A folder's changelog is left out: it is full of commands and flags that are long gone."""
+        files = files_matching(self.root, pattern, endings)
+        is_a_folder = split(self.root, pattern)[0] == PurePosixPath(pattern)
+        return [file for file in files if not (is_a_folder and CHANGELOG.fullmatch(PurePosixPath(file).name))]
 
     def _sheets(self, key: str, pattern: str, others: Collection[str]) -> Iterator[tuple[str, str]]:
         """The id and the path of each match, but for `others`, which config.yaml has given another part."""
-        base, files = split(self.root, pattern)[0], files_matching(self.root, pattern, SHEET_ENDINGS)
+        base, files = split(self.root, pattern)[0], self._matches(pattern, SHEET_ENDINGS)
         if not files:
             self.problems[key] = f'is "{pattern}", and no file matches that'
         data = self._real("data") if self._real(str(base)) != self._real("data") else None

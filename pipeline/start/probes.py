@@ -1,0 +1,76 @@
+"""Which probes suit a program that the user named. Only its --version and --help are run, and `man`."""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from pipeline.collect.collector import Collector
+from pipeline.model.config import ManPage, Tool
+from pipeline.model.source import Got, Reading, Unreadable
+from pipeline.start.config_text import Probe
+from pipeline.usage.help_text import read_usage
+from pipeline.usage.matcher import match
+from pipeline.usage.shell import find_commands
+
+SUBCOMMAND = re.compile(r"[a-z][a-z\d-]{1,30}")  # "cherry-pick"
+FULLER = 1.5  # a man page is added when it has this many times the options that --help describes
+DESCRIBED = re.compile(r"^\s*--?\w", re.MULTILINE)  # the start of an option's entry
+MOST_PAGES = 60  # of subcommands, to look for
+
+
+class NamedProgram(NamedTuple):
+    command: str  # as it is run
+    version: Reading
+    help: Reading
+    manual: Reading | None  # if it says much more than the help
+
+    @property
+    def name(self) -> str:
+        return Path(self.command).name
+
+    @property
+    def probes(self) -> list[Probe]:
+        """With no reading of either, --help stays: the program may be installed where the check runs."""
+        own: list[Probe] = [[self.command, "--help"]] if isinstance(self.help, Got) or not self.manual else []
+        return [*own, *([{"man": self.name}] if self.manual else [])]
+
+    @property
+    def warning(self) -> str | None:
+        if isinstance(self.help, Unreadable) and not self.manual:
+            return f"`{self.command} --help` could not be read: {self.help.reason}. A check will say so too."
+        return None
+
+    def listed_and_used(self, lines: list[str]) -> list[list[str]]:
+        """A probe for each subcommand that its help lists and that `lines` use."""
+        usages = {(): read_usage(_text(self.help), [self.name])}
+        commands = (command for line in lines for command in find_commands(line, [self.name]))
+        paths = {path for command in commands for path in match(command, usages).to_probe}
+        return [[self.command, *path, "--help"] for path in sorted(paths)]
+
+
+async def try_program(command: str, collector: Collector) -> NamedProgram:
+    tool = Tool(version=[command, "--version"], help=[[command, "--help"]])
+    version, printed = (await collector.commands(tool)).values()
+    manual = await _manual(Path(command).name, collector)
+    in_help, in_manual = (len(DESCRIBED.findall(_text(each))) for each in (printed, manual))
+    return NamedProgram(command, version, printed, manual if in_manual > FULLER * in_help else None)
+
+
+async def subcommand_pages(program: NamedProgram, lines: list[str], collector: Collector) -> list[str]:
+    """The subcommands that `lines` use and that have a man page, such as "git commit". To read one runs nothing."""
+    commands = (command for line in lines for command in find_commands(line, [program.name])) if program.manual else ()
+    words = (next(filter(SUBCOMMAND.fullmatch, (word.text for word in each.arguments)), None) for each in commands)
+    found = []
+    for name in sorted({f"{program.name} {word}" for word in words if word})[:MOST_PAGES]:
+        if re.search(rf"^SYNOPSIS\n\s*{re.escape(name)}\b", _text(await _manual(name, collector)), re.MULTILINE):
+            found.append(name)  # ssh-add has a page too, but is no subcommand of ssh
+    return found
+
+
+def _text(reading: Reading) -> str:
+    return reading.snapshot.text if isinstance(reading, Got) else ""
+
+
+async def _manual(name: str, collector: Collector) -> Reading:
+    [reading] = (await collector.commands(Tool(help=[ManPage.model_construct(man=name)]))).values()
+    return reading
