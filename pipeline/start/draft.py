@@ -1,19 +1,19 @@
 """A first sheet, from what a program's help and its pages define. Pure."""
 
+from collections.abc import Mapping
 from datetime import date
 
 from pipeline.bind.subjects import EVERY_TOOL_HAS, Subject
+from pipeline.errors import DocfreshError
 from pipeline.judge.new_rows import cmd_for, summary_of
 from pipeline.judge.notices.new import worth_a_row
 from pipeline.model.sheet import slug
-from pipeline.model.urls import is_url, short_name
-from pipeline.read.names import Name, Type
-from pipeline.read.source import Program, Source
-from collections.abc import Mapping
-from pipeline.errors import DocfreshError
 from pipeline.model.source import Format, Got, Reading, Side, Unreadable, name_of
+from pipeline.model.urls import is_url, short_name
 from pipeline.read.doubt import stands_in
+from pipeline.read.names import Type
 from pipeline.read.page import read_page
+from pipeline.read.source import Program, Source
 from pipeline.read.statements import Origin
 from pipeline.start.probes import NamedProgram
 

@@ -8,6 +8,7 @@ from pipeline.collect.collector import Collector
 from pipeline.model.config import ManPage, Tool
 from pipeline.model.source import Got, Reading, Unreadable
 from pipeline.start.config_text import Probe
+from pipeline.usage.grammar import Usages
 from pipeline.usage.help_text import read_usage
 from pipeline.usage.matcher import match
 from pipeline.usage.shell import find_commands
@@ -42,7 +43,7 @@ class NamedProgram(NamedTuple):
 
     def listed_and_used(self, lines: list[str]) -> list[list[str]]:
         """A probe for each subcommand that its help lists and that `lines` use."""
-        usages = {(): read_usage(_text(self.help), [self.name])}
+        usages: Usages = {(): read_usage(_text(self.help), [self.name])}
         commands = (command for line in lines for command in find_commands(line, [self.name]))
         paths = {path for command in commands for path in match(command, usages).to_probe}
         return [[self.command, *path, "--help"] for path in sorted(paths)]
