@@ -2,7 +2,7 @@
 
 import re
 from datetime import datetime
-from typing import Annotated, Self
+from typing import Annotated, NamedTuple, Self
 from zoneinfo import ZoneInfo
 
 from cronsim import CronSim, CronSimError
@@ -13,6 +13,7 @@ from pydantic import (
     ConfigDict,
     Discriminator,
     Field,
+    PrivateAttr,
     Tag,
     field_validator,
     model_validator,
@@ -138,6 +139,13 @@ class Pin(_Closed):
         return self
 
 
+class SharedWords(NamedTuple):
+    """The subcommands and flags in all the sheets that have one set of probes and sources."""
+
+    subcommands: frozenset[str]
+    flags: frozenset[str]
+
+
 class Tool(_Closed):
     """What is known of one sheet's CLI."""
 
@@ -153,6 +161,16 @@ class Tool(_Closed):
     changelog: UrlOrFile | None = Field(default=None, description="A page, a file or a glob.")
     changelog_heading: str | None = Field(default=None, description="The product's heading in a shared changelog.")
     pins: list[Pin] = []
+    _shared: SharedWords | None = PrivateAttr(default=None)
+
+    @property
+    def shared(self) -> SharedWords | None:
+        return self._shared
+
+    def sharing(self, words: SharedWords) -> Self:
+        copy = self.model_copy()
+        copy._shared = words
+        return copy
 
 
 class Fetch(_Closed):

@@ -1,10 +1,11 @@
 """A sheet with all that is stored for it, read into the rows and sources that judging takes."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from copy import copy
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property, partial
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 from pipeline.bind.row import Row
 from pipeline.model.config import Config
@@ -24,6 +25,9 @@ from pipeline.snapshots.memory import Memory, Recalled
 from pipeline.snapshots.state import Kept, State, confirmed_file, file_of
 from pipeline.snapshots.subcommands import with_subcommands
 
+ANY_FOLDER = "snapshots/*/"
+MOST_KEPT = 100  # sources; with more, what was worked out from one batch is dropped before the next
+T = TypeVar("T")
 NOT_STORED = "no reading of it is stored; run `docfresh check`"
 
 
@@ -57,6 +61,25 @@ class Archive:
         self.known_as = self.state.known_as or self.sheet.id  # goes into the ids of findings
         self.roles = sources_of(self.sheet, self.tool)
         self.texts = self.state.texts
+        self.folder = f"snapshots/{self.sheet.id}/"
+
+    @property
+    def pooled(self) -> "Archive":
+        """For judging. Where sheets share their sources, its sources are the same objects for all of them.
+
+        What they quote lies in no sheet's folder, so its results must be got through `results`.
+        """
+        if not self.tool.shared:
+            return self
+        pooled = copy(self)
+        pooled.folder, pooled.program = ANY_FOLDER, self.program
+        pooled.made = self.cache.pool() if len(self.kept) < MOST_KEPT else self.made
+        return pooled
+
+    def results(self, kind: type[T], digest: str, jobs: Mapping[str, Callable[[], T]]) -> dict[str, T]:
+        """What jobs on the sources of `pooled` give, from the cache where it can, with quotes of this sheet's files."""
+        files = (f'"file":"{ANY_FOLDER}', f'"file":"{self.folder}') if self.tool.shared else None
+        return self.cache.results(kind, digest, jobs, files)
 
     @cached_property
     def kept(self) -> dict[str, Kept]:
@@ -96,6 +119,9 @@ class Archive:
         helps = {name: kept.latest for name, kept in self.state.sources.items() if kept.role is Role.HELP}
         pages = {name: self.cache.page(snapshot) for name, snapshot in helps.items() if snapshot}
         program = program_of(self.sheet, self.tool, pages)
+        if words := self.tool.shared:
+            subcommands, flags = program.subcommands | words.subcommands, program.flags | words.flags
+            program = replace(program, subcommands=subcommands, flags=flags)
         return cast(Program, self.made.setdefault(program, program))  # equal ones as one, which is quick to compare
 
     @cached_property
@@ -115,7 +141,7 @@ class Archive:
         if snapshot is None:
             return None
         side = Side.LATEST if name in self.kept and snapshot == self.kept[name].latest else Side.VERIFIED
-        file = f"snapshots/{self.sheet.id}/{self.state.file_of(name, snapshot)}"
+        file = self.folder + self.state.file_of(name, snapshot)
         origin, probed = Origin(name, side, file, snapshot.format is Format.HELP), self._probed.get(name, "")
         part = part_of_page(self.config.fetch, name)
         digest = snapshot.digest if part == WHOLE else digest_of(snapshot.digest, part)
@@ -135,7 +161,7 @@ class Archive:
         for name, kept in self.state.sources.items():
             sides = ((Side.VERIFIED, kept.verified), (Side.LATEST, kept.latest))
             files |= {file_of(name, side, text.format): text for side, text in sides if text}
-        return {f"snapshots/{self.sheet.id}/{file}": text for file, text in files.items()}
+        return {self.folder + file: text for file, text in files.items()}
 
     def latest(self, name: str) -> Source | None:
         """The last good reading, however old."""

@@ -24,6 +24,7 @@ KEPT_DAYS = 30  # an entry that was stored this long ago is dropped, and made ag
 MOST_BYTES = 256 * limits.MIB  # the oldest entries beyond it go; it is room for the pages of some thousand sources
 MOST_UNUSED = 0.25  # of the file; with more, it is rewritten to give the space back
 PAGES_HELD = 40  # in memory: then and now of one batch
+MOST_POOLED = 400  # then and now of the sources of two large sheets
 PASSAGES = TypeAdapter(list[Passage])
 Reader = Callable[[str, Snapshot], Page]  # given the name of a source and a text of it
 M = TypeVar("M", bound=BaseModel)
@@ -50,6 +51,7 @@ class Cache:
         self._database = database
         self.made: dict[object, Any] = {}  # the sources that a review has read, with their indexes
         self._held = lru_cache(PAGES_HELD)(self._parsed)
+        self._pool: dict[object, Any] = {}
         self._turn = threading.Lock()  # threads that share a connection can get each other's rows
 
     def _get(self, key: str) -> bytes | None:
@@ -70,15 +72,29 @@ class Cache:
     def put(self, key: str, value: BaseModel) -> None:
         self._put(f"{type(value).__name__} {key}", value.model_dump_json().encode())
 
-    def results(self, kind: type[T], digest: str, jobs: Mapping[str, Callable[[], T]]) -> dict[str, T]:
-        """What each job gives, which must follow from nothing but the code, `digest` and the job's key."""
+    def results(
+        self, kind: type[T], digest: str, jobs: Mapping[str, Callable[[], T]], swap: tuple[str, str] | None = None
+    ) -> dict[str, T]:
+        """What each job gives, which must follow from nothing but the code, `digest` and the job's key.
+
+        With `swap`, its first text is replaced by its second in the JSON of what is returned.
+        """
         key, adapter = f"{kind} {digest}", _adapter(kind)
         found: dict[str, T] = {}
         with suppress(ValidationError):
             found = adapter.validate_json(data) if jobs and (data := self._get(key)) else {}
         if new := {name: job() for name, job in jobs.items() if name not in found}:
             self._put(key, adapter.dump_json(found | new, exclude_defaults=True))
-        return found | new
+        wanted = {name: (new if name in new else found)[name] for name in jobs}
+        if swap:
+            wanted = adapter.validate_json(adapter.dump_json(wanted).replace(swap[0].encode(), swap[1].encode()))
+        return wanted
+
+    def pool(self) -> dict[object, Any]:
+        """The sources that sheets have in common, with their indexes and comparisons."""
+        if len(self._pool) > MOST_POOLED:
+            self._pool = {}
+        return self._pool
 
     def page(self, snapshot: Snapshot, part: PagePart = WHOLE) -> Page:
         return self._held(snapshot, part)

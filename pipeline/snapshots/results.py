@@ -7,12 +7,11 @@ from typing import TypeVar
 
 from pipeline.bind.row import Row
 from pipeline.read.source import Sources
-from pipeline.snapshots.archive import Archive, Watched
+from pipeline.snapshots.archive import MOST_KEPT, Archive, Watched
 from pipeline.snapshots.choice import compare
 from pipeline.snapshots.digests import digest_of
 
 PAGES_AT_ONCE = 20  # read and indexed, they take about 15 MB
-MOST_KEPT = 100  # sources; with more, what was worked out from one batch is dropped before the next
 T = TypeVar("T")
 
 
@@ -25,13 +24,14 @@ def for_each(
         groups[pages, None if readings is None else tuple(readings.items())].append(number)
     shared = list(groups.values())
     results: dict[int, T] = {}
+    pooled = archive.pooled
     for batch in batches(rows[numbers[0]].pages for numbers in shared):
         for numbers in shared[batch]:
-            then, now, digest = compare(archive, *rows[numbers[0]][1:])
+            then, now, digest = compare(pooled, *rows[numbers[0]][1:])
             own = {number: rows[number].row for number in numbers}
             keys = {number: key_of(row) for number, row in own.items()}
             jobs = {keys[number]: partial(work, row, then, now) for number, row in own.items()}
-            found = archive.cache.results(kind, digest + salt, jobs)
+            found = archive.results(kind, digest + salt, jobs)
             results |= {number: found[key] for number, key in keys.items()}
         if len(archive.kept) > MOST_KEPT:
             archive.made.clear()

@@ -19,6 +19,7 @@ schedule: "17 3 * * *"  # for `docfresh schedule`, as cron reads it
 timezone: UTC
 max_age_days: 90        # an older lastVerified is overdue
 notify: []              # Apprise URLs; ${VAR} comes from the environment
+
 """
 
 
@@ -75,7 +76,7 @@ def with_entries(old: str, entries: list[NewEntry], private_hosts: list[str]) ->
     text = old.removeprefix("\ufeff").replace("\r\n", "\n").expandtabs(2)
     yaml = _yaml_like(text)
     data = yaml.load(text)
-    kept, data = (text.rstrip("\n") + "\n" if text else "", CommentedMap()) if data is None else ("", data)
+    kept, data = (text.removesuffix("\n") + "\n" if text else "", CommentedMap()) if data is None else ("", data)
     if private_hosts:
         _add(data, "fetch", {"private_hosts": private_hosts})
     sheets = _add(data, "sheets", {})

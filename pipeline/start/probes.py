@@ -1,6 +1,7 @@
 """Which probes suit a program that the user named. Only its --version and --help are run, and `man`."""
 
 import re
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from pipeline.start.config_text import Probe
 from pipeline.usage.grammar import Usages
 from pipeline.usage.help_text import read_usage
 from pipeline.usage.matcher import match
-from pipeline.usage.shell import find_commands
+from pipeline.usage.shell import ShellWord, find_commands
 
 SUBCOMMAND = re.compile(r"[a-z][a-z\d-]{1,30}")  # "cherry-pick"
 FULLER = 1.5  # a man page is added when it has this many times the options that --help describes
@@ -60,12 +61,20 @@ async def try_program(command: str, collector: Collector) -> NamedProgram:
 async def subcommand_pages(program: NamedProgram, lines: list[str], collector: Collector) -> list[str]:
     """The subcommands that `lines` use and that have a man page, such as "git commit". To read one runs nothing."""
     commands = (command for line in lines for command in find_commands(line, [program.name])) if program.manual else ()
-    words = (next(filter(SUBCOMMAND.fullmatch, (word.text for word in each.arguments)), None) for each in commands)
+    words = (word.text for each in commands for word in _before_operands(each.arguments))
     found = []
-    for name in sorted({f"{program.name} {word}" for word in words if word})[:MOST_PAGES]:
+    for name in sorted({f"{program.name} {word}" for word in words if SUBCOMMAND.fullmatch(word)})[:MOST_PAGES]:
         if re.search(rf"^SYNOPSIS\n\s*{re.escape(name)}\b", _text(await _manual(name, collector)), re.MULTILINE):
             found.append(name)  # ssh-add has a page too, but is no subcommand of ssh
     return found
+
+
+def _before_operands(words: Sequence[ShellWord]) -> Iterator[ShellWord]:
+    """Up to the first that is no option and follows none: "-C repo fetch" of "-C repo fetch origin"."""
+    for before, word in zip([None, *words], words, strict=False):
+        yield word
+        if not any(each and each.text.startswith("-") for each in (before, word)):
+            return
 
 
 def _text(reading: Reading) -> str:

@@ -1,18 +1,21 @@
 """The folder that holds config.yaml."""
 
 import os
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from datetime import date, datetime
 from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
 
 from pipeline.errors import DocfreshError, UsageError
-from pipeline.model.config import Config
+from pipeline.files import read_text
+from pipeline.model.config import Config, SharedWords, Tool
 from pipeline.sheets.file import SheetFile
-from pipeline.sheets.program import programs_probed
+from pipeline.sheets.program import program_of, programs_probed
 from pipeline.sheets.setting import Setting
+from pipeline.sheets.text_sheet import NothingToWatch
 from pipeline.workspace.config_file import ConfigFile
 from pipeline.workspace.entries import Entries
 from pipeline.workspace.matches import is_our_own, path_in
@@ -25,6 +28,7 @@ class Workspace:
     path: Path  # of config.yaml
     file: ConfigFile
     written: Config  # with its folders and globs as they stand
+    _parsed: dict[Setting, SheetFile] = field(default_factory=dict, compare=False, repr=False)
 
     @classmethod
     def open(cls, path: Path) -> "Workspace":
@@ -42,7 +46,21 @@ class Workspace:
     @cached_property
     def config(self) -> Config:
         """With an entry for each sheet, and a path for each local source."""
-        return self.written.model_copy(update={"sheets": self.entries.tools})
+        return self.written.model_copy(update={"sheets": self.entries.tools | dict(self._tools_that_share())})
+
+    def _tools_that_share(self) -> Iterator[tuple[str, Tool]]:
+        """Sheets with the same probes and sources read those alike, so that one comparison serves them all."""
+        tools, groups = self.entries.tools, defaultdict[str, list[str]](list)
+        for sheet_id in tools:
+            entry = self.written.sheets[self.entries.matched.get(sheet_id, sheet_id)]
+            groups[repr((entry.help, entry.sources))] += [sheet_id] if entry.file else []
+        shared = [ids for ids in groups.values() if len(ids) > 1 and (tools[ids[0]].help or tools[ids[0]].sources)]
+        sheets = {file.sheet.id: file.sheet for file in self._load()[0]} if shared else {}
+        for ids in shared:
+            programs = [program_of(sheets[each], tools[each], {}) for each in ids if each in sheets]
+            subcommands = frozenset(word for program in programs for word in program.subcommands)
+            words = SharedWords(subcommands, frozenset(flag for program in programs for flag in program.flags))
+            yield from ((each, tools[each].sharing(words)) for each in ids)
 
     def day(self, now: datetime) -> date:
         return now.astimezone(self.written.zone).date()
@@ -80,14 +98,20 @@ class Workspace:
             try:
                 if path.is_symlink() and is_our_own(self.root, Path(os.path.realpath(path))):
                     raise DocfreshError(f"{setting.label} is a link to a file that docfresh writes.")
-                file = SheetFile.load(path, setting)
+                file = self._as_it_is_now(path, setting)
             except DocfreshError as error:
-                if setting.sheet_id not in self.entries.matched or "has nothing to watch" not in str(error):
+                if setting.sheet_id not in self.entries.matched or not isinstance(error, NothingToWatch):
                     broken[setting.sheet_id or path.stem] = str(error)
                 continue
             if (first := files.setdefault(file.sheet.id.lower(), file)) is not file:
                 broken[path.stem] = f'{file.label}: its id, "{file.sheet.id}", is also that of {first.label}.'
         return list(files.values()), broken
+
+    def _as_it_is_now(self, path: Path, setting: Setting) -> SheetFile:
+        """Parsed again only if its text has changed."""
+        if setting not in self._parsed or self._parsed[setting].text != read_text(path, setting.label):
+            self._parsed[setting] = SheetFile.load(path, setting)
+        return self._parsed[setting]
 
     def _called(self, name: str, files: list[SheetFile]) -> list[SheetFile]:
         """By id, by entry, by path from here or from the workspace, or by a file name that only one sheet has."""
@@ -106,7 +130,7 @@ class Workspace:
         """The files that config.yaml names, and the JSON in data/."""
         named = [
             (path_in(self.root, tool.file), Setting(tool.file, key, tuple(tool.sources), programs_probed(tool)))
-            for key, tool in self.config.sheets.items()
+            for key, tool in self.entries.tools.items()
             if tool.file
         ]
         taken = {os.path.realpath(path) for path, _ in named}
