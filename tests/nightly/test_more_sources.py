@@ -6,7 +6,7 @@ from pipeline.errors import DocfreshError
 from tests.support.space import program
 
 PAGE = """<html><body><main><p class="ad">Buy a kiln today, at --cheap prices.</p><div id="flags">
-<h2><code>--soak</code></h2><p>Hold the peak. Default <code>20m</code>. <span class="votes">7 readers liked it.</span></p>
+<h2><code>--soak</code></h2><p>Hold the peak. Default <code>20m</code>. <span class="votes">7 readers liked.</span></p>
 </div></main></body></html>"""
 MANUAL = """.TH KILN 1 2026-01-01 "kiln 1.0"
 .SH SYNOPSIS
@@ -95,9 +95,7 @@ def test_subcommands_are_run_only_on_request_and_while_help_lists_them(space):
     space.write("fire --help", "Usage: kiln fire [OPTIONS]\n\nOptions:\n  --slow  Go slowly\n")
     space.script('echo "$*" >> ran; cat "./$*"')
     space.write_sheet(["kiln fire --slow :: Go slowly.", "kiln explode :: Bang."], [])
-    space.configure(tool={"help": [["bin/kiln", "--help"]]})
-    assert ran()[0] == ["--help"]
-    space.configure(tool={"subcommands": True})
+    space.configure(tool={"help": [["bin/kiln", "--help"]], "subcommands": True})
     assert ran() == (["--help", "fire --help"], ["fresh", "unsupported"])
     assert space.night(offline=True).rows[0].verdict == "fresh"
     space.write("fire --help", "Usage: kiln fire [OPTIONS]\n\nOptions:\n  --cone <N>  Cone to fire to\n")
@@ -105,3 +103,6 @@ def test_subcommands_are_run_only_on_request_and_while_help_lists_them(space):
     space.write("--help", listing("purge", "cool"))
     probes, verdicts = ran()
     assert probes == ["--help"] and verdicts[0] != "fresh"
+    space.write("--help", listing("fire"))
+    space.configure(tool={"subcommands": False})
+    assert ran()[0] == ["--help"]

@@ -144,7 +144,11 @@ def test_what_sheets_share_is_run_fetched_and_compared_once(notes, monkeypatch):
     compared, real = [], compare.Alignment
     monkeypatch.setattr(compare, "Alignment", lambda *sides: compared.append(1) or real(*sides))
     report = notes.check()
-    assert (len(compared), len(notes.site.asked("/flags.md")), (notes.root / "ran").read_text()) == (1, 2, "--help\n" * 2)
+    assert (len(compared), len(notes.site.asked("/flags.md")), (notes.root / "ran").read_text()) == (
+        1,
+        2,
+        "--help\n" * 2,
+    )
     for sheet in report.sheets:
         quoted = set(re.findall(r'"file":"(snapshots/[^"]+)"', sheet.model_dump_json()))
         assert quoted and all(f"/{sheet.id}/" in file and (notes.root / file).is_file() for file in quoted)
