@@ -26,7 +26,7 @@ def clear(
     was_read = all(each.kind in CLEARABLE and each.changes and {*each.changes} <= {*read.shown} for each in still_open)
     if not was_read or any(each in review.undone for review in archive.memory.reviews for each in ids):
         return own
-    note = f'It quotes {short_name(quote.source)}, line {quote.line}: "{quote.quote}"'
+    note = f'The proofreader quotes {short_name(quote.source)}, line {quote.line}: "{quote.quote}"'
     for finding, finding_id in zip(still_open, ids, strict=True):
         found = findings.add(finding, [number], finding_id)
         about = found.model_dump(include={"kind", "subject", "message", "changes"})
