@@ -1,5 +1,6 @@
 """The few statements of today's sources that a reader needs beside a row to see whether it is true."""
 
+import math
 from collections.abc import Iterator
 from itertools import takewhile
 
@@ -14,6 +15,7 @@ MOST = 3  # statements for one row; more are not read
 MORE_WORDS = 2  # of the row's, that a further statement must bring: any sentence may share one
 MENTIONS = 8  # for one subject; they come with the most like the row first
 SENTENCE = 3  # words; anything shorter is a label
+LONG = 15  # words; a longer statement holds more of the row's by chance
 IN_ITS_ENTRY = 1.5  # what a word counts for there, against one in a sentence that only names the subject
 
 
@@ -29,7 +31,8 @@ def covering(row: Row, subjects: list[Backing], sources: Sources) -> list[Eviden
         statement, weight = each
         is_a_sentence = not (statement.is_head or statement.is_code) and statement.text.count(" ") + 1 >= SENTENCE
         covered = len(statement.stems & left) + is_a_sentence
-        return weight * covered, is_a_sentence, statement.text.endswith(".")
+        brevity = min(1.0, math.sqrt(LONG / (len(statement.stems) or 1)))
+        return weight * covered * brevity, is_a_sentence, statement.text.endswith(".")
 
     for said in about:
         if said and not any(statement in said for statement in chosen):

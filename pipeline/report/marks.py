@@ -90,6 +90,9 @@ def _marked(change: list[Evidence]) -> Iterator[Marked]:
     for side, same, other in ((then, old_same, now), (now, new_same, then)):
         at = 0
         for evidence in side:
+            if evidence.whole and not other:  # only this part of the whole came or went
+                yield evidence, [True] * len(_words(evidence))
+                continue
             is_kept, marks = _is_in_another_column(evidence, other), []
             for word in _words(evidence):
                 marks.append(not is_kept and at not in same and (not word.isspace() or at - 1 not in same))

@@ -75,6 +75,13 @@ def test_changes_to_one_table_row_are_shown_as_one():
     ]
 
 
+def test_a_sentence_that_left_a_table_row_is_all_that_is_struck_out():
+    [finding] = judged("--soak :: Hold. Mind the cat.", TABLE.replace("peak.", "peak. Mind the cat."), TABLE).to_review
+    [[then, _]] = comparisons(finding)
+    assert [piece.text for piece in then.quotes[0].pieces if piece.marked] == ["Mind the cat."]
+    assert then.quotes[0].text == "--soak | default: 20m | use: Hold the peak. Mind the cat."
+
+
 def test_the_same_words_are_never_then_and_now():
     change = ({"quote": "Hold `it`.", "under": "Flags"}, {"quote": "Hold it.", "under": "Old flags"})
     assert shown(change) == ['Same words, moved from under "Flags": Hold it.']
