@@ -56,11 +56,13 @@ def judgement_of(then: Binding, now: Binding, sources: Sources, findings: list[F
         verdict = Verdict.UNCHECKED if sources.unread or sources.is_blind else Verdict.UNSUPPORTED
     said = ([s for found in each.described for s in found.statements] or each.mentions for each in subjects)
     own, backing = stems(row.prose), frozenset().union(*(s.stems for statements in said for s in statements))
+    flagged = {finding.subject for finding in findings}
+    flagged_first = sorted(subjects, key=lambda each: each.title not in flagged)  # a row may name more than are quoted
     return Judgement(
         findings,
         verdict,
         evidence=[quote for each in quotes for quote in each],
-        backing=covering(row, subjects, sources) or [quote for each in quotes for quote in each[:1]],
+        backing=covering(row, flagged_first, sources) or [quote for each in quotes for quote in each[:1]],
         subjects=[each.subject for each in subjects],
         missing=[each.subject for each in subjects if each.is_missing],
         was_missing=[each.subject for each in then.subjects if each.is_missing],

@@ -43,6 +43,12 @@ def test_a_row_is_backed_by_what_is_said_of_its_own_subject(row, page, backing):
     assert [unmarked(quote).text for quote in judged(row, page).rows[0].backing] == backing
 
 
+def test_of_many_subjects_the_one_with_a_finding_is_quoted_first():
+    page = "".join(f"- `--{name}`: Sets {name}. Default: `1`.\n" for name in ("fan", "lid", "gas", "ash"))
+    report = judged("--fan | --lid | --gas | --ash", page, page.replace("ash. Default: `1`", "ash. Default: `2`"))
+    assert report.rows[0].backing[0].quote == "Sets ash."
+
+
 def shown(*changes):
     """A change is two quotes, each the keywords of its evidence."""
     evidence = [
