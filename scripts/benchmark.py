@@ -2,6 +2,7 @@
 
     python scripts/benchmark.py --urlwatch PATH     three kinds of night, for Markdown and HTML
     python scripts/benchmark.py --scaling           CPU for ten times the pages, the rows, or one page's size
+    python scripts/benchmark.py --lint MDFORMAT     `docfresh lint` beside `mdformat --check`, on 100 files of 20 KB
 
 docs/figures.md has the method and the results.
 """
@@ -23,11 +24,12 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.request import urlopen
 
-from invented import description, page
+from invented import description, guide, help_script, page
 
 PAGES, ROWS_A_PAGE, PAGE_BYTES = 1000, 10, 20_000
 LAYOUTS = {"100 sheets": 10, "one sheet": PAGES}  # pages in a sheet
 DELAY, AT_ONCE, TRIES = 0.05, 10, 3
+LINT_FILES, LINT_SECONDS = 100, 2
 NIGHTS = ("first", "unchanged", "5% changed")
 DOCFRESH = [sys.executable, "-m", "pipeline", "check", "--quiet"]
 
@@ -194,11 +196,33 @@ def scaling(tries: int) -> None:
         )
 
 
+def lint(mdformat: str, tries: int) -> None:
+    """Fails if lint takes more than its budget beyond the probes, or more than half of mdformat's time."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        (folder / "docs").mkdir()
+        for number in range(LINT_FILES):
+            (folder / f"docs/{number}.md").write_text(guide(number, PAGE_BYTES))
+        (folder / "kiln").write_text(help_script())
+        (folder / "kiln").chmod(0o755)
+        commands = (
+            [sys.executable, "-m", "pipeline", "lint", "docs", "--program", "./kiln", "--subcommands"],
+            [mdformat, "--check", "docs"],
+        )
+        ours, theirs = (min(measure(command, folder) for _ in range(tries)) for command in commands)
+    print("| | wall | CPU | peak memory |")
+    for title, cost in (("docfresh lint, with its probes", ours), ("mdformat --check", theirs)):
+        print(f"| {title} | {cost.wall:.2f} s | {cost.cpu:.2f} s | {cost.megabytes:.0f} MB |")
+    if ours.wall > min(LINT_SECONDS, theirs.wall / 2):
+        sys.exit(f"lint took more than {LINT_SECONDS} s, or more than half the time of mdformat")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--urlwatch", default=shutil.which("urlwatch"), metavar="PATH")
     parser.add_argument("--tries", type=int, default=TRIES)
     parser.add_argument("--scaling", action="store_true")
+    parser.add_argument("--lint", metavar="MDFORMAT", help="the path of mdformat")
     parser.add_argument("--serve", help=argparse.SUPPRESS)
     parser.add_argument("--fetch", help=argparse.SUPPRESS)
     options = parser.parse_args()
@@ -207,6 +231,8 @@ def main() -> None:
         asyncio.run(serve(*json.loads(options.serve)))
     elif options.fetch:
         asyncio.run(fetch_bare(json.loads(Path(options.fetch).read_text())))
+    elif options.lint:
+        lint(options.lint, options.tries)
     elif options.scaling:
         scaling(options.tries)
     elif options.urlwatch:

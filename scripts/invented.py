@@ -54,6 +54,30 @@ def page(number: int, ending: str, size: int, edition: int = 0) -> str:
     return body if ending == "md" else f"<!doctype html><nav><a href=/>Home</a></nav><main>\n{body}</main>"
 
 
+def help_script() -> str:
+    """A program with a subcommand for each noun, and an option of each of those for each verb."""
+    commands = "".join(f"  {noun}  Work on the {noun}\n" for noun in NOUNS)
+    options = "".join(f"      --{verb.lower()} <N>  {verb} it\n" for verb in VERBS)
+    top = f"Usage: kiln <COMMAND>\n\nCommands:\n{commands}\nOptions:\n  -h, --help  Print help"
+    own = f"Usage: kiln $1 [OPTIONS] <FILE>\n\nOptions:\n{options}  -h, --help  Print help"
+    return f'#!/bin/sh\nif [ "$1" = --help ]; then echo "{top}"; else echo "{own}"; fi\n'
+
+
+def guide(number: int, size: int) -> str:
+    """Chapters of prose that names a command, and a listing of three, for `help_script`. Hardly two lines are alike."""
+    dice, text = random.Random(number), ""
+
+    def command() -> str:
+        options = (f"--{verb.lower()} {dice.randint(1, 999)}" for verb in dice.sample(VERBS, 2))
+        return f"kiln {dice.choice(NOUNS)} {dice.choice(NOUNS)}.toml {' '.join(options)}"
+
+    while len(text) < size:
+        prose = [" ".join(_sentence(dice) for _ in range(4)) for _ in range(3)]
+        listing = f"```sh\n{command()}\n{command()} | jq .\n{command()} > {dice.choice(NOUNS)}.log\n```"
+        text += "\n\n".join([f"## Chapter {len(text)}", *prose, f"To begin, run `{command()}`.", listing, ""])
+    return text.rstrip() + "\n"
+
+
 def _markdown(title: str, prose: list[str], entries: list[tuple[str, str, str]]) -> str:
     rows = "".join(f"| `{flag}` | `{default}` | {text} |\n" for flag, default, text in entries)
     sample = f"```sh\nkiln fire {entries[0][0]} 5s\n```"

@@ -22,6 +22,7 @@ LAYERS = [
     "collect",
     "proofread",
     "review",
+    "linting",
     "nightly",
     "web",
     "start",

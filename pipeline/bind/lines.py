@@ -5,8 +5,7 @@ from collections.abc import Sequence
 
 from pipeline.usage.shell import Invocation, find_commands
 
-INLINE_CODE_TAG = re.compile(r"</?(?:kbd|code)>")
-MARKUP = re.compile(rf"`|{INLINE_CODE_TAG.pattern}")
+IN_MARKUP = re.compile(r"(`+|<(?:kbd|code)>)(.*?)(`+|</(?:kbd|code)>)")  # `kiln fire`, <code>kiln</code>
 # Outside quotes and brackets, what a sheet writes between two spellings or two commands: "a · b", "a / b", "a, b"
 BETWEEN = re.compile(r"""("[^"]*"|'[^']*'|<[^<>]*>|\[[^\[\]]*\]|\{[^{}]*\})| (?:·|/|or) (?=\S)|, (?=[a-z/])""")
 ARROW = re.compile(r" (?:→|->|=>) (?![/|·])")  # old → new
@@ -15,7 +14,8 @@ FORMER = re.compile(rf"^.*{ARROW.pattern}")
 
 def commands_in(cmd: str, programs: Sequence[str] | None, roughly: bool = False) -> list[Invocation]:
     """Those of `programs` in a row's cmd, or all. Their words' offsets count in `cmd`."""
-    text = FORMER.sub(_blanked, MARKUP.sub(_blanked, cmd))
+    text = IN_MARKUP.sub(_unmarked, cmd) if IN_MARKUP.match(cmd) else cmd  # a later backtick is the shell's
+    text = FORMER.sub(lambda found: " " * len(found[0]), text)
     text = BETWEEN.sub(lambda found: found[1] or ";".ljust(len(found[0])), text)
     return find_commands(text, programs, roughly)
 
@@ -25,5 +25,6 @@ def lists_alternatives(cmd: str) -> bool:
     return "| -" in cmd or any(not found[1] for found in BETWEEN.finditer(cmd))
 
 
-def _blanked(found: re.Match[str]) -> str:
-    return " " * len(found[0])
+def _unmarked(code: re.Match[str]) -> str:
+    """The command ends where its markup does."""
+    return " " * len(code[1]) + code[2] + ";".ljust(len(code[3]))

@@ -14,6 +14,7 @@ from pipeline.read.names import Name, Type
 from pipeline.read.source import Sources, indexed
 from pipeline.read.usages import own_name, usages_of
 from pipeline.usage.lookups import option_named, usage_at
+from pipeline.usage.misuse import nearest
 
 CLUSTER = re.compile(r"-[A-Za-z][\w.]{1,30}")  # -it
 ARGUMENT = re.compile(r"[<\[](?!(?:sub)?command|options?|flags?|-)\w", re.IGNORECASE)  # <file>, but not <command>
@@ -124,9 +125,10 @@ def _is_a_command(longer: Name, parent: Name, sources: Sources) -> bool:
     """The parent takes subcommands. Or none is known, it takes no argument, and the docs write these words together."""
     program, *path = parent.text.split()
     told = usage_at(usages_of(sources).get(program, {}), tuple(path))
-    if told and (told.subcommands or (told.forms and told.most_operands)):
-        return longer.text.rpartition(" ")[2] in told.subcommands or not (told.forms and told.most_operands)
-    if commands_of(sources).get(parent):
+    if told and told.forms and told.most_operands:  # a page may know of more, and a near miss is no operand
+        has_pages = not all(source.is_help for source in sources)
+        return bool(told.subcommands and (has_pages or nearest(longer.text.rpartition(" ")[2], told.subcommands)))
+    if (told and told.subcommands) or commands_of(sources).get(parent):
         return True
     usage = (s for found in _everywhere(parent, sources) for s in found.statements if s.is_head or s.is_code)
     if any(ARGUMENT.search(statement.text) for statement in usage):

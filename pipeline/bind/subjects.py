@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from pipeline.bind.lines import ARROW, INLINE_CODE_TAG, commands_in
+from pipeline.bind.lines import ARROW, commands_in
 from pipeline.read.blocks import tidy
 from pipeline.read.facts.choices import Choices, Firmness, choices_in_signature
 from pipeline.read.facts.values import unquote
@@ -29,6 +29,7 @@ WORDS = re.compile(r"[a-z][a-z0-9-]*(?::[a-z][a-z-]*)*(?:\|[a-z][a-z0-9-]*)*")  
 VALUE = re.compile(r"[a-z0-9][a-z0-9_.-]*")
 ATTACHED_NUMBER = re.compile(r"^(-[A-Za-z])(?=\d+$)")  # -j4
 ASSIGNMENT = re.compile(r"[^\s:=]+ ?[:=] ?(.+)")  # "theme": "dark"
+INLINE_CODE_TAG = re.compile(r"</?(?:kbd|code)>")
 LINK = re.compile(r"\[([^\[\]]+)\]\((?:https?://|#|/)[^()\s]*\)")
 
 

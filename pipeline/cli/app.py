@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from pipeline import __version__
-from pipeline.cli import checking, looking, proofreading, review_commands, starting
+from pipeline.cli import checking, linting, looking, proofreading, review_commands, starting
 from pipeline.cli.console import ConfigOption, complain, emit_error, say
 from pipeline.errors import DocfreshError, describe_fault
 
@@ -18,6 +18,7 @@ COLLECT_AFTER = (50_000, 20, 20)  # pages are many small objects and few cycles;
 TURN = 0.0002  # seconds that a thread which judges may keep the one which fetches waiting
 COMMANDS = (
     checking.check,
+    linting.lint,
     looking.status,
     looking.next_,
     looking.show,

@@ -14,6 +14,7 @@ from pipeline.errors import DocfreshError, UsageError, describe_fault
 if TYPE_CHECKING:
     from pipeline.model.report import Report
     from pipeline.nightly.alerts import News
+    from pipeline.report.annotations import Annotation
 
 
 class Recipe(StrEnum):
@@ -54,6 +55,7 @@ def check(
     from pipeline.nightly.alerts import News
     from pipeline.nightly.publish import publish_failure
     from pipeline.nightly.refresh import refresh
+    from pipeline.report.annotations import annotations
     from pipeline.report.formats import as_json
 
     if offline and (trust or new_baseline or update):
@@ -85,7 +87,7 @@ def check(
     elif report.sheets and (not quiet or report.has_news):
         _summarise(report, workspace.root)
     if annotate and not json:
-        _annotate(report, workspace.root)
+        print_annotations(annotations(report, os.path.relpath(workspace.root)))
     for problem in report.errors:
         complain(problem)
     if not offline:
@@ -103,10 +105,10 @@ def _summarise(report: "Report", root: Path) -> None:
         say("Next: docfresh review")
 
 
-def _annotate(report: "Report", root: Path) -> None:
-    from pipeline.report.annotations import annotations, split_for_github
+def print_annotations(printed: "list[Annotation]") -> None:
+    """Those that GitHub would not show go to the step's summary, where there is one."""
+    from pipeline.report.annotations import split_for_github
 
-    printed = annotations(report, os.path.relpath(root))
     if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
         shown, rest = split_for_github(printed)
         try:

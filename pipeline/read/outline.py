@@ -158,7 +158,8 @@ class Outline:
     def _prose(self, block: Block, owner: Passage | None) -> None:
         if block.shape is Shape.CODE:
             self.listings.append((block, self._trail))
-        if standing := block.shape is Shape.TEXT and standing_of_what_follows(block.text):
+        is_of_its_entry = owner and owner.names and block.depth and not block.text.endswith(":")  # "These are ..."
+        if standing := block.shape is Shape.TEXT and not is_of_its_entry and standing_of_what_follows(block.text):
             self._trail += (standing,)
         if owner is None:
             self._add(Passage(block.line, _parts(block)))

@@ -17,6 +17,7 @@ from pipeline.sheets.cells import cells_of, html_rows, is_rule
 from pipeline.sheets.inline import COMMENT, Syntax, as_read
 from pipeline.sheets.layout import BULLET, NO_CONTENT, laid_out
 from pipeline.sheets.spans import Extent, Span
+from pipeline.usage.notation import shell_lines
 
 LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|\Z)")
 TITLE = re.compile(r"#+\s*(.*?)(?:(?<!\s)\s+#+|(?<!\s)\s*\{[:#][^{}]*\})?")  # ## Flags {#flags}
@@ -61,8 +62,8 @@ def blocks_of(text: str, start: int, syntax: Syntax, language: str = "") -> list
     for block in [SheetBlock(SheetShape.LISTING, lines, mark=language)] if is_listing else _Parse(text, lines).blocks():
         is_content = block.shape not in (SheetShape.HEADING, SheetShape.COMMENT)
         block.end = max(block.end, *(line.end for line in block.lines if line), 0)
-        if is_content:
-            block.lines = [line for line in block.lines if not IGNORE.search(line.text)]
+        if is_content and any("docfresh:" in line.text for line in block.lines):
+            block.lines = _not_ignored(block)
         if is_content and block.shape is not SheetShape.LISTING and block.syntax is not Syntax.HTML:
             block.lines, block.syntax = [line.replaced(COMMENT).strip() for line in block.lines], syntax
         block.text = Span.joined(block.lines)
@@ -74,6 +75,17 @@ def blocks_of(text: str, start: int, syntax: Syntax, language: str = "") -> list
             kept += [block] if block.text and not (is_content and (is_off or skips_next)) else []
             skips_next &= not is_content
     return kept
+
+
+def _not_ignored(block: SheetBlock) -> list[Span]:
+    """In a listing, the comment exempts the whole of a command that takes several lines."""
+    ignored = {number for number, line in enumerate(block.lines) if IGNORE.search(line.text)}
+    for first, parts, _ in (
+        shell_lines([line.text for line in block.lines]) if block.shape is SheetShape.LISTING else ()
+    ):
+        if not ignored.isdisjoint(own := range(first, first + len(parts))):
+            ignored.update(own)
+    return [line for number, line in enumerate(block.lines) if number not in ignored]
 
 
 def _is_all_listing(lines: list[Span]) -> bool:

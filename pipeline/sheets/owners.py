@@ -22,6 +22,7 @@ class Owners:
             known = [as_run(name, run).partition(" ")[0] for name in known]
         self.ours = tuple(dict.fromkeys(known or guess_programs(lines, title, at_least_one=True)))
         self.others = (EVERYDAY | self.runs.keys()) - set(self.ours)
+        self.known = self.others | set(self.ours)
 
     def is_ours(self, line: str) -> bool:
         return bool(find_commands(line, self.ours, roughly=True))

@@ -27,10 +27,16 @@ GONE = any_of(
     r"^\W*(?:\w+ )?(?:was|were|has been|used to|is no longer|no longer)\b",
     r"^[^.]{0,60}\b(?:does(?: not|n['’]t)|do(?: not|n['’]t)) (?:appear|exist\W*$)",
 )
+# Text with none of these holds no name but a program's: "`", "--a", "a/b", "Ctrl+C", "^C", "a.b", "aB", "F1", ...
+SIGN_OF_A_NAME = re.compile(
+    r"[`/\\+^_$~{]|(?<!\w)-|\.\w|[a-z][A-Z]|[A-Z][A-Z\d-]|(?:[Cc]trl|[Aa]lt|[Ss]hift|[Cc]md)-|[^ -~]"
+)
 MOST_SUBCOMMANDS = 2
 
 
 def in_prose(block: SheetBlock, text: Span, owners: Owners, in_anothers_chapter: bool) -> Iterator[RowSpans]:
+    if not SIGN_OF_A_NAME.search(text.text) and not any(program in text.text for program in owners.ours):
+        return
     found: list[tuple[list[Span], list[str]]] = []  # each row's sentences, and their names
     is_anothers = in_anothers_chapter or owners.is_mostly_anothers  # whose flags these are, until a command says
     is_open = False
@@ -52,6 +58,8 @@ def _names_in(sentence: str, owners: Owners, is_anothers: bool) -> tuple[list[st
     found = list(WORD.finditer(sentence))
     for number, match in enumerate(found):
         word, name = match[1] or match[0].rstrip(".:!?"), None
+        if word.isalpha() and word[1:].islower() and word not in owners.known:  # most words of a sentence
+            continue
         if owners.is_ours(word) and word[0] != "$":
             is_a_noun = sentence[: match.start()].lower().endswith(("the ", " a ", " an "))  # "the tool binary"
             rest = "" if is_a_noun else sentence[match.start() + len(word) :]

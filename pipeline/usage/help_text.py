@@ -28,6 +28,7 @@ MORE_SUBCOMMANDS = re.compile(
     r"|\b(?:see|list|show)s? (?:\w+ ){0,2}(?:all|available|installed) (?:\w+ )?(?:sub)?commands",
     re.IGNORECASE,
 )
+FOR_THE_SUBCOMMAND = re.compile(r"arg|param|command|opt|flag|\.\.\.", re.IGNORECASE)  # "[ARGS]" in "[COMMAND] [ARGS]"
 SPELLED_OUT = re.compile(r"\[-h\]|\[--help\]")  # a usage line that names every option
 NAMES_ITS_OPERANDS = re.compile(r"\[OPTIONS?\b|[A-Z>\]] \[flags\]$|\[options\] [<\[]\w+[>\]](?: \[\w+\])*$")
 COUNTS_OPERANDS = re.compile(r"\[OPTIONS?(?:\.\.\.)?\]| <COMMAND>")
@@ -147,6 +148,8 @@ def _forms(layout: Layout, synopses: list[Synopsis], listing: Listing) -> tuple[
         )
         if not (listing.names and is_for_one):
             forms.append(tuple(operands))
+        elif not first.is_required and operands[1:] and not FOR_THE_SUBCOMMAND.search(operands[1].name):
+            forms.append(tuple(operands[1:]))  # "[command] [prompt]"
     return tuple(forms)
 
 

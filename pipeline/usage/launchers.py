@@ -34,12 +34,13 @@ FIRST_WORDS = frozenset(name.split()[0] for name in LAUNCHERS)
 LONGEST_NAME = 3  # words: "uv tool run"
 ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=(?!=)")  # DEBUG=1
 DECORATION = re.compile(r"(?<=.)(?:@|==|\[).*|\.(?:exe|cmd|bat)$", re.IGNORECASE)  # "@latest", "==2.0", ".exe"
+NO_PROGRAM = re.compile(r"://|^/[^/]*$")  # a URL, or a slash command: "/kiln"
 PYTHON = re.compile(r"python[\d.]*")  # python3.12
 
 
 def program_named(word: str) -> str:
     """ "kiln" for "./bin/kiln", "kiln.exe", "kiln@latest" or "@scope/kiln"."""
-    return word if "://" in word else DECORATION.sub("", word.replace("\\", "/").rpartition("/")[2])
+    return word if NO_PROGRAM.search(word) else DECORATION.sub("", word.replace("\\", "/").rpartition("/")[2])
 
 
 def launched_at(program: str, words: Sequence[str]) -> int | None:

@@ -68,7 +68,11 @@ def _subcommand(line: Cursor, word: ShellWord) -> bool:
 def _topic(line: Cursor, word: ShellWord) -> bool:
     """Judges an unlisted "shelves:add" by the help of "shelves". False if that is no topic."""
     path, name = line.result.path, word.text.rpartition(":")[0]
-    if (topic := lookups.usage_at(line.usages, (*path, name))) and topic.subcommands:
+    topic = lookups.usage_at(line.usages, (*path, name))
+    if topic and word.text.rpartition(":")[2] in topic.subcommands:  # "shelves:add" may stand for "shelves add"
+        line.give_up(word)
+        return True
+    if topic and topic.subcommands:
         line.usage = topic
         _unlisted(line, word)
         return True

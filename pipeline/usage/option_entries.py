@@ -54,7 +54,9 @@ def read_option(line: str, below: list[str]) -> Option | None:
         option = _tagged(option, tag[1], has_choices="[choices:" in description)
     elif not values and rest[:1] == " " and rest[1:2].islower():
         option = replace(option, is_vague=True)  # "-n count of lines": the first word may be a value
-    if (values and not description and not DRAWN.search(" ".join(values))) or ROW_OF_OPTIONS.match(line):
+    has_several_forms = len(names) > len(set(names))  # "--lease, --lease=<ref>"
+    is_unclear = values and not description and not DRAWN.search(" ".join(values))
+    if has_several_forms or is_unclear or ROW_OF_OPTIONS.match(line):
         option = Option(option.names, is_vague=True)
     choices = (option.choices or _stated_choices(description, below)) if option.most or option.is_vague else ()
     return replace(
@@ -138,7 +140,8 @@ def drawn_choices(drawn: str) -> tuple[str, ...]:
     if not found:
         return ()
     choices = tuple(choice.strip() for choice in re.split(r"[,|]", found[1] or found[2]))
-    are_kinds = found[2] and drawn[0] != "[" and any(KIND_OF_VALUE.fullmatch(c) or c.isupper() for c in choices)
+    kinds = [choice for choice in choices if KIND_OF_VALUE.fullmatch(choice) or (choice.isupper() and drawn[0] != "[")]
+    are_kinds = found[2] and (len(kinds) == len(choices) or any(map(str.isupper, kinds)) if drawn[0] == "[" else kinds)
     return () if are_kinds or re.search(r"[<\[]|\.\.\.", found[1] or found[2]) else choices
 
 

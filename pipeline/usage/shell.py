@@ -15,10 +15,11 @@ if TYPE_CHECKING:
     from tree_sitter import Node, Parser
 
 WORD = re.compile(r"""(?:[\w%@+=:,./~*?-]++|'[^']*+'|"[^"\\$`]*+")++""")  # one that the shell only unquotes: -m"a b"
-ONLY_WORDS = re.compile(rf"(?:[ \t|]++|&&|{WORD.pattern})*+")  # a line that needs no parser
+ONLY_WORDS = re.compile(rf"(?:[ \t|;]++|&&|{WORD.pattern})*+")  # a line that needs no parser
 # Without the parser: a word, or what ends a command, such as "|", "$(" or "; then"
 WORD_OR_END = re.compile(
-    r"""(?P<word>(?:[^\s|;&()'"`]++|'[^']*+'|"(?:[^"$]|\$(?!\())*+")++)|[|;&()`]++(?: *(?:do|then|else) )?"""
+    r"""(?P<word>(?:[^\s|;&()'"`]++|'[^']*+'|"(?:[^"$]|\$(?!\())*+")++)"""
+    r"""|[|;&()`]++(?: *(?:do|then|else|elif|if|while|until) )*"""
 )
 MAY_HOLD_NOTATION = re.compile(r"[^\w '\"@+=:,./~*?-]|\.\.\.|\S  +[A-Z]|[,/] ?-| - | // ", re.ASCII)
 # One piece of a word: 'text', "text", an escaped sign, or plain text
@@ -68,13 +69,14 @@ def find_commands(text: str, programs: Collection[str] | None = None, roughly: b
     `roughly` spares loading the parser. It finds the programs, but takes a redirection for arguments.
     """
     spelled = {spelling: name for name in programs or () for spelling in (name.replace("-", "_"), name)}
+    roughly = roughly and not ONLY_WORDS.fullmatch(text)  # both ways are one then, and share a place in the cache
     if programs is None:
         return list(_commands_in(text, roughly))
     found = _commands_in(text, roughly) if any(name in text for name in spelled) else ()
     return [command._replace(program=spelled[command.program]) for command in found if command.program in spelled]
 
 
-@lru_cache(maxsize=2**12)  # a row is asked about several times
+@lru_cache(maxsize=2**14)  # a row is asked about several times
 def _commands_in(text: str, roughly: bool) -> tuple[Invocation, ...]:
     lines = text.split("\n")
     starts = list(accumulate((len(line) + 1 for line in lines), initial=0))

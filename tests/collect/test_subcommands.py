@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from pipeline.collect.orphans import ending_orphans
-from pipeline.collect.probe import probe
+from pipeline.collect.probe import Prober
 from pipeline.collect.subcommands import probe_subcommands
 from pipeline.model.config import Tool
 from pipeline.model.source import Format, Got, Snapshot, Unreadable
@@ -41,6 +41,6 @@ def test_only_what_is_listed_and_used_is_asked_for_and_only_once(lines, asked):
 def test_a_daemon_does_not_outlive_its_probe(tmp_path):
     script = "setsid sh -c 'sleep 60 & echo $! > pid; wait' & until [ -s pid ]; do sleep 0.01; done; echo Usage: kiln"
     with ending_orphans():
-        asyncio.run(probe(Tool(help=[["sh", "-c", script]]), tmp_path, Secrets()))
+        asyncio.run(Prober(tmp_path, Secrets()).readings(Tool(help=[["sh", "-c", script]])))
     with pytest.raises(ProcessLookupError):
         os.kill(int((tmp_path / "pid").read_text()), 0)

@@ -131,3 +131,10 @@ def test_restructured_text_includes_no_file(tmp_path):
 @pytest.mark.parametrize(("items", "limit"), [(40_001, "40,000 paragraphs"), (200_001, "200,000 elements")])
 def test_a_page_that_would_be_slow_to_compare_is_refused(items, limit):
     assert f"limit of {limit}" in page("<p>a" * items, "a.html").refusal
+
+
+def test_what_a_site_disguises_is_read_as_it_was_written():
+    hidden = "2a" + bytes(byte ^ 0x2A for byte in b"kiln@shed").hex()
+    html = f'<dl><dt>–node</dt><dd>As in <code><a data-cfemail="{hidden}">[email]</a></code> – or 1–2.</dd></dl>'
+    [entry] = page(html, "a.html").passages
+    assert entry.names[0].text == "--node" and "`kiln@shed` – or 1–2" in entry.text

@@ -157,3 +157,9 @@ def test_bare_flags_in_the_prose_of_another_products_chapter_are_its_own():
         sheet = text.format(title).replace("#", "#" if name == "a.md" else "")
         assert [row.partition(" ::")[0] for row in rows(sheet, name)] == ["--soak"]
     assert "--again" in [row.partition(" ::")[0] for row in rows(text.format("Potter CLI"))]
+
+
+def test_the_keys_in_a_sample_of_the_tools_own_settings_are_rows():
+    sample = '```json\n{\n  "cone": 6,\n  "soakMinutes": 20\n}\n```\n'
+    rows = read(f"In `kiln.json`:\n\n{sample}\nThe reply:\n\n{sample}").rows()
+    assert [row.cmd for _, _, row in rows] == ["kiln.json", "soakMinutes"]

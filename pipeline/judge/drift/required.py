@@ -6,11 +6,11 @@ from pipeline.bind.backing import Backing
 from pipeline.bind.row import Row
 from pipeline.diff.compare import Diff
 from pipeline.judge.finding import Finding
-from pipeline.judge.lint.lines import command_lines
+from pipeline.judge.lint.lines import matched_lines
 from pipeline.model.finding import Kind
 from pipeline.read.source import Sources
 from pipeline.read.usages import cite_usage, usages_of
-from pipeline.usage.matcher import match, newly_required
+from pipeline.usage.matcher import newly_required
 
 
 def became_required(row: Row, then: Backing, now: Backing, diff: Diff) -> Iterator[Finding]:
@@ -19,10 +19,10 @@ def became_required(row: Row, then: Backing, now: Backing, diff: Diff) -> Iterat
     if row.is_prose or not (old_helps and new_helps) or old_helps == new_helps:
         return
     old, new = (Sources(helps[0].program, helps) for helps in (old_helps, new_helps))
-    for _, command in command_lines(row, new):
+    for _, command, found in matched_lines(row, new):
         usages = usages_of(new)[command.program]
         for option in newly_required(command, usages_of(old).get(command.program, {}), usages):
-            path = (command.program, *match(command, usages).path)
+            path = (command.program, *found.path)
             message = f"`{' '.join(path)}` now requires `{option.name}`, which the row leaves out."
             evidence = [*cite_usage(old, path), *cite_usage(new, path)]
             yield Finding(Kind.MISMATCH, " ".join(path), ("required", option.name), message, evidence)

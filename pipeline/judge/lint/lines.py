@@ -14,6 +14,7 @@ from pipeline.model.sheet import Sentence
 from pipeline.read.names import FLAG
 from pipeline.read.source import Sources
 from pipeline.read.usages import cite_usage, usages_of
+from pipeline.usage.cursor import Match
 from pipeline.usage.matcher import match
 from pipeline.usage.misuse import Misuse, MisuseKind
 from pipeline.usage.shell import Invocation
@@ -25,25 +26,32 @@ BASES: dict[MisuseKind, tuple[str, ...]] = {
 }
 
 
+class MatchedLine(NamedTuple):
+    line: str  # the row's cmd, or a code span of its sentence; the words' offsets count in it
+    command: Invocation
+    match: Match
+
+
 class WrongWord(NamedTuple):
     finding: Finding
     misuse: Misuse
-    line: str  # the row's cmd, or a code span of its sentence; the misuse's offsets count in it
+    line: str
 
 
-def command_lines(row: Row, now: Sources) -> Iterator[tuple[str, Invocation]]:
-    """The commands that there is help for, each with the text that holds it. In a sentence, only code counts."""
+def matched_lines(row: Row, now: Sources) -> list[MatchedLine]:
+    """The commands that there is help for. In a sentence, only code counts."""
     spans = (name for name in row.cmd.split(Sentence.JOINT) if f"`{name}`" in row.desc)
-    for line in spans if row.is_prose else [] if row.is_note or row.pin else [row.cmd]:
-        yield from ((line, command) for command in commands_in(line, list(usages_of(now))))
+    lines = spans if row.is_prose else [] if row.is_note or row.pin else [row.cmd]
+    usages = usages_of(now)
+    found = ((line, command) for line in lines for command in commands_in(line, list(usages)))
+    return [MatchedLine(line, command, match(command, usages[command.program])) for line, command in found]
 
 
 def wrong_words(binding: Binding, now: Sources) -> Iterator[WrongWord]:
     row = binding.row
-    for line, command in command_lines(row, now):
-        only_names = row.is_prose or lists_alternatives(line)
-        for misuse in match(command, usages_of(now)[command.program]).misuses:
-            backing = _backing_of(misuse, command, binding)
+    for line, command, found in matched_lines(row, now):
+        for misuse in found.misuses:
+            backing, only_names = _backing_of(misuse, command, binding), row.is_prose or lists_alternatives(line)
             if not (only_names and misuse.kind is MisuseKind.MISSING_VALUE) and not _is_hidden(misuse, backing):
                 yield WrongWord(_finding(row, command, misuse, backing, now), misuse, line)
 

@@ -1,0 +1,50 @@
+"""`lint`."""
+
+from typing import Annotated
+
+import typer
+
+from pipeline.cli import console
+from pipeline.cli.checking import print_annotations
+from pipeline.cli.console import JsonOption, complain, say
+from pipeline.errors import UsageError
+
+
+def lint(
+    paths: Annotated[list[str], typer.Argument(metavar="PATH...", help="Files, folders or globs.")],
+    program: Annotated[
+        list[str], typer.Option(metavar="NAME", help="A program whose lines to check. Give it once for each.")
+    ],
+    subcommands: Annotated[
+        bool, typer.Option("--subcommands", help="Also run --help for each listed subcommand that the files use.")
+    ] = False,
+    docs: Annotated[
+        list[str] | None, typer.Option(metavar="URL", help="A page that defines what help leaves out.")
+    ] = None,
+    fix: Annotated[bool, typer.Option("--fix", help="Make the sure edits in the files.")] = False,
+    json: JsonOption = False,
+    sarif: Annotated[bool, typer.Option("--sarif", help="Print SARIF and nothing else.")] = False,
+    annotate: Annotated[bool, typer.Option("--annotate", help="Also print GitHub Actions annotations.")] = False,
+) -> None:
+    """Check the command lines in some files against a program's --help. It needs no config.
+
+    Exits 0 when no line is wrong, 1 when one is, and 2 when a file or a program could not be read.
+
+    Example: docfresh lint README.md docs --program kiln --subcommands
+    """
+    from pipeline.linting.run import LintOptions, lint_files
+    from pipeline.report import lint as formats
+
+    if json + sarif + annotate > 1:
+        raise UsageError("Give only one of --json, --sarif and --annotate.")
+    with console.progress(True) as progress:
+        report = lint_files(paths, LintOptions(program, subcommands, docs or (), fix, progress))
+    if json or sarif:
+        console.emit(formats.as_sarif(report) if sarif else report)
+    else:
+        say(formats.as_text(report))
+    if annotate:
+        print_annotations(formats.as_annotations(report))
+    for problem in report.errors:
+        complain(problem)
+    raise typer.Exit(report.exit_code)

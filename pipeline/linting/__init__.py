@@ -1,0 +1,1 @@
+"""`docfresh lint`: files against their programs' help, with no config and no history."""

@@ -1,0 +1,117 @@
+"""The files that `lint` is given, read into rows that know their place."""
+
+import json
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from pipeline.bind.row import Row
+from pipeline.errors import DocfreshError
+from pipeline.files import read_text
+from pipeline.read.formats.dialects import FRONT_MATTER
+from pipeline.sheets.blocks import SheetShape
+from pipeline.sheets.chapters import read_body
+from pipeline.sheets.entries import RowSpans
+from pipeline.sheets.owners import Owners
+from pipeline.sheets.prose import in_prose
+from pipeline.sheets.setting import Setting
+from pipeline.sheets.spans import Span
+from pipeline.workspace.matches import files_matching, is_many
+
+ENDINGS = (".md", ".mdx", ".markdown", ".mdc", ".rst", ".txt", ".cheat")
+# In a folder, these tell of the past, whose commands are rightly gone: CHANGELOG.md, blog/2.0.md, upgrading.md
+OF_THE_PAST = re.compile(
+    r"(?:^|/)(?:change(?:log)?s?|history|news|releases?(?:[-_]?notes)?|blog|upgrading|migrat(?:ion|ing)[\w-]*)[./]",
+    re.I,
+)
+LINE_END = re.compile(r"\r\n?|\n")
+
+
+class PlacedRow(NamedTuple):
+    row: Row
+    span: Span  # its cmd; of a sentence, all of it
+    block: int = 0  # the same for the rows of one table or list
+    only_names: bool = False  # in a table or a list, a row need not show an option's value
+
+
+@dataclass
+class Document:
+    label: str
+    text: str
+    rows: list[PlacedRow] = field(default_factory=list)
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return [int(self.text.startswith("\ufeff")), *(found.end() for found in LINE_END.finditer(self.text))]
+
+    def place(self, offset: int) -> tuple[int, int]:
+        """The line and the column, both from 1."""
+        line = bisect_right(self._starts, offset)
+        return line, offset - self._starts[line - 1] + 1
+
+    def offset(self, line: int, column: int) -> int:
+        return self._starts[line - 1] + column - 1
+
+    def line(self, number: int) -> str:
+        end = self._starts[number] if number < len(self._starts) else None
+        return self.text[self._starts[number - 1] : end].rstrip("\r\n")
+
+
+def files_in(written: str) -> list[str]:
+    """A file, or the documents of a folder or a glob."""
+    if not is_many(Path(), written):
+        return [Path(written).as_posix()]
+    found = files_matching(Path(), written, ENDINGS)
+    if not found and not Path(written).is_dir():
+        raise DocfreshError(f"{written}: no file matches.")
+    return [name for name in found if not OF_THE_PAST.search(name.removeprefix(Path(written).as_posix()))]
+
+
+def load_document(label: str, programs: Sequence[str]) -> Document:
+    return read_document(label, read_text(Path(label), label), programs)
+
+
+def read_document(label: str, text: str, programs: Sequence[str]) -> Document:
+    setting = Setting(label, programs=tuple(programs))
+    if label.lower().endswith(".json"):
+        return Document(label, text, list(_rows_of_json(text, setting)))
+    if not any(name in text or name.replace("-", "_") in text for name in programs) and "--" not in text:
+        return Document(label, text)
+    matter = FRONT_MATTER.match(text)
+    body = read_body(text, setting, matter.end() if matter else int(text.startswith("\ufeff")), [])
+    document = Document(label, text)
+    for chapter in body.chapters:
+        titles = f" {' / '.join(block.text.text for block in chapter.titles)} ".replace("`", "").lower()
+        for entry in (each for own in chapter.entries for each in _with_examples(own, body.owners)):
+            row = Row(entry.name, entry.desc.text, titles=titles, is_prose=bool(entry.names))
+            is_listed = entry.block.shape in (SheetShape.TABLE, SheetShape.ITEM)
+            block = id(chapter) if entry.block.shape is not SheetShape.TABLE else id(entry.block)
+            document.rows.append(PlacedRow(row, entry.cmd, block, is_listed))
+    return document
+
+
+def _with_examples(entry: RowSpans, owners: Owners) -> Iterator[RowSpans]:
+    """A row, and the sentences of its description that hold a command."""
+    yield entry
+    if not entry.names and entry.block.shape is not SheetShape.LISTING:
+        for text in [cell.text for cell in entry.cells] or [entry.desc]:
+            if any(f"`{program} " in text.text for program in owners.ours):
+                yield from in_prose(entry.block, text, owners, False)
+
+
+def _rows_of_json(text: str, setting: Setting) -> Iterator[PlacedRow]:
+    from pipeline.sheets.json_sheet import JsonSheet
+
+    sheet, starts = JsonSheet(text, setting).sheet, [0, *(found.end() for found in LINE_END.finditer(text))]
+    at = 0
+    for line, (place, section, row) in zip(sheet.origin.lines, sheet.rows(), strict=True):
+        written, at = json.dumps(row.cmd, ensure_ascii=False), max(at, starts[line - 1])
+        found = text.find(written, at, starts[line] if line < len(starts) else None)
+        at = max(at, found + 1)
+        span = Span.at(row.cmd, at) if found >= 0 and "\\" not in written else Span.written_as(row.cmd, at, at + 1)
+        titles = f" {section.title or ''} {section.groups[place.group].title or ''} ".replace("`", "").lower()
+        yield PlacedRow(Row(row.cmd, row.desc, titles=titles), span, id(section))

@@ -1,0 +1,105 @@
+"""One run of `lint`: read the files, ask the programs, judge, and make the sure edits."""
+
+import asyncio
+from collections.abc import Callable, Iterator, Sequence
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple, ParamSpec, TypeVar
+
+from pipeline.collect.orphans import ending_orphans
+from pipeline.errors import DocfreshError
+from pipeline.files import read_text, write_atomically
+from pipeline.linting.documents import Document, files_in, load_document, read_document
+from pipeline.linting.faults import lint_document
+from pipeline.linting.sources import Gathered, NamedProgram, read_helps, read_pages
+from pipeline.model.finding import Verdict
+from pipeline.model.lint import LintReport, LintSheet
+from pipeline.model.sheet import Sentence
+from pipeline.read.source import Sources
+from pipeline.read.usages import usages_of
+from pipeline.sheets.spans import Splice, spliced
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+class LintOptions(NamedTuple):
+    programs: Sequence[str]
+    subcommands: bool = False
+    docs: Sequence[str] = ()
+    fix: bool = False
+    progress: Callable[[int, int], None] | None = None  # steps done, and steps known of
+
+
+def lint_files(paths: Sequence[str], options: LintOptions) -> LintReport:
+    """What cannot be read or run is an error in the report, and hides no other fault."""
+    programs = list({program.name: program for program in map(NamedProgram.of, options.programs)}.values())
+    names, report, gathered = [program.name for program in programs], LintReport(), Gathered()
+    labels = list(dict.fromkeys(label for path in paths for label in _or_nothing(report, files_in, path) or ()))
+    steps = count(1)
+
+    def tick() -> None:
+        """Each file is read and judged. How many probes there are shows only as they run."""
+        if options.progress:
+            options.progress(next(steps), 2 * len(labels) + len(gathered.texts) + len(gathered.notes))
+
+    documents: list[Document] = []
+    for label in labels:
+        documents += filter(None, [_or_nothing(report, load_document, label, names)])
+        tick()
+    if options.docs:
+        asyncio.run(read_pages(options.docs, gathered))
+    with ending_orphans():
+        asyncio.run(read_helps(programs, list(_lines(documents, names)) if options.subcommands else [], gathered, tick))
+    now = gathered.sources(names)
+    for document in documents:
+        report.sheets.append(sheet := lint_document(document, now))
+        if options.fix and any(finding.fix for finding in sheet.findings):
+            report.sheets[-1] = _or_nothing(report, _fixed, document, sheet, now) or sheet
+        tick()
+    report.errors += gathered.errors
+    report.notes += gathered.notes
+    has_subcommands = any(usage.subcommands for usages in usages_of(now).values() for usage in usages.values())
+    is_unchecked = any(row.verdict is Verdict.UNCHECKED for sheet in report.sheets for row in sheet.rows)
+    if has_subcommands and is_unchecked and not options.subcommands:
+        report.notes.append("Add --subcommands to check what follows a subcommand.")
+    return report
+
+
+def _or_nothing(report: LintReport, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T | None:
+    try:
+        return work(*args, **kwargs)
+    except DocfreshError as error:
+        report.errors.append(str(error))
+        return None
+
+
+def _lines(documents: Sequence[Document], programs: Sequence[str]) -> Iterator[str]:
+    """Whatever may use a subcommand: a command line, code in a sentence, or a heading over flags."""
+    for row in (placed.row for document in documents for placed in document.rows):
+        if row.is_prose:
+            yield from (name for name in row.cmd.split(Sentence.JOINT) if f"`{name}`" in row.desc)
+        elif row.cmd.startswith("-"):
+            yield from (
+                title.strip() for title in row.titles.split(" / ") if title.lstrip().startswith(tuple(programs))
+            )
+        else:
+            yield row.cmd
+
+
+def _fixed(document: Document, sheet: LintSheet, now: Sources) -> LintSheet:
+    """Makes the sure edits, if the new text reads back with the same rows. A mended word may uncover another fault."""
+    made = [finding for finding in sheet.findings if finding.fix]
+    starts = (document.offset(finding.line, finding.column) for finding in made)
+    splices = (Splice(at, at + f.end_column - f.column, f.fix or "") for at, f in zip(starts, made, strict=True))
+    text, path = spliced(document.text, splices), Path(document.label)
+    after = lint_document(read_document(document.label, text, now.program.names), now)
+    if [row.line for row in after.rows] != [row.line for row in sheet.rows]:
+        raise DocfreshError(f"{document.label} was not changed: read back, it would hold other rows.")
+    if read_text(path, document.label) != document.text:
+        raise DocfreshError(f"{document.label} changed while docfresh was working, so it was left alone. Try again.")
+    write_atomically(path.resolve(), text)
+    for finding in made:
+        finding.fixed = True
+    after.findings = sorted([*made, *after.findings], key=lambda finding: (finding.line, finding.column))
+    return after

@@ -1,0 +1,159 @@
+"""`docfresh lint` as a child process, in a folder with no config."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from ruamel.yaml import YAML
+
+from pipeline.linting.documents import OF_THE_PAST
+
+ROOT = Path(__file__).parents[2]
+KILN = """#!/bin/sh
+echo "$*" >> "$0.ran"
+case "$*" in
+--help) printf 'Usage: kiln [OPTIONS] <COMMAND>\\n\\nCommands:\\n  fire  Fire\\n  log  Read\\n\\n'
+  printf 'Options:\\n  --vent  Open\\n';;
+"fire --help") printf 'Usage: kiln fire [OPTIONS] <LOAD>\\n\\nOptions:\\n  --cone <N>  Cone [default: 6]\\n'
+  printf '  --pyrometer  Measure\\n  --old  Deprecated: use --cone\\n';;
+esac
+"""
+
+
+class Project:
+    def __init__(self, root):
+        self.root = root
+        self.write("bin/kiln", KILN)
+        (root / "bin/kiln").chmod(0o755)
+        self.env = {"PATH": f"{root}/bin:{os.defpath}", "PYTHONPATH": str(ROOT), "PYTHONUTF8": "1"}
+
+    def write(self, name, text):
+        (self.root / name).parent.mkdir(parents=True, exist_ok=True)
+        (self.root / name).write_bytes(text.encode())
+
+    def lint(self, *words):
+        command = [sys.executable, "-m", "pipeline", "lint", "--program", "kiln", *words]
+        return subprocess.run(command, cwd=self.root, env=self.env, capture_output=True, encoding="utf-8", check=False)
+
+    def found(self, *words):
+        sheets = json.loads(self.lint("--json", *words).stdout)["sheets"]
+        return {s["file"]: [f"{f['line']}:{f['column']} {f['rule']}" for f in s["findings"]] for s in sheets}
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Project(tmp_path)
+
+
+def listing(*lines):
+    return "```sh\n" + "\n".join(lines) + "\n```\n"
+
+
+FLAG_TABLE = "| Flag | Use |\n|---|---|\n| `--cone` | The cone. |\n| `--fast` | Hurry. |\n"
+FILES = {
+    "right.md": (listing("kiln --vent fire mugs --cone 6", "oven --fast", "kiln log --any"), []),
+    "empty.md": ("", []),
+    "continued.md": (listing("$ kiln fire mugs \\", "    --fast", "kiln --output"), ["3:5 unknown-option"]),
+    "saved.md": ("\ufeffRun é `kiln bake`.\r\n\r\n`kiln fire --cone` sets it.\r\n", ["1:13 unknown-subcommand"]),
+    "cell.md": ("| Flag | Example |\n|---|---|\n| `--vent` | `kiln --vent=1` |\n", ["3:20 value-for-switch"]),
+    "flags.md": (f"## kiln fire\n\n{FLAG_TABLE}", ["6:4 unknown-option"]),
+    "unsettled.md": (f"## Flags\n\n{FLAG_TABLE}", []),
+    "default.md": ("- `kiln fire --cone`: Default `4`.\n", ["1:4 mismatch"]),
+    "old.md": (listing("kiln fire mugs --old"), ["2:1 deprecated"]),
+    "heredoc.md": (listing("cat <<END", "kiln bake", "END"), []),
+    "exempt.md": (
+        "<!-- docfresh: ignore -->\n" + listing("kiln a1") + listing("kiln b1  # docfresh: ignore", "kiln c1"),
+        ["7:6 unknown-subcommand"],
+    ),
+    "exempt_whole.md": (listing("kiln fire a --fast \\", "  --cone 6  # docfresh: ignore", "kiln fire b"), []),
+    "ci.yml": ("name: kiln bake\nsteps:\n  - run: |\n      kiln --fast\n", ["4:12 unknown-option"]),
+    "Dockerfile": ("FROM kiln\nRUN true && \\\n  kiln fire a b\n", ["3:15 extra-operand"]),
+    "guide.rst": ("Use\n===\n\n    ``kiln fire a`` will fire.\n\n::\n\n    kiln --fast\n", ["8:10 unknown-option"]),
+    "sheet.json": (
+        '{"id": "k", "sections": [{"id": "a", "groups": [{"rows": [\n{"cmd": "kiln --fast"}]}]}]}',
+        ["2:15 unknown-option"],
+    ),
+}
+
+
+def test_each_fault_has_its_place_and_each_probe_runs_once(project):
+    for name, (text, _) in FILES.items():
+        project.write(name, text)
+    assert project.found(*FILES, "--subcommands") == {name: found for name, (_, found) in FILES.items()}
+    assert (project.root / "bin/kiln.ran").read_text().splitlines() == ["--help", "fire --help", "log --help"]
+
+
+def test_it_speaks_as_a_compiler_and_writes_nothing(project):
+    project.write("docs/a.md", listing("kiln fire '\x1b窯' --pyromter"))
+    project.write("docs/CHANGELOG.md", listing("kiln bake"))
+    done = project.lint("docs", "--subcommands")
+    assert done.returncode == 1
+    assert done.stdout.splitlines() == [
+        "docs/a.md:2:16: error: `kiln fire` has no option `--pyromter`. Did you mean `--pyrometer`? [unknown-option]",
+        "    kiln fire '\ufffd窯' --pyromter",
+        "                    ^^^^^^^^^^",
+        "  kiln fire --help: Usage: kiln fire [OPTIONS] <LOAD>",
+        "",
+        "1 error in 1 line checked, in 1 file. --fix mends 1.",
+    ]
+    assert sorted(path.name for path in project.root.iterdir()) == ["bin", "docs"]
+
+
+def test_no_subcommand_is_run_unasked(project):
+    project.write("a.md", listing("kiln fire mugs --fast"))
+    done = project.lint("a.md")
+    assert done.returncode == 0 and "Add --subcommands" in done.stdout
+    assert (project.root / "bin/kiln.ran").read_text() == "--help\n"
+
+
+def test_fix_makes_only_the_sure_edits(project):
+    text = "\ufeffRun `kiln –vent`.\r\n\r\n```sh\r\nkiln fire é --pyromter --cones 6\r\n```\r\n"
+    project.write("a.md", text)
+    done = project.lint("a.md", "--subcommands", "--fix")
+    assert (project.root / "a.md").read_bytes().decode() == text.replace("–", "--").replace("mter", "meter")
+    assert done.returncode == 1 and "Fixed 2." in done.stdout and "a.md:4:25: error" in done.stdout
+
+
+def test_what_cannot_be_read_hides_no_other_fault(project):
+    project.write("a.md", listing("kiln --fast", "wheel --spin"))
+    done = project.lint("a.md", "b.md", "--program", "no-wheel")
+    assert done.returncode == 2 and "a.md:2:6: error" in done.stdout
+    assert "b.md: cannot be read" in done.stderr and done.stderr.count("the program no-wheel was not found") == 1
+
+
+def test_a_page_backs_a_hidden_option(project, site):
+    site.pages["/flags.md"] = "# Flags\n\n- `--fast`: Climb as quickly as the elements allow.\n"
+    project.write("a.md", listing("kiln --fast", "kiln --quick"))
+    assert project.found("a.md", "--docs", site.url("/flags.md")) == {"a.md": ["3:6 unknown-option"]}
+
+
+def test_sarif(project):
+    project.write("my docs/a.md", listing("kiln -vent"))
+    [run] = json.loads(project.lint("my docs", "--sarif").stdout)["runs"]
+    [result] = run["results"]
+    assert result["locations"][0]["physicalLocation"] == {
+        "artifactLocation": {"uri": "my%20docs/a.md"},
+        "region": {"startLine": 2, "startColumn": 6, "endColumn": 11},
+    }
+    assert result["fixes"][0]["artifactChanges"][0]["replacements"][0]["insertedContent"] == {"text": "--vent"}
+
+
+def test_the_actions_script_annotates(project):
+    project.write("my docs/a.md", listing("kiln fire mugs --fast"))
+    project.write("docfresh/bin/docfresh", f'#!/bin/sh\nexec "{sys.executable}" -m pipeline "$@"\n')
+    (project.root / "docfresh/bin/docfresh").chmod(0o755)
+    step = YAML(typ="safe").load(ROOT / "action.yml")["runs"]["steps"][-1]
+    given = {"LINT_PROGRAMS": "kiln\n", "LINT_PATHS": "my docs\n", "LINT_SUBCOMMANDS": "true"}
+    env = project.env | dict.fromkeys(step["env"], "") | given | {"RUNNER_TEMP": str(project.root)}
+    done = subprocess.run(["bash", "-ec", step["run"]], cwd=project.root, env=env, capture_output=True, check=False)
+    assert done.returncode == 1 and b"::error file=my docs/a.md,title=docfresh unknown-option,line=2::" in done.stdout
+
+
+@pytest.mark.parametrize(("name", "is_past"), [("CHANGELOG.md", True), ("blog/2.md", True), ("newsroom.md", False)])
+def test_the_hook_skips_what_a_folder_does(name, is_past):
+    [hook] = YAML(typ="safe").load(ROOT / ".pre-commit-hooks.yaml")
+    assert bool(re.search(hook["exclude"], name)) == bool(OF_THE_PAST.search(name)) == is_past
