@@ -2,8 +2,9 @@
 
 import re
 
-# One line for each paragraph, so that no word is broken; and ASCII, so that a flag's dash stays a dash
-ENV = {"MANWIDTH": "2000", "MANOPT": "--no-hyphenation --no-justification", "LANG": "C", "LC_ALL": "C"}
+# One line for each paragraph, so that no word is broken
+ENV = {"MANWIDTH": "2000", "MANOPT": "--no-hyphenation --no-justification"}
+AS_TYPED = str.maketrans("\u2010\u2212\u00a0\u02dc\u02c6\u2217", "-- ~^*")  # some formatters typeset even a flag
 RUNNING_HEAD = re.compile(r"^(\S+\(\w+\)) .*\1\n", re.MULTILINE)  # "TAR(1)   GNU TAR Manual   TAR(1)"
 # The two spaces after a sentence, which in help would part a name from its description: "Be quiet.  No output"
 AFTER_A_SENTENCE = re.compile(r"""(?<!\.)([.?!]["')\]]{0,2})  (?=\S)""")
@@ -15,6 +16,6 @@ def as_help_text(printed: str) -> str | None:
     """The page without its running head and foot, which hold a date. None if it is no manual page."""
     if not (head := RUNNING_HEAD.search(printed)):
         return None
-    body = printed[head.end() :].strip().rpartition("\n")[0].rstrip() + "\n"
+    body = printed[head.end() :].translate(AS_TYPED).strip().rpartition("\n")[0].rstrip() + "\n"
     body = SYNOPSIS.sub(lambda lines: SUBHEADING.sub("", lines[0]), body)
     return AFTER_A_SENTENCE.sub(r"\1 ", body)

@@ -15,14 +15,15 @@ from pipeline.errors import DocfreshError, UsageError, describe_fault
 from pipeline.model.finding import Kind, Verdict
 from pipeline.model.report import Report, SheetReport
 from pipeline.model.sheet import Sheet
-from pipeline.model.source import sources_of
+from pipeline.model.source import help_name, sources_of
 from pipeline.nightly import leads
 from pipeline.nightly.gather import MANY_PAGES, Gathering
 from pipeline.nightly.publish import publish
-from pipeline.nightly.refresh import publish_with_others, with_shared_steps
+from pipeline.nightly.refresh import publish_with_others, render_together, with_shared_steps
 from pipeline.nightly.retention import drop_old_reports
 from pipeline.nightly.settle import Settling
 from pipeline.nightly.workers import Workers
+from pipeline.review.desk import Desk
 from pipeline.review.report import report_of
 from pipeline.sheets.file import SheetFile
 from pipeline.snapshots.archive import Archive
@@ -175,6 +176,9 @@ def check(workspace: Workspace, options: Options, now: datetime) -> Report:
         )
         try:
             parts = {checked.report.id: checked.html for checked in results}
+            pairs = zip(results, report.sheets, strict=True)  # the report may have left a repeated outage out
+            with_less = (checked.file for checked, shown in pairs if shown is not checked.report)
+            parts |= render_together([Desk(workspace, file, cache, now) for file in with_less], report.sheets)
             if options.sheets:
                 publish_with_others(workspace, report, parts, now, report.has_changes)
             else:
@@ -191,6 +195,10 @@ def check(workspace: Workspace, options: Options, now: datetime) -> Report:
 
 
 def _require_known(trusted: Sequence[str], files: list[SheetFile], workspace: Workspace) -> None:
+    """The probe of a subcommand is known only by its program, until the help has been read."""
+    tools = [(file.sheet, workspace.config.tool(file.sheet.id)) for file in files] if trusted else []
+    known = {name for sheet, tool in tools for name in sources_of(sheet, tool)}
+    programs = {help_name(probe).split()[0] for _, tool in tools if tool.subcommands for probe in tool.help}
     for name in trusted:
-        if not any(name in sources_of(file.sheet, workspace.config.tool(file.sheet.id)) for file in files):
+        if name not in known and name.partition(" ")[0] not in programs:
             raise UsageError(f"--trust: {name} is not a source of any sheet. Give it as the report does.")

@@ -10,6 +10,8 @@ from typing import Any
 from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap, CommentedSeq
 
+from pipeline.collect.fetcher import LINE_END
+
 Probe = list[str] | dict[str, str]  # a command, or {"man": NAME}
 PLAIN_WORD = re.compile(r"(?!(?i:null)$)(?:--)?[\w./][\w./-]*(?: [\w./-]+)*")  # needs no quotes in YAML
 PLACE = "docfresh-entry"  # holds an entry's place while the rest is written
@@ -73,7 +75,7 @@ def flow(value: str | Probe) -> str:
 
 def with_entries(old: str, entries: list[NewEntry], private_hosts: list[str]) -> str:
     """An entry whose key is there already gains the sources and probes that it lacks, and keeps all that it has."""
-    text = old.removeprefix("\ufeff").replace("\r\n", "\n").expandtabs(2)
+    text = LINE_END.sub("\n", old.removeprefix("\ufeff")).expandtabs(2)
     yaml = _yaml_like(text)
     data = yaml.load(text)
     kept, data = (text.removesuffix("\n") + "\n" if text else "", CommentedMap()) if data is None else ("", data)
@@ -90,7 +92,7 @@ def with_entries(old: str, entries: list[NewEntry], private_hosts: list[str]) ->
     yaml.dump(data, written := io.StringIO())
     place = re.compile(rf"^( *){PLACE}-(\d+): {PLACE}", re.MULTILINE)
     text = kept + place.sub(lambda found: indent(new[int(found[2])].text, found[1]), written.getvalue())
-    return "\ufeff" * old.startswith("\ufeff") + text.replace("\n", "\r\n" if "\r\n" in old else "\n")
+    return "\ufeff" * old.startswith("\ufeff") + text.replace("\n", end[0] if (end := LINE_END.search(old)) else "\n")
 
 
 def _yaml_like(text: str) -> YAML:

@@ -18,7 +18,7 @@ It then cools it.
 .SH OPTIONS
 .TP
 .BI \\-\\-soak " time"
-Hold the peak (default 20m).
+Hold the peak (default\u00a020m).
 """
 
 

@@ -158,5 +158,6 @@ def test_a_bad_probe_is_one_finding_and_leaves_every_sheet_unchecked(notes):
     notes.configure(tool={"help": [["bin/none", "--help"]]})
     assert findings(notes) == [("kiln.a", Kind.SOURCE_UNREADABLE, "bin/none --help")]
     assert json.loads((notes.root / "reports/public/kiln.deep.b.json").read_text())["state"] == "not checked"
+    assert "A source could not be read; see kiln.a." in (notes.root / "reports/latest.html").read_text()
     assert notes.check(sheets=["kiln.deep.b"]).exit_code == 3
     assert notes.run("verify", "kiln.deep.b").returncode != 0
