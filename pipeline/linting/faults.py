@@ -4,8 +4,9 @@ Help is all that `lint` may have, and help is silent on much. So a name that no 
 the matcher rules it out.
 """
 
-from collections import Counter
-from collections.abc import Iterator
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from pipeline.bind.binding import bind
@@ -17,8 +18,12 @@ from pipeline.linting.documents import Document, PlacedRow
 from pipeline.model.finding import Verdict
 from pipeline.model.lint import LintFinding, LintRow, LintSheet
 from pipeline.read.source import Sources, indexed
+from pipeline.read.usages import usages_of
 from pipeline.sheets.spans import Span
 from pipeline.usage.misuse import MisuseKind
+
+LONG_FLAG_ROW = re.compile(r"(?:-\w\W+(?:\S+ )?)?--?\w\w")  # "--out", "-o, --out"; "-c a.txt" may be anyone's
+FEWEST_LEFT_OUT = 5  # unknown options; fewer may all be mistakes, however few are right
 
 
 class RowFaults(NamedTuple):
@@ -27,14 +32,16 @@ class RowFaults(NamedTuple):
     is_settled: bool  # some source backs all of it
 
 
-def lint_document(document: Document, now: Sources) -> LintSheet:
+def lint_document(document: Document, now: Sources, partial: Collection[str] = ()) -> LintSheet:
+    """`partial` are the programs whose help leaves most options out."""
     sheet = LintSheet(document.label)
     judged = [(placed, faults) for placed in document.rows if (faults := _faults_of(placed.row, now))]
     backed = Counter[int]()  # by block: how many more of its flags are the program's than are not
     for placed, faults in judged:
         backed[placed.block] += (1 if faults.is_settled else -1) if placed.row.cmd.startswith("-") else 0
     for placed, faults in judged:
-        found = list(_placed(document, placed, faults, is_ours=backed[placed.block] >= 0))
+        certain = faults._replace(words=[word for word in faults.words if not _is_left_out(word, partial)])
+        found = list(_placed(document, placed, certain, is_ours=backed[placed.block] >= 0))
         sheet.findings += found
         if found:
             verdict = Verdict.CONTRADICTED if any(each.level == "error" for each in found) else Verdict.STALE
@@ -45,10 +52,26 @@ def lint_document(document: Document, now: Sources) -> LintSheet:
     return sheet
 
 
+def with_partial_help(documents: Sequence[Document], now: Sources) -> list[str]:
+    """The programs whose help lacks most of the options that the documents pass, and whose parser may take any."""
+    known, unknown = defaultdict[str, set[str]](set), defaultdict[str, set[str]](set)
+    for placed in (placed for document in documents for placed in document.rows):
+        for _, command, found in matched_lines(placed.row, now):
+            known[command.program].update(passed.option.name for passed in found.options if passed.option)
+            unknown[command.program].update(m.word.text for m in found.misuses if m.kind is MisuseKind.UNKNOWN_OPTION)
+    lenient = (name for name, usages in usages_of(now).items() if not any(u.habits.is_strict for u in usages.values()))
+    return [name for name in lenient if len(unknown[name]) >= max(FEWEST_LEFT_OUT, len(known[name]))]
+
+
+def _is_left_out(word: WrongWord, partial: Collection[str]) -> bool:
+    is_a_slip = word.misuse.replacement and word.misuse.replacement.is_sure
+    return word.program in partial and word.misuse.kind is MisuseKind.UNKNOWN_OPTION and not is_a_slip
+
+
 def _faults_of(row: Row, now: Sources) -> RowFaults | None:
     """None if no source could speak of the row. Help speaks of command lines and flags, and a page of any name."""
     if not (lines := matched_lines(row, now)):
-        if row.is_prose or not any(row.cmd.startswith("-") or not source.is_help for source in now):
+        if row.is_prose or not any(LONG_FLAG_ROW.match(row.cmd) or not source.is_help for source in now):
             return None
         binding = bind(row, now)
         is_backed = bool(binding.subjects) and not any(each.is_missing for each in binding.subjects)
@@ -78,7 +101,7 @@ def _of_name(now: Sources, name: str) -> list[Finding]:
 def _placed(document: Document, placed: PlacedRow, faults: RowFaults, is_ours: bool) -> Iterator[LintFinding]:
     """`is_ours`: the flags around the row are mostly the program's. If not, its table is about something else."""
     row, span = placed.row, placed.span
-    for finding, misuse, line in faults.words if is_ours or not row.cmd.startswith("-") else ():
+    for finding, misuse, line, _ in faults.words if is_ours or not row.cmd.startswith("-") else ():
         if not (placed.only_names and misuse.kind is MisuseKind.MISSING_VALUE):
             at = span.text.find(f"`{line}`") + 1 if row.is_prose else 0
             word, meant = span[at + misuse.word.start : at + misuse.word.end], misuse.replacement

@@ -10,7 +10,7 @@ from pipeline.collect.orphans import ending_orphans
 from pipeline.errors import DocfreshError
 from pipeline.files import read_text, write_atomically
 from pipeline.linting.documents import Document, files_in, load_document, read_document
-from pipeline.linting.faults import lint_document
+from pipeline.linting.faults import FEWEST_LEFT_OUT, lint_document, with_partial_help
 from pipeline.linting.sources import Gathered, NamedProgram, read_helps, read_pages
 from pipeline.model.finding import Verdict
 from pipeline.model.lint import LintReport, LintSheet
@@ -18,7 +18,12 @@ from pipeline.model.sheet import Sentence
 from pipeline.read.source import Sources
 from pipeline.read.usages import usages_of
 from pipeline.sheets.spans import Splice, spliced
+from pipeline.usage.misuse import MisuseKind
 
+PARTIAL_HELP = (
+    "The help of {} lacks most of the options that these files pass to it, so those are not reported. "
+    "Is it the right program, and the right version?"
+)
 P = ParamSpec("P")
 T = TypeVar("T")
 
@@ -53,17 +58,25 @@ def lint_files(paths: Sequence[str], options: LintOptions) -> LintReport:
         asyncio.run(read_helps(programs, list(_lines(documents, names)) if options.subcommands else [], gathered, tick))
     now = gathered.sources(names)
     for document in documents:
-        report.sheets.append(sheet := lint_document(document, now))
-        if options.fix and any(finding.fix for finding in sheet.findings):
-            report.sheets[-1] = _or_nothing(report, _fixed, document, sheet, now) or sheet
+        report.sheets.append(lint_document(document, now))
         tick()
+    unknown = sum(finding.rule == MisuseKind.UNKNOWN_OPTION for _, finding in report.open)
+    if partial := with_partial_help(documents, now) if unknown >= FEWEST_LEFT_OUT else []:
+        report.sheets = [lint_document(document, now, partial) for document in documents]
+        report.notes += (PARTIAL_HELP.format(program) for program in partial)
+    for number, (document, sheet) in enumerate(zip(documents, report.sheets, strict=True)):
+        if options.fix and any(finding.fix for finding in sheet.findings):
+            report.sheets[number] = _or_nothing(report, _fixed, document, sheet, now, partial) or sheet
     report.errors += gathered.errors
     report.notes += gathered.notes
-    has_subcommands = any(usage.subcommands for usages in usages_of(now).values() for usage in usages.values())
-    is_unchecked = any(row.verdict is Verdict.UNCHECKED for sheet in report.sheets for row in sheet.rows)
-    if has_subcommands and is_unchecked and not options.subcommands:
+    if not options.subcommands and _would_settle_more(report, now):
         report.notes.append("Add --subcommands to check what follows a subcommand.")
     return report
+
+
+def _would_settle_more(report: LintReport, now: Sources) -> bool:
+    has_subcommands = any(usage.subcommands for usages in usages_of(now).values() for usage in usages.values())
+    return has_subcommands and any(row.verdict is Verdict.UNCHECKED for sheet in report.sheets for row in sheet.rows)
 
 
 def _or_nothing(report: LintReport, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T | None:
@@ -87,13 +100,13 @@ def _lines(documents: Sequence[Document], programs: Sequence[str]) -> Iterator[s
             yield row.cmd
 
 
-def _fixed(document: Document, sheet: LintSheet, now: Sources) -> LintSheet:
+def _fixed(document: Document, sheet: LintSheet, now: Sources, partial: Sequence[str]) -> LintSheet:
     """Makes the sure edits, if the new text reads back with the same rows. A mended word may uncover another fault."""
     made = [finding for finding in sheet.findings if finding.fix]
     starts = (document.offset(finding.line, finding.column) for finding in made)
     splices = (Splice(at, at + f.end_column - f.column, f.fix or "") for at, f in zip(starts, made, strict=True))
     text, path = spliced(document.text, splices), Path(document.label)
-    after = lint_document(read_document(document.label, text, now.program.names), now)
+    after = lint_document(read_document(document.label, text, now.program.names), now, partial)
     if [row.line for row in after.rows] != [row.line for row in sheet.rows]:
         raise DocfreshError(f"{document.label} was not changed: read back, it would hold other rows.")
     if read_text(path, document.label) != document.text:

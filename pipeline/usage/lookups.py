@@ -44,6 +44,7 @@ def may_be_hidden(name: str, usage: Usage) -> bool:
     opposite = f"--{name[5:]}" if name.startswith("--no-") else f"--no-{name[2:]}"
     may_be_cut = len(name) == 2 and usage.habits.abbreviates and not usage.habits.is_strict  # "-p" for "--pid"
     is_implied = opposite in usage.by_name or (may_be_cut and any(full[1:3] == name for full in usage.by_name))
+    is_implied |= "." in name and not usage.habits.is_strict  # "--git.push" sets a key of its config
     return usage.has_more_options or name in usage.mentioned or name in EVERY_TOOL_HAS or is_implied
 
 

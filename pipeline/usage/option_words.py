@@ -18,10 +18,15 @@ def read_option_word(line: Cursor, word: ShellWord) -> None:
     name, equals, _ = word.text.partition("=")
     if option := _find(line, name):
         _take(line, word.part(0, len(name)), option, word.part(len(name) + 1) if equals else None)
-    elif name.startswith("--") or line.usage.habits.ignores_dash_count or name in line.usage.mentioned:
+    elif name.startswith("--") or line.usage.habits.ignores_dash_count or _is_one_word(line, name):
         _unknown(line, word.part(0, len(name)), word, has_value=bool(equals))
     else:
         _joined_shorts(line, word)
+
+
+def _is_one_word(line: Cursor, name: str) -> bool:
+    """The help's prose has "-print", and its letters are not all options, as those of "-cf" in an example are."""
+    return name in line.usage.mentioned and not all(_find(line, f"-{letter}") for letter in name[1:])
 
 
 def _find(line: Cursor, name: str) -> Option | None:

@@ -131,6 +131,15 @@ def test_a_page_backs_a_hidden_option(project, site):
     assert project.found("a.md", "--docs", site.url("/flags.md")) == {"a.md": ["3:6 unknown-option"]}
 
 
+def test_help_that_lacks_most_options_gets_one_note(project):
+    project.write("bin/kiln", "#!/bin/sh\nprintf 'Usage: kiln [options]\\n\\n  --vent  Open\\n'")
+    project.write("a.md", listing(*(f"kiln --{name}" for name in ("git", "npm", "tag", "push", "ci", "vent"))))
+    done = project.lint("a.md")
+    assert done.returncode == 0 and "lacks most of the options" in done.stdout
+    project.write("a.md", listing("kiln --git", "kiln --git.push"))
+    assert project.found("a.md") == {"a.md": ["2:6 unknown-option"]}
+
+
 def test_sarif(project):
     project.write("my docs/a.md", listing("kiln -vent"))
     [run] = json.loads(project.lint("my docs", "--sarif").stdout)["runs"]

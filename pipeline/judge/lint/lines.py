@@ -36,6 +36,7 @@ class WrongWord(NamedTuple):
     finding: Finding
     misuse: Misuse
     line: str
+    program: str
 
 
 def matched_lines(row: Row, now: Sources) -> list[MatchedLine]:
@@ -53,7 +54,7 @@ def wrong_words(binding: Binding, now: Sources) -> Iterator[WrongWord]:
         for misuse in found.misuses:
             backing, only_names = _backing_of(misuse, command, binding), row.is_prose or lists_alternatives(line)
             if not (only_names and misuse.kind is MisuseKind.MISSING_VALUE) and not _is_hidden(misuse, backing):
-                yield WrongWord(_finding(row, command, misuse, backing, now), misuse, line)
+                yield WrongWord(_finding(row, command, misuse, backing, now), misuse, line, command.program)
 
 
 def flags_ruled_out(binding: Binding, now: Sources) -> Iterator[WrongWord]:
@@ -70,7 +71,7 @@ def flags_ruled_out(binding: Binding, now: Sources) -> Iterator[WrongWord]:
             for misuse in match(command, usages_of(now)[command.program]).misuses:
                 misuse = misuse._replace(word=misuse.word._replace(start=flag.start(), end=flag.end()))
                 finding = _finding(row, command, misuse, _backing_of(misuse, command, binding), now)
-                yield WrongWord(finding, misuse, row.cmd)
+                yield WrongWord(finding, misuse, row.cmd, command.program)
 
 
 def _backing_of(misuse: Misuse, command: Invocation, binding: Binding) -> Backing | None:
