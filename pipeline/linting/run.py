@@ -11,7 +11,7 @@ from pipeline.errors import DocfreshError
 from pipeline.files import read_text, write_atomically
 from pipeline.linting.documents import Document, files_in, load_document, read_document
 from pipeline.linting.faults import FEWEST_LEFT_OUT, lint_document, with_partial_help
-from pipeline.linting.sources import Gathered, NamedProgram, read_helps, read_pages
+from pipeline.linting.sources import Gathered, LintedProgram, read_helps, read_pages
 from pipeline.model.finding import Verdict
 from pipeline.model.lint import LintReport, LintSheet
 from pipeline.model.sheet import Sentence
@@ -38,7 +38,7 @@ class LintOptions(NamedTuple):
 
 def lint_files(paths: Sequence[str], options: LintOptions) -> LintReport:
     """What cannot be read or run is an error in the report, and hides no other fault."""
-    programs = list({program.name: program for program in map(NamedProgram.of, options.programs)}.values())
+    programs = list({program.name: program for program in map(LintedProgram.of, options.programs)}.values())
     names, report, gathered = [program.name for program in programs], LintReport(), Gathered()
     labels = list(dict.fromkeys(label for path in paths for label in _or_nothing(report, files_in, path) or ()))
     steps = count(1)

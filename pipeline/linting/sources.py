@@ -24,14 +24,14 @@ from pipeline.usage.launchers import program_named
 from pipeline.usage.shell import find_commands
 
 
-class NamedProgram(NamedTuple):
+class LintedProgram(NamedTuple):
     """A program as `--program` gives it."""
 
     name: str  # "kiln"
     argv: list[str]  # ["uv", "run", "kiln"]
 
     @classmethod
-    def of(cls, written: str) -> "NamedProgram":
+    def of(cls, written: str) -> "LintedProgram":
         try:
             argv = [written] if os.path.isfile(written) else shlex.split(written)  # noqa: PTH113 - never raises
         except ValueError as error:
@@ -68,13 +68,13 @@ class Gathered:
 
 
 async def read_helps(
-    programs: Sequence[NamedProgram], lines: Sequence[str], into: Gathered, tick: Callable[[], None]
+    programs: Sequence[LintedProgram], lines: Sequence[str], into: Gathered, tick: Callable[[], None]
 ) -> None:
     """Each program's help, and that of the listed subcommands which `lines` use. They get the caller's environment."""
     prober = Prober(Path.cwd(), Secrets())
     env = {name: value for name, value in os.environ.items() if name not in FIXED and "${" not in value}
 
-    async def ask(program: NamedProgram, path: CommandPath) -> Reading:
+    async def ask(program: LintedProgram, path: CommandPath) -> Reading:
         argv = [*program.argv, *path, "--help"]
         [reading] = (await prober.readings(Tool(help=[argv], env=env))).values()
         into.take(help_name(argv), reading, (program.name, *path))
