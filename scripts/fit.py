@@ -19,6 +19,7 @@ from pipeline.bind.row import Row
 from pipeline.bind.ties import ties_of
 from pipeline.diff.compare import diff_of
 from pipeline.judge.drift import apply_rules, rank
+from pipeline.judge.drift.bearing import bearing_ties
 from pipeline.judge.verdict import judge
 from pipeline.model.finding import Verdict
 from pipeline.read.source import Sources
@@ -55,7 +56,8 @@ def signs_of(row: Row, then: Sources, now: Sources) -> tuple[bool, rank.Signals 
         return True, None
     (before, after), diff = with_text(row, then, now), diff_of(then, now)
     _, unnamed = apply_rules(before, after, diff, ties_of(before, after, diff), now.gone)
-    return False, rank.signals_of(before, after, diff, unnamed) if unnamed else None
+    bearing = bearing_ties(before, after, diff, unnamed)
+    return False, rank.signals_of(before, after, diff, bearing) if bearing else None
 
 
 def chance(weights: list[float], signals: rank.Signals) -> float:

@@ -7,7 +7,7 @@ from pipeline.bind.around import below, listed_after, with_context
 from pipeline.bind.backing import Backing, look_up
 from pipeline.bind.row import Row
 from pipeline.bind.scopes import as_far_as_known, resolve
-from pipeline.bind.subjects import EVERY_TOOL_HAS, Subject, is_surely_ours, subjects_of
+from pipeline.bind.subjects import Subject, is_surely_ours, subjects_of
 from pipeline.bind.support import Weights, word_index
 from pipeline.diff.compare import Diff, diff_of
 from pipeline.model.sheet import Sentence
@@ -15,6 +15,7 @@ from pipeline.read.names import Name, Type
 from pipeline.read.source import Source, Sources, indexed
 from pipeline.read.statements import Statement
 from pipeline.read.usages import usages_of
+from pipeline.usage.lookups import EVERY_TOOL_HAS
 
 MENTIONS_FOR_AN_ENTRY = 2  # a path may be named fifty times; the sentences most like the row stand for all
 

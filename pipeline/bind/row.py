@@ -9,6 +9,7 @@ from pipeline.bind.subjects import Subject, plain
 from pipeline.model.config import Pin
 from pipeline.model.sheet import Place
 from pipeline.read.facts.choices import Choices
+from pipeline.read.facts.lists import whole_lists
 from pipeline.read.facts.standing import Standing, is_about_itself
 from pipeline.read.facts.stated import Facts, facts_of
 from pipeline.read.heads import CODE_SPAN
@@ -19,6 +20,10 @@ from pipeline.read.words import stems
 
 # What stands for any value: <file>, [dir], "any words", FILE
 NOT_MEANT = re.compile(r"<[^<>|]*>|\{+[^{},|]*\}+|\[[^\[\]|]*\]|\"[^\"]* [^\"]*\"|\b[A-Z]{2,}\b")
+CLAUSE_END = re.compile(r"[.;:] |, (?:and|but|so) ")  # "Holds it; rings, and stops"
+PART_END = re.compile(r"[.;:,] ")  # the same, and any comma
+# "the only way", "clears everything"
+ABSOLUTE = re.compile(r"(?<![\w-])(?:only|always|never|every(?:thing|where)|nothing|all)(?![\w-])", re.IGNORECASE)
 
 
 @dataclass(eq=False)
@@ -59,6 +64,26 @@ class Row:
     def quoted(self) -> frozenset[str]:
         """The stems of its literals."""
         return stems(" ".join(self.literals))
+
+    @cached_property
+    def clauses(self) -> list[frozenset[str]]:
+        """The stems of each clause of its description."""
+        return [found for clause in CLAUSE_END.split(self.prose) if (found := stems(clause) & self.stems)]
+
+    @cached_property
+    def listed(self) -> list[str]:
+        """The members of the list that it gives whole, if it gives one: "`a`, `b` or `c`"."""
+        return max(whole_lists(self.prose), key=len, default=[])
+
+    @cached_property
+    def absolutes(self) -> list[str]:
+        """The parts of its description that say "only" or "all"."""
+        return [part for part in PART_END.split(self.prose) if ABSOLUTE.search(CODE_SPAN.sub("", part))]
+
+    @property
+    def is_closed(self) -> bool:
+        """It says "only" or "all", or gives a whole list. So it rests on what its sources do not say, too."""
+        return bool(self.absolutes or self.listed)
 
     @property
     def is_about_one_thing(self) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from enum import IntEnum
 
+from pipeline.bind import far_ties
 from pipeline.bind.around import interruptions, listed_after
 from pipeline.bind.binding import Binding
 from pipeline.diff.changes import Change, Event, titles_changed
@@ -25,9 +26,12 @@ class Tie(IntEnum):
     """How a row rests on changed text, closest first."""
 
     ENTRY = 0
-    SUPPORT = 1
-    NOTE = 2  # a banner, a footnote, or a note beside its entry
-    MENTION = 3
+    CLAIM = 1  # it could break a claim of the row, wherever it stands
+    SUPPORT = 2
+    NOTE = 3  # a banner, a footnote, or a note beside its entry
+    STAND_IN = 4  # in the paragraph of its best support, or in a list that its support leads in to
+    NEARBY = 5  # in the chapter of a mention
+    MENTION = 6
 
 
 def ties_of(then: Binding, now: Binding, diff: Diff) -> dict[Change, Tie]:
@@ -103,7 +107,7 @@ def _echoes(then: Binding, _: Binding, diff: Diff) -> Iterator[Change]:
             yield change
 
 
-def literals_gone(then: Binding, _: Binding, diff: Diff) -> Iterator[Change]:
+def _literals_gone(then: Binding, _: Binding, diff: Diff) -> Iterator[Change]:
     """Where a name or a value that the row quotes last stood, if no source has it now."""
     for literal in then.row.literals:
         if len(literal) >= SHORTEST_LITERAL and not any(quoting(source, literal) for source in diff.now):
@@ -156,12 +160,18 @@ def _mentions(then: Binding, now: Binding, diff: Diff) -> Iterator[Change]:
 TIES = (
     (Tie.ENTRY, _in_entries),
     (Tie.ENTRY, _in_columns),
+    (Tie.CLAIM, far_ties.in_the_same_list),
+    (Tie.CLAIM, far_ties.for_the_same_action),
+    (Tie.CLAIM, far_ties.against_closed_claims),
+    (Tie.CLAIM, far_ties.naming_a_concept),
+    (Tie.CLAIM, far_ties.at_another_path),
+    (Tie.CLAIM, far_ties.giving_a_switch_a_value),
     (Tie.SUPPORT, _in_support),
-    (Tie.SUPPORT, _in_lists_of_support),
+    (Tie.STAND_IN, _in_lists_of_support),
     (Tie.SUPPORT, _echoes),
-    (Tie.SUPPORT, literals_gone),
-    (Tie.NOTE, _beside_support),
+    (Tie.SUPPORT, _literals_gone),
     (Tie.NOTE, _notes),
-    (Tie.NOTE, _around_mentions),
+    (Tie.STAND_IN, _beside_support),
+    (Tie.NEARBY, _around_mentions),
     (Tie.MENTION, _mentions),
 )

@@ -3,6 +3,7 @@
 from collections import ChainMap, defaultdict
 from collections.abc import Iterable
 from functools import cached_property
+from typing import Any
 
 from pipeline.diff.align import Alignment, Unchanged, unchanged_within
 from pipeline.diff.changes import Change, Cosmetic, Event
@@ -22,6 +23,7 @@ class Diff:
 
     def __init__(self, then: list[Source], now: list[Source], unchanged: list[Unchanged]) -> None:
         self.then, self.now = then, now
+        self.indexes: dict[object, Any] = {}
         self._by_origin = {source.origin: source for source in (*then, *now)}
         self._old, self._new = [d for d in then if d not in now], [d for d in now if d not in then]
         self._alignment = Alignment(then, now, frozenset().union(*(each.statements for each in unchanged)))

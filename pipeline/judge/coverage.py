@@ -4,7 +4,6 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from pipeline.bind.binding import Binding
-from pipeline.bind.subjects import EVERY_TOOL_HAS
 from pipeline.diff.compare import Diff
 from pipeline.judge.judgement import rests_on_a_mention
 from pipeline.judge.new_rows import Drafter
@@ -12,6 +11,7 @@ from pipeline.judge.notices.new import worth_a_row
 from pipeline.model.config import Pin
 from pipeline.model.finding import Edit
 from pipeline.model.sheet import Sheet, SheetOrigin
+from pipeline.usage.lookups import EVERY_TOOL_HAS
 
 
 @dataclass

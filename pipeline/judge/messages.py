@@ -22,3 +22,12 @@ def few(items: Iterable[str], most: int, noun: str = "") -> str:
 def places(sources: Iterable[str]) -> str:
     """Sources as a sentence names them."""
     return few(map(short_name, sources), PLACES, "sources")
+
+
+def gained_and_lost(then: Iterable[str], now: Iterable[str], one: str = "", many: str = "") -> str:
+    """ "gained the alias -s and lost the aliases -a and -b"."""
+    old, new = set(then), set(now)
+    sides = (("gained", sorted(new - old)), ("lost", sorted(old - new)))
+    return " and ".join(
+        " ".join(filter(None, [verb, many if values[1:] else one, few(values, 8)])) for verb, values in sides if values
+    )

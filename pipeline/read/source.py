@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, wraps
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
 
 from pipeline.read.page import Page
 from pipeline.read.passages import Passage
@@ -20,7 +20,11 @@ class Program:
     heading: str | None = None  # its own, in a changelog that it shares with other products
 
 
-H = TypeVar("H", "Source", "Sources")
+class Indexed(Protocol):
+    indexes: dict[object, Any]
+
+
+H = TypeVar("H", bound=Indexed)
 P = ParamSpec("P")
 T = TypeVar("T")
 

@@ -1,7 +1,7 @@
 """A passage to its statements: sentences, cells and lines of code, each with the facts that it states."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -284,3 +284,7 @@ def _with_labels_joined(parts: list[Part]) -> Iterator[Part]:
             label = part
         else:
             yield part
+
+
+def stems_of(statements: Iterable[Statement]) -> frozenset[str]:
+    return frozenset().union(*(statement.stems for statement in statements))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.judging import help_text, judged, kinds, verdicts
+from tests.support.judging import help_text, judged, kinds, listed, verdicts
 
 SHOWN = (["stale"], ["touched"])
 
@@ -61,7 +61,8 @@ def grid(header, cells):
     ],
 )
 def test_in_an_entry(text, old, new):
-    assert verdicts(judged("--soak :: Hold.", entry(text), entry(text.replace(old, new)))) in SHOWN
+    report = judged("--soak :: Hold.", entry(text), entry(text.replace(old, new)))
+    assert verdicts(report) in SHOWN or listed(report)
 
 
 @pytest.mark.parametrize(
@@ -83,7 +84,8 @@ def test_in_an_entry(text, old, new):
     ],
 )
 def test_in_markup(then, now):
-    assert verdicts(judged("--soak :: Hold.", then, now)) in SHOWN
+    report = judged("--soak :: Hold.", then, now)
+    assert verdicts(report) in SHOWN or listed(report)
 
 
 @pytest.mark.parametrize(

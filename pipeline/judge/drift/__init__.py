@@ -9,7 +9,8 @@ from pipeline.bind.row import Row
 from pipeline.bind.ties import Tie, ties_of
 from pipeline.diff.changes import Change, marks_of
 from pipeline.diff.compare import Diff, diff_of
-from pipeline.judge.drift import departures, facts, removals, required, wording
+from pipeline.judge.drift import departures, deprecations, facts, lagging, removals, required, wording
+from pipeline.judge.drift.bearing import bearing_ties
 from pipeline.judge.finding import Finding
 from pipeline.judge.judgement import Judgement, judgement_of
 from pipeline.model.finding import Kind
@@ -23,15 +24,17 @@ RULES: tuple[DriftRule, ...] = (
     departures.left_one_source,
     facts.default_changed,
     facts.choices_changed,
+    lagging.old_choices_linger,
     facts.aliases_changed,
     facts.became_alias,
-    facts.newly_deprecated,
     required.became_required,
+    deprecations.newly_deprecated,
+    deprecations.deprecated_in_passing,
 )
 # For the commands that those belong to, as a row falls with its command
-PARENT_RULES: tuple[DriftRule, ...] = (facts.newly_deprecated, departures.left_one_source, facts.became_alias)
+PARENT_RULES: tuple[DriftRule, ...] = (deprecations.newly_deprecated, departures.left_one_source, facts.became_alias)
 # A lede or a note only names things, so only the name's own standing matters.
-NOTE_RULES: tuple[DriftRule, ...] = (facts.newly_deprecated,)
+NOTE_RULES: tuple[DriftRule, ...] = (deprecations.newly_deprecated,)
 
 
 def drift(row: Row, then: Sources, now: Sources) -> Judgement:
@@ -42,9 +45,14 @@ def drift(row: Row, then: Sources, now: Sources) -> Judgement:
     ties = {} if row.is_note else ties_of(before, after, diff)
     ties = {change: tie for change, tie in ties.items() if change.now or change.source not in uncited}
     findings, unnamed = apply_rules(before, after, diff, ties, now.gone)
-    findings += [wording.reworded(before, after, diff, unnamed)] if unnamed else []
+    bearing = bearing_ties(before, after, diff, unnamed) if unnamed else {}
+    findings += (
+        [wording.reworded(before, after, diff, bearing, any(finding.edits for finding in findings))] if bearing else []
+    )
     findings += _before_silence(row, then, now, findings) if now.silent else []
-    return replace(judgement_of(before, after, now, findings), tied=sorted(marks_of(ties)))
+    return replace(
+        judgement_of(before, after, now, findings), tied=sorted(marks_of(ties.keys() - unnamed.keys() | bearing.keys()))
+    )
 
 
 def apply_rules(
@@ -69,6 +77,8 @@ def apply_rules(
         vanished += has_vanished
     for old, new in zip(then.parents, now.parents, strict=True):
         findings += [] if new.is_missing else _found_by(PARENT_RULES, row, old, new, diff)
+    quoted = {(quote.file, quote.quote) for finding in findings for quote in finding.evidence}
+    named.update(c for c in ties if not c.then and all((s.origin.file, s.text) in quoted for s in c.now))
     if vanished == len(subjects) and any(old.heads for old in then.subjects):
         return findings, {}
     return findings, {c: tie for c, tie in ties.items() if c not in named and not wording.has_caught_up(row, c)}

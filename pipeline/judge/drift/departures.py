@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from pipeline.bind.backing import Backing
 from pipeline.bind.row import Row
 from pipeline.diff.compare import Diff
+from pipeline.judge import edits
 from pipeline.judge.drift.renames import Rename, renamed, renamed_entry
 from pipeline.judge.finding import QUOTED, Finding
 from pipeline.judge.messages import places
-from pipeline.model.finding import Kind
+from pipeline.model.finding import Edit, Kind
 from pipeline.read.definitions import Definition
 from pipeline.read.names import Type, is_negation
 
@@ -27,16 +28,27 @@ def left_one_source(row: Row, then: Backing, now: Backing, diff: Diff) -> Iterat
     was, is_now = (any(found.is_deprecated for found in side.definitions) for side in (then, now))
     if not (live and departed) or name.type not in TYPED_AT_A_PROMPT or (is_now and not was):
         return
+    options: dict[str, list[Edit]] = {}
     from_help = [definition for definition in departed if definition.origin.is_help]
     if rename and rename.now.source in silent:
         what, shown = f"is now {rename.name} in {places([rename.now.source])}", [rename.then, rename.now.cite()]
+        if edit := edits.rename(row, now.subject, rename.name, rename.is_sure):
+            options = {rename.name: edit, name.text: []}
     elif from_help and not any(definition.origin.is_help for definition in live):
         what, shown = f"has left {places(definition.source for definition in from_help)}", [from_help[0].cite()]
     else:
         return
     message = f"{now.subject} {what}, but {places(definition.source for definition in live)} still defines it."
     left = sorted({definition.source for definition in departed})
-    yield Finding(Kind.CONFLICT, str(now.subject), ("left",), message, [*shown, *now.cite(QUOTED)], departed_from=left)
+    yield Finding(
+        Kind.CONFLICT,
+        str(now.subject),
+        ("left",),
+        message,
+        [*shown, *now.cite(QUOTED)],
+        departed_from=left,
+        options=options,
+    )
 
 
 def _sources_agree(rename: Rename, then: Backing, now: Backing) -> bool:

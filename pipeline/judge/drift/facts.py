@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from pipeline.bind.backing import Backing
 from pipeline.bind.row import Row
@@ -10,20 +10,22 @@ from pipeline.diff.changes import Change, Event
 from pipeline.diff.compare import Diff
 from pipeline.diff.cosmetic import Wording
 from pipeline.diff.facts import Fact, FactChange
-from pipeline.judge import edits
-from pipeline.judge.drift.wording import gained_and_lost
+from pipeline.judge import restate
+from pipeline.judge.drift.deprecations import definitions_deprecated
 from pipeline.judge.finding import QUOTED, Finding, paired
 from pipeline.judge.lint.conflicts import rival_choices, rival_defaults
-from pipeline.judge.lint.standing import deprecating, deprecation
-from pipeline.judge.messages import places
+from pipeline.judge.lint.standing import deprecating
+from pipeline.judge.messages import gained_and_lost, places
+from pipeline.judge.restate import repeats
 from pipeline.model.finding import Evidence, Kind
 from pipeline.read.definitions import Definition
 from pipeline.read.facts.arguments import same_arguments
 from pipeline.read.facts.defaults import Default
 from pipeline.read.facts.values import agree, value_of
+from pipeline.read.heads import CODE_SPAN
 from pipeline.read.names import Type
 from pipeline.read.passages import VALUE
-from pipeline.read.statements import Statement, padded
+from pipeline.read.statements import Statement
 from pipeline.read.words import stems, words
 
 ALIAS_OF = re.compile(r"(?:\w+: )?(?:an? )?(?:\w+ )?alias (?:for|of) `([^`]+)`", re.IGNORECASE)  # "Alias for `/b`."
@@ -46,7 +48,7 @@ def named_by_facts(row: Row, then: Backing, now: Backing, diff: Diff) -> Iterato
         for changed in (each for group in fact_changes(then, now, diff, fact) for each in group):
             changes = diff.changes_in([*changed.then.statements, *changed.now.statements])
             yield from (change for change in changes if _says_no_more(change, changed))
-    said = [s for found in _newly_deprecated(then, now) for s in deprecating(found)[: 1 if is_admitted else None]]
+    said = [s for found in definitions_deprecated(then, now) for s in deprecating(found)[: 1 if is_admitted else None]]
     said += [alias[1]] if (alias := _new_alias_target(then, now)) else []
     yield from (change for change in diff.changes_in(said) if set(change.now) <= set(said))
 
@@ -69,12 +71,6 @@ def _says_no_more(change: Change, changed: FactChange) -> bool:
     )
 
 
-def repeats(row: Row, values: Iterable[str]) -> bool:
-    """The row has one of these values among its words."""
-    said = padded(words(f"{row.cmd} {row.prose}"))
-    return any(words(value) and padded(words(value)) in said for value in values)
-
-
 def _where(group: list[FactChange]) -> str:
     return places(change.now.source for change in group)
 
@@ -93,10 +89,12 @@ def default_changed(row: Row, then: Backing, now: Backing, diff: Diff) -> Iterat
             (*old.condition, *group[0].basis, *new.condition),
             f"The default of {now.title} {how} in {_where(group)}.",
             paired([statement.cite_with_head() for _, statement in both] for both in sides[:QUOTED]),
-            is_mild=not (claimed or repeats(row, [old.written])),
+            is_mild=not (claimed or repeats(row, [old.written]) or "default" in words(CODE_SPAN.sub("", row.prose))),
         )
-        if claimed and not new.condition and not rival_defaults(now):
-            finding.edits = edits.set_default(row, new.written)
+        if not (finding.is_mild or new.condition or rival_defaults(now)):
+            finding.edits = restate.set_default(row, new.written) or (
+                [] if claimed else restate.swap_values(row, [(old.written, new.written)])
+            )
         yield finding
 
 
@@ -122,8 +120,8 @@ def choices_changed(row: Row, then: Backing, now: Backing, diff: Diff) -> Iterat
         evidence = paired([_list_of(each.then), _list_of(each.now)] for each in group[:QUOTED])
         finding = Finding(Kind.CHOICES, now.title, change.basis, message, evidence)
         finding.is_mild = not (claimed or repeats(row, change.lost) or now.subject.value in change.lost)
-        if claimed and not rival_choices(now):
-            finding.edits = edits.set_choices(row, now.subject, offered.values)
+        if not rival_choices(now) and (claimed or repeats(row, change.lost)):
+            finding.edits = restate.set_choices(row, now.subject, offered.values, change.lost)
         yield finding
 
 
@@ -144,7 +142,15 @@ def aliases_changed(row: Row, then: Backing, now: Backing, diff: Diff) -> Iterat
         if now.title in lost and gained:
             message = f"{now.subject} now means {gained[0]} in {_where(group)}, and no longer {now.title}."
         evidence = paired([_names_of(change.then), _names_of(change.now)] for change in group[:QUOTED])
-        yield Finding(Kind.ALIAS, now.title, (*lost, "→", *gained), message, evidence, is_mild=not names_a_lost_one)
+        yield Finding(
+            Kind.ALIAS,
+            now.title,
+            (*lost, "→", *gained),
+            message,
+            evidence,
+            is_mild=not names_a_lost_one,
+            edits=restate.replace_aliases(row, now.subject, lost, gained),
+        )
 
 
 def _names_of(definition: Definition) -> Evidence:
@@ -167,16 +173,3 @@ def _new_alias_target(then: Backing, now: Backing) -> tuple[str, Statement] | No
         return next(((found[1], s) for s in openings if (found := ALIAS_OF.match(s.text))), None)
 
     return target(now) if then.live and not target(then) else None
-
-
-def _newly_deprecated(then: Backing, now: Backing) -> list[Definition]:
-    if any(definition.is_deprecated for definition in then.definitions):
-        return []
-    return [definition for definition in now.definitions if definition.is_deprecated]
-
-
-def newly_deprecated(row: Row, then: Backing, now: Backing, _: Diff) -> Iterator[Finding]:
-    if (found := _newly_deprecated(then, now)) and not row.admitted(now.subject):
-        successor, phrase, evidence = deprecation(found)
-        message = f"{now.title} is now {phrase}."
-        yield Finding(Kind.DEPRECATED, now.title, (successor or "",), message, [*then.cite(1), *evidence])

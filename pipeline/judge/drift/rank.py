@@ -7,10 +7,12 @@ from typing import NamedTuple
 
 from pipeline.bind.binding import Binding
 from pipeline.bind.row import Row
-from pipeline.bind.ties import Tie, best_support, literals_gone
+from pipeline.bind.ties import Tie, best_support
 from pipeline.diff.changes import Change, Event
 from pipeline.diff.compare import Diff
+from pipeline.judge.drift.bearing import LIMITS, Claims
 from pipeline.read.facts.standing import TAKES_AWAY
+from pipeline.read.statements import stems_of
 from pipeline.read.words import stems, word_set, words
 
 NEGATIONS = word_set("no not never cannot without only unless except")
@@ -18,6 +20,7 @@ HARD_FACT = re.compile(rf".*\d.*|[^\w\s]+|{'|'.join(sorted(NEGATIONS))}")  # "3"
 CONDITION = re.compile(
     r"\b(?:if|when|unless|while|until|only|except|on (?:mac|linux|win))[^,.;()]*", re.IGNORECASE
 )  # "when it is cold"
+JOINT = re.compile(r" (?:and|or) ")  # "gas and wood"
 REPEATS = 0.6  # the share of a sentence's words that a row must have for a "never" put into it to turn the row round
 
 
@@ -25,17 +28,18 @@ class Signals(NamedTuple):
     """Each from 0 to 1."""
 
     likeness: float  # how like the row the best statement that lost a word of it was, against the best of all
-    covered: float  # the most of the row's words that one edited or lost statement had
-    literal_gone: float  # a name or a value that the row quotes is gone from the changed text
-    entry_lost: float  # its own entry lost words
-    limited: float  # its own entry gained or lost a limit
-    withdrawn: float  # changed text now says that something is deprecated, gone or without effect
+    length: float  # how much the row says, and so can be wrong about
+    detail_lost: float  # the most that any clause after its first has lost of its backing
+    limit_lost: float  # a "not", an "only" or the like that the row repeats has gone
+    new_text: float  # something has been said anew, and not merely cut
+    entry_lost: float  # how much less of the row its entries say
 
 
 # Fitted by scripts/fit.py; docs/figures.md says how.
-WEIGHTS = Signals(likeness=1.2, covered=0.6, literal_gone=1.6, entry_lost=0.7, limited=0.3, withdrawn=0.2)
-BIAS = -2.7
-STALE = 0.25  # the score from which a row is stale
+WEIGHTS = Signals(likeness=1.3, length=1.8, detail_lost=1.6, limit_lost=1.0, new_text=0.5, entry_lost=0.9)
+BIAS = -3.3
+STALE = 0.3  # the score from which a row is stale
+LONG_ROW = 16  # words that carry meaning
 
 
 def score(signals: Signals) -> float:
@@ -44,29 +48,51 @@ def score(signals: Signals) -> float:
 
 
 def signals_of(then: Binding, now: Binding, diff: Diff, ties: Mapping[Change, Tie]) -> Signals:
-    row, weight, best = now.row.stems, then.weights.of, best_support(then)
-    own = [change for change, tie in ties.items() if tie is Tie.ENTRY]
-    still_said = frozenset().union(*(s.stems for s in now.own), *(change.new_stems for change in ties))
-    gone = frozenset().union(*(change.old_stems for change in ties)) - still_said
-    alike = max((weight(c.old_stems) for c in ties if (c.old_stems - c.new_stems) & row), default=0)
-    covered = max((weight(c.old_stems) for c in ties if c.old_stems != c.new_stems), default=0)
+    row, weight, best = now.row, then.weights.of, best_support(then)
+    lost = frozenset().union(*map(Claims(then, now, diff).lost, ties))
+    alike = max((weight(c.old_stems) for c in ties if (c.old_stems - c.new_stems) & row.stems), default=0)
+    limits = (_limits_in(change.old_text) - _limits_in(change.new_text) for change in ties)
+    said_then, said_now = (weight(stems_of(side.own)) for side in (then, now))
     return Signals(
         likeness=min(1, alike / best) if best else 0,
-        covered=covered / (weight(row) or 1),
-        literal_gone=bool(gone & now.row.quoted) or any(change in ties for change in literals_gone(then, now, diff)),
-        entry_lost=any(change.old_stems - change.new_stems for change in own),
-        limited=any(change.limits for change in own),
-        withdrawn=any(change.limits and TAKES_AWAY.search(change.new_text) for change in ties),
+        length=min(1, len(row.stems) / LONG_ROW),
+        detail_lost=max((len(clause & lost) / len(clause) for clause in row.clauses[1:]), default=0),
+        limit_lost=any(gone & _limits_in(row.prose) for gone in limits),
+        new_text=any(change.now for change in ties),
+        entry_lost=max(0, 1 - said_now / said_then) if said_then else 0,
     )
 
 
+def _limits_in(text: str) -> set[str]:
+    return set(LIMITS.findall(text.lower()))
+
+
+def has_lost_its_meaning(change: Change, then: Binding) -> bool:
+    """The sentence of its entry that the row repeats now describes another name, or has given way to "no effect"."""
+    if not (change.then and change.now and change.then[0] in then.own) or change.then[0].is_head:
+        return False
+    old, new = (set(side[0].passage.names) for side in (change.then, change.now))
+    is_swapped = change.event is Event.MOVED and old and new and old.isdisjoint(new)
+    is_withdrawn = TAKES_AWAY.search(change.new_text) and not TAKES_AWAY.search(f"{change.old_text} {then.row.prose}")
+    lost = change.old_stems if is_swapped else change.old_stems - change.new_stems
+    return bool(is_swapped or is_withdrawn) and then.weights.share(lost) >= REPEATS / 2
+
+
 def changes_a_fact_of_the_row(change: Change, row: Row) -> bool:
-    """The row repeats a sentence, and a number, a sign, a negation or a condition in that has changed."""
+    """The row repeats a sentence, and a number, a sign, a negation, a condition or a list in that has changed."""
     repeated = change.old_stems & row.stems
     if change.event is not Event.EDITED or len(repeated) < max(1, min(2, len(change.old_stems), len(row.stems))):
         return False
     was, is_now, said = (set(words(text)) for text in (change.old_text, change.new_text, f"{row.cmd} {row.prose}"))
     if any(map(HARD_FACT.fullmatch, (was - is_now) & said)):
+        return True
+    drops_a_member = len(JOINT.findall(change.new_text)) < len(JOINT.findall(change.old_text))
+    if (
+        drops_a_member
+        and change.new_stems < change.old_stems
+        and repeated - change.new_stems
+        and JOINT.search(row.prose)
+    ):
         return True
     conditions = " ".join(CONDITION.findall(change.old_text))
     if CONDITION.search(row.prose) and (stems(conditions) - change.new_stems) & row.stems:

@@ -102,7 +102,10 @@ def renamed(row: Row, backing: Backing, rename: Rename) -> Finding:
     basis = (rename.name, squash(" ".join(part.text for part in passage.parts)))
     if not rename.is_sure:
         message = f"{subject} is gone from {where}, and {rename.name} seems to have taken its place."
-        return Finding(Kind.RENAMED, subject, basis, message, evidence, hint="Compare them: it may not mean the same.")
+        hint, edit = "Compare them: it may not mean the same.", edits.rename(row, backing.subject, rename.name, False)
+        return Finding(
+            Kind.RENAMED, subject, basis, message, evidence, hint=hint, options={rename.name: edit} if edit else {}
+        )
     message = f"{subject} was renamed to {rename.name} in {where}."
     return Finding(
         Kind.RENAMED, subject, basis, message, evidence, edits=edits.rename(row, backing.subject, rename.name)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from difflib import SequenceMatcher
 
 from pipeline.bind.binding import Binding, main_subjects
@@ -12,12 +12,15 @@ from pipeline.diff.changes import Change, Event
 from pipeline.diff.compare import Diff
 from pipeline.diff.facts import Fact
 from pipeline.judge.drift import rank
+from pipeline.judge.drift.bearing import Claims
+from pipeline.judge.drift.following import HARD, edits_for
 from pipeline.judge.drift.lagging import as_conflict
 from pipeline.judge.finding import Finding, quote_changes
-from pipeline.judge.messages import few, listed, places
+from pipeline.judge.messages import gained_and_lost, listed, places
 from pipeline.model.finding import Kind
 from pipeline.read.facts.arguments import same_arguments
 from pipeline.read.facts.defaults import BY_DEFAULT, STATED
+from pipeline.read.facts.lists import whole_lists
 from pipeline.read.facts.values import agree
 from pipeline.read.names import Type
 from pipeline.read.passages import VALUE
@@ -37,7 +40,7 @@ COUNTED = {
 
 
 def has_caught_up(row: Row, change: Change) -> bool:
-    """The row holds the new text in the source's own words, or goes by the new name, and not the old."""
+    """The row has the new text, the new values or the new name, and not the old."""
     if change.event is not Event.EDITED and change.event is not Event.GAINED:
         return False
     if change.then and change.then[0].is_head:
@@ -45,22 +48,39 @@ def has_caught_up(row: Row, change: Change) -> bool:
         own = {subject.name for subject in row.subjects}
         is_renamed = bool(own & (is_now - was)) and not own & (was - is_now)
         return is_renamed and same_arguments(change.then[0].passage, change.now[0].passage)
+    if change.then and not change.limits and _has_the_new_values(row, change):
+        return True
     said = {padded(words(sentence)) for sentence in sentences(row.prose)}
     return all(statement.words in said for statement in change.now) and said.isdisjoint(s.words for s in change.then)
 
 
-def reworded(then: Binding, now: Binding, diff: Diff, ties: Mapping[Change, Tie]) -> Finding:
+def _has_the_new_values(row: Row, change: Change) -> bool:
+    """The change does no more than swap values, or members of a list, and the row has the new ones alone."""
+    lost, gained = change.old_stems - change.new_stems, change.new_stems - change.old_stems
+    values = stems(" ".join(HARD.findall(f"{change.old_text} {change.new_text}")))
+    gives_the_list = set(row.listed) in map(set, whole_lists(change.new_text))
+    is_stated = lost.isdisjoint(row.stems) and gained <= row.stems and bool(gained or (lost and gives_the_list))
+    return is_stated and lost | gained <= values
+
+
+def reworded(then: Binding, now: Binding, diff: Diff, ties: Mapping[Change, Tie], has_edits: bool = False) -> Finding:
+    """`has_edits` says that another finding of the row has some, with which no more must get mixed."""
     row, title = now.row, listed(subject.title for _, subject in main_subjects(then, now))
-    changes = sorted(ties, key=lambda c: (-len((c.old_stems - c.new_stems) & row.stems), ties[c], not c.then))
+    changes = Claims(then, now, diff).closest_first(ties)
     score = rank.score(rank.signals_of(then, now, diff, ties))
-    named = next(filter(None, (_named(title, row, change) for change in changes if ties[change] is Tie.ENTRY)), None)
+    named = next(filter(None, (_named(title, row, change) for change in changes if ties[change] <= Tie.CLAIM)), None)
     is_certain = bool(named) or _takes_another_argument(then, diff, ties)
-    is_certain |= any(rank.changes_a_fact_of_the_row(change, row) for change in ties)
+    is_certain |= any(
+        rank.changes_a_fact_of_the_row(change, row) or rank.has_lost_its_meaning(change, then) for change in ties
+    )
     kind = Kind.REWORDED if is_certain or score >= rank.STALE else Kind.TOUCHED
     kind, message = named or (kind, _message(title, changes, ties))
     evidence, digests = quote_changes(changes)
     finding = Finding(kind, title, (row.cmd,), message, evidence, score + is_certain, changes=digests)
-    return finding if kind is Kind.TOUCHED else as_conflict(finding, then, now, diff, ties)
+    if not has_edits and (edits := edits_for(now, changes)):
+        finding.edits, finding.weight = edits, score + 1
+        finding.kind = Kind.REWORDED if kind is Kind.TOUCHED else kind
+    return as_conflict(finding, then, now, diff, ties)
 
 
 def _takes_another_argument(then: Binding, diff: Diff, ties: Mapping[Change, Tie]) -> bool:
@@ -100,7 +120,7 @@ def _named(title: str, row: Row, change: Change) -> tuple[Kind, str] | None:
 def _listed_value(change: Change, row: Row) -> str | None:
     """A value with an entry of its own has come or gone, and the row lists values."""
     first = change.statements[0]
-    lists_values = len(row.literals) >= SAME_LIST or any(map(row.choices, row.subjects))
+    lists_values = row.listed or any(map(row.choices, row.subjects))
     if not (lists_values and first.is_head) or (change.then and change.now):
         return None
     name = first.passage.names[0]
@@ -109,15 +129,6 @@ def _listed_value(change: Change, row: Row) -> str | None:
 
 def _gives_a_default(statement: Statement) -> bool:
     return bool(statement.default or STATED.search(statement.text) or BY_DEFAULT.search(statement.text))
-
-
-def gained_and_lost(then: Iterable[str], now: Iterable[str], one: str = "", many: str = "") -> str:
-    """ "gained the alias -s and lost the aliases -a and -b"."""
-    old, new = set(then), set(now)
-    sides = (("gained", sorted(new - old)), ("lost", sorted(old - new)))
-    return " and ".join(
-        " ".join(filter(None, [verb, many if values[1:] else one, few(values, 8)])) for verb, values in sides if values
-    )
 
 
 def _message(title: str, changes: list[Change], ties: Mapping[Change, Tie]) -> str:

@@ -6,7 +6,7 @@ from itertools import combinations
 
 from pipeline.bind.backing import Backing
 from pipeline.bind.row import Row
-from pipeline.judge import edits
+from pipeline.judge import restate
 from pipeline.judge.finding import Finding
 from pipeline.judge.messages import few, listed, places
 from pipeline.model.finding import Edit, Kind
@@ -92,7 +92,7 @@ def _default_options(row: Row, now: Backing, stances: list[Stance]) -> dict[str,
     if len(stated) != 1:
         return {}
     sides = {stance.values[0]: agree(stated[0], stance.values[0]) for stance in stances}
-    options = {value: [] if is_stated else edits.set_default(row, value) for value, is_stated in sides.items()}
+    options = {value: [] if is_stated else restate.set_default(row, value) for value, is_stated in sides.items()}
     return {value: found for value, found in options.items() if found or sides[value]}
 
 
@@ -102,6 +102,6 @@ def _choices_options(row: Row, now: Backing, stances: list[Stance]) -> dict[str,
     options = {}
     for values in (stance.values for stance in stances):
         is_stated = stated.lowered == {value.lower() for value in values}
-        if (found := [] if is_stated else edits.set_choices(row, now.subject, values)) or is_stated:
+        if (found := [] if is_stated else restate.set_choices(row, now.subject, values)) or is_stated:
             options[",".join(values)] = found
     return options

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from pipeline.bind.backing import Backing
 from pipeline.bind.row import Row
-from pipeline.judge import edits
+from pipeline.judge import restate
 from pipeline.judge.finding import QUOTED, Finding
 from pipeline.judge.lint.conflicts import rival_choices, rival_defaults
 from pipeline.judge.messages import few, listed, places
@@ -32,7 +32,7 @@ def default_differs(row: Row, now: Backing, sources: Sources) -> Iterator[Findin
             ("default", value_of(claimed), value_of(value)),
             f"The row gives the default of {now.title} as {claimed}, but it is {value} in {where}.",
             [statement.cite_with_head() for _, statement in stated[:QUOTED]],
-            edits=[] if rival_defaults(now) else edits.set_default(row, value),
+            edits=[] if rival_defaults(now) else restate.set_default(row, value),
         )
 
 
@@ -63,7 +63,7 @@ def choices_differ(row: Row, now: Backing, sources: Sources) -> Iterator[Finding
             f"The row {fault} {now.title}, but the choices are {few(choices.values, 12)} in {where}.",
             [statement.cite_with_head() for _, statement in lists[:QUOTED]],
             weight=bool(extra),
-            edits=edits.set_choices(row, subject, choices.values) if claimed and not is_disputed else [],
+            edits=restate.set_choices(row, subject, choices.values) if claimed and not is_disputed else [],
         )
 
 
@@ -72,4 +72,11 @@ def alias_differs(row: Row, now: Backing, sources: Sources) -> Iterator[Finding]
         word = alias.rpartition(" ")[2]
         if not any(word in each.page.text or any(word == name.text for name in each.page.names) for each in sources):
             message = f"The row gives {alias} as an alias of {now.title}, but no source has that name."
-            yield Finding(Kind.MISMATCH, now.title, ("alias", alias), message, now.cite(QUOTED))
+            yield Finding(
+                Kind.MISMATCH,
+                now.title,
+                ("alias", alias),
+                message,
+                now.cite(QUOTED),
+                edits=restate.replace_aliases(row, now.subject, [alias], []),
+            )

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from pipeline.bind.backing import Backing
 from pipeline.bind.row import Row
+from pipeline.judge import restate
 from pipeline.judge.finding import QUOTED, Finding
 from pipeline.judge.lint.conflicts import OUTRIGHT
 from pipeline.judge.messages import places
@@ -43,14 +44,21 @@ def removed_by_a_release(row: Row, now: Backing, sources: Sources) -> Iterator[F
 
 def deprecated_outright(row: Row, now: Backing, sources: Sources) -> Iterator[Finding]:
     """The subject's own entry says so, and the row does not go on to name its successor."""
-    found = [definition for definition in now.described if _is_deprecated_outright(definition)]
+    found = [definition for definition in now.described if is_deprecated_outright(definition)]
     if found and not row.admitted(now.subject):
         successor, phrase, evidence = deprecation(found)
         if all(successor != subject.name.text for subject in row.subjects):
-            yield Finding(Kind.DEPRECATED, now.title, ("all along",), f"{now.title} is {phrase}.", evidence)
+            yield Finding(
+                Kind.DEPRECATED,
+                now.title,
+                ("all along",),
+                f"{now.title} is {phrase}.",
+                evidence,
+                edits=restate.deprecate(row, successor, is_sure=True),
+            )
 
 
-def _is_deprecated_outright(definition: Definition) -> bool:
+def is_deprecated_outright(definition: Definition) -> bool:
     said = definition.standing.get(Standing.DEPRECATED)
     if not said or said.passage not in definition.entries:
         return False

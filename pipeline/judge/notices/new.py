@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from pipeline.bind.row import Row
-from pipeline.bind.subjects import EVERY_TOOL_HAS, Subject
+from pipeline.bind.subjects import Subject
 from pipeline.diff.compare import Diff
 from pipeline.judge.finding import Finding
 from pipeline.judge.messages import places
@@ -16,6 +16,7 @@ from pipeline.read.definitions import Definition
 from pipeline.read.mentions import mentions
 from pipeline.read.names import Name, Type, flags_in, is_distinctive
 from pipeline.read.source import Program, Source
+from pipeline.usage.lookups import EVERY_TOOL_HAS
 
 
 def worth_a_row(source: Source) -> Iterator[tuple[Subject, Definition]]:

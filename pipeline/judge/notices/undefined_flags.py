@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from pipeline.bind.scopes import resolve
-from pipeline.bind.subjects import EVERY_TOOL_HAS, Subject, subjects_of
+from pipeline.bind.subjects import Subject, subjects_of
 from pipeline.judge.finding import Finding
 from pipeline.judge.messages import places
 from pipeline.model.finding import Kind
@@ -13,6 +13,7 @@ from pipeline.read.names import Type
 from pipeline.read.passages import CODE
 from pipeline.read.source import Sources
 from pipeline.read.usages import usages_of
+from pipeline.usage.lookups import EVERY_TOOL_HAS
 
 
 def undefined_flags(sources: Sources) -> Iterator[Finding]:

@@ -28,7 +28,7 @@ OPENS = re.compile(
     re.I,
 )
 RUNS_ON = re.compile(
-    r",? ?(?:etc|\.\.\.|…|and (?:more|others|so on)|(?:or|and) (?:any|an?|other|custom|your|the)\b)", re.I
+    r",? ?(?:etc|\.\.\.|…|and (?:more|others|so on|the like)|(?:or|and) (?:any|an?|other|custom|your|the)\b)", re.I
 )
 ENDS = re.compile(r"\s*(?:$|[.;)\]}\[(]|, )")
 # {a,b}, <a|b>, =a|b in a flag's signature
@@ -77,14 +77,14 @@ def choices_in(sentence: str) -> Choices | None:
         if start.end() < scanned or sentence.count("`", 0, start.end()) % 2:
             continue
         found, end = _list_at(sentence, start)
-        if found or end - start.end() > LONGEST_FALSE_START or _is_open(sentence, start.end(), end):
+        if found or end - start.end() > LONGEST_FALSE_START or is_open(sentence, start.end(), end):
             scanned = end  # its tail is no list of its own
         if found and (best is None or found.firmness > best.firmness):
             best = found
     return best
 
 
-def _is_open(sentence: str, start: int, end: int) -> bool:
+def is_open(sentence: str, start: int, end: int) -> bool:
     return bool(OPENS.search(sentence, max(0, start - 30), start) or RUNS_ON.match(sentence, end))
 
 
@@ -102,7 +102,7 @@ def _list_at(sentence: str, start: re.Match[str]) -> tuple[Choices | None, int]:
         joints.add(joint[1] or joint[2] or ",")
         at = joint.end()
     firmness = (
-        _firmness(sentence, start, items, joints, end) if items and not _is_open(sentence, start.end(), end) else None
+        _firmness(sentence, start, items, joints, end) if items and not is_open(sentence, start.end(), end) else None
     )
     if firmness is None:
         return None, end

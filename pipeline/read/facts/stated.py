@@ -17,6 +17,7 @@ LEADING_VALUE = re.compile(r"(`[^`]*`|[^\s:]+)")
 DEFAULT_MARK = re.compile(r"[(\[](?:the )?default[)\]]|\bthis is the default\b", re.IGNORECASE)
 # Prose that may state a fact about a name that it does not define
 REMARK_CUES = ("default", "one of", "values", "accepts", *CUES)
+MOST_NAMES = 4  # of one slash command; an entry with more, or with several subcommands, is a list of commands
 NEARBY = len(" environment variable ")  # the most that may stand between a name and a remark on it
 
 
@@ -41,7 +42,9 @@ def facts_of(passage: Passage, statements: list[Statement], name: Name) -> Facts
         return facts
     head = statements[0]
     alias_type = Type.KEY if name.type is Type.WORD else name.type  # an action's keys are its other names
-    is_a_list = name.type is Type.SLASH and sum(" " in other.text for other in passage.names) > 2  # of subcommands
+    is_a_list = name.type is Type.SLASH and (
+        sum(" " in other.text for other in passage.names) > 2 or len(passage.names) > MOST_NAMES
+    )
     if passage.signature and not is_a_list:
         facts.aliases = {other.text: head for other in passage.names if other.type is alias_type and other != name}
     if passage.trail and (standing := standing_under(passage.trail[-1])):

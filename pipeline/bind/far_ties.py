@@ -1,0 +1,114 @@
+"""Changes that can break a row's claims from anywhere in its sources, though the row rests on none of their text."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from pipeline.bind.binding import Binding
+from pipeline.bind.row import ABSOLUTE
+from pipeline.diff.changes import Change, Event
+from pipeline.diff.compare import Diff
+from pipeline.read.facts.arguments import arguments_of
+from pipeline.read.facts.lists import whole_lists
+from pipeline.read.keys import keys_in
+from pipeline.read.mentions import names_like
+from pipeline.read.names import Type
+from pipeline.read.source import indexed
+from pipeline.read.words import stems
+
+CROWD = 60  # a word that so many changes share is too common to search by
+SAME_TOPIC = 0.4  # the share of a claim's words at which a sentence is about the same thing
+IDENTIFIER = re.compile(r"\b[a-z]+(?:[_.][a-z]+|[A-Z][a-z]+)+\b")  # show_log, log.showAll
+WORD_IN_IDENTIFIER = re.compile(r"[A-Za-z][a-z]*")  # "show" and "All"
+
+
+def against_closed_claims(then: Binding, now: Binding, diff: Diff) -> Iterator[Change]:
+    """A row that says "only" or "all" can be broken by new prose on its subject.
+
+    Prose on the same topic counts too: any, for "only", and an exception, for "all".
+    """
+    naming = (s for subject in now.subjects for s in subject.mentions if s.first_name in (None, subject.subject.name))
+    yield from diff.changes_in(s for s in naming if now.row.absolutes and not s.is_code and s.prose)
+    for part in now.row.absolutes:
+        claim, is_exclusive = stems(ABSOLUTE.sub("", part)) & now.row.stems, "only" in part.lower()
+        for change in _having(diff, claim):
+            is_prose = any(s.prose and not s.is_code and (not s.passage.names or s.passage.weak) for s in change.now)
+            shared = change.new_stems & claim
+            is_on_topic = len(shared) > 1 and then.weights.of(shared) >= SAME_TOPIC * then.weights.of(claim)
+            is_an_exception = change.limits and len(shared) > 2
+            if is_prose and is_on_topic and (is_exclusive or is_an_exception) and change.new_stems - change.old_stems:
+                yield change
+
+
+def in_the_same_list(then: Binding, _: Binding, diff: Diff) -> Iterator[Change]:
+    """A list with the very members that the row gives has gained one, or lost one."""
+    own = set(then.row.listed)
+    for change in _having(diff, stems(" ".join(own))) if len(own) > 2 else ():
+        old, new = ([set(members) for members in whole_lists(text)] for text in (change.old_text, change.new_text))
+        if own in old and own not in new and any(len(own & members) > 1 for members in new):
+            yield change
+
+
+def for_the_same_action(then: Binding, _: Binding, diff: Diff) -> Iterator[Change]:
+    """The row gives a key, and a line is new or changed that starts with its words: `"show_log": "ctrl+l"`."""
+    row = then.row
+    if any(each.name.type is Type.KEY for each in row.subjects) or any("+" in key for key in keys_in(row.prose)):
+        said = row.stems | stems(" ".join(WORD_IN_IDENTIFIER.findall(row.cmd)))
+        yield from (change for name, parts, change in _rebindings(diff) if parts <= said or name in row.literals)
+
+
+def _having(diff: Diff, wanted: Iterable[str]) -> list[Change]:
+    found = (changes for stem in sorted(wanted) if len(changes := _by_word(diff).get(stem, [])) <= CROWD)
+    return list(dict.fromkeys(change for changes in found for change in changes))
+
+
+@indexed
+def _by_word(diff: Diff) -> dict[str, list[Change]]:
+    index = defaultdict(list)
+    for change in diff.real:
+        for stem in change.old_stems | change.new_stems if change.event is not Event.MOVED else ():
+            index[stem].append(change)
+    return index
+
+
+@indexed
+def _rebindings(diff: Diff) -> list[tuple[str, frozenset[str], Change]]:
+    """The lines of code that are new or changed and start with an action's name, each with that name and its words."""
+    lines = ((line, change) for change in diff.real if change.event is not Event.MOVED for line in change.now)
+    named = ((IDENTIFIER.match(line.text.lstrip("\"'")), change) for line, change in lines if line.is_code)
+    found = [(name[0], stems(" ".join(WORD_IN_IDENTIFIER.findall(name[0]))), change) for name, change in named if name]
+    return [(name, parts, change) for name, parts, change in found if len(parts) > 1]
+
+
+def naming_a_concept(then: Binding, _: Binding, diff: Diff) -> Iterator[Change]:
+    """A row with no name has few mentions to rest on. Any other sentence with its title may have backed a clause."""
+    for title in (each.stems for each in then.row.subjects if each.name.type is Type.CONCEPT):
+        for change in _having(diff, then.row.stems - title):
+            lost = change.old_stems - change.new_stems
+            if (
+                change.then
+                and title <= stems(change.then[0].passage.text)
+                and any(len(clause & lost) >= SAME_TOPIC * len(clause) for clause in then.row.clauses)
+            ):
+                yield change
+
+
+def at_another_path(then: Binding, _: Binding, diff: Diff) -> Iterator[Change]:
+    """A page has begun to give a file or folder of the same name in another place, in the words of the row."""
+    for path in (each.name for each in then.row.subjects if each.name.type is Type.PATH):
+        last = path.text.rpartition("/")[2]
+        for change in _having(diff, then.row.stems):
+            if change.now and last in change.new_text and then.weights.share(change.new_stems) >= 2 * SAME_TOPIC:
+                others = {name.text for line in change.now for name in names_like(path, line)}
+                if path.text not in others and any(other.endswith(f"/{last}") for other in others):
+                    yield change
+
+
+def giving_a_switch_a_value(then: Binding, now: Binding, diff: Diff) -> Iterator[Change]:
+    """New prose passes a value to a flag whose entries give it none."""
+    for old, new in zip(then.subjects, now.subjects, strict=True):
+        name = new.subject.name
+        if name.type is Type.FLAG and old.described and not any(arguments_of(d.head.passage) for d in old.described):
+            with_a_value = re.compile(rf"`{re.escape(name.text)}[ =][^-`]")
+            changes = diff.changes_in(mention for mention in new.mentions if with_a_value.search(mention.text))
+            yield from (change for change in changes if not with_a_value.search(change.old_text))

@@ -1,0 +1,203 @@
+"""Whether a change that is tied to a row bears on what the row says. One that does not is listed as `other-change`.
+
+A row's claims are its subjects, the literals that it quotes, and the clauses of its description.
+"""
+
+from collections.abc import Mapping
+from functools import cached_property
+
+from pipeline.bind.binding import Binding
+from pipeline.bind.ties import Tie
+from pipeline.diff.changes import Change, Event, titles_changed
+from pipeline.diff.compare import Diff
+from pipeline.judge.drift.slight import is_an_example, is_slight
+from pipeline.read.facts.standing import QUALIFIES, RESTRICTS
+from pipeline.read.heads import CODE_SPAN
+from pipeline.read.names import Type
+from pipeline.read.passages import HEADING, VALUE
+from pipeline.read.statements import Statement, stems_of
+from pipeline.read.words import any_of, squash, stems
+
+SHORT_ENTRY = 8  # sentences; in so few, each speaks of the subject as a whole
+REWRITE = 6  # changes; with so many, a row's text has been rewritten, and its claims cannot be followed one by one
+TELLING = 0.2  # the share of a row's words from which a sentence speaks of what the row says
+BACKED = 0.5  # the share of a clause's words that a sentence on the row's subject must have to back it
+BACKED_FROM_AFAR = 0.6  # the same, for a sentence that does not name the subject
+FEWEST = 3  # words that such a sentence must share with a longer clause
+# What can limit a claim: "not", "unless", "if", "instead"
+LIMITS = any_of(RESTRICTS.pattern, r"\b(?:not|no|without|if|instead|however|but|default|preceden|overrid)|n't\b")
+
+
+def bearing_ties(then: Binding, now: Binding, diff: Diff, ties: Mapping[Change, Tie]) -> dict[Change, Tie]:
+    """Those of a row's ties whose changes bear on its claims."""
+    claims = Claims(then, now, diff)
+    near = {change: tie for change, tie in ties.items() if not is_slight(change) and claims.is_near(change, tie)}
+    if len({change.key for change in near if change.then and not is_an_example(change)}) >= REWRITE:
+        return near
+    return {change: tie for change, tie in near.items() if claims.is_borne_on(change, tie)}
+
+
+class Claims:
+    """What a row says, and what backed it then and backs it now."""
+
+    def __init__(self, then: Binding, now: Binding, diff: Diff) -> None:
+        self._row, self._then, self._diff = now.row, then, diff
+        mentions = [mention for subject in now.subjects for mention in subject.mentions]
+        on_topic = (s for s in mentions if not s.is_code and self._share(s.stems) >= TELLING)
+        self._said = stems_of([*then.own, *then.support])
+        self._still_said = stems_of([*now.own, *filter(None, map(diff.successor, then.support)), *on_topic])
+        self._naming = {*mentions, *(mention for subject in then.subjects for mention in subject.mentions)}
+        self._naming_now = [*now.own, *mentions]
+        self._has_entries = all(subject.described for subject in then.subjects)
+        self._is_a_concept = any(subject.name.type is Type.CONCEPT for subject in now.row.subjects)
+        self._has_prose = any(statement.prose and not statement.is_code for statement in now.own)
+
+    def is_near(self, change: Change, tie: Tie) -> bool:
+        """The change is in the row's entry, or names its subject, or is to a sentence that says one of its claims."""
+        if tie in (Tie.ENTRY, Tie.CLAIM, Tie.NOTE) or not self._naming.isdisjoint(change.statements):
+            return True
+        if self.lost(change) & self._row.quoted or self._is_a_stand_in(change, tie):
+            return True
+        if (
+            not self._has_entries
+            and tie is not Tie.MENTION
+            and self._share(change.old_stems | change.new_stems) >= TELLING
+        ):
+            return True
+        shared = (((change.old_stems or change.new_stems) & clause, clause) for clause in self._row.clauses)
+        return any(
+            len(words) >= max(min(FEWEST, len(clause)), BACKED_FROM_AFAR * len(clause), 2) for words, clause in shared
+        )
+
+    def is_borne_on(self, change: Change, tie: Tie) -> bool:
+        """For a change that is near."""
+        if change.event is Event.MOVED:
+            return self._moves_its_meaning(change)
+        if change.event is Event.REORDERED or tie is Tie.CLAIM:
+            return True
+        if tie is Tie.NOTE:  # a limit that has gone matters to a row that repeats it
+            return bool(change.now or change.withdraws or change.old_stems & self._row.stems or not self._row.stems)
+        if all(statement.label == HEADING for statement in change.statements):
+            return QUALIFIES.findall(change.old_text) != QUALIFIES.findall(change.new_text) or bool(self.lost(change))
+        if is_an_example(change):
+            return self._is_more_than_an_example(change, tie)
+        if tie is Tie.ENTRY:
+            return self._in_its_entry(change)
+        return self._is_a_stand_in(change, tie) or self._from_afar(change, tie)
+
+    def _is_a_stand_in(self, change: Change, tie: Tie) -> bool:
+        """The row has no entry, and words have been replaced in the text that stands in for one."""
+        is_replaced = change.old_stems - change.new_stems and change.now
+        return tie is Tie.STAND_IN and not self._has_entries and bool(is_replaced)
+
+    def closest_first(self, ties: Mapping[Change, Tie]) -> list[Change]:
+        """First what took most of the row's words away, then what speaks most of them; its own entry counts double."""
+
+        def bearing(change: Change) -> float:
+            weights, is_own = self._then.weights, ties[change] <= Tie.CLAIM
+            differing = weights.share(change.old_stems ^ change.new_stems)
+            topic = weights.share(change.old_stems | change.new_stems) + change.limits / 4 + is_own / 10
+            return (
+                (2 * weights.share(self.lost(change)) + differing + topic) * (1 + is_own) / (1 + is_an_example(change))
+            )
+
+        return sorted(ties, key=bearing, reverse=True)
+
+    def lost(self, change: Change) -> frozenset[str]:
+        """The row's words that the change took away, and that its backing no longer has."""
+        return (change.old_stems & self._row.stems) - change.new_stems - self._still_said
+
+    def _share(self, stems: frozenset[str]) -> float:
+        """Of the row's words. One word alone turns up anywhere."""
+        return self._then.weights.share(stems) if len(stems & self._row.stems) >= min(2, len(self._row.stems)) else 0
+
+    def _could_limit(self, change: Change) -> bool:
+        """It brings a negation, a condition, an exception or a fact; or anything at all, to a closed claim."""
+        brings = len(LIMITS.findall(change.new_text)) > len(LIMITS.findall(change.old_text))
+        return brings or self._row.is_closed or any(s.values or s.standing or s.label == VALUE for s in change.now)
+
+    def _in_its_entry(self, change: Change) -> bool:
+        if self.lost(change):
+            return True
+        if not change.then and self._is_known(change):
+            return False
+        if change.limits:
+            return True
+        if change.then and self._is_followed and self._only_drops_words(change):
+            return False
+        if self._is_short(change.statements[0]):
+            return True
+        if change.then:
+            return self._share(change.old_stems) >= TELLING or bool(change.now and not self._is_followed)
+        return self._could_limit(change) or self._share(change.new_stems) >= 2 * TELLING
+
+    def _from_afar(self, change: Change, tie: Tie) -> bool:
+        own = {subject.name for subject in self._row.subjects}
+        is_about_it = any(s.first_name in own or (s in self._naming and not s.first_name) for s in change.statements)
+        if is_about_it and (change.limits or (change.now and self._could_limit(change))):
+            return True
+        if not change.then:
+            return self._share(change.new_stems) >= TELLING and self._could_limit(change)
+        if self.lost(change) & self._row.quoted:
+            return True
+        brings_a_value = not set(CODE_SPAN.findall(change.new_text)) <= set(CODE_SPAN.findall(change.old_text))
+        stands_in = not self._has_entries and tie is Tie.SUPPORT  # for the entry that the row lacks
+        is_altered = stands_in or self.lost(change) or (change.now and (change.limits or brings_a_value))
+        return bool(is_altered) and self._share(change.old_stems) >= TELLING
+
+    def _is_more_than_an_example(self, change: Change, tie: Tie) -> bool:
+        """An example bears on a row that repeats what it has lost, or that has nothing else to rest on."""
+        if change.then and not self._has_prose and tie is Tie.ENTRY and change.old_stems != change.new_stems:
+            return True
+        if " " in self._row.cmd and (cmd := squash(self._row.cmd)) in squash(change.old_text):
+            return not any(cmd in statement.squashed for statement in self._naming_now)
+        old, new = (LIMITS.findall(" ".join(s.prose for s in side if s.is_code)) for side in (change.then, change.now))
+        if old != new and (tie is Tie.ENTRY or not self._has_entries):
+            return True
+        lost = self.lost(change)
+        return bool(lost & self._row.quoted) or (tie is Tie.ENTRY and self._then.weights.share(lost) >= TELLING)
+
+    def _only_drops_words(self, change: Change) -> bool:
+        """And brings none that the row or its backing did not have."""
+        old, new = (LIMITS.findall(text.lower()) for text in (change.old_text, change.new_text))
+        if change.then[0].is_head or self._row.is_closed or (change.now and old != new):
+            return False
+        gained = change.new_stems - change.old_stems
+        return change.old_stems != change.new_stems and gained <= self._row.stems | self._said
+
+    def _is_known(self, change: Change) -> bool:
+        """A second entry has come, which says what the first did or what the row does."""
+        added = change.now[0]
+        if not (self._then.own and self._diff.is_whole_entry(change)) or added.values or added.standing:
+            return False
+        entry = stems_of(self._diff.source_of(added).statements_of(added.passage))
+        agrees = not LIMITS.search(added.text) and self._then.weights.share(entry) >= TELLING / 2
+        return change.new_stems <= self._said or (agrees and (added.is_head or "`" not in added.text))
+
+    def _is_short(self, statement: Statement) -> bool:
+        """It is in a short entry, or in the mentions that stand in for one."""
+        if self._is_a_concept and statement.passage.names:  # another name's entry, in the chapter that the row rests on
+            return False
+        if not statement.passage.signature:
+            return not self._has_entries
+        entry = self._diff.source_of(statement).statements_of(statement.passage)
+        return sum(not each.is_code for each in entry) <= SHORT_ENTRY
+
+    @cached_property
+    def _is_followed(self) -> bool:
+        """Each clause of the row had a statement that backed it, so its loss would be seen."""
+        backing, clauses = [*self._then.own, *self._then.support], self._row.clauses
+        return bool(clauses) and all(
+            any(len(each & s.stems) >= BACKED * len(each) for s in backing) for each in clauses
+        )
+
+    def _moves_its_meaning(self, move: Change) -> bool:
+        """It is in another entry, or under another lead-in, or its headings now limit it or ceased to back the row."""
+        then, now = move.then[0], move.now[0]
+        titles = titles_changed(then, now)
+        if any(map(QUALIFIES.search, titles)):
+            return True
+        if not titles or (then.passage.names != now.passage.names and not then.is_head):
+            return not then.is_code or not self._has_prose
+        left = stems(" ".join(title for title in titles if title in then.passage.trail))
+        return bool((left & self._row.stems) - self._still_said - stems(" ".join(now.passage.trail)))
