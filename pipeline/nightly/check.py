@@ -81,7 +81,7 @@ class _Night:
         Nothing is returned, since Python 3.11's `asyncio.run` takes the `repr` of what is.
         """
         workspace, options = self.workspace, self.options
-        workers = Workers() if sum(len(file.sheet.urls) for file in files) >= MANY_PAGES else None
+        workers = Workers() if len({name for file in files for name in file.sheet.urls}) >= MANY_PAGES else None
 
         async def check_one(file: SheetFile) -> None:
             try:

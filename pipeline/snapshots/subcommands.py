@@ -35,7 +35,7 @@ def next_probes(tool: Tool, sheet: Sheet, help_of: HelpOf) -> Iterator[list[str]
         for path in _listed_and_used(program, lines, helps):
             if isinstance(root, list):
                 yield [*root, *path] if root[-1] == "help" else [*root[:-1], *path, root[-1]]
-            else:
+            elif len(path) == 1:  # deeper ones are described on that page
                 yield ManPage.model_construct(man=" ".join([program, *path]))
 
 

@@ -76,18 +76,17 @@ class Named:
         likely = list(filter(DOCUMENTATION.search, links))[:MOST_LINKS]
         return likely, [url for url in links if url not in likely][:MOST_LINKS]
 
-    def watched_under(self, entries: Entries) -> str | None:
-        """The key of the entry that has all its sheets already."""
+    def watched_under(self, entries: Entries) -> list[str]:
+        """If all its sheets are watched already, the keys of their entries."""
         keys = {
             os.path.realpath(path_in(entries.root, tool.file)): entries.matched.get(sheet_id, sheet_id)
             for sheet_id, tool in entries.tools.items()
             if tool.file
         }
         own = {keys.get(os.path.realpath(file.path)) for file in self.sheets}
-        key = own.pop() if len(own) == 1 else None
-        if key and self.is_many and key not in entries.matched.values():
-            return None  # a folder is wanted for its files to come, too
-        return key or (self.sheets[0].sheet.id if self.is_in_data else None)
+        if None in own:
+            return [self.sheets[0].sheet.id] if self.is_in_data else []
+        return sorted(filter(None, own))
 
     def new_key(self, root: Path, taken: Collection[str]) -> str:
         """After the file, or else after it and its folder. `taken` is in lower case."""

@@ -103,10 +103,20 @@ class _Start:
     async def _watch(self, named: Named, programs: list[NamedProgram], collector: Collector) -> None:
         if named.empty:
             self.said.append(f"No command, flag or setting to watch is in {_some(named.empty)}.")
-        if not named.sheets:
-            return
-        old_key = named.watched_under(Entries(self.root, self.config))
-        key, is_new = old_key or named.new_key(self.root, self._taken), old_key not in self.config.sheets
+        if named.sheets:
+            for key in named.watched_under(self._so_far()) or [named.new_key(self.root, self._taken)]:
+                await self._add(key, named, programs, collector)
+
+    def _so_far(self) -> Entries:
+        new = {
+            entry.key: Tool(file=entry.file or None) for entry in self.entries if entry.key not in self.config.sheets
+        }
+        return Entries(self.root, self.config.model_copy(update={"sheets": self.config.sheets | new}))
+
+    async def _add(self, key: str, named: Named, programs: list[NamedProgram], collector: Collector) -> None:
+        if any(entry.key == key for entry in self.entries):
+            return  # it lies in a folder that was named before it
+        is_new = key not in self.config.sheets
         entry = self._entry(key, "" if named.is_in_data and not self.docs.sources else named.written, programs)
         rows = count(sum(1 for file in named.sheets for _ in file.sheet.rows()), "row")
         what = f"{count(len(named.sheets), 'sheet')} with {rows}" if named.is_many else rows

@@ -35,6 +35,7 @@ class Entries:
             logs = {self._real(path) for path in self._files_of(tool.changelog)}
             found = {source: {self._real(path): path for path in self._files_of(source)} for source in tool.sources}
             sheets = dict(self._sheets(key, tool.file or "", named | logs)) if key in many else {key: tool.file or ""}
+            named.update(map(self._real, sheets.values()))
             for sheet_id, file in sheets.items():
                 if key in many and (sheet_id in entries or sheet_id in self.tools):
                     self.problems[key] = f'gives {file} the id "{sheet_id}", which is taken; rename the entry or file'
@@ -60,8 +61,9 @@ class Entries:
     def _sheets(self, key: str, pattern: str, others: Collection[str]) -> Iterator[tuple[str, str]]:
         """The id and the path of each match, but for `others`, which config.yaml has given another part."""
         base, files = split(self.root, pattern)[0], self._matches(pattern, SHEET_ENDINGS)
-        if not files:
-            self.problems[key] = f'is "{pattern}", and no file matches that'
+        if all(self._real(file) in others for file in files):
+            why = "each file that matches is another entry's, or its changelog" if files else "no file matches that"
+            self.problems[key] = f'is "{pattern}", and {why}'
         data = self._real("data") if self._real(str(base)) != self._real("data") else None
         for file in files:
             path = Path(self._real(file))

@@ -122,3 +122,12 @@ def test_a_config_keeps_its_comments_and_its_meaning(old, tmp_path):
     assert set(re.findall("#.*", text)) == set(re.findall("#.*", old))
     assert after.tool("a").help == before.tool("a").help + after.tool("2").help and len(after.tool("2").help) == 2
     assert (after.tool("b"), after.fetch.private_hosts) == (before.tool("b"), ["::1"])
+
+
+def test_no_file_is_watched_twice(space, empty):
+    for name in ("a.md", "docs/b.md", "docs/deep/c.md"):
+        space.write(f"../new/{name}", "- `kiln --soak 5m`: Hold.\n")
+    for paths in (["docs", "docs/deep", "docs/b.md"], ["."], ["docs/deep"]):
+        assert space.run("init", *paths, "--program", "kiln", cwd=empty).returncode == 0
+    files, errors = Workspace.open(empty / "config.yaml").sheets()
+    assert ([file.sheet.id for file in files], errors) == (["docs.b", "docs.deep.c", "new.a"], [])
