@@ -18,7 +18,8 @@ from pipeline.model.tokens import secrets_in_command
 from pipeline.model.urls import all_secrets_in, source_name
 from pipeline.secrets import Secrets
 from pipeline.snapshots.cache import Cache
-from pipeline.snapshots.subcommands import DEEPEST, next_probes
+from pipeline.snapshots.subcommands import next_probes
+from pipeline.usage.matcher import DEEPEST_PROBE
 
 BATCHES_AT_ONCE = 8  # enough to keep every host busy; queueing all at once only delays the first request
 Progress = Callable[[int, int], None]  # readings done, and readings begun
@@ -82,7 +83,7 @@ class Collector:
         """With `subcommands`, level by level: a subcommand is run only if tonight's help lists it."""
         rows = "\n".join(f"{row.cmd} {row.desc}" for _, _, row in sheet.rows())
         readings = await self.commands(tool, rows)
-        for _ in range(DEEPEST if tool.subcommands else 0):
+        for _ in range(DEEPEST_PROBE if tool.subcommands else 0):
             texts = {name: got.snapshot for name, got in readings.items() if isinstance(got, Got)}
             if not (more := list(next_probes(tool, sheet, texts.get))):
                 break

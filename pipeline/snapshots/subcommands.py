@@ -9,16 +9,15 @@ from pipeline.model.source import Snapshot, help_name
 from pipeline.sheets.program import probed_commands
 from pipeline.usage.grammar import CommandPath
 from pipeline.usage.help_text import read_usage
-from pipeline.usage.matcher import match
-from pipeline.usage.shell import find_commands
+from pipeline.usage.matcher import DEEPEST_PROBE, to_probe
+from pipeline.bind.lines import commands_in
 
-DEEPEST = 5  # levels of subcommands; a help that lists itself again would otherwise never end
 HelpOf = Callable[[str], Snapshot | None]  # given a probe's name
 
 
 def with_subcommands(tool: Tool, sheet: Sheet, help_of: HelpOf) -> Tool:
     """The tool, with a probe for each subcommand that a row uses and that the help above it lists."""
-    for _ in range(DEEPEST if tool.subcommands else 0):
+    for _ in range(DEEPEST_PROBE if tool.subcommands else 0):
         if not (more := list(next_probes(tool, sheet, help_of))):
             break
         tool = tool.model_copy(update={"help": [*tool.help, *more]})
@@ -48,5 +47,4 @@ def _listed_and_used(
     program: str, lines: Sequence[str], helps: Sequence[tuple[CommandPath, Snapshot | None]]
 ) -> list[CommandPath]:
     usages = {path: read_usage(text.text if text else "", [program, *path]) for path, text in reversed(helps)}
-    commands = (command for line in set(lines) for command in find_commands(line, [program]))
-    return sorted({path for command in commands for path in match(command, usages).to_probe})
+    return to_probe((each for line in set(lines) for each in commands_in(line, [program], roughly=True)), usages)

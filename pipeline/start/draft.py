@@ -15,7 +15,7 @@ from pipeline.read.names import Type
 from pipeline.read.page import read_page
 from pipeline.read.source import Program, Source
 from pipeline.read.statements import Origin
-from pipeline.start.probes import NamedProgram
+from pipeline.start.probes import TriedProgram
 
 TITLES = {
     Type.COMMAND: "Commands",
@@ -27,7 +27,7 @@ TITLES = {
 }
 
 
-def draft_sheet(sheet_id: str, named: NamedProgram, today: date, readings: Mapping[str, Reading]) -> dict[str, object]:
+def draft_sheet(sheet_id: str, named: TriedProgram, today: date, readings: Mapping[str, Reading]) -> dict[str, object]:
     """One section for the help, judged on every page too, and one for what each page adds."""
     program, help_text = named.name, _help_of(named)
     pages = [_source(name, reading, program) for name, reading in readings.items()]
@@ -60,13 +60,13 @@ def draft_sheet(sheet_id: str, named: NamedProgram, today: date, readings: Mappi
     return {**head, "lastVerified": today.isoformat(), "stale": False, "sections": list(sections.values())}
 
 
-def subcommands(named: NamedProgram) -> list[list[str]]:
+def subcommands(named: TriedProgram) -> list[list[str]]:
     """A probe for each that its help lists."""
     names = (subject.name.text for subject, _ in worth_a_row(_help_of(named)) if subject.name.type is Type.COMMAND)
     return named.listed_and_used([name for name in names if name != f"{named.name} help"])
 
 
-def _help_of(named: NamedProgram) -> Source:
+def _help_of(named: TriedProgram) -> Source:
     return _source(f"{named.command} --help", named.manual or named.help, named.name)
 
 

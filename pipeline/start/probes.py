@@ -11,8 +11,9 @@ from pipeline.model.source import Got, Reading, Unreadable
 from pipeline.start.config_text import Probe
 from pipeline.usage.grammar import Usages
 from pipeline.usage.help_text import read_usage
-from pipeline.usage.matcher import match
-from pipeline.usage.shell import ShellWord, find_commands
+from pipeline.usage.matcher import to_probe
+from pipeline.usage.shell import ShellWord
+from pipeline.bind.lines import commands_in
 
 SUBCOMMAND = re.compile(r"[a-z][a-z\d-]{1,30}")  # "cherry-pick"
 FULLER = 1.5  # a man page is added when it has this many times the options that --help describes
@@ -20,7 +21,7 @@ DESCRIBED = re.compile(r"^\s*--?\w", re.MULTILINE)  # the start of an option's e
 MOST_PAGES = 60  # of subcommands, to look for
 
 
-class NamedProgram(NamedTuple):
+class TriedProgram(NamedTuple):
     command: str  # as it is run
     version: Reading
     help: Reading
@@ -45,22 +46,21 @@ class NamedProgram(NamedTuple):
     def listed_and_used(self, lines: list[str]) -> list[list[str]]:
         """A probe for each subcommand that its help lists and that `lines` use."""
         usages: Usages = {(): read_usage(_text(self.help), [self.name])}
-        commands = (command for line in lines for command in find_commands(line, [self.name]))
-        paths = {path for command in commands for path in match(command, usages).to_probe}
-        return [[self.command, *path, "--help"] for path in sorted(paths)]
+        commands = (command for line in lines for command in commands_in(line, [self.name]))
+        return [[self.command, *path, "--help"] for path in to_probe(commands, usages)]
 
 
-async def try_program(command: str, collector: Collector) -> NamedProgram:
+async def try_program(command: str, collector: Collector) -> TriedProgram:
     tool = Tool(version=[command, "--version"], help=[[command, "--help"]])
     version, printed = (await collector.commands(tool)).values()
     manual = await _manual(Path(command).name, collector)
     in_help, in_manual = (len(DESCRIBED.findall(_text(each))) for each in (printed, manual))
-    return NamedProgram(command, version, printed, manual if in_manual > FULLER * in_help else None)
+    return TriedProgram(command, version, printed, manual if in_manual > FULLER * in_help else None)
 
 
-async def subcommand_pages(program: NamedProgram, lines: list[str], collector: Collector) -> list[str]:
+async def subcommand_pages(program: TriedProgram, lines: list[str], collector: Collector) -> list[str]:
     """The subcommands that `lines` use and that have a man page, such as "git commit". To read one runs nothing."""
-    commands = (command for line in lines for command in find_commands(line, [program.name])) if program.manual else ()
+    commands = (command for line in lines for command in commands_in(line, [program.name])) if program.manual else ()
     words = (word.text for each in commands for word in _before_operands(each.arguments))
     found = []
     for name in sorted({f"{program.name} {word}" for word in words if SUBCOMMAND.fullmatch(word)})[:MOST_PAGES]:

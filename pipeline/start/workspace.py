@@ -22,7 +22,7 @@ from pipeline.snapshots.cache import memory_cache
 from pipeline.start.config_text import HEAD, NewEntry, with_entries
 from pipeline.start.docs import Docs
 from pipeline.start.draft import draft_sheet, subcommands
-from pipeline.start.probes import NamedProgram, subcommand_pages, try_program
+from pipeline.start.probes import TriedProgram, subcommand_pages, try_program
 from pipeline.start.proposal import Named, as_written, unused_key
 from pipeline.workspace.config_file import ConfigFile
 from pipeline.workspace.entries import Entries
@@ -90,7 +90,7 @@ class _Start:
                 self.said.append(f"Each JSON file in {DATA}/ is taken for a sheet, and a check will say: {error}")
         return {each.lower() for each in ids}
 
-    def _entry(self, key: str, file: str, programs: list[NamedProgram]) -> NewEntry:
+    def _entry(self, key: str, file: str, programs: list[TriedProgram]) -> NewEntry:
         """A sheet has one version, so that is asked only of a lone program."""
         entry = NewEntry(key, file, list(self.docs.sources), self.docs.changelog, subcommands=self.wanted.subcommands)
         entry.help = [*(probe for each in programs for probe in each.probes), *({"man": m} for m in self.docs.manuals)]
@@ -100,7 +100,7 @@ class _Start:
         self._taken.add(key.lower())
         return entry
 
-    async def _watch(self, named: Named, programs: list[NamedProgram], collector: Collector) -> None:
+    async def _watch(self, named: Named, programs: list[TriedProgram], collector: Collector) -> None:
         if named.empty:
             self.said.append(f"No command, flag or setting to watch is in {_some(named.empty)}.")
         if named.sheets:
@@ -113,7 +113,7 @@ class _Start:
         }
         return Entries(self.root, self.config.model_copy(update={"sheets": self.config.sheets | new}))
 
-    async def _add(self, key: str, named: Named, programs: list[NamedProgram], collector: Collector) -> None:
+    async def _add(self, key: str, named: Named, programs: list[TriedProgram], collector: Collector) -> None:
         if any(entry.key == key for entry in self.entries):
             return  # it lies in a folder that was named before it
         is_new = key not in self.config.sheets
@@ -138,7 +138,7 @@ class _Start:
             probes = _some([" ".join(probe[1:-1]) for probe in entry.proposed])
             self.said.append(f"  Subcommands are not run unasked, so these probes are left as comments: {probes}.")
 
-    async def _draft(self, program: NamedProgram, collector: Collector) -> None:
+    async def _draft(self, program: TriedProgram, collector: Collector) -> None:
         if os.path.lexists(self.root / (path := f"{DATA}/{slug(program.name)}.json")):
             raise DocfreshError(f"{path} exists already, and init overwrites nothing. To watch it, name it.")
         key = unused_key([slug(program.name)], self._taken)
