@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 
+from pipeline.bind.lines import commands_in
 from pipeline.model.config import ManPage, Tool
 from pipeline.model.sheet import Sentence, Sheet
 from pipeline.model.source import Snapshot, help_name
@@ -10,7 +11,6 @@ from pipeline.sheets.program import probed_commands
 from pipeline.usage.grammar import CommandPath
 from pipeline.usage.help_text import read_usage
 from pipeline.usage.matcher import DEEPEST_PROBE, to_probe
-from pipeline.bind.lines import commands_in
 
 HelpOf = Callable[[str], Snapshot | None]  # given a probe's name
 

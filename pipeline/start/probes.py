@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from pipeline.bind.lines import commands_in
 from pipeline.collect.collector import Collector
 from pipeline.model.config import ManPage, Tool
 from pipeline.model.source import Got, Reading, Unreadable
@@ -13,7 +14,6 @@ from pipeline.usage.grammar import Usages
 from pipeline.usage.help_text import read_usage
 from pipeline.usage.matcher import to_probe
 from pipeline.usage.shell import ShellWord
-from pipeline.bind.lines import commands_in
 
 SUBCOMMAND = re.compile(r"[a-z][a-z\d-]{1,30}")  # "cherry-pick"
 FULLER = 1.5  # a man page is added when it has this many times the options that --help describes
