@@ -171,6 +171,9 @@ def is_refused(flag: Subject, sources: Sources) -> bool:
     usage = usage_at(usages, tuple(path))
     if not usage or usage.has_more_options or option_named(flag.name.text, usage):
         return False
+    named = (each for source in sources if source.is_help for each in mentions_in(source, flag.name))
+    if flag.name.text in usage.mentioned and not all(each.is_code for each in named):  # an example may be out of date
+        return False
     for parent in filter(None, (usages.get(tuple(path[:depth])) for depth in range(len(path)))):
         option = option_named(flag.name.text, parent)
         if parent.has_more_inherited or (option and (option.is_inherited or parent.habits.shares_options)):

@@ -1,6 +1,7 @@
 """Reads an option of a command line, with its values."""
 
 import re
+from itertools import takewhile
 
 from pipeline.usage import lookups
 from pipeline.usage.cursor import ANOTHER_COMMAND, UNPROBED, Cursor, Passed
@@ -25,8 +26,9 @@ def read_option_word(line: Cursor, word: ShellWord) -> None:
 
 
 def _is_one_word(line: Cursor, name: str) -> bool:
-    """The help's prose has "-print", and its letters are not all options, as those of "-cf" in an example are."""
-    return name in line.usage.mentioned and not all(_find(line, f"-{letter}") for letter in name[1:])
+    """The help's prose has "-print", and it cannot be joined shorts, as "-cf" or "-tVALUE" in an example can."""
+    letters = (_find(line, f"-{letter}") for letter in name[1:])
+    return name in line.usage.mentioned and None in takewhile(lambda option: not (option and option.most), letters)
 
 
 def _find(line: Cursor, name: str) -> Option | None:

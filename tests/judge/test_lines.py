@@ -58,6 +58,7 @@ def test_a_slip_has_an_edit():
         ("kiln --plan a.toml", "Usage: kiln [OPTIONS]\n\nOptions:\n  --plan [PATH|URI]  The plan\n"),
         ("kiln a b", "Usage: kiln [options] [filter]\n\nOptions:\n  -q  Hush\n"),
         ("kiln -cf a", "Usage: kiln [OPTION...]\n\nExamples:\n  kiln -cf a\n\nOptions:\n  -c  Make\n  -f <FILE>  To\n"),
+        ("kiln --older 2 -tf", "Usage: kiln [OPTIONS]\n\nOptions:\n  -t <KIND>  As in -tf. Or say --older.\n"),
         ("kiln --hold", "Usage: kiln [OPTIONS]\n\nOptions:\n  --hold, --hold=<time>\n      Hold it\n"),
         ("kiln --vent", "Usage: kiln\n\n  --a, --b\n      These options are deprecated.\n\n  --vent\n      Open it.\n"),
     ],
