@@ -79,10 +79,11 @@ def read_document(label: str, text: str, programs: Sequence[str]) -> Document:
     setting = Setting(label, programs=tuple(programs))
     if label.lower().endswith(".json"):
         return Document(label, text, list(_rows_of_json(text, setting)))
-    if not any(name in text or name.replace("-", "_") in text for name in programs) and "--" not in text:
+    holding = ["--", *programs, *(name.replace("-", "_") for name in programs)]
+    if not any(each in text for each in holding):
         return Document(label, text)
     matter = FRONT_MATTER.match(text)
-    body = read_body(text, setting, matter.end() if matter else int(text.startswith("\ufeff")), [])
+    body = read_body(text, setting, matter.end() if matter else int(text.startswith("\ufeff")), [], holding)
     document = Document(label, text)
     for chapter in body.chapters:
         titles = f" {' / '.join(block.text.text for block in chapter.titles)} ".replace("`", "").lower()

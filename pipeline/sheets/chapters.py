@@ -1,7 +1,7 @@
 """A Markdown or text file's blocks to its chapters: each heading, with its sources and its rows."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 from typing import NamedTuple
@@ -54,15 +54,18 @@ def syntax_of(label: str) -> Syntax:
     return SYNTAXES.get(PurePath(label).suffix.lower(), Syntax.VERBATIM)
 
 
-def read_body(text: str, setting: Setting, start: int, cited: list[Span]) -> SheetBody:
-    """The text from offset `start` on. `cited` are the sources that its front matter gives."""
+def read_body(text: str, setting: Setting, start: int, cited: list[Span], holding: Sequence[str] = ()) -> SheetBody:
+    """The text from offset `start` on. `cited` are the sources that its front matter gives.
+
+    With `holding`, only a block that has one of those strings is searched for rows, which is quicker.
+    """
     path, syntax = PurePath(setting.label.lower()), syntax_of(setting.label)
     blocks = blocks_of(text, start, syntax, LISTINGS.get(path.suffix or path.name, ""))
     blocks = _with_bare_commands(blocks) if syntax is Syntax.VERBATIM else blocks
     title = next((block.text.text for block in blocks if block.level == 1), "")
     spans = (code for block in blocks for code in CODE_SPAN.findall(block.text.text))
     owners = Owners(_command_lines(blocks), spans, setting.programs, f"{title} {setting.label}")
-    chapters = _chapters_of(blocks, SectionSpans(cited=cited), owners, text, syntax is not Syntax.VERBATIM)
+    chapters = _chapters_of(blocks, SectionSpans(cited=cited), owners, text, syntax is not Syntax.VERBATIM, holding)
     return SheetBody(blocks, title, owners, list(chapters))
 
 
@@ -85,7 +88,7 @@ def _command_lines(blocks: list[SheetBlock]) -> Iterator[str]:
 
 
 def _chapters_of(
-    blocks: list[SheetBlock], top: SectionSpans, owners: Owners, text: str, is_markdown: bool
+    blocks: list[SheetBlock], top: SectionSpans, owners: Owners, text: str, is_markdown: bool, holding: Sequence[str]
 ) -> Iterator[SectionSpans]:
     yield (chapter := top)
     is_anothers, is_named_for_another, before_flags = False, False, set(BEFORE_A_FLAG.findall(text))
@@ -103,7 +106,7 @@ def _chapters_of(
             yield (chapter := SectionSpans((*chapter.titles, block), chapter))
         elif block.shape is SheetShape.COMMENT:
             chapter.cited += head.urls_in(block.text) if head.SOURCES_COMMENT.match(block.text.text) else []
-        else:
+        elif not holding or any(each in block.text.text for each in holding):
             rows = _rows_of(block, before, after, owners, is_anothers)
             chapter.entries += (row for row in rows if not (is_named_for_another and row.name.startswith("-")))
         if chapter.entries and chapter.entries[-1].block is block:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from difflib import SequenceMatcher
 from enum import StrEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 from pipeline.usage.grammar import CommandPath
@@ -63,6 +64,7 @@ def _bare(name: str) -> str:
     return name.lower().replace("-", "").replace("_", "")
 
 
+@lru_cache(maxsize=2**12)  # docs repeat a wrong word
 def _likeness(one: str, other: str) -> float:
     matcher = SequenceMatcher(None, one, other)
     return matcher.ratio() if min(matcher.real_quick_ratio(), matcher.quick_ratio()) >= NEAR - LEAD else 0.0
