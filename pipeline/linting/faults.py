@@ -12,7 +12,7 @@ from typing import NamedTuple
 from pipeline.bind.binding import bind
 from pipeline.bind.row import Row
 from pipeline.judge.finding import Finding
-from pipeline.judge.lint import findings_by_rules
+from pipeline.judge.lint import RULES, findings_by_rules, mismatch
 from pipeline.judge.lint.lines import MatchedLine, WrongWord, flags_ruled_out, matched_lines, wrong_words
 from pipeline.linting.documents import Document, PlacedRow
 from pipeline.model.finding import Verdict
@@ -22,6 +22,7 @@ from pipeline.read.usages import usages_of
 from pipeline.sheets.spans import Span
 from pipeline.usage.misuse import MisuseKind
 
+SURE_RULES = [rule for rule in RULES if rule is not mismatch.alias_differs]  # help often leaves aliases out
 LONG_FLAG_ROW = re.compile(r"(?:-\w\W+(?:\S+ )?)?--?\w\w")  # "--out", "-o, --out"; "-c a.txt" may be anyone's
 FEWEST_LEFT_OUT = 5  # unknown options; fewer may all be mistakes, however few are right
 
@@ -75,12 +76,14 @@ def _faults_of(row: Row, now: Sources) -> RowFaults | None:
             return None
         binding = bind(row, now)
         is_backed = bool(binding.subjects) and not any(each.is_missing for each in binding.subjects)
-        return RowFaults(list(flags_ruled_out(binding, now)), list(findings_by_rules(binding, now)), is_backed)
-    words = list(wrong_words(bind(row, now), now)) if any(each.match.misuses for each in lines) else []
+        return RowFaults(
+            list(flags_ruled_out(binding, now)), list(findings_by_rules(binding, now, SURE_RULES)), is_backed
+        )
+    words = list(wrong_words(bind(row, now), now, SURE_RULES)) if any(each.match.misuses for each in lines) else []
     if row.is_prose:
         others = []
     elif row.desc:
-        others = list(findings_by_rules(bind(row, now), now))
+        others = list(findings_by_rules(bind(row, now), now, SURE_RULES))
     else:
         others = list({f.id(""): f for line in lines for name in _names(line) for f in _of_name(now, name)}.values())
     return RowFaults(words, others, not any(each.match.unsettled for each in lines))

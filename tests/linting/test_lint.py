@@ -63,6 +63,7 @@ FILES = {
     "flags.md": (f"## kiln fire\n\n{FLAG_TABLE}", ["6:4 unknown-option"]),
     "unsettled.md": (f"## Flags\n\n{FLAG_TABLE}", []),
     "default.md": ("- `kiln fire --cone`: Default `4`.\n", ["1:4 mismatch"]),
+    "alias.md": ("- `kiln fire`: Alias: `kiln f`.\n", []),
     "old.md": (listing("kiln fire mugs --old"), ["2:1 deprecated"]),
     "heredoc.md": (listing("cat <<END", "kiln bake", "END"), []),
     "exempt.md": (

@@ -1,6 +1,6 @@
 """`lint(row, now)`: what is wrong with a row, judged on today's sources alone."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 
 from pipeline.bind.backing import Backing
@@ -47,8 +47,8 @@ def lint(row: Row, now: Sources) -> Judgement:
     return judgement_of(binding, binding, now, findings)
 
 
-def findings_by_rules(binding: Binding, now: Sources) -> Iterator[Finding]:
+def findings_by_rules(binding: Binding, now: Sources, wanted: Sequence[LintRule] = RULES) -> Iterator[Finding]:
     """About the subjects that some source backs, and the commands that they belong to."""
     row, subjects = binding.row, [subject for subject, _ in main_subjects(binding, binding)]
-    for backed, rules in ((subjects, NOTE_RULES if row.is_note else RULES), (binding.parents, PARENT_RULES)):
+    for backed, rules in ((subjects, NOTE_RULES if row.is_note else wanted), (binding.parents, PARENT_RULES)):
         yield from (found for each in backed if not each.is_missing for rule in rules for found in rule(row, each, now))
