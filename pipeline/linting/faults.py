@@ -79,7 +79,7 @@ def _faults_of(row: Row, now: Sources) -> RowFaults | None:
         return RowFaults(
             list(flags_ruled_out(binding, now)), list(findings_by_rules(binding, now, SURE_RULES)), is_backed
         )
-    words = list(wrong_words(bind(row, now), now, SURE_RULES)) if any(each.match.misuses for each in lines) else []
+    words = list(wrong_words(bind(row, now), now)) if any(each.match.misuses for each in lines) else []
     if row.is_prose:
         others = []
     elif row.desc:
@@ -98,7 +98,7 @@ def _names(line: MatchedLine) -> list[str]:
 @indexed
 def _of_name(now: Sources, name: str) -> list[Finding]:
     """A line with no description says only that its names exist. Docs repeat those, so each is judged once."""
-    return list(findings_by_rules(bind(Row(name, ""), now), now))
+    return list(findings_by_rules(bind(Row(name, ""), now), now, SURE_RULES))
 
 
 def _placed(document: Document, placed: PlacedRow, faults: RowFaults, is_ours: bool) -> Iterator[LintFinding]:
