@@ -60,7 +60,7 @@ def fix(
     kinds: Kinds = None,
     sections: Sections = None,
     sheets: InSheets = None,
-    take: Annotated[str | None, typer.Option(metavar="VALUE", help="In a conflict, the side to state.")] = None,
+    take: Annotated[str | None, typer.Option(metavar="VALUE", help="The side of a conflict, or a new name.")] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show the diff, and change nothing.")] = False,
     by: ByOption = None,
     json: JsonOption = False,
@@ -79,7 +79,7 @@ def fix(
     with settling(workspace, sheets or (), None if dry_run else "fix", by, json, brief) as (desks, errors):
         chosen = select(desks, errors, ids or (), kinds or (), sections or (), "open")
         if take is not None and (dry_run or not ids or len(chosen.causes) != 1):
-            raise DocfreshError("--take goes with the id or the key of one conflict, and not with --dry-run.")
+            raise DocfreshError("--take goes with the id or the key of one finding, and not with --dry-run.")
         for cause in chosen.causes if ids and take is None else ():
             require_an_edit(cause)
         taken = across.mend(desks, chosen, was_shown=bool(ids)) if take is None else across.take(desks, chosen, take)

@@ -1,5 +1,6 @@
 """Which findings a command is about: by id or key, or by kind and section."""
 
+import shlex
 from collections.abc import Sequence
 
 from pipeline.errors import DocfreshError
@@ -74,7 +75,8 @@ def only_backed(desks: list[Desk], step: Step) -> Step:
 def require_an_edit(cause: Step) -> None:
     first = cause.findings[0]
     if cause.options:
-        raise DocfreshError(f"{first.id} is a conflict. Pick its winner with --take {' or '.join(cause.options)}.")
+        what = "is a conflict. Pick its winner" if first.kind is Kind.CONFLICT else "may be a rename. If so, confirm it"
+        raise DocfreshError(f"{first.id} {what} with --take {' or '.join(map(shlex.quote, cause.options))}.")
     if not cause.can_be_fixed:
         is_a_conflict = first.kind is Kind.CONFLICT
         why = "docfresh does not pick the winner of a conflict" if is_a_conflict else "it needs your judgement"

@@ -104,3 +104,9 @@ def test_annotations_mark_the_line_and_stay_one_command(space):
     space.write_sheet(["--soak :: Default `5%`.", "%0A::error::x --nope"])
     lines = [line for line in space.run("check", "--annotate").stdout.split("\n") if line.startswith("::")]
     assert lines and all("file=data/kiln.json," in line and ",line=" in line and "%0A" not in line for line in lines)
+
+
+def test_a_shared_default_makes_no_successor():
+    nights = ("- `--vent`: Let fumes out. Default: false.", "- `--log`: Keep a record. Default: false.")
+    findings = judged("--vent :: Vent. Default false.", *nights).to_review
+    assert not any("--log" in (finding.hint or "") for finding in findings) and findings

@@ -55,7 +55,9 @@ def _likely_successor(row: Row, name: Name, diff: Diff) -> str | None:
     """A newcomer of its type that is described in words of the row. Too unsure for an edit, but worth a look."""
     kin = (each for each in diff.arrivals[:MOST_NEWCOMERS] if each.name.type is name.type)
     alike = {
-        each.name.text: max((likeness(row.stems, s.stems) for s in each.definition.statements[1:3]), default=0)
+        each.name.text: max(
+            (likeness(row.stems, s.stems) for s in each.definition.statements[1:3] if not s.default), default=0
+        )
         for each in kin
         if each.name != name
     }
