@@ -17,7 +17,7 @@ from pipeline.review.desk import Desk, open_desks
 from pipeline.workspace.folder import Workspace
 
 BRIEF_LINES, BRIEF_LINE = 30, 300  # what a brief reply holds of all that a step says: lines, and characters of each
-GO_ON = "To sign off without those rows, pass --allow-unreadable."
+GO_ON = "To verify without those rows, pass --allow-unreadable."
 
 
 @contextmanager
@@ -130,7 +130,7 @@ def _tell_of_verifying(desk: Desk, done: steps.Done) -> None:
         others = [notice for notice in retired if notice.kind is Kind.OTHER_CHANGE]
         changes = sum(len({evidence.change for evidence in notice.evidence}) for notice in others)
         among = f", with {count(changes, 'change')} that no row rests on" if others else ""
-        say(f"This retires {count(len(retired), 'notice')}{among}:")
+        say(f"This closes {count(len(retired), 'notice')}{among}:")
         list_findings(" ", retired)
     for source in done.verified.left_alone:
         say(one_line(f"The baseline of {source} stays as it was."))

@@ -63,7 +63,7 @@ def docfresh(
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
     ] = False,
 ) -> None:
-    """Check each row of a CLI cheat sheet against the tool's docs and --help.
+    """Check each row of a cheat sheet against the program's docs and --help.
 
     Example: docfresh demo
     """

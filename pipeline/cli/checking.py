@@ -27,14 +27,16 @@ class Recipe(StrEnum):
 def check(
     context: typer.Context,
     sheets: Annotated[
-        list[str] | None, typer.Argument(metavar="[SHEET]...", help="Ids or files; all by default.")
+        list[str] | None, typer.Argument(metavar="[SHEET]...", help="Sheets, by id or file; all by default.")
     ] = None,
     json: Annotated[bool, typer.Option("--json", help="Print the JSON report and nothing else.")] = False,
-    offline: Annotated[bool, typer.Option("--offline", help="Judge the stored snapshots again.")] = False,
+    offline: Annotated[bool, typer.Option("--offline", help="Use the snapshots; fetch and run nothing.")] = False,
     quiet: Annotated[bool, typer.Option("--quiet", "-q", help="Print nothing on a night with no news.")] = False,
-    trust: Annotated[list[str] | None, typer.Option(metavar="SOURCE", help="Take a doubted reading as real.")] = None,
+    trust: Annotated[
+        list[str] | None, typer.Option(metavar="SOURCE", help="Take a page that looks broken as real.")
+    ] = None,
     new_baseline: Annotated[
-        bool, typer.Option("--new-baseline", help="Replace a damaged baseline with this reading.")
+        bool, typer.Option("--new-baseline", help="Replace a damaged baseline with new snapshots.")
     ] = False,
     record: Annotated[
         bool, typer.Option("--record", help="Note this check in snapshots/, so that a fresh clone can verify.")
@@ -43,7 +45,7 @@ def check(
     update: Annotated[bool, typer.Option("--update", help="First run each sheet's update command.")] = False,
     config: ConfigOption = None,
 ) -> None:
-    """Read every source, judge every row, and write the reports.
+    """Read every source, give every row a verdict, and write the reports.
 
     Exits 0 when nothing needs review, 1 when something does, 3 when a source could not be read,
     and 2 when it could not run.
@@ -60,7 +62,7 @@ def check(
 
     if offline and (trust or new_baseline or update):
         raise DocfreshError(
-            "--trust, --new-baseline and --update need a new reading, so they cannot go with --offline."
+            "--trust, --new-baseline and --update must read the sources, so they cannot go with --offline."
         )
     path, workspace = console.config_path(context, config), None
     try:

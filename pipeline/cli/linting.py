@@ -21,7 +21,7 @@ def lint(
     docs: Annotated[
         list[str] | None, typer.Option(metavar="URL", help="A page that defines what help leaves out.")
     ] = None,
-    fix: Annotated[bool, typer.Option("--fix", help="Make the sure edits in the files.")] = False,
+    fix: Annotated[bool, typer.Option("--fix", help="Correct the typos that have only one answer.")] = False,
     json: JsonOption = False,
     sarif: Annotated[bool, typer.Option("--sarif", help="Print SARIF and nothing else.")] = False,
     annotate: Annotated[bool, typer.Option("--annotate", help="Also print GitHub Actions annotations.")] = False,

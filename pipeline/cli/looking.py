@@ -9,7 +9,9 @@ from pipeline.cli.console import BriefOption, ByOption, ConfigOption, JsonOption
 from pipeline.errors import DocfreshError
 
 SheetArgument = Annotated[str, typer.Argument(metavar="SHEET", help="The sheet's id or file.")]
-SheetsArgument = Annotated[list[str] | None, typer.Argument(metavar="[SHEET]...", help="Ids or files; all by default.")]
+SheetsArgument = Annotated[
+    list[str] | None, typer.Argument(metavar="[SHEET]...", help="Sheets, by id or file; all by default.")
+]
 
 
 def status(
@@ -148,7 +150,7 @@ def coverage(
     brief: BriefOption = False,
     config: ConfigOption = None,
 ) -> None:
-    """List what no row covers, sources that back no row, and rows that rest on a mention.
+    """List what no row covers, sources that back no row, and rows that the sources only mention.
 
     Example: docfresh coverage kiln
     """

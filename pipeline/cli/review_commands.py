@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 Ids = Annotated[
     list[str] | None,
-    typer.Argument(metavar="[ID]...", help="Ids of findings or the start of each, keys, or ids of unconfirmed rows."),
+    typer.Argument(metavar="[ID]...", help="Ids or keys of findings, or ids of unconfirmed rows."),
 ]
 Kinds = Annotated[list[str] | None, typer.Option("--kind", metavar="KIND", help="All findings of this kind.")]
 Sections = Annotated[list[str] | None, typer.Option("--section", metavar="ID", help="All findings in this section.")]
@@ -29,7 +29,7 @@ def accept(
     kinds: Kinds = None,
     sections: Sections = None,
     sheets: InSheets = None,
-    note: Annotated[str, typer.Option(metavar="TEXT", help="Why; stored with the decision.")] = "",
+    note: Annotated[str, typer.Option(metavar="TEXT", help="Your reason, kept with the finding.")] = "",
     backed: Annotated[bool, typer.Option("--backed", help="Only for rows that the proofreader found backed.")] = False,
     undo: Annotated[bool, typer.Option("--undo", help="Open the findings again.")] = False,
     by: ByOption = None,
@@ -37,9 +37,9 @@ def accept(
     brief: BriefOption = False,
     config: ConfigOption = None,
 ) -> None:
-    """Record that you have read a finding and the row stands.
+    """Say that you have read a finding, and that the row is right as it is.
 
-    The decision holds only for the evidence that was shown.
+    If the evidence changes later, a new finding opens.
 
     Example: docfresh accept --kind reworded --section flags --note "wording only"
     """
@@ -106,7 +106,9 @@ def edit(
     brief: BriefOption = False,
     config: ConfigOption = None,
 ) -> None:
-    """Rewrite a row. Named by a finding, that is settled unless the sources refute the new text.
+    """Rewrite a row in your own words.
+
+    Give a finding's id to settle that finding too. It stays open if the sources contradict the new text.
 
     Example: docfresh edit 3f9c1a2b --desc "Hold the peak temperature."
     """
@@ -147,19 +149,20 @@ def undo(
 
 def verify(
     context: typer.Context,
-    sheets: Annotated[list[str] | None, typer.Argument(metavar="SHEET...", help="Ids or files.")] = None,
+    sheets: Annotated[list[str] | None, typer.Argument(metavar="SHEET...", help="Sheets, by id or file.")] = None,
     every_sheet: Annotated[bool, typer.Option("--all", help="Every sheet.")] = False,
     allow_unreadable: Annotated[
-        bool, typer.Option("--allow-unreadable", help="Sign off although some rows were not checked.")
+        bool, typer.Option("--allow-unreadable", help="Verify although some rows were not checked.")
     ] = False,
     by: ByOption = None,
     json: JsonOption = False,
     brief: BriefOption = False,
     config: ConfigOption = None,
 ) -> None:
-    """Close the review: write lastVerified, version and stale, and move the baseline.
+    """Give a sheet a new lastVerified date, once no finding is open.
 
-    Fetches nothing. Exits 1, and says why, when it refuses a sheet; the others are still verified.
+    It also updates the sheet's version, and makes the latest snapshots the baseline. It fetches nothing.
+    Exits 1, and says why, when it refuses a sheet. The other sheets are still verified.
 
     Example: docfresh verify kiln
     """
@@ -181,13 +184,13 @@ def review(
     sheet: Annotated[
         str | None, typer.Argument(metavar="[SHEET]", help="The sheet's id or file; all by default.")
     ] = None,
-    every_row: Annotated[bool, typer.Option("--all", help="Walk every row beside its evidence.")] = False,
+    every_row: Annotated[bool, typer.Option("--all", help="Show every row beside its backing.")] = False,
     web: Annotated[bool, typer.Option("--web", help="Review in a browser; the address is printed.")] = False,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="With --web, do not open it.")] = False,
     by: ByOption = None,
     config: ConfigOption = None,
 ) -> None:
-    """Walk through the rows that have findings: accept, fix, edit or skip each.
+    """Go through the open findings, and fix, edit, accept or skip each.
 
     Example: docfresh review kiln --web
     """

@@ -24,7 +24,7 @@ def init(
         typer.Argument(metavar="[PATH]...", help="Sheets in Markdown, text or JSON, or folders or globs of them."),
     ] = None,
     program: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="A CLI; repeatable. Only its --help and --version are run.")
+        list[str] | None, typer.Option(metavar="NAME", help="A program that the sheets are about; repeatable.")
     ] = None,
     docs: Annotated[
         list[str] | None, typer.Option(metavar="URL|PATH", help="A page, file or folder of its docs; repeatable.")
@@ -35,7 +35,9 @@ def init(
     ] = False,
     config: ConfigOption = None,
 ) -> None:
-    """Watch files where they lie, or draft a sheet from a program. Writes config.yaml, or adds to it.
+    """Set up config.yaml for your sheets, or draft a sheet from a program's help.
+
+    It runs the program's --help and --version, and `man`. It keeps what config.yaml already has.
 
     Example: docfresh init README.md guides --program kiln --docs https://kiln.example/docs/flags.md
     """
@@ -51,7 +53,7 @@ def demo(
         Path | None, typer.Argument(metavar="[FOLDER]", help="A new folder; by default, a temporary one.")
     ] = None,
 ) -> None:
-    """Show the whole loop on an invented CLI, with no network.
+    """Show two checks and a review on an invented program, with no network.
 
     Example: docfresh demo
     """

@@ -25,7 +25,7 @@ def tour(folder: Path | None) -> None:
     now = console.now()
     with staged(root, (now - timedelta(days=30)).date()) as release:
         workspace = Workspace.open(root / "config.yaml")
-        _step("Night one: the first reading of an invented CLI, kiln 2.3.0, becomes the baseline.")
+        _step("Night one: the first snapshots of an invented program, kiln 2.3.0, become the baseline.")
         release("before")
         present(terminal.summary(check(workspace, Options(), now - timedelta(days=1))))
 
@@ -34,7 +34,7 @@ def tour(folder: Path | None) -> None:
         report = check(workspace, Options(), now)
     present(terminal.summary(report) + "\n")
     say("\n".join(f"  {row.verdict:<13} {row.cmd}" for row in report.sheets[0].rows))
-    say("\nThe table of keys became a list and was spelled anew; its rows stay fresh.")
+    say("\nThe table of keys became a list, with the keys spelled another way. Its rows stay fresh.")
     with open_desks(workspace, now, writer="demo") as ([desk], _):
         _morning(desk)
     _step("The morning's report is in:")

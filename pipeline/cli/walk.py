@@ -132,7 +132,7 @@ class Walk:
         return {
             **({} if is_blocked else {"y": f"verify {self._sheet_id}"}),
             **({"d": f"draft rows for {count(len(new), 'new subject')}"} if new else {}),
-            **({"m": f"cite {count(len(moved), 'moved source')} at the new address"} if moved else {}),
+            **({"m": f"use the new address of {count(len(moved), 'moved source')}"} if moved else {}),
             "n": "leave it unverified",
         }
 

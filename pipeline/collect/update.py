@@ -18,7 +18,7 @@ def update_programs(tools: Mapping[str, Tool], root: Path) -> dict[str, str]:
     commands = {sheet_id: tuple(tool.update) for sheet_id, tool in tools.items() if tool.update}
     problems = {argv: _run(argv, root) for argv in dict.fromkeys(commands.values())}
     return {
-        sheet_id: f"{sheet_id}: the newest version of its CLI was not checked, as the update failed: "
+        sheet_id: f"{sheet_id}: the newest version of its program was not checked, as the update failed: "
         f"`{help_name(list(argv[:2]))}{' ...' * (len(argv) > 2)}` {problem}. Run it by hand to see why."
         for sheet_id, argv in commands.items()
         if (problem := problems[argv])

@@ -63,5 +63,5 @@ def repoint(sheet: Sheet, old: str, new: str) -> list[Edit]:
         for number, url in enumerate(section.sources):
             if source_name(url) == old and not secrets_in(url) and MASK not in old + new:  # else a token is lost
                 value = new + "".join(url.partition("#")[1:])
-                edits.append(Edit.citing(s, value, f"Cite {new} instead.", instead_of=number))
+                edits.append(Edit.citing(s, value, f"Use {new} as the source instead.", instead_of=number))
     return edits

@@ -46,4 +46,4 @@ def require_no_twin(report: SheetReport, cmd: str) -> None:
     """Refuse a new row with the cmd that a renamed row is about to get."""
     for finding in report.to_review:
         if finding.kind is Kind.RENAMED and any(edit.value == cmd.strip() for edit in finding.edits):
-            raise DocfreshError(f"{finding.message} Fix that row; a new one would be its twin.")
+            raise DocfreshError(f"{finding.message} Fix that row; a new one would be a duplicate.")

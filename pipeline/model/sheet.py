@@ -97,7 +97,7 @@ class SheetOrigin(NamedTuple):
 class Sheet(_Open):
     id: str = Field(pattern=SHEET_ID, description="Names the sheet in config.yaml and snapshots/.")
     name: str | None = None
-    version: str | None = Field(default=None, description="The version of the tool that the sheet describes.")
+    version: str | None = Field(default=None, description="The version of the program that the sheet describes.")
     last_verified: date | None = Field(default=None, alias="lastVerified")
     stale: bool | None = None
     sections: list[Section]

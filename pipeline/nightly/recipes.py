@@ -82,7 +82,7 @@ def _crontab_command(setup: Setup) -> str:
     if (length := len(command.encode())) > CRON_COMMAND_LENGTH:
         raise DocfreshError(
             f"The crontab line would have a command of {length} characters, and cron takes {CRON_COMMAND_LENGTH}. "
-            "Move the workspace or the CLIs to shorter paths, or use `--print systemd`."
+            "Move the workspace or the programs to shorter paths, or use `--print systemd`."
         )
     return command
 

@@ -87,7 +87,7 @@ def _first_readings(report: SheetReport) -> Iterator[str]:
     first = [source.source for source in report.sources if source.first_reading]
     if first:
         which = "every source" if len(first) == len(report.sources) > 1 else places(first)
-        yield f"This is the first reading of {which}, so it starts the baseline: no earlier change can be seen."
+        yield f"This is the first snapshot of {which}, so it becomes the baseline. Earlier changes cannot be seen."
 
 
 def _lagging_program(newer: list[str]) -> Iterator[str]:

@@ -89,8 +89,8 @@ def _dispute(questions: Questions, number: int, quote: str, where: str = "") -> 
         Kind.DISPUTED,
         title,
         (questions.digests[number], squash(quote)),
-        f"A language model reads {where} as contradicting the row for {title}.",
-        hint="The quote is real; what it means for the row is a model's reading.",
+        f"The proofreader reads {where} as contradicting the row for {title}.",
+        hint="The quote is real, but the proofreader may have misread it.",
     )
 
 

@@ -37,7 +37,7 @@ def explanation(
     for old, new in zip(then.subjects, now.subjects, strict=True):
         lines += ["", *_subject(now.row, old, new)]
     if then.support:
-        lines += ["", "Support: the statements that cover the words of its description"]
+        lines += ["", "Backing for its description"]
         lines += [line for statement in then.support for line in _quote("Said", statement.cite_with_head())]
     lines += ["", *_history(row, memory)]
     lines += ["", paint(one_line(f"Searched: {', '.join(short_name(source.name) for source in searched)}"), DIM)]
@@ -123,7 +123,7 @@ def coverage(found: Coverage) -> str:
         lines += [f"  {one_line(short_name(source))}", f"    {one_line(', '.join(subjects))}"]
     for title, items in (
         ("Sources that back no row", found.idle_sources),
-        ("Rows that rest on a mere mention", found.mentioned_only),
+        ("Rows that the sources only mention", found.mentioned_only),
         ("Pins that match no row", found.idle_pins),
     ):
         lines += ["", paint(f"{title}: {len(items)}", BOLD), *(f"  {one_line(item)}" for item in items)]

@@ -53,9 +53,9 @@ def _summary(report: LintReport) -> str:
     checked = count(rows.total() - rows[Verdict.UNCHECKED], "line")
     sentences = {
         f"{found} in {checked} checked, in {count(len(report.sheets), 'file')}.": True,
-        f"Help cannot settle {rows[Verdict.UNCHECKED]:,} more.": rows[Verdict.UNCHECKED],
+        f"The help does not say enough to check {rows[Verdict.UNCHECKED]:,} more.": rows[Verdict.UNCHECKED],
         f"Fixed {fixed:,}.": fixed,
-        f"--fix mends {fixable:,}.": fixable,
+        f"--fix corrects {fixable:,}.": fixable,
     }
     return " ".join(sentence for sentence, applies in sentences.items() if applies)
 

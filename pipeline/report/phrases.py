@@ -15,7 +15,7 @@ from pipeline.model.versions import is_older
 # What could move a cursor, ring a bell, or turn text round
 UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 NAMED = 6  # subjects that stand for a group of notices
-BACKED = "A language model found this row backed."
+BACKED = "The proofreader found this row backed."
 BACKING, NO_BACKING = "Backing now", "Nothing backs this now."
 NEW_THING = re.compile(r" is a new (\w+(?: command)?)")
 
@@ -103,8 +103,8 @@ def older_tool(sheet: SheetReport) -> str:
     if not is_older(installed, stated):
         return ""
     return (
-        f"The installed tool, {installed}, is older than the sheet's {stated}. "
-        "No row was checked against its help. Update the tool, and check again."
+        f"The installed program, {installed}, is older than the sheet's {stated}. "
+        "No row was checked against its help. Update the program, and check again."
     )
 
 
@@ -194,8 +194,8 @@ def cleared(sheet: SheetReport) -> str:
 def footing(row: RowReport, sheet: SheetReport) -> list[str]:
     """Where a row stands on less than an entry of its own."""
     accepted = [finding for finding in sheet.accepted if finding.id in row.findings] if row.findings else []
-    notes = [f"Stands by acceptance: {each.message}" for each in by_people(accepted) if each.verdict]
-    notes += ["Rests on a mere mention: no source has an entry for it."] * row.mentioned_only
+    notes = [f"Accepted: {each.message}" for each in by_people(accepted) if each.verdict]
+    notes += ["Only mentioned: no source has an entry for it."] * row.mentioned_only
     if row.cleared:
         notes.append(f'Cleared by the proofreader, which quotes: "{row.cleared}"')
     elif row.proofread == "backed":

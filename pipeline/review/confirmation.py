@@ -31,9 +31,8 @@ def confirmed_on(archive: Archive, number: int, is_mended: bool, today: date) ->
 def unconfirmed(sheet_id: str, rows: Iterable[Judgement]) -> Finding:
     basis = sorted(row.digest for row in rows)
     what = f"Nobody has confirmed {len(basis):,} row{'s' * (len(basis) > 1)} against the sources"
-    why = "not read since they were written, or since the first baseline"
-    hint = "Read each beside its evidence. Accepting this says that you have."
-    return Finding(Kind.UNCONFIRMED, sheet_id, tuple(basis), f"{what}: {why}.", hint=hint)
+    hint = "Read each row beside its backing. Then accept this finding, to say that you have."
+    return Finding(Kind.UNCONFIRMED, sheet_id, tuple(basis), f"{what}.", hint=hint)
 
 
 def add_remembered(findings: Findings, archive: Archive) -> None:

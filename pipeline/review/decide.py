@@ -10,7 +10,7 @@ from pipeline.review.desk import Desk
 
 INSTEAD = {
     Kind.OVERDUE: "`docfresh verify` clears it",
-    Kind.SOURCE_UNREADABLE: "the next good reading clears it; `docfresh verify --allow-unreadable` does not wait",
+    Kind.SOURCE_UNREADABLE: "it closes when the source can be read; `docfresh verify --allow-unreadable` does not wait",
 }
 
 

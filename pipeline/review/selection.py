@@ -75,11 +75,11 @@ def only_backed(desks: list[Desk], step: Step) -> Step:
 def require_an_edit(cause: Step) -> None:
     first = cause.findings[0]
     if cause.options:
-        what = "is a conflict. Pick its winner" if first.kind is Kind.CONFLICT else "may be a rename. If so, confirm it"
+        what = "is a conflict. Pick a side" if first.kind is Kind.CONFLICT else "may be a rename. If so, say so"
         raise DocfreshError(f"{first.id} {what} with --take {' or '.join(map(shlex.quote, cause.options))}.")
     if not cause.can_be_fixed:
         is_a_conflict = first.kind is Kind.CONFLICT
-        why = "docfresh does not pick the winner of a conflict" if is_a_conflict else "it needs your judgement"
+        why = "docfresh does not pick a side in a conflict" if is_a_conflict else "it needs your judgement"
         raise DocfreshError(f"{first.id} ({first.kind}) suggests no edit: {why}. Edit the row, or accept it.")
 
 

@@ -18,7 +18,7 @@ from pipeline.read.formats.html import unmatched
 from pipeline.read.formats.selected import WHOLE, part_of_page
 from pipeline.snapshots.archive import Archive
 
-UPDATE = "Update the CLI."
+UPDATE = "Update the program."
 RESTORE = "Bring it back or change `sources` in config.yaml, or accept this if it has no successor."
 RESELECT = "Change it under fetch.pages in config.yaml, or accept this if that part of the page is gone."
 
@@ -111,7 +111,7 @@ def _of_versions(archive: Archive, newest_released: str | None) -> Iterator[Find
         message = f"The installed version is {installed}; the sheet describes {stated}."
         yield Finding(Kind.VERSION, installed, ("newer", stated), message)
     if is_older(installed, newest_released):
-        message = f"The installed version, {installed}, trails {newest_released} in the changelog."
+        message = f"The installed version, {installed}, is older than {newest_released} in the changelog."
         yield Finding(Kind.VERSION, installed, ("trails", newest_released or ""), message, weight=1, hint=UPDATE)
     for name in filter(archive.is_outdated, archive.having(Role.HELP)):
         if (version := archive.kept[name].installed or archive.kept[name].version or "") != installed:

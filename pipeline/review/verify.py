@@ -40,10 +40,10 @@ def obstacles(desk: Desk, allow_unreadable: bool = False) -> list[Obstacle]:
             Obstacle("No online check of this sheet has been completed here, or recorded. Run `docfresh check` first.")
         ]
     if not set(desk.state.latest_digests) <= set(run.digests):
-        return [Obstacle("The snapshots are not those that the last check here judged. Run `docfresh check` first.")]
+        return [Obstacle("The snapshots have changed since the last check here. Run `docfresh check` first.")]
     found = [] if allow_unreadable else list(_not_checked(desk.report))
     if still_open := [finding for finding in desk.report.findings if finding.blocks]:
-        found.append(Obstacle("Findings are open. Mend the rows, or fix or accept each finding.", still_open))
+        found.append(Obstacle("Findings are open. Settle each with fix, edit or accept.", still_open))
     return found
 
 
@@ -54,7 +54,7 @@ def _not_checked(report: SheetReport) -> Iterator[Obstacle]:
         yield Obstacle("A source was not read. Check again.", unreadable, rows, can_be_passed=True)
     elif any(outdated.intersection(row.not_read) for row in rows):
         why = f"The help is from a version older than the sheet's {report.versions.sheet}, so rows were not checked."
-        yield Obstacle(f"{why} Update the CLI, and check again.", rows=rows, can_be_passed=True)
+        yield Obstacle(f"{why} Update the program, and check again.", rows=rows, can_be_passed=True)
     elif rows and not any(finding.blocks for finding in report.findings):
         yield Obstacle(f"No row was checked: the sources back 0 of {len(rows)}.", rows=rows, can_be_passed=True)
 

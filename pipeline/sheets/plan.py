@@ -140,7 +140,7 @@ class Plan:
         paired: dict[tuple[SectionSpans, SectionSpans], str] = {}
         for row in sorted([*self._added, *self._rows.values()], key=lambda row: row.at):
             if not found or not _reads_as(found[-1][1], row):
-                why = " (a sentence is a row only while it names something of the tool)" if row.cmd is None else ""
+                why = " (a sentence is a row only while it names something of the program)" if row.cmd is None else ""
                 yield f"it would not hold the row {_quoted(row.cmd, row.desc)}{why}"
                 return
             chapter, entry = found.pop()

@@ -12,4 +12,4 @@ class Setting(NamedTuple):
     programs: tuple[str, ...] = ()  # those that are asked for their help
 
     def not_in_the_file(self, url: str) -> DocfreshError:
-        return DocfreshError(f"{url} is cited in config.yaml, and not in {self.label}. Change it there.")
+        return DocfreshError(f"{url} is listed in config.yaml, and not in {self.label}. Change it there.")

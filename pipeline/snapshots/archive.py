@@ -28,7 +28,7 @@ from pipeline.snapshots.subcommands import with_subcommands
 ANY_FOLDER = "snapshots/*/"
 MOST_KEPT = 100  # sources; with more, what was worked out from one batch is dropped before the next
 T = TypeVar("T")
-NOT_STORED = "no reading of it is stored; run `docfresh check`"
+NOT_STORED = "it has no snapshot yet; run `docfresh check`"
 
 
 class Watched(NamedTuple):

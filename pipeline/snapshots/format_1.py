@@ -68,7 +68,7 @@ def upgrade(folder: Folder, sheet: Sheet, report_with: Callable[[State], SheetRe
             raise DocfreshError(
                 f"The baseline of {name} in snapshots/{sheet.id} is missing or has been changed. Bring it back with "
                 f"`git checkout HEAD -- snapshots/{sheet.id}`, "
-                f"or start it anew with `docfresh check {sheet.id} --new-baseline`."
+                f"or start a new one with `docfresh check {sheet.id} --new-baseline`."
             )
         state.sources[name] = Kept(**{**dict(source), "latest": latest, "verified": verified})
     began = min((source.since for source in old.sources.values()), default=date.min)

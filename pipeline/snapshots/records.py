@@ -109,4 +109,4 @@ def read_record(kind: type[R], text: str, label: str) -> R:
     try:
         return parse(kind, text, label)
     except Damaged as error:
-        raise DocfreshError(f"{error}. Mend it, or bring it back with `git checkout HEAD -- {label}`.") from error
+        raise DocfreshError(f"{error}. Correct it, or bring it back with `git checkout HEAD -- {label}`.") from error

@@ -53,7 +53,7 @@ class Store:
                     paths = " ".join(f"{label}/{name}" for name in part)
                     raise DocfreshError(
                         f"{error}. Take it from the last commit with `git checkout HEAD -- {paths}`, then check again. "
-                        f"Failing that, `docfresh check {sheet.id} --new-baseline` puts tonight's reading in the place "
+                        f"Failing that, `docfresh check {sheet.id} --new-baseline` puts a new snapshot in the place "
                         "of what is damaged, and of nothing else."
                     ) from error
                 if part[0] == BASELINE:

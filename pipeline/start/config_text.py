@@ -59,7 +59,7 @@ class NewEntry:
             lines += [f"  # - {flow(probe)}" for probe in self.proposed]
         lines += ["subcommands: true"] if self.subcommands else []
         if self.guessed:
-            lines.append("# To check the rows against the CLI's own help too, uncomment these:")
+            lines.append("# To check the rows against the program's help too, uncomment these:")
             lines += [f"# version: {flow([self.guessed, '--version'])}", "# help:"]
             lines.append(f"#   - {flow([self.guessed, '--help'])}")
         return "\n".join([f"{flow(self.key)}:", *(f"  {line}" for line in lines)])

@@ -136,7 +136,7 @@ class _Start:
             self.said.append(f"  Its program seems to be {entry.guessed}. To ask that for help, add --program to this.")
         if is_new and entry.proposed:
             probes = _some([" ".join(probe[1:-1]) for probe in entry.proposed])
-            self.said.append(f"  Subcommands are not run unasked, so these probes are left as comments: {probes}.")
+            self.said.append(f"  These help commands are left as comments, for you to try first: {probes}.")
 
     async def _draft(self, program: TriedProgram, collector: Collector) -> None:
         if os.path.lexists(self.root / (path := f"{DATA}/{slug(program.name)}.json")):

@@ -8,7 +8,7 @@ from pipeline.review import across, steps, verify
 from pipeline.review.desk import Desk
 from pipeline.web.messages import Reply, Request
 
-OUTDATED = "The sheet or its evidence has changed since this page was loaded, so nothing was done. Here it is afresh."
+OUTDATED = "The sheet or its evidence has changed since this page was loaded, so nothing was done. Read it again."
 NAMED = 8  # rows or findings in one message; it counts any more
 
 

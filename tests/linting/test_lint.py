@@ -99,7 +99,7 @@ def test_it_speaks_as_a_compiler_and_writes_nothing(project):
         "                    ^^^^^^^^^^",
         "  kiln fire --help: Usage: kiln fire [OPTIONS] <LOAD>",
         "",
-        "1 error in 1 line checked, in 1 file. --fix mends 1.",
+        "1 error in 1 line checked, in 1 file. --fix corrects 1.",
     ]
     assert sorted(path.name for path in project.root.iterdir()) == ["bin", "docs"]
 

@@ -89,7 +89,7 @@ def test_an_installed_version_that_trails_the_changelog(space):
     space.install("Usage: kiln\n", "1.9.0")
     space.configure(tool={"changelog": space.site.url("/log.md")})
     assert [f.message for f in space.night().findings] == [
-        "The installed version, 1.9.0, trails 1.10.0 in the changelog."
+        "The installed version, 1.9.0, is older than 1.10.0 in the changelog."
     ]
 
 

@@ -117,5 +117,5 @@ def test_an_older_tool_is_said_plainly(space, was_checked_with_a_newer_one):
         space.check()
     space.install(help_text("--beep  Buzz"), "1.0.0")
     said = [space.run("check").stdout, *((space.root / f"reports/latest.{e}").read_text() for e in ("md", "html"))]
-    assert all("The installed tool, 1.0.0, is older than the sheet" in text for text in said)
+    assert all("The installed program, 1.0.0, is older than the sheet" in text for text in said)
     assert public(space)["state"] == "not checked"

@@ -112,7 +112,7 @@ def test_quiet_and_failed_nights_say_what_they_are(space):
     with opened((space.root / "reports/latest.html").as_uri()) as page:
         expect(page.get_by_text("flags.md: read")).to_be_visible()
         expect(page.get_by_text("No help output is configured")).to_be_visible()
-        expect(page.locator(".row", has_text="a mere mention")).to_contain_text("KILN_HOME")
+        expect(page.locator(".row", has_text="Only mentioned")).to_contain_text("KILN_HOME")
         space.sheet_path.write_text("{")
         space.run("check")
         page.reload()

@@ -81,7 +81,7 @@ def test_a_moved_source_takes_its_snapshots_and_findings_along(space):
 def test_fix_never_picks_the_winner_of_a_conflict(space):
     space.install("Usage: kiln\n  --soak  Hold (default 9m)\n")
     done = space.run("fix", space.night().findings[0].id)
-    assert done.returncode == 2 and "winner" in done.stderr
+    assert done.returncode == 2 and "Pick a side" in done.stderr
 
 
 TABLE = "| Key | Type | Notes |\n|---|---|---|\n| `{}` | number | {} |\n"

@@ -55,7 +55,7 @@ def test_verify_sets_the_three_fields_and_the_next_check_is_clean(space):
     before = space.sheet_path.read_text()
     assert kinds(space.night()) == ["overdue", "unconfirmed"]
     space.run("accept", "--kind", "unconfirmed")
-    assert "retires 1 notice" in space.run("verify", "kiln").stdout
+    assert "closes 1 notice" in space.run("verify", "kiln").stdout
     expected = before.replace("2001-01-01", str(space.now.date())).replace('"1.9"', '"1.10.0"').replace("true", "false")
     assert space.sheet_path.read_text() == expected and space.night().findings == []
 

@@ -136,7 +136,7 @@ def test_a_drafted_row_and_its_section_are_shown_first_and_can_be_changed(space)
         expect(editor.locator("textarea")).to_have_value("Blow the fumes out.")
         assert space.sheet == sheet
         editor.get_by_label("cmd").fill("--preheat")
-        press(page, "Enter", "would be its twin")
+        press(page, "Enter", "would be a duplicate")
         editor.get_by_label("cmd").fill("--fan <n>")
         editor.get_by_label("Section").select_option(label="Extras › Loud")
         click(page, "--fan", "Add the row", 'Added the row --fan <n> to "extras"')

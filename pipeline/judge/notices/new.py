@@ -79,7 +79,7 @@ def new_subjects(diff: Diff, sections: Sequence[Section], rows: list[Row]) -> It
         weight = drafter.fit(subject, [other for _, other in entries])
         finding = Finding(Kind.NEW, str(subject), (), message, [definition.cite()], weight)
         if drafter.is_a_new_name(subject):
-            finding.hint = "It has taken the place of a row's subject. Mend that row rather than add another."
+            finding.hint = "It has taken the place of a row's subject. Edit that row rather than add another."
         else:
             finding.edits = drafter.row_for(subject, [definition, *(other for _, other in entries)])
         yield finding
