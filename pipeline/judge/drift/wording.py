@@ -144,7 +144,7 @@ def _in_few_words(change: Change) -> str | None:
     if change.event is Event.MOVED:
         return f'it is now under "{change.new_place.replace("`", "")}"' if change.new_place else None
     if change.event is Event.REORDERED:
-        return "its order is another"
+        return "its order has changed"
     if change.event is not Event.EDITED:
         return f"{'an entry' if change.statements[0].is_head else 'a sentence'} was {COUNTED[change.event]}"
     before, after = (text.replace("`", "").rstrip(".:").split() for text in (change.old_text, change.new_text))
