@@ -52,6 +52,7 @@ def check(
 
     Example: docfresh check --quiet
     """
+    from pipeline.cli.progress import progress_bars
     from pipeline.model.source import name_of
     from pipeline.nightly import check as nightly
     from pipeline.nightly.alerts import News
@@ -67,7 +68,7 @@ def check(
     path, workspace = console.config_path(context, config), None
     try:
         workspace = console.workspace(context, config)
-        with console.progress(not quiet and not offline) as progress:
+        with progress_bars(not quiet) as progress:
             trusted = [name_of(name) for name in trust or ()]
             report = nightly.check(
                 workspace,

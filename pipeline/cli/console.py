@@ -1,4 +1,4 @@
-"""The terminal: printing, progress, the clock, and the options that every command has."""
+"""The terminal: printing, the clock, and the options that every command has."""
 
 import os
 import re
@@ -6,8 +6,6 @@ import shutil
 import subprocess
 import sys
 import textwrap
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from datetime import UTC, datetime
 from itertools import takewhile
 from pathlib import Path
@@ -107,16 +105,3 @@ def workspace(context: typer.Context, given: Path | None) -> "Workspace":
     from pipeline.workspace.folder import Workspace
 
     return Workspace.open(config_path(context, given))
-
-
-@contextmanager
-def progress(wanted: bool) -> Iterator[Callable[[int, int], None] | None]:
-    if not (wanted and sys.stderr.isatty()):
-        yield None
-        return
-    from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress
-
-    with Progress("Reading", BarColumn(), MofNCompleteColumn(), console=Console(stderr=True), transient=True) as bar:
-        task = bar.add_task("", total=None)
-        yield lambda done, begun: bar.update(task, completed=done, total=begun)

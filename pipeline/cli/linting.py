@@ -32,12 +32,13 @@ def lint(
 
     Example: docfresh lint README.md docs --program kiln --subcommands
     """
+    from pipeline.cli.progress import progress_bars
     from pipeline.linting.run import LintOptions, lint_files
     from pipeline.report import lint as formats
 
     if json + sarif + annotate > 1:
         raise UsageError("Give only one of --json, --sarif and --annotate.")
-    with console.progress(True) as progress:
+    with progress_bars() as progress:
         report = lint_files(paths, LintOptions(program, subcommands, docs or (), fix, progress))
     if json or sarif:
         console.emit(formats.as_sarif(report) if sarif else report)

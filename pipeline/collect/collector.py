@@ -2,8 +2,9 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Awaitable, Callable, Iterable, Mapping
+from collections.abc import Awaitable, Iterable, Mapping
 from pathlib import Path
+from typing import TypeVar
 
 from pipeline.collect.browser import Renderer
 from pipeline.collect.fetcher import Fetcher
@@ -12,6 +13,7 @@ from pipeline.collect.local import read_local
 from pipeline.collect.pages import read_url
 from pipeline.collect.probe import Prober
 from pipeline.model.config import Fetch, Tool
+from pipeline.model.progress import Progress, Tally
 from pipeline.model.sheet import LocalFile, Sheet
 from pipeline.model.source import Got, Reading, Role, sources_of
 from pipeline.model.tokens import secrets_in_command
@@ -22,12 +24,12 @@ from pipeline.snapshots.subcommands import next_probes
 from pipeline.usage.matcher import DEEPEST_PROBE
 
 BATCHES_AT_ONCE = 8  # enough to keep every host busy; queueing all at once only delays the first request
-Progress = Callable[[int, int], None]  # readings done, and readings begun
+T = TypeVar("T")
 
 
 class Collector:
     def __init__(self, settings: Fetch, root: Path, cache: Cache, progress: Progress | None = None) -> None:
-        self._settings, self._root, self._progress = settings, root, progress
+        self._settings, self._root, self._tally = settings, root, Tally("Reading sources", progress)
         self._secrets = Secrets()
         headers = (f"{name}: {value}" for each in settings.headers.values() for name, value in each.items())
         self._secrets.add(secret for header in headers for secret in secrets_in_command(header))
@@ -35,7 +37,6 @@ class Collector:
         self._renderer = Renderer(self._fetcher, settings.timeout)
         self._prober = Prober(root, self._secrets)
         self._batches = asyncio.Semaphore(BATCHES_AT_ONCE)
-        self._done = self._begun = 0
         self._readings: dict[str, asyncio.Task[Reading]] = {}
         self._cited_once: set[str] = set()
         self._addresses: dict[str, str] = {}  # of the pages that indexes list, by name
@@ -59,6 +60,7 @@ class Collector:
 
     async def cited(self, urls: Mapping[str, str]) -> dict[str, Reading]:
         """Some of a sheet's pages, by name."""
+        self._tally.expect(len(urls))
         async with self._batches:
             readings = await self._all({name: self._read(url) for name, url in urls.items()})
         for name in self._cited_once.intersection(urls):
@@ -76,6 +78,7 @@ class Collector:
             for name, url in urls.items()
             if roles[name] is not Role.PAGE
         }
+        self._tally.expect(len(jobs))
         probed, fetched = await asyncio.gather(self._helps(sheet, tool), self._all(jobs))
         return probed | fetched
 
@@ -92,10 +95,13 @@ class Collector:
         return readings
 
     async def commands(self, tool: Tool, rows: str = "") -> dict[str, Reading]:
-        return await self._prober.readings(tool, rows)
+        self._tally.expect(len(tool.help))
+        return await self._counted(self._prober.readings(tool, rows), len(tool.help))
 
     async def pages(self, urls: list[str]) -> dict[str, Reading]:
-        return await self._all({source_name(url): self._read(self._addresses.get(url, url)) for url in urls})
+        jobs = {source_name(url): self._read(self._addresses.get(url, url)) for url in urls}
+        self._tally.expect(len(jobs))
+        return await self._all(jobs)
 
     def _read(self, source: str) -> asyncio.Task[Reading]:
         if (name := source_name(source)) not in self._readings:
@@ -109,12 +115,9 @@ class Collector:
         return await read_url(self._fetcher, source, self._renderer if is_drawn else None)
 
     async def _all(self, jobs: Mapping[str, Awaitable[Reading]]) -> dict[str, Reading]:
-        self._begun += len(jobs)
         return dict(zip(jobs, await asyncio.gather(*map(self._counted, jobs.values())), strict=True))
 
-    async def _counted(self, job: Awaitable[Reading]) -> Reading:
-        reading = await job
-        self._done += 1
-        if self._progress:
-            self._progress(self._done, self._begun)
-        return reading
+    async def _counted(self, job: Awaitable[T], sources: int = 1) -> T:
+        result = await job
+        self._tally.advance(sources)
+        return result

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Callable, Iterator, Sequence
-from itertools import count
 from pathlib import Path
 from typing import NamedTuple, ParamSpec, TypeVar
 
@@ -14,6 +13,7 @@ from pipeline.linting.faults import FEWEST_LEFT_OUT, lint_document, with_partial
 from pipeline.linting.sources import Gathered, LintedProgram, read_helps, read_pages
 from pipeline.model.finding import Verdict
 from pipeline.model.lint import LintReport, LintSheet
+from pipeline.model.progress import Progress, Tally
 from pipeline.model.sheet import Sentence
 from pipeline.read.source import Sources
 from pipeline.read.usages import usages_of
@@ -33,7 +33,7 @@ class LintOptions(NamedTuple):
     subcommands: bool = False
     docs: Sequence[str] = ()
     fix: bool = False
-    progress: Callable[[int, int], None] | None = None  # steps done, and steps known of
+    progress: Progress | None = None
 
 
 def lint_files(paths: Sequence[str], options: LintOptions) -> LintReport:
@@ -41,28 +41,19 @@ def lint_files(paths: Sequence[str], options: LintOptions) -> LintReport:
     programs = list({program.name: program for program in map(LintedProgram.of, options.programs)}.values())
     names, report, gathered = [program.name for program in programs], LintReport(), Gathered()
     labels = list(dict.fromkeys(label for path in paths for label in _or_nothing(report, files_in, path) or ()))
-    steps = count(1)
-
-    def tick() -> None:
-        """Each file is read and judged. How many probes there are shows only as they run."""
-        if options.progress:
-            options.progress(next(steps), 2 * len(labels) + len(gathered.texts) + len(gathered.notes))
-
-    documents: list[Document] = []
-    for label in labels:
-        documents += filter(None, [_or_nothing(report, load_document, label, names)])
-        tick()
+    reading = Tally("Reading files", options.progress).counting(labels)
+    documents = [document for label in reading if (document := _or_nothing(report, load_document, label, names))]
     if options.docs:
-        asyncio.run(read_pages(options.docs, gathered))
+        asyncio.run(read_pages(options.docs, gathered, options.progress))
     with ending_orphans():
-        asyncio.run(read_helps(programs, list(_lines(documents, names)) if options.subcommands else [], gathered, tick))
+        lines = list(_lines(documents, names)) if options.subcommands else []
+        asyncio.run(read_helps(programs, lines, gathered, options.progress))
     now = gathered.sources(names)
-    for document in documents:
-        report.sheets.append(lint_document(document, now))
-        tick()
+    judging = Tally("Judging files", options.progress)
+    report.sheets = [lint_document(document, now) for document in judging.counting(documents)]
     unknown = sum(finding.rule == MisuseKind.UNKNOWN_OPTION for _, finding in report.open)
     if partial := with_partial_help(documents, now) if unknown >= FEWEST_LEFT_OUT else []:
-        report.sheets = [lint_document(document, now, partial) for document in documents]
+        report.sheets = [lint_document(document, now, partial) for document in judging.counting(documents)]
         report.notes += (PARTIAL_HELP.format(program) for program in partial)
     for number, (document, sheet) in enumerate(zip(documents, report.sheets, strict=True)):
         if options.fix and any(finding.fix for finding in sheet.findings):

@@ -2,7 +2,7 @@
 
 import os
 import shlex
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -13,6 +13,7 @@ from pipeline.collect.probe import FIXED, Prober
 from pipeline.collect.subcommands import probe_subcommands
 from pipeline.errors import UsageError
 from pipeline.model.config import Fetch, Tool
+from pipeline.model.progress import Progress, Tally
 from pipeline.model.source import Got, Reading, Side, Unreadable, help_name
 from pipeline.model.urls import check_url
 from pipeline.read.page import read_page
@@ -68,24 +69,25 @@ class Gathered:
 
 
 async def read_helps(
-    programs: Sequence[LintedProgram], lines: Sequence[str], into: Gathered, tick: Callable[[], None]
+    programs: Sequence[LintedProgram], lines: Sequence[str], into: Gathered, progress: Progress | None
 ) -> None:
     """Each program's help, and that of the listed subcommands which `lines` use. They get the caller's environment."""
-    prober = Prober(Path.cwd(), Secrets())
+    prober, tally = Prober(Path.cwd(), Secrets()), Tally("Reading help", progress)
     env = {name: value for name, value in os.environ.items() if name not in FIXED and "${" not in value}
 
     async def ask(program: LintedProgram, path: CommandPath) -> Reading:
         argv = [*program.argv, *path, "--help"]
+        tally.expect()
         [reading] = (await prober.readings(Tool(help=[argv], env=env))).values()
         into.take(help_name(argv), reading, (program.name, *path))
-        tick()
+        tally.advance()
         return reading
 
     for program in programs:
         await probe_subcommands(program.name, lines, partial(ask, program))
 
 
-async def read_pages(urls: Sequence[str], into: Gathered) -> None:
+async def read_pages(urls: Sequence[str], into: Gathered, progress: Progress | None) -> None:
     """A host that the command line names may be a private one."""
     from pipeline.collect.collector import Collector
     from pipeline.snapshots.cache import memory_cache
@@ -95,6 +97,6 @@ async def read_pages(urls: Sequence[str], into: Gathered) -> None:
     except ValueError as error:
         raise UsageError(f"--docs {error}.") from error
     with memory_cache() as cache:
-        async with Collector(Fetch(private_hosts=hosts), Path.cwd(), cache) as collector:
+        async with Collector(Fetch(private_hosts=hosts), Path.cwd(), cache, progress) as collector:
             for name, reading in (await collector.pages(list(urls))).items():
                 into.take(name, reading)

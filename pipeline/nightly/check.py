@@ -8,11 +8,12 @@ from datetime import date, datetime
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from pipeline.collect.collector import Collector, Progress
+from pipeline.collect.collector import Collector
 from pipeline.collect.orphans import ending_orphans
 from pipeline.collect.update import update_programs
 from pipeline.errors import DocfreshError, UsageError, describe_fault
 from pipeline.model.finding import Kind, Verdict
+from pipeline.model.progress import Progress, Tally
 from pipeline.model.report import Report, SheetReport
 from pipeline.model.sheet import Sheet
 from pipeline.model.source import help_name, sources_of
@@ -81,7 +82,10 @@ class _Night:
         Nothing is returned, since Python 3.11's `asyncio.run` takes the `repr` of what is.
         """
         workspace, options = self.workspace, self.options
-        workers = Workers() if len({name for file in files for name in file.sheet.urls}) >= MANY_PAGES else None
+        is_large = len({name for file in files for name in file.sheet.urls}) >= MANY_PAGES
+        workers = Workers(Tally("Judging pages", options.progress)) if is_large else None
+        judged = Tally("Judging sheets", options.progress)
+        judged.expect(len(files))
 
         async def check_one(file: SheetFile) -> None:
             try:
@@ -90,6 +94,7 @@ class _Night:
                 self.failed[file.sheet.id] = str(error)
             except Exception as error:  # a bug that one sheet meets must not cost the others their check
                 self.failed[file.sheet.id] = f"{file.sheet.id}: {describe_fault(error)}"
+            judged.advance()
 
         async with Collector(workspace.config.fetch, workspace.root, self.cache, options.progress) as collector:
             collector.expect((file.sheet, workspace.config.tool(file.sheet.id)) for file in files)

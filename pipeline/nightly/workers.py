@@ -11,6 +11,8 @@ from concurrent.futures import Future, ProcessPoolExecutor
 from contextlib import contextmanager
 from typing import TypeVar
 
+from pipeline.model.progress import Tally
+
 WORKERS = 2  # they keep up with the fetching of a first night; each more would cost 40 MB
 BACKLOG = 15  # pages that wait for a worker before another is started
 A = TypeVar("A")
@@ -20,7 +22,8 @@ R = TypeVar("R")
 class Workers:
     """They start when there is work, and end when nobody needs them any more."""
 
-    def __init__(self) -> None:
+    def __init__(self, tally: Tally) -> None:
+        self._tally = tally  # of pages
         self._busy: dict[ProcessPoolExecutor, int] = {}  # a pool of one for each worker, and the pages it has in hand
         self._users = 0
 
@@ -40,10 +43,12 @@ class Workers:
             self._busy[ProcessPoolExecutor(1, spawn, _start_worker, gc.get_threshold())] = 0
         worker = min(self._busy, key=self._busy.__getitem__)
         self._busy[worker] += pages
+        self._tally.expect(pages)
         try:
             return await asyncio.wrap_future(_submit(worker, work, argument))
         finally:
             self._busy[worker] -= pages
+            self._tally.advance(pages)
 
 
 def _submit(worker: ProcessPoolExecutor, work: Callable[[A], R], argument: A) -> Future[R]:

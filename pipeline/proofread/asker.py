@@ -7,6 +7,7 @@ from pathlib import Path
 
 from pipeline.collect.faults import Fault
 from pipeline.model.config import Proofreader
+from pipeline.model.progress import Progress, Tally
 from pipeline.model.proofreading import Answer
 from pipeline.model.report import SheetReport
 from pipeline.proofread.command import ask_command, batches_of
@@ -26,11 +27,11 @@ FAILURES_TOLD = 3  # different ones, in the report
 class Asker:
     """For all sheets together, which share `per_night`."""
 
-    def __init__(self, settings: Proofreader, root: Path, progress: Callable[[int, int], None] | None = None) -> None:
-        self._settings, self._root, self._progress = settings, root, progress
+    def __init__(self, settings: Proofreader, root: Path, progress: Progress | None = None) -> None:
+        self._settings, self._root, self._asked = settings, root, Tally("Proofreading", progress)
         self._endpoint = Endpoint(settings)
         self._turn = asyncio.Semaphore(1 if settings.command else AT_ONCE)
-        self._begun = self._done = self._failed_in_a_row = 0
+        self._failed_in_a_row = 0
 
     async def proofread(self, archive: Archive, report: SheetReport) -> tuple[dict[str, Answer], list[str]]:
         """Ask what is unanswered. Returns all the answers to store for the sheet, and a note for its report."""
@@ -51,9 +52,9 @@ class Asker:
 
     async def ask(self, questions: list[Question]) -> list[Heard]:
         settings = self._settings
-        if not (questions := questions[: settings.per_night - self._begun]):
+        if not (questions := questions[: settings.per_night - self._asked.known]):
             return []
-        self._begun += len(questions)
+        self._asked.expect(len(questions))
         if settings.command:
             send = partial(ask_command, settings.command, self._root, settings.timeout)
             return await self._send_all(send, batches_of(questions))
@@ -72,9 +73,7 @@ class Asker:
                     return Heard(failure=f"it was given up on after {GIVE_UP_AFTER} failures in a row")
                 heard = await send(batch)
                 self._failed_in_a_row = 0 if heard.replies or heard.is_working else self._failed_in_a_row + 1
-                self._done += len(batch)
-                if self._progress:
-                    self._progress(self._done, self._begun)
+                self._asked.advance(len(batch))
                 return heard
 
         return await asyncio.gather(*map(in_turn, batches))
