@@ -1,6 +1,7 @@
-"""Times docfresh beside urlwatch and a bare httpx fetch, on pages served from loopback.
+"""Times docfresh beside urlwatch, on pages served from loopback.
 
     python scripts/benchmark.py --urlwatch PATH     three kinds of night, for Markdown and HTML
+    python scripts/benchmark.py --urlwatch PATH --short --tries 1     the same with one sheet alone, in 90 seconds
     python scripts/benchmark.py --scaling           CPU for ten times the pages, the rows, or one page's size
     python scripts/benchmark.py --lint MDFORMAT     `docfresh lint` beside `mdformat --check`, on 100 files of 20 KB
 
@@ -9,6 +10,7 @@ docs/figures.md has the method and the results.
 
 import argparse
 import asyncio
+import compileall
 import json
 import os
 import shutil
@@ -26,11 +28,13 @@ from urllib.request import urlopen
 
 from invented import description, guide, help_script, page
 
+import pipeline
+
 PAGES, ROWS_A_PAGE, PAGE_BYTES = 1000, 10, 20_000
 LAYOUTS = {"100 sheets": 10, "one sheet": PAGES}  # pages in a sheet
 DELAY, AT_ONCE, TRIES = 0.05, 10, 3
 LINT_FILES, LINT_SECONDS = 100, 2
-NIGHTS = ("first", "unchanged", "5% changed")
+NIGHTS = {"first": 1.4, "unchanged": 1.0, "5% changed": 1.1}  # with the aim for one sheet, in times of urlwatch
 DOCFRESH = [sys.executable, "-m", "pipeline", "check", "--quiet"]
 
 
@@ -110,17 +114,6 @@ def served(ending: str, pages: int, size: int = PAGE_BYTES, delay: float = DELAY
             server.terminate()
 
 
-async def fetch_bare(urls: list[str]) -> None:
-    import httpx
-
-    async def work() -> None:
-        async with httpx.AsyncClient(verify=False) as client:
-            while urls:
-                await client.get(urls.pop())
-
-    await asyncio.gather(*(work() for _ in range(AT_ONCE)))
-
-
 def set_up_docfresh(folder: Path, urls: list[str], rows: int = ROWS_A_PAGE, pages_a_sheet: int = 10) -> list[str]:
     (folder / "data").mkdir()
     (folder / "config.yaml").write_text(f"fetch: {{per_host: {AT_ONCE}, private_hosts: [127.0.0.1]}}")
@@ -143,11 +136,6 @@ def set_up_urlwatch(folder: Path, urls: list[str], program: str) -> list[str]:
     return [program, "--urls", "urls.yaml", "--config", "urlwatch.yaml", "--cache", str(folder / "cache.db")]
 
 
-def set_up_httpx(folder: Path, urls: list[str]) -> list[str]:
-    (folder / "urls.json").write_text(json.dumps(urls))
-    return [sys.executable, __file__, "--fetch", "urls.json"]
-
-
 def three_nights(count: int, set_up, urls: list[str], *arguments) -> list[Cost]:
     """The best of several tries at each night."""
     tries = []
@@ -161,17 +149,17 @@ def three_nights(count: int, set_up, urls: list[str], *arguments) -> list[Cost]:
     return [min(costs) for costs in zip(*tries, strict=True)]
 
 
-def compare(urlwatch: str, tries: int) -> None:
-    print("| pages | layout | night | httpx | urlwatch | docfresh | ratio | CPU | urlwatch's CPU | peak memory |")
+def compare(urlwatch: str, tries: int, layouts: list[str]) -> None:
+    print("| pages | layout | night | urlwatch | docfresh | ratio | aim | CPU | urlwatch's CPU | peak memory |")
     for ending in ("md", "html"):
         with served(ending, PAGES) as urls:
-            others = three_nights(tries, set_up_httpx, urls), three_nights(tries, set_up_urlwatch, urls, urlwatch)
-            for layout, pages in LAYOUTS.items():
-                costs = three_nights(tries, set_up_docfresh, urls, ROWS_A_PAGE, pages)
-                for night, bare, theirs, ours in zip(NIGHTS, *others, costs, strict=True):
-                    times = " | ".join(f"{cost.wall:.1f} s" for cost in (bare, theirs, ours))
+            others = three_nights(tries, set_up_urlwatch, urls, urlwatch)
+            for layout in layouts:
+                costs = three_nights(tries, set_up_docfresh, urls, ROWS_A_PAGE, LAYOUTS[layout])
+                for night, theirs, ours in zip(NIGHTS, others, costs, strict=True):
+                    times = " | ".join(f"{cost.wall:.1f} s" for cost in (theirs, ours))
                     print(
-                        f"| {ending} | {layout} | {night} | {times} | {ours.wall / theirs.wall:.2f} "
+                        f"| {ending} | {layout} | {night} | {times} | {ours.wall / theirs.wall:.2f} | {NIGHTS[night]} "
                         f"| {ours.cpu:.1f} s | {theirs.cpu:.1f} s | {ours.megabytes:.0f} MB |",
                         flush=True,
                     )
@@ -220,22 +208,27 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--urlwatch", default=shutil.which("urlwatch"), metavar="PATH")
     parser.add_argument("--tries", type=int, default=TRIES)
+    parser.add_argument("--short", action="store_true", help="only the layout with one sheet")
     parser.add_argument("--scaling", action="store_true")
     parser.add_argument("--lint", metavar="MDFORMAT", help="the path of mdformat")
     parser.add_argument("--serve", help=argparse.SUPPRESS)
-    parser.add_argument("--fetch", help=argparse.SUPPRESS)
     options = parser.parse_args()
     os.environ["no_proxy"] = "127.0.0.1"
     if options.serve:
         asyncio.run(serve(*json.loads(options.serve)))
-    elif options.fetch:
-        asyncio.run(fetch_bare(json.loads(Path(options.fetch).read_text())))
-    elif options.lint:
+    else:
+        compileall.compile_dir(pipeline.__path__[0], quiet=1)  # as pip does, and has done for the other programs
+        print(f"{os.cpu_count()} cores, with a load of {os.getloadavg()[0]:.1f} before the start.\n")
+        run(options, parser)
+
+
+def run(options: argparse.Namespace, parser: argparse.ArgumentParser) -> None:
+    if options.lint:
         lint(options.lint, options.tries)
     elif options.scaling:
         scaling(options.tries)
     elif options.urlwatch:
-        compare(options.urlwatch, options.tries)
+        compare(options.urlwatch, options.tries, ["one sheet"] if options.short else list(LAYOUTS))
     else:
         parser.error("install urlwatch, or name it with --urlwatch")
 
