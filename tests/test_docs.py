@@ -78,6 +78,16 @@ def test_every_verdict_kind_and_limit_is_documented():
     assert [text for text in stated if text not in PAGES["configuration.md"]] == []
 
 
+def test_links_to_headings_lead_somewhere():
+    def anchors(page):
+        headings = re.findall(r"^#+ (.*)", PAGES[page], re.MULTILINE)
+        return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+    for name, text in PAGES.items():
+        links = re.findall(r"\]\((?:docs/)?([a-z]+\.md)?#([^)]+)\)", text)
+        assert [(name, page, anchor) for page, anchor in links if anchor not in anchors(page or name)] == []
+
+
 def test_links_lead_somewhere_and_the_changelog_has_this_release():
     for name, text in PAGES.items():
         folder = ROOT if name == "README.md" else ROOT / "docs"
