@@ -27,6 +27,7 @@ def own_name(sources: Sources, command: str) -> str:
     return command
 
 
+@indexed
 def cite_usage(sources: Sources, command: tuple[str, ...], option: str = "") -> list[Evidence]:
     """The line of a command's help that lists `option`, or else its usage line."""
     for source in _helps_of(sources).get(command, [])[:1]:

@@ -14,7 +14,7 @@ from typing import Any
 import pyromark
 
 from pipeline.sheets.cells import cells_of, html_rows, is_rule
-from pipeline.sheets.inline import COMMENT, Syntax, as_read
+from pipeline.sheets.inline import Syntax, as_read, without_comments
 from pipeline.sheets.layout import BULLET, NO_CONTENT, laid_out
 from pipeline.sheets.spans import Extent, Span
 from pipeline.usage.notation import shell_lines
@@ -58,14 +58,14 @@ def blocks_of(text: str, start: int, syntax: Syntax, language: str = "") -> list
     """The blocks from offset `start` on, less those that a comment exempts. With a `language`, all is one listing."""
     lines = lines_of(text, start)
     is_listing = language or (syntax is Syntax.VERBATIM and _is_all_listing(lines))
-    kept, is_off, skips_next = [], False, False
+    kept, is_off, skips_next, has_orders = [], False, False, "docfresh:" in text
     for block in [SheetBlock(SheetShape.LISTING, lines, mark=language)] if is_listing else _Parse(text, lines).blocks():
         is_content = block.shape not in (SheetShape.HEADING, SheetShape.COMMENT)
-        block.end = max(block.end, *(line.end for line in block.lines if line), 0)
-        if is_content and any("docfresh:" in line.text for line in block.lines):
+        block.end = max([block.end, *[line.end for line in block.lines if line.text]])
+        if is_content and has_orders and any("docfresh:" in line.text for line in block.lines):
             block.lines = _not_ignored(block)
         if is_content and block.shape is not SheetShape.LISTING and block.syntax is not Syntax.HTML:
-            block.lines, block.syntax = [line.replaced(COMMENT).strip() for line in block.lines], syntax
+            block.lines, block.syntax = [without_comments(line) for line in block.lines], syntax
         block.text = Span.joined(block.lines)
         if block.shape in (SheetShape.ITEM, SheetShape.PARAGRAPH):
             block.text = as_read(block.text, syntax)
@@ -148,7 +148,8 @@ class _Parse:
         """The file's own lines for a range of the parser's, from the first that holds anything."""
         first, *rest = self._numbers(start, start + len(self._source[start:end].rstrip(" ")))
         from_the_end = self._starts[first + 1] - 1 - start
-        lines = [self._lines[first][max(0, len(self._lines[first].text) - from_the_end) :].strip()]
+        before = len(self._lines[first].text) - from_the_end
+        lines = [(self._lines[first][before:] if before > 0 else self._lines[first]).strip()]
         for line in (self._lines[number] for number in rest):
             marks = re.match(rf"(?:\s*>){{0,{quotes}}}", line.text) if quotes else None
             lines.append(line[marks.end() :].strip() if marks else line.strip())

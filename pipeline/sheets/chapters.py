@@ -23,7 +23,6 @@ LISTINGS = {".yml": "yaml", ".yaml": "yaml"} | dict.fromkeys((".sh", ".bash", ".
 BARE_TITLE = re.compile(r"[A-Z].{0,70}[\w)]")  # in plain text, a short line that is no sentence
 # In plain text, a line such as "tool sync --all", and no sentence
 BARE_COMMAND = re.compile(r"(?:\$ )?[a-z][\w-]*(?: [a-z][\w:-]*){0,3}(?: [-|\"<].*)?(?<![.:,])")
-BEFORE_A_FLAG = re.compile(r"(?<![\w/-])(\w++)(?= --?[a-z])")  # "oven" in "oven --all"
 
 
 @dataclass(eq=False)
@@ -64,8 +63,8 @@ def read_body(text: str, setting: Setting, start: int, cited: list[Span], holdin
     blocks = _with_bare_commands(blocks) if syntax is Syntax.VERBATIM else blocks
     title = next((block.text.text for block in blocks if block.level == 1), "")
     spans = (code for block in blocks for code in CODE_SPAN.findall(block.text.text))
-    owners = Owners(_command_lines(blocks), spans, setting.programs, f"{title} {setting.label}")
-    chapters = _chapters_of(blocks, SectionSpans(cited=cited), owners, text, syntax is not Syntax.VERBATIM, holding)
+    owners = Owners(text, _command_lines(blocks), spans, setting.programs, f"{title} {setting.label}")
+    chapters = _chapters_of(blocks, SectionSpans(cited=cited), owners, syntax is not Syntax.VERBATIM, holding)
     return SheetBody(blocks, title, owners, list(chapters))
 
 
@@ -88,21 +87,21 @@ def _command_lines(blocks: list[SheetBlock]) -> Iterator[str]:
 
 
 def _chapters_of(
-    blocks: list[SheetBlock], top: SectionSpans, owners: Owners, text: str, is_markdown: bool, holding: Sequence[str]
+    blocks: list[SheetBlock], top: SectionSpans, owners: Owners, is_markdown: bool, holding: Sequence[str]
 ) -> Iterator[SectionSpans]:
     yield (chapter := top)
-    is_anothers, is_named_for_another, before_flags = False, False, set(BEFORE_A_FLAG.findall(text))
+    is_anothers, is_named_for_another = False, False
     for before, block, after in zip([None, *blocks], blocks, [*blocks[1:], None], strict=False):
         if block.level or (
             not is_markdown and block.shape is SheetShape.PARAGRAPH and BARE_TITLE.fullmatch(block.text.text)
         ):
-            is_anothers = before is not None and owners.heads_anothers(block.text.text, before_flags)
+            is_anothers = before is not None and owners.heads_anothers(block.text.text)
         if block.shape is SheetShape.LISTING and before and before.end == chapter.end:
             chapter.end = block.end
         if block.shape is SheetShape.HEADING:
             while chapter.parent and chapter.titles[-1].level >= block.level:
                 chapter = chapter.parent
-            is_named_for_another = owners.is_another_program(block.text.text.strip("`"), before_flags, text)
+            is_named_for_another = owners.is_another_program(block.text.text.strip("`"))
             yield (chapter := SectionSpans((*chapter.titles, block), chapter))
         elif block.shape is SheetShape.COMMENT:
             chapter.cited += head.urls_in(block.text) if head.SOURCES_COMMENT.match(block.text.text) else []

@@ -37,10 +37,14 @@ def as_read(span: Span, syntax: Syntax) -> Span:
     """Without comments, and with escapes and entities resolved. HTML's <code> becomes backticks."""
     if syntax is Syntax.HTML:
         return span.replaced(HTML_MARKUP, _html_meaning).replaced(SPACING, lambda _: " ").strip()
-    span = span.replaced(COMMENT).strip()
-    if syntax is Syntax.VERBATIM:
+    span = without_comments(span)
+    if syntax is Syntax.VERBATIM or not ("\\" in span.text or "&" in span.text):
         return span
     return span.replaced(ESCAPE, lambda written: written[1] if written[0] == "\\" else html.unescape(written))
+
+
+def without_comments(span: Span) -> Span:
+    return (span.replaced(COMMENT) if "<!--" in span.text or "{/*" in span.text else span).strip()
 
 
 def _html_meaning(written: str) -> str:

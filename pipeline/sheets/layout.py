@@ -21,7 +21,8 @@ CODE_INDENT = 4
 def laid_out(lines: Iterable[str]) -> list[str]:
     # <??a??> is to CommonMark what {/*a*/} is to MDX: it hides all up to its end
     text = MDX_COMMENT.sub(r"<??\1??>", "\n".join(lines).replace("•", "-").replace("\xa0", " "))
-    return [HIDING_TAG.sub(r"\1x", line) for line in _unwrapped(NOT_ASCII.sub("x", text).split("\n"))]
+    unwrapped = _unwrapped(NOT_ASCII.sub("x", text).split("\n"))
+    return [HIDING_TAG.sub(r"\1x", line) if "<" in line else line for line in unwrapped]
 
 
 def _unwrapped(lines: list[str]) -> Iterator[str]:

@@ -3,18 +3,22 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 from pipeline.sheets.program import EVERYDAY, as_run, commands_run_by, guess_programs
 from pipeline.usage.launchers import LAUNCHERS
 from pipeline.usage.shell import find_commands
 
 PRODUCT = re.compile(r"([A-Za-z]\w*) CLI\b")  # "Oven CLI"
+BEFORE_A_FLAG = re.compile(r"(?<![\w/-])(\w++)(?= --?[a-z])")  # "oven" in "oven --all"
 
 
 class Owners:
-    def __init__(self, command_lines: Iterable[str], spans: Iterable[str], known: Sequence[str], title: str) -> None:
-        """`spans` of code may be command lines, or any words. With no program `known`, one is guessed."""
-        lines = list(command_lines)
+    def __init__(
+        self, text: str, command_lines: Iterable[str], spans: Iterable[str], known: Sequence[str], title: str
+    ) -> None:
+        """Of one file's text. Its `spans` of code may be any words. With no program `known`, one is guessed."""
+        self._text, lines = text, list(command_lines)
         self.runs = Counter(command.program for line in lines for command in commands_run_by(line))
         if not known or any("-" in name and name not in self.runs for name in known):
             lines += (span for span in spans if " " in span)
@@ -32,22 +36,23 @@ class Owners:
         first = next((command.program for command in commands if command.program not in LAUNCHERS), None)
         return first in self.others and not self.is_ours(line)
 
-    def heads_anothers(self, heading: str, before_flags: set[str]) -> bool:
-        """The heading starts with another product, such as "Oven CLI", which the file runs: "oven --all".
+    @cached_property
+    def _before_flags(self) -> set[str]:
+        return set(BEFORE_A_FLAG.findall(self._text))
 
-        `before_flags` holds each word of the file that a flag follows.
-        """
+    def heads_anothers(self, heading: str) -> bool:
+        """The heading starts with another product, such as "Oven CLI", which the file runs: "oven --all"."""
         program = found[1].lower() if (found := PRODUCT.match(heading)) else None
         if not program or any(name in heading.lower() for name in self.ours):
             return False
-        return program in self.runs or program in before_flags
+        return program in self.runs or program in self._before_flags
 
-    def is_another_program(self, heading: str, before_flags: set[str], text: str) -> bool:
+    def is_another_program(self, heading: str) -> bool:
         """The heading is the name of a program that the file runs with flags, and of no subcommand of the tool's."""
-        is_run = heading in self.runs and heading in self.others and heading in before_flags
-        return is_run and not any(f"{program} {heading}" in text for program in self.ours)
+        is_run = heading in self.runs and heading in self.others and heading in self._before_flags
+        return is_run and not any(f"{program} {heading}" in self._text for program in self.ours)
 
-    @property
+    @cached_property
     def is_mostly_anothers(self) -> bool:
         """The file is about another program, which uses the tool."""
         ours = sum(self.runs[program] for program in self.ours)

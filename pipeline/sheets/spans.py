@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 Extent = tuple[int, int]  # from one offset in the file up to another
@@ -37,11 +37,15 @@ class Span:
         wanted = [span for span in spans if span.text]
         if len(wanted) == 1:
             return wanted[0]
-        parts = wanted[:1]
-        for before, span in pairwise(wanted):
-            parts += [cls.written_as(glue, before.end, span.start), span]
-        starts, ends = chain(*(part.starts for part in parts)), chain(*(part.ends for part in parts))
-        return cls("".join(part.text for part in parts), tuple(starts), tuple(ends))
+        starts: list[int] = []
+        ends: list[int] = []
+        for span in wanted:
+            if starts:
+                starts += [ends[-1]] * len(glue)
+                ends += [span.start] * len(glue)
+            starts += span.starts
+            ends += span.ends
+        return cls(glue.join([span.text for span in wanted]), tuple(starts), tuple(ends))
 
     def __bool__(self) -> bool:
         return bool(self.text)
@@ -61,17 +65,19 @@ class Span:
         return self[slice(*found.span(name))] if found[name] else Span()
 
     def strip(self, characters: str | None = None) -> "Span":
-        return self[len(self.text) - len(self.text.lstrip(characters)) : len(self.text.rstrip(characters))]
+        if (bare := self.text.strip(characters)) == self.text:
+            return self
+        start = len(self.text) - len(self.text.lstrip(characters))
+        return self[start : start + len(bare)]
 
     def split(self, pattern: re.Pattern[str]) -> list["Span"]:
         """Cut at each match. A match in which a group took part is stepped over."""
-        return [self[start:end] for start, end in between(pattern, self.text)]
+        return [self[start:end] for start, end in between(pattern, self.text)] if pattern.search(self.text) else [self]
 
     def replaced(self, pattern: re.Pattern[str], meaning: Callable[[str], str] = lambda _: "") -> "Span":
         """With each match, as `split` finds them, replaced by what it means: by default, nothing."""
-        if not pattern.search(self.text):
+        if len(pieces := between(pattern, self.text)) == 1:
             return self
-        pieces = between(pattern, self.text)
         parts = [self[: pieces[0][1]]]
         for (_, cut), (start, end) in pairwise(pieces):
             match = self[cut:start]

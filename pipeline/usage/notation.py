@@ -5,6 +5,7 @@ Every rewrite keeps the length, so an offset in the result is an offset in the t
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 WILD = "%"  # fills a placeholder; to the shell it is a letter like any other
@@ -136,6 +137,7 @@ def _unwrapped(line: str) -> str:
     return line
 
 
+@lru_cache(maxsize=2**14)  # a line is read roughly, and then with the parser
 def masked(line: str) -> tuple[str, list[tuple[int, str]]]:
     """The line in ASCII with its placeholders filled and its remarks blanked, and the options that those hid."""
     hidden: list[tuple[int, str]] = []

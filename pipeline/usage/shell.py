@@ -73,7 +73,8 @@ def find_commands(text: str, programs: Collection[str] | None = None, roughly: b
     if programs is None:
         return list(_commands_in(text, roughly))
     found = _commands_in(text, roughly) if any(name in text for name in spelled) else ()
-    return [command._replace(program=spelled[command.program]) for command in found if command.program in spelled]
+    ours = ((command, spelled[command.program]) for command in found if command.program in spelled)
+    return [command if command.program == name else command._replace(program=name) for command, name in ours]
 
 
 @lru_cache(maxsize=2**14)  # a row is asked about several times

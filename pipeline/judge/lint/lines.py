@@ -12,7 +12,7 @@ from pipeline.judge.finding import Finding
 from pipeline.model.finding import Kind
 from pipeline.model.sheet import Sentence
 from pipeline.read.names import FLAG
-from pipeline.read.source import Sources
+from pipeline.read.source import Sources, indexed
 from pipeline.read.usages import cite_usage, usages_of
 from pipeline.usage.cursor import Match
 from pipeline.usage.matcher import match
@@ -43,9 +43,14 @@ def matched_lines(row: Row, now: Sources) -> list[MatchedLine]:
     """The commands that there is help for. In a sentence, only code counts."""
     spans = (name for name in row.cmd.split(Sentence.JOINT) if f"`{name}`" in row.desc)
     lines = spans if row.is_prose else [] if row.is_note or row.pin else [row.cmd]
+    return [found for line in lines for found in _matched(now, line)]
+
+
+@indexed
+def _matched(now: Sources, line: str) -> list[MatchedLine]:
     usages = usages_of(now)
-    found = ((line, command) for line in lines for command in commands_in(line, list(usages)))
-    return [MatchedLine(line, command, match(command, usages[command.program])) for line, command in found]
+    commands = commands_in(line, list(usages))
+    return [MatchedLine(line, command, match(command, usages[command.program])) for command in commands]
 
 
 def wrong_words(binding: Binding, now: Sources) -> Iterator[WrongWord]:
@@ -96,7 +101,7 @@ def _finding(row: Row, command: Invocation, misuse: Misuse, backing: Backing | N
     if backing and backing.is_missing and misuse.kind.is_of_a_name:  # it stands for the finding of `absence`
         subject = str(backing.subject)
         kind, basis = (Kind.MISMATCH, ("misplaced",)) if backing.elsewhere else (Kind.UNSUPPORTED, ())
-    evidence = cite_usage(now, path, word.text)
+    evidence = list(cite_usage(now, path, word.text))
     finding = Finding(kind, subject, basis, f"{misuse.message[0].upper()}{misuse.message[1:]}.", evidence)
     if meant := misuse.replacement:
         finding.hint = f"Did you mean `{meant.text}`?"
