@@ -36,8 +36,11 @@ def description(page: int, number: int) -> dict[str, str]:
     return {"cmd": f"{flag} <time>", "desc": f"{text[:30]}. Default `{default}`."}
 
 
-def page(number: int, ending: str, size: int, edition: int = 0) -> str:
-    """In edition 1, the first flag has another default and the second another description."""
+def page(number: int, ending: str, size: int, edition: int = 0, sentences: int = 4) -> str:
+    """In edition 1, the first flag has another default and the second another description.
+
+    `sentences` are those of a paragraph.
+    """
     dice, chapters, length = random.Random(number), [], 0
     while length < size:
         first = len(chapters) * FLAGS_A_CHAPTER
@@ -47,7 +50,7 @@ def page(number: int, ending: str, size: int, edition: int = 0) -> str:
                 (entries[0][0], "99m", entries[0][2]),
                 (*entries[1][:2], "Does something else now."),
             ]
-        prose = [" ".join(_sentence(dice) for _ in range(4)) for _ in range(3)]
+        prose = [" ".join(_sentence(dice) for _ in range(sentences)) for _ in range(3)]
         chapters.append({"md": _markdown, "html": _html}[ending](f"Chapter {len(chapters)}", prose, entries))
         length += len(chapters[-1])
     body = "".join(chapters)
