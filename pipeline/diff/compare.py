@@ -26,8 +26,8 @@ class Diff:
         self.indexes: dict[object, Any] = {}
         self._by_origin = {source.origin: source for source in (*then, *now)}
         self._old, self._new = [d for d in then if d not in now], [d for d in now if d not in then]
-        self._alignment = Alignment(then, now, frozenset().union(*(each.statements for each in unchanged)))
-        self._pairs = ChainMap(self._alignment.pairs, *(each.pairs for each in unchanged))
+        self._alignment = Alignment(then, now, ChainMap(*(each.passages for each in unchanged)))
+        self._unchanged = {each.then.origin: each for each in unchanged}
         self.changes = [*self._alignment.changes(), *(change for each in unchanged for change in each.changes)]
         self.real = [change for change in self.changes if not change.cosmetic]
         self._by_statement = {statement: change for change in self.real for statement in change.statements}
@@ -85,9 +85,11 @@ class Diff:
 
     def successor(self, statement: Statement) -> Statement | None:
         """What stands in its place now: itself, in a source that has not changed."""
-        is_old = any(statement.origin is source.origin for source in self._old)
-        change = self._by_statement.get(statement)
-        return self._pairs.get(statement) or (change.now[0] if change and change.now else None) if is_old else statement
+        if not any(statement.origin is source.origin for source in self._old):
+            return statement
+        unchanged, change = self._unchanged.get(statement.origin), self._by_statement.get(statement)
+        paired = self._alignment.pairs.get(statement) or (unchanged.successor(statement) if unchanged else None)
+        return paired or (change.now[0] if change and change.now else None)
 
     def is_whole_entry(self, change: Change) -> bool:
         """It is part of an entry that came or went as a whole."""
@@ -126,13 +128,14 @@ class Diff:
 
     @cached_property
     def _facts(self) -> FactDiff:
-        changed = {(statement.origin, statement.passage) for statement in self._by_statement}
+        changed = defaultdict(set)
+        for statement in self._by_statement:
+            changed[statement.origin].add(statement.passage)
         names: dict[Name, None] = {}
         for source in (*self._new, *self._old):
-            for passage in source.page.passages:
-                if (source.origin, passage) in changed:
-                    remarked = (name for name, _, _ in remarks_of(source, passage))
-                    names |= dict.fromkeys((*names_of(source, passage), *remarked))
+            for passage in filter(changed[source.origin].__contains__, source.page.passages):
+                remarked = (name for name, _, _ in remarks_of(source, passage))
+                names |= dict.fromkeys((*names_of(source, passage), *remarked))
         return compare_facts(self._old, self._new, names, self._alignment.successors)
 
 

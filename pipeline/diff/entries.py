@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -64,10 +64,6 @@ class Entry:
         return next((s.stems for s in self.statements if not s.is_head and len(s.stems) > FEW), frozenset())
 
 
-def entries_of(sources: Iterable[Source]) -> list[Entry]:
-    return [Entry(source, passage) for source in sources for passage in source.page.passages if passage.names]
-
-
 def pair_entries(then: list[Entry], now: list[Entry]) -> dict[Entry, Entry]:
     """From the surest sign to the weakest."""
     successors: dict[Entry, Entry] = {}
@@ -103,7 +99,8 @@ def _as_namesakes(old: Entry, new: Entry) -> float:
 
 
 def _everywhere(source: Source) -> frozenset[str]:
-    entries = [entry for entry in entries_of([source]) if not entry.passage.weak][:ENTRIES_SAMPLED]
+    passages = [passage for passage in source.page.passages if passage.names and not passage.weak]
+    entries = [Entry(source, passage) for passage in passages[:ENTRIES_SAMPLED]]
     counts = Counter(stem for entry in entries for stem in entry.stems)
     return FILLER_STEMS | {stem for stem, count in counts.items() if count > max(FEW, EVERYWHERE * len(entries))}
 

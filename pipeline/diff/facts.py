@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from pipeline.diff.entries import Entry
 from pipeline.read.commands import scope_of
-from pipeline.read.defined import definitions_in, entries_by_name, remarks_of
+from pipeline.read.defined import definitions_in, entries_by_name
 from pipeline.read.definitions import Definition
 from pipeline.read.facts.arguments import UNITS, arguments_of, type_in
 from pipeline.read.facts.choices import Firmness
 from pipeline.read.facts.values import agree, value_of
 from pipeline.read.names import Name, Type
-from pipeline.read.source import Source, indexed
+from pipeline.read.source import Source
 
 Keyed = dict[str, dict[str, str]]  # for each fact, its values, each with the condition on which it holds
 
@@ -76,14 +76,12 @@ def compare_facts(
 
 
 def _definitions(sources: list[Source], names: list[Name]) -> Iterable[Defined]:
+    """Only of the names that a source writes in that very way."""
     for source in sources:
-        known = entries_by_name(source).keys() | _remarked(source)
-        yield from (Defined(name, found) for name in names if name in known for found in definitions_in(source, name))
-
-
-@indexed
-def _remarked(source: Source) -> set[Name]:
-    return {name for passage in source.page.passages for name, _, _ in remarks_of(source, passage)}
+        for name in names:
+            found = definitions_in(source, name)
+            if name in entries_by_name(source) or any(definition.remarks for definition in found):
+                yield from (Defined(name, definition) for definition in found)
 
 
 def _key(name: Name, source: str, scope: str) -> str:

@@ -1,12 +1,14 @@
 """The second half of the alignment: which new statement succeeds each old one."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from functools import cached_property
 
 from pipeline.diff.cosmetic import SHORT_CELL
-from pipeline.diff.entries import entries_of, pair_entries
+from pipeline.diff.entries import Entry, pair_entries
 from pipeline.diff.matching import SAME_SOURCE, by_key, by_score
 from pipeline.read.facts.arguments import type_in
+from pipeline.read.passages import Passage
 from pipeline.read.source import Source
 from pipeline.read.statements import Statement
 from pipeline.read.words import likeness, words
@@ -19,26 +21,32 @@ SUBSTANCE = 3  # stems; a statement with more can be known again in another plac
 class Pairing:
     """`pairs` maps old statements to new ones. What found no partner is left in `lost` and `gained`."""
 
-    def __init__(self, then: list[Source], now: list[Source], left_out: frozenset[Statement] = frozenset()) -> None:
+    def __init__(self, then: list[Source], now: list[Source], left_out: Mapping[Source, set[Passage]]) -> None:
         self.then, self.now = then, now
-        old, new = [d for d in then if d not in now], [d for d in now if d not in then]
+        old, new = (
+            [(d, p) for d in side if d not in other for p in d.page.passages if p not in left_out.get(d, ())]
+            for side, other in ((then, now), (now, then))
+        )
         self.lost, self.gained = (
-            dict.fromkeys(s for source in side for s in source.statements if s not in left_out) for side in (old, new)
+            dict.fromkeys(s for source, passage in side for s in source.statements_of(passage)) for side in (old, new)
         )
-        old_entries, new_entries = (
-            [e for e in entries_of(side) if e.statements[0] not in left_out] for side in (old, new)
-        )
+        old_entries, new_entries = ([Entry(*each) for each in side if each[1].names] for side in (old, new))
         self.successors = pair_entries(old_entries, new_entries)
         self.entry = {statement: entry for entry in (*old_entries, *new_entries) for statement in entry.statements}
         self.pairs: dict[Statement, Statement] = {}
         self.order = {statement: number for number, statement in enumerate((*self.lost, *self.gained))}
-        self.headings = {(d.name, title) for d in new for passage in d.page.passages for title in passage.trail}
         predecessors = {successor: entry for entry, successor in self.successors.items()}
         self._homes: dict[Statement, Hashable] = {
             statement: predecessors.get(entry, entry) if (entry := self.entry.get(statement)) else _chapter(statement)
             for statement in self.order
         }
         self._pair_statements()
+
+    @cached_property
+    def headings(self) -> set[tuple[str, str]]:
+        """Those that the changed sources have now, each after its source's name."""
+        new = (source for source in self.now if source not in self.then)
+        return {(source.name, title) for source in new for passage in source.page.passages for title in passage.trail}
 
     def home(self, statement: Statement) -> Hashable:
         """The entry or chapter that a statement lies in, under one name for then and now."""
