@@ -4,10 +4,11 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 
 from pipeline.bind.row import Row
 from pipeline.read.passages import Passage
-from pipeline.read.source import Sources, indexed
+from pipeline.read.source import Source, Sources, indexed
 from pipeline.read.statements import Statement
 
 MOST = 5  # statements
@@ -36,6 +37,31 @@ class Weights:
         return self.of(stems) / self.whole
 
 
+@dataclass
+class SourceWords:
+    """The words of one source. It is plain data, so that a later run need not make all statements again."""
+
+    size: int  # statements
+    counts: dict[str, int]  # of the statements that hold each stem
+    places: dict[str, list[tuple[int, int]]]  # for a rare stem, each one's passage and its number in that
+
+
+@indexed
+def _words_of(source: Source) -> SourceWords:
+    return source.keep(SourceWords, partial(_count_words, source))
+
+
+def _count_words(source: Source) -> SourceWords:
+    size, places = 0, defaultdict(list)
+    for number, passage in enumerate(source.page.passages):
+        for place, statement in enumerate(() if passage.foreign or passage.is_title else source.statements_of(passage)):
+            size, where = size + 1, (number, place)
+            for stem in statement.stems:
+                places[stem].append(where)
+    rare = {stem: found for stem, found in places.items() if len(found) <= CROWD}
+    return SourceWords(size, {stem: len(found) for stem, found in places.items()}, rare)
+
+
 @indexed
 def word_index(sources: Sources) -> "WordIndex":
     return WordIndex(sources)
@@ -43,23 +69,23 @@ def word_index(sources: Sources) -> "WordIndex":
 
 class WordIndex:
     def __init__(self, sources: Sources) -> None:
-        self._holders: dict[str, list[Statement]] = defaultdict(list)
-        statements = [
-            s for source in sources for s in source.statements if not (s.passage.foreign or s.passage.is_title)
-        ]
-        self._size = len(statements)
-        for statement in statements:
-            for stem in statement.stems:
-                self._holders[stem].append(statement)
+        self._words = [(source, _words_of(source)) for source in sources]
+        self._size = sum(words.size for _, words in self._words)
+        self._counts: Counter[str] = Counter()
+        for _, words in self._words:
+            self._counts.update(words.counts)
 
     def weights(self, stems: frozenset[str]) -> Weights:
-        counts = {stem: len(self._holders[stem]) for stem in sorted(stems) if stem in self._holders}
+        counts = {stem: self._counts[stem] for stem in sorted(stems) if stem in self._counts}
         by_stem = {stem: math.log(1 + self._size / count) for stem, count in counts.items()}
         unknown = UNKNOWN * math.log(1 + self._size) * (len(stems) - len(by_stem))
         return Weights(by_stem, sum(by_stem.values()) + unknown or 1)
 
     def _holding_rare(self, stems: frozenset[str]) -> Iterator[Statement]:
-        return (s for stem in sorted(stems) if len(found := self._holders.get(stem, [])) <= CROWD for s in found)
+        for stem in (stem for stem in sorted(stems) if 0 < self._counts[stem] <= CROWD):
+            for source, words in self._words:
+                for number, place in words.places.get(stem, ()):
+                    yield source.statements_of(source.page.passages[number])[place]
 
     def most_like(self, stems: frozenset[str], most: int) -> list[Statement]:
         """The best statement of each of the best passages. A source counts for less with each that it has given."""

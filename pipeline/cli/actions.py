@@ -14,6 +14,7 @@ from pipeline.report import terminal
 from pipeline.report.phrases import count, one_line
 from pipeline.review import across, steps, verify
 from pipeline.review.desk import Desk, open_desks
+from pipeline.snapshots.cache import open_cache
 from pipeline.workspace.folder import Workspace
 
 BRIEF_LINES, BRIEF_LINE = 30, 300  # what a brief reply holds of all that a step says: lines, and characters of each
@@ -34,19 +35,21 @@ def settling(
 
     `open_before` is for a step that was taken before the desks were opened.
     """
-    said = io.StringIO()
-    with open_desks(workspace, console.now(), sheets, writer, console.reviewer(by, workspace)) as (desks, errors):
-        before = blocking(desks) if brief and open_before is None else open_before or []
-        with redirect_stdout(said) if as_json else nullcontext():
-            yield desks, errors
-        lines = said.getvalue().splitlines()
-        if brief:
-            reply = _in_brief(desks, errors, lines, before, as_json)
-        elif as_json:
-            reports = list(across.reports_of(desks, errors).values())
-            reply = {"said": lines, "errors": list(dict.fromkeys(errors)), "sheets": reports}
-    if writer:
-        refresh(workspace, console.now())
+    said, by = io.StringIO(), console.reviewer(by, workspace)
+    with open_cache(workspace.root) as cache:
+        with open_desks(workspace, console.now(), sheets, writer, by, cache) as (desks, errors):
+            before = blocking(desks) if brief and open_before is None else open_before or []
+            with redirect_stdout(said) if as_json else nullcontext():
+                yield desks, errors
+            lines = said.getvalue().splitlines()
+            if brief:
+                reply = _in_brief(desks, errors, lines, before, as_json)
+            elif as_json:
+                reports = list(across.reports_of(desks, errors).values())
+                reply = {"said": lines, "errors": list(dict.fromkeys(errors)), "sheets": reports}
+        if writer:
+            changed = [desk.file.sheet.id for desk in desks if sheets or desk.was_saved or open_before is not None]
+            refresh(workspace, console.now(), changed, cache)
     if as_json:
         console.emit(reply)
     elif brief:

@@ -212,7 +212,7 @@ def review(
             elif files:
                 walk_through(workspace, [file.sheet.id for file in files], by, cache, every_row)
         finally:
-            refresh(workspace, console.now())
+            refresh(workspace, console.now(), [file.sheet.id for file in files], cache)
     raise typer.Exit(2 if errors else 0)
 
 

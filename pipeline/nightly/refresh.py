@@ -1,7 +1,7 @@
 """Keeping reports/ whole and up to date: after a review step, and after a check of only some sheets."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import nullcontext, suppress
 from datetime import datetime
 
 from pydantic import ValidationError
@@ -10,9 +10,9 @@ from pipeline.errors import DocfreshError
 from pipeline.model.report import Report, SheetReport
 from pipeline.model.steps import linked
 from pipeline.nightly.publish import publish
-from pipeline.report.html import render_sheet
+from pipeline.report.html import parts_of, render_sheet
 from pipeline.review.desk import Desk
-from pipeline.snapshots.cache import open_cache
+from pipeline.snapshots.cache import Cache, open_cache
 from pipeline.snapshots.lock import locked
 from pipeline.workspace.folder import Workspace
 
@@ -34,11 +34,28 @@ def with_marks(desk: Desk, last: Report | None) -> SheetReport:
     return desk.report.model_copy(update={"findings": findings, "notes": before.notes if before else []})
 
 
-def refresh(workspace: Workspace, now: datetime) -> None:
-    """A step that is saved must not fail for the sake of a report, which the next check writes anyway."""
+def refresh(
+    workspace: Workspace, now: datetime, changed: Collection[str] | None = None, cache: Cache | None = None
+) -> None:
+    """After a step in the sheets with these ids, or by default in any. The others stay in the reports as they are.
+
+    A step that is saved must not fail for the sake of a report, which the next check writes anyway.
+    """
     with suppress(DocfreshError), locked(workspace.root, "review", now):
         if (last := last_report(workspace)) and last.sheets:
-            publish_with_others(workspace, last.model_copy(update={"sheets": []}), {}, now)
+            links = linked(last.sheets)
+            others = [] if changed is None else [s for s in last.sheets if links[s.id].isdisjoint(changed)]
+            parts = _last_parts(workspace) if others else {}
+            kept = [sheet for sheet in others if sheet.id in parts]
+            report, parts = last.model_copy(update={"sheets": kept}), {sheet.id: parts[sheet.id] for sheet in kept}
+            with nullcontext(cache) if cache else open_cache(workspace.root) as opened:
+                _publish(workspace, report, parts, last, now, opened)
+
+
+def _last_parts(workspace: Workspace) -> dict[str, str]:
+    with suppress(OSError, UnicodeError):
+        return parts_of((workspace.root / "reports/latest.html").read_bytes().decode())
+    return {}
 
 
 def publish_with_others(
@@ -49,23 +66,35 @@ def publish_with_others(
     Those are judged on their stored snapshots. A sheet whose check failed stays failed until it is checked again.
     """
     last = last_report(workspace) or Report(date=report.date, sheets=[])
+    with open_cache(workspace.root) as cache:
+        _publish(workspace, report, html_parts, last, now, cache, dated)
+
+
+def _publish(
+    workspace: Workspace,
+    report: Report,
+    html_parts: Mapping[str, str],
+    last: Report,
+    now: datetime,
+    cache: Cache,
+    dated: bool = False,
+) -> None:
     sheets, parts = {sheet.id: sheet for sheet in report.sheets}, dict(html_parts)
     failed = {name: why for name, why in last.failed.items() if name not in sheets} | report.failed
     others = {sheet.id for sheet in last.sheets} - sheets.keys()
     others -= {name for name in report.failed if report.failed[name] != last.failed.get(name)}
     files, broken = workspace.sheets()
     ids = [file.sheet.id for file in files]
-    with open_cache(workspace.root) as cache:
-        desks = {file.sheet.id: Desk(workspace, file, cache, now) for file in files}
-        for name in ids:
-            if name in others:
-                try:
-                    sheets[name] = with_marks(desks[name], last)
-                except DocfreshError as error:
-                    failed[name] = str(error)
-        shown = [sheets[name] for name in ids if name in sheets]
-        due = [desks[name] for name, together in linked(shown).items() if name not in parts or len(together) > 1]
-        parts |= render_together(due, shown)
+    desks = {file.sheet.id: Desk(workspace, file, cache, now) for file in files}
+    for name in ids:
+        if name in others:
+            try:
+                sheets[name] = with_marks(desks[name], last)
+            except DocfreshError as error:
+                failed[name] = str(error)
+    shown = [sheets[name] for name in ids if name in sheets]
+    due = [desks[name] for name, together in linked(shown).items() if name not in parts or len(together) > 1]
+    parts |= render_together(due, shown)
     failed = {name: why for name, why in failed.items() if name in ids}
     whole = Report(
         date=report.date,

@@ -41,6 +41,12 @@ def indexed(work: Callable[Concatenate[H, P], T]) -> Callable[Concatenate[H, P],
     return kept
 
 
+class Keeper(Protocol):
+    """Gives what `work` gives, or gave in an earlier run. That must be plain data that follows from a text alone."""
+
+    def __call__(self, kind: type[T], work: Callable[[], T], /) -> T: ...
+
+
 @dataclass(eq=False)
 class Source:
     origin: Origin
@@ -49,6 +55,7 @@ class Source:
     probed: str = ""  # the command whose help it is, if that is known
     digest: str = ""  # of its text
     help_text: str = ""  # as printed, if it is help
+    keep: Keeper = field(default=lambda _, work: work())  # for an index that is slow to make
     indexes: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
 
     @property

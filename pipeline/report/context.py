@@ -4,6 +4,8 @@ from bisect import bisect_right
 from typing import NamedTuple
 
 from pipeline.model.finding import Evidence
+from pipeline.read.passages import Passage
+from pipeline.read.source import Source, indexed
 from pipeline.snapshots.archive import Archive
 
 LONGEST = 700  # characters of one passage
@@ -14,6 +16,11 @@ class Around(NamedTuple):
     is_quoted: bool
 
 
+@indexed
+def _in_order(source: Source) -> list[Passage]:
+    return sorted((passage for passage in source.page.passages if passage.parts), key=lambda passage: passage.line)
+
+
 class Contexts:
     def __init__(self, archive: Archive) -> None:
         self._archive = archive
@@ -21,8 +28,8 @@ class Contexts:
     def of(self, evidence: Evidence) -> list[Around]:
         """The passage that holds it, between its neighbours."""
         text = self._archive.by_file.get(evidence.file)
-        page = self._archive.page(evidence.source, text) if text else None
-        passages = sorted((p for p in page.passages if p.parts), key=lambda passage: passage.line) if page else []
+        source = self._archive.source(evidence.source, text)
+        passages = _in_order(source) if source else []
         at = max(0, bisect_right(passages, evidence.line, key=lambda passage: passage.line) - 1)
         near = passages[max(0, at - 1) : at + 2]
         return [Around(_clipped(passage.text, evidence.quote), passage is passages[at]) for passage in near]

@@ -1,9 +1,12 @@
 """Each source's whole change since the baseline, as it reads rather than as it is marked up."""
 
 from difflib import unified_diff
+from functools import partial
 from typing import NamedTuple
 
+from pipeline.read.source import Source
 from pipeline.snapshots.archive import Archive
+from pipeline.snapshots.digests import digest_of
 
 LONGEST = 3000  # lines for one source; beyond that, `git diff` is the better tool
 
@@ -17,12 +20,18 @@ class SourceDiff(NamedTuple):
 
 
 def diffs_of(archive: Archive) -> list[SourceDiff]:
-    diffs = []
-    for name, kept in archive.kept.items():
-        if kept.verified and kept.latest and kept.verified != kept.latest:
-            then, now = archive.page(name, kept.verified), archive.page(name, kept.latest)
-            lines = list(unified_diff(then.texts, now.texts, n=1, lineterm=""))[2:]
-            added, removed = (sum(line.startswith(sign) for line in lines) for sign in "+-")
-            if lines:
-                diffs.append(SourceDiff(name, added, removed, lines[:LONGEST], max(0, len(lines) - LONGEST)))
-    return diffs
+    changed = (name for name, kept in archive.kept.items() if kept.latest and kept.verified != kept.latest)
+    sides = ((then, now) for name in changed if (then := archive.baseline(name)) and (now := archive.latest(name)))
+    diffs = (
+        archive.cache.result(
+            digest_of(then.origin, then.digest, now.origin, now.digest), SourceDiff, partial(_diff, then, now)
+        )
+        for then, now in sides
+    )
+    return [diff for diff in diffs if diff.lines]
+
+
+def _diff(then: Source, now: Source) -> SourceDiff:
+    lines = list(unified_diff(then.page.texts, now.page.texts, n=1, lineterm=""))[2:]
+    added, removed = (sum(line.startswith(sign) for line in lines) for sign in "+-")
+    return SourceDiff(now.name, added, removed, lines[:LONGEST], max(0, len(lines) - LONGEST))

@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import re
 from collections.abc import Mapping, Sequence
 from datetime import date
 from functools import cache
@@ -21,6 +22,8 @@ from pipeline.report.inline import citation, with_code, with_markup
 from pipeline.report.marks import comparisons, unmarked
 from pipeline.report.rows import SIGNS, listed_row, map_cells
 from pipeline.snapshots.archive import Archive
+
+SHEET = re.compile(r'<section class="sheet" id="sheet-([^"]+)"')  # how sheet.html starts; any other `<` is escaped
 
 
 def sections_in(step: Step) -> list[str]:
@@ -104,6 +107,13 @@ def render_sheet(
         groups=groups_of(archive.sheet) if served else [],
     )
     return phrases.printable(page)
+
+
+def parts_of(page: str) -> dict[str, str]:
+    """The sheets that `render` put into a page, by their ids."""
+    starts = list(SHEET.finditer(page))
+    ends = [*(found.start() for found in starts[1:]), page.rfind("</main>")]
+    return {found[1]: page[found.start() : end] for found, end in zip(starts, ends, strict=False)}
 
 
 def render_overview(report: Report) -> str:

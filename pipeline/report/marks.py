@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from difflib import SequenceMatcher
+from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from pipeline.report.phrases import when
 
 WORD = re.compile(r"-{0,2}\w+(?:[-./+]\w+)*|\s+|.")
 MOST_WORDS = 2000  # on one side of a change; comparing costs the square of this
+MOST_HELD = 4096  # comparisons; each step of a review shows the same ones again, in three reports
 SIDES = (Side.VERIFIED, Side.LATEST)
 Marked = tuple[Evidence, list[bool]]  # a quote, and whether each of its words differs
 CELLS_APART = " | "
@@ -64,11 +66,12 @@ def comparisons(finding: FindingReport) -> list[list[Column]]:
     rest, together = changes.pop(None, []), defaultdict(list)
     for number, change in changes.items():
         places = tuple(dict.fromkeys((quote.source, quote.snapshot, quote.line) for quote in change))
-        together[places if len(places) == 1 or all(map(_is_in_a_table, change)) else number].append(change)
-    return [*map(_then_and_now, together.values()), *([_sides(rest, finding.kind)] if rest else [])]
+        together[places if len(places) == 1 or all(map(_is_in_a_table, change)) else number].append(tuple(change))
+    return [*map(_then_and_now, map(tuple, together.values())), *([_sides(rest, finding.kind)] if rest else [])]
 
 
-def _then_and_now(changes: list[list[Evidence]]) -> list[Column]:
+@lru_cache(MOST_HELD)
+def _then_and_now(changes: tuple[tuple[Evidence, ...], ...]) -> list[Column]:
     marked = [each for change in changes for each in _marked(change)]
     then, now = (_quotes([each for each in marked if each[0].snapshot is side]) for side in SIDES)
     if [squash(quote.text) for quote in then] == [squash(quote.text) for quote in now]:
@@ -78,7 +81,7 @@ def _then_and_now(changes: list[list[Evidence]]) -> list[Column]:
     return [Column("Then", "then", then), Column("Now", "now", now)]
 
 
-def _marked(change: list[Evidence]) -> Iterator[Marked]:
+def _marked(change: tuple[Evidence, ...]) -> Iterator[Marked]:
     """A space between two marked words is marked too."""
     then, now = ([quote for quote in change if quote.snapshot is side] for side in SIDES)
     old, new = ([word for quote in side for word in _words(quote) if word.strip()] for side in (then, now))

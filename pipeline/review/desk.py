@@ -28,6 +28,7 @@ class Desk:
     cache: Cache
     now: datetime
     by: str | None = None  # who is reviewing
+    was_saved: bool = False
 
     def __post_init__(self) -> None:
         self.today, self.saved = self.workspace.day(self.now), self.file  # `file` may come to hold unsaved edits
@@ -44,17 +45,24 @@ class Desk:
 
     @cached_property
     def archive(self) -> Archive:
-        return Archive(self.file.sheet, self.state, self.workspace.config, self.cache, made=self.cache.made)
+        return self._archive_with(self.state)
+
+    def _archive_with(self, state: State) -> Archive:
+        return Archive(self.file.sheet, state, self.workspace.config, self.cache, made=self.cache.made)
 
     @cached_property
     def report(self) -> SheetReport:
-        return report_of(self.archive, self.today)
+        return self.report_with(self.state)
 
     def report_with(self, state: State) -> SheetReport:
-        """The report that the sheet would have in that state."""
-        return report_of(
-            Archive(self.file.sheet, state, self.workspace.config, self.cache, made=self.cache.made), self.today
-        )
+        """The report that the sheet would have in that state. The last one is kept, as a step asks for it often."""
+        key = SheetReport, self.file.sheet.id
+        inputs = self.file.text, self.file.setting, self.workspace.config, files_of(state), self.today
+        last: tuple[object, SheetReport] | None = self.cache.made.get(key)
+        if not last or last[0] != inputs:
+            archive = self.archive if state is vars(self).get("state") else self._archive_with(state)
+            last = self.cache.made[key] = inputs, report_of(archive, self.today)
+        return last[1]
 
     def change(self, file: SheetFile | None = None, state: State | None = None) -> None:
         """Take a new text or a new state, in memory."""
@@ -72,7 +80,7 @@ class Desk:
     def save(self) -> None:
         self.write(self.file.text, files_of(self.state))
         self.state.on_disk = self.stored.on_disk
-        self.stored, self.saved = self.state, self.file
+        self.stored, self.saved, self.was_saved = self.state, self.file, True
 
     def write(self, text: str, files: dict[str, str]) -> None:
         """Write the sheet and its snapshots. A full disk stops both; a kill between them looks like an edit by hand."""

@@ -70,8 +70,7 @@ def _of_selectors(archive: Archive) -> Iterator[Finding]:
     def lacking(text: Snapshot | None, selectors: tuple[str, ...]) -> list[str]:
         if not text or text.format is not Format.HTML:
             return list(selectors)
-        jobs = {repr(selectors): partial(unmatched, text.text, selectors)}
-        return archive.cache.results(list[str], text.digest, jobs)[repr(selectors)]
+        return archive.cache.result(f"{text.digest} {selectors}", list[str], partial(unmatched, text.text, selectors))
 
     for name in (*archive.having(Role.PAGE), *archive.having(Role.CHANGELOG)):
         kept, part = archive.kept[name], part_of_page(archive.config.fetch, name)

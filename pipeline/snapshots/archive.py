@@ -15,6 +15,7 @@ from pipeline.model.source import Format, Role, Side, Snapshot, Status, Unreadab
 from pipeline.model.urls import source_name
 from pipeline.model.versions import find_version, is_older
 from pipeline.read.formats.selected import WHOLE, part_of_page
+from pipeline.read.names import Type
 from pipeline.read.page import Page
 from pipeline.read.source import Program, Source
 from pipeline.read.statements import Origin
@@ -79,7 +80,9 @@ class Archive:
     def results(self, kind: type[T], digest: str, jobs: Mapping[str, Callable[[], T]]) -> dict[str, T]:
         """What jobs on the sources of `pooled` give, from the cache where it can, with quotes of this sheet's files."""
         files = (f'"file":"{ANY_FOLDER}', f'"file":"{self.folder}') if self.tool.shared else None
-        return self.cache.results(kind, digest, jobs, files)
+        held: dict[str, T] = self.made.setdefault((kind, digest, self.folder), {})
+        held |= self.cache.results(kind, digest, {key: job for key, job in jobs.items() if key not in held}, files)
+        return {key: held[key] for key in jobs}
 
     @cached_property
     def kept(self) -> dict[str, Kept]:
@@ -137,7 +140,7 @@ class Archive:
         return [name for name in unlisted if name not in seen]
 
     def source(self, name: str, snapshot: Snapshot | None) -> Source | None:
-        """That text of that source. Nothing is read until something asks for its page."""
+        """That text of that source."""
         if snapshot is None:
             return None
         side = Side.LATEST if name in self.kept and snapshot == self.kept[name].latest else Side.VERIFIED
@@ -145,9 +148,14 @@ class Archive:
         origin, probed = Origin(name, side, file, snapshot.format is Format.HELP), self._probed.get(name, "")
         part = part_of_page(self.config.fetch, name)
         digest = snapshot.digest if part == WHOLE else digest_of(snapshot.digest, part)
-        if (key := (origin, digest, self.program, probed)) not in self.made:
-            read, help_text = partial(self.cache.page, snapshot, part), snapshot.text if origin.is_help else ""
-            self.made[key] = Source(origin, read, self.program, probed, digest, help_text)
+        read, keep = partial(self.cache.page, snapshot, part), partial(self.cache.result, f"{snapshot.format} {digest}")
+        if (text := (Page, snapshot.format, digest)) not in self.made:
+            self.made[text] = keep(list[str], lambda: [each.text for each in read().names if each.type is Type.WORD])
+        # A page needs only the flags that it writes as words, so most edits to a cmd change no source.
+        program = replace(self.program, flags=self.program.flags.intersection(self.made[text]))
+        if (key := (origin, digest, program, probed)) not in self.made:
+            help_text = snapshot.text if origin.is_help else ""
+            self.made[key] = Source(origin, read, program, probed, digest, help_text, keep)
         return cast(Source, self.made[key])
 
     def page(self, name: str, snapshot: Snapshot) -> Page:

@@ -60,9 +60,13 @@ class Cache:
             return rows[0][0] if rows else None
         return None
 
-    def _put(self, key: str, value: bytes) -> None:
+    def _put(self, key: str, value: bytes, after_the_old: bool = False) -> None:
+        old = "coalesce((SELECT value FROM entries WHERE key = ?1), '')" if after_the_old else "''"
         with self._turn, suppress(sqlite3.Error):
-            self._database.execute("REPLACE INTO entries VALUES (?, ?, julianday(), ?)", [key, code_digest(), value])
+            self._database.execute(
+                f"REPLACE INTO entries VALUES (?1, ?2, julianday(), CAST({old} || ?3 AS BLOB))",
+                [key, code_digest(), value],
+            )
 
     def get(self, kind: type[M], key: str) -> M | None:
         with suppress(ValidationError):
@@ -82,13 +86,17 @@ class Cache:
         key, adapter = f"{kind} {digest}", _adapter(kind)
         found: dict[str, T] = {}
         with suppress(ValidationError):
-            found = adapter.validate_json(data) if jobs and (data := self._get(key)) else {}
+            for line in (self._get(key) or b"").splitlines() if jobs else ():  # each call that has news adds one
+                found |= adapter.validate_json(line)
         if new := {name: job() for name, job in jobs.items() if name not in found}:
-            self._put(key, adapter.dump_json(found | new, exclude_defaults=True))
+            self._put(key, adapter.dump_json(new, exclude_defaults=True) + b"\n", after_the_old=bool(found))
         wanted = {name: (new if name in new else found)[name] for name in jobs}
         if swap:
             wanted = adapter.validate_json(adapter.dump_json(wanted).replace(swap[0].encode(), swap[1].encode()))
         return wanted
+
+    def result(self, digest: str, kind: type[T], job: Callable[[], T]) -> T:
+        return self.results(kind, digest, {"": job})[""]
 
     def pool(self) -> dict[object, Any]:
         """The sources that sheets have in common, with their indexes and comparisons."""

@@ -6,6 +6,7 @@ Then, a source is the text that the row was last seen with. Now, it is its last 
 """
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -33,9 +34,10 @@ def compare(archive: Archive, pages: Sequence[str], readings: Mapping[str, str] 
     earlier = {name: source for name in (*cited, *past) if (source := past.get(name))}
     last_words = ((earlier[name], archive.latest(name)) for name in sorted(earlier.keys() - heard))
     silent = {old: last for old, last in last_words if last and last is not old}
-    then = Sources(archive.program, [s for name, s in earlier.items() if name not in outdated], silent=list(silent))
+    program = replace(archive.program, flags=frozenset())  # each source has those that it needs
+    then = Sources(program, [s for name, s in earlier.items() if name not in outdated], silent=list(silent))
     now = Sources(
-        archive.program,
+        program,
         [source for source in map(archive.latest, heard) if source],
         archive.changelog,
         gone,
@@ -77,11 +79,14 @@ def _stand_ins(archive: Archive, cited: list[str], past: Mapping[str, Source | N
 
 def _digest(sources: Sources) -> str:
     groups = (sources.texts, sources.silent, [sources.changelog] if sources.changelog else [])
-    texts = [[(source.origin, source.digest, source.probed) for source in group] for group in groups]
+    texts = [
+        [(source.origin, source.digest, source.probed, sorted(source.program.flags)) for source in group]
+        for group in groups
+    ]
     lacking = (sources.gone, sorted(sources.unread), sorted(sources.outdated), sources.is_blind)
     return digest_of(_program_digest(sources.program), texts, lacking)
 
 
 @lru_cache(64)
 def _program_digest(program: Program) -> str:
-    return digest_of(program.names, sorted(program.subcommands), sorted(program.flags), program.heading)
+    return digest_of(program.names, sorted(program.subcommands), program.heading)

@@ -2,11 +2,13 @@
 
 import secrets
 import socket
+import threading
 from collections.abc import Callable
 
 import uvicorn
 from pydantic import ValidationError
 from starlette.applications import Starlette
+from starlette.background import BackgroundTask
 from starlette.requests import Request as HttpRequest
 from starlette.responses import HTMLResponse, JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
@@ -18,7 +20,12 @@ HEADERS = {"Cache-Control": "no-store", "X-Frame-Options": "DENY", "X-Content-Ty
 
 
 def _application(session: Session, host: str, token: str) -> Starlette:
-    """The handlers are async though they never wait, so that they run one at a time, on one thread."""
+    """One thing is done at a time. The reports are written once a step's reply is on its way."""
+    turn = threading.Lock()
+
+    def publish() -> None:
+        with turn:
+            session.publish()
 
     def is_ours(request: HttpRequest) -> bool:
         has_token = secrets.compare_digest(request.path_params["token"].encode(), token.encode())
@@ -28,11 +35,13 @@ def _application(session: Session, host: str, token: str) -> Starlette:
     async def answer(request: HttpRequest) -> Response:
         if not is_ours(request):
             return PlainTextResponse("Open the address that `docfresh review --web` printed.", 403, HEADERS)
+        body = await request.body()
         try:
-            if request.method == "POST":
-                reply = session.answer(Request.model_validate_json(await request.body()))
-                return JSONResponse(reply.model_dump(), headers=HEADERS)
-            return HTMLResponse(session.page(), headers=HEADERS)
+            with turn:
+                if request.method == "POST":
+                    reply = session.answer(Request.model_validate_json(body))
+                    return JSONResponse(reply.model_dump(), headers=HEADERS, background=BackgroundTask(publish))
+                return HTMLResponse(session.page(), headers=HEADERS)
         except ValidationError:
             return PlainTextResponse("That is no request of the review page.", 400, HEADERS)
 

@@ -26,14 +26,16 @@ class Session:
         """No `sheets` means all, whichever there are when the page is loaded."""
         self._workspace, self._sheets, self._by, self._cache, self._clock = workspace, sheets, by, cache, clock
         self._shown: dict[str, SheetReport] = {}  # as last sent, so that a step need not judge the other sheets
+        self._unpublished: set[str] = set()
 
     def page(self) -> str:
+        self.publish()
         self._shown = {}
         report, parts = self._rendered(None)
         return html.render(report, parts, served=True)
 
     def answer(self, request: Request) -> Reply:
-        """Take the step, if it can be taken, and bring the reports and badges up to date."""
+        """Take the step, if it can be taken. `publish` must follow."""
         changed = self._with_linked([request.sheet])
         try:
             if request.action == "undo":
@@ -47,11 +49,16 @@ class Session:
                     reply = actions.act(desks, request)
         except DocfreshError as error:
             reply = Reply(done=False, said=str(error))
-        if reply.done:
-            refresh(self._workspace, self._clock())
+        self._unpublished.update(changed if reply.done else ())
         report, parts = self._rendered(changed)
         reply.title, reply.parts = phrases.title(report), [html.render_overview(report), *parts.values()]
         return reply
+
+    def publish(self) -> None:
+        """Bring the reports and badges up to date with the steps that were taken."""
+        changed, self._unpublished = self._unpublished, set()
+        if changed:
+            refresh(self._workspace, self._clock(), changed, self._cache)
 
     def _with_linked(self, names: list[str]) -> list[str]:
         """These sheets and those that share steps with them, in the order of the page."""

@@ -8,7 +8,9 @@ from dataclasses import replace
 
 import pytest
 
+from pipeline.nightly import refresh
 from pipeline.nightly.gather import MANY_PAGES
+from pipeline.report.html import parts_of
 from pipeline.review import judged, steps
 from pipeline.review.report import report_of
 from pipeline.snapshots import cache
@@ -68,6 +70,42 @@ def test_a_step_judges_only_the_row_that_it_changes(space, judged_here):
     with space.desk() as desk:
         take_step(desk, steps.mend, [finding])
     assert set(judged_here) == {"--soak <time>"}
+
+
+def test_a_new_flag_in_one_row_has_no_other_judged_again(space, judged_here):
+    space.night()
+    space.change("--candle", "--preheat")
+    [finding] = space.night().to_review
+    judged_here.clear()
+    with space.desk() as desk:
+        take_step(desk, steps.mend, [finding])
+    assert set(judged_here) == {"--preheat"}
+
+
+def test_a_new_flag_can_show_that_a_page_writes_flags_as_words(space):
+    space.site.pages["/flags.md"] = "# Options\n\n- `max-cone`: The hottest cone.\n- `vent`: Open the lid."
+    space.write_sheet(["--max-cone :: The hottest cone."])
+    assert space.night().rows[0].verdict == "unsupported"
+    space.write_sheet(["--max-cone :: The hottest cone.", "--vent :: Open the lid."])
+    assert space.night().rows[0].verdict == "fresh"
+
+
+def test_a_step_leaves_other_sheets_in_the_reports_as_they_are(space, monkeypatch):
+    space.write("data/other.json", json.dumps({**space.sheet, "id": "other", "sections": []}))
+    space.night()
+    space.change("buzzer", "bell")
+    space.run("check")
+    html, rendered, real = space.root / "reports/latest.html", [], refresh.render_sheet
+    monkeypatch.setattr(refresh, "render_sheet", lambda sheet, *rest: rendered.append(sheet.id) or real(sheet, *rest))
+    before = parts_of(html.read_text())
+    with space.desk() as desk:
+        take_step(desk, steps.accept, desk.report.to_review)
+    refresh.refresh(desk.workspace, space.now, ["kiln"])
+    after = parts_of(html.read_text())
+    assert rendered == ["kiln"] and after["other"] == before["other"] and after["kiln"] != before["kiln"]
+    html.unlink()
+    refresh.refresh(desk.workspace, space.now, ["kiln"])
+    assert rendered[1:] == ["kiln", "other"] and parts_of(html.read_text()).keys() == before.keys()
 
 
 def edit(space, change):

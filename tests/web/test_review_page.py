@@ -22,7 +22,8 @@ def morning(space):
     space.run("check")
 
 
-def badge(space):
+def badge(space, page):
+    page.reload()  # the reports are written after a reply, and before the next page
     return json.loads((space.root / "reports/public/kiln.json").read_text())["state"]
 
 
@@ -48,11 +49,13 @@ def test_reports_and_the_badge_follow_each_step(space):
     space.change("buzzer", "bell")
     space.run("check")
     with served(space) as page:
-        assert badge(space) == "stale"
+        assert badge(space, page) == "stale"
         click(page, "--beep", "Accept", "Accepted the row --beep")
-        assert badge(space) == "verified" and "Nothing to review" in (space.root / "reports/latest.md").read_text()
+        assert (
+            badge(space, page) == "verified" and "Nothing to review" in (space.root / "reports/latest.md").read_text()
+        )
         click(page, "--beep", "Reopen", "Reopened")
-        assert badge(space) == "stale"
+        assert badge(space, page) == "stale"
 
 
 def test_undo_takes_back_the_very_last_step_and_names_it(space):
