@@ -14,7 +14,7 @@ sheets:
   antigravity-cli:       # the "id" in data/antigravity-cli.json
     # agy installs to ~/.local/bin, which cron's PATH lacks; `docfresh schedule --print cron` sets it.
     version: [agy, --version]
-    # Add a probe only after trying it somewhere harmless: `agy plugin uninstall --help` really uninstalls.
+    # Add a help command only after trying it somewhere harmless: `agy plugin uninstall --help` really uninstalls.
     help:
       - [agy, --help]
       - [agy, plugin, --help]

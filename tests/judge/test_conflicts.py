@@ -93,3 +93,11 @@ def test_a_variable_or_a_parent_command_that_left_the_help():
 )
 def test_mismatch(row, mismatch):
     assert kinds(judged(row, {"help": HELP})) == ["mismatch"] * mismatch
+
+
+def test_a_mismatch_names_only_the_sources_that_give_its_value():
+    night = {"help": help_text("--soak <t>  Hold (default 30m)"), "a.md": "- `--soak`: Hold. Default: `20m`."}
+    [mismatch] = (
+        finding for finding in judged("--soak :: Default `9m`.", night).findings if finding.kind == "mismatch"
+    )
+    assert mismatch.message == "The row gives the default of --soak as 9m, but it is 30m in kiln --help."

@@ -25,7 +25,8 @@ def default_differs(row: Row, now: Backing, sources: Sources) -> Iterator[Findin
         return
     stated = [stated for definition in found for stated in definition.plain_defaults if contradict(claimed, stated[0])]
     if stated:
-        value, where = stated[0][0], places(statement.source for _, statement in stated)
+        value = stated[0][0]
+        where = places(statement.source for other, statement in stated if not contradict(value, other))
         yield Finding(
             Kind.MISMATCH,
             now.title,
