@@ -49,7 +49,7 @@ def lint_files(paths: Sequence[str], options: LintOptions) -> LintReport:
         lines = list(_lines(documents, names)) if options.subcommands else []
         asyncio.run(read_helps(programs, lines, gathered, options.progress))
     now = gathered.sources(names)
-    judging = Tally("Judging files", options.progress)
+    judging = Tally("Checking files", options.progress)
     report.sheets = [lint_document(document, now) for document in judging.counting(documents)]
     unknown = sum(finding.rule == MisuseKind.UNKNOWN_OPTION for _, finding in report.open)
     if partial := with_partial_help(documents, now) if unknown >= FEWEST_LEFT_OUT else []:

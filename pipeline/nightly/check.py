@@ -83,8 +83,8 @@ class _Night:
         """
         workspace, options = self.workspace, self.options
         is_large = len({name for file in files for name in file.sheet.urls}) >= MANY_PAGES
-        workers = Workers(Tally("Judging pages", options.progress)) if is_large else None
-        judged = Tally("Judging sheets", options.progress)
+        workers = Workers(Tally("Checking pages", options.progress)) if is_large else None
+        judged = Tally("Checking sheets", options.progress)
         judged.expect(len(files))
 
         async def check_one(file: SheetFile) -> None:

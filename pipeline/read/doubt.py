@@ -11,7 +11,7 @@ from pipeline.read.words import likeness, stems
 STAND_INS = {
     "a bot check": r"captcha|just a moment|checking your browser|(?:are|you're) (?:not )?(?:a )?(?:human|robot)"
     r"|attention required|unusual traffic|access denied|too many requests|waiting room|you are (?:now )?in line",
-    "a script shell": r"(?:enable|requires?|needs?) javascript|javascript is (?:required|disabled)|^loading\W*$",
+    "a page that needs JavaScript": r"(?:enable|requires?|needs?) javascript|javascript is (?:required|disabled)|^loading\W*$",
     "a maintenance page": r"(?:for|under|scheduled|undergoing) maintenance|be (?:right )?back"
     r"|temporarily (?:unavailable|down)|service unavailable|try again later|bad gateway|something went wrong"
     r"|internal server error",
@@ -35,7 +35,7 @@ def stands_in(page: Page, last: Page | None) -> str | None:
     if last is not None and page.texts == last.texts:
         return None
     if all(passage.is_title for passage in page.passages):
-        return "it has no text (an empty body, or a script shell)"
+        return "it has no text (it is empty, or needs JavaScript)"
     still_defines = page.names & last.names if last and last.names else page.names
     if len(page.text) > NOTICE_LENGTH or still_defines or (last and not last.names and _same_topic(page, last)):
         return None

@@ -105,7 +105,7 @@ def _examined(name: str, got: Got, last: Snapshot | None, read: Reader, trusted:
     if last and last_page and not why:
         cut_short = not got.framed and doubt.cut_short(got.snapshot.text, last.text)
         why = "it seems to be cut short" if cut_short else doubt.collapsed(page, last_page)
-    if why and "script shell" in why and got.snapshot.format is Format.HTML:
+    if why and "needs JavaScript" in why and got.snapshot.format is Format.HTML:
         why += ". If scripts draw it, set `render: true` for it under fetch.pages in config.yaml"
     if why and not page.refusal:
         return Unreadable(f"{why}. If it really is like that now, run `docfresh check --trust {shlex.quote(name)}`")

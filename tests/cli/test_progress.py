@@ -14,7 +14,7 @@ pty = pytest.importorskip("pty")
 SLOW = "#!/bin/sh\nwhile [ ! -e go ]; do sleep 0.05; done\nprintf 'Options:\\n  --vent  Open\\n'\n"
 COMMANDS = [
     (["lint", "kiln.md", "--program", "./kiln"], [b"Reading files", b"1/1", b"Reading help", b"0/1"]),
-    (["check"], [b"Judging sheets", b"Reading sources", b"0/1"]),
+    (["check"], [b"Checking sheets", b"Reading sources", b"0/1"]),
 ]
 
 
