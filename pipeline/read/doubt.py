@@ -11,7 +11,8 @@ from pipeline.read.words import likeness, stems
 STAND_INS = {
     "a bot check": r"captcha|just a moment|checking your browser|(?:are|you're) (?:not )?(?:a )?(?:human|robot)"
     r"|attention required|unusual traffic|access denied|too many requests|waiting room|you are (?:now )?in line",
-    "a page that needs JavaScript": r"(?:enable|requires?|needs?) javascript|javascript is (?:required|disabled)|^loading\W*$",
+    "a page that needs JavaScript": r"(?:enable|requires?|needs?) javascript"
+    r"|javascript is (?:required|disabled)|^loading\W*$",
     "a maintenance page": r"(?:for|under|scheduled|undergoing) maintenance|be (?:right )?back"
     r"|temporarily (?:unavailable|down)|service unavailable|try again later|bad gateway|something went wrong"
     r"|internal server error",
