@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo check test lint
+.PHONY: install demo check test lint wine
 
 install: .venv/.installed
 
@@ -23,3 +23,6 @@ lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict pipeline
+
+wine: install
+	scripts/wine.sh

@@ -2,11 +2,16 @@
 
 import os
 import shutil
-from collections.abc import Mapping
+import sys
+import time
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from pipeline import limits
 from pipeline.errors import DocfreshError
+
+# Seconds between tries at a file that is open elsewhere. A virus scanner or an indexer lets go within their sum.
+PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0) if sys.platform == "win32" else ()
 
 
 def read_text(path: Path, label: str) -> str:
@@ -25,6 +30,17 @@ def read_text(path: Path, label: str) -> str:
         raise DocfreshError(f"{label}:{line}: this is not UTF-8 text. Save the file as UTF-8.") from error
 
 
+def when_free(change: Callable[..., object], *arguments: object) -> None:
+    """Rename or delete a file. Windows refuses while any program has it open, so there it is tried for a while."""
+    for pause in PAUSES:
+        try:
+            change(*arguments)
+            return
+        except PermissionError:
+            time.sleep(pause)
+    change(*arguments)
+
+
 def write_durably(files: Mapping[Path, str]) -> None:
     """Write new files and wait until they are on disk. It is quicker to wait for all at the end than for each."""
     for folder in {path.parent for path in files}:
@@ -34,7 +50,7 @@ def write_durably(files: Mapping[Path, str]) -> None:
         with path.open("xb") as file:
             file.write(text.encode())
     for path in files:
-        with path.open("rb") as written:
+        with path.open("r+b") as written:  # Windows flushes only what is open for writing
             os.fsync(written.fileno())
 
 
@@ -43,13 +59,18 @@ def write_atomically(path: Path, text: str) -> None:
     draft = path.with_name(f".{path.name}.draft")
     try:
         write_durably({draft: text})
-        if path.exists():
+        if sys.platform != "win32" and path.exists():  # there, a read-only draft could not be deleted again
             shutil.copymode(path, draft)
-        draft.replace(path)
+        when_free(draft.replace, path)
     except OSError as error:
         if draft.is_file():
             draft.unlink()
-        raise DocfreshError(f"{path}: cannot be written: {error.strerror}.") from error
+        raise DocfreshError(f"{path}: cannot be written: {why_refused(error)}.") from error
+
+
+def why_refused(error: OSError) -> str:
+    is_held = sys.platform == "win32" and isinstance(error, PermissionError)
+    return f"{(error.strerror or '').rstrip('.')}{'; it may be read-only, or open in another program' * is_held}"
 
 
 def make_untracked(folder: Path) -> Path:

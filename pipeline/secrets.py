@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from collections.abc import Iterable
 from urllib.parse import quote, unquote
 
@@ -42,4 +43,8 @@ def _spellings(values: Iterable[str]) -> set[str]:
 
 def without_home(text: str) -> str:
     home = os.environ.get("HOME", "").rstrip("/")
-    return re.sub(rf"(?<![\w/.~-]){re.escape(home)}(?![\w.-])", "~", text) if home else text
+    spellings = re.escape(home)
+    if sys.platform == "win32":  # in any case, with either slash, and with the doubled one of a quoted string
+        home = os.environ.get("USERPROFILE", "").rstrip("\\")
+        spellings = "(?i:" + r"(?:/|\\{1,2})".join(map(re.escape, home.split("\\"))) + ")"
+    return re.sub(rf"(?<![\w/.~-]){spellings}(?![\w.-])", "~", text) if home else text

@@ -1,12 +1,11 @@
 """Running the `update` commands that config.yaml names."""
 
 import os
-import signal
 import subprocess
 from collections.abc import Mapping
-from contextlib import suppress
 from pathlib import Path
 
+from pipeline.collect.programs import describe_exit, exit_code, running
 from pipeline.model.config import Tool
 from pipeline.model.source import help_name
 
@@ -27,26 +26,15 @@ def update_programs(tools: Mapping[str, Tool], root: Path) -> dict[str, str]:
 
 def _run(argv: tuple[str, ...], root: Path) -> str | None:
     """With the whole environment, which an installer needs for its proxy. What it prints could hold a secret."""
+    words = [os.path.expanduser(word) for word in argv]  # noqa: PTH111 - Path would drop the "./" of "./tool"
+    silent = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
     try:
-        process = subprocess.Popen(
-            [os.path.expanduser(word) for word in argv],  # noqa: PTH111 - Path would drop the "./" of "./tool"
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            cwd=root,
-            start_new_session=True,
-        )
+        with running(words, root, os.environ, spare_leftovers=True, **silent) as child:
+            child.wait(TIMEOUT)
+    except subprocess.TimeoutExpired:
+        return f"was still running after {TIMEOUT:g} s"
     except OSError as error:
         return f"could not be started ({error.strerror})"
     except ValueError:
         return "holds a character that no command can"
-    with process:
-        try:
-            code = process.wait(TIMEOUT)
-        except subprocess.TimeoutExpired:
-            return f"was still running after {TIMEOUT:g} s"
-        finally:
-            if process.returncode is None:
-                with suppress(ProcessLookupError, PermissionError):
-                    os.killpg(process.pid, signal.SIGKILL)
-    return None if code == 0 else f"was killed by signal {-code}" if code < 0 else f"exited with {code}"
+    return describe_exit(code) if (code := exit_code(child)) else None

@@ -5,6 +5,6 @@ sheets:
     version: [kiln, --version]
     help:
       - [kiln, --help]
-    env: {PATH: "bin:/usr/bin:/bin"}
+    env: {PATH: "$path"}
     pins:
       - {cmd: Lid, exempt: Advice from the sheet's author.}

@@ -1,6 +1,7 @@
 """The demo's workspace: a `kiln` program, and its docs on loopback, as they were on one of two nights."""
 
 import os
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -14,7 +15,8 @@ from string import Template
 from pipeline.files import write_atomically
 
 BUNDLED = files("pipeline.demo")
-PROGRAM = '#!/bin/sh\nif [ "$1" = --version ]; then cat site/version.txt; else cat site/help.txt; fi\n'
+SCRIPT = '#!/bin/sh\nif [ "$1" = --version ]; then cat site/version.txt; else cat site/help.txt; fi\n'
+BATCH_FILE = '@if "%1"=="--version" (type site\\version.txt) else (type site\\help.txt)\r\n'
 
 
 class _Site(SimpleHTTPRequestHandler):
@@ -24,6 +26,16 @@ class _Site(SimpleHTTPRequestHandler):
     def send_header(self, keyword: str, value: str) -> None:
         if keyword != "Last-Modified":  # it counts in seconds, and both nights pass within one
             super().send_header(keyword, value)
+
+
+def _install(root: Path) -> str:
+    """Writes the program, and returns the PATH that it needs."""
+    if sys.platform == "win32":
+        write_atomically(root / "bin/kiln.cmd", BATCH_FILE)
+        return "bin"
+    write_atomically(root / "bin/kiln", SCRIPT)
+    (root / "bin/kiln").chmod(0o755)
+    return "bin:/usr/bin:/bin"
 
 
 @contextmanager
@@ -41,9 +53,8 @@ def staged(root: Path, verified: date) -> Iterator[Callable[[str], None]]:
             root / "data/kiln.json",
             sheet.substitute(site=f"http://127.0.0.1:{server.server_port}", verified=verified),
         )
-        write_atomically(root / "config.yaml", BUNDLED.joinpath("config.yaml").read_text("utf-8"))
-        write_atomically(root / "bin/kiln", PROGRAM)
-        (root / "bin/kiln").chmod(0o755)
+        config = Template(BUNDLED.joinpath("config.yaml").read_text("utf-8"))
+        write_atomically(root / "config.yaml", config.substitute(path=_install(root)))
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
         try:
             yield release

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from pipeline.collect.probe import FIXED, Prober
+from pipeline.collect.programs import words_of
 from pipeline.collect.subcommands import probe_subcommands
 from pipeline.errors import UsageError
 from pipeline.model.config import Fetch, Tool
@@ -34,7 +35,7 @@ class LintedProgram(NamedTuple):
     @classmethod
     def of(cls, written: str) -> "LintedProgram":
         try:
-            argv = [written] if os.path.isfile(written) else shlex.split(written)  # noqa: PTH113 - never raises
+            argv = [written] if os.path.isfile(written) else words_of(written)  # noqa: PTH113 - never raises
         except ValueError as error:
             raise UsageError(f"--program {written}: {str(error).lower()}.") from error
         commands = find_commands(shlex.join([*argv, "--help"]), roughly=True)

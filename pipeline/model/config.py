@@ -36,10 +36,15 @@ MAN_PAGE = re.compile(r"(\w[\w.:+ -]*)(?:\((\d\w*)\))?")  # "git-commit", "cront
 SCHEME = re.compile(r"\s*[A-Za-z][\w+.-]+:")  # "https:" or "file:", but not the "C:" of a path
 
 
+def _with_slashes(path: str) -> str:
+    """A path is stored, and gives ids, alike on every system."""
+    return path.replace("\\", "/")
+
+
 def _url_or_file(written: str) -> str:
     if not written.strip():
         raise ValueError("must be a URL or a path")
-    return check_url(written) if SCHEME.match(written) else LocalFile(written.replace("\\", "/"))
+    return check_url(written) if SCHEME.match(written) else LocalFile(_with_slashes(written))
 
 
 def _css(selector: str) -> str:
@@ -52,6 +57,7 @@ def _css(selector: str) -> str:
     return selector
 
 
+FilePath = Annotated[str, AfterValidator(_with_slashes)]
 UrlOrFile = Annotated[str, AfterValidator(_url_or_file)]
 Selectors = Annotated[
     tuple[Annotated[str, AfterValidator(_css)], ...],
@@ -74,7 +80,7 @@ class _Closed(BaseModel):
 class Capture(_Closed):
     """Help output that was saved on another machine."""
 
-    file: str = Field(description="Path from the workspace.")
+    file: FilePath = Field(description="Path from the workspace.")
     version: str | None = Field(default=None, description="The version that printed it.")
 
 
@@ -149,7 +155,9 @@ class SharedWords(NamedTuple):
 class Tool(_Closed):
     """What is known of one sheet's CLI."""
 
-    file: str | None = Field(default=None, description="A sheet, or a glob or folder of sheets. By default, in data/.")
+    file: FilePath | None = Field(
+        default=None, description="A sheet, or a glob or folder of sheets. By default, in data/."
+    )
     sources: list[UrlOrFile] = Field(default=[], description="Pages, files or globs that back every section.")
     version: Argv | None = Field(default=None, description="The command that prints the version.")
     help: list[HelpSource] = Field(default=[], description="Commands that print help, captured files or man pages.")

@@ -1,31 +1,60 @@
-"""`schedule` in the forms that cron, systemd and GitHub take."""
+"""`schedule` in the forms that cron, systemd, Task Scheduler and GitHub take."""
 
 import re
 from collections.abc import Collection, Iterable
 from datetime import datetime
 from itertools import pairwise
+from typing import NamedTuple
 
 from cronsim import CronSim
 
 from pipeline.errors import DocfreshError
 
-WEEKDAYS = ("Sun", "Mon", "Tue", "Wed", "Thu", "Fri", "Sat")
+WEEKDAYS = ("Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday")
+MONTHS = (
+    "January", "February", "March", "April", "May", "June",
+    "July", "August", "September", "October", "November", "December",
+)  # fmt: skip
 BARE_STEP = re.compile(r"(?:^|,)\w+/")  # "5/10", which needs a range in cron
 GITHUB_MINUTES = 5  # the shortest interval that GitHub accepts
+MOST_TRIGGERS = 48  # in one task of Task Scheduler
+
+
+class TaskTrigger(NamedTuple):
+    """One calendar trigger of Task Scheduler. An empty list stands for all."""
+
+    start: str  # "03:17"
+    every: int  # minutes between repeats, or 0 for none
+    during: int  # minutes from the start to the last repeat
+    months: list[str]
+    days: list[int]
+    weekdays: list[str]
 
 
 def _parsed(schedule: str, scheduler: str) -> CronSim:
-    """None of the three knows a last day (L) or a second Monday (#)."""
+    """None of them is given a last day (L) or a second Monday (#)."""
     if any(mark in schedule.upper().replace("JUL", "") for mark in "L#"):
-        raise DocfreshError(
-            f'{scheduler} has no form of "{schedule}". Change `schedule` in config.yaml, '
-            "or use `docfresh schedule` itself."
-        )
+        raise _no_form(schedule, scheduler)
     return CronSim(schedule, datetime(2000, 1, 1))
+
+
+def _no_form(schedule: str, scheduler: str) -> DocfreshError:
+    return DocfreshError(
+        f'{scheduler} has no form of "{schedule}". Change `schedule` in config.yaml, or use `docfresh schedule` itself.'
+    )
 
 
 def _numbers(values: Iterable[object]) -> list[int]:
     return sorted(value for value in values if isinstance(value, int))
+
+
+def _times(cron: CronSim) -> list[int]:
+    """In minutes after midnight."""
+    return [60 * hour + minute for hour in _numbers(cron.hours) for minute in _numbers(cron.minutes)]
+
+
+def _weekdays(cron: CronSim) -> list[str]:
+    return [name for number, name in enumerate(WEEKDAYS) if {number, number + 7} & set(cron.weekdays)]
 
 
 def for_cron(schedule: str, scheduler: str = "Cron") -> str:
@@ -41,8 +70,7 @@ def for_cron(schedule: str, scheduler: str = "Cron") -> str:
 
 
 def for_github(schedule: str) -> str:
-    cron = _parsed(schedule, "GitHub")
-    times = [60 * hour + minute for hour in _numbers(cron.hours) for minute in _numbers(cron.minutes)]
+    times = _times(_parsed(schedule, "GitHub"))
     if any(later - earlier < GITHUB_MINUTES for earlier, later in pairwise(times)):
         raise DocfreshError(
             f'GitHub runs a workflow at most every {GITHUB_MINUTES} minutes, and "{schedule}" asks for more. '
@@ -60,8 +88,27 @@ def for_systemd(schedule: str) -> list[str]:
 
     time = f"{field(cron.hours, 24)}:{field(cron.minutes, 60)}:00"
     months, days = field(cron.months, 12), field(cron.days, 31)
-    weekdays = [name for number, name in enumerate(WEEKDAYS) if {number, number + 7} & set(cron.weekdays)]
+    weekdays = [name[:3] for name in _weekdays(cron)]
     on = "" if len(weekdays) == 7 else ",".join(weekdays) + " "
     if cron.day_and:
         return [f"{on}*-{months}-{days} {time}"]
     return [f"*-{months}-{days} {time}", f"{on}*-{months}-* {time}"]
+
+
+def for_task_scheduler(schedule: str) -> list[TaskTrigger]:
+    """Evenly spaced times are one trigger that repeats. Days of the month and weekdays need a trigger each."""
+    cron = _parsed(schedule, "Task Scheduler")
+    months = [MONTHS[month - 1] for month in _numbers(cron.months)] if len(cron.months) < 12 else []
+    days = _numbers(cron.days) if len(cron.days) < 31 else []
+    weekdays = _weekdays(cron) if len(_weekdays(cron)) < 7 else []
+    dates = [(days, weekdays)] if cron.day_and else [(days, []), ([], weekdays)] if days and weekdays else [([], [])]
+    times = _times(cron)
+    gaps = {later - earlier for earlier, later in pairwise(times)}
+    runs = [(times[0], min(gaps), times[-1] - times[0])] if len(gaps) == 1 else [(time, 0, 0) for time in times]
+    if (cron.day_and and days and weekdays) or len(runs) * len(dates) > MOST_TRIGGERS:
+        raise _no_form(schedule, "Task Scheduler")
+    return [
+        TaskTrigger(f"{start // 60:02}:{start % 60:02}", every, during, months, *date)
+        for start, every, during in runs
+        for date in dates
+    ]

@@ -1,14 +1,16 @@
-"""`docfresh schedule --print`: a crontab line, systemd units or a GitHub workflow for this workspace."""
+"""`docfresh schedule --print`: this workspace's set-up for cron, systemd, Task Scheduler or GitHub."""
 
 import json
 import os
 import re
 import shlex
 import shutil
+import subprocess
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
+from html import escape
+from pathlib import Path, PurePosixPath
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
@@ -50,7 +52,7 @@ def setup_of(workspace: Workspace) -> Setup:
         shutil.which(name) for program in (*found, *by_path) if program for name in _interpreter(Path(program))
     ]
     folders = [str(Path(program).absolute().parent) for program in (*found, *interpreters) if program]
-    script = Path(sys.executable).with_name("docfresh")
+    script = Path(sys.executable).with_name("docfresh.exe" if sys.platform == "win32" else "docfresh")
     program = [str(script)] if script.exists() else [sys.executable, "-P", "-m", "pipeline"]
     return Setup(
         config=config,
@@ -91,11 +93,18 @@ def _for_systemd(word: str) -> str:
     return json.dumps(word, ensure_ascii=False).replace("%", "%%")
 
 
+def _for_xml(value: object) -> str:
+    """In ASCII, which stays itself in whichever encoding a Windows shell saves it."""
+    return escape(str(value), quote=False).encode("ascii", "xmlcharrefreplace").decode()
+
+
 FILTERS: dict[str, Callable[..., object]] = {
     "shell": lambda words: shlex.join(map(str, words)),
     "crontab": _crontab_command,
     "secrets": lambda variables: [name for name in variables if not ON_A_RUNNER.match(name)],
     "systemd": lambda words: " ".join(_for_systemd(str(word)) for word in words),
+    "windows": subprocess.list2cmdline,
+    "xml": _for_xml,
     "json": lambda value: json.dumps(str(value)),
 }
 
@@ -110,7 +119,7 @@ def recipe(kind: str, workspace: Workspace) -> str:
     )
     environment.filters |= FILTERS
     setup = setup_of(workspace)
-    folder = workspace.root.relative_to(setup.repository)
+    folder = PurePosixPath(*workspace.root.relative_to(setup.repository).parts)
     return environment.get_template(f"{kind}.txt").render(
         **vars(setup), setup=setup, folder=folder, calendars=calendars
     )

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -63,7 +64,8 @@ class Scheduler:
         )
         self._scheduler.start()
         with suppress(KeyboardInterrupt):
-            while not self._stopping.wait(TICK):
+            while True:
+                time.sleep(TICK)  # on Windows, Ctrl+C would not cut short a wait for an event
                 self._reread()
                 self._scheduler.wakeup()
         self._stopping.set()

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from pipeline.collect.process import run_program
+from pipeline.collect.programs import is_bare
 from pipeline.model.source import Unreadable
 from pipeline.proofread.instructions import INSTRUCTIONS
 from pipeline.proofread.questions import Question
@@ -31,7 +32,7 @@ def batches_of(questions: list[Question]) -> Iterator[list[Question]]:
 
 async def ask_command(argv: list[str], root: Path, timeout: float, questions: list[Question]) -> Heard:
     """Run it once, in an empty folder. It gets the whole environment, where its sign-in may be."""
-    is_relative = "/" in argv[0] and not argv[0].startswith("~")
+    is_relative = not is_bare(argv[0]) and not argv[0].startswith("~")
     program = str(root.absolute() / argv[0]) if is_relative else argv[0]
     prompt = "\n".join([INSTRUCTIONS, "", *(question.line for question in questions), ""])
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:

@@ -9,7 +9,8 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from pipeline.errors import DocfreshError
-from pipeline.files import write_durably
+from pipeline.files import when_free, why_refused, write_durably
+from pipeline.model.file_names import portable, unescaped
 
 
 class Folder:
@@ -18,6 +19,7 @@ class Folder:
         self.subfolders = subfolders
         self._pending = path / ".pending"
         self._staging = path / ".staging"
+        self._roots = (self._pending, path)
         inside = (path / name for name in (".pending", ".staging", *subfolders))
         for folder in (path, *inside) if subfolders else ():
             if folder.is_symlink():  # it could have come with a pull request, and lead anywhere
@@ -25,7 +27,7 @@ class Folder:
 
     def read(self, name: str) -> str | None:
         """Line ends and a BOM are undone, as git or an editor may have added them."""
-        for path in (self._pending / name, self.path / name):
+        for path in (root / each for each in dict.fromkeys((name, unescaped(name))) for root in self._roots):
             try:
                 return path.read_text("utf-8-sig", errors="replace")
             except FileNotFoundError:
@@ -35,7 +37,7 @@ class Folder:
         return None
 
     def names(self, subfolder: str) -> list[str]:
-        paths = (path for root in (self._pending, self.path) for path in (root / subfolder).glob("[!.]*"))
+        paths = (path for root in self._roots for path in (root / subfolder).glob("[!.]*"))
         return sorted({f"{subfolder}/{path.name}" for path in paths})
 
     def commit(
@@ -54,18 +56,26 @@ class Folder:
             write_durably({self._staging / name: text for name, text in changed.items()})
             along()
             if changed:
-                self._staging.rename(self._pending)
+                when_free(self._staging.rename, self._pending)
                 self._finish()
             for subfolder in self.subfolders:
                 for path in (self.path / subfolder).glob("[!.]*"):
                     if f"{subfolder}/{path.name}" not in keep:
-                        path.unlink()
+                        self._drop(path, keep)
             for name in obsolete:
                 (self.path / name).unlink(missing_ok=True)
         except OSError as error:
-            raise DocfreshError(f"{self.path}: cannot be written: {error.strerror}. Nothing was lost.") from error
+            raise DocfreshError(f"{self.path}: cannot be written: {why_refused(error)}. Nothing was lost.") from error
         finally:
             shutil.rmtree(self._staging, ignore_errors=True)
+
+    def _drop(self, path: Path, keep: set[str]) -> None:
+        """A text that an earlier release stored under a name that Windows cannot hold is renamed instead."""
+        new = path.with_name(portable(path.name))
+        if f"{path.parent.name}/{new.name}" in keep and not new.exists():
+            path.rename(new)
+        else:
+            when_free(path.unlink)
 
     def _finish(self) -> None:
         shutil.rmtree(self._staging, ignore_errors=True)
@@ -73,5 +83,5 @@ class Folder:
             for path in [path for path in self._pending.rglob("*") if path.is_file()]:
                 target = self.path / path.relative_to(self._pending)
                 target.parent.mkdir(exist_ok=True)
-                path.replace(target)
-            shutil.rmtree(self._pending)
+                when_free(path.replace, target)
+            when_free(shutil.rmtree, self._pending)

@@ -5,11 +5,13 @@ import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from pipeline.errors import DocfreshError
+from pipeline.files import when_free
 from pipeline.snapshots.cache import cache_folder
 
 
@@ -19,7 +21,7 @@ def locked(root: Path, command: str, now: datetime) -> Iterator[None]:
     lock, note = FileLock(folder / "lock", timeout=0), folder / "holder"
     try:
         lock.acquire()
-        note.unlink(missing_ok=True)
+        when_free(partial(note.unlink, missing_ok=True))
         note.write_text(
             f"`docfresh {command}`, process {os.getpid()} on {socket.gethostname()}, since {now:%Y-%m-%d %H:%M %Z}",
             "utf-8",

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
 from functools import lru_cache
 
+from pipeline.model.file_names import portable
 from pipeline.model.proofreading import Answer
 from pipeline.model.review import Review
 from pipeline.model.source import Format, Role, Side, Snapshot, Status
@@ -82,7 +83,7 @@ def file_of(source: str, side: Side, form: Format) -> str:
     """Named after the source. The hash keeps any two apart, on a disk that ignores case too."""
     readable = source.partition("://")[2].partition("/")[2] if is_url(source) else source
     slug = "-".join(re.findall("[a-z0-9]+", re.sub(r"\.(?:mdx?|html?|txt)$", "", readable.lower())))[-60:].strip("-")
-    return f"{side}/{slug or 'home'}.{hashlib.sha256(source.encode()).hexdigest()[:12]}.{ENDINGS[form]}"
+    return f"{side}/{portable(slug or 'home')}.{hashlib.sha256(source.encode()).hexdigest()[:12]}.{ENDINGS[form]}"
 
 
 def confirmed_file(snapshot: Snapshot) -> str:

@@ -16,6 +16,7 @@ from pipeline.usage.matcher import to_probe
 from pipeline.usage.shell import ShellWord
 
 SUBCOMMAND = re.compile(r"[a-z][a-z\d-]{1,30}")  # "cherry-pick"
+WINDOWS_ENDING = re.compile(r"\.(?:exe|cmd|bat)$", re.IGNORECASE)  # of "kiln.exe"
 FULLER = 1.5  # a man page is added when it has this many times the options that --help describes
 DESCRIBED = re.compile(r"^\s*--?\w", re.MULTILINE)  # the start of an option's entry
 MOST_PAGES = 60  # of subcommands, to look for
@@ -29,7 +30,7 @@ class TriedProgram(NamedTuple):
 
     @property
     def name(self) -> str:
-        return Path(self.command).name
+        return name_of_program(self.command)
 
     @property
     def probes(self) -> list[Probe]:
@@ -50,10 +51,15 @@ class TriedProgram(NamedTuple):
         return [[self.command, *path, "--help"] for path in to_probe(commands, usages)]
 
 
+def name_of_program(command: str) -> str:
+    """As a sheet writes it: "kiln" for "bin/kiln.exe"."""
+    return WINDOWS_ENDING.sub("", Path(command).name)
+
+
 async def try_program(command: str, collector: Collector) -> TriedProgram:
     tool = Tool(version=[command, "--version"], help=[[command, "--help"]])
     version, printed = (await collector.commands(tool)).values()
-    manual = await _manual(Path(command).name, collector)
+    manual = await _manual(name_of_program(command), collector)
     in_help, in_manual = (len(DESCRIBED.findall(_text(each))) for each in (printed, manual))
     return TriedProgram(command, version, printed, manual if in_manual > FULLER * in_help else None)
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from pipeline.errors import DocfreshError
 from pipeline.model.config import Config, Tool
+from pipeline.model.file_names import portable
 from pipeline.model.sheet import Sentence, slug
 from pipeline.model.urls import check_url, secrets_in
 from pipeline.sheets.file import SheetFile
@@ -98,6 +99,7 @@ class Named:
 
 
 def unused_key(wanted: Sequence[str], taken: Collection[str]) -> str:
+    wanted = [portable(key) for key in wanted]
     numbered = (f"{wanted[0][:70]}-{number}" for number in count(2))
     return next(key for keys in (wanted, numbered) for key in keys if key.lower() not in taken)
 

@@ -22,7 +22,7 @@ from pipeline.snapshots.cache import memory_cache
 from pipeline.start.config_text import HEAD, NewEntry, with_entries
 from pipeline.start.docs import Docs
 from pipeline.start.draft import draft_sheet, subcommands
-from pipeline.start.probes import TriedProgram, subcommand_pages, try_program
+from pipeline.start.probes import TriedProgram, name_of_program, subcommand_pages, try_program
 from pipeline.start.proposal import Named, as_written, unused_key
 from pipeline.workspace.config_file import ConfigFile
 from pipeline.workspace.entries import Entries
@@ -57,7 +57,7 @@ class _Start:
         wanted, fetch = self.wanted, self.config.fetch
         in_data = [f"{DATA}/{path.name}" for path in sorted((self.root / DATA).glob("[!.]*.json"))]
         paths = [as_written(path, self.root) for path in wanted.paths] or ([] if wanted.programs else in_data)
-        names = [Path(program).name for program in wanted.programs]
+        names = [name_of_program(program) for program in wanted.programs]
         named = [Named.load(self.root, path, names, self.docs.changelog) for path in dict.fromkeys(paths)]
         self._taken = self._ids_in_use(in_data)
         self.private_hosts = [host for host in await self.docs.private_hosts() if host not in fetch.private_hosts]

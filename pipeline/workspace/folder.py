@@ -1,6 +1,7 @@
 """The folder that holds config.yaml."""
 
 import os
+import sys
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -12,6 +13,7 @@ from pathlib import Path
 from pipeline.errors import DocfreshError, UsageError
 from pipeline.files import read_text
 from pipeline.model.config import Config, SharedWords, Tool
+from pipeline.model.file_names import RESERVED
 from pipeline.sheets.file import SheetFile
 from pipeline.sheets.program import program_of, programs_probed
 from pipeline.sheets.setting import Setting
@@ -99,6 +101,8 @@ class Workspace:
                 if path.is_symlink() and is_our_own(self.root, Path(os.path.realpath(path))):
                     raise DocfreshError(f"{setting.label} is a link to a file that docfresh writes.")
                 file = self._as_it_is_now(path, setting)
+                if sys.platform == "win32" and RESERVED.match(file.sheet.id):
+                    raise DocfreshError(f'{file.label}: Windows allows no folder "{file.sheet.id}". Change its id.')
             except DocfreshError as error:
                 if setting.sheet_id not in self.entries.matched or not isinstance(error, NothingToWatch):
                     broken[setting.sheet_id or path.stem] = str(error)
@@ -134,7 +138,7 @@ class Workspace:
             if tool.file
         ]
         taken = {os.path.realpath(path) for path, _ in named}
-        paths = sorted((self.root / DATA).glob("[!.]*.[jJ][sS][oO][nN]"))
+        paths = sorted((self.root / DATA).glob("[!.]*.[jJ][sS][oO][nN]"), key=str)  # alike on every system
         return [*((p, Setting(f"{DATA}/{p.name}")) for p in paths if os.path.realpath(p) not in taken), *named]
 
     def sheet(self, name: str) -> SheetFile:

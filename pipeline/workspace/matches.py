@@ -26,6 +26,7 @@ def is_many(root: Path, written: str) -> bool:
 
 def split(root: Path, written: str) -> tuple[PurePosixPath, str]:
     """A folder or a glob as its fixed start and the pattern below that: "docs" and "*.md"."""
+    written = written.replace(os.sep, "/")
     steps = PurePosixPath(written).parts
     if os.path.isdir(path_in(root, written)):
         return PurePosixPath(written), "**/*"

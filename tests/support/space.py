@@ -66,6 +66,7 @@ class Space:
     def install(self, help_text, version="1.0.0"):
         self.write("help.txt", help_text)
         self.script(f'if [ "$1" = --version ]; then echo "kiln {version}"; else cat "{self.root}/help.txt" >&2; fi')
+        self.write("bin/kiln.cmd", f'@if "%1"=="--version" (echo kiln {version}) else (type help.txt 1>&2)\r\n')
         self.configure(tool={"version": ["bin/kiln", "--version"], "help": [["bin/kiln", "--help"]]})
 
     def script(self, body):
@@ -104,10 +105,10 @@ class Space:
 
     def run(self, *arguments, **options):
         options = {"cwd": self.root, "stdin": subprocess.DEVNULL, "timeout": 60, **options}
-        done = subprocess.run([*DOCFRESH, *arguments], capture_output=True, text=True, check=False, **options)
+        done = subprocess.run([*DOCFRESH, *arguments], capture_output=True, encoding="utf-8", check=False, **options)
         assert "Traceback" not in done.stderr and "fault in docfresh" not in done.stderr
         return done
 
     def files(self, folder="snapshots"):
         paths = sorted(path for path in (self.root / folder).rglob("*") if path.is_file())
-        return {str(path.relative_to(self.root)): path.read_bytes() for path in paths}
+        return {path.relative_to(self.root).as_posix(): path.read_bytes() for path in paths}
