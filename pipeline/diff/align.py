@@ -11,7 +11,7 @@ from pipeline.diff.proofs import Prover
 from pipeline.diff.twins import twins_of
 from pipeline.read.facts.standing import QUALIFIES
 from pipeline.read.passages import HEADING, Passage
-from pipeline.read.source import Source
+from pipeline.read.source import Source, indexed
 from pipeline.read.statements import Statement
 
 SPLIT_OFF = 0.6  # the share of a statement's words that must come from an edited one for it to be a piece of that
@@ -21,19 +21,12 @@ MOST_SPLITS = 30  # edits in one entry or chapter among which a piece's origin i
 class Unchanged(NamedTuple):
     """The passages of one source that say what they said. No other source can have a bearing on them."""
 
-    then: Source
-    now: Source
-    passages: dict[Source, set[Passage]]  # of both
-    twins: dict[Passage, Passage]  # those that are the very same; no statement has been made of them
-    pairs: dict[Statement, Statement]  # in the others
+    passages: dict[Source, set[Passage]]  # then and now
+    pairs: dict[Statement, Statement]  # but for those of twins
     changes: list[Change]  # all cosmetic
 
-    def successor(self, statement: Statement) -> Statement | None:
-        if twin := self.twins.get(statement.passage):
-            return self.now.statements_of(twin)[self.then.statements_of(statement.passage).index(statement)]
-        return self.pairs.get(statement)
 
-
+@indexed
 def unchanged_within(then: Source, now: Source) -> Unchanged:
     twins = twins_of(then, now)
     passages = {then: set(twins), now: set(twins.values())}
@@ -48,10 +41,7 @@ def unchanged_within(then: Source, now: Source) -> Unchanged:
     for entry in map(alignment.entry.__getitem__, statements):
         passages[entry.source].add(entry.passage)
     return Unchanged(
-        then,
-        now,
         passages,
-        twins,
         {old: new for old, new in alignment.pairs.items() if old in statements},
         [change for change in changes if change.statements[0] in statements],
     )

@@ -1,36 +1,49 @@
 """The diff of some sources: all their changes, and the ways to look one up."""
 
-from collections import ChainMap, defaultdict
-from collections.abc import Iterable
-from functools import cached_property
-from typing import Any
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from functools import cached_property, partial
+from typing import Any, TypeVar
 
-from pipeline.diff.align import Alignment, Unchanged, unchanged_within
+from pipeline.diff.aligned import Address, Addresses, Aligned, align, versions_in
 from pipeline.diff.changes import Change, Cosmetic, Event
-from pipeline.diff.facts import Defined, FactChange, FactDiff, compare_facts
+from pipeline.diff.entries import Entry
+from pipeline.diff.facts import Defined, FactChange, FactNews, compare_facts
 from pipeline.diff.matching import CROWD
+from pipeline.diff.twins import twins_of
 from pipeline.read.commands import names_of
-from pipeline.read.defined import remarks_of
+from pipeline.read.defined import definitions_in, remarks_of
 from pipeline.read.definitions import Definition
 from pipeline.read.mentions import mentions_in
 from pipeline.read.names import Name, Type
 from pipeline.read.source import Source, Sources, indexed
 from pipeline.read.statements import Origin, Statement
 
+T = TypeVar("T")
+
 
 class Diff:
     """A source that is on both sides has not changed, and costs nothing."""
 
-    def __init__(self, then: list[Source], now: list[Source], unchanged: list[Unchanged]) -> None:
+    def __init__(self, then: list[Source], now: list[Source]) -> None:
         self.then, self.now = then, now
         self.indexes: dict[object, Any] = {}
         self._by_origin = {source.origin: source for source in (*then, *now)}
         self._old, self._new = [d for d in then if d not in now], [d for d in now if d not in then]
-        self._alignment = Alignment(then, now, ChainMap(*(each.passages for each in unchanged)))
-        self._unchanged = {each.then.origin: each for each in unchanged}
-        self.changes = [*self._alignment.changes(), *(change for each in unchanged for change in each.changes)]
+        self._addresses = Addresses([*then, *now])
+        self._aligned = self._keep(Aligned, partial(align, then, now, self._addresses))
+        at = self._addresses.statement
+        self._is_whole_entry = {
+            Change(each.event, (*map(at, each.then),), (*map(at, each.now),), each.cosmetic): each.is_whole_entry
+            for each in self._aligned.changes
+        }
+        self.changes = list(self._is_whole_entry)
         self.real = [change for change in self.changes if not change.cosmetic]
         self._by_statement = {statement: change for change in self.real for statement in change.statements}
+
+    def _keep(self, kind: type[T], work: Callable[[], T]) -> T:
+        changed = self._old or self._new
+        return changed[0].keep(kind, work, self.then, self.now) if changed else work()
 
     def changes_in(self, statements: Iterable[Statement]) -> list[Change]:
         """Those that are not cosmetic."""
@@ -87,20 +100,36 @@ class Diff:
         """What stands in its place now: itself, in a source that has not changed."""
         if not any(statement.origin is source.origin for source in self._old):
             return statement
-        unchanged, change = self._unchanged.get(statement.origin), self._by_statement.get(statement)
-        paired = self._alignment.pairs.get(statement) or (unchanged.successor(statement) if unchanged else None)
-        return paired or (change.now[0] if change and change.now else None)
+        address = self._addresses.of(statement)
+        if address in self._pairs:
+            return self._addresses.statement(self._pairs[address])
+        if change := self._by_statement.get(statement):
+            return change.now[0] if change.now else None
+        for old, new in versions_in([self.source_of(statement)], self.now):
+            if twin := twins_of(old, new).get(statement.passage):
+                return new.statements_of(twin)[address[-1]]
+        return None
+
+    @cached_property
+    def _pairs(self) -> dict[Address, Address]:
+        return dict(self._aligned.pairs)
+
+    @cached_property
+    def _entries(self) -> dict[tuple[int, ...], tuple[Entry, Entry]]:
+        """Old entries with their successors, by the numbers of their source and passage."""
+        entry = self._addresses.entry
+        return {old[:2]: (entry(old), entry(new)) for old, new in self._aligned.entries}
 
     def is_whole_entry(self, change: Change) -> bool:
         """It is part of an entry that came or went as a whole."""
-        return self._alignment.is_unpaired(change.statements[0])
+        return self._is_whole_entry[change]
 
     def new_name(self, definition: Definition) -> tuple[Name, Statement] | None:
         """The name that has taken the place of its own, if one has, and the head of the entry that bears it."""
-        entry = self._alignment.entry.get(definition.head)
-        if not entry or definition.name not in entry.passage.names or entry not in self._alignment.successors:
+        entry, successor = self._entries.get(self._addresses.of(definition.head)[:2], (None, None))
+        if not (entry and successor) or definition.name not in entry.passage.names:
             return None
-        successor, own = self._alignment.successors[entry], entry.names[entry.passage.names.index(definition.name)]
+        own = entry.names[entry.passage.names.index(definition.name)]
         gained = [n for n in successor.names if n not in entry.names and n.is_short_flag == own.is_short_flag]
         gained = [name for name in gained if name.type is own.type]
         # It has gone, or it was the main name and is now an alias.
@@ -117,17 +146,33 @@ class Diff:
     @property
     def arrivals(self) -> list[Defined]:
         """The definitions that succeed none."""
-        return self._facts.arrivals if self.real else []
+        by_name = {source.name: source for source in self._new}
+        return [
+            Defined(name, found)
+            for name, source, scope in (self._news.arrivals if self.real else ())
+            for found in definitions_in(by_name[source], name)
+            if found.scope == scope
+        ]
 
     @cached_property
     def _facts_by_head(self) -> dict[tuple[Statement, Name], list[FactChange]]:
         index = defaultdict(list)
-        for change in self._facts.changes:
+        for change in self._compare(self._news.changed)[0]:
             index[change.then.head, change.then.name].append(change)
         return index
 
     @cached_property
-    def _facts(self) -> FactDiff:
+    def _news(self) -> FactNews:
+        return self._keep(FactNews, lambda: self._compare(self._names_in_changes())[1])
+
+    def _compare(self, names: list[Name]) -> tuple[list[FactChange], FactNews]:
+        return (
+            compare_facts(self._old, self._new, dict(self._entries.values()), names)
+            if names
+            else ([], FactNews([], []))
+        )
+
+    def _names_in_changes(self) -> list[Name]:
         changed = defaultdict(set)
         for statement in self._by_statement:
             changed[statement.origin].add(statement.passage)
@@ -136,25 +181,13 @@ class Diff:
             for passage in filter(changed[source.origin].__contains__, source.page.passages):
                 remarked = (name for name, _, _ in remarks_of(source, passage))
                 names |= dict.fromkeys((*names_of(source, passage), *remarked))
-        return compare_facts(self._old, self._new, names, self._alignment.successors)
+        return list(names)
 
 
 def diff_of(then: Sources, now: Sources) -> Diff:
-    """Sections share pages in many combinations, so the diff is made in two steps.
-
-    Each page is first aligned with its own past, once, and the entries that prove unchanged are set aside. Only the
-    rest is aligned across sources, for each combination.
-    """
     return _diff_since(now, tuple(then))
 
 
 @indexed
 def _diff_since(now: Sources, then: tuple[Source, ...]) -> Diff:
-    latest = {source.name: source for source in now}
-    versions = ((latest.get(old.name, old), old) for old in then)
-    return Diff(list(then), list(now), [_unchanged_since(new, old) for new, old in versions if new is not old])
-
-
-@indexed
-def _unchanged_since(now: Source, then: Source) -> Unchanged:
-    return unchanged_within(then, now)
+    return Diff(list(then), list(now))

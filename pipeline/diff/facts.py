@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -42,16 +43,18 @@ class Defined(NamedTuple):
     definition: Definition
 
 
-class FactDiff(NamedTuple):
-    changes: list[FactChange]
-    arrivals: list[Defined]  # the definitions that have no predecessor
+@dataclass
+class FactNews:
+    """Where facts differ. It is plain data, so a later run need compare only those."""
+
+    changed: list[Name]
+    arrivals: list[tuple[Name, str, str]]  # the definitions that have no predecessor, each with its source and scope
 
 
 def compare_facts(
-    then: list[Source], now: list[Source], names: Iterable[Name], successors: dict[Entry, Entry]
-) -> FactDiff:
+    then: list[Source], now: list[Source], successors: dict[Entry, Entry], names: list[Name]
+) -> tuple[list[FactChange], FactNews]:
     """Only the facts of `names` are compared."""
-    names = list(names)
     old = {_key(name, found.source, found.scope): found for name, found in _definitions(then, names)}
     came_from = {
         (name, successor.statements[0]): (entry.source.name, scope_of(entry.source, entry.passage))
@@ -72,7 +75,10 @@ def compare_facts(
         FactChange(fact, tuple(sorted(lost)), tuple(sorted(gained)), old[key], new[key].definition)
         for (key, fact), (lost, gained) in differences.items()
     )
-    return FactDiff([real for change in changes if (real := REFINE[change.fact](change))], [new[key] for key in added])
+    real = [refined for change in changes if (refined := REFINE[change.fact](change))]
+    changed = {new[key].name for key, _ in differences}
+    arrivals = [(name, found.source, found.scope) for name, found in map(new.__getitem__, added)]
+    return real, FactNews([name for name in names if name in changed], arrivals)
 
 
 def _definitions(sources: list[Source], names: list[Name]) -> Iterable[Defined]:

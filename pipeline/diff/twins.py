@@ -5,9 +5,10 @@ from collections.abc import Hashable
 
 from pipeline.read.commands import names_of, scope_of
 from pipeline.read.passages import Passage
-from pipeline.read.source import Source
+from pipeline.read.source import Source, indexed
 
 
+@indexed
 def twins_of(then: Source, now: Source) -> dict[Passage, Passage]:
     """Old passages, each with a new one that is the same in all but its lines, and has no bearing on any change.
 

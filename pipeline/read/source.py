@@ -42,9 +42,12 @@ def indexed(work: Callable[Concatenate[H, P], T]) -> Callable[Concatenate[H, P],
 
 
 class Keeper(Protocol):
-    """Gives what `work` gives, or gave in an earlier run. That must be plain data that follows from a text alone."""
+    """Gives what `work` gives, or gave in an earlier run.
 
-    def __call__(self, kind: type[T], work: Callable[[], T], /) -> T: ...
+    That must be plain data, which follows from the source's text or else from these groups of sources.
+    """
+
+    def __call__(self, kind: type[T], work: Callable[[], T], /, *groups: Sequence["Source"]) -> T: ...
 
 
 @dataclass(eq=False)
@@ -55,7 +58,7 @@ class Source:
     probed: str = ""  # the command whose help it is, if that is known
     digest: str = ""  # of its text
     help_text: str = ""  # as printed, if it is help
-    keep: Keeper = field(default=lambda _, work: work())  # for an index that is slow to make
+    keep: Keeper = field(default=lambda kind, work, *groups: work())  # for an index that is slow to make
     indexes: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
 
     @property

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from pipeline.read.source import Source
 from pipeline.snapshots.archive import Archive
-from pipeline.snapshots.digests import digest_of
 
 LONGEST = 3000  # lines for one source; beyond that, `git diff` is the better tool
 
@@ -22,12 +21,7 @@ class SourceDiff(NamedTuple):
 def diffs_of(archive: Archive) -> list[SourceDiff]:
     changed = (name for name, kept in archive.kept.items() if kept.latest and kept.verified != kept.latest)
     sides = ((then, now) for name in changed if (then := archive.baseline(name)) and (now := archive.latest(name)))
-    diffs = (
-        archive.cache.result(
-            digest_of(then.origin, then.digest, now.origin, now.digest), SourceDiff, partial(_diff, then, now)
-        )
-        for then, now in sides
-    )
+    diffs = (then.keep(SourceDiff, partial(_diff, then, now), [then, now]) for then, now in sides)
     return [diff for diff in diffs if diff.lines]
 
 

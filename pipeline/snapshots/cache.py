@@ -2,7 +2,7 @@
 
 import sqlite3
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from datetime import date, datetime
 from functools import cache, lru_cache
@@ -18,7 +18,8 @@ from pipeline.model.source import Snapshot
 from pipeline.read.formats.selected import WHOLE, PagePart, part_of_page
 from pipeline.read.page import Page, read_page
 from pipeline.read.passages import Passage
-from pipeline.snapshots.digests import code_digest
+from pipeline.read.source import Source
+from pipeline.snapshots.digests import code_digest, digest_of_sources
 
 KEPT_DAYS = 30  # an entry that was stored this long ago is dropped, and made again if it is still needed
 MOST_BYTES = 256 * limits.MIB  # the oldest entries beyond it go; it is room for the pages of some thousand sources
@@ -95,8 +96,9 @@ class Cache:
             wanted = adapter.validate_json(adapter.dump_json(wanted).replace(swap[0].encode(), swap[1].encode()))
         return wanted
 
-    def result(self, digest: str, kind: type[T], job: Callable[[], T]) -> T:
-        return self.results(kind, digest, {"": job})[""]
+    def result(self, digest: str, kind: type[T], job: Callable[[], T], *groups: Sequence[Source]) -> T:
+        """The same for one job, which may also depend on these groups of sources."""
+        return self.results(kind, digest + digest_of_sources(*groups), {"": job})[""]
 
     def pool(self) -> dict[object, Any]:
         """The sources that sheets have in common, with their indexes and comparisons."""

@@ -7,13 +7,12 @@ Then, a source is the text that the row was last seen with. Now, it is its last 
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from typing import NamedTuple
 
 from pipeline.model.source import Role, Status
-from pipeline.read.source import Program, Source, Sources
+from pipeline.read.source import Source, Sources
 from pipeline.snapshots.archive import Archive
-from pipeline.snapshots.digests import digest_of
+from pipeline.snapshots.digests import digest_of, digest_of_program, digest_of_sources
 
 
 class Compared(NamedTuple):
@@ -78,15 +77,6 @@ def _stand_ins(archive: Archive, cited: list[str], past: Mapping[str, Source | N
 
 
 def _digest(sources: Sources) -> str:
-    groups = (sources.texts, sources.silent, [sources.changelog] if sources.changelog else [])
-    texts = [
-        [(source.origin, source.digest, source.probed, sorted(source.program.flags)) for source in group]
-        for group in groups
-    ]
+    texts = digest_of_sources(sources.texts, sources.silent, [sources.changelog] if sources.changelog else [])
     lacking = (sources.gone, sorted(sources.unread), sorted(sources.outdated), sources.is_blind)
-    return digest_of(_program_digest(sources.program), texts, lacking)
-
-
-@lru_cache(64)
-def _program_digest(program: Program) -> str:
-    return digest_of(program.names, sorted(program.subcommands), program.heading)
+    return digest_of(digest_of_program(sources.program), texts, lacking)

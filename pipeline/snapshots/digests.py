@@ -2,11 +2,14 @@
 
 import hashlib
 import sys
-from functools import cache
+from collections.abc import Iterable
+from functools import cache, lru_cache
 from importlib.metadata import version
 from pathlib import Path
 
 from pydantic_core import to_json
+
+from pipeline.read.source import Program, Source
 
 LIBRARIES = ("comrak", "deepdiff", "docutils", "packaging", "pydantic", "selectolax")  # that reading and judging use
 
@@ -22,3 +25,13 @@ def code_digest() -> str:
 def digest_of(*values: object) -> str:
     """Of plain data. A set has no order, so it must come sorted."""
     return hashlib.sha256(to_json(values)).hexdigest()
+
+
+def digest_of_sources(*groups: Iterable[Source]) -> str:
+    """Of all that judging can see in them."""
+    return digest_of([[(s.origin, s.digest, s.probed, digest_of_program(s.program)) for s in each] for each in groups])
+
+
+@lru_cache(256)
+def digest_of_program(program: Program) -> str:
+    return digest_of(program.names, sorted(program.subcommands), sorted(program.flags), program.heading)

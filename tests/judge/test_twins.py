@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from pipeline.diff import align
+from pipeline.diff import align, compare
 from pipeline.diff.compare import diff_of
 from pipeline.snapshots.choice import compare_all
 from tests.support.judging import archive_of
@@ -41,7 +41,8 @@ def test_the_diff_is_the_same_with_none_set_aside(seed, monkeypatch):
         pages = "\n".join(before), "\n".join(after)
         quick = told(diff(*pages))
         with monkeypatch.context() as patched:
-            patched.setattr(align, "twins_of", lambda *_: {})
+            for module in (align, compare):
+                patched.setattr(module, "twins_of", lambda *_: {})
             assert quick == told(diff(*pages))
 
 
