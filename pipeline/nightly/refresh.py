@@ -34,19 +34,16 @@ def with_marks(desk: Desk, last: Report | None) -> SheetReport:
     return desk.report.model_copy(update={"findings": findings, "notes": before.notes if before else []})
 
 
-def refresh(
-    workspace: Workspace, now: datetime, changed: Collection[str] | None = None, cache: Cache | None = None
-) -> None:
+def refresh(workspace: Workspace, now: datetime, changed: Collection[str] = (), cache: Cache | None = None) -> None:
     """After a step in the sheets with these ids, or by default in any. The others stay in the reports as they are.
 
     A step that is saved must not fail for the sake of a report, which the next check writes anyway.
     """
     with suppress(DocfreshError), locked(workspace.root, "review", now):
         if (last := last_report(workspace)) and last.sheets:
-            links = linked(last.sheets)
-            others = [] if changed is None else [s for s in last.sheets if links[s.id].isdisjoint(changed)]
-            parts = _last_parts(workspace) if others else {}
-            kept = [sheet for sheet in others if sheet.id in parts]
+            parts = _last_parts(workspace) if changed and last.sheets[1:] else {}
+            links = linked(last.sheets) if parts else {}
+            kept = [sheet for sheet in last.sheets if sheet.id in parts and links[sheet.id].isdisjoint(changed)]
             report, parts = last.model_copy(update={"sheets": kept}), {sheet.id: parts[sheet.id] for sheet in kept}
             with nullcontext(cache) if cache else open_cache(workspace.root) as opened:
                 _publish(workspace, report, parts, last, now, opened)

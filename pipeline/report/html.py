@@ -11,6 +11,7 @@ from itertools import groupby
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from markupsafe import Markup
 
+from pipeline import __version__
 from pipeline.model.finding import FindingReport
 from pipeline.model.new_row import groups_of, new_row_for
 from pipeline.model.report import Report, RowReport, SheetReport
@@ -24,6 +25,7 @@ from pipeline.report.rows import SIGNS, listed_row, map_cells
 from pipeline.snapshots.archive import Archive
 
 SHEET = re.compile(r'<section class="sheet" id="sheet-([^"]+)"')  # how sheet.html starts; any other `<` is escaped
+GENERATOR = Markup(f'<meta name="generator" content="docfresh {__version__}">')
 
 
 def sections_in(step: Step) -> list[str]:
@@ -81,6 +83,7 @@ def _environment() -> Environment:
     environment.globals |= {helper.__name__: helper for helper in helpers} | {
         "phrases": phrases,
         "signs": SIGNS,
+        "generator": GENERATOR,
     }
     return environment
 
@@ -110,8 +113,8 @@ def render_sheet(
 
 
 def parts_of(page: str) -> dict[str, str]:
-    """The sheets that `render` put into a page, by their ids."""
-    starts = list(SHEET.finditer(page))
+    """The sheets that `render` put into a page, by their ids. None, if the page is of another release."""
+    starts = list(SHEET.finditer(page)) if GENERATOR in page else []
     ends = [*(found.start() for found in starts[1:]), page.rfind("</main>")]
     return {found[1]: page[found.start() : end] for found, end in zip(starts, ends, strict=False)}
 

@@ -8,9 +8,10 @@ from dataclasses import replace
 
 import pytest
 
+from pipeline.diff import compare
 from pipeline.nightly import refresh
 from pipeline.nightly.gather import MANY_PAGES
-from pipeline.report.html import parts_of
+from pipeline.report.html import GENERATOR, parts_of
 from pipeline.review import judged, steps
 from pipeline.review.report import report_of
 from pipeline.snapshots import cache
@@ -72,6 +73,19 @@ def test_a_step_judges_only_the_row_that_it_changes(space, judged_here):
     assert set(judged_here) == {"--soak <time>"}
 
 
+def test_a_step_aligns_no_page_again(space, monkeypatch):
+    space.night()
+    space.change("20m", "30m")
+    space.change("buzzer", "bell")
+    finding = space.night().to_review[0]
+    monkeypatch.setattr(compare, "align", lambda *_: pytest.fail("aligned again"))
+    with space.desk() as desk:
+        take_step(desk, steps.mend, [finding])
+        warm = desk.report
+    monkeypatch.undo()
+    assert said(warm) == said(cold(space))
+
+
 def test_a_new_flag_in_one_row_has_no_other_judged_again(space, judged_here):
     space.night()
     space.change("--candle", "--preheat")
@@ -103,7 +117,7 @@ def test_a_step_leaves_other_sheets_in_the_reports_as_they_are(space, monkeypatc
     refresh.refresh(desk.workspace, space.now, ["kiln"])
     after = parts_of(html.read_text())
     assert rendered == ["kiln"] and after["other"] == before["other"] and after["kiln"] != before["kiln"]
-    html.unlink()
+    html.write_text(html.read_text().replace(GENERATOR, ""))  # as another release wrote it
     refresh.refresh(desk.workspace, space.now, ["kiln"])
     assert rendered[1:] == ["kiln", "other"] and parts_of(html.read_text()).keys() == before.keys()
 
