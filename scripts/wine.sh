@@ -1,12 +1,15 @@
 #!/usr/bin/env bash
 # Runs docfresh on Python for Windows, under Wine: the demo, and then the tests that touch the system.
 #
-#   scripts/wine.sh                  what `make wine` runs
+#   scripts/wine.sh                      what `make wine` runs
 #   scripts/wine.sh pytest tests/read    any program of the Windows virtual environment
 #
 # It needs Debian on x86-64, `make install` and micromamba, and installs the rest. PYTHON_VERSION picks the Python.
 set -euo pipefail
 cd "$(dirname "$0")/.."
+
+# The tests that need no POSIX shell, and touch files, processes or sockets
+TESTS=(tests/systems tests/collect/test_programs.py)
 
 version=${PYTHON_VERSION:-3.11}
 home=${XDG_CACHE_HOME:-$HOME/.cache}/docfresh-wine/$version
@@ -77,5 +80,6 @@ if (($#)); then
   windows "$home/venv/Scripts/$1.exe" "${@:2}"
 else
   windows "$home/venv/Scripts/docfresh.exe" demo
-  windows "$home/venv/Scripts/pytest.exe" -q tests/test_windows.py
+  WINDOWS_PYTHON=$home/venv/Scripts/python.exe .venv/bin/pytest -q tests/systems/test_same_bytes.py
+  windows "$home/venv/Scripts/pytest.exe" -q -p no:cacheprovider "${TESTS[@]}"
 fi

@@ -1,7 +1,6 @@
 """The `docfresh` command. Each command imports what it needs when it runs, which keeps the quick ones quick."""
 
 import gc
-import io
 import signal
 import sys
 from typing import Annotated
@@ -11,11 +10,16 @@ import typer
 from pipeline import __version__
 from pipeline.cli import checking, linting, looking, proofreading, review_commands, starting
 from pipeline.cli.console import ConfigOption, complain, emit_error, say
+from pipeline.cli.streams import prepare_streams
 from pipeline.errors import DocfreshError, describe_fault
 
 FAILED = 2
 COLLECT_AFTER = (50_000, 20, 20)  # pages are many small objects and few cycles; collecting every 700 wastes time
 TURN = 0.0002  # seconds that a thread which judges may keep the one which fetches waiting
+if sys.platform == "win32":
+    STOP = signal.SIGBREAK  # Ctrl+Break; nothing there sends SIGTERM
+else:
+    STOP = signal.SIGTERM
 COMMANDS = (
     checking.check,
     linting.lint,
@@ -73,12 +77,11 @@ def docfresh(
 def main() -> None:
     gc.set_threshold(*COLLECT_AFTER)
     sys.setswitchinterval(TURN)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # cron's locale may lack a page's characters
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # unwind, so that no probe is left running
+    prepare_streams()
+    signal.signal(STOP, signal.default_int_handler)  # unwind, so that no probe is left running
     try:
-        sys.exit(app(prog_name="docfresh", standalone_mode=False))
+        # On Windows, typer would expand the "*", "~" and "$HOME" in a note or a row, however they were quoted.
+        sys.exit(app(prog_name="docfresh", standalone_mode=False, windows_expand_args=False))
     except typer.Abort:
         say("Aborted!", error=True)
         sys.exit(1)

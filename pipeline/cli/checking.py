@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 class Recipe(StrEnum):
     CRON = "cron"
     SYSTEMD = "systemd"
+    WINDOWS = "windows"
     GITHUB = "github"
     GITHUB_PR = "github-pr"
 
@@ -90,7 +91,7 @@ def check(
     elif report.sheets and (not quiet or report.has_news):
         _summarise(report, workspace.root)
     if annotate and not json:
-        print_annotations(annotations(report, os.path.relpath(workspace.root)))
+        print_annotations(annotations(report, _from_here(workspace.root)))
     for problem in report.errors:
         complain(problem)
     if not offline:
@@ -122,6 +123,11 @@ def print_annotations(printed: "list[Annotation]") -> None:
             complain(f"The step's summary cannot be written: {error.strerror}.")
     for annotation in printed:
         say(annotation.command)
+
+
+def _from_here(folder: Path) -> str:
+    """With forward slashes. On Windows, no relative path leads to another drive."""
+    return Path(os.path.relpath(folder) if folder.drive == Path.cwd().drive else folder).as_posix()
 
 
 def _targets_in(path: Path) -> list[str]:

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import textwrap
+from contextlib import suppress
 from datetime import UTC, datetime
 from itertools import takewhile
 from pathlib import Path
@@ -49,11 +50,12 @@ def emit_error(text: str) -> None:
 
 
 def reviewer(given: str | None, workspace: "Workspace") -> str | None:
-    if given is None and (git := shutil.which("git")):
-        asked = [git, "config", "--get", "user.name"]
-        given = subprocess.run(
-            asked, cwd=workspace.root, capture_output=True, encoding="utf-8", errors="replace", check=False
-        ).stdout
+    if given is None:
+        from pipeline.collect.programs import invocation
+
+        with suppress(OSError):  # there is no git
+            asked = invocation(["git", "config", "--get", "user.name"], workspace.root)
+            given = subprocess.run(**asked, capture_output=True, encoding="utf-8", errors="replace", check=False).stdout
     return " ".join((given or "").split()) or None
 
 

@@ -1,14 +1,15 @@
 """The questions that `docfresh review` asks at a terminal."""
 
 import os
-import shlex
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
 import typer
 
 from pipeline.cli.console import say
+from pipeline.collect.programs import invocation, words_of
 from pipeline.errors import DocfreshError
 from pipeline.files import read_text
 from pipeline.model.finding import RowRef
@@ -52,12 +53,12 @@ def edited(step: Step) -> dict[RowRef, tuple[str, str]]:
 
 
 def _in_editor(text: str) -> str:
-    editor = os.environ.get("VISUAL") or os.environ.get("EDITOR") or "vi"
+    editor = os.environ.get("VISUAL") or os.environ.get("EDITOR") or ("notepad" if sys.platform == "win32" else "vi")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "row.txt"
         path.write_text(text, "utf-8")
         try:
-            subprocess.run([*shlex.split(editor), str(path)], check=True)
+            subprocess.run(**invocation([*words_of(editor), str(path)], Path.cwd()), check=True)
         except (OSError, ValueError, subprocess.CalledProcessError) as error:
             raise DocfreshError(f"The editor ({editor}) failed, so nothing was changed. Set $EDITOR.") from error
         return read_text(path, "the edited row")

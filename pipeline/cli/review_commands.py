@@ -8,6 +8,7 @@ import typer
 
 from pipeline.cli import console
 from pipeline.cli.console import BriefOption, ByOption, ConfigOption, JsonOption, say
+from pipeline.cli.streams import is_terminal
 from pipeline.errors import DocfreshError
 
 if TYPE_CHECKING:
@@ -198,7 +199,7 @@ def review(
     from pipeline.nightly.refresh import refresh
     from pipeline.snapshots.cache import open_cache
 
-    if not (web or (sys.stdin.isatty() and sys.stdout.isatty())):
+    if not (web or (is_terminal(sys.stdin) and is_terminal(sys.stdout))):
         raise DocfreshError("`review` needs a terminal, or --web. In a script, use `next`, `accept`, `fix` and `edit`.")
     workspace = console.workspace(context, config)
     files, errors = workspace.sheets([sheet] if sheet else [])

@@ -24,13 +24,12 @@ SYSTEM_VARIABLES = (
     "SYSTEMROOT", "SYSTEMDRIVE", "WINDIR", "COMSPEC", "PATHEXT", "TEMP", "TMP", "USERPROFILE", "HOMEDRIVE", "HOMEPATH",
     "APPDATA", "LOCALAPPDATA", "PROGRAMDATA", "PROGRAMFILES", "PROGRAMFILES(X86)",
 )  # fmt: skip
-PERCENT = "DOCFRESH_PERCENT"  # cmd.exe has no escape for "%", but leaves alone what a variable expands to
 SETTINGS = {
     "PYTHONIOENCODING": "utf-8",  # to a pipe, a Python program would print in the local code page
     "NODEFAULTCURRENTDIRECTORYINEXEPATH": "1",  # the `node` in a batch file is never a node.cmd in the workspace
-    PERCENT: "%",
 }
 PLAIN_WORD = re.compile(r"[\w@+:./\\-]+", re.ASCII)  # what cmd.exe takes as it stands: "--help", "C:\docs"
+NEVER_TEXT = re.compile(r"[%\r\n]")  # what cmd.exe acts on even between quotes, as in "%PATH%"
 BEFORE_A_QUOTE = re.compile(r'(?<!\\)\\++(?="|$)')  # backslashes that would escape one, as in "C:\docs\"
 CREATE_SUSPENDED = 0x4
 EXTENDED_LIMITS, KILL_ON_JOB_CLOSE = 9, 0x2000
@@ -67,9 +66,9 @@ def _for_cmd(word: str) -> str:
     """One word, in which cmd.exe finds no operator and no variable."""
     if PLAIN_WORD.fullmatch(word):
         return word
-    if "\n" in word or "\r" in word:
-        raise ValueError("an argument holds a line break, which no batch file can take")
-    return '"' + BEFORE_A_QUOTE.sub(r"\g<0>\g<0>", word).replace('"', '""').replace("%", f"%{PERCENT}%") + '"'
+    if NEVER_TEXT.search(word):
+        raise ValueError('a batch file cannot be given a "%" or a line break; name the .exe that it starts instead')
+    return '"' + BEFORE_A_QUOTE.sub(r"\g<0>\g<0>", word).replace('"', '""') + '"'
 
 
 class Job:
