@@ -7,16 +7,19 @@ judged again there.
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from pipeline.diff.align import unchanged_within
 from pipeline.model.config import Config
 from pipeline.model.sheet import Sheet
 from pipeline.model.source import Got, Reading, Role
 from pipeline.model.urls import source_name
+from pipeline.read.defined import entries_by_name
 from pipeline.read.source import Program
+from pipeline.report.diffs import diffs_of
 from pipeline.review.judged import judge_rest, judge_rows, since_baseline
 from pipeline.snapshots.archive import Archive, Watched
-from pipeline.snapshots.cache import open_cache
+from pipeline.snapshots.cache import Cache, open_cache
 from pipeline.snapshots.intake import take_in
 from pipeline.snapshots.state import Kept, State
 
@@ -33,6 +36,12 @@ class Batch(NamedTuple):
     readings: Mapping[str, Reading]  # of their pages
     today: date
     trusted: Sequence[str]
+
+    def archive(self, cache: Cache, made: dict[object, Any]) -> Archive:
+        """Its sources are the same as in the archive of the whole sheet."""
+        archive = Archive(self.sheet, self.state, self.config, cache, made=made)
+        archive.program, archive.passing = self.program, self.passing
+        return archive
 
 
 def with_news(readings: Mapping[str, Reading], state: State) -> set[str]:
@@ -58,9 +67,18 @@ def judge_ahead(batch: Batch) -> dict[str, Kept]:
     with open_cache(batch.root) as cache:
         pages = {name: (Role.PAGE, reading) for name, reading in batch.readings.items()}
         take_in(batch.state, batch.sheet.version, pages, batch.today, cache.reader(batch.config.fetch), batch.trusted)
-        archive = Archive(batch.sheet, batch.state, batch.config, cache)
-        archive.program, archive.passing = batch.program, batch.passing
+        archive = batch.archive(cache, {})
         judged, again = (judge_rows(archive, rows) for rows in (batch.rows, since_baseline(archive, batch.rows)))
         if batch.is_whole:
             judge_rest(archive, batch.rows, judged, again)
+        diffs_of(archive)
     return {name: batch.state.sources[name] for name in pages}
+
+
+def compare_ahead(archive: Archive, names: Iterable[str]) -> None:
+    """A sheet's notices must wait for its last page, but each changed page can be compared with its baseline now."""
+    for name in names:
+        if (then := archive.baseline(name)) and (now := archive.latest(name)):
+            unchanged_within(then, now)
+            entries_by_name(then)
+            entries_by_name(now)

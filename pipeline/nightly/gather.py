@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable, Mapping
 from concurrent.futures import BrokenExecutor
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from pipeline.collect.collector import Collector
 from pipeline.model.config import Tool
 from pipeline.model.sheet import Sheet
 from pipeline.model.source import Reading
-from pipeline.nightly.ahead import Batch, judge_ahead, part_of, with_news
+from pipeline.nightly.ahead import Batch, compare_ahead, judge_ahead, part_of, with_news
 from pipeline.nightly.settle import Settling
 from pipeline.nightly.workers import Workers
 from pipeline.snapshots.archive import Archive
@@ -30,6 +30,7 @@ class Gathering:
     workers: Workers | None
     load: Callable[[], Settling]
     _before_pages: Archive | None = None
+    _comparing: asyncio.Lock = field(default_factory=asyncio.Lock)  # two threads must not index one source
 
     async def run(self) -> Settling:
         urls, pages = self.sheet.urls, [section.source_names for section in self.sheet.sections]
@@ -73,7 +74,12 @@ class Gathering:
             settling.trusted,
         )
         with suppress(BrokenExecutor):  # a worker was killed, so its work is done here
-            settling.state.sources |= await workers.run(judge_ahead, job, len(news))
+            settling.state.sources |= (kept := await workers.run(judge_ahead, job, len(news)))
+            changed = [name for name in news if kept[name].verified != kept[name].latest]
+            if changed and not is_whole and not self.tool.shared:  # shared sources are not the sheet's own objects
+                job.state.sources |= kept
+                async with self._comparing:
+                    await asyncio.to_thread(compare_ahead, job.archive(settling.cache, settling.made), changed)
 
     @cached_property
     def _settling(self) -> asyncio.Task[Settling]:
@@ -96,5 +102,5 @@ class Gathering:
         """Judged on the stored pages. Most nights they prove to be tonight's, and the report is then ready."""
         settling = self._loaded(rest)
         if settling.state.sources.keys() >= self.sheet.urls.keys():
-            _ = settling.report
+            settling.rendered()
         return settling

@@ -36,13 +36,14 @@ class Settling:
         self._had_a_baseline = {name for name, kept in self.state.sources.items() if kept.verified}
         self._roles = sources_of(self.sheet, self.config.tool(self.sheet.id))
         self._read = self.cache.reader(self.config.fetch)
-        self._made: dict[object, Any] = {}
+        self.made: dict[object, Any] = {}  # for all its archives
         self._failures: dict[str, Unreadable] = {}
         self._judging: tuple[object, Archive] | None = None
         self._report: SheetReport | None = None
+        self._html: str | None = None
 
     def take_in(self, readings: Mapping[str, Reading]) -> None:
-        """Any of the sheet's sources; but all its help at once, with that of the subcommands which were found in it."""
+        """Any of the sheet's sources. All its help, the subcommands' too, must come at once and before any judging."""
         with_roles = {name: (self._roles.get(name, Role.HELP), reading) for name, reading in readings.items()}
         self.notes += _lagging_program(
             take_in(self.state, self.sheet.version, with_roles, self.today, self._read, self.trusted)
@@ -61,8 +62,11 @@ class Settling:
         """Made again only if the state has changed."""
         inputs = (dict(self.state.sources), dict(self.state.answers), dict(self._failures))
         if not self._judging or self._judging[0] != inputs:
-            self._judging = inputs, Archive(self.sheet, self.state, self.config, self.cache, inputs[2], self._made)
-            self._report = None
+            archive = Archive(self.sheet, self.state, self.config, self.cache, inputs[2], self.made)
+            if self._judging:
+                _carry_over(self._judging[1], archive)
+            self._judging = inputs, archive
+            self._report = self._html = None
         return self._judging[1]
 
     @property
@@ -71,16 +75,31 @@ class Settling:
         self._report = self._report or report_of(archive, self.today)
         return self._report
 
-    def finish(self, now: datetime) -> tuple[SheetReport, str]:
-        """The report, and its HTML. The state is then ready to be saved."""
+    def rendered(self) -> tuple[SheetReport, str]:
+        """The report with tonight's notes, and its HTML, which is made again only if either has changed."""
         archive, report = self.archive, self.report
         for source in report.sources:
             source.first_reading = source.source not in self._had_a_baseline and bool(archive.baseline(source.source))
-        report.notes = [*_first_readings(report), *self.notes]
-        html = render_sheet(report, archive, self.today)
-        note_new_rows(archive, report, now, self.today)
+        notes = [*_first_readings(report), *self.notes]
+        if self._html is None or notes != report.notes:
+            report.notes = notes
+            self._html = render_sheet(report, archive, self.today)
+        return report, self._html
+
+    def finish(self, now: datetime) -> tuple[SheetReport, str]:
+        """As `rendered`. The state is then ready to be saved."""
+        report, html = self.rendered()
+        note_new_rows(self.archive, report, now, self.today)
         leads.keep_useful(self.state, report)
         return report, html
+
+
+def _carry_over(old: Archive, new: Archive) -> None:
+    """What tonight's pages have no bearing on: the program, and the rows with their past while its texts are kept."""
+    new.program = old.program
+    seen = {digest for review in new.state.reviews for each in review.seen for digest in each.readings.values()}
+    if seen.isdisjoint(old.texts.keys() ^ new.texts.keys()):
+        new.memory, new.recalled, new.rows = old.memory, old.recalled, old.rows
 
 
 def _first_readings(report: SheetReport) -> Iterator[str]:

@@ -5,6 +5,7 @@ import gc
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
@@ -53,6 +54,8 @@ class Workers:
 
 def _submit(worker: ProcessPoolExecutor, work: Callable[[A], R], argument: A) -> Future[R]:
     """The first job starts the process, which must be deaf to Ctrl+C from birth: the parent decides when to stop."""
+    if sys.platform == "win32":  # it has no signal mask, so there the worker turns deaf as it starts
+        return worker.submit(work, argument)
     mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
     try:
         return worker.submit(work, argument)
@@ -67,5 +70,8 @@ def _start_worker(*gc_thresholds: int) -> None:
             os._exit(1)
 
     gc.set_threshold(*gc_thresholds)
-    os.nice(10)  # a reply that waits for the processor delays the next request
+    if sys.platform == "win32":
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+    else:
+        os.nice(10)  # a reply that waits for the processor delays the next request
     threading.Thread(target=die_with_parent, daemon=True).start()
