@@ -14,6 +14,7 @@ from pipeline.model.tokens import longest_first, masked, secrets_in_command
 from pipeline.model.urls import all_secrets_in, is_url, source_name
 
 URL = re.compile(r"""https?://[^\s'"`<>]*[^\s'"`<>.,)]""")  # within a line, without the full stop after it
+SPACE_AT_A_LINE_END = re.compile(r"\n(?<=[ \t]\n)")  # "a \n"; line ends are rarer than spaces, so it starts there
 
 
 class Format(StrEnum):
@@ -58,7 +59,7 @@ class Snapshot:
     def __post_init__(self) -> None:
         """White space at the ends of lines and of the text does not count, as an editor or a git hook may trim it."""
         text = self.text
-        if " \n" in text or "\t\n" in text:
+        if SPACE_AT_A_LINE_END.search(text):
             text = "\n".join(line.rstrip(" \t") for line in text.split("\n"))
         trimmed = text.rstrip(" \t").rstrip("\n")
         whole = f"{trimmed}\n" if trimmed and self.text.endswith("\n") else trimmed

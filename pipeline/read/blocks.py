@@ -51,6 +51,8 @@ TYPOGRAPHY = str.maketrans({"‘": "'", "’": "'", "“": '"', "”": '"', "‑
 
 def tidy(text: str) -> str:
     """One line of visible text, with plain quotes and single spaces."""
+    if text.isascii() and text.isprintable() and "  " not in text:
+        return text.strip()
     text = " ".join(text.split())
     if not text.isascii():
         text = text.translate(TYPOGRAPHY)

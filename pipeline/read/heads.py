@@ -1,6 +1,7 @@
 """Which names a block defines: the first cell of a row, a heading, a term, the lead of a list item."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from pipeline.read.blocks import Block, Cell, Shape
@@ -123,9 +124,7 @@ def _row_head(cells: tuple[Cell, ...], heading: str) -> Head | None:
     for number, cell in enumerate(cells):
         if EMPTY_CELL.fullmatch(cell.text):
             continue
-        found = (
-            _cell_names(cell, heading, first=number == 0) if number == 0 or NAME_COLUMN.search(cell.column) else None
-        )
+        found = _cell_names(cell, heading, first=number == 0) if number == 0 or _holds_names(cell.column) else None
         if not found:
             rest.append(Cell("", "Deprecated.") if cell.column == "deprecated" and TICK.match(cell.text) else cell)
             continue
@@ -140,10 +139,21 @@ def _row_head(cells: tuple[Cell, ...], heading: str) -> Head | None:
     return Head(tuple(dict.fromkeys(names)), ", ".join(signatures), tuple(rest)) if names else None
 
 
+@lru_cache(256)  # every row of a table asks
+def _holds_names(column: str) -> bool:
+    return bool(NAME_COLUMN.search(column))
+
+
+@lru_cache(256)
+def _context_of(column: str, heading: str, first: bool) -> str:
+    """The titles that may say what kind of names a column holds."""
+    if column == "action" or not (first or KEYS.search(column)):
+        return ""
+    return column if KEYS.search(column) or FLAGS.search(column) else f"{column} {heading}"
+
+
 def _cell_names(cell: Cell, heading: str, first: bool) -> Head | None:
-    context = cell.column if KEYS.search(cell.column) or FLAGS.search(cell.column) else f"{cell.column} {heading}"
-    if cell.column == "action" or not (first or KEYS.search(cell.column)):
-        context = ""
+    context = _context_of(cell.column, heading, first)
     names, end = _leading_names(cell.text, context)
     rest = cell.text[end:].strip(") ")
     if not names and first and cell.text[0].islower() and COMMANDS.search(cell.column):

@@ -11,6 +11,7 @@ LONGEST_SENTENCE = 1500  # characters; longer runs are cut, which bounds the cos
 BOUNDARY = re.compile(
     r"`[^`]{0,300}`|(?<!e\.g)(?<!i\.e)(?<!\bvs)([.!?][\"')]? )(?=[^a-z(])|( )(?=\[[a-z][a-z ]{2,20}[:\]])"
 )
+MAY_HAVE_A_BOUNDARY = re.compile(r"[.!?\[](?:(?<=\[)|[\"')]? )")  # ". " or "["; it is quicker to search for
 # --flag, Ctrl+_, ~/a/b.json, 1.5, -1, >=, 🟢, and a code span that is one symbol: `!`
 TOKEN = re.compile(
     r"(?<![\w-])--?[A-Za-z][\w-]*+|(?:(?:Ctrl|Cmd|Alt|Shift)\+)+(?:\w+|\S)|(?<![\w-])-\d+"
@@ -60,7 +61,7 @@ LAYOUT = re.compile(r"[ `\"']+(?!\d)|(?<!\d)[ `\"']+")  # spaces and quotes, but
 
 def sentences(text: str) -> list[str]:
     found, start = [], 0
-    for boundary in BOUNDARY.finditer(text):
+    for boundary in BOUNDARY.finditer(text) if MAY_HAVE_A_BOUNDARY.search(text) else ():
         if boundary.lastindex:
             found.append(text[start : boundary.end()].strip())
             start = boundary.end()
@@ -85,6 +86,8 @@ def _words(text: str, sort_lists: bool) -> list[str]:
 
 
 def _unabridged(text: str) -> str:
+    if not any(map(text.casefold().__contains__, PARAPHRASES)):  # far quicker than the pattern
+        return text
     return PARAPHRASE.sub(lambda match: PARAPHRASES.get(match[0].lower().rstrip(","), ""), text)
 
 

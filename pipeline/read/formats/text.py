@@ -39,7 +39,7 @@ def _is_rst(text: str) -> bool:
 
 def read_web_page(text: str) -> list[Block]:
     """What lies at a web page's address may be that page's source, which may quote some HTML."""
-    is_markdown = MARKDOWN.search(text) and not DOCUMENT.search(text)
+    is_markdown = not DOCUMENT.search(text) and MARKDOWN.search(text)
     is_other_text = not STARTS_WITH_A_TAG.match(text) and (not CLOSING_TAG.search(text) or _is_rst(text))
     if is_markdown or is_other_text:
         return read_text(text)
