@@ -20,6 +20,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date
 from functools import partial
+from html import unescape
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 from pathlib import Path
 from typing import NamedTuple
@@ -98,8 +99,8 @@ def morning_after(program: list[str], folder: Path, rows: int, size: int, ending
         server.shutdown()
 
 
-def commands(sheet: dict) -> Iterator[tuple[str, list[str], list[str]]]:
-    """Each step's title, the command that must come before it, and its own."""
+def commands(sheet: dict) -> Iterator[tuple[str, list[list[str]], list[str]]]:
+    """Each step's title, the commands that must come before it, and its own."""
     findings = [each for each in sheet["findings"] if each["state"] == "open" and each["rows"]]
     findings = [each for each in findings if each["kind"] not in ("unconfirmed", "release-note")]
     first, ids = findings[0], [each["id"] for each in findings]
@@ -115,9 +116,13 @@ def commands(sheet: dict) -> Iterator[tuple[str, list[str], list[str]]]:
         yield "fix", [], ["fix", fixes[0]]
         yield f"fix, up to {MANY_IDS} ids", [], ["fix", *fixes[:MANY_IDS]]
     yield "edit", [], ["edit", first["rows"][0]["id"], "--desc", "Limits the load of each shelf."]
-    yield "undo", ["accept", ids[0]], ["undo"]
+    yield "undo", [["accept", ids[0]]], ["undo"]
     sections = (f"--section={name}" for name in dict.fromkeys(row["section"] for row in sheet["rows"]))
-    yield "verify", ["accept", *sections], ["verify", sheet["id"]]
+    yield (
+        "verify",
+        [["fix", *fixes], ["accept", *sections], ["accept", "--kind", "unconfirmed"]],
+        ["verify", sheet["id"]],
+    )
 
 
 @contextmanager
@@ -149,7 +154,7 @@ def time_page(program: list[str], folder: Path, sheet: str) -> Iterator[tuple[st
             cards = [(step, body) for step, body in CARD.findall(html) if 'data-row="' in body]
             fixes = [{"action": "fix", "step": step} for step, body in cards if 'data-action="fix"' in body]
             step, body = cards[-1]
-            row, cmd = (re.search(f'data-{key}="(.*?)"', body)[1] for key in ("row", "cmd"))
+            row, cmd = (unescape(re.search(f'data-{key}="(.*?)"', body)[1]) for key in ("row", "cmd"))
             requests = {
                 "accept": {"action": "accept", "step": step},
                 "undo": {"action": "undo"},
@@ -171,7 +176,9 @@ def time_steps(program: list[str], folder: Path, only: str) -> Iterator[tuple[st
     for title, before, command in commands(sheet):
         if re.search(only, title):
             with copy_of(folder) as copy:
-                if (not before or run([*program, *before], copy)) and (cost := run([*program, *command], copy)):
+                for each in before:
+                    run([*program, *each], copy)
+                if cost := run([*program, *command], copy):
                     yield title, cost
     if re.search(only, "page"):
         with copy_of(folder) as copy:
