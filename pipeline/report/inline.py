@@ -1,6 +1,7 @@
 """Short pieces of a page: a row's words, a quote, its source. Whatever goes in comes out as text."""
 
 import re
+from functools import lru_cache
 from html import escape
 from urllib.parse import quote
 
@@ -14,6 +15,7 @@ from pipeline.report.phrases import under
 OWN_TAG = re.compile(r"&lt;(kbd|code)&gt;([^<>]*?)&lt;/\1&gt;")  # once escaped
 BOLD = re.compile(r"\*\*(\w[^*<>]*)\*\*")
 FRAGMENT_WORDS = 6  # enough to find the sentence, few enough to lie within one element
+MOST_HELD = 8192  # each step of a review renders the same rows again
 
 
 def source_link(evidence: Evidence) -> str | None:
@@ -31,6 +33,7 @@ def source_link(evidence: Evidence) -> str | None:
     )
 
 
+@lru_cache(MOST_HELD)
 def with_code(text: str) -> Markup:
     pieces = escape(text).split("`")
     if len(pieces) % 2 == 0:
@@ -46,6 +49,7 @@ def with_markup(text: str) -> Markup:
     return Markup(BOLD.sub(r"<b>\1</b>", OWN_TAG.sub(r"<\1>\2</\1>", str(with_code(text)))))
 
 
+@lru_cache(MOST_HELD)
 def citation(evidence: Evidence, with_line: bool = True) -> Markup:
     source = escape(evidence.source)
     if link := source_link(evidence):

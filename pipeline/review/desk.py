@@ -13,7 +13,6 @@ from pipeline.review.report import report_of
 from pipeline.sheets.file import SheetFile
 from pipeline.snapshots.archive import Archive
 from pipeline.snapshots.cache import Cache, Run, open_cache
-from pipeline.snapshots.lock import locked
 from pipeline.snapshots.state import State
 from pipeline.snapshots.store import Store, files_of
 from pipeline.workspace.folder import Workspace
@@ -116,6 +115,8 @@ def open_desks(
     """
     with ExitStack() as stack:
         if writer:
+            from pipeline.snapshots.lock import locked  # slow to import, and `status` needs no lock
+
             stack.enter_context(locked(workspace.root, writer, now))
         cache = cache or stack.enter_context(open_cache(workspace.root))
         files, errors = workspace.sheets(sheets)

@@ -26,11 +26,13 @@ MOST_BYTES = 256 * limits.MIB  # the oldest entries beyond it go; it is room for
 MOST_UNUSED = 0.25  # of the file; with more, it is rewritten to give the space back
 PAGES_HELD = 40  # in memory: then and now of one batch
 MOST_POOLED = 400  # then and now of the sources of two large sheets
+REPLACE = "REPLACE INTO entries VALUES (?, ?, julianday(), ?)"
+APPEND = "REPLACE INTO entries SELECT key, ?2, julianday(), CAST(value || ?3 AS BLOB) FROM entries WHERE key = ?1"
 PASSAGES = TypeAdapter(list[Passage])
 Reader = Callable[[str, Snapshot], Page]  # given the name of a source and a text of it
 M = TypeVar("M", bound=BaseModel)
 T = TypeVar("T")
-_adapter: Callable[[Any], TypeAdapter[Any]] = cache(lambda kind: TypeAdapter(dict[str, kind]))  # type: ignore[valid-type]
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 class Run(BaseModel):
@@ -62,12 +64,8 @@ class Cache:
         return None
 
     def _put(self, key: str, value: bytes, after_the_old: bool = False) -> None:
-        old = "coalesce((SELECT value FROM entries WHERE key = ?1), '')" if after_the_old else "''"
         with self._turn, suppress(sqlite3.Error):
-            self._database.execute(
-                f"REPLACE INTO entries VALUES (?1, ?2, julianday(), CAST({old} || ?3 AS BLOB))",
-                [key, code_digest(), value],
-            )
+            self._database.execute(APPEND if after_the_old else REPLACE, [key, code_digest(), value])
 
     def get(self, kind: type[M], key: str) -> M | None:
         with suppress(ValidationError):
@@ -82,19 +80,25 @@ class Cache:
     ) -> dict[str, T]:
         """What each job gives, which must follow from nothing but the code, `digest` and the job's key.
 
-        With `swap`, its first text is replaced by its second in the JSON of what is returned.
+        A key has no spaces. With `swap`, its first text is replaced by its second in the JSON of what is returned.
         """
         key, adapter = f"{kind} {digest}", _adapter(kind)
+        old, new = (text.encode() for text in swap or ("", ""))
+        lines = (self._get(key) or b"").splitlines() if jobs else []  # one for each job, read only if that is wanted
+        stored = {name.decode(errors="replace"): data for name, _, data in (line.partition(b" ") for line in lines)}
         found: dict[str, T] = {}
-        with suppress(ValidationError):
-            for line in (self._get(key) or b"").splitlines() if jobs else ():  # each call that has news adds one
-                found |= adapter.validate_json(line)
-        if new := {name: job() for name, job in jobs.items() if name not in found}:
-            self._put(key, adapter.dump_json(new, exclude_defaults=True) + b"\n", after_the_old=bool(found))
-        wanted = {name: (new if name in new else found)[name] for name in jobs}
-        if swap:
-            wanted = adapter.validate_json(adapter.dump_json(wanted).replace(swap[0].encode(), swap[1].encode()))
-        return wanted
+        added = []
+        for name, job in jobs.items():
+            if data := stored.get(name):
+                with suppress(ValidationError):
+                    found[name] = adapter.validate_json(data.replace(old, new) if swap else data)
+            if name not in found:
+                data = adapter.dump_json(made := job(), exclude_defaults=True)
+                found[name] = adapter.validate_json(data.replace(old, new)) if swap else made
+                added.append(b"%s %s\n" % (name.encode(), data))
+        if added:
+            self._put(key, b"".join(added), after_the_old=bool(lines))
+        return found
 
     def result(self, digest: str, kind: type[T], job: Callable[[], T], *groups: Sequence[Source]) -> T:
         """The same for one job, which may also depend on these groups of sources."""
