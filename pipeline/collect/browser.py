@@ -4,6 +4,7 @@ import asyncio
 import base64
 import os
 import shutil
+import sys
 from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
@@ -22,7 +23,8 @@ if TYPE_CHECKING:
 
 NO_PLAYWRIGHT = "`render: true` needs playwright; install it with `pip install 'docfresh[render]'`"
 NO_BROWSER = "`render: true` needs Chromium, and none would start; install it, or run `playwright install chromium`"
-PROGRAMS = ("chromium", "chromium-browser", "google-chrome")  # on PATH; with none of them, playwright's own
+# On PATH; with none of them, playwright's own. Windows would look in the current folder first, which may be a checkout.
+PROGRAMS: tuple[str, ...] = () if sys.platform == "win32" else ("chromium", "chromium-browser", "google-chrome")
 # No name or address resolves, so whatever is not an HTTP request, such as a WebSocket or WebRTC, goes nowhere.
 NO_NETWORK = (
     "--host-resolver-rules=MAP * ~NOTFOUND",
