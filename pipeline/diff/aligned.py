@@ -1,6 +1,5 @@
 """An alignment as plain data, so that it is made once and later runs take it from the cache."""
 
-from collections import ChainMap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -70,13 +69,14 @@ def align(then: list[Source], now: list[Source], addresses: Addresses) -> Aligne
     rest is aligned across sources, for each combination.
     """
     unchanged, at = [unchanged_within(old, new) for old, new in versions_in(then, now)], addresses.of
-    rest = Alignment(then, now, ChainMap(*(each.passages for each in unchanged)))
+    rest = Alignment(then, now, {source: own for each in unchanged for source, own in each.passages.items()})
+    pairs = {old: new for each in (*(each.pairs for each in unchanged), rest.pairs) for old, new in each.items()}
     changes = [*rest.changes(), *(change for each in unchanged for change in each.changes)]
     return Aligned(
         [
             PlainChange(c.event, [*map(at, c.then)], [*map(at, c.now)], c.cosmetic, rest.is_unpaired(c.statements[0]))
             for c in changes
         ],
-        [(at(old), at(new)) for old, new in ChainMap(rest.pairs, *(each.pairs for each in unchanged)).items()],
+        [(at(old), at(new)) for old, new in pairs.items()],
         [(at(old.statements[0]), at(new.statements[0])) for old, new in rest.successors.items()],
     )

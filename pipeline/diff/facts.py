@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from pipeline.diff.entries import Entry
 from pipeline.read.commands import scope_of
-from pipeline.read.defined import definitions_in, entries_by_name
+from pipeline.read.defined import definitions_in, entries_by_name, names_spoken_of
 from pipeline.read.definitions import Definition
 from pipeline.read.facts.arguments import UNITS, arguments_of, type_in
 from pipeline.read.facts.choices import Firmness
@@ -16,6 +16,7 @@ from pipeline.read.facts.values import agree, value_of
 from pipeline.read.names import Name, Type
 from pipeline.read.source import Source
 
+FEW_SOURCES = 10  # with more, it is quicker to list the names of each than to search each for every name
 Keyed = dict[str, dict[str, str]]  # for each fact, its values, each with the condition on which it holds
 
 
@@ -84,7 +85,7 @@ def compare_facts(
 def _definitions(sources: list[Source], names: list[Name]) -> Iterable[Defined]:
     """Only of the names that a source writes in that very way."""
     for source in sources:
-        for name in names:
+        for name in filter(names_spoken_of(source).__contains__, names) if len(sources) > FEW_SOURCES else names:
             found = definitions_in(source, name)
             if name in entries_by_name(source) or any(definition.remarks for definition in found):
                 yield from (Defined(name, definition) for definition in found)

@@ -14,7 +14,7 @@ from pipeline.model.config import Config
 from pipeline.model.sheet import Sheet
 from pipeline.model.source import Got, Reading, Role
 from pipeline.model.urls import source_name
-from pipeline.read.defined import entries_by_name
+from pipeline.read.defined import names_spoken_of
 from pipeline.read.source import Program
 from pipeline.report.diffs import diffs_of
 from pipeline.review.judged import judge_rest, judge_rows, since_baseline
@@ -80,5 +80,5 @@ def compare_ahead(archive: Archive, names: Iterable[str]) -> None:
     for name in names:
         if (then := archive.baseline(name)) and (now := archive.latest(name)):
             unchanged_within(then, now)
-            entries_by_name(then)
-            entries_by_name(now)
+            names_spoken_of(then)
+            names_spoken_of(now)

@@ -35,13 +35,15 @@ class Rating(NamedTuple):
 def files_of(sheet: SheetReport, has_failed: bool = False) -> dict[str, str]:
     """The JSON and the badge, by their endings. `has_failed` says that a part of the sheet's check went wrong."""
     is_unread = bool(sheet.unread)
+    is_overdue = any(finding.kind is Kind.OVERDUE for finding in sheet.to_review)
+    concerned = {name for finding in sheet.to_review for name in _sections_of(finding)}
     sections = []
     for name, group in groupby(sheet.rows, lambda row: row.section):
         rows = list(group)
-        findings = [finding for finding in sheet.to_review if _concerns(finding, name)]
-        sections.append(_rating(name, rows, findings, has_failed or (is_unread and any(map(_is_unchecked, rows)))))
+        is_open = is_overdue or name in concerned
+        sections.append(_rating(name, rows, is_open, has_failed or (is_unread and any(map(_is_unchecked, rows)))))
     is_blind = is_unread or all(map(_is_unchecked, sheet.rows))
-    return _files(_rating(sheet.id, sheet.rows, sheet.to_review, has_failed or is_blind), sections, sheet)
+    return _files(_rating(sheet.id, sheet.rows, bool(sheet.to_review), has_failed or is_blind), sections, sheet)
 
 
 def files_without_a_report(sheet_id: str) -> dict[str, str]:
@@ -53,14 +55,14 @@ def _is_unchecked(row: RowReport) -> bool:
     return row.verdict is Verdict.UNCHECKED
 
 
-def _concerns(finding: FindingReport, section: str) -> bool:
-    return finding.kind is Kind.OVERDUE or section in (*finding.sections, *(row.section for row in finding.rows))
+def _sections_of(finding: FindingReport) -> list[str]:
+    return [*finding.sections, *(row.section for row in finding.rows)]
 
 
-def _rating(name: str, rows: list[RowReport], open_findings: list[FindingReport], is_blind: bool) -> Rating:
+def _rating(name: str, rows: list[RowReport], has_open_findings: bool, is_blind: bool) -> Rating:
     days = [row.confirmed for row in rows if row.confirmed]
     oldest = str(min(days)) if days and len(days) == len(rows) else None
-    state = Trust.VERIFIED if oldest and not open_findings else Trust.IN_REVIEW
+    state = Trust.VERIFIED if oldest and not has_open_findings else Trust.IN_REVIEW
     if any(row.verdict in (Verdict.STALE, Verdict.CONTRADICTED) for row in rows if not row.exempt):
         state = Trust.STALE
     elif is_blind:

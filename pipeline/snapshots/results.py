@@ -24,17 +24,24 @@ def for_each(
         groups[pages, None if readings is None else tuple(readings.items())].append(number)
     shared = list(groups.values())
     results: dict[int, T] = {}
-    pooled = archive.pooled
+    pooled, has_read = archive.pooled, False
+
+    def afresh(row: Row, then: Sources, now: Sources) -> T:
+        nonlocal has_read
+        has_read = True
+        return work(row, then, now)
+
     for batch in batches(rows[numbers[0]].pages for numbers in shared):
         for numbers in shared[batch]:
             then, now, digest = compare(pooled, *rows[numbers[0]][1:])
             own = {number: rows[number].row for number in numbers}
             keys = {number: key_of(row) for number, row in own.items()}
-            jobs = {keys[number]: partial(work, row, then, now) for number, row in own.items()}
+            jobs = {keys[number]: partial(afresh, row, then, now) for number, row in own.items()}
             found = archive.results(kind, digest + salt, jobs)
             results |= {number: found[key] for number, key in keys.items()}
-        if len(archive.kept) > MOST_KEPT:
+        if has_read and len(archive.kept) > MOST_KEPT:  # it is pages and their indexes that take up memory
             archive.made.clear()
+            has_read = False
     return [results[number] for number in range(len(rows))]
 
 
