@@ -1,6 +1,7 @@
 """Getting one sheet's readings and taking them in. In a large workspace, pages with news are judged as they come."""
 
 import asyncio
+import gc
 from collections.abc import Callable, Mapping
 from concurrent.futures import BrokenExecutor
 from contextlib import suppress
@@ -103,4 +104,7 @@ class Gathering:
         settling = self._loaded(rest)
         if settling.state.sources.keys() >= self.sheet.urls.keys():
             settling.rendered()
+            # It all lasts the night. This moves it to the oldest generation, or a search for cycles would stall us.
+            gc.freeze()
+            gc.unfreeze()
         return settling
