@@ -26,14 +26,25 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.request import Request, urlopen
 
-from invented import description, page
+from invented import changelog, description, page
 
-CASES = {  # rows, bytes of the page, and the sheet's format
-    "small": (120, 450_000, "json"),
-    "rows": (1200, 450_000, "json"),
-    "page": (120, 4_500_000, "json"),
-    "small-md": (120, 450_000, "md"),
-    "rows-md": (1200, 450_000, "md"),
+
+class Case(NamedTuple):
+    rows: int = 120
+    page_bytes: int = 450_000
+    ending: str = "json"  # of the sheet
+    releases: int = 0  # in a changelog; the sheet describes the middle one
+    sheets: int = 1  # each with a page of its own, of which only the first changes
+
+
+CASES = {
+    "small": Case(),
+    "rows": Case(rows=1200),
+    "page": Case(page_bytes=4_500_000),
+    "small-md": Case(ending="md"),
+    "rows-md": Case(rows=1200, ending="md"),
+    "changelog": Case(releases=300),
+    "sheets": Case(page_bytes=45_000, sheets=30),
 }
 ROWS_A_SECTION = 40
 CHANGED_EVERY = 20  # of so many rows, one gets another default and one another description
@@ -62,21 +73,26 @@ def run(command: list[str], folder: Path) -> Cost | None:
     return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024) if is_done else None
 
 
-def write_sheet(folder: Path, url: str, rows: int, ending: str) -> None:
-    parts = [[description(0, n) for n in range(at, at + ROWS_A_SECTION)] for at in range(0, rows, ROWS_A_SECTION)]
-    config = "fetch: {private_hosts: [127.0.0.1]}\n"
-    if ending == "json":
-        sections = [{"id": f"s{n}", "sources": [url], "groups": [{"rows": part}]} for n, part in enumerate(parts)]
-        text = json.dumps({"id": "kiln", "lastVerified": str(date.today()), "sections": sections}, indent=2)
-    else:
-        config += f"sheets: {{kiln: {{file: data/kiln.md, sources: ['{url}']}}}}\n"
-        text = f"---\nlastVerified: {date.today()}\n---\n# kiln\n"
-        for n, part in enumerate(parts):
-            text += f"\n## Part {n}\n\n| Flag | Meaning |\n|---|---|\n"
-            text += "".join(f"| `{row['cmd']}` | {row['desc']} |\n" for row in part)
+def write_workspace(folder: Path, site: str, case: Case) -> None:
     (folder / "data").mkdir(parents=True)
-    (folder / f"data/kiln.{ending}").write_text(text)
-    (folder / "config.yaml").write_text(config)
+    tools = {}
+    for number in range(case.sheets):
+        name, url = f"kiln{number:02}", f"{site}/{number}.md"
+        rows = [description(number, n) for n in range(case.rows)]
+        parts = [rows[at : at + ROWS_A_SECTION] for at in range(0, case.rows, ROWS_A_SECTION)]
+        head = {"lastVerified": str(date.today()), "version": f"1.{case.releases // 2}.0"}
+        tools[name] = {"changelog": f"{site}/changelog.md"} if case.releases else {}
+        if case.ending == "json":
+            sections = [{"id": f"s{n}", "sources": [url], "groups": [{"rows": part}]} for n, part in enumerate(parts)]
+            text = json.dumps({"id": name, **head, "sections": sections}, indent=2)
+        else:
+            tools[name] |= {"file": f"data/{name}.md", "sources": [url]}
+            text = "---\n" + "".join(f"{key}: {value}\n" for key, value in head.items()) + "---\n# kiln\n"
+            for n, part in enumerate(parts):
+                text += f"\n## Part {n}\n\n| Flag | Meaning |\n|---|---|\n"
+                text += "".join(f"| `{row['cmd']}` | {row['desc']} |\n" for row in part)
+        (folder / f"data/{name}.{case.ending}").write_text(text)
+    (folder / "config.yaml").write_text(json.dumps({"fetch": {"private_hosts": ["127.0.0.1"]}, "sheets": tools}))
 
 
 def edited(text: str, rows: int) -> str:
@@ -86,16 +102,18 @@ def edited(text: str, rows: int) -> str:
     return text
 
 
-def morning_after(program: list[str], folder: Path, rows: int, size: int, ending: str) -> None:
+def morning_after(program: list[str], folder: Path, case: Case) -> None:
     """Make a workspace whose page has changed since the baseline."""
     with tempfile.TemporaryDirectory() as site, HTTPServer(("127.0.0.1", 0), partial(Quiet, directory=site)) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        write_sheet(folder, f"http://127.0.0.1:{server.server_port}/flags.md", rows, ending)
-        first = page(0, "md", size, sentences=SENTENCES)
-        for night, text in enumerate((first, edited(first, rows))):
-            Path(site, "flags.md").write_text(text)
-            os.utime(Path(site, "flags.md"), (night, night))
-            run([*program, "check"], folder)
+        write_workspace(folder, f"http://127.0.0.1:{server.server_port}", case)
+        Path(site, "changelog.md").write_text(changelog(case.releases))
+        for number in range(case.sheets):
+            Path(site, f"{number}.md").write_text(page(number, "md", case.page_bytes, sentences=SENTENCES))
+        os.utime(first := Path(site, "0.md"), (0, 0))  # or its edit could fall in the same second
+        run([*program, "check"], folder)
+        first.write_text(edited(first.read_text(), case.rows))
+        run([*program, "check"], folder)
         server.shutdown()
 
 
@@ -192,7 +210,7 @@ def best_of(tries: int, program: list[str], case: str | Path, only: str) -> dict
         if isinstance(case, Path):
             run([*program, "check", "--offline"], shutil.copytree(case, folder))
         else:
-            morning_after(program, folder, *CASES[case])
+            morning_after(program, folder, CASES[case])
         for _ in range(tries):
             for title, cost in time_steps(program, folder, only):
                 best[title] = min(cost, best.get(title, cost))

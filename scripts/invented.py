@@ -57,6 +57,15 @@ def page(number: int, ending: str, size: int, edition: int = 0, sentences: int =
     return body if ending == "md" else f"<!doctype html><nav><a href=/>Home</a></nav><main>\n{body}</main>"
 
 
+def changelog(releases: int) -> str:
+    """Releases from 1.0.0 up, the newest first. Each has ten notes, of which one names a flag of page 0."""
+    dice, text = random.Random(0), "# Changelog\n"
+    for release in reversed(range(releases)):
+        notes = [f"Improved `{_entry(0, release)[0]}`.", *(f"{_sentence(dice)} {_sentence(dice)}" for _ in range(9))]
+        text += f"\n## 1.{release}.0\n\n" + "".join(f"- {note}\n" for note in notes)
+    return text
+
+
 def help_script() -> str:
     """A program with a subcommand for each noun, and an option of each of those for each verb."""
     commands = "".join(f"  {noun}  Work on the {noun}\n" for noun in NOUNS)
