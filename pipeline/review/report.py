@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from datetime import date
-from functools import cache
+from functools import cache, partial
 
 from pipeline.judge.finding import Finding
 from pipeline.judge.judgement import Judgement
@@ -23,6 +23,7 @@ from pipeline.review.judged import JudgedNote, JudgedSheet, judge_sheet
 from pipeline.review.upkeep import source_report, upkeep_findings
 from pipeline.snapshots.archive import Archive
 from pipeline.snapshots.choice import compare_all
+from pipeline.snapshots.digests import digest_of, digest_of_sources
 from pipeline.snapshots.memory import Recalled
 
 SHOWN = (Verdict.CONTRADICTED, Verdict.STALE, Verdict.TOUCHED)
@@ -30,7 +31,8 @@ SHOWN = (Verdict.CONTRADICTED, Verdict.STALE, Verdict.TOUCHED)
 
 def report_of(archive: Archive, today: date) -> SheetReport:
     judged, findings, sheet = judge_sheet(archive), Findings(archive, today), archive.sheet
-    newest = next(reversed(versions_in(archive.changelog)), None) if archive.changelog else None
+    log = archive.changelog
+    newest = next(reversed(log.keep(list[str], partial(versions_in, log), [log])), None) if log else None
     for finding in upkeep_findings(archive, newest, today):
         findings.add(finding)
     read = proofread(archive)
@@ -124,8 +126,12 @@ def _point_elsewhere(findings: Findings, judged: JudgedSheet, archive: Archive) 
 
 
 def _add_release_notes(findings: Findings, rows: list[Judgement], archive: Archive) -> list[FindingReport]:
-    log, subjects = archive.changelog, [row.subjects for row in rows]
-    return [findings.add(*notice) for notice in release_notes(log, archive.sheet.version, subjects)] if log else []
+    if not (log := archive.changelog):
+        return []
+    inputs = archive.sheet.version, [row.subjects for row in rows]
+    digest = digest_of(digest_of_sources([log]), inputs)
+    found = archive.results(list[tuple[Finding, list[int]]], digest, {"": lambda: list(release_notes(log, *inputs))})
+    return [findings.add(*notice) for notice in found[""]]
 
 
 def _give_reasons(findings: Findings, notes: list[FindingReport]) -> None:
