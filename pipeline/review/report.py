@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import date
 from functools import cache, partial
 
+from pipeline.bind.subjects import Subject
 from pipeline.judge.finding import Finding
 from pipeline.judge.judgement import Judgement
 from pipeline.judge.lint.quoted import is_known_elsewhere
@@ -110,19 +111,28 @@ def _mended(findings: Findings, former: Mapping[int, Judgement], archive: Archiv
 
 
 def _point_elsewhere(findings: Findings, judged: JudgedSheet, archive: Archive) -> None:
+    """It would read all the sheet's pages, so each finding's outcome is cached."""
+
     @cache
     def others(cited: tuple[str, ...]) -> list[list[Source]]:
         groups = ([name for name in archive.having(role) if name not in cited] for role in (Role.PAGE, Role.LEAD))
         there = ((name for name in names if archive.kept[name].status is not Status.GONE) for names in groups)
         return [[source for source in map(archive.latest, names) if source] for names in there]
 
+    def pointed(finding: FindingReport, missing: list[tuple[Subject, tuple[str, ...]]]) -> FindingReport:
+        point_elsewhere(finding, [(subject, others(cited)) for subject, cited in missing], archive.sheet)
+        return finding
+
     in_notes = {str(subject): subject for note in judged.notes for subject in note.judgement.missing}
-    for finding in (finding for finding in findings.by_id.values() if finding.kind.is_absence):
+    outline = digest_of([(section.id, section.sources) for section in archive.sheet.sections])
+    texts = cache(lambda cited: digest_of_sources(*others(cited)))
+    for finding in [finding for finding in findings.by_id.values() if finding.kind.is_absence]:
         numbers = [row.number for row in finding.rows]
-        missing = [(subject, others(archive.rows[n].pages)) for n in numbers for subject in judged.rows[n].missing]
+        missing = [(subject, archive.rows[n].pages) for n in numbers for subject in judged.rows[n].missing]
         if not numbers and finding.subject in in_notes:
-            missing = [(in_notes[finding.subject], others(tuple(archive.having(Role.PAGE))))]
-        point_elsewhere(finding, missing, archive.sheet)
+            missing = [(in_notes[finding.subject], tuple(archive.having(Role.PAGE)))]
+        inputs = digest_of(finding, outline, [(subject, texts(cited)) for subject, cited in missing])
+        findings.by_id[finding.id] = archive.cache.result(inputs, FindingReport, partial(pointed, finding, missing))
 
 
 def _add_release_notes(findings: Findings, rows: list[Judgement], archive: Archive) -> list[FindingReport]:
