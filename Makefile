@@ -23,6 +23,7 @@ lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict pipeline
+	$(BIN)/mypy --strict pipeline --platform win32 --cache-dir .mypy_cache/win32
 
 wine: install
 	scripts/wine.sh

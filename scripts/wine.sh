@@ -8,8 +8,11 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-# The tests that need no POSIX shell, and touch files, processes or sockets
-TESTS=(tests/systems tests/collect/test_programs.py)
+# Tests that touch files, processes or sockets. Those among them that need a POSIX shell skip.
+TESTS=(
+  tests/systems tests/workspace tests/snapshots tests/collect/test_{programs,fetch}.py tests/nightly/test_{check,cache}.py
+  tests/review/test_{fix,verify,undo,nothing_is_lost}.py tests/sheets/test_writing.py tests/read/test_pages.py
+)
 
 version=${PYTHON_VERSION:-3.11}
 home=${XDG_CACHE_HOME:-$HOME/.cache}/docfresh-wine/$version

@@ -6,6 +6,8 @@ import os
 import socket
 import subprocess
 import sys
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -14,6 +16,7 @@ from pipeline.collect.process import run_program
 from pipeline.collect.programs import words_of
 from pipeline.collect.update import update_programs
 from pipeline.model.config import Tool
+from pipeline.proofread.command import ask_command
 from pipeline.secrets import Secrets
 from tests.support.systems import ON_WINDOWS, only_on_windows, python_program
 
@@ -150,3 +153,10 @@ def test_a_probe_ends_when_docfresh_is_killed(tmp_path, listener):
 def test_a_command_in_one_string():
     assert words_of('"my editor" --wait') == ["my editor", "--wait"]
     assert words_of(r"C:\bin\ed.exe") == [r"C:\bin\ed.exe" if ON_WINDOWS else "C:bined.exe"]
+
+
+def test_a_proofreader_in_the_workspace_reads_its_prompt(tmp_path):
+    answer = json.dumps({"id": "a", "answer": "backed"})
+    python_program(tmp_path / "bin/ask", f"if 'a →' in open(0, encoding='utf-8').read(): print({answer!r})")
+    heard = asyncio.run(ask_command([str(Path("bin/ask"))], tmp_path, 60, [SimpleNamespace(id="a", line="a →")]))
+    assert (heard.failure, heard.replies["a"].answer) == (None, "backed")

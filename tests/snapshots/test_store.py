@@ -1,5 +1,4 @@
 import re
-import resource
 import shutil
 
 import pytest
@@ -8,6 +7,7 @@ from pipeline.model.source import Format, Side
 from pipeline.snapshots.state import file_of
 from tests.support.judging import kinds
 from tests.support.space import FLAGS
+from tests.support.systems import needs_links
 
 
 def baseline(space):
@@ -76,6 +76,7 @@ def test_a_lost_latest_reading_is_fetched_again(space):
 
 
 def test_a_full_disk_loses_nothing(space):
+    resource = pytest.importorskip("resource")
     space.night()
     before = space.files()
     space.change("20m", "30m")
@@ -84,6 +85,7 @@ def test_a_full_disk_loses_nothing(space):
     assert [(finding.kind, finding.new) for finding in space.night().findings] == [("default", True)]
 
 
+@needs_links
 def test_a_link_cannot_lead_snapshots_out_of_the_workspace(space, tmp_path):
     (tmp_path / "outside").mkdir()
     (space.root / "snapshots/kiln").mkdir(parents=True)

@@ -14,6 +14,7 @@ from pipeline.nightly.check import Options, check
 from pipeline.review.desk import open_desks
 from pipeline.workspace.folder import Workspace
 from tests.support.judging import sheet_of
+from tests.support.systems import ON_WINDOWS
 
 FLAGS = """# Flags
 
@@ -65,11 +66,15 @@ class Space:
 
     def install(self, help_text, version="1.0.0"):
         self.write("help.txt", help_text)
-        self.script(f'if [ "$1" = --version ]; then echo "kiln {version}"; else cat "{self.root}/help.txt" >&2; fi')
-        self.write("bin/kiln.cmd", f'@if "%1"=="--version" (echo kiln {version}) else (type help.txt 1>&2)\r\n')
+        if ON_WINDOWS:
+            self.write("bin/kiln.cmd", f'@if "%1"=="--version" (echo kiln {version}) else (type help.txt 1>&2)\r\n')
+        else:
+            self.script(f'if [ "$1" = --version ]; then echo "kiln {version}"; else cat "{self.root}/help.txt" >&2; fi')
         self.configure(tool={"version": ["bin/kiln", "--version"], "help": [["bin/kiln", "--help"]]})
 
     def script(self, body):
+        if ON_WINDOWS:
+            pytest.skip("needs a POSIX shell")
         self.write("bin/kiln", f"#!/bin/sh\n{body}\n").chmod(0o755)
 
     def change(self, old, new, page="/flags.md"):

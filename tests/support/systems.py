@@ -6,6 +6,7 @@ import pytest
 
 ON_WINDOWS = sys.platform == "win32"
 only_on_windows = pytest.mark.skipif(not ON_WINDOWS, reason="needs Windows; `make wine` runs it")
+needs_links = pytest.mark.skipif(ON_WINDOWS, reason="Wine makes no symbolic links, and Windows only with a privilege")
 
 
 def python_program(path, code):

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from pipeline.errors import DocfreshError
 from pipeline.sheets import jsontext
+from tests.support.systems import needs_links
 
 ODD = (
     '\ufeff{\r\n\t"a" : "caf\\u00e9 \\/ 5m \\ud83d\\udd25",\r\n\t"n":1.50,\r\n'
@@ -48,6 +49,7 @@ def test_an_edit_means_what_it_would_in_the_data(items, new, indent, escaped, da
     assert json.loads(jsontext.append(text, ["k"], new))["k"] == [*items, new]
 
 
+@needs_links
 def test_saving_keeps_the_mode_and_the_link(space):
     real = space.sheet_path.rename(space.root / "elsewhere.json")
     real.chmod(0o640)
