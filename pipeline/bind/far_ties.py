@@ -28,7 +28,8 @@ def against_closed_claims(then: Binding, now: Binding, diff: Diff) -> Iterator[C
     Prose on the same topic counts too: any, for "only", and an exception, for "all".
     """
     naming = (s for subject in now.subjects for s in subject.mentions if s.first_name in (None, subject.subject.name))
-    yield from diff.changes_in(s for s in naming if now.row.absolutes and not s.is_code and s.prose)
+    changes = diff.changes_in(s for s in naming if now.row.absolutes and not s.is_code and s.prose)
+    yield from (change for change in changes if change.event is not Event.MOVED)
     for part in now.row.absolutes:
         claim, is_exclusive = stems(ABSOLUTE.sub("", part)) & now.row.stems, "only" in part.lower()
         for change in _having(diff, claim):

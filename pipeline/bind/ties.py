@@ -96,7 +96,7 @@ def _beside_support(then: Binding, _: Binding, diff: Diff) -> Iterator[Change]:
     for best in () if any(subject.described for subject in then.subjects) else then.support[:1]:
         for side in filter(None, (best, diff.successor(best))):
             said = diff.source_of(side).statements_of(side.passage)
-            yield from diff.changes_in(statement for statement in said if statement.line == side.line)
+            yield from diff.changes_in(statement for statement in said if side.is_head or statement.line == side.line)
 
 
 def _echoes(then: Binding, _: Binding, diff: Diff) -> Iterator[Change]:

@@ -9,7 +9,6 @@ from pipeline.bind.subjects import Subject
 from pipeline.judge.covering import covering
 from pipeline.judge.finding import QUOTED, Finding, digest
 from pipeline.model.finding import Evidence, Verdict
-from pipeline.model.source import Side
 from pipeline.read.facts.standing import Standing
 from pipeline.read.names import Type
 from pipeline.read.source import Sources
@@ -36,11 +35,10 @@ class Judgement:
     def is_old_news(self, finding: Finding) -> bool:
         """For a row that nobody has confirmed, and that had no backing then: whether a finding can be left out.
 
-        Such a row was written from the text that has been added since, or else it is made up.
+        A row about a name that no source has is `unsupported`, which says more than a change to some text like it.
         """
         is_made_up = any(subject.name.type not in LOOSE for subject in self.missing)
-        only_adds = all(quote.snapshot is Side.LATEST for quote in finding.evidence)
-        return bool(finding.changes) and self.was_missing == self.subjects and (is_made_up or only_adds)
+        return bool(finding.changes) and self.was_missing == self.subjects and is_made_up
 
 
 def judgement_of(then: Binding, now: Binding, sources: Sources, findings: list[Finding]) -> Judgement:

@@ -12,6 +12,7 @@ from pipeline.diff.changes import Change, Event, titles_changed
 from pipeline.diff.compare import Diff
 from pipeline.judge.drift.slight import is_an_example, is_slight
 from pipeline.read.facts.standing import QUALIFIES, RESTRICTS
+from pipeline.read.facts.values import value_of
 from pipeline.read.heads import CODE_SPAN
 from pipeline.read.names import Type
 from pipeline.read.passages import HEADING, VALUE
@@ -32,9 +33,9 @@ def bearing_ties(then: Binding, now: Binding, diff: Diff, ties: Mapping[Change, 
     """Those of a row's ties whose changes bear on its claims."""
     claims = Claims(then, now, diff)
     near = {change: tie for change, tie in ties.items() if not is_slight(change) and claims.is_near(change, tie)}
-    if len({change.key for change in near if change.then and not is_an_example(change)}) >= REWRITE:
-        return near
-    return {change: tie for change, tie in near.items() if claims.is_borne_on(change, tie)}
+    in_place = {change for change in near if change.event is not Event.MOVED}
+    is_rewritten = len({change.key for change in in_place if change.then and not is_an_example(change)}) >= REWRITE
+    return {c: tie for c, tie in near.items() if (is_rewritten and c in in_place) or claims.is_borne_on(c, tie)}
 
 
 class Claims:
@@ -81,9 +82,22 @@ class Claims:
             return QUALIFIES.findall(change.old_text) != QUALIFIES.findall(change.new_text) or bool(self.lost(change))
         if is_an_example(change):
             return self._is_more_than_an_example(change, tie)
+        if self._alters_its_best_support(change) or self._takes_its_default(change):
+            return True
         if tie is Tie.ENTRY:
             return self._in_its_entry(change)
         return self._is_a_stand_in(change, tie) or self._from_afar(change, tie)
+
+    def _alters_its_best_support(self, change: Change) -> bool:
+        """The sentence that says most of what the row says has other words now."""
+        is_best = change.event is Event.EDITED and list(change.then[:1]) == self._then.support[:1]
+        return is_best and change.old_stems != change.new_stems and self._share(change.old_stems) >= BACKED
+
+    def _takes_its_default(self, change: Change) -> bool:
+        """A default that the row quotes is no longer stated."""
+        stated = {value_of(statement.default.written) for statement in change.then if statement.default}
+        still_stated = {value_of(statement.default.written) for statement in self._naming_now if statement.default}
+        return not (stated - still_stated).isdisjoint(map(value_of, self._row.literals))
 
     def _is_a_stand_in(self, change: Change, tie: Tie) -> bool:
         """The row has no entry, and words have been replaced in the text that stands in for one."""

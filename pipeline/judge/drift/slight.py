@@ -2,6 +2,7 @@
 
 import re
 from difflib import SequenceMatcher
+from itertools import groupby
 
 from pipeline.diff.changes import Change, Event
 from pipeline.read.heads import CODE_SPAN
@@ -9,6 +10,7 @@ from pipeline.read.words import signs_in, tokens_as_written, word_set
 
 TYPO = 0.85  # the likeness of two spellings of one word
 FILLING = word_set("is are be you can also here this it there of just simply note useful")
+FUTURE = re.compile(r"\bwill (?!be\b|not be\b|no\b)([a-z]+)")  # "will print", which says the same as "prints"
 AN_EXAMPLE = re.compile(r"\W*(?:examples?:|for example\b|e\.g\.)", re.IGNORECASE)  # "Example: `tool run a`"
 
 
@@ -30,7 +32,8 @@ def is_slight(change: Change) -> bool:
 
 
 def _telling_words(text: str) -> list[str]:
-    first, *rest = [word for word in tokens_as_written(text) if word.lower() not in FILLING] or [""]
+    text = FUTURE.sub(lambda verb: f"does {verb[1]}" if verb[1] == "not" else f"{verb[1]}s", text)
+    first, *rest = [word for word, _ in groupby(tokens_as_written(text)) if word.lower() not in FILLING] or [""]
     return [first.lower() if first[1:] else first, *rest]
 
 
