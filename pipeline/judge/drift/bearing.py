@@ -82,13 +82,13 @@ class Claims:
             return QUALIFIES.findall(change.old_text) != QUALIFIES.findall(change.new_text) or bool(self.lost(change))
         if is_an_example(change):
             return self._is_more_than_an_example(change, tie)
-        if self._alters_its_best_support(change) or self._takes_its_default(change):
+        if self.alters_its_best_support(change) or self._takes_its_default(change):
             return True
         if tie is Tie.ENTRY:
             return self._in_its_entry(change)
         return self._is_a_stand_in(change, tie) or self._from_afar(change, tie)
 
-    def _alters_its_best_support(self, change: Change) -> bool:
+    def alters_its_best_support(self, change: Change) -> bool:
         """The sentence that says most of what the row says has other words now."""
         is_best = change.event is Event.EDITED and list(change.then[:1]) == self._then.support[:1]
         return is_best and change.old_stems != change.new_stems and self._share(change.old_stems) >= BACKED

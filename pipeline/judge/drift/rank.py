@@ -6,20 +6,21 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from pipeline.bind.binding import Binding
-from pipeline.bind.row import Row
+from pipeline.bind.row import ABSOLUTE, Row
 from pipeline.bind.ties import Tie, best_support
 from pipeline.diff.changes import Change, Event
 from pipeline.diff.compare import Diff
 from pipeline.judge.drift.bearing import LIMITS, Claims
 from pipeline.read.facts.standing import TAKES_AWAY
 from pipeline.read.statements import stems_of
-from pipeline.read.words import stems, word_set, words
+from pipeline.read.words import any_of, stems, word_set, words
 
 NEGATIONS = word_set("no not never cannot without only unless except")
 HARD_FACT = re.compile(rf".*\d.*|[^\w\s]+|{'|'.join(sorted(NEGATIONS))}")  # "3", "≥", "never"
 CONDITION = re.compile(
     r"\b(?:if|when|unless|while|until|only|except|on (?:mac|linux|win))[^,.;()]*", re.IGNORECASE
 )  # "when it is cold"
+SWEEPING = any_of(ABSOLUTE.pattern, r"\bone\b")  # "allows all", "comes with one"
 JOINT = re.compile(r" (?:and|or) ")  # "gas and wood"
 REPEATS = 0.6  # the share of a sentence's words that a row must have for a "never" put into it to turn the row round
 
@@ -29,16 +30,27 @@ class Signals(NamedTuple):
 
     likeness: float  # how like the row the best statement that lost a word of it was, against the best of all
     length: float  # how much the row says, and so can be wrong about
-    detail_lost: float  # the most that any clause after its first has lost of its backing
+    is_absolute: float  # it says "only" or "all"
+    has_no_entry: float  # it rests on prose, where no rule can follow its facts
+    support_altered: float  # the sentence that says most of what it says has other words now
     limit_lost: float  # a "not", an "only" or the like that the row repeats has gone
     new_text: float  # something has been said anew, and not merely cut
     entry_lost: float  # how much less of the row its entries say
 
 
 # Fitted by scripts/fit.py; docs/figures.md says how.
-WEIGHTS = Signals(likeness=1.3, length=1.8, detail_lost=1.6, limit_lost=1.0, new_text=0.5, entry_lost=0.9)
-BIAS = -3.3
-STALE = 0.3  # the score from which a row is stale
+WEIGHTS = Signals(
+    likeness=0.7,
+    length=2.8,
+    is_absolute=0.7,
+    has_no_entry=0.9,
+    support_altered=1.0,
+    limit_lost=1.2,
+    new_text=0.6,
+    entry_lost=1.0,
+)
+BIAS = -3.9
+STALE = 0.35  # the score from which a row is stale
 LONG_ROW = 16  # words that carry meaning
 
 
@@ -49,14 +61,15 @@ def score(signals: Signals) -> float:
 
 def signals_of(then: Binding, now: Binding, diff: Diff, ties: Mapping[Change, Tie]) -> Signals:
     row, weight, best = now.row, then.weights.of, best_support(then)
-    lost = frozenset().union(*map(Claims(then, now, diff).lost, ties))
     alike = max((weight(c.old_stems) for c in ties if (c.old_stems - c.new_stems) & row.stems), default=0)
     limits = (_limits_in(change.old_text) - _limits_in(change.new_text) for change in ties)
     said_then, said_now = (weight(stems_of(side.own)) for side in (then, now))
     return Signals(
         likeness=min(1, alike / best) if best else 0,
         length=min(1, len(row.stems) / LONG_ROW),
-        detail_lost=max((len(clause & lost) / len(clause) for clause in row.clauses[1:]), default=0),
+        is_absolute=bool(row.absolutes),
+        has_no_entry=not all(subject.described for subject in then.subjects),
+        support_altered=any(map(Claims(then, now, diff).alters_its_best_support, ties)),
         limit_lost=any(gone & _limits_in(row.prose) for gone in limits),
         new_text=any(change.now for change in ties),
         entry_lost=max(0, 1 - said_now / said_then) if said_then else 0,
@@ -79,12 +92,14 @@ def has_lost_its_meaning(change: Change, then: Binding) -> bool:
 
 
 def changes_a_fact_of_the_row(change: Change, row: Row) -> bool:
-    """The row repeats a sentence, and a number, a sign, a negation, a condition or a list in that has changed."""
+    """The row repeats a sentence, and a number, sign, negation, "all", condition or list in that has changed."""
     repeated = change.old_stems & row.stems
     if change.event is not Event.EDITED or len(repeated) < max(1, min(2, len(change.old_stems), len(row.stems))):
         return False
     was, is_now, said = (set(words(text)) for text in (change.old_text, change.new_text, f"{row.cmd} {row.prose}"))
     if any(map(HARD_FACT.fullmatch, (was - is_now) & said)):
+        return True
+    if row.absolutes and SWEEPING.search(change.old_text) and not SWEEPING.search(change.new_text):
         return True
     drops_a_member = len(JOINT.findall(change.new_text)) < len(JOINT.findall(change.old_text))
     if (
