@@ -18,6 +18,7 @@ from pipeline.read.words import stems
 
 CROWD = 60  # a word that so many changes share is too common to search by
 SAME_TOPIC = 0.4  # the share of a claim's words at which a sentence is about the same thing
+UNDILUTED = 0.25  # the share of a sentence's words that must be the row's: a long one has a few by chance
 IDENTIFIER = re.compile(r"\b[a-z]+(?:[_.][a-z]+|[A-Z][a-z]+)+\b")  # show_log, log.showAll
 WORD_IN_IDENTIFIER = re.compile(r"[A-Za-z][a-z]*")  # "show" and "All"
 
@@ -35,7 +36,11 @@ def against_closed_claims(then: Binding, now: Binding, diff: Diff) -> Iterator[C
         for change in _having(diff, claim):
             is_prose = any(s.prose and not s.is_code and (not s.passage.names or s.passage.weak) for s in change.now)
             shared = change.new_stems & claim
-            is_on_topic = len(shared) > 1 and then.weights.of(shared) >= SAME_TOPIC * then.weights.of(claim)
+            is_on_topic = (
+                len(shared) > 1
+                and len(shared) >= UNDILUTED * len(change.new_stems)
+                and then.weights.of(shared) >= SAME_TOPIC * then.weights.of(claim)
+            )
             is_an_exception = change.limits and len(shared) > 2
             if is_prose and is_on_topic and (is_exclusive or is_an_exception) and change.new_stems - change.old_stems:
                 yield change

@@ -96,7 +96,9 @@ class Row:
 
     def admitted(self, subject: Subject) -> set[Standing]:
         """What the row says of the subject's own standing."""
-        return {standing for standing, said in self.facts(subject).standing.items() if is_about_itself(said.text)}
+        stated = self.facts(subject).standing.items()
+        own = {standing for standing, said in stated if is_about_itself(said.text)}
+        return own | {Standing.DEPRECATED} if self.prose.lower().startswith("deprecated") else own
 
     def facts(self, subject: Subject) -> Facts:
         """What the row states, read as a source's definition would be."""

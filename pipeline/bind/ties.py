@@ -101,9 +101,8 @@ def _beside_support(then: Binding, _: Binding, diff: Diff) -> Iterator[Change]:
 
 def _echoes(then: Binding, _: Binding, diff: Diff) -> Iterator[Change]:
     for change in diff.prose_that_lost(then.row.stems):
-        if len(change.old_stems & then.row.stems) > 1 and then.weights.of(change.old_stems) >= ECHO * best_support(
-            then
-        ):
+        is_alike = len(change.old_stems & then.row.stems) >= max(2, far_ties.UNDILUTED * len(change.old_stems))
+        if is_alike and then.weights.of(change.old_stems) >= ECHO * best_support(then):
             yield change
 
 

@@ -19,8 +19,9 @@ from pipeline.read.source import indexed
 from pipeline.read.statements import Statement
 
 # After the name: "`--old` boolean config is deprecated", "`--old` should move to `--new`"
+# But not "keys in `app.json` are deprecated".
 IN_PASSING = re.compile(
-    r"`(?P<name>[^`]+)`(?: (?!(?:with(?:out)?|for|on|in|when|as|not|and|or)\b)\w+){0,3}? "
+    r"(?<!\bin )`(?P<name>[^`]+)`(?: (?!(?:with(?:out)?|for|on|in|when|as|not|and|or)\b)\w+){0,3}? "
     r"(?:(?:is|are|has been) (?:now )?(?:deprecated|obsolete|superseded)|(?:should|must) (?:move|switch|migrate) to)\b"
     r"(?:[^`]*`(?P<successor>[^`]+)`)?"
 )

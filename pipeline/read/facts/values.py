@@ -30,6 +30,7 @@ THOUSANDS = re.compile(r"(?<![\d,.])\d{1,3}(?:[,_]\d{3}){1,5}(?![\d,]\d|\d)")  #
 SIZE = re.compile(r"(\d{1,12}(?:\.\d+)?) ?([kmg])(?:i?b)?|(\d{1,15})", re.IGNORECASE)  # 10M, 1 MiB, 4096
 # Quantities, words, and addresses that have one spelling. "$XDG_HOME/x", "<cwd>" and "./out" are none of these.
 SORTS = tuple(map(re.compile, (r"-?\d[\w. ]*", r"[^\W\d][\w .:@-]*", r"(?:~|https?:/)/[\w./-]*")))
+LIST_OF_ONE = re.compile(r"^\[([\w.:/-]+)\]$")  # [localhost:80], as Go prints a flag that can be repeated
 PLAIN_NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 
 
@@ -55,7 +56,7 @@ def unquote(text: str) -> str:
 @lru_cache(maxsize=4096)
 def value_of(text: str) -> str:
     """The form in which two defaults are compared. Every way to say "no value" gives the empty string."""
-    value = respell_quantities(unquote(text))
+    value = respell_quantities(LIST_OF_ONE.sub(r"\1", unquote(text).replace("`", "")))
     value = value if "%" in value else value.lower()  # %M is not %m
     if "/" in value[:-1]:
         return value.replace("$home/", "~/").replace("${home}/", "~/").rstrip("/")
