@@ -98,7 +98,7 @@ def main_subjects(then: Binding, now: Binding) -> list[tuple[Backing, Backing]]:
 
 
 def with_text(row: Row, then: Sources, now: Sources) -> tuple[Binding, Binding]:
-    """As `bind_both`, with the text that the row rests on. Its support is sought in `then` alone."""
+    """As `bind_both`, with the text that the row rests on. Its support is sought in `then`, and followed into `now`."""
     (before, after), diff = bind_both(row, then, now), diff_of(then, now)
     for old, new in zip(before.subjects, after.subjects, strict=True):
         watched = [] if old.described else old.mentions[:MENTIONS_FOR_AN_ENTRY]
@@ -108,6 +108,7 @@ def with_text(row: Row, then: Sources, now: Sources) -> tuple[Binding, Binding]:
     near |= {s: None for parent in before.parents for found in parent.described for s in found.statements}
     if before.subjects:
         before.support = word_index(then).support(before.row, before.own, near)
+        after.support = list(filter(None, map(diff.successor, before.support)))
         before.weights = word_index(then).weights(before.row.stems)
     return before, after
 

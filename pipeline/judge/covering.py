@@ -1,7 +1,7 @@
 """The few statements of today's sources that a reader needs beside a row to see whether it is true."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
 from pipeline.bind.around import REFERS_BACK, below, with_context
@@ -19,10 +19,11 @@ LONG = 15  # words; a longer statement holds more of the row's by chance
 IN_ITS_ENTRY = 1.5  # what a word counts for there, against one in a sentence that only names the subject
 
 
-def covering(row: Row, subjects: list[Backing], sources: Sources) -> list[Evidence]:
+def covering(row: Row, subjects: list[Backing], sources: Sources, support: Iterable[Statement] = ()) -> list[Evidence]:
     """The statement that best covers the row's words, then those for the facts and words that it leaves.
 
-    Only what is said of the row's own subjects counts: the same words in another name's entry do not back it.
+    They come from what is said of the row's subjects, and from its `support`. The same words in another name's entry
+    do not back it.
     """
     about = [dict(_said_of(subject, sources)) for subject in subjects if not subject.is_missing]
     left, chosen = row.stems, list[Statement]()
@@ -37,7 +38,8 @@ def covering(row: Row, subjects: list[Backing], sources: Sources) -> list[Eviden
     for said in about:
         if said and not any(statement in said for statement in chosen):
             chosen.append(max(said.items(), key=fit)[0])
-    pool = {statement: weight for said in about for statement, weight in said.items()}
+    pool = {statement: 1.0 for statement in support if about and not statement.passage.names}
+    pool |= {statement: weight for said in about for statement, weight in said.items()}
     chosen += _with_the_default(row, subjects, chosen)
     while pool and len(chosen) < MOST:
         left = left.difference(*(statement.stems for statement in chosen))
@@ -54,7 +56,7 @@ def _quote(statement: Statement, sources: Sources) -> Evidence:
     quote, passage, source = statement.cite(), statement.passage, sources.by_origin.get(statement.origin)
     if quote.whole:
         return quote
-    under, whole = passage.signature or "".join(passage.trail[-1:]), quote.whole
+    under, whole = passage.label or "".join(passage.trail[-1:]), quote.whole
     if source and REFERS_BACK.match(statement.text) and not statement.default:
         before = list(takewhile(lambda other: other is not statement, source.statements_of(passage)))
         if before and before[-1].line == statement.line and not before[-1].is_head:

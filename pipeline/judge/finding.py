@@ -82,7 +82,7 @@ def quote_changes(changes: Iterable[Change]) -> tuple[list[Evidence], list[str]]
 
 def _quote(statement: Statement, change: Change) -> Evidence:
     passage = statement.passage
-    steps = [*passage.trail, *([] if statement.is_head else [passage.signature])]
+    steps = [*passage.trail, *([] if statement.is_head else [passage.label])]
     under = " › ".join(filter(None, steps)) if change.event is Event.MOVED else next(filter(None, reversed(steps)), "")
     if statement.is_cell:
         under = f"{under}, {statement.label}"

@@ -60,7 +60,7 @@ def judgement_of(then: Binding, now: Binding, sources: Sources, findings: list[F
         findings,
         verdict,
         evidence=[quote for each in quotes for quote in each],
-        backing=covering(row, flagged_first, sources) or [quote for each in quotes for quote in each[:1]],
+        backing=covering(row, flagged_first, sources, now.support) or [quote for each in quotes for quote in each[:1]],
         subjects=[each.subject for each in subjects],
         missing=[each.subject for each in subjects if each.is_missing],
         was_missing=[each.subject for each in then.subjects if each.is_missing],

@@ -37,6 +37,11 @@ class Passage:
     leads_to: int = 0  # the last line of the list that it leads in to
 
     @property
+    def label(self) -> str:
+        """Its signature for a reader. One that ends at a name in brackets gets its closing bracket."""
+        return self.signature + ")" * (self.signature.count("(") - self.signature.count(")"))
+
+    @property
     def is_title(self) -> bool:
         """It is a heading and no more."""
         return not self.signature and all(part.label == HEADING for part in self.parts)

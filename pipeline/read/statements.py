@@ -229,6 +229,8 @@ class Statement:
         for written in NAME_IN_TEXT.finditer(self.text):
             if written.start() >= before:
                 break
+            if after is not None and self.text.endswith(" in ", 0, written.start()):
+                continue  # "old keys in `app.json` are deprecated" is about the keys
             called = self.text.startswith((" setting", " key", " option", " command"), written.end())
             for name in names_in(written[0].strip("`")):
                 if (called or is_distinctive(name)) and (after is not None or name.type not in (Type.PATH, Type.KEY)):

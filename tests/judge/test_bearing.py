@@ -2,6 +2,7 @@
 
 import pytest
 
+from pipeline.read.facts.values import value_of
 from tests.support.judging import judged, kinds, listed, verdicts
 
 VENT = "--vent :: Open the lid vent while drying."
@@ -22,6 +23,8 @@ LEFT_ALONE = {
     "an example": (VENT, *in_page(ENTRY, "```\nkiln fire jugs --vent\n```", "```\nkiln fire vases --vent\n```")),
     "an example in a sentence": (VENT, *in_page(ENTRY, "Example: `kiln --vent a`", "Example: `kiln --vent b`")),
     "a typo": (VENT, *in_page(ENTRY, "It is an alterative to a fan.", "It is an alternative to a fan.")),
+    "the present tense": (VENT, *in_page(ENTRY, "It will hum.", "It hums.")),
+    "a doubled word": (VENT, *in_page(ENTRY, "It hums on on Mondays.", "It hums on Mondays.")),
     "filler": (VENT, *in_page(ENTRY, "You can also prop the lid.", "Prop the lid.")),
     "words dropped that the row does not use": (VENT, *in_page(ENTRY, "It hums and clicks.", "It hums.")),
     "an aside in a long entry": (VENT, *in_page(LONG, "", "Potters write songs about it.")),
@@ -40,6 +43,8 @@ SHOWN = {
     "an unbacked row, and any edit to its entry": ("--vent :: Lets steam out.", *in_page(ENTRY, "It hums and clicks.", "It hums.")),
     "all, and a new sentence on it": ("--vent :: Opens all flaps.", *in_guide("", "The roof flap stays shut with `--vent`.")),
     "only, and another way": ("--vent :: The only way to air a wet load.", *in_guide("", "A fan is a second way to air a wet load.")),
+    "its own sentence loses words": ("--vent :: Opens the lid.", *in_page("- `--vent`: {}", "Open the lid vent by the motor.", "Open the lid vent.")),
+    "its default is no longer stated": ("--vent :: Flaps to open; `all` by default.", *in_page("## `--vent`\n\n{}Flaps to open, or `all` for the default set.", "(defaults to `all`)\n\n", "")),
     "a switch is given a value": (VENT, *in_guide("", "For half, use `--vent 50`.")),
     "a new key for the same action": (
         "/log :: Show the firing log. Press `Ctrl+L`.",
@@ -107,3 +112,39 @@ def test_an_unsure_rename_is_offered_and_never_made_in_bulk():
     then, now = "- `--soak-secs`: How long to hold the peak.", "- `--soak-ms`: How long to hold the peak."
     [finding] = judged("--soak-secs", then, now).to_review
     assert finding.edits == [] and [edit.needs_reading for edit in finding.options["--soak-ms"]] == [True]
+
+
+STALE = {
+    "all has become most": ("--vent :: Opens everything on the lid.", *in_page("- `--vent`: {}", "Opens all flaps on the lid.", "Opens most flaps on the lid.")),
+    "its list has grown": ("--ramp :: Any of `slow`, `fast`.", *in_page("- `--ramp`: Climb. One of `slow`, `fast`{}.", "", ", `cone`")),
+    "its key does something else": (
+        "Ctrl+G :: Show the glaze chart.",
+        "| Action | Keys |\n|---|---|\n| Show the glaze chart. | `Ctrl+G` |",
+        "| Action | Keys |\n|---|---|\n| Show the glaze chart. | `F4` |\n| Start the fan. | `Ctrl+G` |",
+    ),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", STALE)
+def test_a_change_to_what_the_row_states_makes_it_stale(name):
+    assert verdicts(judged(*STALE[name])) == ["stale"]
+
+
+def test_a_row_with_no_backing_is_shown_when_text_on_it_arrives():
+    row = "comparison signs :: Use `==` or `!=`."
+    assert verdicts(judged(row, *in_page(GUIDE, "", "The comparison signs are `==`, `!=` and `<`."))) != ["fresh"]
+
+
+def test_a_row_that_starts_with_deprecated_has_said_so():
+    nights = in_page(SOAK, "", "Deprecated: use `--dwell`.")
+    assert "deprecated" not in kinds(judged("--soak :: Deprecated spellings of `--dwell`.", *nights))
+
+
+@pytest.mark.parametrize(("then", "now"), [("[a:80]", "a:80"), ('"`date`,`time`"', '"date,time"')])
+def test_another_spelling_of_a_default_is_no_new_default(then, now):
+    assert value_of(then) == value_of(now)
+
+
+def test_a_file_is_not_deprecated_with_the_keys_in_it():
+    nights = in_guide("", "Old keys in `kiln.json` are deprecated.", "- `kiln.json`: The settings.{}")
+    assert "deprecated" not in kinds(judged("kiln.json :: The settings.", *nights))

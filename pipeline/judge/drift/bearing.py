@@ -46,7 +46,7 @@ class Claims:
         mentions = [mention for subject in now.subjects for mention in subject.mentions]
         on_topic = (s for s in mentions if not s.is_code and self._share(s.stems) >= TELLING)
         self._said = stems_of([*then.own, *then.support])
-        self._still_said = stems_of([*now.own, *filter(None, map(diff.successor, then.support)), *on_topic])
+        self._still_said = stems_of([*now.own, *now.support, *on_topic])
         self._naming = {*mentions, *(mention for subject in then.subjects for mention in subject.mentions)}
         self._naming_now = [*now.own, *mentions]
         self._has_entries = all(subject.described for subject in then.subjects)

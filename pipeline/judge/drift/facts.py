@@ -55,6 +55,8 @@ def named_by_facts(row: Row, then: Backing, now: Backing, diff: Diff) -> Iterato
 
 def _says_no_more(change: Change, changed: FactChange) -> bool:
     values, first = changed.lost + changed.gained, change.statements[0]
+    if change.event is Event.MOVED and first.passage.names != change.now[0].passage.names:
+        return bool(set(first.passage.names) & set(change.now[0].passage.names))
     if change.event is Event.EDITED and first.is_head:
         was, is_now = first.passage, change.now[0].passage
         is_a_new_list = changed.fact is Fact.CHOICES and not changed.then.facts.choices

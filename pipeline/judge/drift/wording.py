@@ -70,6 +70,7 @@ def reworded(then: Binding, now: Binding, diff: Diff, ties: Mapping[Change, Tie]
     score = rank.score(rank.signals_of(then, now, diff, ties))
     named = next(filter(None, (_named(title, row, change) for change in changes if ties[change] <= Tie.CLAIM)), None)
     is_certain = bool(named) or _takes_another_argument(then, diff, ties)
+    is_certain |= not ties.keys().isdisjoint(diff.columns_in(then.own))  # tied only if the row states the value
     is_certain |= any(
         rank.changes_a_fact_of_the_row(change, row) or rank.has_lost_its_meaning(change, then) for change in ties
     )
@@ -136,7 +137,10 @@ def _message(title: str, changes: list[Change], ties: Mapping[Change, Tie]) -> s
     what = f"The text for {title}" if Tie.ENTRY in ties.values() else f"Text that backs {title}"
     counts = Counter(change.event for change in distinct)
     tally = listed(f"{counts[event]} {word}" for event, word in COUNTED.items() if counts[event])
-    how = (_in_few_words(distinct[0]) if len(distinct) == 1 else None) or tally
+    closest, more = _in_few_words(distinct[0]), len(distinct) - 1
+    if closest and more:
+        closest = f"{closest}, with {more} more change{'s' * (more > 1)}" if '"' in closest else None
+    how = closest or tally
     return f"{what} changed in {places(change.source for change in changes)}: {how}."
 
 
