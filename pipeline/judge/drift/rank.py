@@ -22,6 +22,7 @@ CONDITION = re.compile(
 )  # "when it is cold"
 SWEEPING = any_of(ABSOLUTE.pattern, r"\bone\b")  # "allows all", "comes with one"
 JOINT = re.compile(r" (?:and|or) ")  # "gas and wood"
+SWAP = 2  # words that may take the place of one: "add" to "take out"
 REPEATS = 0.6  # the share of a sentence's words that a row must have for a "never" put into it to turn the row round
 
 
@@ -92,12 +93,15 @@ def has_lost_its_meaning(change: Change, then: Binding) -> bool:
 
 
 def changes_a_fact_of_the_row(change: Change, row: Row) -> bool:
-    """The row repeats a sentence, and a number, sign, negation, "all", condition or list in that has changed."""
+    """The row repeats a sentence in which one of its words, a number, a negation, a condition or a list changed."""
     repeated = change.old_stems & row.stems
     if change.event is not Event.EDITED or len(repeated) < max(1, min(2, len(change.old_stems), len(row.stems))):
         return False
     was, is_now, said = (set(words(text)) for text in (change.old_text, change.new_text, f"{row.cmd} {row.prose}"))
     if any(map(HARD_FACT.fullmatch, (was - is_now) & said)):
+        return True
+    lost, gained = change.old_stems - change.new_stems, change.new_stems - change.old_stems
+    if len(lost) == 1 and 0 < len(gained) <= SWAP and lost <= row.stems and len(repeated) >= REPEATS * len(row.stems):
         return True
     if row.absolutes and SWEEPING.search(change.old_text) and not SWEEPING.search(change.new_text):
         return True
