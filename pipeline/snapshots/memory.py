@@ -104,7 +104,8 @@ class Memory:
 
     def vouched_for(self, sheet: Sheet, today: date) -> date | None:
         """A sheet's own date confirms its rows only if it is the day of the first baseline."""
-        return today if not self._history and sheet.last_verified == today else None
+        is_first = not self._history and all(review.action is not Action.CHECK for review in self.reviews)
+        return today if is_first and sheet.last_verified == today else None
 
 
 def _is_ahead(row: RowRecord, review: Review) -> bool:

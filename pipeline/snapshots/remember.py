@@ -47,12 +47,18 @@ def grouped(records: Iterable[RowSeen]) -> list[Seen]:
 
 
 def note_new_rows(archive: Archive, report: SheetReport, now: datetime, today: date) -> None:
-    """Add a record of each row that a check meets for the first time. It is then watched wherever it is moved."""
+    """Add a record of each row that a check meets for the first time. It is then watched wherever it is moved.
+
+    An unconfirmed row waits until each of its sources has been read once, so that a late first snapshot is no change.
+    """
     records, state = [], archive.state
+    never_read = {name for name, kept in state.sources.items() if kept.status is Status.UNREADABLE and not kept.text}
     for number, (row, before) in enumerate(zip(report.rows, archive.recalled, strict=True)):
+        if not (before or row.confirmed) and not never_read.isdisjoint(archive.cited(archive.rows[number].pages)):
+            continue
         if not before or before.row.digest != row_digest(row.cmd, row.desc):
             is_mended = before and row.confirmed  # by an edit that settled its findings
             seen = with_readings_of_now if is_mended else with_readings_of_then
             records.append(seen(archive, number, before, row.confirmed))
-    if records and any(kept.verified for kept in state.sources.values()):
+    if (records or not state.reviews) and any(kept.verified for kept in state.sources.values()):
         state.add(Review(at=state.moment(now), date=today, action=Action.CHECK, seen=grouped(records)))

@@ -74,14 +74,14 @@ def test_a_batch_shows_no_row_and_so_accepts_none(three):
     assert still_open(three) == SETTLED | {"tips": 1}
 
 
-def test_a_fix_leaves_open_a_row_that_still_has_the_old_value(space):
+def test_a_fix_of_a_value_in_passing_leaves_the_row_to_be_read(space):
     space.write_sheet([SOAK])
     space.write_sheet(["--soak <time> :: Hold the peak; the usual 20m suits mugs."], id="tips")
     space.night()
     space.change("20m", "30m")
     space.night()
-    space.run("fix", ask(space, "next")["findings"][0]["key"])
-    assert still_open(space) == {"kiln": 0, "tips": 1}
+    assert "No edit" not in space.run("fix", ask(space, "next")["findings"][0]["key"]).stdout
+    assert [finding["kind"] for finding in ask(space, "next")["findings"]] == ["unconfirmed"]
 
 
 def test_a_side_is_taken_in_every_sheet(space):

@@ -102,3 +102,14 @@ def test_a_row_that_no_source_names_is_watched_by_its_words_once_it_is_accepted(
     accept_all(space)
     space.change("opens wide above every hot", "stays shut above every cold")
     assert kinds(space.night()) in (["touched"], ["reworded"])
+
+
+def test_a_page_that_is_first_read_a_night_late_is_no_change(space):
+    space.install(help_text("--soak <T>  Hold the peak"))
+    space.write_sheet(lastVerified="2020-01-01")
+    space.configure(fetch={"private_hosts": []})
+    space.night()
+    space.configure(fetch={"private_hosts": ["127.0.0.1"]})
+    assert set(verdicts(space.night())) == {"fresh"}
+    space.run("accept", "--kind", "unconfirmed")
+    assert kinds(space.night()) == ["overdue"]

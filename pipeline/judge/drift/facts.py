@@ -28,6 +28,7 @@ from pipeline.read.passages import VALUE
 from pipeline.read.statements import Statement
 from pipeline.read.words import stems, words
 
+QUANTITY = re.compile(r"\d[\w.]+")  # 30m, 4096
 ALIAS_OF = re.compile(r"(?:\w+: )?(?:an? )?(?:\w+ )?alias (?:for|of) `([^`]+)`", re.IGNORECASE)  # "Alias for `/b`."
 
 
@@ -84,6 +85,8 @@ def default_changed(row: Row, then: Backing, now: Backing, diff: Diff) -> Iterat
         (old, _), (new, _) = sides[0]
         if any(agree(own.written, new.written) and own.condition == new.condition for own in claimed):
             continue
+        if not claimed and _has_only_the_new(row, old, new):
+            continue
         how = "has changed" if old.condition or new.condition else f"went from {_shown(old)} to {_shown(new)}"
         finding = Finding(
             Kind.DEFAULT,
@@ -98,6 +101,12 @@ def default_changed(row: Row, then: Backing, now: Backing, diff: Diff) -> Iterat
                 [] if claimed else restate.swap_values(row, [(old.written, new.written)])
             )
         yield finding
+
+
+def _has_only_the_new(row: Row, old: Default, new: Default) -> bool:
+    """ "The usual 30m" states the new default in passing. A bare word or digit may be there for another reason."""
+    is_telling = QUANTITY.fullmatch(new.written) and not new.condition
+    return bool(is_telling) and repeats(row, [new.written]) and not repeats(row, [old.written])
 
 
 def _default(definition: Definition, among: tuple[str, ...]) -> tuple[Default, Statement]:

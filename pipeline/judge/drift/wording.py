@@ -35,7 +35,7 @@ COUNTED = {
     Event.LOST: "removed",
     Event.GAINED: "added",
     Event.MOVED: "moved",
-    Event.REORDERED: "list reordered",
+    Event.REORDERED: "reordered",
 }
 
 
@@ -136,7 +136,8 @@ def _message(title: str, changes: list[Change], ties: Mapping[Change, Tie]) -> s
     distinct = list({change.key: change for change in changes}.values())
     what = f"The text for {title}" if Tie.ENTRY in ties.values() else f"Text that backs {title}"
     counts = Counter(change.event for change in distinct)
-    tally = listed(f"{counts[event]} {word}" for event, word in COUNTED.items() if counts[event])
+    (number, verb), *rest = ((counts[event], word) for event, word in COUNTED.items() if counts[event])
+    tally = listed([f"{number} passage{'s' * (number > 1)} {verb}", *(f"{n} {word}" for n, word in rest)])
     closest, more = _in_few_words(distinct[0]), len(distinct) - 1
     if closest and more:
         closest = f"{closest}, with {more} more change{'s' * (more > 1)}" if '"' in closest else None
