@@ -9,6 +9,7 @@ from pipeline.bind.subjects import Subject
 from pipeline.judge.covering import covering
 from pipeline.judge.finding import QUOTED, Finding, digest
 from pipeline.model.finding import Evidence, Verdict
+from pipeline.model.source import Side
 from pipeline.read.facts.standing import Standing
 from pipeline.read.names import Type
 from pipeline.read.source import Sources
@@ -35,10 +36,13 @@ class Judgement:
     def is_old_news(self, finding: Finding) -> bool:
         """For a row that nobody has confirmed, and that had no backing then: whether a finding can be left out.
 
-        A row about a name that no source has is `unsupported`, which says more than a change to some text like it.
+        A row about such a name was written from the entry that has been added since, or else it is made up. A row with
+        no exact name may only have been hard to place, so its findings all stand.
         """
         is_made_up = any(subject.name.type not in LOOSE for subject in self.missing)
-        return bool(finding.changes) and self.was_missing == self.subjects and is_made_up
+        has_a_name = any(subject.name.type is not Type.CONCEPT for subject in self.subjects)
+        only_adds = has_a_name and all(quote.snapshot is Side.LATEST for quote in finding.evidence)
+        return bool(finding.changes) and self.was_missing == self.subjects and (is_made_up or only_adds)
 
 
 def judgement_of(then: Binding, now: Binding, sources: Sources, findings: list[Finding]) -> Judgement:
