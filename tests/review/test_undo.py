@@ -66,7 +66,7 @@ def test_a_night_in_between_does_not_stop_an_undo(morning):
     morning.change("Dry the load", "Wet the load")
     morning.night()
     history.undo(morning.workspace, morning.now)
-    assert sorted(kinds(morning.night())) == ["default", "reworded", "reworded"]
+    assert sorted(kinds(morning.night())) == ["default", "reworded", "touched"]
 
 
 def test_the_history_is_bounded(morning, monkeypatch):
