@@ -159,4 +159,4 @@ def test_a_proofreader_in_the_workspace_reads_its_prompt(tmp_path):
     answer = json.dumps({"id": "a", "answer": "backed"})
     python_program(tmp_path / "bin/ask", f"if 'a →' in open(0, encoding='utf-8').read(): print({answer!r})")
     heard = asyncio.run(ask_command([str(Path("bin/ask"))], tmp_path, 60, [SimpleNamespace(id="a", line="a →")]))
-    assert (heard.failure, heard.replies["a"].answer) == (None, "backed")
+    assert (heard.failure, heard.replies["a"].answer) == ("", "backed")
