@@ -51,7 +51,7 @@ WEIGHTS = Signals(
     entry_lost=1.0,
 )
 BIAS = -3.9
-STALE = 0.35  # the score from which a row is stale
+STALE = 0.4  # the score from which a row is stale
 LONG_ROW = 16  # words that carry meaning
 
 
