@@ -19,7 +19,7 @@ def lint(
         bool, typer.Option("--subcommands", help="Also run --help for each listed subcommand that the files use.")
     ] = False,
     docs: Annotated[
-        list[str] | None, typer.Option(metavar="URL", help="A page that defines what help leaves out.")
+        list[str] | None, typer.Option(metavar="URL|PATH", help="A page that defines what help leaves out.")
     ] = None,
     fix: Annotated[bool, typer.Option("--fix", help="Correct the typos that have only one answer.")] = False,
     json: JsonOption = False,

@@ -15,6 +15,7 @@ from pipeline.collect.subcommands import probe_subcommands
 from pipeline.errors import UsageError
 from pipeline.model.config import Fetch, Tool
 from pipeline.model.progress import Progress, Tally
+from pipeline.model.sheet import LocalFile
 from pipeline.model.source import Got, Reading, Side, Unreadable, help_name
 from pipeline.model.urls import check_url
 from pipeline.read.page import read_page
@@ -88,11 +89,15 @@ async def read_helps(
         await probe_subcommands(program.name, lines, partial(ask, program))
 
 
-async def read_pages(urls: Sequence[str], into: Gathered, progress: Progress | None) -> None:
-    """A host that the command line names may be a private one."""
+async def read_pages(docs: Sequence[str], into: Gathered, progress: Progress | None) -> None:
+    """Each of `docs` is a URL, or a local file, folder or glob. A host that is named here may be a private one."""
     from pipeline.collect.collector import Collector
+    from pipeline.collect.local import read_local
     from pipeline.snapshots.cache import memory_cache
 
+    urls = [each for each in docs if "://" in each]
+    for path in (each for each in docs if each not in urls):
+        into.take(path, read_local(Path.cwd(), LocalFile(path), Secrets()))
     try:
         hosts = [urlsplit(check_url(url)).hostname or "" for url in urls]
     except ValueError as error:

@@ -130,6 +130,9 @@ def test_a_page_backs_a_hidden_option(project, site):
     site.pages["/flags.md"] = "# Flags\n\n- `--fast`: Climb as quickly as the elements allow.\n"
     project.write("a.md", listing("kiln --fast", "kiln --quick"))
     assert project.found("a.md", "--docs", site.url("/flags.md")) == {"a.md": ["3:6 unknown-option"]}
+    project.write("reference/flags.md", site.pages["/flags.md"])
+    assert project.found("a.md", "--docs", "reference") == {"a.md": ["3:6 unknown-option"]}
+    assert "there is no such file" in project.lint("a.md", "--docs", "none.md").stderr
 
 
 def test_help_that_lacks_most_options_gets_one_note(project):
