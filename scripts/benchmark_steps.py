@@ -20,7 +20,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date
 from functools import partial
-from html import unescape
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 from pathlib import Path
 from typing import NamedTuple
@@ -50,6 +49,7 @@ ROWS_A_SECTION = 40
 CHANGED_EVERY = 20  # of so many rows, one gets another default and one another description
 SENTENCES = 7  # of a paragraph; with fewer, the large page would pass the limit on elements
 MANY_IDS = 60
+NEW_DESC = "Limits the load of each shelf."
 OURS = [sys.executable, "-m", "pipeline"]
 CARD = re.compile(r'<article class="step[^>]*? data-step="(\w+)"(.*?)</article>', re.DOTALL)
 
@@ -133,7 +133,7 @@ def commands(sheet: dict) -> Iterator[tuple[str, list[list[str]], list[str]]]:
     if fixes:
         yield "fix", [], ["fix", fixes[0]]
         yield f"fix, up to {MANY_IDS} ids", [], ["fix", *fixes[:MANY_IDS]]
-    yield "edit", [], ["edit", first["rows"][0]["id"], "--desc", "Limits the load of each shelf."]
+    yield "edit", [], ["edit", first["rows"][0]["id"], "--desc", NEW_DESC]
     yield "undo", [["accept", ids[0]]], ["undo"]
     sections = (f"--section={name}" for name in dict.fromkeys(row["section"] for row in sheet["rows"]))
     yield (
@@ -149,7 +149,7 @@ def copy_of(folder: Path) -> Iterator[Path]:
         yield shutil.copytree(folder, Path(scratch, "copy"))
 
 
-def time_page(program: list[str], folder: Path, sheet: str) -> Iterator[tuple[str, Cost]]:
+def time_page(program: list[str], folder: Path, sheet: dict) -> Iterator[tuple[str, Cost]]:
     """What the server spends on loading the page, and then on one step after another."""
     command = [*program, "review", "--web", "--no-browser"]
     with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
@@ -159,7 +159,7 @@ def time_page(program: list[str], folder: Path, sheet: str) -> Iterator[tuple[st
             return int(Path(f"/proc/{server.pid}/schedstat").read_text().split()[0]) / 1e9
 
         def ask(request: dict | None, since: float) -> tuple[str, Cost]:
-            body = request and json.dumps({"sheet": sheet, **request}).encode()
+            body = request and json.dumps({"sheet": sheet["id"], **request}).encode()
             with urlopen(Request(address, body, {"Origin": address.rsplit("/", 2)[0]})) as reply:
                 text = reply.read().decode()
             peak = Path(f"/proc/{server.pid}/status").read_text().split("VmHWM:")[1].split()[0]
@@ -169,15 +169,15 @@ def time_page(program: list[str], folder: Path, sheet: str) -> Iterator[tuple[st
             address = server.stdout.readline().strip()
             html, cost = ask(None, 0)
             yield "page: start and load", cost
-            cards = [(step, body) for step, body in CARD.findall(html) if 'data-row="' in body]
+            cards = [(step, body) for step, body in CARD.findall(html) if ">Edit</button>" in body]
             fixes = [{"action": "fix", "step": step} for step, body in cards if 'data-action="fix"' in body]
             step, body = cards[-1]
-            row, cmd = (unescape(re.search(f'data-{key}="(.*?)"', body)[1]) for key in ("row", "cmd"))
+            row = next(row for row in sheet["rows"] if f'data-row="{row["id"]}"' in body)
             requests = {
                 "accept": {"action": "accept", "step": step},
                 "undo": {"action": "undo"},
                 **dict(zip(("first fix", "next fix"), fixes, strict=False)),
-                "edit": {"action": "edit", "step": step, "row": row, "cmd": cmd, "desc": "Limits each load."},
+                "edit": {"action": "edit", "step": step, "row": row["id"], "cmd": row["cmd"], "desc": NEW_DESC},
             }
             for title, request in requests.items():
                 text, cost = ask(request, spent())
@@ -200,7 +200,7 @@ def time_steps(program: list[str], folder: Path, only: str) -> Iterator[tuple[st
                     yield title, cost
     if re.search(only, "page"):
         with copy_of(folder) as copy:
-            yield from time_page(program, copy, sheet["id"])
+            yield from time_page(program, copy, sheet)
 
 
 def best_of(tries: int, program: list[str], case: str | Path, only: str) -> dict[str, Cost]:
