@@ -170,6 +170,7 @@ def time_page(program: list[str], folder: Path, sheet: dict) -> Iterator[tuple[s
             html, cost = ask(None, 0)
             yield "page: start and load", cost
             cards = [(step, body) for step, body in CARD.findall(html) if ">Edit</button>" in body]
+            cards = [(step, body) for step, body in cards if 'data-kinds="unconfirmed"' not in body]
             fixes = [{"action": "fix", "step": step} for step, body in cards if 'data-action="fix"' in body]
             step, body = cards[-1]
             row = next(row for row in sheet["rows"] if f'data-row="{row["id"]}"' in body)
