@@ -80,7 +80,7 @@ def render(report: Report) -> str:
 def _head(sheet: SheetReport) -> str:
     lines = [
         f"\n## {prose(sheet.name[:200])}\n",
-        f"- **{phrases.sheet_outcome(sheet)}** {phrases.news(sheet)}",
+        f"- **{phrases.sheet_outcome(sheet)}** {phrases.news(sheet)}".rstrip(),
     ]
     lines += [f"- **{prose(warning)}**" for warning in [phrases.older_tool(sheet)] if warning]
     lines += [f"- Rows: {phrases.tally(sheet)}.", f"- The sheet was {phrases.age(sheet)}."]

@@ -78,7 +78,9 @@ def versions(sheet: SheetReport) -> str:
 
 
 def news(sheet: SheetReport) -> str:
-    """What differs from the previous report."""
+    """What differs from the previous report. Empty for a sheet's first check."""
+    if sheet.sources and all(source.first_reading for source in sheet.sources) and not sheet.closed:
+        return ""
     new = [finding for finding in sheet.findings if finding.new]
     notices = sum(finding.kind.is_notice for finding in new)
     parts = [count(len(new) - notices, "new finding")] if len(new) > notices else []

@@ -60,7 +60,7 @@ def sheet_summary(sheet: SheetReport, most: int | None, night: date | None = Non
     aside += [f"{count(len(earlier), 'notice')} from earlier nights."] if earlier else []
     aside += [f"Accepted: {len(accepted)}."] if (accepted := phrases.by_people(sheet.accepted)) else []
     aside += filter(None, [phrases.cleared(sheet)])
-    aside += [phrases.news(sheet)] if with_news else []
+    aside += filter(None, [phrases.news(sheet)]) if with_news else []
     return "\n".join([*lines, *([paint("  " + " ".join(aside), DIM)] if aside else [])])
 
 

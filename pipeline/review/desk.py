@@ -80,6 +80,7 @@ class Desk:
         self.write(self.file.text, files_of(self.state))
         self.state.on_disk = self.stored.on_disk
         self.stored, self.saved, self.was_saved = self.state, self.file, True
+        self.workspace.remember(self.file)
 
     def write(self, text: str, files: dict[str, str]) -> None:
         """Write the sheet and its snapshots. A full disk stops both; a kill between them looks like an edit by hand."""

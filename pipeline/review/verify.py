@@ -78,6 +78,8 @@ def verify(desk: Desk) -> Verified:
     review = new_review(desk, Action.VERIFY, date=run.day, version=version, not_read=left_alone)
     desk.change(desk.file.edited(text), _reviewed(desk, review))
     remaining = {finding.id for finding in desk.report.findings}
+    first_seen = {key: day for key, day in desk.state.first_seen.items() if key in remaining}
+    desk.change(state=replace(desk.state, first_seen=first_seen))  # what verifying closes is no news of the next check
     retired = [notice for notice in report.notices if notice.id not in remaining]
     return Verified(run.day, version, retired, left_alone, unchecked_rows(report))
 
@@ -117,9 +119,7 @@ def _reviewed(desk: Desk, review: Review) -> State:
     needed = {digest for seen in review.seen for digest in seen.readings.values()}
     needed -= {kept.verified.digest for kept in state.sources.values() if kept.verified}
     state.confirmed = {digest: text for digest, text in state.confirmed.items() if digest in needed}
-    state.first_seen = {
-        key: day for key, day in state.first_seen.items() if key in {f.id for f in after.findings} - set(retired)
-    }
+    state.first_seen = {key: day for key, day in state.first_seen.items() if key not in retired}
     return state
 
 

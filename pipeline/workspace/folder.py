@@ -117,6 +117,10 @@ class Workspace:
             self._parsed[setting] = SheetFile.load(path, setting)
         return self._parsed[setting]
 
+    def remember(self, file: SheetFile) -> None:
+        """A file that has just been saved need not be parsed again."""
+        self._parsed[file.setting] = file
+
     def _called(self, name: str, files: list[SheetFile]) -> list[SheetFile]:
         """By id, by entry, by path from here or from the workspace, or by a file name that only one sheet has."""
         places = [Path(os.path.realpath(folder / name)) for folder in (Path(), self.root)]

@@ -2,6 +2,7 @@ from datetime import timedelta
 
 import pytest
 
+from pipeline.report.phrases import news
 from tests.support.judging import help_text, kinds, verdicts
 from tests.support.kills import killed_at
 from tests.support.reviewing import accept_all, sign_off
@@ -24,6 +25,15 @@ def test_a_decision_holds_only_for_the_evidence_that_was_shown(reworded):
     reworded.change("bell", "siren")
     [finding] = reworded.night().to_review
     assert ["bell" in finding.evidence[0].quote, "siren" in finding.evidence[1].quote] == [True, True]
+
+
+def test_what_verify_closes_is_no_news_of_the_next_check(space):
+    space.write_sheet(["--beep :: Sound the buzzer."], lastVerified="2001-01-01")
+    assert news(space.night()) == ""
+    accept_all(space)
+    space.night()
+    sign_off(space)
+    assert news(space.night()) == "Since the previous report: nothing new."
 
 
 def test_accept_by_batch_and_undo(reworded):

@@ -200,7 +200,7 @@ def test_verify_names_unchecked_rows_and_can_go_on_without_them(space):
         page.get_by_role("button", name="Verify without those rows").click()
         answered(page, "Verified kiln")
         expect(page.locator("#said")).to_contain_text("not confirmed: --soak")
-    assert badge(space) == "not checked"
+        assert badge(space, page) == "not checked"
 
 
 def test_a_broken_sheet_is_shown_until_it_is_mended(space, morning):
