@@ -13,7 +13,7 @@ REFERS_BACK = re.compile(r"(?:It|Its|This|They|Defaults?|The default|By default)
 
 
 def with_context(mention: Statement, source: Source) -> list[Statement]:
-    """A mention goes on in the sentences that refer back to it, in its comment, or in the list that it leads in to."""
+    """A mention with the text that goes with it: sentences that refer back, its comment, and a list that follows."""
     statements = source.statements_of(mention.passage)
     at = end = statements.index(mention)
     while end + 1 < len(statements) and (after := statements[end + 1]).line == mention.line:
@@ -46,7 +46,10 @@ def _is_a_pointer(passage: Passage) -> bool:
 
 @indexed
 def interruptions(source: Source) -> dict[Passage, Passage]:
-    """Prose between two entries under one heading, with the first of them: it is most likely about that one."""
+    """Each passage of prose between two entries under one heading, mapped to the entry before it.
+
+    The prose is most likely about that entry.
+    """
     found: dict[Passage, Passage] = {}
     for _, chapter in groupby(source.page.passages, lambda passage: passage.trail):
         entry = None

@@ -35,7 +35,7 @@ class Backing:
 
     @cached_property
     def live(self) -> list[Definition]:
-        """Those with entries, in sources that do not also say that the subject is gone."""
+        """The definitions that have entries, in sources that do not also say that the subject is gone."""
         buried = {definition.source for definition in self.tombstones}
         found = [
             definition for definition in self.definitions if definition.entries and definition.source not in buried
@@ -77,7 +77,7 @@ def look_up(subject: Subject, row: Row, then: Sources, now: Sources) -> tuple[Ba
 
 
 def _backing(subject: Subject, row: Row, sources: Sources, then: Sources, now: Sources) -> Backing:
-    """`sources` is `then` or `now`."""
+    """The subject's backing in `sources`, which is either `then` or `now`."""
     if row.pin and subject.name.type is Type.CONCEPT:
         return Backing(subject, mentions=concepts.pinned(sources, row.pin))
     found = Backing(subject, definitions_for(subject, sources, then, now))
@@ -89,7 +89,10 @@ def _backing(subject: Subject, row: Row, sources: Sources, then: Sources, now: S
 
 
 def _applicable(found: Backing, sources: Sources) -> Backing:
-    """A command's help lists the flags that it takes, and a setting that has a parent is not set without it."""
+    """The backing less what does not apply to the subject as the row writes it.
+
+    That is a flag which its command's help rules out, or a nested setting which is set without its parent.
+    """
     subject, name = found.subject, found.subject.name
     if name.type is Type.FLAG and is_refused(subject, sources):
         elsewhere = [each for each in all_definitions((s for s in sources if s.is_help), name) if each.entries]
@@ -109,7 +112,10 @@ def _is_top_level(line: Statement) -> bool:
 
 
 def _is_only_passing(then: Backing, now: Backing, diff: Diff) -> bool:
-    """After an entry, a mention backs the subject only as a heading or a lead, or where the entry's words live on."""
+    """Whether a subject that had an entry has only passing mentions left.
+
+    A mention is more than that if it is a heading or opens its passage, or if the entry's words live on beside it.
+    """
     name = now.subject.name
     if now.live or not then.described or name.type in (Type.PATH, Type.KEY):
         return False
@@ -142,13 +148,16 @@ def _mentions(subject: Subject, sources: Sources) -> list[Statement]:
 
 
 def _folder_and_file(path: Name, sources: Sources) -> list[Statement]:
-    """For "jobs/<name>/job.toml", a page may give the folder in one place and the file's name in another."""
+    """The mentions of a path's folder, in sources that also mention its file's name.
+
+    For "jobs/<name>/job.toml", a page may give the folder in one place and the file's name in another.
+    """
     folder, _, file = (Name(Type.PATH, part) for part in path.text.rpartition("/"))
     return [statement for source in sources if mentions_in(source, file) for statement in mentions_in(source, folder)]
 
 
 def _named_by_parent(command: Name, sources: Sources) -> list[Statement]:
-    """A subcommand may appear only in its parent's entry, as in "Manage logs (list, clear)", or as an alias."""
+    """The statements that name a subcommand in its parent's entry, "Manage logs (list, clear)", or as an alias."""
     parent, _, word = command.text.rpartition(" ")
     as_an_item = re.compile(rf"(?:^|[`(|\[<]|, ){re.escape(word)}(?:$|[`)|\],>]| <)")
     definitions = all_definitions(sources, Name(command.type, parent))

@@ -22,7 +22,10 @@ MENTIONS_FOR_AN_ENTRY = 2  # a path may be named fifty times; the sentences most
 
 @dataclass(eq=False)
 class Binding:
-    """`own`, `support` and `weights` are filled in by `with_text`, as only a change calls for them."""
+    """What one row rests on at one time.
+
+    `own`, `support` and `weights` are filled in by `with_text`, as only a change calls for them.
+    """
 
     row: Row  # with its subjects
     subjects: list[Backing]
@@ -71,7 +74,11 @@ def _subjects_as_written(row: Row, known: Sources) -> list[Subject]:
 
 
 def _counts(now: Backing, row: Row, sources: Sources) -> bool:
-    """Help often leaves out `--version`, and a guide names files and settings that are not the tool's."""
+    """Whether to judge the row on this subject. One that is backed always counts.
+
+    A missing one does not if it is a flag such as `--version`, which help often leaves out, or a name in prose that may
+    not be the tool's.
+    """
     if not now.is_missing:
         return True
     name = now.subject.name

@@ -58,7 +58,10 @@ def by_title(subject: Subject, row: Row, sources: Sources) -> list[Statement]:
 
 
 def by_description(subject: Subject, row: Row, sources: Sources) -> list[Statement]:
-    """For a title of several words that no chapter has: text that covers enough of the row, or quotes its names."""
+    """The text that covers enough of the row's description, or else quotes its names.
+
+    This is for a title of several words that no chapter has.
+    """
     if " " not in subject.name.text:
         return []
     support = word_index(sources).support(row, (), ())

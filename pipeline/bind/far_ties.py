@@ -24,9 +24,9 @@ WORD_IN_IDENTIFIER = re.compile(r"[A-Za-z][a-z]*")  # "show" and "All"
 
 
 def against_closed_claims(then: Binding, now: Binding, diff: Diff) -> Iterator[Change]:
-    """A row that says "only" or "all" can be broken by new prose on its subject.
+    """The changes of prose that could break a row that says "only" or "all".
 
-    Prose on the same topic counts too: any, for "only", and an exception, for "all".
+    Any prose on the row's subject counts. So does prose on the same topic: any for "only", and an exception for "all".
     """
     naming = (s for subject in now.subjects for s in subject.mentions if s.first_name in (None, subject.subject.name))
     changes = diff.changes_in(s for s in naming if now.row.absolutes and not s.is_code and s.prose)
@@ -47,7 +47,7 @@ def against_closed_claims(then: Binding, now: Binding, diff: Diff) -> Iterator[C
 
 
 def in_the_same_list(then: Binding, _: Binding, diff: Diff) -> Iterator[Change]:
-    """A list with the very members that the row gives has gained one, or lost one."""
+    """The changes that add to, or take from, a list with the very members that the row gives."""
     own = set(then.row.listed)
     for change in _having(diff, stems(" ".join(own))) if len(own) > 2 else ():
         old, new = ([set(members) for members in whole_lists(text)] for text in (change.old_text, change.new_text))
@@ -56,7 +56,7 @@ def in_the_same_list(then: Binding, _: Binding, diff: Diff) -> Iterator[Change]:
 
 
 def for_the_same_action(then: Binding, _: Binding, diff: Diff) -> Iterator[Change]:
-    """The row gives a key, and a line is new or changed that starts with its words: `"show_log": "ctrl+l"`."""
+    """For a row about a key, the new or changed lines of code that start with its action: `"show_log": "ctrl+l"`."""
     row = then.row
     if any(each.name.type is Type.KEY for each in row.subjects) or any("+" in key for key in keys_in(row.prose)):
         said = row.stems | stems(" ".join(WORD_IN_IDENTIFIER.findall(row.cmd)))
@@ -87,7 +87,10 @@ def _rebindings(diff: Diff) -> list[tuple[str, frozenset[str], Change]]:
 
 
 def naming_a_concept(then: Binding, _: Binding, diff: Diff) -> Iterator[Change]:
-    """A row with no name has few mentions to rest on. Any other sentence with its title may have backed a clause."""
+    """For a row with no name, the changes that take a clause's words from a passage that has the row's title.
+
+    Such a row has few mentions to rest on, so any of those passages may have backed it.
+    """
     for title in (each.stems for each in then.row.subjects if each.name.type is Type.CONCEPT):
         for change in _having(diff, then.row.stems - title):
             lost = change.old_stems - change.new_stems
@@ -100,7 +103,7 @@ def naming_a_concept(then: Binding, _: Binding, diff: Diff) -> Iterator[Change]:
 
 
 def at_another_path(then: Binding, _: Binding, diff: Diff) -> Iterator[Change]:
-    """A page has begun to give a file or folder of the same name in another place, in the words of the row."""
+    """The changes that give the row's file or folder in another place, in the words of the row."""
     for path in (each.name for each in then.row.subjects if each.name.type is Type.PATH):
         last = path.text.rpartition("/")[2]
         for change in _having(diff, then.row.stems):
@@ -111,7 +114,7 @@ def at_another_path(then: Binding, _: Binding, diff: Diff) -> Iterator[Change]:
 
 
 def giving_a_switch_a_value(then: Binding, now: Binding, diff: Diff) -> Iterator[Change]:
-    """New prose passes a value to a flag whose entries give it none."""
+    """The changes that begin to pass a value to the row's flag, whose entries gave it none."""
     for old, new in zip(then.subjects, now.subjects, strict=True):
         name = new.subject.name
         if name.type is Type.FLAG and old.described and not any(arguments_of(d.head.passage) for d in old.described):

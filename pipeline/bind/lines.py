@@ -9,11 +9,11 @@ IN_MARKUP = re.compile(r"(`+|<(?:kbd|code)>)(.*?)(`+|</(?:kbd|code)>)")  # `kiln
 # Outside quotes and brackets, what a sheet writes between two spellings or two commands: "a · b", "a / b", "a, b"
 BETWEEN = re.compile(r"""("[^"]*"|'[^']*'|<[^<>]*>|\[[^\[\]]*\]|\{[^{}]*\})| (?:·|/|or) (?=\S)|, (?=[a-z/])""")
 ARROW = re.compile(r" (?:→|->|=>) (?![/|·])")  # old → new
-FORMER = re.compile(rf"^.*{ARROW.pattern}")
+FORMER = re.compile(rf"^.*{ARROW.pattern}")  # the old half of "kiln burn → kiln fire"
 
 
 def commands_in(cmd: str, programs: Sequence[str] | None, roughly: bool = False) -> list[Invocation]:
-    """Those of `programs` in a row's cmd, or all. Their words' offsets count in `cmd`."""
+    """The commands in a row's cmd that run one of `programs`, or all if that is None. Offsets count in `cmd`."""
     text = IN_MARKUP.sub(_unmarked, cmd) if IN_MARKUP.match(cmd) else cmd  # a later backtick is the shell's
     text = FORMER.sub(lambda found: " " * len(found[0]), text)
     text = BETWEEN.sub(lambda found: found[1] or ";".ljust(len(found[0])), text)
@@ -21,10 +21,10 @@ def commands_in(cmd: str, programs: Sequence[str] | None, roughly: bool = False)
 
 
 def lists_alternatives(cmd: str) -> bool:
-    """Such a row names things, and need not show their values: "kiln fire --cone | --ramp"."""
+    """Whether the cmd lists alternatives: "kiln fire --cone | --ramp". Such a row need not show their values."""
     return "| -" in cmd or any(not found[1] for found in BETWEEN.finditer(cmd))
 
 
 def _unmarked(code: re.Match[str]) -> str:
-    """The command ends where its markup does."""
+    """A code span with its markup blanked out, at the same length. A ";" ends the command where the markup did."""
     return " " * len(code[1]) + code[2] + ";".ljust(len(code[3]))

@@ -82,12 +82,18 @@ class Row:
 
     @property
     def is_closed(self) -> bool:
-        """It says "only" or "all", or gives a whole list. So it rests on what its sources do not say, too."""
+        """Whether the row says "only" or "all", or gives a whole list.
+
+        Such a row also rests on what its sources do not say.
+        """
         return bool(self.absolutes or self.listed)
 
     @property
     def is_about_one_thing(self) -> bool:
-        """True of `-o, --out` too; false of `--on | --off`, whose description could be about either."""
+        """Whether the row has at most one subject, not counting short flags.
+
+        True of `-o, --out` too; false of `--on | --off`, whose description could be about either.
+        """
         return len([s for s in self.subjects if not s.name.is_short_flag]) <= 1
 
     def choices(self, subject: Subject) -> Choices | None:

@@ -44,7 +44,7 @@ def resolve(subject: Subject, titles: str, sources: Sources) -> list[Subject]:
 
 
 def as_far_as_known(words: str, sources: Sources) -> str:
-    """Of "tool update updates", the command that the sources define."""
+    """The leading words that make a command which the sources define: "tool update" of "tool update updates"."""
     while " " in words and Name(Type.COMMAND, words) not in commands_of(sources):
         parent, _, last = words.rpartition(" ")
         if last in commands_of(sources).get(Name(Type.COMMAND, parent), ()):
@@ -73,7 +73,10 @@ def commands_of(sources: Sources) -> dict[Name, set[str]]:
 
 
 def _parted(flag: Name, sources: Sources) -> list[Name]:
-    """`-it` is -i and -t, and `-Ifile` is -I with its value, if those are defined and it is not."""
+    """The flags in a cluster: -i and -t for `-it`, or -I for `-Ifile`.
+
+    The flag stays whole if it is defined itself, or if one of those letters is not.
+    """
     if not CLUSTER.fullmatch(flag.text) or _everywhere(flag, sources):
         return [flag]
     letters = []
@@ -110,7 +113,7 @@ def _program_in(titles: str, sources: Sources) -> str:
 
 
 def _without_arguments(name: Name, sources: Sources) -> Name:
-    """`tool add left-pad` is about `tool add`."""
+    """The command without the words that are its arguments: `tool add` for `tool add left-pad`."""
     first, *rest = name.text.split()
     command = Name(name.type, first)
     for word in rest:
@@ -122,7 +125,11 @@ def _without_arguments(name: Name, sources: Sources) -> Name:
 
 
 def _is_a_command(longer: Name, parent: Name, sources: Sources) -> bool:
-    """The parent takes subcommands. Or none is known, it takes no argument, and the docs write these words together."""
+    """Whether the last word of `longer` is a subcommand of `parent`, and not an argument.
+
+    It is if the parent takes subcommands. If none is known, the parent must take no argument, and the docs must write
+    the words together.
+    """
     program, *path = parent.text.split()
     told = usage_at(usages_of(sources).get(program, {}), tuple(path))
     if told and told.forms and told.most_operands:  # a page may know of more, and a near miss is no operand
@@ -137,7 +144,10 @@ def _is_a_command(longer: Name, parent: Name, sources: Sources) -> bool:
 
 
 def definitions_for(subject: Subject, sources: Sources, then: Sources, now: Sources) -> list[Definition]:
-    """Those in `sources` that speak for it. A flag keeps the scopes that it had `then`, while any of them is left."""
+    """The definitions in `sources` that apply to the subject.
+
+    A flag keeps the scopes that it had `then`, while any of them is left.
+    """
     found = all_definitions(sources, subject.name)
     if subject.name.type is not Type.FLAG:
         return found
@@ -165,7 +175,7 @@ def _scope_test(wanted: str, program: str, defined_in: set[str], in_help: set[st
 
 
 def is_refused(flag: Subject, sources: Sources) -> bool:
-    """The help of the row's command rules the flag out, and no page defines it for that command or for all."""
+    """Whether the help of the flag's command rules it out, and no source defines it for that command or for all."""
     program, *path = flag.scope.split() or [""]
     usages = usages_of(sources).get(program, {})
     usage = usage_at(usages, tuple(path))

@@ -26,11 +26,11 @@ JOINTS = frozenset({"|", "/", "·", "or"})
 FILTERS = word_set("bash bat cat clip column fzf gzip head jq less more pbcopy sh sort tail tee uniq wc xclip yq zsh")
 WORD = re.compile(r"[a-z][a-z0-9-]*")  # could be a subcommand
 WORDS = re.compile(r"[a-z][a-z0-9-]*(?::[a-z][a-z-]*)*(?:\|[a-z][a-z0-9-]*)*")  # list|add|remove
-VALUE = re.compile(r"[a-z0-9][a-z0-9_.-]*")
+VALUE = re.compile(r"[a-z0-9][a-z0-9_.-]*")  # a literal value: "json", "1.5"
 ATTACHED_NUMBER = re.compile(r"^(-[A-Za-z])(?=\d+$)")  # -j4
 ASSIGNMENT = re.compile(r"[^\s:=]+ ?[:=] ?(.+)")  # "theme": "dark"
-INLINE_CODE_TAG = re.compile(r"</?(?:kbd|code)>")
-LINK = re.compile(r"\[([^\[\]]+)\]\((?:https?://|#|/)[^()\s]*\)")
+INLINE_CODE_TAG = re.compile(r"</?(?:kbd|code)>")  # "<kbd>", "</code>"
+LINK = re.compile(r"\[([^\[\]]+)\]\((?:https?://|#|/)[^()\s]*\)")  # "[the docs](https://example.com)"
 
 
 class Subject(NamedTuple):
@@ -56,7 +56,10 @@ def plain(markup: str) -> str:
 def subjects_of(
     cmd: str, programs: Sequence[str], usages: Mapping[str, Usages] | None = None, roughly: bool = False
 ) -> list[Subject]:
-    """With `usages`, by program, a command line is read as that program would read it."""
+    """The subjects of a row's cmd. One with no name in it gives a concept.
+
+    With `usages`, by program, a command line is read as that program would read it.
+    """
     text = PROMPT.sub("", tidy(INLINE_CODE_TAG.sub("", cmd).replace("`", "") or cmd))
     text = ARROW.split(text)[-1]  # that the old name is absent is no fault
     if text.isascii() and not any(map(str.isalnum, text)) and len(text.split()) > SYMBOL_KEYS:
@@ -134,7 +137,10 @@ def _pieces(tokens: list[str]) -> Iterator[list[str]]:
 
 
 def _continues(piece: list[str], subjects: list[Subject]) -> bool:
-    """Take in the later words of `tool mcp add | remove` and `--mode a | b`, and drop a pipe's other half."""
+    """Whether a piece only continues the last subject, in which case `subjects` is updated with it.
+
+    This takes in the later words of `tool mcp add | remove` and `--mode a | b`, and drops a pipe's other half.
+    """
     if not subjects or not WORD.fullmatch(piece[0]):
         return False
     last = subjects[-1]

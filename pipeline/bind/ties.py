@@ -54,7 +54,10 @@ def _in_entries(then: Binding, now: Binding, diff: Diff) -> Iterator[Change]:
 
 
 def _in_columns(then: Binding, _: Binding, diff: Diff) -> Iterator[Change]:
-    """That a source has ceased to give any defaults is no news, but to a row that rests on one."""
+    """The changes to whole columns that take away a value which the row states.
+
+    That a source has ceased to give any defaults is no news to other rows.
+    """
     for change in diff.columns_in(then.own):
         lost = () if change.now and change.now[0].values else (value for s in change.then for value in s.values)
         if any(stems(value) and stems(value) <= then.row.stems for value in lost):
@@ -62,12 +65,15 @@ def _in_columns(then: Binding, _: Binding, diff: Diff) -> Iterator[Change]:
 
 
 def _is_a_flag_in_a_synopsis(change: Change) -> bool:
-    """A command's synopsis changes with each of its flags, and those have entries of their own."""
+    """Whether the change is only to a flag in a command's synopsis. Such a flag has an entry of its own."""
     return all(statement.is_code and statement.text.startswith("[-") for statement in change.statements)
 
 
 def _is_a_copy(change: Change, other_side: Binding, diff: Diff) -> bool:
-    """One more command takes the flag, or one fewer, in the words of the others."""
+    """Whether the change adds or removes a whole entry in the same words as another of the row's.
+
+    That happens when one more command takes a flag, or one fewer.
+    """
     if (change.then and change.now) or not diff.is_whole_entry(change):
         return False
     return any(statement.words == change.statements[0].words for statement in other_side.own)
@@ -85,14 +91,17 @@ def _moves_its_meaning(move: Change) -> bool:
 
 
 def _in_lists_of_support(then: Binding, _: Binding, diff: Diff) -> Iterator[Change]:
-    """A sentence that ends in a colon says little without the list or table that it leads in to."""
+    """The changes in a list or table that the row's support leads in to.
+
+    A sentence that ends in a colon says little without what follows it.
+    """
     for lead_in in (statement for statement in then.support if statement.text.endswith(":")):
         for side in filter(None, (lead_in, diff.successor(lead_in))):
             yield from diff.changes_in(listed_after(side.passage, diff.source_of(side)))
 
 
 def _beside_support(then: Binding, _: Binding, diff: Diff) -> Iterator[Change]:
-    """For a row with no entry, the paragraph that says most of what it says stands in for one."""
+    """For a row with no entry, the changes in the paragraph of its best support, which stands in for an entry."""
     for best in () if any(subject.described for subject in then.subjects) else then.support[:1]:
         for side in filter(None, (best, diff.successor(best))):
             said = diff.source_of(side).statements_of(side.passage)
@@ -107,7 +116,7 @@ def _echoes(then: Binding, _: Binding, diff: Diff) -> Iterator[Change]:
 
 
 def _literals_gone(then: Binding, _: Binding, diff: Diff) -> Iterator[Change]:
-    """Where a name or a value that the row quotes last stood, if no source has it now."""
+    """The changes where a name or a value that the row quotes used to stand, if no source has it now."""
     for literal in then.row.literals:
         if len(literal) >= SHORTEST_LITERAL and not any(quoting(source, literal) for source in diff.now):
             yield from diff.changes_in(s for source in diff.then for s in quoting(source, literal)[:1])
@@ -132,7 +141,10 @@ def _notes(then: Binding, now: Binding, diff: Diff) -> Iterator[Change]:
 
 
 def _around_mentions(then: Binding, _: Binding, diff: Diff) -> Iterator[Change]:
-    """With no entry to bound it, what is said of a subject may run on through its chapter."""
+    """For a row with no entry, the changes to its words in the chapters that mention it.
+
+    With no entry to bound it, what is said of a subject may run on through its chapter.
+    """
     mentions = [] if all(subject.described for subject in then.subjects) else list(then.own)
     prose = (s for s in (*mentions, *filter(None, map(diff.successor, mentions))) if not s.passage.signature)
     for origin, trail in dict.fromkeys((statement.origin, statement.passage.trail) for statement in prose):
@@ -142,7 +154,7 @@ def _around_mentions(then: Binding, _: Binding, diff: Diff) -> Iterator[Change]:
 
 
 def _mentions(then: Binding, now: Binding, diff: Diff) -> Iterator[Change]:
-    """A sentence that names the row, if it has lost that name, lost or gained words of the row, or sets a limit."""
+    """The changes to sentences that name the row, if they lose that name, lose or gain its words, or set a limit."""
     names = {subject.name for subject in now.row.subjects}
     naming_now = {*now.own, *(mention for subject in now.subjects for mention in subject.mentions)}
     naming = (s for both in zip(then.subjects, now.subjects, strict=True) for side in both for s in side.mentions)

@@ -27,7 +27,10 @@ class Coverage:
 def coverage_of(
     sheet: Sheet, bindings: list[Binding], diff: Diff, pins: Sequence[Pin], declined: Collection[str]
 ) -> Coverage:
-    """`diff` is that of all the sheet's sources. `declined` are subjects for which nobody wants a row."""
+    """What the sources define that no row covers, and which sources and pins no row uses.
+
+    `diff` is that of all the sheet's sources. `declined` are subjects for which nobody wants a row.
+    """
     backings = [backing for binding in bindings for backing in binding.subjects]
     covered = {backing.subject.name for backing in backings}
     covered |= {

@@ -52,7 +52,10 @@ def covering(row: Row, subjects: list[Backing], sources: Sources, support: Itera
 
 
 def _quote(statement: Statement, sources: Sources) -> Evidence:
-    """With the name or the heading that it stands under and, if it starts with "It", with the sentence before."""
+    """The statement as evidence, with the name or heading that it stands under.
+
+    One that refers back ("It is on by default.") is quoted with the sentence before it.
+    """
     quote, passage, source = statement.cite(), statement.passage, sources.by_origin.get(statement.origin)
     if quote.whole:
         return quote
@@ -72,7 +75,10 @@ def _with_the_default(row: Row, subjects: list[Backing], chosen: list[Statement]
 
 
 def _said_of(subject: Backing, sources: Sources) -> Iterator[tuple[Statement, float]]:
-    """Each statement with what its words count for. One that comes twice counts as it came last."""
+    """The statements about a subject, each with the weight of its words.
+
+    A statement may come twice, and the caller keeps its last weight.
+    """
     for mention in subject.mentions[:MENTIONS]:
         if source := sources.by_origin.get(mention.origin):
             in_its_row = (s for s in source.statements_of(mention.passage) if s.is_cell and s.line == mention.line)

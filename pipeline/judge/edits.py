@@ -15,7 +15,10 @@ from pipeline.read.names import Type, is_distinctive
 def rewrite(
     row: Row, summary: str, cmd: str | None = None, desc: str | None = None, needs_reading: bool = False
 ) -> list[Edit]:
-    """The edits' paths start at the row, until `Edit.at` gives them its place."""
+    """The edits that give a row this `cmd` and this `desc`, where they differ from its own.
+
+    The edits' paths start at the row, until `Edit.at` gives them its place.
+    """
     changed = {
         key: new for key, old, new in (("cmd", row.cmd, cmd), ("desc", row.desc, desc)) if new not in (None, old)
     }

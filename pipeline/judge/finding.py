@@ -35,7 +35,7 @@ class Finding:
 
     @property
     def verdict(self) -> Verdict | None:
-        """What it makes of its row while it is open."""
+        """The verdict that the finding gives its row while it is open."""
         return Verdict.TOUCHED if self.is_mild else self.kind.verdict
 
     def id(self, sheet_id: str) -> str:
@@ -48,7 +48,10 @@ class Finding:
         return digest(sheet_id, self.kind, subject, *self.basis)
 
     def key(self, tool: str) -> str:
-        """Names its cause, whatever the sheet. Without a `tool`, the sources tell one tool's `--out` from another's."""
+        """A digest of the finding's cause, which is the same in every sheet.
+
+        Without a `tool`, the sources tell one tool's `--out` from another's.
+        """
         where = [tool] if tool else sorted({quote.source for quote in self.evidence})
         return KEY_PREFIX + digest(*where, *(sorted(self.changes) or [self.id("")]))
 

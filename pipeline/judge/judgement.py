@@ -34,7 +34,7 @@ class Judgement:
     tied: list[str] = field(default_factory=list)  # marks of the changed statements that it rests on
 
     def is_old_news(self, finding: Finding) -> bool:
-        """For a row that nobody has confirmed, and that had no backing then: whether a finding can be left out.
+        """Whether a finding can be left out, for a row that nobody has confirmed and that had no backing then.
 
         A row about such a name was written from the entry that has been added since, or else it is made up. A row with
         no exact name may only have been hard to place, so its findings all stand.
@@ -46,7 +46,7 @@ class Judgement:
 
 
 def judgement_of(then: Binding, now: Binding, sources: Sources, findings: list[Finding]) -> Judgement:
-    """`sources` are those of now."""
+    """A row's findings, with its evidence and the verdict that it has if none is open. `sources` are today's."""
     row, subjects = now.row, now.subjects
     quotes = [_quotes(row, each) for each in subjects]
     held_by = {head.source for each in (*then.subjects, *subjects) for head in each.heads}
@@ -82,10 +82,10 @@ def _quotes(row: Row, now: Backing) -> list[Evidence]:
 
 
 def rests_on_a_mention(now: Binding) -> bool:
-    """The row is backed, but some subject of it has no entry."""
+    """Whether all the row's subjects are backed, but at least one has no entry."""
     return not any(each.is_missing for each in now.subjects) and not all(each.live for each in now.subjects)
 
 
 def says_it_is_gone(row: Row, now: Backing) -> bool:
-    """The sources say that the subject was removed, and so does the row."""
+    """Whether both the sources and the row say that the subject was removed."""
     return bool(now.tombstones) and Standing.REMOVED in row.admitted(now.subject)

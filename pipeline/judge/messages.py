@@ -8,13 +8,13 @@ PLACES = 3  # sources that a message names; it counts any more
 
 
 def listed(items: Iterable[str], last: str = "and") -> str:
-    """ "a", "a and b", "a, b and c"."""
+    """The distinct items as a phrase: "a", "a and b", "a, b and c"."""
     *others, final = list(dict.fromkeys(items)) or [""]
     return f"{', '.join(others)} {last} {final}" if others else final
 
 
 def few(items: Iterable[str], most: int, noun: str = "") -> str:
-    """ "a, b and 3 more"."""
+    """A phrase of at most `most` items, which counts any others: "a, b and 3 more"."""
     names = list(dict.fromkeys(items))
     return listed(names if len(names) <= most else [*names[: most - 1], f"{len(names) - most + 1} more {noun}".strip()])
 
@@ -25,7 +25,7 @@ def places(sources: Iterable[str]) -> str:
 
 
 def gained_and_lost(then: Iterable[str], now: Iterable[str], one: str = "", many: str = "") -> str:
-    """ "gained the alias -s and lost the aliases -a and -b"."""
+    """How two sets differ, as a phrase: "gained the alias -s and lost the aliases -a and -b"."""
     old, new = set(then), set(now)
     sides = (("gained", sorted(new - old)), ("lost", sorted(old - new)))
     return " and ".join(

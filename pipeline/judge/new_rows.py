@@ -73,7 +73,7 @@ class Drafter:
                         self._groups_of.setdefault(subject.name, set()).add(group)
 
     def is_a_new_name(self, subject: Subject) -> bool:
-        """It has taken the place of a row's subject. That row is to be renamed, and needs no twin."""
+        """Whether the subject has replaced a row's subject. That row is to be renamed, so no new row is needed."""
         return subject.name.text in self._new_names
 
     @cached_property

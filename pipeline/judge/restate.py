@@ -33,7 +33,7 @@ def set_default(row: Row, new: str) -> list[Edit]:
 
 
 def keeps_gloss(old: str, new: str) -> bool:
-    """The new description states another default, and still has all the words that described the old one."""
+    """Whether the new description states another default, but keeps all the words that described the old one."""
     stated = default_in(new[_sentence_with_default(new) :])
     edited, needs_reading = _with_default(old, stated.written if stated else "")
     return needs_reading and edited != old and stems(CODE_SPAN.sub("", edited)) <= stems(new)
@@ -115,7 +115,7 @@ def swap_values(row: Row, swaps: Iterable[tuple[str, str]]) -> list[Edit]:
 
 
 def repeats(row: Row, values: Iterable[str]) -> bool:
-    """The row has one of these values among its words."""
+    """Whether the row has one of these values among its words."""
     said = padded(words(f"{row.cmd} {row.prose}"))
     return any(words(value) and padded(words(value)) in said for value in values)
 
@@ -140,7 +140,10 @@ def _gives_alias(alias: str, clause: str) -> bool:
 
 
 def deprecate(row: Row, successor: str | None, is_sure: bool = False) -> list[Edit]:
-    """Add a sentence that says so. In a row about several things, it would not be clear which one is meant."""
+    """The edit that adds "Deprecated" to the row, with the successor if there is one.
+
+    A row about several things gets no edit, as it would not be clear which one is meant.
+    """
     if row.is_prose or not row.is_about_one_thing or any(successor == subject.name.text for subject in row.subjects):
         return []
     said = f"Deprecated: use `{successor}`." if successor and successor not in row.literals else "Deprecated."

@@ -61,12 +61,12 @@ class Cursor:
         self.result.misuses.append(Misuse(kind, word, message, self.result.path, replacement))
 
     def give_up(self, *words: ShellWord) -> None:
-        """Nothing from here on can be judged."""
+        """Mark these words and the rest of the line as unsettled, and stop reading."""
         self.result.unsettled += [*self.early, *words, *self.words]
         self.stop()
 
     def pass_on(self, *words: ShellWord) -> None:
-        """The rest of the line is not this command's to judge."""
+        """Mark these words and the rest of the line as meant for another program."""
         self.result.foreign += [*words, *self.words]
         self.words.clear()
 
@@ -106,6 +106,6 @@ class Cursor:
         return None
 
     def is_passed_on(self) -> bool:
-        """The words from here on may be meant for a program that this one starts."""
+        """Whether the words from here on may be meant for a program that this one starts."""
         count = len(self.result.operands) + (not self.is_count_exact)
         return bool(count and self.operand_at(count, ANOTHER_COMMAND))

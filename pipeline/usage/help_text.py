@@ -10,10 +10,10 @@ from pipeline.usage.option_entries import TYPE_TAG, merged, read_option
 from pipeline.usage.subcommand_lists import WORD, Listing, read_listing
 from pipeline.usage.synopsis import ANY_SUBCOMMAND, LITERAL, Synopsis, read_synopsis
 
-OPTION_IN_TEXT = re.compile(r"(?<![\w-])(?:--\w[\w-]*|-[A-Za-z\d][\w-]*)")
+OPTION_IN_TEXT = re.compile(r"(?<![\w-])(?:--\w[\w-]*|-[A-Za-z\d][\w-]*)")  # "--out", "-v"
 INHERITED = re.compile(r"global|inherited|general|common")  # in a title
 OWN_ALIASES = re.compile(r"alias(?:es)?: (.+)", re.IGNORECASE)  # "aliases: burn, f"
-OPERAND_CHOICES = re.compile(r"\[possible values: ([^\[\]]+)\]")
+OPERAND_CHOICES = re.compile(r"\[possible values: ([^\[\]]+)\]")  # "[possible values: slow, fast]"
 # Help that admits to more: "not the full help", "--help-all", 'Use "x options" for a list of global options'
 MORE_OPTIONS = re.compile(
     r"not the full help|--help[ =-](?:all|full|long|verbose|extra)\b|--(?:long|full|all)-?help|help flags"
@@ -30,15 +30,18 @@ MORE_SUBCOMMANDS = re.compile(
 )
 FOR_THE_SUBCOMMAND = re.compile(r"arg|param|command|opt|flag|\.\.\.", re.IGNORECASE)  # "[ARGS]" in "[COMMAND] [ARGS]"
 SPELLED_OUT = re.compile(r"\[-h\]|\[--help\]")  # a usage line that names every option
+# A usage line of a kind that shows every operand: "kiln [OPTIONS] FILE", "kiln FILE [flags]"
 NAMES_ITS_OPERANDS = re.compile(r"\[OPTIONS?\b|[A-Z>\]] \[flags\]$|\[options\] <\w+>(?: \[\w+\])*$")
+# A usage line of a strict parser: "kiln [OPTIONS] <COMMAND>"
 COUNTS_OPERANDS = re.compile(r"\[OPTIONS?(?:\.\.\.)?\]| <COMMAND>")
+# A type in the place of a value's name: "string", "int64", "duration"
 TYPE_NAME = re.compile(r"string(?:s|Array|Slice|ToString)?|u?int(?:32|64|s)?|duration|float(?:32|64)|list|value")
 
 
 def read_usage(text: str, command: Sequence[str]) -> Usage:
-    """`text` is what `command` printed for --help, or its man page. `command` is such as ("kiln", "log").
+    """The Usage in what `command` printed for --help, or in its man page.
 
-    Text that is no help gives a Usage that finds no fault in any line.
+    `command` is such as ("kiln", "log"). Text that is no help gives a Usage that finds no fault in any line.
     """
     layout = read_layout(text, {*command, "-".join(command)})
     defined = _defined_options(layout)
@@ -172,7 +175,7 @@ def _habits(layout: Layout, defined: dict[str, Option], listing: Listing) -> Hab
 
 
 def _own_aliases(layout: Layout, synopses: list[Synopsis], command: Sequence[str]) -> tuple[str, ...]:
-    """From "aliases: a, b", from a list under "Aliases", and from "Usage: kiln install|i"."""
+    """The command's other names, from "aliases: a, b", a list under "Aliases", or "Usage: kiln install|i"."""
     aliases = [alias for synopsis in synopses for alias in synopsis.aliases]
     for entry in layout.entries:
         stated = OWN_ALIASES.match(entry.line)

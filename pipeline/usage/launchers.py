@@ -39,7 +39,7 @@ PYTHON = re.compile(r"python[\d.]*")  # python3.12
 
 
 def program_named(word: str) -> str:
-    """ "kiln" for "./bin/kiln", "kiln.exe", "kiln@latest" or "@scope/kiln"."""
+    """The program that a word runs: "kiln" for "./bin/kiln", "kiln.exe", "kiln@latest" or "@scope/kiln"."""
     return word if NO_PROGRAM.search(word) else DECORATION.sub("", word.replace("\\", "/").rpartition("/")[2])
 
 

@@ -56,7 +56,7 @@ class HelpEntry:
 
     @cached_property
     def _is_a_label(self) -> bool:
-        """It heads a list of its own: "COMMAND", "Build:"."""
+        """Whether the line heads a list of its own: "COMMAND", "Build:"."""
         return not self.is_option and bool(re.fullmatch(r"[A-Z][\w ]*:?|<?(?:sub)?command>?", self.line))
 
 
@@ -69,7 +69,10 @@ class Layout:
 
 
 def read_layout(text: str, names: set[str]) -> Layout:
-    """`names` are the words with which a usage line may start: the program's and the subcommand's."""
+    """Cut a help text into its usage lines and entries.
+
+    `names` are the words with which a usage line may start: the program's and the subcommand's.
+    """
     text = BOX_TITLE.sub(r"\1:", BOX_STAR.sub(r"\1 ", DECORATION.sub("", text))).translate(TYPESET)
     layout = Layout(text, bool(MAN_HEADER.match(text[:400])))
     lines = [line[:LONGEST_LINE].replace("\t", " \t").expandtabs().rstrip() for line in text.split("\n")]
@@ -93,7 +96,7 @@ def read_layout(text: str, names: set[str]) -> Layout:
 
 
 def _is_bare_usage(line: str, names: set[str]) -> bool:
-    """Some help starts with "kiln add <name>" and no label."""
+    """Whether the line is a usage line with no label: "kiln add <name>"."""
     words = line.split()
     return bool(words) and words[0] in names and (names >= set(words) or bool(BARE_USAGE.fullmatch(line)))
 

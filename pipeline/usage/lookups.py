@@ -15,7 +15,7 @@ SHORT_ALIAS = 3  # letters; so short a word may be an alias that no help shows: 
 
 
 def usage_at(usages: Usages, path: CommandPath) -> Usage | None:
-    """None if the command was not probed, or only printed its parent's help again."""
+    """The usage of the command at `path`. None if it was not probed, or only printed its parent's help again."""
     usage, parent = usages.get(path), usages.get(path[:-1]) if path else None
     is_repeated = usage and parent and usage.lines == parent.lines and usage.by_name.keys() == parent.by_name.keys()
     return None if is_repeated else usage
@@ -40,7 +40,7 @@ def option_named(name: str, usage: Usage) -> Option | None:
 
 
 def may_be_hidden(name: str, usage: Usage) -> bool:
-    """The help gives it no entry, but gives reason to think that the command takes it."""
+    """Whether the help gives reason to think that the command takes an option for which it has no entry."""
     opposite = f"--{name[5:]}" if name.startswith("--no-") else f"--no-{name[2:]}"
     may_be_cut = len(name) == 2 and usage.habits.abbreviates and not usage.habits.is_strict  # "-p" for "--pid"
     is_implied = opposite in usage.by_name or (may_be_cut and any(full[1:3] == name for full in usage.by_name))
@@ -81,7 +81,7 @@ def may_be_alias_of(word: str, usage: Usage) -> list[str]:
 
 
 def _shortens(word: str, name: str) -> bool:
-    """ "ls" for "list", "repo" for "repository"."""
+    """Whether `word` could be short for `name`: "ls" for "list", "repo" for "repository"."""
     letters = iter(name)
     return word[0] == name[0] and all(letter in letters for letter in word)
 

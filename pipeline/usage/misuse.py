@@ -28,7 +28,7 @@ class MisuseKind(StrEnum):
 
     @property
     def is_of_a_name(self) -> bool:
-        """The command has no such option or subcommand."""
+        """Whether the fault is that the command has no such option or subcommand."""
         return self.startswith(("unknown", "misplaced"))
 
 
@@ -71,7 +71,7 @@ def _likeness(one: str, other: str) -> float:
 
 
 def _is_a_slip(one: str, other: str) -> bool:
-    """They are the same, or one letter is added, left out or swapped with its neighbour."""
+    """Whether two names are the same, or differ by one letter added, left out or swapped with its neighbour."""
     if one == other or min(len(one), len(other)) < SURE_LENGTH:
         return one == other
     at = next((at for at, pair in enumerate(zip(one, other, strict=False)) if pair[0] != pair[1]), None)

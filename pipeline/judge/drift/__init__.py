@@ -38,7 +38,11 @@ NOTE_RULES: tuple[DriftRule, ...] = (deprecations.newly_deprecated,)
 
 
 def drift(row: Row, then: Sources, now: Sources) -> Judgement:
-    """Rules put names on the changes that the row rests on. What they leave is `reworded` or `touched`."""
+    """Judge a row on the changes between its sources then and now.
+
+    The rules name the changes that they recognise. Other changes that bear on the row make one more finding, most often
+    `reworded` or `touched`.
+    """
     diff = diff_of(then, now)
     before, after = (with_text if diff.changes and not row.is_note else bind_both)(row, then, now)
     uncited = {source.name for source in then} - {source.name for source in now} - now.gone.keys() - now.unread
@@ -85,13 +89,16 @@ def apply_rules(
 
 
 def _found_by(rules: Sequence[DriftRule], row: Row, then: Backing, now: Backing, diff: Diff) -> list[Finding]:
-    """A rename leaves nothing else to say of the old name."""
+    """The findings of these rules for one subject. If they include a rename, only the rename is returned."""
     findings = [finding for rule in rules for finding in rule(row, then, now, diff)]
     return [finding for finding in findings if finding.kind is Kind.RENAMED] or findings
 
 
 def _before_silence(row: Row, then: Sources, now: Sources, known: list[Finding]) -> Iterator[Finding]:
-    """A change that was seen stays a finding when its source then goes, or the row ceases to cite it."""
+    """The findings, beyond those `known`, from sources that have gone or that the row no longer cites.
+
+    A change that was seen before then stays a finding.
+    """
     silent, shown = {source.name for source in now.silent}, {change for each in known for change in each.changes}
     named = {(each.kind, each.subject) for each in known if not each.changes}
     for whole in drift(row, _beside(now, tuple(then.silent)), _beside(now, tuple(now.silent))).findings:

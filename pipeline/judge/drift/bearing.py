@@ -54,7 +54,10 @@ class Claims:
         self._has_prose = any(statement.prose and not statement.is_code for statement in now.own)
 
     def is_near(self, change: Change, tie: Tie) -> bool:
-        """The change is in the row's entry, or names its subject, or is to a sentence that says one of its claims."""
+        """Whether a change is close enough to the row to be weighed at all.
+
+        It is if it lies in the row's entry, names its subject, or alters a sentence that states one of its claims.
+        """
         if tie in (Tie.ENTRY, Tie.CLAIM, Tie.NOTE) or not self._naming.isdisjoint(change.statements):
             return True
         if self.lost(change) & self._row.quoted or self._is_a_stand_in(change, tie):
@@ -71,7 +74,7 @@ class Claims:
         )
 
     def is_borne_on(self, change: Change, tie: Tie) -> bool:
-        """For a change that is near."""
+        """Whether a change that has passed `is_near` bears on the row's claims."""
         if change.event is Event.MOVED:
             return self._moves_its_meaning(change)
         if change.event is Event.REORDERED or tie is Tie.CLAIM:
@@ -89,23 +92,27 @@ class Claims:
         return self._is_a_stand_in(change, tie) or self._from_afar(change, tie)
 
     def alters_its_best_support(self, change: Change) -> bool:
-        """The sentence that says most of what the row says has other words now."""
+        """Whether the change rewords the sentence that says most of what the row says."""
         is_best = change.event is Event.EDITED and list(change.then[:1]) == self._then.support[:1]
         return is_best and change.old_stems != change.new_stems and self._share(change.old_stems) >= BACKED
 
     def _takes_its_default(self, change: Change) -> bool:
-        """A default that the row quotes is no longer stated."""
+        """Whether the change removes a default that the row quotes, and that its backing no longer states."""
         stated = {value_of(statement.default.written) for statement in change.then if statement.default}
         still_stated = {value_of(statement.default.written) for statement in self._naming_now if statement.default}
         return not (stated - still_stated).isdisjoint(map(value_of, self._row.literals))
 
     def _is_a_stand_in(self, change: Change, tie: Tie) -> bool:
-        """The row has no entry, and words have been replaced in the text that stands in for one."""
+        """Whether the row has no entry, and the change replaces words in the text that stands in for one."""
         is_replaced = change.old_stems - change.new_stems and change.now
         return tie is Tie.STAND_IN and not self._has_entries and bool(is_replaced)
 
     def closest_first(self, ties: Mapping[Change, Tie]) -> list[Change]:
-        """First what took most of the row's words away, then what speaks most of them; its own entry counts double."""
+        """The tied changes, sorted by how much they bear on the row.
+
+        Taking the row's words away counts most, then being about them. A change in the row's entry or to one of its
+        claims counts double, and a change to an example half.
+        """
 
         def bearing(change: Change) -> float:
             weights, is_own = self._then.weights, ties[change] <= Tie.CLAIM
@@ -122,11 +129,17 @@ class Claims:
         return (change.old_stems & self._row.stems) - change.new_stems - self._still_said
 
     def _share(self, stems: frozenset[str]) -> float:
-        """Of the row's words. One word alone turns up anywhere."""
+        """The weighted share of the row's words that these stems cover.
+
+        One shared word counts as none unless the row has no other, since a single word turns up anywhere.
+        """
         return self._then.weights.share(stems) if len(stems & self._row.stems) >= min(2, len(self._row.stems)) else 0
 
     def _could_limit(self, change: Change) -> bool:
-        """It brings a negation, a condition, an exception or a fact; or anything at all, to a closed claim."""
+        """Whether the change brings a negation, a condition, an exception or a fact.
+
+        Any change counts if the row says "only" or "all", or gives a whole list.
+        """
         brings = len(LIMITS.findall(change.new_text)) > len(LIMITS.findall(change.old_text))
         return brings or self._row.is_closed or any(s.values or s.standing or s.label == VALUE for s in change.now)
 
@@ -160,7 +173,11 @@ class Claims:
         return bool(is_altered) and self._share(change.old_stems) >= TELLING
 
     def _is_more_than_an_example(self, change: Change, tie: Tie) -> bool:
-        """An example bears on a row that repeats what it has lost, or that has nothing else to rest on."""
+        """Whether a change to an example bears on the row.
+
+        It does if the row repeats what the example lost or has no prose to rest on, or if a limit in the example's
+        comment has changed.
+        """
         if change.then and not self._has_prose and tie is Tie.ENTRY and change.old_stems != change.new_stems:
             return True
         if " " in self._row.cmd and (cmd := squash(self._row.cmd)) in squash(change.old_text):
@@ -172,7 +189,7 @@ class Claims:
         return bool(lost & self._row.quoted) or (tie is Tie.ENTRY and self._then.weights.share(lost) >= TELLING)
 
     def _only_drops_words(self, change: Change) -> bool:
-        """And brings none that the row or its backing did not have."""
+        """Whether the change only drops words, or brings only words that the row or its backing already had."""
         old, new = (LIMITS.findall(text.lower()) for text in (change.old_text, change.new_text))
         if change.then[0].is_head or self._row.is_closed or (change.now and old != new):
             return False
@@ -180,7 +197,7 @@ class Claims:
         return change.old_stems != change.new_stems and gained <= self._row.stems | self._said
 
     def _is_known(self, change: Change) -> bool:
-        """A second entry has come, which says what the first did or what the row does."""
+        """Whether the added text is part of a second entry that says what the first did, or what the row does."""
         added = change.now[0]
         if not (self._then.own and self._diff.is_whole_entry(change)) or added.values or added.standing:
             return False
@@ -189,7 +206,7 @@ class Claims:
         return change.new_stems <= self._said or (agrees and (added.is_head or "`" not in added.text))
 
     def _is_short(self, statement: Statement) -> bool:
-        """It is in a short entry, or in the mentions that stand in for one."""
+        """Whether the statement is in a short entry, or in the mentions that stand in for an entry."""
         if self._is_a_concept and statement.passage.names:  # another name's entry, in the chapter that the row rests on
             return False
         if not statement.passage.signature:
@@ -199,14 +216,18 @@ class Claims:
 
     @cached_property
     def _is_followed(self) -> bool:
-        """Each clause of the row had a statement that backed it, so its loss would be seen."""
+        """Whether each clause of the row had a statement that backed it, so that the loss of one would be seen."""
         backing, clauses = [*self._then.own, *self._then.support], self._row.clauses
         return bool(clauses) and all(
             any(len(each & s.stems) >= BACKED * len(each) for s in backing) for each in clauses
         )
 
     def _moves_its_meaning(self, move: Change) -> bool:
-        """It is in another entry, or under another lead-in, or its headings now limit it or ceased to back the row."""
+        """Whether moving a statement has changed its meaning for the row.
+
+        It has if the statement is in another entry or under another lead-in, or if its headings now limit it or no
+        longer back the row.
+        """
         then, now = move.then[0], move.now[0]
         titles = titles_changed(then, now)
         if any(map(QUALIFIES.search, titles)):

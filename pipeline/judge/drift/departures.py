@@ -52,7 +52,10 @@ def left_one_source(row: Row, then: Backing, now: Backing, diff: Diff) -> Iterat
 
 
 def _sources_agree(rename: Rename, then: Backing, now: Backing) -> bool:
-    """The old name lives on only as an alias or the opposite of the new, or as a key bound to something else."""
+    """Whether the sources that still define the old name agree with the rename.
+
+    They do if it lives on only as an alias or the opposite of the new name, or as a key bound to something else.
+    """
     name, live = now.subject.name, now.live
     is_alias = not name.is_short_flag and any(rename.name == other.text for found in live for other in found.names)
     is_rebound = name.type is Type.KEY and all(_stems(then.live[0]).isdisjoint(_stems(found)) for found in live)

@@ -36,14 +36,17 @@ def newly_deprecated(row: Row, then: Backing, now: Backing, _: Diff) -> Iterator
 
 
 def definitions_deprecated(then: Backing, now: Backing) -> list[Definition]:
-    """Those that say so now, if none did then."""
+    """The definitions that call the subject deprecated now. Empty if any did so then."""
     if any(definition.is_deprecated for definition in then.definitions):
         return []
     return [definition for definition in now.definitions if definition.is_deprecated]
 
 
 def deprecated_in_passing(row: Row, then: Backing, now: Backing, diff: Diff) -> Iterator[Finding]:
-    """A sentence that gives only the last step of a dotted name may be about another setting."""
+    """A finding if a new sentence deprecates the subject, though none of its definitions does.
+
+    The finding is mild if the sentence gives only the last step of a dotted name, as it may be about another setting.
+    """
     name = now.subject.name
     if any(definition.is_deprecated for definition in now.definitions) or row.admitted(now.subject):
         return

@@ -33,7 +33,7 @@ ALIAS_OF = re.compile(r"(?:\w+: )?(?:an? )?(?:\w+ )?alias (?:for|of) `([^`]+)`",
 
 
 def fact_changes(then: Backing, now: Backing, diff: Diff, fact: Fact) -> list[list[FactChange]]:
-    """The same change in several sources is one finding."""
+    """The changes to one fact of a subject, grouped so that the same change in several sources makes one finding."""
     groups = defaultdict(list)
     for definition in () if now.is_missing else then.definitions:
         for change in diff.facts_of(definition):
@@ -104,7 +104,10 @@ def default_changed(row: Row, then: Backing, now: Backing, diff: Diff) -> Iterat
 
 
 def _has_only_the_new(row: Row, old: Default, new: Default) -> bool:
-    """ "The usual 30m" states the new default in passing. A bare word or digit may be there for another reason."""
+    """Whether the row has the new default among its words, and not the old one: "the usual 30m".
+
+    Only a quantity counts. A bare word or digit may be there for another reason.
+    """
     is_telling = QUANTITY.fullmatch(new.written) and not new.condition
     return bool(is_telling) and repeats(row, [new.written]) and not repeats(row, [old.written])
 
@@ -171,7 +174,7 @@ def _names_of(definition: Definition) -> Evidence:
 
 
 def became_alias(row: Row, then: Backing, now: Backing, _: Diff) -> Iterator[Finding]:
-    """An entry of its own now only points to another name."""
+    """A finding if the subject's entry has begun to say that it is an alias of another name."""
     if (found := _new_alias_target(then, now)) and found[0] not in row.literals:
         target, statement = found
         message = f"{now.subject} is now an alias of {target} in {places([statement.source])}."

@@ -23,7 +23,10 @@ MOST_SWAPS = 2  # a sentence in which more values have changed says something el
 
 
 def edits_for(now: Binding, changes: Sequence[Change]) -> list[Edit]:
-    """`changes` are those that bear on the row, the closest first."""
+    """The edits that make the row follow a changed list, a swapped value or a lifted deprecation, if any.
+
+    `changes` are those that bear on the row, the closest first.
+    """
     row, said = now.row, " ".join(statement.text for statement in now.own)
     for change in (change for change in changes if change.event is Event.EDITED):
         if edits := _list_edit(row, change):
@@ -39,7 +42,7 @@ def edits_for(now: Binding, changes: Sequence[Change]) -> list[Edit]:
 
 
 def _list_edit(row: Row, change: Change) -> list[Edit]:
-    """The row gives the very list that the change has made longer or shorter."""
+    """The edit that updates the row's list, if the change has made that very list longer or shorter."""
     own = set(row.listed)
     if not row.subjects or own not in map(set, whole_lists(change.old_text)):
         return []
@@ -48,7 +51,7 @@ def _list_edit(row: Row, change: Change) -> list[Edit]:
 
 
 def swapped(change: Change) -> list[tuple[str, str]]:
-    """The values that an edit has replaced one for one: each of the same shape, and in the same turn, as the last."""
+    """The (old, new) values that an edit has replaced one for one. Both have the same shape and the same position."""
     old, new = ([unquote(value) for value in HARD.findall(text)] for text in (change.old_text, change.new_text))
     stretches = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
     pairs = [

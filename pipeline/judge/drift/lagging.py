@@ -34,7 +34,10 @@ def as_conflict(finding: Finding, then: Binding, now: Binding, diff: Diff, ties:
 
 
 def _still_saying(change: Change, tie: Tie, then: Binding, now: Binding, diff: Diff) -> Iterator[Statement]:
-    """A source that only leaves something out disagrees with none, so the old words must have been replaced."""
+    """The unchanged statements of other sources that still have the row's words which this change replaced.
+
+    Words that were only cut do not count: a source that leaves something out disagrees with no other.
+    """
     kept = change.new_stems.union(*(s.stems for s in now.own if s.source == change.source))
     lost, gained = (change.old_stems - kept) & now.row.stems, change.new_stems - change.old_stems
     mentions = (mention for subject in then.subjects for mention in subject.mentions)
@@ -47,7 +50,10 @@ def _still_saying(change: Change, tie: Tie, then: Binding, now: Binding, diff: D
 
 
 def old_choices_linger(row: Row, then: Backing, now: Backing, diff: Diff) -> Iterator[Finding]:
-    """One source has added to the row's list. Another gives just the old members, in a form too loose to compare."""
+    """A conflict if one source has added to the row's choices, and another still gives just the old ones.
+
+    This covers entries that give their choices in a form too loose to compare as a list.
+    """
     for change, *_ in fact_changes(then, now, diff, Fact.CHOICES) if row.choices(now.subject) else ():
         old = change.then.facts.choices[0].values if change.then.facts.choices else ()
         others = (each for each in now.described if each.source != change.now.source and not each.closed_list)

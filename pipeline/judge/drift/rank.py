@@ -27,7 +27,7 @@ REPEATS = 0.6  # the share of a sentence's words that a row must have for a "nev
 
 
 class Signals(NamedTuple):
-    """Each from 0 to 1."""
+    """What a row's score is computed from. Each signal runs from 0 to 1."""
 
     likeness: float  # how like the row the best statement that lost a word of it was, against the best of all
     length: float  # how much the row says, and so can be wrong about
@@ -82,7 +82,7 @@ def _limits_in(text: str) -> set[str]:
 
 
 def has_lost_its_meaning(change: Change, then: Binding) -> bool:
-    """The sentence of its entry that the row repeats now describes another name, or has given way to "no effect"."""
+    """Whether a sentence of its entry that the row repeats now describes another name, or now says "no effect"."""
     if not (change.then and change.now and change.then[0] in then.own) or change.then[0].is_head:
         return False
     old, new = (set(side[0].passage.names) for side in (change.then, change.now))
@@ -93,7 +93,10 @@ def has_lost_its_meaning(change: Change, then: Binding) -> bool:
 
 
 def changes_a_fact_of_the_row(change: Change, row: Row) -> bool:
-    """The row repeats a sentence in which one of its words, a number, a negation, a condition or a list changed."""
+    """Whether the change alters a fact in a sentence that the row repeats.
+
+    A fact is one of the row's words, a number, a negation, a condition or a member of a list.
+    """
     repeated = change.old_stems & row.stems
     if change.event is not Event.EDITED or len(repeated) < max(1, min(2, len(change.old_stems), len(row.stems))):
         return False

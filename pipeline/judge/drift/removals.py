@@ -24,7 +24,10 @@ MOST_NEWCOMERS = 500  # to look at for each removal
 def vanished(
     row: Row, then: Backing, now: Backing, diff: Diff, gone: Mapping[str, str], is_whole_row: bool
 ) -> list[Finding]:
-    """`gone` gives the reason for each source that is gone. `is_whole_row` says that the row has no subject left."""
+    """The findings for a subject that nothing backs now: it was removed or renamed, or its source is gone.
+
+    `gone` gives the reason for each source that is gone. `is_whole_row` says that the row has no subject left.
+    """
     leaned_on = {statement.source for statement in then.heads}
     if leaned_on and leaned_on <= gone.keys():
         return [source_gone(name, gone[name]) for name in sorted(leaned_on)]
@@ -52,7 +55,10 @@ def source_gone(name: str, reason: str | None) -> Finding:
 
 
 def _likely_successor(row: Row, name: Name, diff: Diff) -> str | None:
-    """A newcomer of its type that is described in words of the row. Too unsure for an edit, but worth a look."""
+    """A hint that names a new subject of the same type, described in the row's words, if there is one.
+
+    The match is too unsure for an edit.
+    """
     kin = (each for each in diff.arrivals[:MOST_NEWCOMERS] if each.name.type is name.type)
     alike = {
         each.name.text: max(
@@ -66,7 +72,7 @@ def _likely_successor(row: Row, name: Name, diff: Diff) -> str | None:
 
 
 def _lagging(then: Backing, now: Backing, diff: Diff) -> list[Statement]:
-    """After it has left the help: prose that explains it as before, in a source that never defined it."""
+    """For a subject that has left the help, the unchanged prose about it in sources that never defined it."""
     if not any(definition.origin.is_help for definition in then.described):
         return []
     defined_in = {definition.source for definition in then.live}

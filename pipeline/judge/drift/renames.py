@@ -34,7 +34,10 @@ def renamed_entry(old: list[Definition], diff: Diff) -> Rename | None:
 
 
 def _means_the_same(old: Definition, name: Name, head: Statement) -> bool:
-    """`--timeout-secs` to `--timeout-ms`, or "Turn it on" to "Turn it off", takes more than a new name."""
+    """Whether a renamed entry means what it did, so that the row needs only the new name.
+
+    It does not if `--timeout-secs` became `--timeout-ms`, or "Turn it on" became "Turn it off".
+    """
     was, is_now = ({word.lower() for word in NAME_WORD.findall(each.text)} for each in (old.name, name))
     before, after = (
         [word for word in _opening(passage) if word not in (old.name.text, name.text)]
@@ -44,13 +47,13 @@ def _means_the_same(old: Definition, name: Name, head: Statement) -> bool:
 
 
 def _opening(entry: Passage) -> list[str]:
-    """The words that say what it does. A type, such as "number", may come before them."""
+    """The words of an entry's first sentence, skipping a type such as "number" that comes before it."""
     said = [statement.rest.split() for statement in statements_of(entry)[1:]]
     return next((words for words in said if len(words) >= SENTENCE), [word for words in said for word in words])
 
 
 def rename_of(then: Backing, now: Backing, diff: Diff) -> Rename | None:
-    """For a subject that is missing now."""
+    """The new name of a subject that is missing now, if a notice of removal, an entry or a sentence shows one."""
     for tombstone in now.tombstones:
         said = " ".join(statement.text for statement in tombstone.statements)
         if ("renamed" in said.lower() or "replaced" in said.lower()) and (successor := successor_in(said)):
@@ -59,7 +62,10 @@ def rename_of(then: Backing, now: Backing, diff: Diff) -> Rename | None:
 
 
 def _renamed_in_text(then: Backing, now: Backing, diff: Diff) -> Rename | None:
-    """ "Press Ctrl+D to delete" became "Press F4 to delete"."""
+    """The rename shown by a sentence in which one name replaced another, if there is one.
+
+    For example, "Press Ctrl+D to delete" became "Press F4 to delete".
+    """
     name = now.subject.name
     for old in (*then.mentions, *(s for found in then.live for s in found.statements)):
         if heir := diff.successor(old):
@@ -74,7 +80,10 @@ def _renamed_in_text(then: Backing, now: Backing, diff: Diff) -> Rename | None:
 
 
 def _is_a_plain_swap(name: Name, old: Statement, new: Statement) -> bool:
-    """Another command may take other arguments, and an example may just use another variable or value."""
+    """Whether the new name in a sentence can simply replace the old one in the row.
+
+    Another command may take other arguments, and an example may just use another variable or value.
+    """
     if name.type is Type.COMMAND or (old.is_code and name.type in (Type.VARIABLE, Type.WORD)):
         return False
     if name.type is Type.PATH and not old.is_code and len(names_like(name, old)) > 1:
@@ -83,7 +92,7 @@ def _is_a_plain_swap(name: Name, old: Statement, new: Statement) -> bool:
 
 
 def _replaced_word(command: Name, old: Statement, new: Statement) -> Name | None:
-    """ "tool new site demo" became "tool new project demo"."""
+    """The command's new name, if only its last word changed: "tool new site demo" to "tool new project demo"."""
     was, is_now = (statement.text.replace("`", " ").split() for statement in (old, new))
     replaced = [(one, other) for one, other in zip(was, is_now, strict=False) if one != other]
     parent, _, last = command.text.rpartition(" ")

@@ -19,7 +19,7 @@ def is_an_example(change: Change) -> bool:
 
 
 def is_slight(change: Change) -> bool:
-    """It mends a typo, or differs only in filler."""
+    """Whether the change only mends a typo, or only alters filler words."""
     if change.event is not Event.EDITED or change.then[0].is_head or change.then[0].label != change.now[0].label:
         return False
     texts = change.old_text, change.new_text
@@ -38,6 +38,6 @@ def _telling_words(text: str) -> list[str]:
 
 
 def _is_a_typo(one: str, other: str) -> bool:
-    """A letter inside a long word: "alterative" for "alternative", but not "enable" for "disable"."""
+    """Whether two words differ only by a slip inside: "alterative" and "alternative", not "enable" and "disable"."""
     same_ends = (one[:3], one[-2:]) == (other[:3], other[-2:])
     return same_ends and (one + other).isalpha() and SequenceMatcher(None, one, other).ratio() >= TYPO

@@ -40,7 +40,7 @@ COUNTED = {
 
 
 def has_caught_up(row: Row, change: Change) -> bool:
-    """The row has the new text, the new values or the new name, and not the old."""
+    """Whether the row already has the change's new text, new values or new name, and not the old."""
     if change.event is not Event.EDITED and change.event is not Event.GAINED:
         return False
     if change.then and change.then[0].is_head:
@@ -55,7 +55,7 @@ def has_caught_up(row: Row, change: Change) -> bool:
 
 
 def _has_the_new_values(row: Row, change: Change) -> bool:
-    """The change does no more than swap values, or members of a list, and the row has the new ones alone."""
+    """Whether the change only swaps values or members of a list, and the row has the new ones alone."""
     lost, gained = change.old_stems - change.new_stems, change.new_stems - change.old_stems
     values = stems(" ".join(HARD.findall(f"{change.old_text} {change.new_text}")))
     gives_the_list = set(row.listed) in map(set, whole_lists(change.new_text))
@@ -64,7 +64,10 @@ def _has_the_new_values(row: Row, change: Change) -> bool:
 
 
 def reworded(then: Binding, now: Binding, diff: Diff, ties: Mapping[Change, Tie], has_edits: bool = False) -> Finding:
-    """`has_edits` says that another finding of the row has some, with which no more must get mixed."""
+    """One finding for all the changes that bear on a row and that no rule has named.
+
+    `has_edits` says that another finding of the row has edits. This one then offers none, so that they do not mix.
+    """
     row, title = now.row, listed(subject.title for _, subject in main_subjects(then, now))
     changes = Claims(then, now, diff).closest_first(ties)
     score = rank.score(rank.signals_of(then, now, diff, ties))
@@ -92,7 +95,10 @@ def _takes_another_argument(then: Binding, diff: Diff, ties: Mapping[Change, Tie
 
 
 def _named(title: str, row: Row, change: Change) -> tuple[Kind, str] | None:
-    """A fact in running prose is too loose to look for, but plain enough once it has changed."""
+    """The kind and message for a change of prose that plainly alters a deprecation, list, default or alias, or None.
+
+    A fact in running prose is too loose to look for, but plain enough once it has changed.
+    """
     where = places([change.source])
     if DEPRECATES.search(change.new_text) and not DEPRECATES.search(f"{change.old_text} {row.prose}"):
         names = {None, *(subject.name for subject in row.subjects)}
@@ -119,7 +125,7 @@ def _named(title: str, row: Row, change: Change) -> tuple[Kind, str] | None:
 
 
 def _listed_value(change: Change, row: Row) -> str | None:
-    """A value with an entry of its own has come or gone, and the row lists values."""
+    """The value whose own entry the change adds or removes, if the row lists values."""
     first = change.statements[0]
     lists_values = row.listed or any(map(row.choices, row.subjects))
     if not (lists_values and first.is_head) or (change.then and change.now):

@@ -48,7 +48,7 @@ def lint(row: Row, now: Sources) -> Judgement:
 
 
 def findings_by_rules(binding: Binding, now: Sources, wanted: Sequence[LintRule] = RULES) -> Iterator[Finding]:
-    """About the subjects that some source backs, and the commands that they belong to."""
+    """What the rules find about the row's backed subjects, and about the commands that those belong to."""
     row, subjects = binding.row, [subject for subject, _ in main_subjects(binding, binding)]
     for backed, rules in ((subjects, NOTE_RULES if row.is_note else wanted), (binding.parents, PARENT_RULES)):
         yield from (found for each in backed if not each.is_missing for rule in rules for found in rule(row, each, now))

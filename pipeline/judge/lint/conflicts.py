@@ -28,7 +28,7 @@ class Stance:
 
 
 def _rivals(now: Backing, disagree: Callable[[Definition, Definition], bool]) -> list[Definition]:
-    """Definitions that speak of the same thing, if two sources among them disagree."""
+    """The subject's definitions for one command, if two sources among them disagree. Otherwise none."""
     found = [definition for definition in now.definitions if not definition.is_tombstone]
     if len({definition.source for definition in found}) < 2:
         return []
@@ -64,7 +64,10 @@ def rival_choices(now: Backing) -> list[Stance]:
 
 
 def _takes_a_side(row: Row, stances: list[Stance]) -> bool:
-    """A sentence that gives no side's value, or every side's, is not wrong for their conflict."""
+    """Whether the row gives the values of some sides of a conflict, but not of all.
+
+    A sentence that gives no side's value, or every side's, is not wrong for their conflict.
+    """
     said = padded(words(row.prose))
     shared = set.intersection(*(set(stance.values) for stance in stances))
     given = [all(padded(words(value)) in said for value in set(stance.values) - shared or shared) for stance in stances]

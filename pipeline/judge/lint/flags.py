@@ -22,7 +22,7 @@ TWO_FORMS = re.compile(
 
 
 def _in_help(now: Backing) -> list[Definition]:
-    """Help shows what a flag takes; a page may leave that out."""
+    """A flag's entries in help texts. Help shows what a flag takes, while a page may leave that out."""
     return [found for found in now.described if found.origin.is_help and now.subject.name.type is Type.FLAG]
 
 
@@ -44,7 +44,7 @@ def _is_a_switch(definition: Definition) -> bool:
 
 
 def short_form_differs(row: Row, now: Backing, sources: Sources) -> Iterator[Finding]:
-    """The letter that the row gives for this flag is another flag's, in a source that defines both."""
+    """A finding if the row's short form for this flag is another flag's, in a source that defines both."""
     if not (now.subject.name.text.startswith("--") and row.is_about_one_thing):
         return
     letters = {"".join(found) for found in TWO_FORMS.findall(row.cmd)} | set(row.facts(now.subject).aliases)

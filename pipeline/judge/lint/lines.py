@@ -40,7 +40,7 @@ class WrongWord(NamedTuple):
 
 
 def matched_lines(row: Row, now: Sources) -> list[MatchedLine]:
-    """The commands that there is help for. In a sentence, only code counts."""
+    """The row's commands that there is help for, each matched against its usage. In a sentence, only code counts."""
     spans = (name for name in row.cmd.split(Sentence.JOINT) if f"`{name}`" in row.desc)
     lines = spans if row.is_prose else [] if row.is_note or row.pin else [row.cmd]
     return [found for line in lines for found in _matched(now, line)]
@@ -63,7 +63,10 @@ def wrong_words(binding: Binding, now: Sources) -> Iterator[WrongWord]:
 
 
 def flags_ruled_out(binding: Binding, now: Sources) -> Iterator[WrongWord]:
-    """For a row that is a bare flag which no source has, where its command is known and has no subcommands."""
+    """The misuses in a row of bare flags that no source has, checked against the help of the row's command.
+
+    The command must be the only one or be named in the row's titles, and must have no subcommands.
+    """
     row = binding.row
     missing = {each.subject.name.text for each in binding.subjects if each.is_missing}
     helps = {" ".join([program, *path]): each for program, own in usages_of(now).items() for path, each in own.items()}
@@ -80,14 +83,17 @@ def flags_ruled_out(binding: Binding, now: Sources) -> Iterator[WrongWord]:
 
 
 def _backing_of(misuse: Misuse, command: Invocation, binding: Binding) -> Backing | None:
-    """Of the row's subject that the word at fault names, if there is one."""
+    """The backing of the row's subject that the word at fault names, if there is one."""
     word = misuse.word.text
     names = (word, " ".join([command.program, *misuse.path, word]))
     return next((each for each in binding.subjects if each.subject.name.text in names), None)
 
 
 def _is_hidden(misuse: Misuse, backing: Backing | None) -> bool:
-    """Help leaves out names that work, so a page that has one wins. A page's notice of removal has its own finding."""
+    """Whether to drop a misuse because a page has the name, or a source says that it was removed.
+
+    Help leaves out names that work, and a notice of removal has its own finding.
+    """
     may_be_hidden = misuse.kind.is_of_a_name or misuse.kind is MisuseKind.EXTRA_OPERAND
     if not (backing and may_be_hidden):
         return False

@@ -38,7 +38,7 @@ def default_differs(row: Row, now: Backing, sources: Sources) -> Iterator[Findin
 
 
 def choices_differ(row: Row, now: Backing, sources: Sources) -> Iterator[Finding]:
-    """The row lists other choices, or passes a value that is none of them."""
+    """A finding if the row lists other choices than its sources do, or passes a value that is none of them."""
     subject, found = now.subject, now.definitions
     own = row.choices(subject) if subject.choices or row.is_about_one_thing else None
     claimed = own.lowered if own and own.firmness > Firmness.LOOSE else frozenset()

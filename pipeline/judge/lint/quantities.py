@@ -21,7 +21,7 @@ UNITS = {
 UNIT = re.compile(rf"(?:\bin |\bnumber of |[<(])({'|'.join(UNITS)})\b", re.IGNORECASE)  # "in seconds", <ms>
 SIZE = re.compile(r"(?<![\w.])\d{1,9}(?:\.\d+)? ?[KMG]i?B\b")  # 10 MB
 RANGE = re.compile(r"(?<![\w.-])(?:[Bb]etween (\d+) and |(\d+)(?:-|–|\.\.| to ))(\d+)(?![\w-]|\.\d)")  # 1-9, 1 to 9
-AN_EXAMPLE = re.compile(r"(?:such as|e\.g\.|for example|like|\btry)[^.;]*", re.IGNORECASE)
+AN_EXAMPLE = re.compile(r"(?:such as|e\.g\.|for example|like|\btry)[^.;]*", re.IGNORECASE)  # "such as 5m or 1h"
 ON_TOPIC = 3  # words of the row, with which any sentence may be the source of its quantity
 SORTS: dict[str, Callable[[str], list[str]]] = {
     "unit": lambda text: [UNITS[unit.lower()] for unit in UNIT.findall(text)],
@@ -32,7 +32,10 @@ SORTS: dict[str, Callable[[str], list[str]]] = {
 
 
 def quantity_differs(row: Row, now: Backing, sources: Sources) -> Iterator[Finding]:
-    """Defaults have a rule of their own."""
+    """A finding for each sort of quantity that the row and its entries give differently.
+
+    Defaults have a rule of their own.
+    """
     is_a_short_form = now.subject.name.is_short_flag and len(row.subjects) > 1
     if is_a_short_form or not (row.is_about_one_thing and now.described):
         return

@@ -32,7 +32,7 @@ def unknown_names(binding: Binding, now: Sources) -> Iterator[Finding]:
 
 
 def is_known_elsewhere(finding: Finding, others: Callable[[], Sources]) -> bool:
-    """It is one of these findings, and the sources of other sections have that name, or may have."""
+    """Whether the finding is from `unknown_names`, and the sources of other sections have that name, or may have."""
     if finding.basis != NAMED:
         return False
     sources = others()
@@ -48,7 +48,10 @@ def _must_be_documented(name: Name) -> bool:
 
 
 def _has(source: Source, name: Name) -> bool:
-    """`--no-x` may be implied by `--x`, and a home folder has many names."""
+    """Whether the source has the name anywhere.
+
+    `--x` counts for `--no-x`. A path counts without its home folder, which has many spellings.
+    """
     return bool(
         (name.type is Type.PATH and source.page.holding(FIXED_PLACE.sub("", name.text).rstrip("/")))
         or quoting(source, name.text.replace("--no-", "--", 1))

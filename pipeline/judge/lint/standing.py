@@ -30,7 +30,7 @@ def defined_but_removed(row: Row, now: Backing, sources: Sources) -> Iterator[Fi
 
 
 def removed_by_a_release(row: Row, now: Backing, sources: Sources) -> Iterator[Finding]:
-    """The last word of the changelog on a subject is that it was removed, and yet a source defines it."""
+    """A conflict if a source defines the subject, though the last release note on it says that it was removed."""
     log, subject = sources.changelog, now.subject
     note = log and now.live and removals_in(log).get(subject.name)
     if log and note and not row.admitted(subject) and names(note, subject, sources.program):
@@ -43,7 +43,10 @@ def removed_by_a_release(row: Row, now: Backing, sources: Sources) -> Iterator[F
 
 
 def deprecated_outright(row: Row, now: Backing, sources: Sources) -> Iterator[Finding]:
-    """The subject's own entry says so, and the row does not go on to name its successor."""
+    """A finding if the subject's own entry calls it deprecated, and the row does not.
+
+    A row that has the successor among its subjects gets none.
+    """
     found = [definition for definition in now.described if is_deprecated_outright(definition)]
     if found and not row.admitted(now.subject):
         successor, phrase, evidence = deprecation(found)
@@ -67,7 +70,7 @@ def is_deprecated_outright(definition: Definition) -> bool:
 
 
 def deprecation(found: list[Definition]) -> tuple[str | None, str, list[Evidence]]:
-    """Of definitions that are deprecated: the successor that they name, a phrase for a message, and their words."""
+    """The successor that these deprecated definitions name, a phrase for a message, and quotes of them."""
     said = [deprecating(definition) for definition in found]
     successor = successor_in(" ".join(s.text for s in found[0].statements if s.line >= said[0][0].line))
     instead = f", in favour of {successor}" if successor else ""
@@ -77,7 +80,7 @@ def deprecation(found: list[Definition]) -> tuple[str | None, str, list[Evidence
 
 
 def deprecating(definition: Definition) -> list[Statement]:
-    """The sentence that says that it is deprecated, and the rest of that paragraph."""
+    """The sentence that calls the definition deprecated, and the rest of that paragraph."""
     said = definition.standing[Standing.DEPRECATED]
     after = definition.statements[definition.statements.index(said) + 1 :] if said in definition.statements else []
     return [said, *(statement for statement in after if statement.line == said.line and statement is not said)]

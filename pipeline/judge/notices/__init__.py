@@ -17,7 +17,10 @@ MOST_COMPARED = 100
 
 
 def notices(sections: Sequence[Section], rows: list[Row], tied: set[str], then: Sources, now: Sources) -> list[Finding]:
-    """`rows` come with their subjects, and `tied` are the marks of the changes that they rest on."""
+    """All the notices of a sheet: new subjects, undefined flags, and changes that no row rests on.
+
+    `rows` come with their subjects, and `tied` are the marks of the changes that they rest on.
+    """
     same = set(then).intersection(s for s in now if not s.is_help) if len(now.texts) > MOST_COMPARED else ()
     changed = (Sources(now.program, [s for s in side if s not in same]) if same else side for side in (then, now))
     diff = diff_of(*changed)

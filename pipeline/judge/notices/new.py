@@ -39,7 +39,10 @@ def _subject(name: Name, definition: Definition, program: Program) -> Subject | 
 
 
 def _is_alias(definition: Definition) -> bool:
-    """Any name after an entry's first, with a flag's long form as its first; or a command's abbreviation."""
+    """Whether the defined name is only an alias, or an abbreviation of a command.
+
+    An entry's main name is its first, or a flag's long form.
+    """
     name = definition.name
     kin = [other for other in definition.head.passage.names if other.type is name.type]
     main = next((other for other in kin if other.text.startswith("--")), next(iter(kin), name))
@@ -86,7 +89,7 @@ def new_subjects(diff: Diff, sections: Sequence[Section], rows: list[Row]) -> It
 
 
 def newly_mentioned(diff: Diff, programs: Sequence[str], rows: list[Row]) -> Iterator[Finding]:
-    """Long flags that nothing defines, and that new text passes to the tool or sets in code type."""
+    """A notice for each long flag that nothing defines, and that new text passes to the tool or sets in code type."""
     seen = {subject.name for row in rows for subject in row.subjects}
     for statement in (statement for change in diff.real for statement in change.now if "--" in statement.text):
         is_ours = any(program in statement.passage.text for program in programs)
@@ -100,8 +103,10 @@ def newly_mentioned(diff: Diff, programs: Sequence[str], rows: list[Row]) -> Ite
 
 
 def _was_defined(name: Name, arrival: Definition, diff: Diff) -> bool:
-    """One that was only in a synopsis is new once it gets an entry, and so is a flag that one more command takes in
-    a sense of its own."""
+    """Whether a name that has gained an entry was already defined, and so is not new.
+
+    A name that was only in a synopsis is new, and so is a flag that one more command takes in a sense of its own.
+    """
     known = [found for found in all_definitions(diff.then, name) if found.entries]
     known = [found for found in known if arrival.is_weak or not found.is_weak]
     is_for_another = bool(subcommand(arrival.scope)) and all(

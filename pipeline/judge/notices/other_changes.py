@@ -10,7 +10,10 @@ from pipeline.model.urls import short_name
 
 
 def other_changes(diff: Diff, tied: set[str]) -> Iterator[Finding]:
-    """`tied` are the marks of the changes that rows rest on. A source that has gone as a whole needs no list."""
+    """A notice for each source with changes that no row rests on.
+
+    `tied` are the marks of the changes that rows rest on. A source that has gone as a whole needs no list.
+    """
     by_source: dict[str, list[Change]] = {source.name: [] for source in diff.now}
     for change in diff.real:
         if change.source in by_source and not tied >= marks_of([change]):

@@ -35,7 +35,7 @@ def notes_in(changelog: Source) -> list[Release]:
 
 @indexed
 def versions_in(changelog: Source) -> list[str]:
-    """Oldest first."""
+    """The versions that a changelog has notes for, oldest first."""
     return sorted({note.version for note in notes_in(changelog) if parse_version(note.version)}, key=_order)
 
 

@@ -17,7 +17,10 @@ from pipeline.usage.lookups import EVERY_TOOL_HAS
 
 
 def undefined_flags(sources: Sources) -> Iterator[Finding]:
-    """Only for commands whose flags are listed somewhere; of the others we know nothing."""
+    """A notice for each long flag that an example passes, and that no source defines.
+
+    Only commands whose flags are listed somewhere are checked.
+    """
     if sources.is_blind or not any(source.is_help for source in sources):
         return
     flags = [(source, name) for source in sources for name in entries_by_name(source) if name.type is Type.FLAG]

@@ -12,12 +12,12 @@ from pipeline.read.words import word_set
 PLACEHOLDER = re.compile(
     r"\[=?([^\[\]]*)\]|[<{]([^<>{}]*)[>}]|(?<=[ =`])([A-Z][A-Z_.=-]*|([a-z\d][a-z\d.]*))(?![\w:-])"
 )
-NOT_AN_ARGUMENT = re.compile(r"options?|flags?|(?:sub)?command|no-?|-.*|or|and", re.IGNORECASE)
+NOT_AN_ARGUMENT = re.compile(r"options?|flags?|(?:sub)?command|no-?|-.*|or|and", re.IGNORECASE)  # "options", "-v"
 UNITS = word_set("ms millis milliseconds seconds secs minutes hours days bytes kb mb percent int float duration")
 # "[boolean]", "Type: `string`", "(number)", or a cell of its own
 TYPE = re.compile(r"(?:Type: |[(\[])?`?(bool|string|num|int|float|array|object)(?:ean|ber|eger)?`?[)\]]?:?", re.I)
 NUMBERS = {"int": "num", "float": "num"}
-SIGN = re.compile(r"[^\w\x00-\x7f·–—]|\.{3}")
+SIGN = re.compile(r"[^\w\x00-\x7f·–—]|\.{3}")  # "≥", "✓", "..."
 SHAPE = re.compile(r"\d+|[=:,]")  # of <1-9>, <KEY=VALUE>
 FOLDER = word_set("dir directory folder")
 LONGEST_SIGNATURE = 400  # characters
@@ -48,7 +48,7 @@ def arguments_of(passage: Passage) -> list[Argument]:
 
 
 def same_signature(then: Passage, now: Passage) -> bool:
-    """The same names, choices and arguments."""
+    """Whether two entries have the same names, choices and arguments."""
     was, is_now = ({name.text.rpartition(" ")[2] for name in passage.names} for passage in (then, now))
     if then.names[0].type is Type.KEY:  # its row may gain the name of its action
         is_now -= {name.text for name in now.names if name.type is not Type.KEY} - was
@@ -56,7 +56,10 @@ def same_signature(then: Passage, now: Passage) -> bool:
 
 
 def same_arguments(then: Passage, now: Passage) -> bool:
-    """A placeholder may take another name, but not another place, shape or unit."""
+    """Whether two entries take the same arguments.
+
+    A placeholder may take another name, but not another place, shape or unit.
+    """
     old, new = arguments_of(then), arguments_of(now)
     if len(old) != len(new) or _signs(then) != _signs(now):
         return False

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from pipeline.read.facts.values import unquote
 from pipeline.read.words import word_set
 
-# `plan` (which only reads), "a b", stream-json
 UNION = re.compile(r"`((?:[\"'][\w.-]+[\"'] \| )+[\"'][\w.-]+[\"'])`")  # a type: `"slow" | "fast"`
+# `plan` (which only reads), "a b", stream-json
 ITEM = re.compile(r"(`[^`]*`|\"[^\"]*\"|'[^']*'|\w(?:[\w+-]|\.(?=\w))*+)((?: ?\((?:[^()]|\([^()]*\))*+\))?)")
-JOINT = re.compile(r",? (or|and) |, ?| ?(\|) ?")
+JOINT = re.compile(r",? (or|and) |, ?| ?(\|) ?")  # between two items: ", ", " or ", "|"
 # "possible values: ", "must be one of ", "choices: "
 _NOUN = (
     r"(?:possible|valid|allowed|supported|available|accepted|permitted) (?:\w+ )?"
@@ -18,19 +18,22 @@ _NOUN = (
     r"|(?:choices|values|options|enum):|type: ?(?= \S+ \|)|one of(?: the following)?:?"
 )
 _VERB = r"(?:can|may|must) be(?: set to)?(?: either)?:?(?! one of)|accepts|takes"  # not only lists follow these
+# Where a list may begin: "one of ", "(", ": "
 START = re.compile(
     rf"(?P<label>\b(?:{_NOUN}|(?P<verb>{_VERB})) ?[\[{{(]?)"
     r"|(?P<bracket>[({]|\[(?=[\w-]+[|,]))|(?P<colon>^|: )|(?<= )(?=[`\"'])",
     re.IGNORECASE,
 )
+# Before a list that gives only examples: "such as ", "including "
 OPENS = re.compile(
     r"(?:such as|e\.g\.?|for example|examples?|like|includ(?:es?|ing)|among them|common \w+(?: are)?)[,:]? ?[(\[]?$",
     re.I,
 )
+# After a list that is not whole: ", etc", " and more"
 RUNS_ON = re.compile(
     r",? ?(?:etc|\.\.\.|…|and (?:more|others|so on|the like)|(?:or|and) (?:any|an?|other|custom|your|the)\b)", re.I
 )
-ENDS = re.compile(r"\s*(?:$|[.;)\]}\[(]|, )")
+ENDS = re.compile(r"\s*(?:$|[.;)\]}\[(]|, )")  # what may follow a list's last item: ".", ")"
 # {a,b}, <a|b>, =a|b in a flag's signature
 SIGNATURE_LIST = re.compile(
     r"(?<![\w.+|,-])(?:(?<=\{)\w[\w.+-]*+(?:, ?\w[\w.+-]*+)++(?=\})|\w[\w.+-]*+(?:\|\w[\w.+-]*+)++(?!\|))"

@@ -26,6 +26,7 @@ MARKED = re.compile(
     rf"(?<![^\s(\[{{])({_QUOTED}|[\w.-]++)( ?[(\[](?:the )?default[)\]]| is the default\b| by default(?=[.,;)]|$))",
     re.IGNORECASE,
 )
+# "is enabled by default", "off by default"
 SWITCHED = re.compile(r"(?<!not )\b(?:is )?(?:turned )?(enabled|disabled|on|off|true|false) by default", re.IGNORECASE)
 BY_DEFAULT = re.compile(r"\bby default\b", re.IGNORECASE)
 # What turns a value into one of several: "on Linux", "when a terminal is attached"
@@ -36,7 +37,9 @@ CONDITION = any_of(
 # No condition, but what "default" means: "if not specified"
 UNSET = re.compile(r" (?:if|when) (?:\w+ ){0,3}?(?:not (?:set|specified|given|provided)|unset|unspecified|omitted)\b")
 UNIT = re.compile(r" (?:ms|milliseconds?|seconds?|minutes?|hours?|days?)\b")  # after "`5000`"
+# What may follow a bare value: ".", " when"
 AFTER_VALUE = re.compile(r"\s*(?:$|[.,;:()\[\]—]|(?:on|if|when|where|unless|in|for|and|or|which)\b)")
+# A default of an earlier release: "before v2.0", "previously"
 PAST = re.compile(
     r"\b(?:before|prior to|until|up to) (?:version |v)?\d+\.|\b(?:previously|formerly|used to|older|earlier)\b",
     re.I,
@@ -78,7 +81,10 @@ def _first_default(sentence: str) -> Default | None:
 
 
 def _stands_for_a_value(sentence: str, marked: re.Match[str]) -> bool:
-    """In "Use colour (default)" the flag itself is the default, not the word "colour"."""
+    """Whether the word that is marked as the default is a value.
+
+    In "Use colour (default)" the flag itself is the default, not the word "colour".
+    """
     before = sentence[: marked.start()].rstrip()
     if BY_DEFAULT.search(marked[2]):  # "30 by default", but not "skips `.git` by default"
         return before.endswith((",", ";", "(", " is")) and marked[1][0] in "`0123456789"

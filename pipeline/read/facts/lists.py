@@ -6,7 +6,7 @@ from pipeline.read.facts.choices import is_open
 from pipeline.read.facts.values import unquote
 
 _MEMBER = r"`[^`]+`(?: \([^()]*\))?"
-RUN = re.compile(rf"{_MEMBER}(?:(?:, (?:(?:or|and) )?| (?:or|and) ){_MEMBER})++")
+RUN = re.compile(rf"{_MEMBER}(?:(?:, (?:(?:or|and) )?| (?:or|and) ){_MEMBER})++")  # "`a`, `b` or `c`"
 MEMBER = re.compile(r"`([^`]+)`(?: \([^()]*\))?")  # with its gloss
 
 

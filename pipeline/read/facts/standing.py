@@ -60,6 +60,7 @@ QUALIFIES = re.compile(
     r"|internal|only|enterprise|paid|windows|mac ?os|linux)\b",
     re.IGNORECASE,
 )
+# "no longer", "has no effect", "not supported"
 TAKES_AWAY = any_of(
     r"\b(?:no longer|ignored|no effect|no-op|not (?:supported|available|allowed)|deprecated|removed|legacy)"
 )
@@ -72,6 +73,7 @@ RESTRICTS = any_of(
 )
 # "This page is archived", "These flags were all removed", "You are reading the docs of an old version"
 ALL_OF_IT = re.compile(r"\b(?:this (?:page|doc|guide|section|version|project|tool|feature)|these|all|everything)", re.I)
+# "archived", "out of date", "has moved"
 WITHDRAWN = re.compile(
     r"\b(?:archived|deprecated|removed|obsolete|outdated|out of date|no longer|unmaintained|superseded|retired"
     r"|discontinued|legacy|end[ -]of[ -]life|old(?:er)? (?:version|release)|ha(?:s|ve) (?:been )?(?:moved|replaced))",
@@ -98,7 +100,7 @@ def is_about_itself(sentence: str) -> bool:
 
 
 def withdraws_all(sentence: str) -> bool:
-    """It withdraws all that is around it, and not one thing that it names."""
+    """Whether the sentence withdraws all the text around it, and not one thing that it names."""
     speaks_of_all = ALL_OF_IT.search(sentence) or ("`" not in sentence and DEPRECATED.match(sentence))
     return bool(speaks_of_all and WITHDRAWN.search(sentence))
 

@@ -12,9 +12,10 @@ from pipeline.read.names import Name, Type, is_distinctive, names_in
 from pipeline.read.passages import VALUE, Passage
 from pipeline.read.statements import NAME_IN_TEXT, Statement
 
+# "--no-color", "ui.hide_tips"
 NEGATIVE = re.compile(r"-*(?:\w+[._])?(?:no[-_]|disable|skip|without|hide)", re.IGNORECASE)
-LEADING_VALUE = re.compile(r"(`[^`]*`|[^\s:]+)")
-DEFAULT_MARK = re.compile(r"[(\[](?:the )?default[)\]]|\bthis is the default\b", re.IGNORECASE)
+LEADING_VALUE = re.compile(r"(`[^`]*`|[^\s:]+)")  # the value that opens a bullet: "`slow`: takes all night"
+DEFAULT_MARK = re.compile(r"[(\[](?:the )?default[)\]]|\bthis is the default\b", re.IGNORECASE)  # "(default)"
 # Prose that may state a fact about a name that it does not define
 REMARK_CUES = ("default", "one of", "values", "accepts", *CUES)
 MOST_NAMES = 4  # of one slash command; an entry with more, or with several subcommands, is a list of commands
@@ -23,7 +24,7 @@ NEARBY = len(" environment variable ")  # the most that may stand between a name
 
 @dataclass(eq=False)
 class Facts:
-    """Each fact comes with the statement that gives it."""
+    """What is stated of one name. Each fact comes with the statement that gives it."""
 
     defaults: list[tuple[Default, Statement]] = field(default_factory=list)
     choices: tuple[Choices, Statement] | None = None
@@ -76,13 +77,16 @@ def facts_of(passage: Passage, statements: list[Statement], name: Name) -> Facts
 
 
 def _ends_in_brackets(statement: Statement, default: Default) -> bool:
-    """Help puts "(default 3)" last, whatever other names come before it."""
+    """Whether the default is in brackets that end the statement.
+
+    Help puts "(default 3)" last, whatever other names come before it.
+    """
     start, end = default.span
     return statement.text[start - 1 : start] in ("(", "[") and end >= len(statement.text) - 2
 
 
 def _add_listed_values(facts: Facts, statements: list[Statement]) -> None:
-    """Values that each have a bullet or a row of their own."""
+    """Add to `facts` the choices, and any default, given by values that each have a bullet or a row of their own."""
     bullets: dict[int, list[Statement]] = {}
     for statement in statements:
         if statement.label == VALUE:
@@ -102,7 +106,10 @@ def _add_listed_values(facts: Facts, statements: list[Statement]) -> None:
 
 
 def has_cue(text: str) -> bool:
-    """A quick look that spares most text a full reading. A regular expression is ten times slower at this."""
+    """Whether the text has a word that may state a fact.
+
+    This spares most text a full reading. A regular expression is ten times slower at it.
+    """
     return any(map(text.lower().__contains__, REMARK_CUES))
 
 
@@ -136,7 +143,7 @@ def removed_by(note: str) -> Name | None:
 
 
 def _only_name(statements: list[Statement]) -> Name | None:
-    """A paragraph that names one flag or setting is about it."""
+    """The one distinctive name in a paragraph, which is then taken to be about it. None if there are more, or none."""
     written = (found for statement in statements for found in NAME_IN_TEXT.findall(statement.text))
     names = {name for text in written for name in names_in(text.strip("`")) if is_distinctive(name)}
     return names.pop() if len(names) == 1 else None

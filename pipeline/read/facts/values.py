@@ -24,7 +24,7 @@ _TENS = "twenty|thirty|forty|fifty"
 _SPELLED = rf"(?:{_TENS})[ -](?:{'|'.join(list(NUMBER_WORDS)[1:10])})|{'|'.join(NUMBER_WORDS)}"
 _UNIT = r"(?:milliseconds?|seconds?|secs?|minutes?|mins?|hours?|hrs?|days?|weeks?)\b"
 _SPAN = rf"({_NUMBER})(ms|[smhd](?![a-z]))|({_NUMBER}|(?i:{_SPELLED}))[ -]?((?i:{_UNIT})|ms\b|s\b)"
-SPAN = re.compile(_SPAN)
+SPAN = re.compile(_SPAN)  # one part of a duration: "30m", "five minutes"
 DURATION = re.compile(rf"(?<![\w.-])(?:{_SPAN}){{1,4}}(?!\w)")  # 1h30m, 90 seconds, five minutes
 THOUSANDS = re.compile(r"(?<![\d,.])\d{1,3}(?:[,_]\d{3}){1,5}(?![\d,]\d|\d)")  # 24,000
 SIZE = re.compile(r"(\d{1,12}(?:\.\d+)?) ?([kmg])(?:i?b)?|(\d{1,15})", re.IGNORECASE)  # 10M, 1 MiB, 4096
@@ -68,7 +68,7 @@ def value_of(text: str) -> str:
 
 
 def contradict(one: str, other: str) -> bool:
-    """Both are the same sort of value, so that their difference is one: "unlimited" may well be 0."""
+    """Whether two values differ and are of the same sort. Different sorts prove nothing: "unlimited" may well be 0."""
     if MASK in (unquote(one), unquote(other)):  # a secret, which no row gives
         return not agree(one, other)
     sorts = {next((n for n, sort in enumerate(SORTS) if sort.fullmatch(value_of(text))), None) for text in (one, other)}
