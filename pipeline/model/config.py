@@ -37,7 +37,7 @@ SCHEME = re.compile(r"\s*[A-Za-z][\w+.-]+:")  # "https:" or "file:", but not the
 
 
 def _with_slashes(path: str) -> str:
-    """A path is stored, and gives ids, alike on every system."""
+    """The path with forward slashes, so that it is stored, and gives ids, alike on every system."""
     return path.replace("\\", "/")
 
 
@@ -71,7 +71,10 @@ class _Closed(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _empty_means_default(cls, data: object) -> object:
-        """A key whose entries are all commented out has no value in YAML."""
+        """Drop the known keys that have no value, so that their defaults apply.
+
+        A key whose entries are all commented out has no value in YAML.
+        """
         if isinstance(data, dict):
             return {key: value for key, value in data.items() if value is not None or key not in cls.model_fields}
         return {} if data is None else data
@@ -104,7 +107,7 @@ class ManPage(_Closed):
 
     @property
     def arguments(self) -> list[str]:
-        """For `man`."""
+        """The arguments for `man`: ["5", "crontab"] for "crontab(5)"."""
         found = MAN_PAGE.fullmatch(self.man)
         return [*filter(None, [found[2]]), found[1].replace(" ", "-")] if found else [self.man]
 

@@ -13,5 +13,5 @@ def portable(name: str) -> str:
 
 
 def unescaped(path: str) -> str:
-    """The reverse, for a path: "latest/aux.md" for "latest/aux_.md"."""
+    """A path with `portable` undone: "latest/aux.md" for "latest/aux_.md"."""
     return ESCAPED.sub(r"\1", path)

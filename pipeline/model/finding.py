@@ -61,12 +61,12 @@ class Kind(StrEnum):
 
     @property
     def is_a_change(self) -> bool:
-        """It is found by comparing then with now."""
+        """Whether findings of this kind come from comparing then with now."""
         return self.verdict in (Verdict.STALE, Verdict.TOUCHED) and self is not Kind.SOURCE_GONE
 
     @property
     def is_absence(self) -> bool:
-        """The subject may be documented somewhere else now."""
+        """Whether this kind says that a subject is missing, so that it may be documented somewhere else."""
         return self in (Kind.REMOVED, Kind.UNSUPPORTED, Kind.SOURCE_GONE)
 
     @property
@@ -177,14 +177,14 @@ class Decision(BaseModel, frozen=True):
 
     @property
     def is_about_a_change(self) -> bool:
-        """Or about anything else that is not found again once its rows have been confirmed."""
+        """Whether it settles a change, or anything else that is not found again once its rows are confirmed."""
         is_still_true = self.kind is Kind.DEPRECATED and all(quote.snapshot is Side.LATEST for quote in self.evidence)
         is_a_change = self.changes or self.departed_from or (self.kind.is_a_change and not is_still_true)
         return bool(is_a_change) or self.kind is Kind.UNCONFIRMED
 
 
 def _with_blocks(schema: dict[str, Any]) -> None:
-    """A schema leaves out computed fields."""
+    """Add `blocks` to the JSON schema, which leaves out computed fields."""
     schema["properties"]["blocks"] = {"type": "boolean", "description": "It must be settled before `verify`."}
 
 
@@ -217,7 +217,10 @@ class FindingReport(BaseModel):
     decision: Decision | None = None
 
     def for_rows(self, rows: list[RowRef]) -> Self:
-        """Unconfirmed rows can be read a few at a time, each few under a decision of its own."""
+        """An `unconfirmed` finding narrowed to these rows, under an id of its own. Any other is returned as it is.
+
+        So unconfirmed rows can be accepted a few at a time.
+        """
         if self.kind is not Kind.UNCONFIRMED or rows == self.rows:
             return self
         own = hashlib.sha256(" ".join([self.id, *(row.id for row in rows)]).encode()).hexdigest()[: len(self.id)]
@@ -230,11 +233,14 @@ class FindingReport(BaseModel):
 
     @property
     def urgency(self) -> int:
-        """The lowest is read first. A changed fact that no row states is read with the `touched` rows."""
+        """Its place in the reading order, lowest first.
+
+        A changed fact that no row states is read with the `touched` rows.
+        """
         return READING_ORDER[Kind.TOUCHED if self.verdict is Verdict.TOUCHED else self.kind]
 
     def is_recent(self, today: date) -> bool:
-        """No earlier night has reported it."""
+        """Whether no earlier night has reported the finding."""
         return self.new or self.since >= today
 
     @computed_field  # type: ignore[prop-decorator]

@@ -23,7 +23,7 @@ class LintFinding:
 
     @property
     def level(self) -> str:
-        """A line that uses something deprecated still works."""
+        """The severity: "warning" for something deprecated, which still works, and otherwise "error"."""
         return "warning" if self.kind is Kind.DEPRECATED else "error"
 
     @property

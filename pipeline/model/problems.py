@@ -34,7 +34,7 @@ def dotted(path: Path) -> str:
 
 
 def cause_of(error: ErrorDetails) -> str:
-    """Never repeats the value, which may be a secret."""
+    """What is wrong with a value, as a phrase: "must be a list". It never repeats the value, which may be a secret."""
     if error["type"].startswith("date_"):
         return 'must be a date such as "2026-03-31"'
     if error["type"] == "string_pattern_mismatch":

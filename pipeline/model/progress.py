@@ -27,7 +27,7 @@ class Tally:
             self.show(self.title, self.done, self.known)
 
     def counting(self, items: Sequence[T]) -> Iterator[T]:
-        """Each item is a step, which is done when the next is asked for."""
+        """Yield the items, and count each as a step done when the next is asked for."""
         self.expect(len(items))
         for item in items:
             yield item

@@ -113,7 +113,7 @@ class Report(BaseModel):
     @field_validator("sheets")
     @classmethod
     def _each_outage_once(cls, sheets: list[SheetReport]) -> list[SheetReport]:
-        """A source that several sheets could not read is a finding of the first. The others get a note."""
+        """Keep the finding for an unreadable source in the first sheet that has it, and give the others a note."""
         first: dict[tuple[str, str], str] = {}
         shown = []
         for sheet in sheets:
@@ -126,12 +126,12 @@ class Report(BaseModel):
 
     @property
     def has_changes(self) -> bool:
-        """Its findings are not those of the previous report."""
+        """Whether any finding has come or gone since the previous report."""
         return any(sheet.closed or any(finding.new for finding in sheet.findings) for sheet in self.sheets)
 
     @property
     def has_news(self) -> bool:
-        """An outage is news each night that it lasts."""
+        """Whether there is a new finding, a first reading or an outage. An outage counts each night that it lasts."""
         is_new = (f.new or f.kind is Kind.SOURCE_UNREADABLE for sheet in self.sheets for f in sheet.findings)
         return any(is_new) or any(source.first_reading for sheet in self.sheets for source in sheet.sources)
 

@@ -21,7 +21,7 @@ class Action(StrEnum):
 
 @lru_cache(2**15)
 def row_digest(cmd: str, desc: str) -> str:
-    """The same wherever the row stands, and however its lines are wrapped."""
+    """A digest of a row's text, which is the same wherever the row stands and however its lines are wrapped."""
     return hashlib.sha256("\0".join(" ".join(text.split()) for text in (cmd, desc)).encode()).hexdigest()[:8]
 
 

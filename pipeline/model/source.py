@@ -46,7 +46,7 @@ class Role(StrEnum):
 
     @property
     def is_aid(self) -> bool:
-        """Aids add hints and notices. They never change a verdict or the exit code."""
+        """Whether such a source only adds hints and notices, and never changes a verdict or the exit code."""
         return self in (Role.INDEX, Role.CHANGELOG, Role.LEAD)
 
 
@@ -57,7 +57,10 @@ class Snapshot:
     digest: str = field(init=False)
 
     def __post_init__(self) -> None:
-        """White space at the ends of lines and of the text does not count, as an editor or a git hook may trim it."""
+        """Trim the text and set its digest.
+
+        White space at the ends of lines and of the text does not count, as an editor or a git hook may trim it.
+        """
         text = self.text
         if SPACE_AT_A_LINE_END.search(text):
             text = "\n".join(line.rstrip(" \t") for line in text.split("\n"))
@@ -99,7 +102,7 @@ def help_name(source: list[str] | Capture | ManPage) -> str:
 
 @lru_cache(2**12)
 def name_of(source: str) -> str:
-    """A URL or a command line as it is stored and shown, with its secrets masked. The name of a name is that name."""
+    """A URL or a command line as it is stored and shown, with its secrets masked. A second call changes nothing."""
     with suppress(ValueError):
         if is_url(source):
             return source_name(source)

@@ -15,7 +15,7 @@ class Step:
 
     @property
     def id(self) -> str:
-        """Another as soon as its rows or its evidence are."""
+        """A digest of the step's findings and rows, which changes as soon as they do."""
         parts = [*(finding.id + finding.state for finding in self.findings), *(row.id for row in self.rows)]
         return hashlib.sha256(" ".join(parts).encode()).hexdigest()[:8]
 
@@ -34,8 +34,11 @@ class Step:
 
     @property
     def distinct(self) -> list[FindingReport]:
-        """Its findings, to be read. One that repeats the quotes of another comes without them or, if the two
-        have one cause, only adds its edits."""
+        """The step's findings for display, without repeats.
+
+        One that has the same quotes as another comes without them. If the two have one cause, it only adds its edits to
+        the first.
+        """
         found: dict[object, FindingReport] = {}
         quoted = set()
         for finding in self.findings:
@@ -50,7 +53,10 @@ class Step:
 
     @property
     def list_name(self) -> str | None:
-        """Rows that are probably true are read through and accepted together, as `touched` or as `unconfirmed`."""
+        """The list that the step belongs in, `touched` or `unconfirmed`, or None.
+
+        The rows of a list are probably true, so they are read through and accepted together.
+        """
         if self.findings and all(finding.verdict is Verdict.TOUCHED for finding in self.findings):
             return Verdict.TOUCHED
         return Kind.UNCONFIRMED if {finding.kind for finding in self.findings} == {Kind.UNCONFIRMED} else None
@@ -65,7 +71,7 @@ class Step:
 
     @property
     def options(self) -> list[str]:
-        """The values between which its sources are torn."""
+        """The values on which its sources disagree, for the user to choose from."""
         return next((list(finding.options) for finding in self.findings if finding.options), [])
 
     def parted(self) -> list["Step"]:
@@ -80,7 +86,7 @@ def step_of(*findings: FindingReport) -> Step:
 
 
 def causes_of(findings: Iterable[FindingReport]) -> list[Step]:
-    """Those that share a key, together; the most urgent first."""
+    """A step for each group of findings that share a key, the most urgent first."""
     causes: dict[str, list[FindingReport]] = {}
     for finding in sorted(findings, key=lambda finding: finding.urgency):
         causes.setdefault(finding.key or finding.id, []).append(finding)
@@ -88,12 +94,16 @@ def causes_of(findings: Iterable[FindingReport]) -> list[Step]:
 
 
 def steps_of(*sheets: SheetReport) -> list[Step]:
-    """The most urgent first."""
+    """The steps for the findings to review in these sheets, the most urgent first."""
     return _by_row(causes_of(finding for sheet in sheets for finding in sheet.to_review), with_lists=True)
 
 
 def _by_row(causes: list[Step], with_lists: bool) -> list[Step]:
-    """A cause that rows share is in the step of the first of them that has one."""
+    """The causes joined into one step for each row.
+
+    A cause with several rows joins the first of them that has a step. `with_lists` also joins a sheet's `touched`
+    causes into one step, and its `unconfirmed` ones into another.
+    """
     groups: dict[object, list[FindingReport]] = {}
     for cause in causes:
         first = cause.findings[0]

@@ -14,7 +14,7 @@ SECRET_WORD = (
     r"(?:token|key|secret|pass(?:w(?:or)?d|phrase|code)?|pwd|sig|signature|auth|authorization|credential|jwt|session)"
     r"s?(?:_?id)?"
 )
-SECRET_NAME = re.compile(rf"{SECRET_WORD}$", re.IGNORECASE)
+SECRET_NAME = re.compile(rf"{SECRET_WORD}$", re.IGNORECASE)  # "--api-key", "session_id"
 # A name that stands for nothing else: --password, GH_TOKEN, apiKey
 SURE_NAME = re.compile(
     r"(?:token|secret|\bpass|pass(?:w(?:or)?d|phrase|code)|authorization|(?:api|access|secret|licen[cs]e)[-_]?key)$",
@@ -67,7 +67,7 @@ def masked(secret: str, digits: int = 6) -> str:
 
 
 def longest_first(secrets: Iterable[str]) -> list[str]:
-    """The order in which to replace them. One that could as well be an ordinary word is left out."""
+    """The secrets in the order in which to replace them. One that could as well be an ordinary word is left out."""
     return sorted(filter(_is_distinct, set(secrets)), key=lambda secret: (-len(secret), secret))
 
 
@@ -87,15 +87,16 @@ def tokens_in(text: str) -> list[str]:
 
 
 def secrets_in_command(line: str) -> list[str]:
-    """Those in a command's arguments, or in a header or a variable written as NAME=value."""
+    """The secrets in a command's arguments, or in a header or a variable written as NAME=value."""
     line = QUOTED_WHOLE.sub(r"\1'", line)
     return [*(value for name, value in _named(line) if _is_secret(name, value)), *LOGIN.findall(line), *tokens_in(line)]
 
 
 def secrets_in_help(text: str, rows: str = "") -> list[str]:
-    """Help is evidence, and full of placeholders such as `--token your-token`, so a name alone is not enough.
+    """The secrets that a help text shows, except values that the sheet's `rows` state.
 
-    A value that the sheet's `rows` state is no secret, and masking it would hide the night on which it changes.
+    Help is evidence, and full of placeholders such as `--token your-token`, so a name alone is not enough. A value that
+    a row states is no secret, and masking it would hide the night on which it changes.
     """
     found = [value for name, value in _named(text) if OPAQUE.search(value) and _is_secret(name, value)]
     for entry in ENTRY.split(text):
@@ -107,7 +108,7 @@ def secrets_in_help(text: str, rows: str = "") -> list[str]:
 
 
 def secrets_in_error(line: str) -> list[str]:
-    """Nothing is checked against an error, so whatever might be a secret counts as one."""
+    """All that might be a secret in an error message. Nothing is checked against an error, so masking more is safe."""
     return [*secrets_in_command(line), *filter(OPAQUE.search, ERROR_WORD.findall(line))]
 
 
@@ -126,7 +127,10 @@ def _is_distinct(value: str) -> bool:
 
 
 def _is_random(word: str) -> bool:
-    """As a whole, which takes both cases, or in one long part: "flags-k3x9q0z7w1v5m8j2"."""
+    """Whether a word looks random, as a whole or in one long part: "flags-k3x9q0z7w1v5m8j2".
+
+    The whole counts only if it mixes upper and lower case.
+    """
     parts = HEX.sub("", word).replace("_", "-").split("-")
     whole = "".join(parts)
     candidates = parts if whole.islower() or whole.isupper() else [whole, *parts]

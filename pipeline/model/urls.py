@@ -11,7 +11,7 @@ from pipeline.model.tokens import OPAQUE, SECRET_NAME, longest_first, masked, se
 
 # One parameter of a query or a path, with or without a name: ?id=42, &raw, ;jsessionid=abc
 IN_QUERY = re.compile(r"(?:^|(?<=&))([^&=]*=)?([^&]*)")
-IN_PATH = re.compile(r"(?<=;)([^;/=]*=)([^;/]*)")
+IN_PATH = re.compile(r"(?<=;)([^;/=]*=)([^;/]*)")  # "/docs;jsessionid=abc"
 # The values that are shown: a choice of page, language or format, or too short to be a token. All others are masked.
 PLAIN_NAMES = frozenset({
     "action", "branch", "format", "highlight", "hl", "lang", "language", "locale", "os", "page", "pivots", "plain",
@@ -60,7 +60,10 @@ def _is_secret(name: str, value: str) -> bool:
 
 
 def secrets_in(url: str) -> list[str]:
-    """Those to keep out of a page's text as well. Not all that is masked: ?doc=install would take the word with it."""
+    """The password and the secret parameters of a URL, which must be kept out of its page's text too.
+
+    This is less than `source_name` masks: ?doc=install would take the word "install" out of the page.
+    """
     parts = urlsplit(url.strip())
     parameters = [*IN_PATH.findall(parts.path), *IN_QUERY.findall(parts.query)]
     tokens = [value for name, value in parameters if _is_secret(name, value)]
@@ -68,7 +71,7 @@ def secrets_in(url: str) -> list[str]:
 
 
 def all_secrets_in(url: str) -> list[str]:
-    """With those of the path, any of which may be no more than the id of a page."""
+    """As `secrets_in`, plus the tokens in the path, any of which may be no more than the id of a page."""
     return [*secrets_in(url), *_tokens_in_path(urlsplit(url.strip()).path)]
 
 
@@ -79,7 +82,7 @@ def _tokens_in_path(path: str) -> list[str]:
 
 
 def without_hashes(name: str) -> str:
-    """The same for every token in the path, as a site may redirect to a new one each night."""
+    """A source's name with all its path tokens masked alike, as a site may redirect to a new token each night."""
     return HASHED.sub(MASK, name)
 
 

@@ -11,7 +11,7 @@ VERSION = re.compile(
     rf"(?:[-.]?(?:alpha|beta|preview|pre|rc|dev|a|b|{EARLY})\.?\d{{1,14}}|-(?:alpha|beta|preview|pre|rc|dev|{EARLY})\b)?",
     re.IGNORECASE,
 )
-EARLY_TAG = re.compile(EARLY, re.IGNORECASE)
+EARLY_TAG = re.compile(EARLY, re.IGNORECASE)  # the "canary" of "2.0.0-canary.12"
 DATED = re.compile(r"(?<![\d.])((?:19|20)\d\d-[01]\d-[0-3]\d)(?!\d)")  # 2025-09-12
 # A date that stands where a version would outranks a later number: "tool 2025-09-12 (go1.22)", not "Built 2025-09-12"
 DATED_FIRST = re.compile(
@@ -38,7 +38,10 @@ def parse_version(text: str | None) -> Version | None:
 
 
 def is_older(one: str | None, other: str | None) -> bool:
-    """False when either is no version, or a date is set against a number that is none: nothing is known then."""
+    """Whether version `one` comes before `other`.
+
+    False if either is no version, or if a date is set against a number that is no date.
+    """
     first, second = parse_version(one), parse_version(other)
     if first is None or second is None:
         return False

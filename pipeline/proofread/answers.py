@@ -29,7 +29,7 @@ class Proofread:
 
 
 def proofread(archive: Archive) -> list[Proofread]:
-    """One for each row."""
+    """What the stored answers say of each of the sheet's rows, in order."""
     found, answers = [Proofread() for _ in archive.rows], archive.state.answers
     if not answers:
         return found
@@ -69,7 +69,10 @@ def disputes(questions: Questions, answers: dict[str, Answer]) -> Iterator[tuple
 
 
 def _remarks(questions: Questions, answers: dict[str, Answer]) -> Iterator[tuple[str, int, Remark]]:
-    """An answer that names no row, as 2.0.0 stored them, is about the row for which its finding was reported."""
+    """Each remark of a `wrong` answer, with the id of its question and the number of its row.
+
+    An answer that names no row, as 2.0.0 stored them, is about the row for which its finding was reported.
+    """
     archive, numbers = questions.archive, defaultdict(list)
     for number, digest in enumerate(questions.digests):
         numbers[digest].append(number)
@@ -95,7 +98,7 @@ def _dispute(questions: Questions, number: int, quote: str, where: str = "") -> 
 
 
 def _edits(row: Row, remark: Remark) -> list[Edit]:
-    """A sentence of a guide can only be reworded."""
+    """The edits that the model proposes for a row. A sentence of a guide can only be reworded."""
     if remark.drop and not row.is_prose:
         return [Edit(action="drop", path=[], summary="Drop the row, as the model proposes.")]
     cmd = None if row.is_prose else remark.cmd

@@ -46,7 +46,7 @@ class Bearing(BaseModel, frozen=True):
 
 
 def bearings_for(archive: Archive, news: list[RowNews], withheld: Sequence[str]) -> list[Bearing]:
-    """For the changes since the last `verify`, likeliest first."""
+    """Each passage that has changed since the last `verify`, with the rows that it may bear on, likeliest first."""
     then, now, texts = compare_all(archive)
     if then is now:
         return []
@@ -61,7 +61,7 @@ def bearings_for(archive: Archive, news: list[RowNews], withheld: Sequence[str])
 
 
 def _by_passage(diff: Diff, withheld: Collection[str]) -> dict[str, list[Change]]:
-    """By a digest of the passage, so that one which several sources have alike is asked about once."""
+    """The changes, grouped by a digest of their passage. A passage that several sources share is asked about once."""
     cited = {source.name for source in diff.now}.difference(withheld)
     groups: dict[Passage, list[Change]] = defaultdict(list)
     for change in diff.real:
@@ -86,7 +86,7 @@ def _anchor(change: Change, diff: Diff) -> Statement:
 
 
 def _still_there(change: Change, diff: Diff) -> Statement | None:
-    """The anchor; or, for a passage that is gone, what is most like it in the same source today."""
+    """The change's `_anchor` or, if its passage is gone, the statement most like it in the same source today."""
     if diff.source_of(anchor := _anchor(change, diff)) in diff.now:
         return anchor
     source = next(source for source in diff.now if source.name == change.source)
@@ -110,7 +110,7 @@ class _RowIndex:
                 self._holders[stem].append(number)
 
     def scores(self, changes: list[Change]) -> dict[int, float]:
-        """Of the rows, by number, that these changes could bear on."""
+        """The score of each row that these changes could bear on, by the row's number."""
         said = frozenset().union(*(change.old_stems | change.new_stems for change in changes))
         rare = (found for stem in said if len(found := self._holders.get(stem, [])) <= CROWD)
         scores = {number: self._score(number, changes) for number in sorted(set().union(*rare))}
@@ -131,7 +131,7 @@ class _RowIndex:
         return best
 
     def _is_news(self, change: Change, number: int) -> bool:
-        """The row cites the source, was not confirmed on today's text of it, and is not shown the change anyway."""
+        """Whether the row cites the change's source, was not confirmed on its new text, and is not shown it anyway."""
         row, kept = self._archive.rows[number], self._archive.kept[change.source]
         is_cited = change.source in row.pages or kept.role is Role.HELP
         is_read = kept.text and (row.readings or {}).get(change.source) == kept.text.digest

@@ -31,7 +31,10 @@ def batches_of(questions: list[Question]) -> Iterator[list[Question]]:
 
 
 async def ask_command(argv: list[str], root: Path, timeout: float, questions: list[Question]) -> Heard:
-    """Run it once, in an empty folder. It gets the whole environment, where its sign-in may be."""
+    """Run the command once on these questions, in an empty folder, and return its replies or its failure.
+
+    It gets the whole environment, where its sign-in may be.
+    """
     is_relative = not is_bare(argv[0]) and not argv[0].startswith("~")
     program = str(root.absolute() / argv[0]) if is_relative else argv[0]
     prompt = "\n".join([INSTRUCTIONS, "", *(question.line for question in questions), ""])

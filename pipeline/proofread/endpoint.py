@@ -28,7 +28,7 @@ TEXT = {"type": "string"}  # with no limit on its length, from which llama.cpp c
 
 
 def _closed(**fields: object) -> dict[str, object]:
-    """An object as a strict schema must give it."""
+    """The JSON schema of an object with exactly these fields, all required, as a strict schema must have it."""
     return {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
 
 
@@ -57,7 +57,10 @@ class Endpoint:
 
     @asynccontextmanager
     async def connected(self) -> AsyncIterator[httpx.AsyncClient]:
-        """The client follows no redirect, so the key goes nowhere else. Raises `Unset` or `Fault`."""
+        """An HTTP client for the endpoint, with its key. Raises `Unset` or `Fault`.
+
+        The client follows no redirect, so the key goes nowhere else.
+        """
         key = self._secrets.expand(self._settings.key or "").strip()
         if not (key.isascii() and key.isprintable()):
             raise Fault("its key holds a character that cannot be sent")
@@ -81,7 +84,10 @@ class Endpoint:
             return Heard(failure=str(fault))
 
     async def _patiently(self, client: httpx.AsyncClient, question: Question) -> HttpReply:
-        """A pause that one reply asks for holds for every request."""
+        """Post the question, and try again while the endpoint asks for a short pause.
+
+        A pause that one reply asks for holds for every request.
+        """
         for tried in range(TRIES):
             while (left := self._paused_until - time.monotonic()) > 0:
                 await asyncio.sleep(left)
@@ -117,7 +123,10 @@ class Endpoint:
 
 
 def _heard(reply: HttpReply, question: Question) -> Heard:
-    """Only an answer is stored. A question that was refused or cut off is asked again the next night."""
+    """The answer in an HTTP reply, or why there is none.
+
+    Only an answer is stored. A question that was refused or cut off is asked again the next night.
+    """
     if not 200 <= reply.status < 300:
         return Heard(failure=f"HTTP {reply.status}{complaint(_error_in(reply.text))}")
     try:

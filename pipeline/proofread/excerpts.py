@@ -71,7 +71,7 @@ def _candidates(
 
 
 def _distinct(definitions: list[Definition]) -> list[Statement]:
-    """The heads of those that differ: the help of many commands may describe one flag alike."""
+    """The heads of the definitions whose text differs. The help of many commands may describe one flag alike."""
     heads: dict[str, Statement] = {}
     for found in definitions:
         heads.setdefault(squash(written(found.statements)), found.head)
@@ -79,7 +79,7 @@ def _distinct(definitions: list[Definition]) -> list[Statement]:
 
 
 def _related(binding: Binding, now: Sources) -> Iterator[Statement]:
-    """By turns: what names the subject, what is most like the row, and what is most like each of its clauses."""
+    """Statements related to the row, in turns: one that names a subject, one like the row, one like each clause."""
     row, words = binding.row, word_index(now)
     weights = words.weights(row.stems)
 

@@ -45,7 +45,10 @@ def news_for(archive: Archive, withheld: Sequence[str]) -> list[RowNews]:
 
 
 def _news(withheld: Sequence[str], row: Row, then: Sources, now: Sources) -> RowNews:
-    """Entries go into `state` as they read today, so it is the same whether they changed in one night or in three."""
+    """What has changed for one row.
+
+    Entries go into `state` as they read today, so it is the same whether they changed in one night or in three.
+    """
     before, after = bind_both(row, then, now)
     changes = changes_for(before, after, then, now, withheld)
     in_entries = set(diff_of(then, now).changes_in([*_entries(before), *_entries(after)])) if changes else set()
@@ -62,7 +65,7 @@ def _news(withheld: Sequence[str], row: Row, then: Sources, now: Sources) -> Row
 def changes_for(
     before: Binding, after: Binding, then: Sources, now: Sources, withheld: Collection[str]
 ) -> list[Change]:
-    """Those in the row's findings and then the others in its entries, as many as one question has room for."""
+    """The changes to show for a row, as many as fit: those in its findings, then the others in its entries."""
     if then is now or not after.subjects:
         return []
     diff, room = diff_of(then, now), MOST_CHANGED
@@ -82,7 +85,7 @@ def _entries(binding: Binding) -> list[Statement]:
 
 
 def as_changed(changes: Iterable[Change]) -> list[Changed]:
-    """Sentences that were added to one passage, or removed from it, are given together."""
+    """The changes as a proofreader sees them. Sentences added to one passage, or removed from it, are joined."""
     groups: dict[object, list[Change]] = {}
     for change in changes:
         key = change if change.then and change.now else (change.event, change.statements[0].passage)

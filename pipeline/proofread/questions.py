@@ -60,13 +60,13 @@ class Questions:
 
     @cached_property
     def first_ids(self) -> list[str]:
-        """For each row, that of its question while nothing has changed. So a row is read once for each wording."""
+        """For each row, the id of its question while nothing has changed. So a row is read once for each wording."""
         sections = (section.id for _, section, _ in self.archive.sheet.rows())
         return [self._id(section, digest) for section, digest in zip(sections, self.digests, strict=True)]
 
     @cached_property
     def row_ids(self) -> list[str]:
-        """For each row, that of today's question."""
+        """For each row, the id of today's question."""
         pairs = zip(self.first_ids, self.news, strict=True)
         return [self._id(first, news.state) if news.state else first for first, news in pairs]
 
@@ -90,7 +90,10 @@ class Questions:
         return self._open_bearings[MOST_ABOUT_CHANGES:]
 
     def unanswered(self, report: SheetReport, answered: Collection[str]) -> list[Question]:
-        """Changed rows, then changes, then first readings: of unconfirmed rows before the others."""
+        """The questions that have no answer yet, in the order in which to ask them.
+
+        Changed rows come first, then changes, then first readings, with unconfirmed rows before the others.
+        """
         is_touched = [row.verdict is Verdict.TOUCHED for row in report.rows]
         numbers = [n for n, key in enumerate(self.row_ids) if key not in answered and self.news[n].names]
         changed = sorted((n for n in numbers if self.news[n].state), key=lambda n: not is_touched[n])

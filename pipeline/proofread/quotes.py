@@ -18,7 +18,7 @@ BREAK = re.compile(r" ?\n(?: \n| )?")  # the end of a line of code, and the star
 
 
 def written(statements: Iterable[Statement]) -> str:
-    """As running text. Code and headings keep their lines, and a value in a table gets the name of its column."""
+    """The statements as running text. Code and headings keep their lines, and a short cell gets its column's name."""
     texts = (f"\n{each.text}\n" if each.is_code or each.label == HEADING else _labelled(each) for each in statements)
     return BREAK.sub("\n", " ".join(texts)).strip()
 

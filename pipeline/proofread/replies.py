@@ -36,7 +36,7 @@ class _Line(ModelReply, frozen=True):
 
 
 def replies_in_file(text: str, label: str) -> dict[str, ModelReply]:
-    """One on each line that is not empty; or an error that names the line."""
+    """The replies in a file with one JSON object a line, by id. A bad line raises an error that names it."""
     replies: dict[str, ModelReply] = {}
     for number, line in enumerate(text.lstrip("\ufeff").split("\n"), 1):
         try:
@@ -60,7 +60,10 @@ def replies_in(text: str, ids: Collection[str]) -> dict[str, ModelReply]:
 
 
 def _answer_like(value: object, depth: int) -> Iterator[dict[str, Any]]:
-    """An agent may wrap its text in events of its own. A question that it echoes holds page text, so is not opened."""
+    """Each object with an "answer" key in a value, however an agent has wrapped it in events of its own.
+
+    A question that the agent echoes is not searched, as it holds page text.
+    """
     if isinstance(value, dict) and "answer" in value:
         yield value
     elif depth and isinstance(value, dict) and value.keys().isdisjoint(("changes", "excerpts")):

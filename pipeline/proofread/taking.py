@@ -51,7 +51,7 @@ def take(
 
 
 def _of_a_change(questions: Questions, key: str, reply: ModelReply) -> list[tuple[int, Remark]]:
-    """A reply can dispute only the rows that its question showed."""
+    """The remarks in a reply about a change, with their rows' numbers. Only rows that the question showed count."""
     remarks = {remark.row: remark for remark in (reply, *(reply.rows or ()))}
     shown = ((number, questions.digests[number]) for number in questions.bearings[key].rows)
     return [(number, remarks[row]) for number, row in shown if row in remarks]
@@ -67,7 +67,11 @@ def _tidied(remark: Remark, row: str) -> Remark:
 
 
 def _with(questions: Questions, new: dict[str, Answer]) -> dict[str, Answer]:
-    """A row that was read for a change needs no first reading afterwards. What was passed over stays so."""
+    """The stored answers with the `new` ones added.
+
+    An answer about a changed row also counts as its first reading. Questions that were passed over are recorded, so
+    that they are not asked later.
+    """
     read = {first: new[key] for first, key in zip(questions.first_ids, questions.row_ids, strict=True) if key in new}
     answers = read | questions.archive.state.answers | new
     if not new.keys().isdisjoint(questions.bearings) and (left := questions.passed_over):

@@ -74,7 +74,10 @@ def flow(value: str | Probe) -> str:
 
 
 def with_entries(old: str, entries: list[NewEntry], private_hosts: list[str]) -> str:
-    """An entry whose key is there already gains the sources and probes that it lacks, and keeps all that it has."""
+    """The text of config.yaml with these entries and private hosts added.
+
+    An entry whose key is there already gains the sources and probes that it lacks, and keeps all that it has.
+    """
     text = LINE_END.sub("\n", old.removeprefix("\ufeff")).expandtabs(2)
     yaml = _yaml_like(text)
     data = yaml.load(text)
@@ -106,7 +109,10 @@ def _yaml_like(text: str) -> YAML:
 
 
 def _add(parent: CommentedMap, key: str, settings: dict[str, Any]) -> CommentedMap:
-    """To the mapping at that key, which is made if need be. What an alias shares with another key is copied first."""
+    """Add the settings to the mapping at `key`, which is made if need be, and return that mapping.
+
+    What a YAML alias shares with another key is copied first.
+    """
     own: CommentedMap = _unshared(parent, key, CommentedMap)
     for name, value in settings.items():
         if name in ("sources", "help", "private_hosts"):

@@ -25,7 +25,10 @@ class Docs(NamedTuple):
 
     @classmethod
     def of(cls, docs: list[str], changelog: str | None, root: Path) -> "Docs":
-        """Where the docs are files of the workspace, so is the changelog that lies at its top."""
+        """Check what was typed, and sort it into sources, man pages and a changelog.
+
+        If no changelog is named and the docs are files of the workspace, one that lies at its top is taken.
+        """
         written = list(dict.fromkeys(_checked(each, "--docs", root) for each in docs))
         local = [each for each in written if not SCHEME.match(each)]
         manuals = list(filter(MAN_SOURCE.fullmatch, local))
@@ -37,7 +40,10 @@ class Docs(NamedTuple):
         return cls(sources, [each if "/" in each else f"./{each}" for each in manuals], log)
 
     async def private_hosts(self) -> list[str]:
-        """The user typed these, which no sheet can do, so they may be fetched."""
+        """The hosts of these URLs that resolve to a private address.
+
+        The user typed them, which no sheet can do, so they may be fetched.
+        """
         private = []
         urls = filter(SCHEME.match, (*self.sources, self.changelog))
         for host in dict.fromkeys(urlsplit(url).hostname or "" for url in urls):

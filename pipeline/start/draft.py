@@ -28,7 +28,10 @@ TITLES = {
 
 
 def draft_sheet(sheet_id: str, named: TriedProgram, today: date, readings: Mapping[str, Reading]) -> dict[str, object]:
-    """One section for the help, judged on every page too, and one for what each page adds."""
+    """A first JSON sheet, with one section for the help and one for what each page adds.
+
+    The help's section cites every page too.
+    """
     program, help_text = named.name, _help_of(named)
     pages = [_source(name, reading, program) for name, reading in readings.items()]
     version = named.version.snapshot.text.strip() if isinstance(named.version, Got) else None
@@ -61,7 +64,7 @@ def draft_sheet(sheet_id: str, named: TriedProgram, today: date, readings: Mappi
 
 
 def subcommands(named: TriedProgram) -> list[list[str]]:
-    """A probe for each that its help lists."""
+    """A help command for each subcommand that the program's help lists."""
     names = (subject.name.text for subject, _ in worth_a_row(_help_of(named)) if subject.name.type is Type.COMMAND)
     return named.listed_and_used([name for name in names if name != f"{named.name} help"])
 

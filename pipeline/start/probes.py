@@ -34,7 +34,10 @@ class TriedProgram(NamedTuple):
 
     @property
     def probes(self) -> list[Probe]:
-        """With no reading of either, --help stays: the program may be installed where the check runs."""
+        """The help sources to put in config.yaml: --help, the man page, or both.
+
+        If neither could be read, --help stays: the program may be installed where the check runs.
+        """
         own: list[Probe] = [[self.command, "--help"]] if isinstance(self.help, Got) or not self.manual else []
         return [*own, *([{"man": self.name}] if self.manual else [])]
 
@@ -52,7 +55,7 @@ class TriedProgram(NamedTuple):
 
 
 def name_of_program(command: str) -> str:
-    """As a sheet writes it: "kiln" for "bin/kiln.exe"."""
+    """A program's name as a sheet writes it: "kiln" for "bin/kiln.exe"."""
     return WINDOWS_ENDING.sub("", Path(command).name)
 
 
@@ -76,7 +79,10 @@ async def subcommand_pages(program: TriedProgram, lines: list[str], collector: C
 
 
 def _before_operands(words: Sequence[ShellWord]) -> Iterator[ShellWord]:
-    """Up to the first that is no option and follows none: "-C repo fetch" of "-C repo fetch origin"."""
+    """The leading words, through the first operand: "-C repo fetch" of "-C repo fetch origin".
+
+    A word that follows an option is taken for its value.
+    """
     for before, word in zip([None, *words], words, strict=False):
         yield word
         if not any(each and each.text.startswith("-") for each in (before, word)):

@@ -22,6 +22,7 @@ from pipeline.workspace.entries import Entries
 from pipeline.workspace.folder import DATA
 from pipeline.workspace.matches import WILDCARD, is_many, is_our_own, path_in, split
 
+# A link to docs: "https://example.com/docs/cli"
 DOCUMENTATION = re.compile(r"\b(?:docs?|documentation|man(?:ual|ned|7)?|reference|usage|wiki)\b", re.IGNORECASE)
 NO_PAGE = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|pdf|zip|gz|sh|ps1|exe)$", re.IGNORECASE)  # a link's ending
 MOST_LINKS = 20
@@ -54,7 +55,7 @@ class Named:
 
     @property
     def is_in_data(self) -> bool:
-        """It is a sheet without being named in config.yaml."""
+        """Whether this is a JSON file in data/, which is a sheet without being named in config.yaml."""
         return not self.is_many and bool(re.fullmatch(rf"{DATA}/[^/]+\.json", self.written, re.IGNORECASE))
 
     @property
@@ -64,12 +65,12 @@ class Named:
 
     @property
     def program(self) -> str:
-        """A guess, from the commands."""
+        """The program that its sheets seem to be about, guessed from their commands."""
         firsts = Counter(name for file in self.sheets for name in programs_in(file.sheet)[:1])
         return next((name for name, _ in firsts.most_common(1)), "tool")
 
     def links(self) -> tuple[list[str], list[str]]:
-        """Those in its Markdown and text files that look like documentation, and the others."""
+        """The uncited links in its Markdown and text files: those that look like documentation, and the others."""
         texts = (file.text for file in self.sheets if file.path.suffix.lower() != ".json")
         found = Counter(url.partition("#")[0].rstrip(".") for text in texts for url in URL.findall(text))
         cited = {url for file in self.sheets for url in file.sheet.urls.values()}
@@ -90,7 +91,10 @@ class Named:
         return sorted(filter(None, own))
 
     def new_key(self, root: Path, taken: Collection[str]) -> str:
-        """After the file, or else after it and its folder. `taken` is in lower case."""
+        """An unused key for its entry, made from the file's name, or else from that and its folder's.
+
+        `taken` is in lower case.
+        """
         fixed = str(split(root, self.written)[0]) if self.is_many else self.written
         path = Path(os.path.normpath(path_in(root, fixed)))
         has_an_id = not self.is_many and path.suffix.lower() == ".json"

@@ -21,7 +21,7 @@ PROMPT = re.compile(
 )
 # "> ", "% ". These mark output too, so they are prompts only where a block starts with one.
 FAINT_PROMPT = re.compile(r"[ \t]*(?:>|%(?! [\w-]+(?:,.*)?\s*$))[ \t]+")
-COMMENT_OR_BLANK = re.compile(r"\s*(?:#|//|$)")
+COMMENT_OR_BLANK = re.compile(r"\s*(?:#|//|$)")  # "# why", "// why", or an empty line
 # What else may stand before a command: "- run: ", "RUN --mount=x ", "> ", navi's "$ name: " and "% tag", "@", "then "
 LEAD_IN = re.compile(
     r"[ \t]*(?:(?:- +)?(?P<key>run|script|command|cmd|entry): +(?:(?P<folded>>[+-]?)(?!\S))?|\$ [\w-]+: "
@@ -45,8 +45,8 @@ NOTATION = re.compile(
     r"|(?P<remark>(?:(?<=\s)(?:#|// |[→⇒←] |[-=]+> |<-+ |[–—] |- (?=[A-Z][a-z]* [a-z])|\([A-Za-z]+[ )])"
     r"|(?<=\S\s)\s+(?=[A-Z][a-z]+ [a-z]))[^\n]*)"  # "# why", "→ what it does", "  Fires the load"
 )
-PLACEHOLDER = re.compile(IN_QUOTES)
-OPTION = re.compile(r"(?<![^\s\[(|,/{])--?[A-Za-z][\w-]*+")
+PLACEHOLDER = re.compile(IN_QUOTES)  # "<name>", "{{name}}"
+OPTION = re.compile(r"(?<![^\s\[(|,/{])--?[A-Za-z][\w-]*+")  # each of the two in "[-a|--all]"
 NOT_ASCII = re.compile(r"[^\t\n -~]")
 
 

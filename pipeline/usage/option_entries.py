@@ -18,8 +18,8 @@ GAP = re.compile(r"\s{2,}|\t|$")  # ends a column
 VALUE_COLUMN = re.compile(r"\s+(?=(?:[A-Z_]{3,}(?: RANGE)?(?:\.\.\.)?|[\[<]\S*\|\S*|<[^<>]+>\S*)(?:  |$))")
 ROW_OF_OPTIONS = re.compile(r"-\w\w+(?: [^\s,-]+)* -\w\w")  # "-print -fprint FILE -ls": several, and no aliases
 TYPE_TAG = re.compile(r"\[(boolean|count|string|number|array)\]")  # at the end of a description
-REQUIRED = re.compile(r"[\[(]required[\])]", re.IGNORECASE)
-BRACKETED = re.compile(r"\[[^\[\]]*\]")
+REQUIRED = re.compile(r"[\[(]required[\])]", re.IGNORECASE)  # "[required]", "(required)"
+BRACKETED = re.compile(r"\[[^\[\]]*\]")  # the "[no-]" of "--[no-]color"
 SEVERAL = re.compile(r"<(\w+(?: \w+)+)>(?:\.\.\.)?")  # "<TEXT INTEGER>..." is a pair that may be given again
 DRAWN_CHOICES = re.compile(r"\{([^{}]+)\}|[\[<(]?([\w.+-]+(?: ?\| ?[\w.+-]+)+)[\]>)]?")  # {a,b} [a|b] <a|b>
 # "[possible values: a, b]", '(choices: "a", "b", default: "a")', "<options: a|b>", "{a|b}"
@@ -42,7 +42,10 @@ SHORT_ARGUMENT = 2  # words; more plain words than this after a name are its des
 
 
 def read_option(line: str, below: list[str]) -> Option | None:
-    """`line` starts the entry, and `below` holds its further lines. None if it does not start with an option."""
+    """The Option that an entry defines, or None if it does not start with one.
+
+    `line` starts the entry, and `below` holds its further lines.
+    """
     names, values, rest = _split(line)
     if not names:
         return None
@@ -128,14 +131,17 @@ def with_values(option: Option, values: list[str]) -> Option:
 
 
 def _tagged(option: Option, tag: str, has_choices: bool) -> Option:
-    """Parsers that print "[string]" let the value be left out, unless it must be one of some choices."""
+    """The option with the number of values that its type tag, such as "[string]", implies.
+
+    Parsers that print such tags let the value be left out, unless it must be one of some choices.
+    """
     if tag in ("boolean", "count"):
         return option
     return replace(option, least=int(has_choices), most=MANY if tag == "array" else 1, value_name=f"<{tag}>")
 
 
 def drawn_choices(drawn: str) -> tuple[str, ...]:
-    """("a", "b") for "{a,b}", "[a|b]" or "<a|b>"; () for anything else."""
+    """The choices that a value shows: ("a", "b") for "{a,b}", "[a|b]" or "<a|b>", and () for anything else."""
     found = DRAWN_CHOICES.fullmatch(drawn) or DRAWN_CHOICES.fullmatch(drawn[1:-1] if drawn[:2] in ("[{", "[<") else "")
     if not found:
         return ()
@@ -157,7 +163,7 @@ def _stated_choices(description: str, below: list[str]) -> tuple[str, ...]:
 
 
 def merged(one: Option, other: Option) -> Option:
-    """Two entries for one name: what either of them allows."""
+    """One option from two entries for one name, which allows what either of them allows."""
     return replace(
         one,
         names=tuple(dict.fromkeys(one.names + other.names)),

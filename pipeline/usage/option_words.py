@@ -26,7 +26,10 @@ def read_option_word(line: Cursor, word: ShellWord) -> None:
 
 
 def _is_one_word(line: Cursor, name: str) -> bool:
-    """The help's prose has "-print", and it cannot be joined shorts, as "-cf" or "-tVALUE" in an example can."""
+    """Whether a word such as "-print" is one option that the help's prose names.
+
+    It is not if it can be read as joined short options, as "-cf" or "-tVALUE" in an example can.
+    """
     letters = (_find(line, f"-{letter}") for letter in name[1:])
     return name in line.usage.mentioned and None in takewhile(lambda option: not (option and option.most), letters)
 
@@ -42,7 +45,7 @@ def _find(line: Cursor, name: str) -> Option | None:
 
 
 def _joined_shorts(line: Cursor, word: ShellWord) -> None:
-    """ "-xzvf", "-j4", "-ofile"."""
+    """Reads a word of short options that are joined to each other or to a value: "-xzvf", "-j4", "-ofile"."""
     name = word.text.partition("=")[0]
     letters = []
     for at, letter in enumerate(word.text[1 : word.known], 1):
@@ -63,7 +66,7 @@ def _joined_shorts(line: Cursor, word: ShellWord) -> None:
 
 
 def read_typeset_dash(line: Cursor, word: ShellWord) -> bool:
-    """False if the word starts with none."""
+    """Reports a word that starts with a typeset dash instead of hyphens. Returns whether it did."""
     dash = TYPESET_DASH.match(word.text)
     if not dash or word.end - word.start != len(word.text) or line.usage is UNPROBED:
         return False
@@ -88,7 +91,7 @@ def _unsure(line: Cursor, word: ShellWord) -> None:
 
 
 def _unknown(line: Cursor, name: ShellWord, word: ShellWord, has_value: bool) -> None:
-    """An option that the command does not define. The next word may be its value."""
+    """Reads an option that the command does not define. The next word may be its value."""
     if line.usage.default_subcommand and not line.result.operands:
         line.words.appendleft(word)
         return line.enter((*line.result.path, line.usage.default_subcommand))
@@ -128,7 +131,7 @@ def check_name(line: Cursor, word: ShellWord) -> None:
 
 
 def _is_a_value(line: Cursor, word: ShellWord) -> bool:
-    """For an option that can do without it."""
+    """Whether the word can be taken as the value of an option that does not need one."""
     return not word.text.startswith("-") and word.text not in line.usage.subcommands
 
 

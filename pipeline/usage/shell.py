@@ -21,12 +21,13 @@ WORD_OR_END = re.compile(
     r"""(?P<word>(?:[^\s|;&()'"`]++|'[^']*+'|"(?:[^"$]|\$(?!\())*+")++)"""
     r"""|[|;&()`]++(?: *(?:do|then|else|elif|if|while|until) )*"""
 )
+# A quick test for a line that needs `masked`: "kiln <file>", "kiln fire ...", "-a, --all"
 MAY_HOLD_NOTATION = re.compile(r"[^\w '\"@+=:,./~*?-]|\.\.\.|\S  +[A-Z]|[,/] ?-| - | // ", re.ASCII)
 # One piece of a word: 'text', "text", an escaped sign, or plain text
 PIECE = re.compile(r"""'([^']*)'|"((?:\\.|[^"\\])*)"|\\(\W)|(.[^'"\\]*)""", re.DOTALL)
 UNKNOWN = re.compile(rf"[{WILD}$`]")  # from here on, the word's text is not known
-QUOTE = re.compile(r"""['"\\]""")
-NEEDS_READING = re.compile(rf"""[{WILD}$`'"\\]""")
+QUOTE = re.compile(r"""['"\\]""")  # a quotation mark or a backslash
+NEEDS_READING = re.compile(rf"""[{WILD}$`'"\\]""")  # a word with a quote, an escape or an expansion: "$HOME"
 # What follows a program's name in a sentence or a setting, and in no command: "kiln is a tool", "kiln = 2"
 NO_COMMAND = re.compile(r"is|are|was|has|can|will|does|also|and|uses|supports|provides|requires|==?|>=|:|v?\d+\.\d\S*")
 RUN_BY_PATH = re.compile(r"\.[/\\]|.*\bs?bin/|[^/\\]*$")  # with nothing after it, "~/.config/kiln" is a folder
@@ -125,7 +126,10 @@ def _parsed(mask: str) -> Iterator[tuple[list[tuple[int, int]], int]]:
 
 
 def _words_of(command: Node, children: list[Node], mask: str) -> list[tuple[int, int]]:
-    """The parser hangs the words after `> file` on the redirection, and cuts some words in two."""
+    """The spans of a parsed command's words, without its redirections.
+
+    The parser hangs the words after `> file` on the redirection, and cuts some words in two. Both are undone here.
+    """
     nodes = [child for child in children if not child.type.endswith("redirect")]
     if (parent := command.parent) and parent.type == "redirected_statement":
         for redirect in parent.children_by_field_name("redirect"):

@@ -12,9 +12,10 @@ NAMES = re.compile(rf"({WORD}(?:(?:, ?| ?\| ?){WORD})*)(?: ?\(({WORD}(?:, ?{WORD
 ARGUMENTS = re.compile(r"(?: (?:[<\[(-]\S*|\S*[>\]]|[A-Z][A-Z_.]*|\|))*(?:\s\s|\s- |$)")  # " <name> [dir]  "
 COLUMNS = re.compile(r"[a-z][\w-]*+(?:  ++[a-z][\w-]*+)++")  # "add     list    remove"
 OF_COMMANDS = re.compile(r"command(?![- ]line)|^topics$|^actions$")  # titles
+# The title of some other list: "global options", "examples"
 NOT_OF_COMMANDS = re.compile(r"option|flag|argument|variable|environment|example|value|format|exit|alias(?:es)?$")
 STATED_ALIASES = re.compile(r"[\[(]alias(?:es)?: ([^\[\]()]+)[\])]")  # "[aliases: rm, del]"
-IS_DEFAULT = re.compile(r"[\[(]default(?: command)?[\])]", re.IGNORECASE)
+IS_DEFAULT = re.compile(r"[\[(]default(?: command)?[\])]", re.IGNORECASE)  # "[default]", "(default command)"
 NAMED_DEFAULT = re.compile(r"command[^\n]{0,40}\((?:by default|default:) ([\w-]+)\)")  # "command to run (default: x)"
 CROWDED = 10  # characters; so long a name may leave only one space before its description
 
@@ -28,7 +29,10 @@ class Listing:
 
 
 def read_listing(entries: list[HelpEntry], command: Sequence[str], takes_one: bool, braces: Sequence[str]) -> Listing:
-    """`takes_one`: a usage line shows a place for a subcommand. `braces`: the names that it shows there."""
+    """The subcommands that a help text's entries list.
+
+    `takes_one` says that a usage line shows a place for a subcommand, and `braces` are the names that it shows there.
+    """
     listing = Listing({name: name for name in braces}, is_in_braces=bool(braces))
     titled = [entry for entry in entries if OF_COMMANDS.search(entry.title) and "example" not in entry.title]
     others = [entry for entry in entries if takes_one and not NOT_OF_COMMANDS.search(entry.title)]
@@ -75,7 +79,7 @@ def _stated_aliases(description: str) -> Iterator[str]:
 
 
 def _without_own_name(line: str, command: Sequence[str]) -> str:
-    """ "add <name>" for "kiln shelf add <name>" or "shelf add <name>", in the help of `kiln shelf`."""
+    """The line without the command's own name: "add <name>" for "kiln shelf add <name>" or "shelf add <name>"."""
     line = line.removeprefix("$ ")
     if page := re.fullmatch(rf"{re.escape('-'.join(command))}-({WORD})\(\d\)", line):  # "kiln-add(1)"
         return page[1]

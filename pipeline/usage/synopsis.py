@@ -27,7 +27,10 @@ class Synopsis:
 
 
 def read_synopsis(line: str, command: Sequence[str], defined: dict[str, Option]) -> Synopsis:
-    """`command` is the program and the subcommands whose help this is. `defined` holds its options' entries."""
+    """The operands, options and aliases that one usage line shows.
+
+    `command` is the program and the subcommands whose help this is. `defined` holds its options' entries.
+    """
     synopsis = Synopsis()
     items = _items(line)
     if items[1:2] == ["-m"] and items[0].rpartition("/")[2].startswith("python"):
@@ -122,7 +125,7 @@ def _sequence(
 
 
 def _operand_choices(item: str) -> tuple[str, ...]:
-    """ "<name|id>" offers two kinds of operand, and no two words."""
+    """The choices that an operand lists: "{a,b}", "[a|b]". "<name|id>" has none, as it names two kinds of operand."""
     choices = drawn_choices(item.rstrip(".")) if item[0] in "{[" else ()
     return choices if len(choices) > 1 or item[0] == "{" else ()
 

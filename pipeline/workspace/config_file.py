@@ -30,7 +30,7 @@ class _AsWritten(SafeConstructor):
     """Leaves scalars as text for the models to convert, so that `1.10` and `true` can be arguments."""
 
     def construct_scalar(self, node: ScalarNode) -> str:
-        """An escape can stand for what no file name or command may hold: a NUL, or half of a surrogate pair."""
+        """A scalar's text. Refuses a NUL or half of a surrogate pair, which no file name or command may hold."""
         text = str(super().construct_scalar(node))
         with suppress(UnicodeError):
             if "\0" not in text:
@@ -44,7 +44,7 @@ for _tag in ("int", "float", "bool", "timestamp", "value", "merge"):
 
 class ConfigFile:
     def __init__(self, path: Path, text: str | None = None) -> None:
-        """`text` is what the file is about to hold."""
+        """Parse the file at `path`, or else `text`, which is what the file is about to hold."""
         if text is None and not path.exists():
             raise DocfreshError(f"{path}: no such file. Run `docfresh init`, or name another with --config.")
         self.label = str(path)

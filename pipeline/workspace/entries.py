@@ -53,7 +53,7 @@ class Entries:
         return self._matches(source, SOURCE_ENDINGS) if is_many(self.root, source) else [str(PurePosixPath(source))]
 
     def _matches(self, pattern: str, endings: Collection[str]) -> list[str]:
-        """A folder's changelog is left out: it is full of commands and flags that are long gone."""
+        """The files of a folder or a glob, less a folder's changelog, which is full of names that are long gone."""
         files = files_matching(self.root, pattern, endings)
         is_a_folder = split(self.root, pattern)[0] == PurePosixPath(pattern)
         return [file for file in files if not (is_a_folder and CHANGELOG.fullmatch(PurePosixPath(file).name))]
@@ -73,7 +73,10 @@ class Entries:
 
 
 def _sources(found: dict[str, dict[str, str]], left_out: Collection[str]) -> list[str]:
-    """No sheet backs itself, and a changelog names what is long gone. A glob with no match stays, to be reported."""
+    """An entry's sources with each glob replaced by its files, less those `left_out`.
+
+    No sheet backs itself, and a changelog names what is long gone. A glob with no match stays, to be reported.
+    """
     sources: list[str] = []
     for source, files in found.items():
         own = [LocalFile(path) for real, path in files.items() if real not in left_out]
@@ -82,7 +85,10 @@ def _sources(found: dict[str, dict[str, str]], left_out: Collection[str]) -> lis
 
 
 def id_of_match(key: str, name: str) -> str:
-    """Such as docs.deep.use for deep/use.md. It follows from that path alone, so no other match can change it."""
+    """The id of a sheet found by a folder or a glob: docs.deep.use for deep/use.md under the key docs.
+
+    It follows from that path alone, so no other match can change it.
+    """
     if plain := PLAIN_PATH.fullmatch(name):
         sheet_id = f"{key}.{plain[1].replace('/', '.')}{plain[2] * (plain[2] != '.md')}"
         if len(sheet_id) <= LONGEST_ID and f".{PurePosixPath(name).stem}" not in SHEET_ENDINGS:  # "a/txt.md", "a.txt"
@@ -92,7 +98,10 @@ def id_of_match(key: str, name: str) -> str:
 
 
 def is_a_json_sheet(path: Path) -> bool:
-    """By its keys, so that a sheet that is broken or cannot be read is reported, and a package.json is not."""
+    """Whether a JSON file has the keys of a sheet, or cannot be read.
+
+    So a broken sheet is reported, and a package.json is not.
+    """
     with suppress(OSError), path.open("rb") as file:
         data = file.read(limits.SHEET_BYTES)
         return b'"sections"' in data and b'"cmd"' in data

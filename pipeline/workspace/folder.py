@@ -47,11 +47,14 @@ class Workspace:
 
     @cached_property
     def config(self) -> Config:
-        """With an entry for each sheet, and a path for each local source."""
+        """The config with an entry for each sheet, and a path for each local source."""
         return self.written.model_copy(update={"sheets": self.entries.tools | dict(self._tools_that_share())})
 
     def _tools_that_share(self) -> Iterator[tuple[str, Tool]]:
-        """Sheets with the same probes and sources read those alike, so that one comparison serves them all."""
+        """The id and Tool of each sheet that has the same probes and sources as another, with their shared words.
+
+        Such sheets read their sources alike, so that one comparison serves them all.
+        """
         tools, groups = self.entries.tools, defaultdict[str, list[str]](list)
         for sheet_id in tools:
             entry = self.written.sheets[self.entries.matched.get(sheet_id, sheet_id)]
@@ -112,7 +115,7 @@ class Workspace:
         return list(files.values()), broken
 
     def _as_it_is_now(self, path: Path, setting: Setting) -> SheetFile:
-        """Parsed again only if its text has changed."""
+        """The sheet at `path`, parsed again only if its text has changed."""
         if setting not in self._parsed or self._parsed[setting].text != read_text(path, setting.label):
             self._parsed[setting] = SheetFile.load(path, setting)
         return self._parsed[setting]
@@ -122,7 +125,10 @@ class Workspace:
         self._parsed[file.setting] = file
 
     def _called(self, name: str, files: list[SheetFile]) -> list[SheetFile]:
-        """By id, by entry, by path from here or from the workspace, or by a file name that only one sheet has."""
+        """The sheets that a name stands for.
+
+        It may be an id, an entry's key, a path from here or from the workspace, or a file name that only one sheet has.
+        """
         places = [Path(os.path.realpath(folder / name)) for folder in (Path(), self.root)]
         found = (
             [file for file in files if file.sheet.id.lower() == name.lower()]
@@ -154,7 +160,10 @@ class Workspace:
         return files[0]
 
     def _entries_without_a_sheet(self, files: list[SheetFile]) -> list[str]:
-        """A mistyped id would leave a sheet checked without its help, in silence."""
+        """An error for each entry whose key is the id of no sheet.
+
+        A mistyped id would otherwise leave a sheet checked without its help, in silence.
+        """
         ids = [file.sheet.id for file in files]
         return [
             f'{self.file.place(["sheets", key])}: no sheet in data/ has the id "{key}". '

@@ -19,7 +19,7 @@ def path_in(root: Path, written: str) -> Path:
 
 
 def is_many(root: Path, written: str) -> bool:
-    """It is a folder or a glob. A file whose name only looks like a glob, such as "[slug].md", is neither."""
+    """Whether a path is a folder or a glob. A file that only looks like a glob, such as "[slug].md", is neither."""
     path = path_in(root, written)
     return os.path.isdir(path) or (bool(WILDCARD.search(written)) and not os.path.lexists(path))
 
@@ -76,12 +76,15 @@ def refusal(root: Path, written: str) -> str | None:
 
 
 def is_our_own(root: Path, target: Path) -> bool:
-    """`target` has its links resolved."""
+    """Whether `target`, whose links are resolved, lies in a folder that docfresh writes."""
     return any(target.is_relative_to(os.path.realpath(root / folder)) for folder in OWN_FOLDERS)
 
 
 def _names_below(folder: Path, root: Path, depth: int | None, hidden: bool) -> Iterator[str]:
-    """Links to folders are not followed, and the output of this or any other workspace is passed over."""
+    """The paths of the files under a folder, from that folder, down to `depth`.
+
+    Links to folders are not followed, and the output of this or any other workspace is passed over.
+    """
     for place, folders, files in os.walk(folder):
         here = Path(place)
         steps = here.relative_to(folder).parts
