@@ -8,7 +8,7 @@ from urllib.parse import quote, unquote
 
 from pipeline.model.tokens import scrubbed
 
-VARIABLE = re.compile(r"\$\{(\w+)\}")
+VARIABLE = re.compile(r"\$\{(\w+)\}")  # "${DOCS_TOKEN}"
 
 
 class Unset(Exception):
@@ -33,7 +33,10 @@ class Secrets:
         self._values |= _spellings(values)
 
     def scrub(self, text: str, own: Iterable[str] = ()) -> str:
-        """`own` are secrets of this text alone, so that no other depends on whether this one was read first."""
+        """The text with all known secrets masked, and `own` too.
+
+        `own` are not remembered, so that no other text depends on whether this one was read first.
+        """
         return scrubbed(text, self._values | _spellings(own))
 
 

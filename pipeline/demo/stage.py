@@ -21,7 +21,7 @@ BATCH_FILE = '@if "%1"=="--version" (type site\\version.txt) else (type site\\he
 
 class _Site(SimpleHTTPRequestHandler):
     def log_message(self, format: str, *args: object) -> None:
-        """The demo prints its own account."""
+        """Log nothing, as the demo prints its own account."""
 
     def send_header(self, keyword: str, value: str) -> None:
         if keyword != "Last-Modified":  # it counts in seconds, and both nights pass within one

@@ -75,7 +75,10 @@ class Step:
         return next((list(finding.options) for finding in self.findings if finding.options), [])
 
     def parted(self) -> list["Step"]:
-        """A list, as the steps that can be taken alone. Rows that share a finding stay together."""
+        """A list split into the steps that can be taken alone.
+
+        Rows that share a finding stay together. A step that is no list stays whole.
+        """
         if self.list_name == Kind.UNCONFIRMED:
             return [Step([finding.for_rows([row]) for finding in self.findings], [row]) for row in self.rows]
         return _by_row(self.causes, with_lists=False) if self.list_name else [self]

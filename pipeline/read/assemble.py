@@ -8,6 +8,7 @@ from pipeline.read.names import LEADING_WORDS, PROMPT, VARIABLE_TAG, Name, Type,
 from pipeline.read.outline import Outline
 from pipeline.read.passages import Passage
 
+# A heading or tab for the command line: "CLI", "Terminal"
 TERMINAL_TAB = re.compile(r"\b(?:CLI|[Tt]erminal|[Cc]ommand[ -][Ll]ine)\b")
 # A short heading or tab that names another way to use the product: "Desktop App", "IDEs"
 OTHER_TAB = re.compile(r"(?:\S+ ){0,2}(?:App|IDEs?|SDK|Desktop|Web|GUI|VS ?Code|JetBrains)")
@@ -32,7 +33,7 @@ def passages_of(blocks: list[Block]) -> list[Passage]:
 
 
 def _synopsis(listing: Block, trail: tuple[str, ...]) -> Iterator[Passage]:
-    """`tool add [--force] [--mode a|b] NAME` defines its flags, if nothing else on the page does."""
+    """A weak entry for each flag in a listing's synopses, such as `tool add [--force] [--mode a|b] NAME`."""
     command = None
     for number, line in enumerate(listing.text.split("\n"), listing.line):
         line = PROMPT.sub("", line.strip().removeprefix("Usage: ").removeprefix("usage: "))
@@ -54,7 +55,7 @@ def _tagged_variables(blocks: list[Block]) -> list[Passage]:
 
 
 def _fold_alias_entries(passages: list[Passage]) -> list[Passage]:
-    """An entry that only says "alias for X" makes its name one more name of X."""
+    """The passages without the entries that only say "alias for X". Their names are added to X's entry."""
     by_name = {(passage.under, name.text): passage for passage in passages for name in passage.names}
     kept = []
     for passage in passages:

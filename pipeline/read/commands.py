@@ -13,7 +13,7 @@ def subcommand(scope: str) -> str:
 
 
 def are_related(one: str, other: str) -> bool:
-    """One is the other, or lies under it."""
+    """Whether two scopes are the same command, or one lies under the other."""
     return f"{one} ".startswith(f"{other} ") or f"{other} ".startswith(f"{one} ")
 
 
@@ -22,7 +22,7 @@ def scope_of(source: Source, passage: Passage) -> str:
 
 
 def names_of(source: Source, passage: Passage) -> list[Name]:
-    """In step with `passage.names`, but with commands in full."""
+    """A passage's names, in the same order, with each command written in full."""
 
     def is_a_command(name: Name) -> bool:
         if name.type is not Type.WORD:
@@ -63,7 +63,10 @@ def _in_full(source: Source, command: Name, scope: str) -> str:
 
 @indexed
 def _command_headings(source: Source) -> set[str]:
-    """If one heading such as "sync" is a known command, so are those like it. "Sync" must also list flags."""
+    """The source's one-word headings that stand for commands.
+
+    If one heading such as "sync" is a known command, so are those like it. "Sync" must also list flags.
+    """
     plain: set[str] = set()
     capitalised: set[str] = set()
     for passage in source.page.passages:

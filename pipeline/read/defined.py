@@ -38,7 +38,10 @@ def all_definitions(sources: Iterable[Source], name: Name) -> list[Definition]:
 
 @indexed
 def definitions_in(source: Source, name: Name) -> list[Definition]:
-    """One for each command. A remark joins the entries, if those all lie under one."""
+    """The source's definitions of a name. A flag has one for each command that it lies under.
+
+    A remark joins the entries, if those all lie under one command.
+    """
     entries = entries_by_name(source).get(name, [])
     if all(passage.weak for passage, _ in entries):
         entries = [*entries, *_spelled_otherwise(source, name)]
@@ -56,7 +59,7 @@ def definitions_in(source: Source, name: Name) -> list[Definition]:
 
 
 def nested_definitions(source: Source, name: Name) -> list[Definition]:
-    """Those of `ui.theme`, for `theme`."""
+    """The definitions of dotted names that end in this one: those of `ui.theme`, for `theme`."""
     return [found for full in _by_last_step(source).get(name.text, ()) for found in definitions_in(source, full)]
 
 
@@ -86,7 +89,10 @@ def _spelled_otherwise(source: Source, name: Name) -> Iterator[tuple[Passage, Na
 
 
 def _is_under(parent: str, passage: Passage, source: Source) -> bool:
-    """`move` under "Importer options", or on the page import.html, is import.move."""
+    """Whether a passage's headings or its page's name hold `parent`.
+
+    `move` under "Importer options", or on the page import.html, is import.move.
+    """
     return any(parent.lower() in title.lower() for title in (*passage.trail, short_name(source.name)))
 
 
@@ -121,7 +127,7 @@ def remarks_of(source: Source, passage: Passage) -> list[tuple[Name, Statement, 
 
 @indexed
 def names_spoken_of(source: Source) -> set[Name]:
-    """Those that have an entry or a remark."""
+    """The names that have an entry or a remark in the source."""
     remarked = (name for passage in source.page.passages for name, _, _ in remarks_of(source, passage))
     return {*entries_by_name(source), *remarked}
 

@@ -38,12 +38,12 @@ class Definition:
 
     @property
     def names(self) -> list[Name]:
-        """All that its entries go by."""
+        """All the names that its entries define."""
         return list(dict.fromkeys(name for passage in self.entries for name in passage.names))
 
     @cached_property
     def statements(self) -> list[Statement]:
-        """Those of its entries, fullest entry first, then the remarks."""
+        """The statements of its entries, with weak entries last, and then those of its remarks."""
         entries = sorted(self.entries.items(), key=lambda entry: entry[0].weak)
         return [*(s for _, said in entries for s in said), *(statement for statement, _ in self.remarks)]
 
@@ -53,7 +53,7 @@ class Definition:
 
     @cached_property
     def facts(self) -> Facts:
-        """What an entry states outranks a remark."""
+        """The facts of its entries and remarks, merged. What an entry states outranks a remark."""
         merged = Facts()
         in_entries = list(self._facts_of_entries())
         for facts in (*in_entries, *(facts for _, facts in self.remarks)):
@@ -107,7 +107,7 @@ class Definition:
         return padded(words(value)) in self._words
 
     def cite(self) -> Evidence:
-        """Its first entry, or the opening of a long one."""
+        """Its first entry as evidence, or the opening of a long one."""
         head, quote = self.head, ""
         for statement in self.entries.get(head.passage, [head]):
             quote = f"{quote} {statement.text}".strip()

@@ -45,7 +45,10 @@ def stands_in(page: Page, last: Page | None) -> str | None:
 
 
 def translated(page: Page, last: Page, text: str, last_text: str) -> bool:
-    """The texts are as served. A site that only corrects its <html lang> has translated nothing."""
+    """Whether the page is now in another language than `last`.
+
+    `text` and `last_text` are the two as served. A site that only corrects its <html lang> has translated nothing.
+    """
     is_declared = declare_different_languages(text, last_text) and page.texts != last.texts
     return is_declared or only_one_is_english(page, last)
 

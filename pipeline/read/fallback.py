@@ -10,7 +10,7 @@ COMPLAINT_LINES = 3  # 'unknown command "sync"' may come before the help that a 
 
 
 def repeats_a_parent(probe: str, helps: Mapping[str, str]) -> bool:
-    """`helps` is what each probe printed tonight."""
+    """Whether a probe printed just the help of a command above it. `helps` is what each probe printed tonight."""
     words = _command_of(probe)
     for other, text in helps.items():
         if len(above := _command_of(other)) < len(words) and words[: len(above)] == above:
@@ -21,7 +21,10 @@ def repeats_a_parent(probe: str, helps: Mapping[str, str]) -> bool:
 
 
 def became_a_parents(probe: str, page: Page, last: Page) -> bool:
-    """With no probe of the parent: the usage line no longer names the subcommand, nor does the list of commands."""
+    """Whether a probe now prints its parent's help, judged without a probe of that parent.
+
+    It does if the usage line no longer names the subcommand, and the list of commands does not either.
+    """
     subcommand = _command_of(probe)[1:][-1:]
     now, then = (
         each.passages[0].signature.strip("`").split() if each.passages else subcommand for each in (page, last)
@@ -33,5 +36,5 @@ def became_a_parents(probe: str, page: Page, last: Page) -> bool:
 
 
 def _command_of(probe: str) -> list[str]:
-    """["tool", "sync"] for "tool help sync" and for "tool sync --help"."""
+    """The command that a probe asks about: ["tool", "sync"] for "tool help sync" and for "tool sync --help"."""
     return [word for word in takewhile(lambda word: word[0] != "-", probe.split()) if word != "help"]

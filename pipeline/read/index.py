@@ -39,7 +39,10 @@ def is_llms_txt(url: str) -> bool:
 
 
 def worth_following(indexes: list[str], home: str, sources: list[str]) -> list[str]:
-    """A site may have an llms.txt for each of many products. If some lie above the sources, the others are not ours."""
+    """The further indexes to fetch: those on the origin of `home` that may list the sheet's docs.
+
+    A site may have an llms.txt for each of many products. If some lie above the sources, the others are left out.
+    """
     near = [url for url in indexes if same_origin(url, home)]
     paths = [urlsplit(source).path for source in sources if same_origin(source, home)]
     ours = [_folder(url) for url in near if is_llms_txt(url) and any(path.startswith(_folder(url)) for path in paths)]
@@ -52,7 +55,10 @@ def same_origin(one: str, other: str) -> bool:
 
 
 def in_scope(links: Iterable[str], index: str, sources: list[str]) -> list[str]:
-    """On the index's origin, and under the docs' path: the index's own folder, or else the sources' top folder."""
+    """The links that are on the index's origin and under the docs' path.
+
+    That path is the index's own folder, or else the sources' top folder.
+    """
     paths = {link: f"{posixpath.normpath(unquote(urlsplit(link).path))}/" for link in links if same_origin(link, index)}
     tops = {_folder(source).split("/")[1] for source in sources if same_origin(source, index)}
     root = _folder(index)

@@ -23,7 +23,7 @@ _WORD = (
     r"(?:page ?(?:up|down)|(?:up|down|left|right)(?: ?arrow)?|enter|return|esc(?:ape)?|tab|space(?:bar)?|backspace"
     r"|del(?:ete)?|insert|home|end|pg(?:up|dn|down)|f\d\d?)\b"
 )
-MODIFIER = re.compile(_MODIFIER, re.IGNORECASE)
+MODIFIER = re.compile(_MODIFIER, re.IGNORECASE)  # "Ctrl+", "cmd-", "⌘"
 # Ctrl + Shift + Z, cmd-k, ^C
 CHORD = re.compile(rf"(?<![\w-])({_MODIFIER}{{1,4}})({_WORD}|\w\b|[^\w\s`])", re.IGNORECASE)
 # A prefix and the key that follows it: "Ctrl+X Ctrl+S"
@@ -60,7 +60,7 @@ def _lone(text: str) -> str:
 
 
 def _spell_sequence(sequence: re.Match[str]) -> str:
-    """A key that is pressed twice is still that key."""
+    """The usual spelling of a sequence of chords. A chord that is pressed twice is written once."""
     return " ".join(dict.fromkeys(map(_spell, CHORD.finditer(sequence[0]))))
 
 

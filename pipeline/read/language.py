@@ -23,9 +23,10 @@ def declare_different_languages(html: str, other_html: str) -> bool:
 
 
 def only_one_is_english(page: Page, other: Page) -> bool:
-    """A terse list has as few of the common words as a translation, but shares its others with the prose.
+    """Whether one of two pages is in English and the other is not.
 
-    A page that gains a long list of names keeps the English that it had.
+    A terse list has as few common English words as a translation, but shares its other words with the prose. A page
+    that gains a long list of names keeps the English that it had. Neither counts as another language.
     """
     foreign, english = sorted(map(_prose, (page, other)), key=_english)
     return (

@@ -15,12 +15,15 @@ from pipeline.read.statements import NAME_IN_TEXT, Statement
 from pipeline.usage.shell import find_commands
 
 CAPITAL_PLACEHOLDER = re.compile(r"(?<=[.-])[A-Z]{3,}$")  # NAME in "profile.NAME"
-STEPS = re.compile(rf"[/*. ]|{CAPITAL_PLACEHOLDER.pattern}")
+STEPS = re.compile(rf"[/*. ]|{CAPITAL_PLACEHOLDER.pattern}")  # what parts the steps of a name: "ui.theme", "jobs/*/log"
 PASSES_A_FLAG = re.compile(r"`([a-z][^`]* -[^`]*)`")  # `oven bake --gentle`
 
 
 def mentions_in(source: Source, name: Name, program: str = "") -> list[Statement]:
-    """A flag that is passed to any program but the tool, or `program`, is that program's and does not count."""
+    """The statements of a source that mention a name.
+
+    A flag that is passed to any program but the tool, or `program`, is that program's and does not count.
+    """
     programs = (*source.program.names, program) if program and source.program.names else source.program.names
     passages = (passage for passage in passages_naming(source, name) if not passage.foreign)
     found = [each for passage in passages for each in _mentioning(source.statements_of(passage), name, programs)]
@@ -46,7 +49,7 @@ def quoting(source: Source, literal: str) -> list[Statement]:
 
 
 def passages_naming(source: Source, name: Name) -> list[Passage]:
-    """A quick search: it finds every passage that names it, and may find others."""
+    """The passages that may hold a name. The search is quick, and finds all that do and perhaps some others."""
     return _by_key(source).get(name.text, []) if name.type is Type.KEY else source.page.holding(_longest_step(name))
 
 
@@ -66,7 +69,10 @@ def _longest_step(name: Name) -> str:
 
 
 def _mentioning(statements: list[Statement], name: Name, programs: Collection[str]) -> list[Statement]:
-    """Those of one passage that name it. A path may be drawn as a tree, and a dotted key nested in a code sample."""
+    """The statements of one passage that mention a name.
+
+    A path may be drawn as a tree, and a dotted key nested in a code sample.
+    """
     if found := [statement for statement in statements if mentions(statement, name, programs)]:
         return found
     code = [statement for statement in statements if statement.is_code]

@@ -43,7 +43,7 @@ class Passage:
 
     @property
     def is_title(self) -> bool:
-        """It is a heading and no more."""
+        """Whether the passage is a heading and no more."""
         return not self.signature and all(part.label == HEADING for part in self.parts)
 
     @property

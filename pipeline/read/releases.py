@@ -24,9 +24,10 @@ class Release(NamedTuple):
 
 
 def releases_in(page: Page, product: str | None) -> list[Release]:
-    """With `product`, only what lies under a heading or tab that holds those words, whole.
+    """The notes of a changelog, each with its release.
 
-    A release runs until the next begins, since "What's changed" often has the same level as the version above it.
+    With `product`, only what lies under a heading or tab with those whole words counts. A release runs until the next
+    begins, since "What's changed" often has the same level as the version above it.
     """
     entries = []
     version = None

@@ -29,7 +29,7 @@ TIMESTAMP = re.compile(
 LINK_QUERY = re.compile(
     r"""((?:\b(?:href|src)=["']?|\]\()[^\s"'<>()?]{0,500}\?|\bnonce=["'])[^\s"'<>()#]*+""", re.IGNORECASE
 )
-URL = re.compile(r"https?://[^\s\"'<>`?]{1,500}+\?[^\s\"'<>`]++")
+URL = re.compile(r"https?://[^\s\"'<>`?]{1,500}+\?[^\s\"'<>`]++")  # one with a query: "https://example.com/a?sid=1"
 # In a URL that is spelled out, a value that nobody could mean: ?sid=a81f, &utm_source=x, but not ?limit=10
 OPAQUE_VALUE = re.compile(
     r"([?&;](?:utm_\w+|sid|session(?:_?id)?|cb|nonce)=)[\w.%-]++"
@@ -45,14 +45,17 @@ NEAR = 10  # lines within which a label and its date lie
 
 
 def without_stamps(text: str) -> str:
-    """Equal for two texts, marked up or plain, that differ in their stamps alone."""
+    """The text, marked up or plain, with its stamps masked. Texts that differ only in stamps come out equal."""
     for pattern in (BUILD_DATE, TIMESTAMP, LINK_QUERY):
         text = pattern.sub(rf"\g<1>{MASK}", text)
     return URL.sub(lambda url: OPAQUE_VALUE.sub(rf"\g<1>\g<2>{MASK}", url[0]), text)
 
 
 def differ_in_stamps_alone(one: str, other: str) -> bool:
-    """A line that has changed, and has no stamp near it, spares the search through all the others."""
+    """Whether two texts are the same but for their stamps.
+
+    The lines around the first difference are compared first, which mostly spares masking all the others.
+    """
     old, new = one.split("\n"), other.split("\n")
     first = next((n for n, (was, is_now) in enumerate(zip(old, new, strict=False)) if was != is_now), 0)
     starts = (without_stamps("\n".join(lines[max(0, first - NEAR) : first + NEAR])) for lines in (old, new))
@@ -60,5 +63,5 @@ def differ_in_stamps_alone(one: str, other: str) -> bool:
 
 
 def is_stamp(sentence: str) -> bool:
-    """It gives a build date, or the release that brought a thing, and nothing else."""
+    """Whether a sentence gives only a build date, or the release that brought a thing."""
     return any(pattern.fullmatch(sentence.strip(" .()")) for pattern in (BUILD_DATE, SINCE))

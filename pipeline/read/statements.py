@@ -17,7 +17,7 @@ from pipeline.read.passages import CODE, HEAD, HEADING, MEMBER, VALUE, Part, Pas
 from pipeline.read.words import LONGEST_SENTENCE, any_of, sentences, squash, stems, words
 
 _NAME = r"`[^`]+`|(?<![\w-])--?[A-Za-z][\w-]*+|(?<![\w/])/[a-z][\w-]*+(?![/.]\w)|\b[A-Z][A-Z0-9]*+(?:_[A-Z0-9]++)++"
-NAME_IN_TEXT = re.compile(_NAME)
+NAME_IN_TEXT = re.compile(_NAME)  # "`auto`", "--soak", "/help", "KILN_HOME"
 # "Aliases `/a`, `/b`", "[aliases: ls]", "Short form: -v"
 ALIASES = re.compile(
     r"\b(?:alias(?:es)?|(?:short|long)(?:hand| form| flag| option| name)|short(?=:)"
@@ -25,15 +25,16 @@ ALIASES = re.compile(
     rf"((?:(?:{_NAME}|[a-z][\w-]*+(?=[,.)\]]|$))(?:,? (?:or|and) |, ?| / )?)++)",
     re.IGNORECASE,
 )
-ALIAS = re.compile(rf"{_NAME}|\b(?!or\b|and\b)[a-z][\w-]*")
+ALIAS = re.compile(rf"{_NAME}|\b(?!or\b|and\b)[a-z][\w-]*")  # one name in such a list: "`/a`", "-v", "ls"
+# The variable that sets an option: "[env: KILN_HOME=]", "Env: `KILN_HOME`"
 VARIABLE = any_of(
     VARIABLE_TAG.pattern,
     r"(?:may|can) also be set (?:with|via|using|through) the `?(\w+)`? environment variable",
     r"^\(?env(?:ironment)?(?: var(?:iable)?)?: `?(\w+)`?(?:, `\w+`)*",
 )
 BARE_LABEL = re.compile(r"(?:default|type|alias(?:es)?|choices|values)(?: value)?:?", re.I)  # its value follows
-# "See Profiles for details": where a link leads is no fact about the subject
 _TARGET = r"(?:https?://\S++|[^\d,;:]){1,80}"  # a title or an address, with no clause after it
+# "See Profiles for details": where a link leads is no fact about the subject
 POINTER = re.compile(
     rf"\(?(?:(?:[Ss]ee|[Rr]efer to) (?:(?:also |the )?(?=[A-Z\"])|(?=.{{1,200}} for (?:more|details|the full)))"
     r"|(?:[Rr]ead|[Ll]earn) more(?= about| in| at| on| here|\W*$)"
@@ -41,9 +42,9 @@ POINTER = re.compile(
     rf"(?:{_TARGET})?:?"
 )
 FLAG_GROUP = re.compile(r"\[-(?:[^\[\]]|\[[^\[\]]*+\]){0,300}+\]")  # [--mode a|b] in a synopsis
-CODE_COMMENT = re.compile(r"(?:^|\s)(?:#|//) (.*)")
-DEFAULT_COLUMN = re.compile(r"(?:\w+ )?defaults?(?: value)?")
-CHOICES_COLUMN = re.compile(r"(?:\w+ )?(?:values|choices)|options")
+CODE_COMMENT = re.compile(r"(?:^|\s)(?:#|//) (.*)")  # "soak = 20  # minutes"
+DEFAULT_COLUMN = re.compile(r"(?:\w+ )?defaults?(?: value)?")  # "default", "linux default"
+CHOICES_COLUMN = re.compile(r"(?:\w+ )?(?:values|choices)|options")  # "allowed values", "options"
 
 
 class Origin(NamedTuple):
@@ -98,7 +99,7 @@ class Statement:
 
     @cached_property
     def prose(self) -> str:
-        """Where facts are looked for. In a code sample, that is its comments."""
+        """The text in which facts are looked for. For a line of code that is its comment, and a head has none."""
         if not self.is_code:
             return "" if self.is_head else self.text
         return comment[1] if (comment := CODE_COMMENT.search(self.text)) else ""
@@ -131,7 +132,7 @@ class Statement:
 
     @cached_property
     def words(self) -> str:
-        """Padded with spaces, so that `in` finds whole words."""
+        """Its words as one string, padded with spaces so that `in` finds whole words."""
         return padded(words(self.text))
 
     @cached_property
@@ -178,7 +179,7 @@ class Statement:
 
     @property
     def first_name(self) -> Name | None:
-        """What it is most likely about."""
+        """The first distinctive name in it, which is most likely what it is about."""
         found = (name for written in NAME_IN_TEXT.findall(self.text) for name in names_in(written.strip("`")))
         return next(filter(is_distinctive, found), None)
 
@@ -207,7 +208,7 @@ class Statement:
         return ()
 
     def cite_with_head(self) -> Evidence:
-        """A lone cell, or a description that runs on from a name, means little without that name."""
+        """The statement as evidence, with its entry's name if it is a lone cell or runs on from that name."""
         passage = self.passage
         if self.is_cell and " " not in self.text:
             cells = [passage.signature, *(part.text for part in passage.parts if part.line == self.line)]
@@ -243,7 +244,7 @@ def padded(found: list[str]) -> str:
 
 
 def statements_of(passage: Passage, origin: Origin = NOWHERE) -> list[Statement]:
-    """An entry's head comes first."""
+    """A passage's statements, in order. An entry's head comes first."""
     head = [Part(passage.line, passage.signature, HEAD, passage.sequence)] if passage.signature else []
     found: list[Statement] = []
     lead, blocks = None, list[tuple[int, Statement]]()  # the open blocks of a listing, each with its indent
@@ -263,7 +264,7 @@ def statements_of(passage: Passage, origin: Origin = NOWHERE) -> list[Statement]
 
 
 def _with_flags_apart(part: Part) -> list[Part]:
-    """In a synopsis, each flag is a statement of its own."""
+    """A line of a synopsis, split so that each flag is a part of its own. Any other part stays whole."""
     groups = FLAG_GROUP.findall(part.text) if part.label == CODE and "[-" in part.text else []
     if not groups:
         return [part]
@@ -275,7 +276,7 @@ def _lengths(text: str) -> list[str]:
 
 
 def _with_labels_joined(parts: list[Part]) -> Iterator[Part]:
-    """A field list puts "Default" and its value in two blocks."""
+    """The parts, with a bare label such as "Default" joined to its value. A field list puts them in two blocks."""
     label = None
     for part in parts:
         if label:

@@ -20,7 +20,7 @@ def usages_of(sources: Sources) -> Mapping[str, Usages]:
 
 
 def own_name(sources: Sources, command: str) -> str:
-    """`tool rm --help` may answer as `tool remove`."""
+    """A command under the name that its help gives it: `tool rm --help` may answer as `tool remove`."""
     for asked, (source, *_) in _helps_of(sources).items():
         if len(asked) > 1 and f"{command} ".startswith(f"{source.probed} ") and _is_renamed(source, asked):
             return " ".join(_told(source)) + command.removeprefix(source.probed)
@@ -77,7 +77,7 @@ def _usage_of(source: Source) -> Usage:
 
 
 def _either(one: Usage, other: Usage) -> Usage:
-    """Two texts for one command, such as its --help and its man page: a name is known if either has it."""
+    """One usage from two texts for a command, such as its --help and its man page. It has the names of both."""
     return replace(
         one,
         options=(*other.options, *one.options),

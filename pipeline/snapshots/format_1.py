@@ -117,7 +117,10 @@ def _rows(sheet: Sheet, old: _Sources, state: State, confirmed: date | None) -> 
 
 
 def _cited_then(section: Section, sheet: Sheet, baseline: dict[str, list[str]]) -> list[str]:
-    """A section with no past may be an old one renamed, so it inherits the sources that vanished with another."""
+    """The sources that a section cited at the last review.
+
+    A section with no past may be an old one renamed, so it inherits the sources that vanished with another.
+    """
     current = {each.id for each in sheet.sections}
     vanished = [
         name for old, names in baseline.items() if old not in current for name in names if name not in sheet.urls
@@ -161,7 +164,7 @@ def _on(decision: Decision, finding: FindingReport) -> Decision:
 
 
 def _is_heir(finding: FindingReport, decision: Decision) -> bool:
-    """It is the same finding, or today's name for the same change."""
+    """Whether the finding is of the decision's kind, or may be today's name for the same change."""
     both_are_changes = finding.kind.is_a_change and decision.kind.is_a_change and decision.kind is not Kind.TOUCHED
     return finding.kind is decision.kind or both_are_changes
 

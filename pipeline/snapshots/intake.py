@@ -27,9 +27,10 @@ def take_in(
     read: Reader,
     trusted: Collection[str] = (),
 ) -> list[str]:
-    """Returns the sources whose stored text is from a newer program than tonight's, and was left alone.
+    """Update `state` with a night's readings. Returns the sources that were left alone, as their program is older.
 
-    `described` is the sheet's version. Taking in the same readings once more changes nothing.
+    Their stored text is from a newer program than tonight's. `described` is the sheet's version. Taking in the same
+    readings once more changes nothing.
     """
     newer = []
     helps = {
@@ -66,14 +67,20 @@ def take_in(
 
 
 def drop_unlisted(state: State, listed: Collection[str]) -> None:
-    """A page or a probe that was dropped still has a past to be judged against, until the next review."""
+    """Remove from `state` the sources that are no longer listed.
+
+    A page or a probe with a baseline stays until the next review, as rows are still judged against its past.
+    """
     for name, kept in list(state.sources.items()):
         if name not in listed and kept.role is not Role.LEAD and (kept.role.is_aid or not kept.verified):
             del state.sources[name]
 
 
 def _is_from_an_older_program(got: Got, kept: Kept) -> bool:
-    """A laptop that lags must not erase what the nightly job has seen."""
+    """Whether the reading comes from an older version of the program than the stored text did.
+
+    A laptop that lags must not erase what the nightly job has seen.
+    """
     if kept.latest and kept.role is Role.VERSION:
         return is_older(got.snapshot.text, kept.latest.text)
     return kept.latest is not None and is_older(got.version, kept.version)
@@ -113,7 +120,10 @@ def _examined(name: str, got: Got, last: Snapshot | None, read: Reader, trusted:
 
 
 def is_same_text(one: Snapshot, other: Snapshot) -> bool:
-    """Any difference but a stamp is stored, even one that no reader of today can see."""
+    """Whether two snapshots differ in stamps at most.
+
+    Any other difference is stored, even one that no reader of today can see.
+    """
     return one == other or (one.format is other.format and differ_in_stamps_alone(one.text, other.text))
 
 

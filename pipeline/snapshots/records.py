@@ -105,7 +105,10 @@ def parse(kind: type[R], text: str, label: str) -> R:
 
 
 def read_record(kind: type[R], text: str, label: str) -> R:
-    """For a file that stands alone, so that either side of a merge will do."""
+    """Parse a stored file, or raise an error that says how to restore it.
+
+    This is for a file that stands alone, so that either side of a merge will do.
+    """
     try:
         return parse(kind, text, label)
     except Damaged as error:

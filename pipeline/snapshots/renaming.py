@@ -24,7 +24,10 @@ class Renaming(NamedTuple):
 
 
 def rename_sources(state: State) -> Renaming:
-    """Changes the state in memory. The next save moves the files."""
+    """Give the state today's source names and masks, and return what was replaced.
+
+    This changes the state in memory. The next save moves the files.
+    """
     seen = [each for review in state.reviews for each in review.seen]
     indexes = (text for kept in state.sources.values() if kept.role is Role.INDEX for text in _texts_of(kept))
     listed = (name for index in indexes for name in index.text.splitlines())
@@ -50,7 +53,7 @@ def rename_sources(state: State) -> Renaming:
 
 
 def with_changes(record: M, renaming: Renaming) -> M:
-    """A review, or any other record that holds decisions by their ids."""
+    """A review, or any other record that holds decisions by their ids, with a renaming applied to it."""
     if renaming.changes:
         text = record.model_dump_json()
         for old, new in renaming.changes.items():
@@ -63,7 +66,7 @@ def with_changes(record: M, renaming: Renaming) -> M:
 
 
 def _masked_decision(decision: Decision, secrets: Collection[str]) -> Decision:
-    """In the words that docfresh wrote or quoted. A reviewer's note is the reviewer's own."""
+    """The decision with secrets masked in its message and quotes. The reviewer's own note is left alone."""
     evidence = [each.model_copy(update={"quote": scrubbed(each.quote, secrets)}) for each in decision.evidence]
     return decision.model_copy(update={"message": _masked_words(decision.message, secrets), "evidence": evidence})
 
@@ -88,7 +91,7 @@ def _texts_of(kept: Kept) -> set[Snapshot]:
 
 
 def _masked_text(old: Snapshot, secrets: Collection[str], names: dict[str, str]) -> Snapshot:
-    """As it would be stored tonight, so that an upgrade is not taken for a change."""
+    """An old snapshot masked as it would be tonight, so that an upgrade is not taken for a change."""
     if old.format is Format.LIST:
         text = "".join(f"{name}\n" for name in sorted(names.get(line, line) for line in old.text.splitlines()))
     else:

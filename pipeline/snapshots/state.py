@@ -31,7 +31,7 @@ class Kept:
 
     @property
     def text(self) -> Snapshot | None:
-        """The newest that there is."""
+        """The latest snapshot, or else the baseline."""
         return self.latest or self.verified
 
 
@@ -52,7 +52,7 @@ class State:
 
     @property
     def texts(self) -> dict[str, Snapshot]:
-        """All that a row's memory can refer to, by digest."""
+        """Every stored text that a row's memory can refer to, by digest."""
         stored = (snapshot for kept in self.sources.values() for snapshot in (kept.latest, kept.verified) if snapshot)
         return self.confirmed | {snapshot.digest: snapshot for snapshot in stored}
 
@@ -67,11 +67,11 @@ class State:
         return confirmed_file(snapshot)
 
     def moment(self, now: datetime) -> datetime:
-        """The time for a new review. Another machine's clock may have been ahead."""
+        """The time for a new review: `now`, or just after the last review if another machine's clock was ahead."""
         return max([now, *(review.at + timedelta(microseconds=1) for review in self.reviews[-1:])])
 
     def add(self, review: Review) -> None:
-        """Keeps the texts that it refers to, unless they are baselines."""
+        """Add a review, and keep the texts that it refers to unless they are baselines."""
         texts, baselines = self.texts, {kept.verified.digest for kept in self.sources.values() if kept.verified}
         wanted = {digest for seen in review.seen for digest in seen.readings.values() if digest} - baselines
         self.confirmed = self.confirmed | {digest: texts[digest] for digest in sorted(wanted)}
@@ -80,19 +80,22 @@ class State:
 
 @lru_cache(2**13)
 def file_of(source: str, side: Side, form: Format) -> str:
-    """Named after the source. The hash keeps any two apart, on a disk that ignores case too."""
+    """The path of a source's snapshot, named after the source.
+
+    The hash keeps any two apart, on a disk that ignores case too.
+    """
     readable = source.partition("://")[2].partition("/")[2] if is_url(source) else source
     slug = "-".join(re.findall("[a-z0-9]+", re.sub(r"\.(?:mdx?|html?|txt)$", "", readable.lower())))[-60:].strip("-")
     return f"{side}/{portable(slug or 'home')}.{hashlib.sha256(source.encode()).hexdigest()[:12]}.{ENDINGS[form]}"
 
 
 def confirmed_file(snapshot: Snapshot) -> str:
-    """Named after its text, so that two branches that store it store the same file."""
+    """The path of a text that rows were confirmed on. It follows from the text, so two branches store one file."""
     return f"{CONFIRMED}/{snapshot.digest}.{snapshot.format}.txt"
 
 
 def with_source_moved(state: State, old: str, new: str) -> State:
-    """A moved page takes its snapshots along, unless the new address already has a baseline of its own."""
+    """The state with a page's snapshots under its new address, unless that already has a baseline of its own."""
     if (there := state.sources.get(new)) and there.verified:
         return state
     others = {name: kept for name, kept in state.sources.items() if name != old}

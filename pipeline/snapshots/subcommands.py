@@ -25,7 +25,7 @@ def with_subcommands(tool: Tool, sheet: Sheet, help_of: HelpOf) -> Tool:
 
 
 def next_probes(tool: Tool, sheet: Sheet, help_of: HelpOf) -> Iterator[list[str] | ManPage]:
-    """One level further than the tool's own. Each is asked in the way that its program is."""
+    """The probes for used subcommands one level below the tool's own. Each asks in the way that its program's does."""
     commands = {name: tuple(words.split()) for name, words in probed_commands(tool).items()}
     lines = tuple(line for _, _, row in sheet.rows() for line in row.cmd.split(Sentence.JOINT))
     roots = {commands.get(help_name(probe), ()): probe for probe in reversed(tool.help) if _can_ask(probe)}

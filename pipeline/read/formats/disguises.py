@@ -11,7 +11,10 @@ SMART_DASH = re.compile(r"(?<![^\s`(\[|/])–(?=[a-z][a-z\d])")  # what typograp
 
 
 def with_addresses(page: str) -> str:
-    """The attribute holds the text, with each byte XORed with the first."""
+    """The page with the addresses that Cloudflare has hidden put back.
+
+    The attribute holds the text, with each byte XORed with the first.
+    """
 
     def revealed(found: re.Match[str]) -> str:
         key, *hidden = bytes.fromhex(found[2])

@@ -26,7 +26,7 @@ NEXT_COLUMN = re.compile(
 INLINE_DEFAULT = re.compile(r"(?<=\w)=(\d[\w.]*|\"[^\"]*\")$")  # kingpin writes "--soak=20"
 GAP = re.compile(r"  +")
 FRAME = str.maketrans(dict.fromkeys("│┃╭╮╰╯─", " "))  # the boxes of rich-click and typer
-FRAME_TITLE = re.compile(r"^╭─ ([^─\n]+) ─.*", re.MULTILINE)
+FRAME_TITLE = re.compile(r"^╭─ ([^─\n]+) ─.*", re.MULTILINE)  # "╭─ Options ───╮"
 SUBPARSERS = re.compile(r"\{[\w,-]+\}(?: \.\.\.)?|<?(?:sub)?command>?", re.IGNORECASE)  # argparse: "{add,list}"
 LISTING = re.compile(r"command|variable|environment|argument|positional", re.IGNORECASE)  # a title over entries
 TAKES_A_COMMAND = re.compile(r"[ <\[](?:sub)?command\b", re.IGNORECASE)  # in a usage line
@@ -179,7 +179,7 @@ def _split_entry(text: str, is_flag: bool) -> tuple[str, str]:
 
 
 def _end_of_crowded_signature(left: str) -> int:
-    """A long left side may leave only one space before its description."""
+    """Where a flag's signature ends. A long one may leave only one space before its description."""
     at, after_placeholder = 0, False
     while (word := SIGNATURE_WORD.match(left, at)) and not (after_placeholder and word[0][0].isupper()):
         at, after_placeholder = word.end(), word[0].rstrip().endswith(">")
@@ -216,7 +216,7 @@ def _with_usages_as_entries(reader: _Reader) -> str:
 
 
 def _unlabelled_usage(lines: list[str]) -> str:
-    """yargs starts with a bare "tool add <name>"."""
+    """The command in a first line that is a bare usage, such as the "tool add <name>" of yargs, or ""."""
     first = next((line for line in lines if line), "")
     command = COMMAND.match(first)
     bare = command and first[:1].islower() and first[command.end() :].lstrip()[:1] in ("", "[", "<")

@@ -21,6 +21,7 @@ RST = [
 ]
 STARTS_WITH_A_TAG = re.compile(r"\s*<[!?a-z]", re.IGNORECASE)
 CLOSING_TAG = re.compile(r"</[a-z]", re.IGNORECASE)
+# The sign of a whole HTML page: "<!DOCTYPE html>", "<body>"
 DOCUMENT = re.compile(r"<(?:!doctype|html|body|main|pre)\b", re.IGNORECASE)
 
 
@@ -38,7 +39,10 @@ def _is_rst(text: str) -> bool:
 
 
 def read_web_page(text: str) -> list[Block]:
-    """What lies at a web page's address may be that page's source, which may quote some HTML."""
+    """The blocks of a text that was served as HTML.
+
+    It may really be the page's Markdown or reStructuredText source, which may quote some HTML.
+    """
     is_markdown = not DOCUMENT.search(text) and MARKDOWN.search(text)
     is_other_text = not STARTS_WITH_A_TAG.match(text) and (not CLOSING_TAG.search(text) or _is_rst(text))
     if is_markdown or is_other_text:
