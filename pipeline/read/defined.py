@@ -128,8 +128,12 @@ def remarks_of(source: Source, passage: Passage) -> list[tuple[Name, Statement, 
 @indexed
 def names_spoken_of(source: Source) -> set[Name]:
     """The names that have an entry or a remark in the source."""
-    remarked = (name for passage in source.page.passages for name, _, _ in remarks_of(source, passage))
-    return {*entries_by_name(source), *remarked}
+    return {*entries_by_name(source), *_remarked(source)}
+
+
+@indexed
+def _remarked(source: Source) -> set[Name]:
+    return {name for passage in source.page.passages for name, _, _ in remarks_of(source, passage)}
 
 
 @indexed
@@ -138,7 +142,7 @@ def _searches(source: Source) -> Iterator[int]:
 
 
 def _remarks_on(source: Source, name: Name) -> Iterator[tuple[Statement, Facts]]:
-    if next(_searches(source)) > MANY_SEARCHES and name not in names_spoken_of(source):
+    if next(_searches(source)) > MANY_SEARCHES and name not in _remarked(source):
         return
     for passage in passages_naming(source, name) if name.type is not Type.KEY or is_distinctive(name) else ():
         yield from ((statement, facts) for about, statement, facts in remarks_of(source, passage) if about == name)
