@@ -110,7 +110,7 @@ def _summarise(report: "Report", root: Path) -> None:
 
 
 def print_annotations(printed: "list[Annotation]") -> None:
-    """Those that GitHub would not show go to the step's summary, where there is one."""
+    """Print annotations for GitHub. Those that it would not show go to the step's summary, where there is one."""
     from pipeline.report.annotations import split_for_github
 
     if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
@@ -126,7 +126,7 @@ def print_annotations(printed: "list[Annotation]") -> None:
 
 
 def _from_here(folder: Path) -> str:
-    """With forward slashes. On Windows, no relative path leads to another drive."""
+    """The path to a folder from here, with forward slashes. On Windows, one on another drive stays absolute."""
     return Path(os.path.relpath(folder) if folder.drive == Path.cwd().drive else folder).as_posix()
 
 

@@ -17,7 +17,7 @@ import typer
 if TYPE_CHECKING:
     from pipeline.workspace.folder import Workspace
 
-COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
+COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")  # "\x1b[31m"
 ConfigOption = Annotated[
     Path | None,
     typer.Option(
@@ -44,7 +44,7 @@ def emit(data: object) -> None:
 
 
 def emit_error(text: str) -> None:
-    """If JSON was asked for. The arguments are looked at as typed, since they may be what is wrong."""
+    """Print an error as JSON, if --json was given. The arguments are read as typed, as they may be what is wrong."""
     if "--json" in takewhile("--".__ne__, sys.argv[1:]):
         emit({"errors": [text.encode(errors="replace").decode()]})
 
@@ -70,7 +70,7 @@ def say(text: str = "", error: bool = False) -> None:
 
 
 def present(text: str) -> None:
-    """Prose, which a terminal gets wrapped between words."""
+    """Print prose, wrapped between words on a terminal."""
     if sys.stdout.isatty():
         width = shutil.get_terminal_size().columns
         text = "\n".join(_wrapped(line, width) for line in text.split("\n"))
@@ -98,7 +98,7 @@ def finish(errors: list[str]) -> NoReturn:
 
 
 def config_path(context: typer.Context, given: Path | None) -> Path:
-    """--config may come before the command or after it."""
+    """The path of config.yaml. --config may come before the command or after it, and may name a folder."""
     path = given or context.obj or Path()
     return path / "config.yaml" if path.is_dir() else path
 

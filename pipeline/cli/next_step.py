@@ -21,7 +21,10 @@ class Next(NamedTuple):
 
 
 def next_step(desks: Sequence[Desk], errors: list[str], is_everything: bool) -> Next:
-    """`is_everything` says that no sheet of the workspace was left out. Sheets that fail are added to `errors`."""
+    """What to do next in these sheets, as data and as text.
+
+    `is_everything` says that no sheet of the workspace was left out. Sheets that fail are added to `errors`.
+    """
     reports = reports_of(desks, errors)
     left = sum(len(report.to_settle) for report in reports.values())
     counts = {"left": left, "notices": sum(len(report.notices) for report in reports.values())}

@@ -13,7 +13,7 @@ REDRAW = 0.1  # seconds
 
 @contextmanager
 def progress_bars(wanted: bool = True) -> Iterator[Progress | None]:
-    """None where nobody is watching, as under cron."""
+    """A callback that draws progress bars, or None where nobody is watching, as under cron."""
     if not (wanted and sys.stderr.isatty()):
         yield None
         return

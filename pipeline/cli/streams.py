@@ -17,7 +17,7 @@ def prepare_streams() -> None:
 
 
 def is_terminal(stream: TextIO) -> bool:
-    """To Python on Windows, NUL is a terminal too."""
+    """Whether a person's terminal is behind the stream. On Windows, `isatty` alone is true of NUL too."""
     if sys.platform == "win32":
         return stream.isatty() and _add_console_mode(stream, 0)
     return stream.isatty()
@@ -28,7 +28,7 @@ if sys.platform == "win32":
     import msvcrt
 
     def _add_console_mode(stream: TextIO, wanted: int) -> bool:
-        """False if the stream is no console."""
+        """Switch on these mode bits of the stream's console. Returns False if the stream is no console."""
         if not stream.isatty():
             return False
         kernel32, mode = ctypes.windll.kernel32, ctypes.c_ulong()

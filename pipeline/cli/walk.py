@@ -27,7 +27,10 @@ LEAVING = {"u": "undo", "q": "quit"}
 
 
 class Walk:
-    """The lock is held only while a step is saved, so a review left open cannot block the nightly run."""
+    """The review of one sheet at a terminal.
+
+    The lock is held only while a step is saved, so a review left open cannot block the nightly run.
+    """
 
     def __init__(
         self,
@@ -71,7 +74,7 @@ class Walk:
         return [step for step in found if step.id not in skipped]
 
     def run(self) -> bool:
-        """False when the maintainer quits."""
+        """Go through the sheet's steps, one key for each. Returns False if the maintainer quits."""
         while True:
             with self._desks() as (desk, desks):
                 waiting = self._waiting(desk, desks)
@@ -205,7 +208,7 @@ def _moved_sources(desk: Desk) -> Step:
 
 
 def walk_through(workspace: Workspace, sheet_ids: list[str], by: str | None, cache: Cache, every_row: bool) -> None:
-    """One sheet after the other. A step that several share comes up once, with the first of them."""
+    """Review these sheets one after the other. A step that several share comes up once, with the first of them."""
     with open_desks(workspace, console.now(), sheet_ids, cache=cache) as (desks, _):
         links = linked(across.reports_of(desks, []).values())
     skipped: list[Step] = []

@@ -49,7 +49,10 @@ def _unzlib(data: bytes) -> bytes:
 
 
 def decoded(body: bytes, charset: str | None, is_html: bool) -> str:
-    """By the labels that browsers know: ISO-8859-1 means windows-1252, and "base64" is no label at all."""
+    """A body as text, in the charset that is declared for it. Raises Fault if it cannot be read so.
+
+    Labels mean what they do to browsers: ISO-8859-1 is windows-1252, and "base64" is no label at all.
+    """
     declared = webencodings.lookup(charset or "")
     text: str
     try:

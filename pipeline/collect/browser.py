@@ -57,7 +57,7 @@ class _Drawing:
 
 
 class Renderer:
-    """It draws one page at a time, so that every request of the browser is known to be that page's."""
+    """Draws pages in a browser, one at a time, so that every request of the browser is known to be that page's."""
 
     def __init__(self, fetcher: Fetcher, timeout: float) -> None:
         self._fetcher, self._timeout = fetcher, timeout
@@ -125,7 +125,7 @@ class Renderer:
         return html
 
     def _on_request(self, session: "CDPSession", event: dict[str, Any]) -> None:
-        """One that belongs to no page of ours is left unanswered."""
+        """Start answering a request of the browser. One that comes while no page is being drawn is left unanswered."""
         if drawing := self._drawing:
             drawing.answering.add(task := asyncio.create_task(self._answer(session, event, drawing)))
             task.add_done_callback(drawing.answering.discard)
@@ -145,7 +145,10 @@ class Renderer:
             await session.send("Fetch.fulfillRequest", which | head | {"body": base64.b64encode(reply.body).decode()})
 
     async def _reply(self, request: dict[str, Any], drawing: _Drawing) -> HttpReply | None:
-        """None for a request that is refused or fails. If the page's own site fails it, the page is incomplete."""
+        """The reply to a page's request, or None if it is refused or fails.
+
+        A failure on the page's own site marks the page as incomplete.
+        """
         if (first := drawing.first) and request["url"] == _shown_at(first.raw_url, ""):
             drawing.first = None
             return HttpReply(200, {"content-type": "text/html; charset=utf-8"}, first.raw_text.encode())
@@ -173,7 +176,10 @@ class Renderer:
 
 
 def _shown_at(landed_at: str, asked: str) -> str:
-    """Without a login, which docfresh sends itself, and with the fragment that may choose the page: "#/flags"."""
+    """The address at which the browser opens a page.
+
+    It has no login, which docfresh sends itself, and keeps the fragment that may choose the page: "#/flags".
+    """
     parts = urlsplit(landed_at)
     netloc, fragment = parts.netloc.rpartition("@")[2], urlsplit(asked).fragment
     return parts._replace(netloc=netloc, path=parts.path or "/", fragment=fragment).geturl()

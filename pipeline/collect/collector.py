@@ -59,7 +59,7 @@ class Collector:
         self._cited_once = {name for name, count in citations.items() if count == 1}
 
     async def cited(self, urls: Mapping[str, str]) -> dict[str, Reading]:
-        """Some of a sheet's pages, by name."""
+        """The readings of some of a sheet's pages, by name."""
         self._tally.expect(len(urls))
         async with self._batches:
             readings = await self._all({name: self._read(url) for name, url in urls.items()})
@@ -83,7 +83,10 @@ class Collector:
         return probed | fetched
 
     async def _helps(self, sheet: Sheet, tool: Tool) -> dict[str, Reading]:
-        """With `subcommands`, level by level: a subcommand is run only if tonight's help lists it."""
+        """The readings of the tool's version and help commands, by name.
+
+        With `subcommands`, level by level: a subcommand is run only if tonight's help lists it.
+        """
         rows = "\n".join(f"{row.cmd} {row.desc}" for _, _, row in sheet.rows())
         readings = await self.commands(tool, rows)
         for _ in range(DEEPEST_PROBE if tool.subcommands else 0):

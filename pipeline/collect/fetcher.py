@@ -105,12 +105,18 @@ class Fetcher:
     async def _with_retries(
         self, start: Address, asked: Address, obey_robots: bool, may_cache: bool
     ) -> Fetched | Gone | Unreadable:
-        """`asked` is the URL in the sheet, on whose behalf `start` is fetched."""
+        """Fetch `start`, and try again after a passing fault.
+
+        `asked` is the URL in the sheet, on whose behalf `start` is fetched.
+        """
         host, retries = self._host(start), self._settings.retries
         failures, served = 0, host.served
 
         def should_retry(error: BaseException) -> bool | float:
-            """To be put off by a host that is serving other pages is a rate limit at work, and costs no try."""
+            """Whether to try again, or the seconds to wait first.
+
+            To be put off by a host that is serving other pages is a rate limit at work, and costs no try.
+            """
             nonlocal failures, served
             if not isinstance(error, Fault) or not error.passing or host.is_down or not retries:
                 return False
@@ -161,7 +167,10 @@ class Fetcher:
         raise Fault(f"it redirects in a loop, or more than {limits.REDIRECTS} times")
 
     def _own_headers(self, address: Address, asked: Address) -> dict[str, str]:
-        """Headers from config.yaml go to their host alone, and in the clear only on a private network."""
+        """The headers from config.yaml to send to this address.
+
+        They go to their host alone, and in the clear only on a private network.
+        """
         is_safe = address.scheme == "https" or guard.is_listed(address.host, address.port, self._settings.private_hosts)
         is_same_service = address.origin == asked.origin or address.port == 443
         for host, headers in self._settings.headers.items():
@@ -190,7 +199,10 @@ class Fetcher:
             raise Fault("robots.txt forbids it; for a site of your own, add the host to fetch.ignore_robots")
 
     async def _read_robots(self, address: Address, asked: Address) -> Protego | Fault:
-        """As RFC 9309 has it: no robots.txt allows everything, and one that is out of reach nothing."""
+        """The rules in a host's robots.txt, or the fault that kept it out of reach.
+
+        As RFC 9309 has it, a missing robots.txt allows everything, and one that is out of reach nothing.
+        """
         try:
             result = await self._with_retries(
                 Address.of("/robots.txt", address), asked, obey_robots=False, may_cache=True

@@ -76,7 +76,7 @@ class HttpReply:
 
     @property
     def is_passing(self) -> bool:
-        """It is a refusal that another try may not meet."""
+        """Whether the reply is a refusal that another try may not meet."""
         return self.status in (408, 425, 429) or self.status >= 500
 
     @property
@@ -96,7 +96,7 @@ def _tls() -> ssl.SSLContext:
 
 
 def client_for(origin: Address, proxy: str | None, headers: dict[str, str]) -> httpx.AsyncClient:
-    """It has no deadline, follows no redirect, and uses no proxy but this one."""
+    """An HTTP client for one origin. It has no deadline, follows no redirect, and uses no proxy but this one."""
     try:
         is_secure = proxy and proxy.lower().startswith("https:")
         via = httpx.Proxy(proxy, ssl_context=_tls() if is_secure else None) if proxy else None
@@ -118,7 +118,10 @@ class Connection:
         await self._client.aclose()
 
     async def get(self, request: HttpRequest, patience: float) -> HttpReply:
-        """The caller sets the deadline; `patience` only shares it among the host's addresses."""
+        """Send a request, trying the host's addresses in turn.
+
+        The caller sets the deadline; `patience` only shares it among the host's addresses.
+        """
         try:
             for _ in self._addresses[1:]:
                 try:
@@ -160,7 +163,7 @@ class Connection:
 
 
 def _fault(error: BaseException, of_proxy: bool) -> Fault:
-    """In our own words: httpx's may hold a header or a password."""
+    """The Fault for an error of httpx, in our own words, since its message may hold a header or a password."""
     cause: BaseException | None = error
     while cause and not isinstance(cause, ssl.SSLError):
         cause = cause.__cause__ or cause.__context__

@@ -10,10 +10,11 @@ from pipeline.read.index import in_scope, is_llms_txt, links_in, worth_following
 
 
 async def read_index(fetcher: Fetcher, url: str, sources: list[str], addresses: dict[str, str]) -> Reading:
-    """`sources` are the sheet's own pages, which show where on the site its docs are.
+    """The list of the pages in an index and in those that it leads to, as a reading.
 
-    The snapshot lists pages by name. `addresses` is told the URL behind each, since a name may be masked.
-    For the same reason the index itself is not cached.
+    `sources` are the sheet's own pages, which show where on the site its docs are. The snapshot lists pages by name.
+    `addresses` is told the URL behind each, since a name may be masked. For the same reason the index itself is not
+    cached.
     """
     pages: dict[str, str] = {}
     seen, waiting, home = {source_name(url)}, [url], url

@@ -15,7 +15,10 @@ from pipeline.workspace.matches import SOURCE_ENDINGS, files_matching, is_many, 
 
 
 def read_local(root: Path, source: LocalFile, secrets: Secrets) -> Reading:
-    """The files of a glob, such as a changelog with one for each release, are one text. Each is under its name."""
+    """The reading of a local file, folder or glob.
+
+    Several files, such as a changelog with one for each release, make one text, with each under its name.
+    """
     is_a_pattern = is_many(root, source)
     files = files_matching(root, source, SOURCE_ENDINGS) if is_a_pattern else [source]
     if not files:

@@ -36,6 +36,6 @@ def _adopt_orphans(wanted: bool) -> None:
 
 
 def _children() -> set[int]:
-    """The kernel hands an orphan to the main thread."""
+    """The ids of the main thread's child processes. The kernel hands an orphan to that thread."""
     listed = Path(f"/proc/self/task/{os.getpid()}/children")
     return set(map(int, listed.read_text().split())) if listed.exists() else set()

@@ -13,7 +13,7 @@ MOST_UNDECODABLE = 0.1  # text in the wrong charset stays well under this share;
 
 
 async def read_url(fetcher: Fetcher, url: str, renderer: Renderer | None = None) -> Reading:
-    """With a `renderer`, a page in HTML is taken as its scripts draw it."""
+    """The reading of a URL. With a `renderer`, a page in HTML is taken as its scripts draw it."""
     fetched = await fetcher.fetch(url)
     if not isinstance(fetched, Fetched):
         return fetched

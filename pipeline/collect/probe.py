@@ -28,6 +28,7 @@ PROGRAMS_AT_ONCE = 4
 LOOKS_LIKE_HELP = re.compile(
     r"^ {0,8}(?:usage|synopsis)\b|^[ \t│]{0,12}--?\w|^[ \t]{1,8}[a-z][\w-]*+(?:  |\t)[ \t]*+\w", re.I | re.M
 )
+# "Traceback (most recent call last)", "panic: "
 CRASH = re.compile(
     r"^(?:Traceback \(most recent call last\)|panic: |thread '[^'\n]*' panicked|Segmentation fault|Exception in thread"
     r"|fatal error: |    at [^\n]{1,300}:\d+:\d+\)?$)",
@@ -77,7 +78,7 @@ class Prober:
         return Printed(text, 0) if text else _not_what_was_asked("manual page", output)
 
     async def _run(self, argv: list[str], tool: Tool) -> Printed | Unreadable:
-        """Both streams together, with no secret in them."""
+        """What a command prints on both streams together, with secrets masked. The same command is run only once."""
         try:
             env = {name: os.environ[name] for name in INHERITED if name in os.environ} | FIXED
             env |= {name: self._secrets.expand(value) for name, value in tool.env.items()}

@@ -17,7 +17,10 @@ Child = subprocess.Popen[bytes]
 
 
 def words_of(command: str) -> list[str]:
-    """A command that the user gave as one string, such as $EDITOR. On Windows, a backslash is part of a path."""
+    """The words of a command that the user gave as one string, such as $EDITOR.
+
+    On Windows, a backslash is part of a path.
+    """
     if sys.platform != "win32":
         return shlex.split(command)
     words = shlex.shlex(command, posix=True)
@@ -26,7 +29,7 @@ def words_of(command: str) -> list[str]:
 
 
 def is_bare(program: str) -> bool:
-    """It has no folder, and so is looked for on the PATH: "kiln", but not "./kiln"."""
+    """Whether a program has no folder, and so is looked for on the PATH: "kiln", but not "./kiln"."""
     return not os.path.dirname(program)  # noqa: PTH120 - Path would drop the "./"
 
 
@@ -93,7 +96,7 @@ else:
 
 
 def exit_code(child: Child) -> int:
-    """Negative if it was killed or, on Windows, crashed."""
+    """A finished child's exit code, which is negative if it was killed or, on Windows, crashed."""
     return -child.returncode if child.returncode in EXCEPTIONS else child.returncode
 
 

@@ -9,7 +9,10 @@ from pipeline.collect.http import Address
 
 
 def proxy_for(target: Address, addresses: Sequence[str]) -> str | None:
-    """`addresses` are the host's, or none if it does not resolve here. A private host is never sent to a proxy."""
+    """The URL of the proxy for a request, or None. A private host is never sent to a proxy.
+
+    `addresses` are the host's, or none if it does not resolve here.
+    """
     proxies = getproxies()
     proxy = proxies.get(target.scheme) or proxies.get("all")
     if not proxy or not all(map(is_public, addresses)):
@@ -22,7 +25,10 @@ def proxy_for(target: Address, addresses: Sequence[str]) -> str | None:
 
 
 def _covers(entry: str, addresses: Sequence[str]) -> bool:
-    """For the entries of NO_PROXY that the standard library does not know: 203.0.113.0/24, [2001:db8::1]."""
+    """Whether an entry of NO_PROXY covers any of these addresses.
+
+    This is for the forms that the standard library does not know: 203.0.113.0/24, [2001:db8::1].
+    """
     try:
         network = ip_network(entry.replace("[", "").replace("]", ""), strict=False)
     except ValueError:

@@ -13,7 +13,10 @@ TIMEOUT = 900.0  # seconds; enough for a download on a slow line, and a hung one
 
 
 def update_programs(tools: Mapping[str, Tool], root: Path) -> dict[str, str]:
-    """Returns an error for each sheet whose update failed. A command that several sheets share runs once."""
+    """Run each sheet's `update` command, and return an error for each sheet whose update failed.
+
+    A command that several sheets share runs once.
+    """
     commands = {sheet_id: tuple(tool.update) for sheet_id, tool in tools.items() if tool.update}
     problems = {argv: _run(argv, root) for argv in dict.fromkeys(commands.values())}
     return {
@@ -25,7 +28,11 @@ def update_programs(tools: Mapping[str, Tool], root: Path) -> dict[str, str]:
 
 
 def _run(argv: tuple[str, ...], root: Path) -> str | None:
-    """With the whole environment, which an installer needs for its proxy. What it prints could hold a secret."""
+    """Run one update, and return what went wrong, if anything.
+
+    It gets the whole environment, which an installer needs for its proxy. Its output is dropped, as it could hold a
+    secret.
+    """
     words = [os.path.expanduser(word) for word in argv]  # noqa: PTH111 - Path would drop the "./" of "./tool"
     silent = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
     try:

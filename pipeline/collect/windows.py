@@ -52,7 +52,10 @@ def invocation(argv: Sequence[str], folder: Path, env: Mapping[str, str]) -> dic
 
 
 def _find(program: str, folder: Path, path: str) -> str:
-    """Windows itself would try the current folder first, which may hold anyone's pull request."""
+    """The file that a program's name stands for, found by `path`. Raises FileNotFoundError.
+
+    Windows itself would try the current folder first, which may hold anyone's pull request.
+    """
     has_a_folder = Path(program).name != program
     places = [""] if has_a_folder else [entry.strip('"') for entry in path.split(os.pathsep) if entry]
     names = [program] if program.lower().endswith(ENDINGS) else [program + ending for ending in ENDINGS]
@@ -63,7 +66,7 @@ def _find(program: str, folder: Path, path: str) -> str:
 
 
 def _for_cmd(word: str) -> str:
-    """One word, in which cmd.exe finds no operator and no variable."""
+    """The word quoted so that cmd.exe finds no operator and no variable in it."""
     if PLAIN_WORD.fullmatch(word):
         return word
     if NEVER_TEXT.search(word):

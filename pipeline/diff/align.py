@@ -49,7 +49,10 @@ def unchanged_within(then: Source, now: Source) -> Unchanged:
 
 class Alignment(Pairing):
     def changes(self, more_entries: int = 0) -> list[Change]:
-        """In the order of the sources. `more_entries` were left out, and count among a source's entries."""
+        """All the changes, in the order of the sources.
+
+        `more_entries` is the number of entries that were left out, which count among a source's entries.
+        """
         changes = Prover(self, more_entries).proved(list(self._edits()))
         # What says the same may yet have moved. Its move then takes the place of any cosmetic change.
         edited = {old for change in changes if not change.cosmetic or change.is_pieced for old in change.then}
@@ -59,7 +62,11 @@ class Alignment(Pairing):
         return sorted(changes, key=lambda change: self.order[change.statements[-1]])
 
     def _edits(self) -> Iterator[Change]:
-        """What found no partner is a piece of an edited statement, the only new text where one was lost, or alone."""
+        """The edits, losses and gains, before any is proved cosmetic.
+
+        A statement with no partner joins an edit that it was split from or merged into. Failing that, a lone loss and a
+        lone gain in one place make an edit.
+        """
         edits: dict[Hashable, list[Change]] = defaultdict(list)
         for old, new in self.pairs.items():
             if (old.text, old.label) != (new.text, new.label):
@@ -83,7 +90,11 @@ class Alignment(Pairing):
                 yield from (Change(Event.GAINED, now=(statement,)) for statement in gained)
 
     def _moved(self, old: Statement, new: Statement) -> Change | None:
-        """An entry's head stands for all of it. Where a heading was renamed, that is the change, and not this."""
+        """The move between two paired statements, if there is one.
+
+        An entry's head stands for all of it. A renamed heading is a change of its own, and the moves under it are
+        cosmetic.
+        """
         titles, same_home = titles_changed(old, new), self.home(old) == self.home(new)
         if same_home and self._changes_lead(old, new):
             return Change(Event.MOVED, (old,), (new,))
@@ -99,7 +110,7 @@ class Alignment(Pairing):
         return Change(Event.MOVED, (old,), (new,), None if is_real else Cosmetic.PLACE)
 
     def _changes_lead(self, old: Statement, new: Statement) -> bool:
-        """Both of its lead-ins are there, then and now. One that came or went is a change of its own."""
+        """Whether a statement now stands under another lead-in. A lead-in that came or went is a change of its own."""
         if old.lead in self.lost or new.lead in self.gained or not (old.is_code or (old.lead and new.lead)):
             return False
         heir = old.lead and self.pairs.get(old.lead)

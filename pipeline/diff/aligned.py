@@ -63,10 +63,11 @@ def versions_in(then: Sequence[Source], now: Sequence[Source]) -> Iterator[tuple
 
 
 def align(then: list[Source], now: list[Source], addresses: Addresses) -> Aligned:
-    """Sections share pages in many combinations, so it is made in two steps.
+    """The alignment of then with now, as plain data.
 
-    Each page is first aligned with its own past, once, and the passages that prove unchanged are set aside. Only the
-    rest is aligned across sources, for each combination.
+    Sections share pages in many combinations, so it is made in two steps. Each page is first aligned with its own past,
+    once, and the passages that prove unchanged are set aside. Only the rest is aligned across sources, for each
+    combination.
     """
     unchanged, at = [unchanged_within(old, new) for old, new in versions_in(then, now)], addresses.of
     rest = Alignment(then, now, {source: own for each in unchanged for source, own in each.passages.items()})

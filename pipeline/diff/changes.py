@@ -45,7 +45,7 @@ class Change:
 
     @property
     def is_pieced(self) -> bool:
-        """A statement was split, or several were merged."""
+        """Whether a statement was split, or several were merged."""
         return max(len(self.then), len(self.now)) > 1
 
     @property
@@ -70,12 +70,12 @@ class Change:
 
     @cached_property
     def limits(self) -> bool:
-        """A limit or a condition has come or gone with it."""
+        """Whether the change adds or removes a limit or a condition."""
         return RESTRICTS.findall(self.old_text.lower()) != RESTRICTS.findall(self.new_text.lower())
 
     @cached_property
     def withdraws(self) -> bool:
-        """It withdraws all that is around it, or takes that back."""
+        """Whether the change withdraws all the text around it ("This page is archived"), or takes that back."""
         return withdraws_all(self.old_text) != withdraws_all(self.new_text)
 
     @property
@@ -88,7 +88,7 @@ class Change:
 
     @cached_property
     def key(self) -> str:
-        """The same for the same change in any source, layout or spelling."""
+        """A key that is the same for the same change in any source, layout or spelling."""
         place = [self.new_place] if self.event is Event.MOVED else ()
         sides = (" ".join(words(text)) or text for text in (self.old_text, self.new_text))
         return "\0".join((self.event, *sides, *place))

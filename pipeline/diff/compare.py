@@ -23,7 +23,7 @@ T = TypeVar("T")
 
 
 class Diff:
-    """A source that is on both sides has not changed, and costs nothing."""
+    """The changes between two lists of sources. A source that is in both has not changed, and costs nothing."""
 
     def __init__(self, then: list[Source], now: list[Source]) -> None:
         self.then, self.now = then, now
@@ -46,7 +46,7 @@ class Diff:
         return changed[0].keep(kind, work, self.then, self.now) if changed else work()
 
     def changes_in(self, statements: Iterable[Statement]) -> list[Change]:
-        """Those that are not cosmetic."""
+        """The changes to these statements that are not cosmetic."""
         return list(dict.fromkeys(filter(None, map(self._by_statement.get, statements)))) if self.real else []
 
     def columns_in(self, statements: Iterable[Statement]) -> list[Change]:
@@ -61,7 +61,7 @@ class Diff:
         return self._prose.get(origin, {}).get(trail, [])
 
     def prose_around(self, head: Statement, anywhere: bool) -> list[tuple[Statement, Change]]:
-        """Those under any heading above an entry, or `anywhere` on its page."""
+        """The changed sentences outside entries under any heading above an entry, or `anywhere` on its page."""
         trail = head.passage.trail
         trails = self._prose.get(head.origin, {}) if anywhere else (trail[:depth] for depth in range(len(trail) + 1))
         return [found for each in trails for found in self.prose_under(head.origin, each)]
@@ -97,7 +97,7 @@ class Diff:
         return self._by_origin[statement.origin]
 
     def successor(self, statement: Statement) -> Statement | None:
-        """What stands in its place now: itself, in a source that has not changed."""
+        """The statement that stands in an old one's place now, if any. In an unchanged source, that is itself."""
         if not any(statement.origin is source.origin for source in self._old):
             return statement
         address = self._addresses.of(statement)
@@ -121,7 +121,7 @@ class Diff:
         return {old[:2]: (entry(old), entry(new)) for old, new in self._aligned.entries}
 
     def is_whole_entry(self, change: Change) -> bool:
-        """It is part of an entry that came or went as a whole."""
+        """Whether the change is part of an entry that came or went as a whole."""
         return self._is_whole_entry[change]
 
     def new_name(self, definition: Definition) -> tuple[Name, Statement] | None:
@@ -145,7 +145,7 @@ class Diff:
 
     @property
     def arrivals(self) -> list[Defined]:
-        """The definitions that succeed none."""
+        """The new definitions that succeed no old one."""
         by_name = {source.name: source for source in self._new}
         return [
             Defined(name, found)

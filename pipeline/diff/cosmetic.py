@@ -31,7 +31,7 @@ class Wording:
     """Some statements, ready to be asked whether they say what another does."""
 
     def __init__(self, statements: Iterable[Statement], explained: Collection[str] = ()) -> None:
-        """`explained` are values that count as said."""
+        """`explained` are values that count as said, though no statement has them."""
         self._statements, self._explained = list(statements), explained
 
     @cached_property
@@ -74,12 +74,18 @@ class Wording:
         return all(map(self._has_literal, CODE_SPAN.findall(statement.text)))
 
     def _has_literal(self, literal: str) -> bool:
-        """In code, case, plurals and signs all count, but for a key or a quantity."""
+        """Whether these statements have a code span's text.
+
+        Case, plurals and signs all count. A key or a quantity always passes, as it has many spellings.
+        """
         has_spellings = key_named(literal) or respell_quantities(literal) != literal
         return bool(has_spellings) or value_of(literal) in self._values or _bare(literal) in self._text
 
     def _has_words_of(self, statement: Statement) -> bool:
-        """Word for word; or its values, and the rest of it either whole or in pieces."""
+        """Whether these statements have another's words.
+
+        They may have it word for word, or have its values and the rest of it, whole or in pieces.
+        """
         full, rests = self._streams
         if statement.words in full or not statement.words.strip():
             return True
@@ -88,7 +94,7 @@ class Wording:
         return statement.rest in rests or statement.rest in full or self._has_pieces_of(statement)
 
     def _has_pieces_of(self, statement: Statement) -> bool:
-        """With each of these statements struck out of it, no more than filler is left."""
+        """Whether only filler is left of a statement once each of these statements is struck out of it."""
         left = statement.rest
         for piece in (piece for other in self._longest for piece in (other.rest, other.words)):
             if piece in left and not FILLER.issuperset(piece.split()):
@@ -98,7 +104,7 @@ class Wording:
 
 
 def is_said_in(statement: Statement, entry: list[Statement]) -> bool:
-    """One statement of the entry says as much and no more, whatever facts stand beside it."""
+    """Whether one statement of the entry says as much as this one and no more, whatever facts stand beside it."""
     return any(statement.rest in (other.rest, other.words) for other in entry) and Wording(entry).says(statement)
 
 
@@ -107,7 +113,10 @@ def _bare(literal: str) -> str:
 
 
 def why_cosmetic(change: Change, old: Wording, new: Wording) -> Cosmetic | None:
-    """`old` and `new` are all the changed statements of the entries or chapters that it lies in."""
+    """The proof that a change says nothing new, or None.
+
+    `old` and `new` are all the changed statements of the entries or chapters that it lies in.
+    """
     then, now = change.then, change.now
     if not (then and now) and is_stamp(change.statements[0].text):
         return Cosmetic.STAMP
@@ -143,7 +152,10 @@ def _why_same_head(then: Statement, now: Statement) -> Cosmetic | None:
 
 
 def _changes_column(then: Statement, now: Statement) -> bool:
-    """Between two names for the column of descriptions, or of defaults, nothing has changed."""
+    """Whether a cell has moved to a column with another meaning.
+
+    Another name for the column of descriptions, or of defaults, does not count.
+    """
     if not (then.is_cell and now.is_cell) or then.label == now.label:
         return False
     is_prose = all(FILLER.issuperset(set(words(s.label)) - PROSE_COLUMNS) for s in (then, now))
@@ -151,7 +163,7 @@ def _changes_column(then: Statement, now: Statement) -> bool:
 
 
 def _fine_print_differs(change: Change) -> bool:
-    """What the normal forms leave out, in the places where it means something."""
+    """Whether the two sides differ in case, signs, order or plurals, in a place where that means something."""
     texts = change.old_text, change.new_text
     was, is_now = (
         [text] if side[0].is_code else CODE_SPAN.findall(text)
@@ -175,14 +187,14 @@ def _differs_as_code(one: str, other: str) -> bool:
 
 
 def _differs_in_form(before: str, one: str, other: str) -> bool:
-    """`q` is not `Q`, 10 MB not 10 Mb, and "the log" not "the logs"."""
+    """Whether a word's case or number has changed its sense: `q` to `Q`, 10 MB to 10 Mb, "the log" to "the logs"."""
     if one.lower() == other.lower():
         return one != other and (len(one) == 1 or before.isdigit() or one[0].isdigit())
     return one.isalpha() and other.isalpha() and words(one) == words(other) and not before.isdigit()
 
 
 def facts_differ(then: Statement, now: Statement) -> bool:
-    """Two statements may hold the same words and values, and still give another default, type or tick."""
+    """Whether two statements give another default, type or tick, as they can even with the same words and values."""
     if then.default and now.default:
         written = {unquote(statement.default.written) for statement in (then, now) if statement.default}
         is_a_name_recased = len(written) > len(cased := set(map(str.lower, written))) and cased.isdisjoint(PLAIN_VALUES)

@@ -25,7 +25,7 @@ NAME_COUNTS_FOR = 0.5  # the same words in the name make up for this much differ
 EVERYWHERE = 0.25  # a word in this share of the entries ("Requires restart") tells none from another
 ENTRIES_SAMPLED = 200  # enough to know a page's stock phrases
 NAME_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Za-z][a-z]*|\d+")  # max, Turns in maxTurns
-NAMESPACE_END = re.compile(r"[ /._]")
+NAMESPACE_END = re.compile(r"[ /._]")  # what parts the steps of a name: "ui.theme", "kiln fire"
 FILLER_STEMS = stems(" ".join(FILLER)) | stems("true false enable")
 
 
@@ -46,7 +46,7 @@ class Entry:
 
     @cached_property
     def name(self) -> Name:
-        """Its main one: the first, or a flag's long form."""
+        """The entry's main name: the first, or a flag's long form."""
         return next((name for name in self.names if name.text.startswith("--")), self.names[0])
 
     @cached_property
@@ -60,12 +60,12 @@ class Entry:
 
     @cached_property
     def opening(self) -> frozenset[str]:
-        """Its first real sentence; a long entry may be rewritten below it."""
+        """The stems of its first real sentence. A long entry may be rewritten below that."""
         return next((s.stems for s in self.statements if not s.is_head and len(s.stems) > FEW), frozenset())
 
 
 def pair_entries(then: list[Entry], now: list[Entry]) -> dict[Entry, Entry]:
-    """From the surest sign to the weakest."""
+    """The successor of each old entry that has one. Surer signs are tried first: the name, and then the text."""
     successors: dict[Entry, Entry] = {}
     was_defined, is_defined = ({(e.source.name, e.command, n) for e in side for n in e.names} for side in (then, now))
 
@@ -90,7 +90,7 @@ def pair_entries(then: list[Entry], now: list[Entry]) -> dict[Entry, Entry]:
 
 
 def _as_namesakes(old: Entry, new: Entry) -> float:
-    """Below zero for two flags that share only a letter, and little else."""
+    """How alike two entries that share a name are. Below zero for two flags that share a letter and little else."""
     alike = likeness(old.stems, new.stems)
     if old.name not in new.names and new.name not in old.names and alike < RELATED:
         return -1
@@ -106,7 +106,10 @@ def _everywhere(source: Source) -> frozenset[str]:
 
 
 def _renames(old: list[Entry], new: list[Entry]) -> dict[Entry, Entry]:
-    """A wrong guess would mislead `fix`, so in doubt the old entry is lost and the new one gained."""
+    """The old entries that were renamed, each with its new entry.
+
+    A wrong guess would mislead `fix`, so in doubt the old entry is lost and the new one gained.
+    """
 
     if not (old and new):
         return {}
@@ -157,7 +160,10 @@ def _as_renamed(old: Entry, new: Entry, common: frozenset[str]) -> float:
 
 
 def _are_siblings(old: Entry, new: Entry) -> bool:
-    """--min-size and --max-size: the names differ in one word of several, and so do their texts, in that word."""
+    """Whether two entries are a pair such as --min-size and --max-size, and so no rename.
+
+    Their names differ in one word of several, and their texts differ in that word too.
+    """
     first, second = ({word.lower() for word in NAME_WORD.findall(entry.name.text)} for entry in (old, new))
     if len(first) < 2 or not len(first - second) == len(second - first) == 1:
         return False

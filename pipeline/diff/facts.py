@@ -55,7 +55,7 @@ class FactNews:
 def compare_facts(
     then: list[Source], now: list[Source], successors: dict[Entry, Entry], names: list[Name]
 ) -> tuple[list[FactChange], FactNews]:
-    """Only the facts of `names` are compared."""
+    """The changes to the facts of `names` between then and now, and which of those names changed or are new."""
     old = {_key(name, found.source, found.scope): found for name, found in _definitions(then, names)}
     came_from = {
         (name, successor.statements[0]): (entry.source.name, scope_of(entry.source, entry.passage))
@@ -83,7 +83,7 @@ def compare_facts(
 
 
 def _definitions(sources: list[Source], names: list[Name]) -> Iterable[Defined]:
-    """Only of the names that a source writes in that very way."""
+    """The sources' definitions of these names, leaving out those found only under another spelling."""
     for source in sources:
         for name in filter(names_spoken_of(source).__contains__, names) if len(sources) > FEW_SOURCES else names:
             found = definitions_in(source, name)
@@ -92,7 +92,7 @@ def _definitions(sources: list[Source], names: list[Name]) -> Iterable[Defined]:
 
 
 def _key(name: Name, source: str, scope: str) -> str:
-    """Text, since deepdiff gives the keys of a path back whole only as text."""
+    """A definition's key for deepdiff. It is a string, as deepdiff gives back the keys of a path whole only then."""
     return f"{source}\0{scope}\0{name}"
 
 
@@ -137,7 +137,10 @@ def _differences(
 
 
 def _of_default(change: FactChange) -> FactChange | None:
-    """One that is stated on one side alone is a statement gained or lost, and no more."""
+    """The change, if one default has really replaced another, or None.
+
+    A default that is stated on one side alone is only a statement gained or lost.
+    """
     then, now = ([default for default, _ in side.facts.defaults] for side in (change.then, change.now))
     same_condition = {default.condition for default in then} == {default.condition for default in now}
     respelled = all(any(agree(new.written, old.written) for old in then) for new in now)
@@ -157,14 +160,20 @@ def _of_choices(change: FactChange) -> FactChange | None:
 
 
 def _beyond_markup(change: FactChange) -> FactChange | None:
-    """A value that was there all along, only not in a form that we read as a fact, is no change."""
+    """The change less the values that both sides have somewhere in their text, or None if that leaves none.
+
+    A value that was there all along, only not in a form that we read as a fact, is no change.
+    """
     gained = tuple(value for value in change.gained if not change.then.has(value))
     lost = tuple(value for value in change.lost if not change.now.has(value))
     return change._replace(lost=lost, gained=gained) if gained or lost else None
 
 
 def _of_takes(change: FactChange) -> FactChange | None:
-    """Only within one source, since another may leave placeholders and types out."""
+    """The change, if what the subject takes has changed within one source, or None.
+
+    Two sources are not compared, since one may leave placeholders and types out.
+    """
     is_comparable = change.then.source == change.now.source and len(change.then.entries) == len(change.now.entries) == 1
     only_a_unit = all(word in UNITS for word in change.lost + change.gained)
     heads_differ = is_comparable and change.then.head.squashed != change.now.head.squashed and not only_a_unit

@@ -11,7 +11,7 @@ SHORTLIST = 8  # candidates that are scored in full: those that share most words
 
 
 def by_key(old: Iterable[T], new: Iterable[T], key: Callable[[T], Hashable | None]) -> Iterator[tuple[T, T]]:
-    """Those with equal keys, in order. One whose key is None is left out."""
+    """Pairs of an old and a new item with equal keys, in order. An item whose key is None is left out."""
     waiting: dict[Hashable, deque[T]] = defaultdict(deque)
     for item in new:
         if (found := key(item)) is not None:
@@ -28,7 +28,7 @@ def by_score(
     score: Callable[[T, T], float],
     floor: float,
 ) -> Iterator[tuple[T, T]]:
-    """The best pairs first, among those that share a word and score at least `floor`."""
+    """Pairs of an old and a new item that share a word and score at least `floor`, the best first."""
     holders: dict[Hashable, list[int]] = defaultdict(list)
     candidates = list(new)
     for number, item in enumerate(candidates):

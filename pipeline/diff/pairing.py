@@ -44,7 +44,7 @@ class Pairing:
 
     @cached_property
     def headings(self) -> set[tuple[str, str]]:
-        """Those that the changed sources have now, each after its source's name."""
+        """The headings that the changed sources have now, as pairs of a source's name and a title."""
         new = (source for source in self.now if source not in self.then)
         return {(source.name, title) for source in new for passage in source.page.passages for title in passage.trail}
 
@@ -56,7 +56,7 @@ class Pairing:
         return statement in self.entry and self.home(statement) not in self.successors
 
     def _pair_statements(self) -> None:
-        """From the surest sign to the weakest."""
+        """Fill `pairs`, trying the surest signs first and the weakest last."""
 
         def same(key: Callable[[Statement], Hashable | None]) -> None:
             self._take(by_key(self.lost, self.gained, key))
@@ -88,7 +88,7 @@ class Pairing:
         alike(lambda s: None if s.is_head else home(s), NEARBY)
 
     def _follow_chapters(self) -> None:
-        """A chapter under a new heading is the one that most of its known statements came from."""
+        """Treat a chapter under a new heading as the old chapter that most of its paired statements came from."""
         old_homes = {self.home(statement) for statement in (*self.pairs, *self.lost)}
         votes: dict[Hashable, Counter[Hashable]] = defaultdict(Counter)
         for old, new in self.pairs.items():

@@ -50,7 +50,10 @@ class Prover:
                     change.cosmetic = Cosmetic.COLUMN
 
     def _is_repeated(self, change: Change) -> bool:
-        """A copy of an entry or a chapter has gone, or an entry has gained what another of its name always said."""
+        """Whether a loss or a gain only repeats text that stands elsewhere.
+
+        That is a copy of an entry or a chapter that has gone, or what another entry of the same name always said.
+        """
         if change.then and change.now:
             return False
         [statement], entry = change.statements, self._pairing.entry.get(change.statements[0])

@@ -34,7 +34,7 @@ def twins_of(then: Source, now: Source) -> dict[Passage, Passage]:
 
 
 def _groups(source: Source) -> dict[Hashable, list[Passage]]:
-    """Entries by their names, and prose by its heading."""
+    """A source's passages in groups: entries by their names, and prose by its heading."""
     groups: dict[Hashable, list[Passage]] = defaultdict(list)
     for passage in source.page.passages:
         groups[passage.names or "".join(passage.trail[-1:]).lower()].append(passage)
@@ -47,7 +47,10 @@ def _content(source: Source, passage: Passage) -> object:
 
 
 def _in_lists_with_entries(source: Source) -> set[Passage]:
-    """An item's rank in an ordered list or a listing depends on the other passages there."""
+    """The passages in an ordered list or a listing that has an entry and some other passage.
+
+    Their ranks depend on each other, so none can be set aside.
+    """
     lists = {
         passage: {passage.sequence, *(part.sequence for part in passage.parts)} - {0}
         for passage in source.page.passages

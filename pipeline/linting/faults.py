@@ -34,7 +34,10 @@ class RowFaults(NamedTuple):
 
 
 def lint_document(document: Document, now: Sources, partial: Collection[str] = ()) -> LintSheet:
-    """`partial` are the programs whose help leaves most options out."""
+    """The findings and the verdict of each row of a document.
+
+    `partial` are the programs whose help leaves most options out.
+    """
     sheet = LintSheet(document.label)
     judged = [(placed, faults) for placed in document.rows if (faults := _faults_of(placed.row, now))]
     backed = Counter[int]()  # by block: how many more of its flags are the program's than are not
@@ -70,7 +73,10 @@ def _is_left_out(word: WrongWord, partial: Collection[str]) -> bool:
 
 
 def _faults_of(row: Row, now: Sources) -> RowFaults | None:
-    """None if no source could speak of the row. Help speaks of command lines and flags, and a page of any name."""
+    """What is wrong with a row, or None if no source could speak of it.
+
+    Help speaks of command lines and flags, and a page of any name.
+    """
     if not (lines := matched_lines(row, now)):
         if row.is_prose or not any(LONG_FLAG_ROW.match(row.cmd) or not source.is_help for source in now):
             return None
@@ -97,12 +103,18 @@ def _names(line: MatchedLine) -> list[str]:
 
 @indexed
 def _of_name(now: Sources, name: str) -> list[Finding]:
-    """A line with no description says only that its names exist. Docs repeat those, so each is judged once."""
+    """The findings for a bare command or option, such as "kiln fire --cone".
+
+    A line with no description says only that its names exist. Docs repeat those, so each is judged once.
+    """
     return list(findings_by_rules(bind(Row(name, ""), now), now, SURE_RULES))
 
 
 def _placed(document: Document, placed: PlacedRow, faults: RowFaults, is_ours: bool) -> Iterator[LintFinding]:
-    """`is_ours`: the flags around the row are mostly the program's. If not, its table is about something else."""
+    """A row's faults as findings, each at its line and column.
+
+    `is_ours` says that the flags around the row are mostly the program's. If not, its table is about something else.
+    """
     row, span = placed.row, placed.span
     for finding, misuse, line, _ in faults.words if is_ours or not row.cmd.startswith("-") else ():
         if not (placed.only_names and misuse.kind is MisuseKind.MISSING_VALUE):

@@ -37,7 +37,7 @@ class LintOptions(NamedTuple):
 
 
 def lint_files(paths: Sequence[str], options: LintOptions) -> LintReport:
-    """What cannot be read or run is an error in the report, and hides no other fault."""
+    """Lint these files, folders and globs. What cannot be read or run is an error, and hides no other fault."""
     programs = list({program.name: program for program in map(LintedProgram.of, options.programs)}.values())
     names, report, gathered = [program.name for program in programs], LintReport(), Gathered()
     labels = list(dict.fromkeys(label for path in paths for label in _or_nothing(report, files_in, path) or ()))
@@ -79,7 +79,7 @@ def _or_nothing(report: LintReport, work: Callable[P, T], *args: P.args, **kwarg
 
 
 def _lines(documents: Sequence[Document], programs: Sequence[str]) -> Iterator[str]:
-    """Whatever may use a subcommand: a command line, code in a sentence, or a heading over flags."""
+    """The texts that may use a subcommand: command lines, code in sentences, and headings over flags."""
     for row in (placed.row for document in documents for placed in document.rows):
         if row.is_prose:
             yield from (name for name in row.cmd.split(Sentence.JOINT) if f"`{name}`" in row.desc)

@@ -54,7 +54,10 @@ class Gathered:
     notes: list[str] = field(default_factory=list)
 
     def take(self, name: str, reading: Reading, command: Sequence[str] = ()) -> None:
-        """Without a subcommand's help, only its own lines go unchecked."""
+        """Keep a reading, or say why it failed.
+
+        A failure is an error, but only a note for a subcommand's help, without which just its own lines go unchecked.
+        """
         if isinstance(reading, Got):
             self.texts.append((name, reading, " ".join(command)))
         else:

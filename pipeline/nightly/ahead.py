@@ -38,7 +38,7 @@ class Batch(NamedTuple):
     trusted: Sequence[str]
 
     def archive(self, cache: Cache, made: dict[object, Any]) -> Archive:
-        """Its sources are the same as in the archive of the whole sheet."""
+        """An archive of the batch, whose sources are the same as in the archive of the whole sheet."""
         archive = Archive(self.sheet, self.state, self.config, cache, made=made)
         archive.program, archive.passing = self.program, self.passing
         return archive
@@ -63,7 +63,7 @@ def part_of(archive: Archive, state: State, pages: Iterable[str], rows: Sequence
 
 
 def judge_ahead(batch: Batch) -> dict[str, Kept]:
-    """Returns what is now kept of each page."""
+    """Take in a batch's pages and judge its rows, to fill the cache. Returns what is now kept of each page."""
     with open_cache(batch.root) as cache:
         pages = {name: (Role.PAGE, reading) for name, reading in batch.readings.items()}
         take_in(batch.state, batch.sheet.version, pages, batch.today, cache.reader(batch.config.fetch), batch.trusted)
@@ -76,7 +76,10 @@ def judge_ahead(batch: Batch) -> dict[str, Kept]:
 
 
 def compare_ahead(archive: Archive, names: Iterable[str]) -> None:
-    """A sheet's notices must wait for its last page, but each changed page can be compared with its baseline now."""
+    """Compare these changed pages with their baselines now, so that the sheet's notices find that work done.
+
+    The notices themselves must wait for the sheet's last page.
+    """
     for name in names:
         if (then := archive.baseline(name)) and (now := archive.latest(name)):
             unchanged_within(then, now)

@@ -61,7 +61,7 @@ class News:
 
 
 def notify(root: Path, targets: Sequence[str], news: News) -> list[str]:
-    """Returns a warning for each target that could not be told."""
+    """Send each target the news that it has not heard. Returns a warning for each that could not be told."""
     if not targets:
         return []
     with FileLock(cache_folder(root) / "notify.lock"):  # a check that was locked out reports that, too

@@ -32,7 +32,7 @@ class TaskTrigger(NamedTuple):
 
 
 def _parsed(schedule: str, scheduler: str) -> CronSim:
-    """None of them is given a last day (L) or a second Monday (#)."""
+    """The parsed schedule. Refuses a last day (L) or a second Monday (#), which is given to no outside scheduler."""
     if any(mark in schedule.upper().replace("JUL", "") for mark in "L#"):
         raise _no_form(schedule, scheduler)
     return CronSim(schedule, datetime(2000, 1, 1))
@@ -49,7 +49,7 @@ def _numbers(values: Iterable[object]) -> list[int]:
 
 
 def _times(cron: CronSim) -> list[int]:
-    """In minutes after midnight."""
+    """The times of day at which it fires, in minutes after midnight."""
     return [60 * hour + minute for hour in _numbers(cron.hours) for minute in _numbers(cron.minutes)]
 
 
@@ -58,7 +58,10 @@ def _weekdays(cron: CronSim) -> list[str]:
 
 
 def for_cron(schedule: str, scheduler: str = "Cron") -> str:
-    """A field with names, a bare step or a weekday 7 is spelled out in numbers, which every cron reads alike."""
+    """The schedule in a form that every cron reads alike.
+
+    A field with names, a bare step or a weekday 7 is spelled out in numbers.
+    """
     cron, fields = _parsed(schedule, scheduler), schedule.split()
     weekdays = {number % 7 for number in _numbers(cron.weekdays)}
     meant: list[Iterable[object]] = [cron.minutes, cron.hours, cron.days, cron.months, weekdays]
@@ -96,7 +99,10 @@ def for_systemd(schedule: str) -> list[str]:
 
 
 def for_task_scheduler(schedule: str) -> list[TaskTrigger]:
-    """Evenly spaced times are one trigger that repeats. Days of the month and weekdays need a trigger each."""
+    """The schedule as triggers of Task Scheduler.
+
+    Evenly spaced times are one trigger that repeats. Days of the month and weekdays need a trigger each.
+    """
     cron = _parsed(schedule, "Task Scheduler")
     months = [MONTHS[month - 1] for month in _numbers(cron.months)] if len(cron.months) < 12 else []
     days = _numbers(cron.days) if len(cron.days) < 31 else []

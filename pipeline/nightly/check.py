@@ -77,7 +77,7 @@ class _Night:
         return Asker(settings, self.workspace.root, self.options.progress)
 
     async def check_all(self, files: list[SheetFile], results: dict[str, _Checked]) -> None:
-        """Each sheet is judged as soon as its own sources are in, while the others' are still on their way.
+        """Check these sheets into `results`, each as soon as its own sources are in.
 
         Nothing is returned, since Python 3.11's `asyncio.run` takes the `repr` of what is.
         """
@@ -125,7 +125,7 @@ class _Night:
         return Settling(config, sheet, state, self.cache, today, self.options.trusted)
 
     async def _look_further(self, settling: Settling, collector: Collector) -> None:
-        """In the index for what is missing, and then with the proofreader."""
+        """Search the index for missing subjects, and then ask the proofreader, if there is one."""
         if pages := leads.pages_to_search(settling.archive, settling.report, settling.config.fetch.index_pages):
             settling.take_in_leads(await collector.pages(pages))
         if self._asker:
@@ -200,7 +200,10 @@ def check(workspace: Workspace, options: Options, now: datetime) -> Report:
 
 
 def _require_known(trusted: Sequence[str], files: list[SheetFile], workspace: Workspace) -> None:
-    """The probe of a subcommand is known only by its program, until the help has been read."""
+    """Raise UsageError if a name given to --trust is no source of these sheets.
+
+    The probe of a subcommand is known only by its program, until the help has been read.
+    """
     tools = [(file.sheet, workspace.config.tool(file.sheet.id)) for file in files] if trusted else []
     known = {name for sheet, tool in tools for name in sources_of(sheet, tool)}
     programs = {help_name(probe).split()[0] for _, tool in tools if tool.subcommands for probe in tool.help}

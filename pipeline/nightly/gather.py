@@ -53,7 +53,10 @@ class Gathering:
     async def _judge_ahead(
         self, workers: Workers, settling: Settling, batch: slice, readings: Mapping[str, Reading], news: set[str]
     ) -> None:
-        """What belongs to no row needs all of the sheet's pages, so a worker can judge it only if it has them."""
+        """Have a worker judge the sections of a batch that have news.
+
+        What belongs to no row needs all of the sheet's pages, so a worker can judge it only if it has them.
+        """
         archive = self._before_pages = self._before_pages or settling.archive
         every = archive.sheet.sections
         numbers = range(len(every))[batch]
@@ -84,7 +87,10 @@ class Gathering:
 
     @cached_property
     def _settling(self) -> asyncio.Task[Settling]:
-        """Begun with the first pages in, so that no sheet's first request waits for another's state."""
+        """The task that loads the sheet's state.
+
+        It begins once the first pages are in, so that no sheet's first request waits for another's state.
+        """
         return asyncio.create_task(self._prepare())
 
     async def _prepare(self) -> Settling:
@@ -100,7 +106,10 @@ class Gathering:
         return settling
 
     def _presumed(self, rest: Mapping[str, Reading]) -> Settling:
-        """Judged on the stored pages. Most nights they prove to be tonight's, and the report is then ready."""
+        """The loaded state, already judged and rendered on the stored pages.
+
+        Most nights those prove to be tonight's, and the report is then ready.
+        """
         settling = self._loaded(rest)
         if settling.state.sources.keys() >= self.sheet.urls.keys():
             settling.rendered()

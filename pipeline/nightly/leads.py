@@ -14,7 +14,10 @@ from pipeline.snapshots.state import Kept, State
 
 
 def pages_to_search(archive: Archive, report: SheetReport, most: int) -> list[str]:
-    """None on a night with nothing to look for. Pages that helped before come first, then new ones, then neighbours."""
+    """The index's pages in which to look for missing subjects, up to `most`. Empty if there is nothing to look for.
+
+    Pages that helped before come first, then new ones, then neighbours of the sheet's own.
+    """
     cited = archive.sheet.urls
     missing = [f for f in report.to_review if f.kind.is_absence]
     if all(finding.found_at in cited for finding in missing):
@@ -46,7 +49,7 @@ def take_in(state: State, readings: Mapping[str, Reading], today: date, read: Re
 
 
 def keep_useful(state: State, report: SheetReport) -> None:
-    """Only a page that some finding points to is stored."""
+    """Remove from `state` the searched pages that no finding points to."""
     useful = {finding.found_at for finding in report.findings}
     for name, kept in list(state.sources.items()):
         if kept.role is Role.LEAD and name not in useful:

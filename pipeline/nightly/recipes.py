@@ -23,6 +23,7 @@ from pipeline.workspace.folder import Workspace
 CRON_COMMAND_LENGTH = 998  # as crontab(5) has it
 # What a scheduler sets by itself. Taken from a secret that does not exist, it would be empty.
 EVERYWHERE = frozenset({"HOME", "LOGNAME", "PATH", "PWD", "SHELL", "USER"})
+# A variable that GitHub's runner sets itself: "CI", "RUNNER_TEMP"
 ON_A_RUNNER = re.compile(r"(?:CI|LANG|XDG_CONFIG_HOME|RUNNER_\w+|GITHUB_(?!TOKEN$)\w+)$")
 SYSTEM_PATH = ("/usr/local/bin", "/usr/bin", "/bin")
 
@@ -66,7 +67,7 @@ def setup_of(workspace: Workspace) -> Setup:
 
 
 def _interpreter(program: Path) -> list[str]:
-    """A script that starts "#!/usr/bin/env node" needs node on the PATH as well."""
+    """The program that a script needs on the PATH, if any: ["node"] if it starts "#!/usr/bin/env node"."""
     try:
         with program.open("rb") as file:
             words = file.readline(200).decode(errors="replace").split()
@@ -94,7 +95,7 @@ def _for_systemd(word: str) -> str:
 
 
 def _for_xml(value: object) -> str:
-    """In ASCII, which stays itself in whichever encoding a Windows shell saves it."""
+    """The value as XML text in ASCII, which stays itself in whichever encoding a Windows shell saves it."""
     return escape(str(value), quote=False).encode("ascii", "xmlcharrefreplace").decode()
 
 

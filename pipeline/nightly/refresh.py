@@ -18,7 +18,7 @@ from pipeline.workspace.folder import Workspace
 
 
 def last_report(workspace: Workspace) -> Report | None:
-    """None if there is none, or only one of another release."""
+    """The report in reports/latest.json, or None if there is none that this release can read."""
     with suppress(OSError, ValidationError):
         return Report.model_validate_json((workspace.root / "reports/latest.json").read_bytes())
     return None
@@ -35,9 +35,10 @@ def with_marks(desk: Desk, last: Report | None) -> SheetReport:
 
 
 def refresh(workspace: Workspace, now: datetime, changed: Collection[str] = (), cache: Cache | None = None) -> None:
-    """After a step in the sheets with these ids, or by default in any. The others stay in the reports as they are.
+    """Write the reports again, after a step in the sheets with these ids, or by default in any.
 
-    A step that is saved must not fail for the sake of a report, which the next check writes anyway.
+    The other sheets stay in the reports as they are. A step that is saved must not fail for the sake of a report, which
+    the next check writes anyway.
     """
     with suppress(DocfreshError), locked(workspace.root, "review", now):
         if (last := last_report(workspace)) and last.sheets:
@@ -104,7 +105,7 @@ def _publish(
 
 
 def with_shared_steps(workspace: Workspace, report: Report, parts: Mapping[str, str], now: datetime) -> dict[str, str]:
-    """`parts` were each rendered alone. Those of the sheets that share a cause are rendered again, together."""
+    """The HTML `parts`, which were each rendered alone, with the sheets that share a cause rendered together."""
     links = linked(report.sheets)
     if not (due := [name for name, others in links.items() if len(others) > 1]):
         return dict(parts)

@@ -11,7 +11,7 @@ DATED = re.compile(rf"(\d{{4}}-\d\d-\d\d)(?:-\d+)?\.(?:{'|'.join(FORMATS)})")  #
 
 
 def drop_old_reports(root: Path, today: date, kept_days: int | None) -> None:
-    """Those of more than `kept_days` days ago; none without that. One that cannot be deleted tonight stays."""
+    """Delete the dated reports older than `kept_days`, if that is set. One that cannot be deleted tonight stays."""
     if kept_days is None:
         return
     for path in (root / "reports").glob("[0-9]*"):

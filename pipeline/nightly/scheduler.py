@@ -31,7 +31,10 @@ OUTCOMES = {
 
 
 class Cron(BaseTrigger):  # type: ignore[misc]
-    """APScheduler's own cron trigger numbers the weekdays otherwise, and fires twice when the clocks go back."""
+    """A trigger that fires as cron would.
+
+    APScheduler's own cron trigger numbers the weekdays otherwise, and fires twice when the clocks go back.
+    """
 
     def __init__(self, config: Config) -> None:
         self.config = config
@@ -81,7 +84,10 @@ class Scheduler:
         return max((run.at for run in runs if run), default=None)
 
     def _reread(self) -> None:
-        """A broken config keeps the old schedule; the next check reports the fault."""
+        """Read config.yaml again, and follow a new schedule.
+
+        A broken config keeps the old schedule; the next check reports the fault.
+        """
         old = self._workspace.config
         with suppress(DocfreshError):
             self._workspace = Workspace.open(self._workspace.path)

@@ -43,7 +43,10 @@ class Settling:
         self._html: str | None = None
 
     def take_in(self, readings: Mapping[str, Reading]) -> None:
-        """Any of the sheet's sources. All its help, the subcommands' too, must come at once and before any judging."""
+        """Take the readings of any of the sheet's sources into its state.
+
+        All its help, the subcommands' too, must come at once and before any judging.
+        """
         with_roles = {name: (self._roles.get(name, Role.HELP), reading) for name, reading in readings.items()}
         self.notes += _lagging_program(
             take_in(self.state, self.sheet.version, with_roles, self.today, self._read, self.trusted)
@@ -59,7 +62,7 @@ class Settling:
 
     @property
     def archive(self) -> Archive:
-        """Made again only if the state has changed."""
+        """The archive of the present state. It is made again only if the state has changed."""
         inputs = (dict(self.state.sources), dict(self.state.answers), dict(self._failures))
         if not self._judging or self._judging[0] != inputs:
             archive = Archive(self.sheet, self.state, self.config, self.cache, inputs[2], self.made)
@@ -95,7 +98,10 @@ class Settling:
 
 
 def _carry_over(old: Archive, new: Archive) -> None:
-    """What tonight's pages have no bearing on: the program, and the rows with their past while its texts are kept."""
+    """Give the new archive what the old one worked out and tonight's pages cannot change.
+
+    That is the program, and the rows with their past while its texts are kept.
+    """
     new.program = old.program
     seen = {digest for review in new.state.reviews for each in review.seen for digest in each.readings.values()}
     if seen.isdisjoint(old.texts.keys() ^ new.texts.keys()):

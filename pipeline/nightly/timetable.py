@@ -10,7 +10,10 @@ GRACE = timedelta(hours=2)  # a run may take a while, and hosted schedulers star
 
 
 def next_run(config: Config, after: datetime) -> datetime:
-    """A time that the clocks skip runs right after the gap; one that they repeat runs once."""
+    """The first time after `after` at which the schedule fires.
+
+    A time that the clocks skip runs right after the gap; one that they repeat runs once.
+    """
     start = after.astimezone(config.zone)
     return next(time for time in CronSim(config.schedule, start) if time.astimezone(UTC) > after.astimezone(UTC))
 

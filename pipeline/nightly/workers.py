@@ -21,7 +21,7 @@ R = TypeVar("R")
 
 
 class Workers:
-    """They start when there is work, and end when nobody needs them any more."""
+    """Worker processes that start when there is work, and end when nobody needs them any more."""
 
     def __init__(self, tally: Tally) -> None:
         self._tally = tally  # of pages
@@ -53,7 +53,10 @@ class Workers:
 
 
 def _submit(worker: ProcessPoolExecutor, work: Callable[[A], R], argument: A) -> Future[R]:
-    """The first job starts the process, which must be deaf to Ctrl+C from birth: the parent decides when to stop."""
+    """Submit a job to a worker, with Ctrl+C blocked meanwhile.
+
+    The first job starts the process, which must ignore Ctrl+C from the start: the parent decides when to stop.
+    """
     if sys.platform == "win32":  # it has no signal mask, so there the worker turns deaf as it starts
         return worker.submit(work, argument)
     mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})

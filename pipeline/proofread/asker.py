@@ -25,7 +25,7 @@ FAILURES_TOLD = 3  # different ones, in the report
 
 
 class Asker:
-    """For all sheets together, which share `per_night`."""
+    """Asks the questions of all sheets, which share the limit `per_night`."""
 
     def __init__(self, settings: Proofreader, root: Path, progress: Progress | None = None) -> None:
         self._settings, self._root, self._asked = settings, root, Tally("Proofreading", progress)

@@ -33,7 +33,10 @@ class Definition:
 
     @property
     def is_weak(self) -> bool:
-        """No entry describes it: it stands in a synopsis, a tag or a heading about something else."""
+        """Whether no entry describes the name.
+
+        It then stands only in a synopsis, a tag or a heading about something else.
+        """
         return all(passage.weak for passage in self.entries)
 
     @property

@@ -24,27 +24,32 @@ BETWEEN = re.compile(
 SEPARATOR = re.compile(
     r"\)? ?(?::|[—–→]|=>|->|-{1,2}(?= ))\s*|\)? ?(?=[(\[])| (?=with (?:a )?default)|\)?\.?$"
 )  # between a lead and its text
+# At the end of a term: "--soak <int> (default 20)"
 TERM_REMARK = re.compile(r"[; ] ?[(\[]?(?:default|deprecated|required|experimental)\b", re.IGNORECASE)
-NAME_LABEL = re.compile(r"(?:CLI|Command[ -]line)(?: \w+)?: `?-|Flags?: `?-", re.IGNORECASE)
+NAME_LABEL = re.compile(r"(?:CLI|Command[ -]line)(?: \w+)?: `?-|Flags?: `?-", re.IGNORECASE)  # "CLI: `--soak`"
 FIELD_NAME = re.compile(r"(?:default|type):")  # in a field list, whose next block is its value
 ICON = re.compile("^[\u2600-\u27bf\U0001f300-\U0001faff]\ufe0f? (?=`)")  # an emoji before a name
 BARE_COMMAND = re.compile(r"^[a-z][\w-]*+(?: [a-z][\w-]*+){1,2}(?= [-–—] )")  # "tool sync - Sync it", once a link
 ASIDE = re.compile(r" \([^()]*\)$")  # "Home (no Shift)"
 TYPE_WORD = re.compile(r" (?:string|u?int|float|bool|duration|number)\w*", re.IGNORECASE)  # "--cones int"
+# After a name in a heading: "--soak deprecated"
 BADGE = re.compile(r" (?:deprecated|removed|experimental|beta|new|required|optional)\b.{0,30}", re.IGNORECASE)
 SPELLINGS = re.compile(r"[a-z][\w-]*+(?:\|[a-z][\w-]*+)++(?= |$)")  # "install|add <name>"
 CODE_SPAN = re.compile(r"`([^`]+)`")
-TICK = re.compile(r"[✓✔✅x]|yes|true", re.IGNORECASE)
-EMPTY_CELL = re.compile(r"[`\s]*(?:[—–-]*|n/a)[`\s]*", re.IGNORECASE)
+TICK = re.compile(r"[✓✔✅x]|yes|true", re.IGNORECASE)  # a cell that says yes: "✓", "yes"
+EMPTY_CELL = re.compile(r"[`\s]*(?:[—–-]*|n/a)[`\s]*", re.IGNORECASE)  # "—", "n/a"
 
 KEYS = re.compile(r"shortcut|keybind|hotkey|keystroke|binding|^(?:default )?keys?$")  # a column or heading
+# The title of a column that holds names: "flag", "default binding"
 NAME_COLUMN = re.compile(
     r"alias|\bcli\b|short|long|flag|option$|setting|variable|command|action|^name|^key|binding|path"
 )
-ALIAS_COLUMN = re.compile(r"alias|short(?!cut)|long")
+ALIAS_COLUMN = re.compile(r"alias|short(?!cut)|long")  # "aliases", "short form"
+# A title over commands: "Available subcommands", but not "Command line"
 COMMANDS = re.compile(r"\b(?:sub)?commands?\b(?![ -]line)", re.IGNORECASE)
+# A title over flags: "Global flags", "Command-line options"
 FLAGS = re.compile(r"\bflags?\b|command[ -]line (?:option|argument)|\bcli option", re.IGNORECASE)
-NOT_COMMANDS = re.compile(r"slash|option|flag|argument|tui|key", re.IGNORECASE)
+NOT_COMMANDS = re.compile(r"slash|option|flag|argument|tui|key", re.IGNORECASE)  # "Slash commands", "Command options"
 LONGEST_HEAD = 400  # characters; nothing longer is a list of names
 
 
@@ -56,7 +61,10 @@ class Head(NamedTuple):
 
 
 def head_of(block: Block, heading: str) -> Head | None:
-    """`heading` is the nearest one above the block, which may say what kind of names are listed."""
+    """The names that a block defines, with its other text, or None.
+
+    `heading` is the nearest one above the block, which may say what kind of names are listed.
+    """
     if block.shape is Shape.ROW:
         return _row_head(block.cells, heading)
     if block.shape is Shape.HEADING:
@@ -84,7 +92,7 @@ def head_of(block: Block, heading: str) -> Head | None:
 
 
 def _flag_term(text: str, names: tuple[Name, ...]) -> Head:
-    """All of a term is its signature, but for a remark at its end: "--soak <int> (default 20)"."""
+    """The head of a flag's term. All is signature, but for a remark at its end: "--soak <int> (default 20)"."""
     remark = TERM_REMARK.search(text, 0, LONGEST_HEAD)
     signature = text[: remark.start()] + "`" * (text.count("`", 0, remark.start()) % 2) if remark else text
     rest = (Cell("", text[remark.start() :].replace("`", "").strip("; ")),) if remark else ()
@@ -199,7 +207,7 @@ def _literal_names(literal: str, marked: bool, keys_listed: bool) -> list[Name]:
 
 
 def _in_context(names: tuple[Name, ...], context: str) -> tuple[Name, ...]:
-    """Bare words are subcommands under "Commands", and flags without their dashes under "Flags"."""
+    """The names, with bare words made subcommands under a title such as "Commands", and flags under "Flags"."""
     if not names or names[0].type not in (Type.WORD, Type.COMMAND, Type.KEY) or not context:
         return names
     if COMMANDS.search(context) and not NOT_COMMANDS.search(context) and names[0].text[:2].islower():

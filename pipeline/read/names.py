@@ -31,6 +31,7 @@ class Name(NamedTuple):
 # -v, --dry-run, --[no-]color, -Xlog, and +x before a comma
 FLAG = re.compile(r"(?<![\w/<.=*-])(--?|\+(?=[a-z](?:,|$)))(\[no-?\])?([A-Za-z0-9?](?:[\w-]|\.(?=\w))*+)")
 SLASH = re.compile(r"/[A-Za-z?][\w:-]*+(?![/.]\S|/)((?: [a-z][a-z-]*+(?![^\s,]))*)")  # /chat save, but not /etc/x
+# "KILN_HOME", "$HOME", "KILN_<NAME>_KEY=1"
 VARIABLE = re.compile(r"\$?\{?([A-Z][A-Z0-9]*+(?:_(?:[A-Z0-9]++|<\w+>|\{\w+\}|\*))+|(?<=[${])[A-Z]{2,})\}?(?:=.*)?")
 # "theme": "dark", editor.font_size = 12, [tool.lint], $schema
 SETTING = re.compile(
@@ -40,15 +41,17 @@ VARIABLE_TAG = re.compile(
     r"\[(?:env(?: var)?: *\"?|\$)([A-Z][A-Z0-9_]+)[^\[\]]*\]"
 )  # "[env: TOOL_HOME=]", "[$TOOL_HOME]"
 TEMPLATE = re.compile(r"\$?\{\{? ?([\w.]+) ?\}\}?")  # ${workspacePath}, {{args}}
+# "plan.toml"
 FILE_ENDING = re.compile(r"\.(?:md|json[cl5]?|toml|ya?ml|txt|ini|cfg|conf|lock|sh|ps1|pyi?|[jt]s|xml|env|db|sb)$")
+# The characters of a path: "~/.kiln/<name>/plan.toml"
 PATH_SHAPE = re.compile(r"(?:<[^<>]{1,40}>|Application Support|Program Files|[\w~$%{}*.:@+/\\-])++")
 OR_ELSE = re.compile(r"\$\{\w+:?-([^{}]*)\}")  # ${XDG_CONFIG_HOME:-~/.config} is ~/.config
-PLACEHOLDER = re.compile(r"<[^<>]*>|\{[^{}]*\}")
+PLACEHOLDER = re.compile(r"<[^<>]*>|\{[^{}]*\}")  # "<name>", "{name}"
 # "tool add" in "tool add <name>"; "tool shelves:add"
 LEADING_WORDS = re.compile(r"[A-Za-z][\w.+-]*+(?: [a-z][a-z0-9-]*+(?::[a-z][a-z-]*+)*+(?![^\s,|]))*")
 RELEASE = re.compile(r"v\d+\.\d")  # v1.2, which is no name
 INI_SECTION = re.compile(r"^\[[\w.:-]+\] (?=[a-z]\w*(?:$| ?=))")  # "[run] " before a key
-PROMPT = re.compile(r"^(?:[$>%❯] |PS> )")
+PROMPT = re.compile(r"^(?:[$>%❯] |PS> )")  # "$ kiln", "PS> kiln"
 
 
 def names_in(literal: str) -> list[Name]:
@@ -107,5 +110,5 @@ def is_distinctive(name: Name) -> bool:
 
 
 def is_negation(one: str, other: str) -> bool:
-    """--color and --no-color."""
+    """Whether one flag is the other's opposite, as --color and --no-color are."""
     return one != other and one.replace("--no-", "--", 1) == other.replace("--no-", "--", 1)

@@ -30,7 +30,7 @@ HELP_ENTRY = re.compile(
 ENTRIES_FOR_HELP = 2
 DEEPEST_HEADING = 6
 FIELDS = re.compile(r"field|propert|key|param|attribute")  # a column of an object's parts, which are no choices
-FACT_COLUMN = re.compile(r"default|values|choices")
+FACT_COLUMN = re.compile(r"default|values|choices")  # a column's title: "default", "allowed values"
 COMMAND_TYPES = (Type.COMMAND, Type.SUBCOMMAND)
 
 
@@ -75,7 +75,7 @@ class Outline:
             self._add(Passage(block.line, [Part(block.line, block.text, HEADING)]))
 
     def _pasted_help(self, listing: Block) -> None:
-        """A code block that holds help output defines what that help does."""
+        """Read a code block that holds help output, so that it defines what that help does."""
         headings = list(self._headings)
         for block in read_help(listing.text):
             block = block._replace(line=block.line + listing.line - 1)
@@ -138,7 +138,10 @@ class Outline:
             self._prose(block, owner)
 
     def _continues_last_entry(self, block: Block) -> bool:
-        """A second <dt> for one <dd>, or a table row whose first cell is empty."""
+        """Add the block to the last entry if it belongs there, and return whether it did.
+
+        It does if it is a second <dt> for one <dd>, or a table row whose first cell is empty.
+        """
         last = self._previous
         if not last or last.shape is not block.shape or not self.passages or self.passages[-1].line > last.line:
             return False
@@ -221,7 +224,10 @@ def _goes_on_describing(above: _Heading, subheading: str) -> bool:
 
 
 def _command_in(head: Head | None, heading: Block) -> Name | None:
-    """A heading that only may be a command gives a CONCEPT or a WORD, for one who knows the program to settle."""
+    """The command that a heading names, if any.
+
+    A heading that only may be a command gives a CONCEPT or a WORD, to be settled once the program is known.
+    """
     first = head.names[0] if head else None
     word = NAMES_A_COMMAND.fullmatch(heading.text)
     if first and first.type is Type.COMMAND and "`" not in heading.text and not word:

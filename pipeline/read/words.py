@@ -26,6 +26,7 @@ PARAPHRASES = {
     "for example": "such as", "for instance": "such as", "i.e.": "that is", "via": "using", "refer to": "see",
     "might": "may", "&": "and", "'s": "", "'re": " are", "'ll": " will", "'ve": " have",
 }  # fmt: skip
+# Any of PARAPHRASES in a sentence: "can't", "for example,"
 PARAPHRASE = re.compile(
     r"\b(?:can't|can not|won't|might|via|refer to)\b|\b(?:for example|for instance|e\.?g\.|i\.e\.),?"
     r"|n't\b|(?<=\w)'(?:s|re|ll|ve)\b|(?<= )&(?= )",
@@ -35,7 +36,7 @@ PARAPHRASE = re.compile(
 ENUMERATION = re.compile(
     r"(?<![^\s(])[^\s,()]++(?:(?:, (?!or |and )[^\s,()]++)++(?:,? (?:or|and) [^\s,()]++)?| or [^\s,()]++)"
 )
-ENUMERATION_GLUE = re.compile(r",? (?:or|and) |, ")
+ENUMERATION_GLUE = re.compile(r",? (?:or|and) |, ")  # between two items: ", ", ", or "
 SEQUENCE = re.compile(
     r"order|step|preceden|priorit|first|then|respectively|sequence|whichever|fall(?:s )?back", re.IGNORECASE
 )  # order matters here
@@ -55,7 +56,7 @@ COMMON = SILENT | word_set(
     "one or other so such than their them then there these they this to up use used using was what when where "
     "whether which while with you may not cannot"
 )
-ENDING = re.compile(r"(?<=\w{3})(?:ation|ing|ed|ly|ion|er|e)$")
+ENDING = re.compile(r"(?<=\w{3})(?:ation|ing|ed|ly|ion|er|e)$")  # what a stem leaves out: the "ing" of "deleting"
 LAYOUT = re.compile(r"[ `\"']+(?!\d)|(?<!\d)[ `\"']+")  # spaces and quotes, but not those between two numbers
 
 
@@ -136,7 +137,7 @@ def likeness(one: frozenset[str], other: frozenset[str]) -> float:
 
 
 def squash(text: str) -> str:
-    """Equal for texts that differ only in markup and in where their lines break, even inside a word."""
+    """The text without spaces and quotes, so that markup and line breaks, even inside a word, do not count."""
     return LAYOUT.sub("", text)
 
 

@@ -34,13 +34,16 @@ class Annotation(NamedTuple):
 
 
 def annotations(report: Report, folder: str) -> list[Annotation]:
-    """Worst first, across all sheets. `folder` leads from where the check was started to the workspace."""
+    """The annotations for a report's errors and findings, worst first across all sheets.
+
+    `folder` leads from where the check was started to the workspace.
+    """
     ranked = sorted(_ranked(report, folder), key=lambda pair: pair[0])
     return [*(Annotation("error", "failed", error) for error in report.errors), *(each for _, each in ranked)]
 
 
 def split_for_github(ordered: list[Annotation]) -> tuple[list[Annotation], str]:
-    """Those that GitHub will show, and the rest as Markdown for the step's summary."""
+    """The annotations that GitHub will show, and the rest as Markdown for the step's summary."""
     shown, items, counts, size = [], [], Counter[str](), 0
     for each in ordered:
         counts[each.level] += 1
@@ -54,7 +57,10 @@ def split_for_github(ordered: list[Annotation]) -> tuple[list[Annotation], str]:
 
 
 def _ranked(report: Report, folder: str) -> Iterator[tuple[tuple[int, int], Annotation]]:
-    """Within a kind, each finding has its first row marked before any has its second."""
+    """An annotation for each row of each finding to review, with its key for sorting.
+
+    Within a kind, each finding has its first row marked before any has its second.
+    """
     for sheet in report.sheets:
         file = posixpath.normpath(posixpath.join(folder, sheet.file))
         for finding in sheet.to_review:

@@ -17,7 +17,7 @@ LONGEST_VALUE = 200  # characters of a conflict's side that a command may hold; 
 
 
 class Detail(NamedTuple):
-    """How much is given."""
+    """How much of a step is put into its data."""
 
     items: int  # changes of a finding, and quotes in a list
     characters: int  # of one text
@@ -29,7 +29,7 @@ CUT = (Detail(1, 300, 4), Detail(1, 200, 2), Detail(1, 30, 1))
 
 
 def first_part(step: Step) -> Step:
-    """A list is taken a little at a time."""
+    """The part of a step to show next: the first few rows of a list, or else the whole step."""
     if step.list_name == Kind.UNCONFIRMED:
         return step_of(step.findings[0].for_rows(step.rows[:UNCONFIRMED_AT_ONCE]))
     return step.parted()[0]
@@ -104,7 +104,10 @@ def _finding(finding: FindingReport, sheet: SheetReport, detail: Detail) -> dict
 
 
 def _row(row: RowRef, step: Step, sheet: SheetReport, detail: Detail) -> dict[str, object]:
-    """Only the id of a finding with no other row lets `edit` settle that finding."""
+    """One row as data, with the command that edits it.
+
+    Only the id of a finding with no other row lets `edit` settle that finding.
+    """
     judged = sheet.rows[row.number]
     alone = (finding.id for finding in step.findings if finding.rows == [row] and finding.verdict)
     return {

@@ -26,7 +26,7 @@ class Contexts:
         self._archive = archive
 
     def of(self, evidence: Evidence) -> list[Around]:
-        """The passage that holds it, between its neighbours."""
+        """The passage that holds a quote, with the one before it and the one after."""
         text = self._archive.by_file.get(evidence.file)
         source = self._archive.source(evidence.source, text)
         passages = _in_order(source) if source else []

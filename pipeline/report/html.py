@@ -95,7 +95,10 @@ def template(name: str) -> Template:
 def render_sheet(
     sheet: SheetReport, archive: Archive, today: date, served: bool = False, linked: Sequence[SheetReport] = ()
 ) -> str:
-    """`linked` are the sheets that it shares steps with, itself among them. A `served` page has buttons."""
+    """One sheet's part of the page.
+
+    `linked` are the sheets that it shares steps with, itself among them. A `served` page has buttons.
+    """
     sheets = {each.id: each for each in linked or [sheet]}
     steps = steps_of(*sheets.values())
     page = template("sheet.html").render(
@@ -113,7 +116,7 @@ def render_sheet(
 
 
 def parts_of(page: str) -> dict[str, str]:
-    """The sheets that `render` put into a page, by their ids. None, if the page is of another release."""
+    """The sheets that `render` put into a page, by their ids. Empty if the page is of another release."""
     starts = list(SHEET.finditer(page)) if GENERATOR in page else []
     ends = [*(found.start() for found in starts[1:]), page.rfind("</main>")]
     return {found[1]: page[found.start() : end] for found, end in zip(starts, ends, strict=False)}
@@ -125,7 +128,10 @@ def render_overview(report: Report) -> str:
 
 
 def render(report: Report, parts: Mapping[str, str], served: bool = False) -> str:
-    """`parts` are the sheets as `render_sheet` gave them, which a check does while it still waits for pages."""
+    """The whole page, around the `parts` that `render_sheet` gave for its sheets.
+
+    A check renders those while it still waits for pages.
+    """
     script = "".join(template(name).render() for name in ["report.js", *["editors.js", "review.js"] * served])
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     frame = template("report.html").render(report=report, script=Markup(script), digest=digest, served=served)

@@ -13,13 +13,13 @@ from pipeline.model.urls import is_url, short_name
 from pipeline.report.phrases import under
 
 OWN_TAG = re.compile(r"&lt;(kbd|code)&gt;([^<>]*?)&lt;/\1&gt;")  # once escaped
-BOLD = re.compile(r"\*\*(\w[^*<>]*)\*\*")
+BOLD = re.compile(r"\*\*(\w[^*<>]*)\*\*")  # "**never**"
 FRAGMENT_WORDS = 6  # enough to find the sentence, few enough to lie within one element
 MOST_HELD = 8192  # each step of a review renders the same rows again
 
 
 def source_link(evidence: Evidence) -> str | None:
-    """For words that are on the page now, a link that scrolls to them."""
+    """A link to a quote's page, or None if it is no URL. It scrolls to the words if they are on the page now."""
     if not is_url(evidence.source):
         return None
     if evidence.snapshot is Side.VERIFIED:
@@ -43,7 +43,7 @@ def with_code(text: str) -> Markup:
 
 
 def with_markup(text: str) -> Markup:
-    """A row's own code, keys and bold type. Any other tag stays text."""
+    """A row's text as HTML, with its own code, keys and bold type. Any other tag stays text."""
     if "<" not in text and "**" not in text:
         return with_code(text)
     return Markup(BOLD.sub(r"<b>\1</b>", OWN_TAG.sub(r"<\1>\2</\1>", str(with_code(text)))))

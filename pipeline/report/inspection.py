@@ -134,6 +134,6 @@ def coverage(found: Coverage) -> str:
 
 
 def _runs(numbers: Sequence[int]) -> str:
-    """ "3, 7-9"."""
+    """Sorted numbers, with each run as a range: "3, 7-9"."""
     runs = ([number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]))
     return ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)

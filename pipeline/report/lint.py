@@ -15,7 +15,7 @@ WIDEST = 110  # characters of a line or of its evidence that are shown
 
 
 def as_text(report: LintReport) -> str:
-    """With colour codes, which the console takes out where they are not wanted."""
+    """The report for a terminal, with colour codes that the console takes out where they are not wanted."""
     found = [_explained(sheet.file, finding) for sheet in report.sheets for finding in sheet.findings]
     return "\n\n".join([*found, "\n".join([_summary(report), *map(one_line, report.notes)])])
 

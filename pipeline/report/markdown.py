@@ -21,8 +21,8 @@ MOST_CHANGES, MOST_ROWS = 3, 25  # for one cause, so that it leaves room for the
 MOST_UNCONFIRMED = 10  # rows; these are probably true, and there may be hundreds
 # A word that GitHub would make a mention, a link, a reference or an emoji, whatever is escaped
 LIVE_WORD = re.compile(r"@|://|www\.|#\d|GH-\d|:\w+:|\b[0-9a-f]{7,40}\b", re.IGNORECASE)
-PUNCTUATION = re.compile(r"[\\`*_\[\]<>&!|~$#]")
-URL_UNSAFE = re.compile(r"[\s<>()\[\]\\`\"]")
+PUNCTUATION = re.compile(r"[\\`*_\[\]<>&!|~$#]")  # what could be markup, and so is escaped: "*", "[", "#"
+URL_UNSAFE = re.compile(r"[\s<>()\[\]\\`\"]")  # what could end a link's target: ")", ">", a space
 
 
 def code(text: str) -> str:
@@ -48,7 +48,10 @@ class Piece(NamedTuple):
 
 
 def render(report: Report) -> str:
-    """Pieces are taken in order of importance until the issue is full, and then put in reading order."""
+    """The report as Markdown that fits an issue.
+
+    Pieces are taken in order of importance until the issue is full, and then put in reading order.
+    """
     pieces = [Piece(0, "error", f"**Not checked:** {prose(error)}\n") for error in report.errors]
     sheets = {sheet.id: sheet for sheet in report.sheets}
     causes = causes_of(finding for sheet in report.sheets for finding in sheet.to_review)
@@ -143,7 +146,10 @@ def _marked(pieces: list[Stretch]) -> str:
 
 
 def _notices(sheet: SheetReport, today: date) -> Iterator[Piece]:
-    """Those of tonight in groups, of which a large one is a line of names. Those of earlier nights are counted."""
+    """The lines for a sheet's notices.
+
+    Tonight's come in groups, and a large group of new subjects is one line of names. Earlier ones are only counted.
+    """
     recent, earlier = phrases.notices_by_age(sheet, today)
     lines = []
     for title, group in phrases.grouped(recent):

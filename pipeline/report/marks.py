@@ -15,7 +15,7 @@ from pipeline.read.statements import padded
 from pipeline.read.words import squash, words
 from pipeline.report.phrases import when
 
-WORD = re.compile(r"-{0,2}\w+(?:[-./+]\w+)*|\s+|.")
+WORD = re.compile(r"-{0,2}\w+(?:[-./+]\w+)*|\s+|.")  # "--dry-run", "1.5", spaces, or any other one character
 MOST_WORDS = 2000  # on one side of a change; comparing costs the square of this
 MOST_HELD = 4096  # comparisons; each step of a review shows the same ones again, in three reports
 SIDES = (Side.VERIFIED, Side.LATEST)
@@ -56,7 +56,7 @@ def unmarked(evidence: Evidence) -> Quote:
 
 
 def comparisons(finding: FindingReport) -> list[list[Column]]:
-    """One for each change, then one for the quotes that belong to none.
+    """A finding's evidence as columns: a set for each change, then one for the quotes that belong to none.
 
     Changes to one table row are shown as one, and so are sentences that came or went together.
     """
@@ -82,7 +82,7 @@ def _then_and_now(changes: tuple[tuple[Evidence, ...], ...]) -> list[Column]:
 
 
 def _marked(change: tuple[Evidence, ...]) -> Iterator[Marked]:
-    """A space between two marked words is marked too."""
+    """Each quote of a change, with a mark for each word that differs. A space between two such is marked too."""
     then, now = ([quote for quote in change if quote.snapshot is side] for side in SIDES)
     old, new = ([word for quote in side for word in _words(quote) if word.strip()] for side in (then, now))
     old_same, new_same = set(range(len(old))), set(range(len(new)))
@@ -108,13 +108,16 @@ def _is_in_a_table(evidence: Evidence) -> bool:
 
 
 def _column_of(evidence: Evidence) -> str:
-    """Empty for the cell that names a row, and for a quote that is no cell."""
+    """The label of the column that a quote is in. Empty for the cell that names a row, and for what is no cell."""
     holders = [(len(text), label) for label, text in evidence.whole if evidence.quote in text]
     return min(holders)[1] if holders else ""
 
 
 def _is_in_another_column(evidence: Evidence, other_side: list[Evidence]) -> bool:
-    """It was compared with a cell of another column, and its own words are still in that row: nothing replaced it."""
+    """Whether a cell was compared with one of another column, while its own words are still in that row.
+
+    If so, nothing replaced it.
+    """
     column, own = _column_of(evidence), padded(words(evidence.quote))
     return any(
         own in padded(words(text))

@@ -17,7 +17,7 @@ UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\
 NAMED = 6  # subjects that stand for a group of notices
 BACKED = "The proofreader found this row backed."
 BACKING, NO_BACKING = "Backing now", "Nothing backs this now."
-NEW_THING = re.compile(r" is a new (\w+(?: command)?)")
+NEW_THING = re.compile(r" is a new (\w+(?: command)?)")  # "/plan is a new slash command in cli.md."
 
 
 def printable(text: str) -> str:
@@ -50,7 +50,7 @@ def title(report: Report) -> str:
 
 
 def sheet_outcome(sheet: SheetReport) -> str:
-    """The same for one sheet, in sentences."""
+    """How the check of one sheet ended, in sentences."""
     said = [f"{count(len(sheet.to_settle), 'finding')} to review."] if sheet.to_settle else []
     if sheet.unread:
         is_all = len(sheet.unread) == len(sheet.sources)
@@ -119,7 +119,7 @@ def where(evidence: Evidence) -> str:
 
 
 def under(evidence: Evidence) -> str:
-    """ ", under X", unless X is the name that the quote's own row starts with."""
+    """The phrase ", under X" for a quote. Empty if it has no X, or if its own row starts with X."""
     name = evidence.whole[0][1].replace("`", "") if evidence.whole else None
     is_shown = not evidence.under or (name and f"{evidence.under}, ".startswith(f"{name}, "))
     return "" if is_shown else f", under {evidence.under}"
@@ -130,7 +130,10 @@ def edit_summaries(finding: FindingReport) -> list[str]:
 
 
 def commands(step: Step) -> list[str]:
-    """What settles a step. Only ids go into a command: they are ours, and a key may reach a sheet that is not shown."""
+    """The commands that settle a step.
+
+    Only ids go into them: they are ours, and a key may reach a sheet that is not shown.
+    """
     first, ids = step.findings[0], " ".join(finding.id for finding in step.findings)
     if first.state == "accepted":
         return [f"docfresh accept --undo {ids}"]
@@ -147,7 +150,10 @@ def accepting(step: Step) -> str:
 
 
 def list_heading(step: Step, sheet: SheetReport) -> str:
-    """For the list of touched rows. It accounts for the header's count, which goes by each row's worst finding."""
+    """The heading of the list of touched rows.
+
+    It accounts for the header's count, which goes by each row's worst finding.
+    """
     own = step.within(sheet.id).rows
     listed = sum(sheet.rows[row.number].verdict is Verdict.TOUCHED for row in own)
     elsewhere, worse, foreign = sheet.counts[Verdict.TOUCHED] - listed, len(own) - listed, len(step.rows) - len(own)
@@ -159,13 +165,13 @@ def list_heading(step: Step, sheet: SheetReport) -> str:
 
 
 def notices_by_age(sheet: SheetReport, today: date) -> tuple[list[FindingReport], list[FindingReport]]:
-    """Those that no earlier night has reported, and the others."""
+    """The sheet's notices that no earlier night has reported, and the others."""
     notices = sheet.notices
     return [each for each in notices if each.is_recent(today)], [each for each in notices if not each.is_recent(today)]
 
 
 def by_kind(findings: list[FindingReport]) -> str:
-    """ "3 new, 1 other-change"."""
+    """The findings counted by kind: "3 new, 1 other-change"."""
     return ", ".join(f"{number} {kind}" for kind, number in Counter(each.kind for each in findings).items())
 
 
@@ -175,7 +181,7 @@ def subjects(findings: list[FindingReport]) -> str:
 
 
 def grouped(findings: list[FindingReport]) -> list[tuple[str, list[FindingReport]]]:
-    """By kind; and what is new, by its source and what it is too."""
+    """The findings in titled groups, by kind. `new` ones are also parted by their source and their type."""
     groups: dict[str, list[FindingReport]] = {}
     for finding in findings:
         what = NEW_THING.search(finding.message) if finding.kind is Kind.NEW and finding.evidence else None
@@ -194,7 +200,7 @@ def cleared(sheet: SheetReport) -> str:
 
 
 def footing(row: RowReport, sheet: SheetReport) -> list[str]:
-    """Where a row stands on less than an entry of its own."""
+    """The caveats to show with a row: that it is exempt, accepted, only mentioned, or passed by the proofreader."""
     accepted = [finding for finding in sheet.accepted if finding.id in row.findings] if row.findings else []
     notes = [f"Accepted: {each.message}" for each in by_people(accepted) if each.verdict]
     notes += ["Only mentioned: no source has an entry for it."] * row.mentioned_only

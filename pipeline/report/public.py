@@ -24,7 +24,7 @@ COLOURS = {Trust.STALE: "#b3261e", Trust.NOT_CHECKED: "#59616b", Trust.IN_REVIEW
 
 
 class Rating(NamedTuple):
-    """Of a sheet, or of one section."""
+    """How far a sheet, or one section, can be trusted."""
 
     id: str
     state: Trust
@@ -47,7 +47,7 @@ def files_of(sheet: SheetReport, has_failed: bool = False) -> dict[str, str]:
 
 
 def files_without_a_report(sheet_id: str) -> dict[str, str]:
-    """The same for a sheet that could not be judged at all."""
+    """The JSON and the badge for a sheet that could not be judged at all."""
     return _files(Rating(sheet_id, Trust.NOT_CHECKED, None), [], None)
 
 

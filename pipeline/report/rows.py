@@ -31,7 +31,7 @@ def map_cells(rows: Iterable[RowReport], sheet: SheetReport) -> Markup:
 
 
 def listed_row(row: RowReport, sheet: SheetReport) -> Markup:
-    """One with no open finding, and what backs it."""
+    """The HTML for a row with no open finding, and for what backs it."""
     data = f'data-line="{escape(sheet.id)}-{row.id}" data-is="{row.verdict}" data-verdict="{row.verdict}"'
     data += f' data-sections="{escape(row.section)}"'
     text = f'<p class="text"><code>{escape(row.cmd.replace("`", ""))}</code> {with_markup(row.desc)}</p>'

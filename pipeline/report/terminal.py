@@ -33,7 +33,7 @@ def summary(report: Report, most: int | None = LISTED) -> str:
 
 
 def sheet_summary(sheet: SheetReport, most: int | None, night: date | None = None) -> str:
-    """With the `night` of a check, it tells what is new from what was reported before."""
+    """A sheet's counts and up to `most` of its findings. With the `night` of a check, it also marks what is new."""
     with_news = night is not None
     lines = [f"{paint(sheet.id, BOLD)}: {phrases.tally(sheet)}"]
     lines.append(
@@ -156,7 +156,7 @@ def in_context(step: Step, sheet: SheetReport, contexts: Contexts) -> str:
 
 
 def notices(sheet: SheetReport, today: date) -> str:
-    """The first of each group of those that no earlier night has reported. All others are counted."""
+    """A sheet's notices for a terminal: the first few of each group of recent ones, and a count of all others."""
     (recent, earlier), lines = phrases.notices_by_age(sheet, today), []
     for title, group in phrases.grouped(recent):
         lines += [paint(one_line(title), BOLD), *map(finding_line, group[:LISTED])]

@@ -15,7 +15,7 @@ Taken = list[tuple[Desk, steps.Done]]
 
 
 def reports_of(desks: Sequence[Desk], errors: list[str]) -> dict[str, SheetReport]:
-    """By the sheet's id. Why a sheet has none is added to `errors`."""
+    """Each desk's report, by the sheet's id. Why a sheet has none is added to `errors`."""
     reports = {}
     for desk in desks:
         try:
@@ -55,7 +55,10 @@ def mend(desks: Sequence[Desk], step: Step, note: str = "", was_shown: bool = Tr
 
 
 def _repeats_what_went(row: RowRef, finding: FindingReport) -> bool:
-    """The row has a word that only the old text had, so it may state the old fact in a way that no rule reads."""
+    """Whether the row has a word that only the finding's old text had.
+
+    Such a row may state the old fact in a way that no rule reads.
+    """
     then, now = (
         stems(" ".join(quote.quote for quote in finding.evidence if quote.snapshot is side))
         for side in (Side.VERIFIED, Side.LATEST)
@@ -79,7 +82,7 @@ def take(desks: Sequence[Desk], step: Step, value: str, note: str = "") -> Taken
 
 
 def edit(desks: Sequence[Desk], step: Step, new: steps.NewTexts, note: str = "") -> Taken:
-    """A sheet in which no row is changed keeps its findings."""
+    """Give the step's rows their new texts, in each sheet. A sheet in which no row is changed keeps its findings."""
     changed = {row.sheet for row, text in new.items() if steps.differences(row, *text)} or set(step.sheets[:1])
     return [
         (desk, steps.edit(desk, part, {row: new[row] for row in part.rows if row in new}, note))

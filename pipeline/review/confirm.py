@@ -73,7 +73,10 @@ def with_review(state: State, review: Review) -> State:
 
 
 def with_what_follows(review: Review, after: list[FindingReport], before: list[FindingReport]) -> Review:
-    """Accepting that a subject has gone covers what is said of its absence once "then" has moved."""
+    """The review, also accepting the findings that only follow from those it accepts.
+
+    For example, accepting that a subject has gone covers what is said of its absence once "then" has moved.
+    """
     accepted = dict(review.accepted)
     for finding in (finding for finding in after if finding.blocks):
         cause = next((cause for cause in before if cause.decision and _follows_from(finding, cause)), None)

@@ -36,7 +36,10 @@ def unconfirmed(sheet_id: str, rows: Iterable[Judgement]) -> Finding:
 
 
 def add_remembered(findings: Findings, archive: Archive) -> None:
-    """Accepting a change moves its rows' "then", so no rule finds it again. It stays listed all the same."""
+    """Add the accepted findings that no rule finds any more, so that they stay listed.
+
+    Accepting a change moves its rows' "then", which is why it is not found again.
+    """
     numbers_of = defaultdict(list)
     for ref in findings.refs:
         numbers_of[ref.cmd].append(ref.number)
@@ -49,7 +52,7 @@ def add_remembered(findings: Findings, archive: Archive) -> None:
 
 
 def _still_stands(decision: Decision, archive: Archive) -> bool:
-    """A conflict lasts until a side changes."""
+    """Whether a decision still applies. One on a conflict lasts until a side changes, and any other always does."""
     quotes = [quote for quote in decision.evidence if quote.snapshot is Side.LATEST and decision.kind is Kind.CONFLICT]
     sides = ((quote, archive.latest(quote.source)) for quote in quotes)
     return all(source and squash(quote.quote) in squash(source.page.text) for quote, source in sides)

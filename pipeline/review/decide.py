@@ -39,7 +39,10 @@ def accept(
 
 
 def reopen(desk: Desk, findings: Sequence[FindingReport]) -> None:
-    """Their rows go back to the memory that they had, and what was accepted with them is open again too."""
+    """Undo the decisions on these findings, and on what was accepted with them.
+
+    Their rows go back to the memory that they had.
+    """
     for finding in findings:
         if not finding.decision:
             raise DocfreshError(f"{finding.id} has not been accepted, so there is nothing to undo.")

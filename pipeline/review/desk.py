@@ -39,7 +39,7 @@ class Desk:
 
     @cached_property
     def state(self) -> State:
-        """A step puts a new state here, and leaves the stored one as it is."""
+        """The state as the steps so far have left it. A step puts a new one here, and leaves `stored` as it is."""
         return self.stored
 
     @cached_property
@@ -110,9 +110,10 @@ def open_desks(
     by: str | None = None,
     cache: Cache | None = None,
 ) -> Iterator[Opened]:
-    """`writer` is the command that needs the lock.
+    """A desk for each of these sheets, and why any has none.
 
-    A review of many steps passes its own `cache`, so that what one step has read serves the next.
+    `writer` is the command that needs the lock. A review of many steps passes its own `cache`, so that what one step
+    has read serves the next.
     """
     with ExitStack() as stack:
         if writer:

@@ -7,7 +7,7 @@ from pipeline.model.finding import RowRef
 from pipeline.model.steps import Step
 from pipeline.report.phrases import one_line, when
 
-FIELD = re.compile(r"(cmd|desc):[ \t]*(.*)")
+FIELD = re.compile(r"(cmd|desc):[ \t]*(.*)")  # "cmd: --soak <time>"
 
 
 def as_text(step: Step) -> str:

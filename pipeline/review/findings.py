@@ -25,7 +25,10 @@ class Findings:
         self._by_changes: dict[frozenset[str], str] = {}
 
     def add(self, finding: Finding, numbers: Sequence[int] = (), finding_id: str | None = None) -> FindingReport:
-        """`numbers` are those of its rows. A finding with edits comes with the one row that they are for."""
+        """Add a finding, or merge it into the one that has its id, and return that.
+
+        `numbers` are those of its rows. A finding with edits comes with the one row that they are for.
+        """
         if not finding_id:
             finding_id = finding.id(self._archive.known_as)
             if finding.changes:  # rows that rest on the same changes share the finding of the first of them
@@ -60,9 +63,9 @@ class Findings:
         )
 
     def decision_on(self, finding_id: str, cmds: Mapping[int, str]) -> Decision | None:
-        """One on a change holds for the rows that it was shown for, and only until they are confirmed again.
+        """The decision that covers a finding, if any. `cmds` are those of the finding's rows, by number.
 
-        `cmds` are those of the finding's rows, by number.
+        A decision on a change holds for the rows that it was shown for, and only until they are confirmed again.
         """
         memory, recalled = self._archive.memory, self._archive.recalled
         decision = memory.decisions.get(finding_id)
@@ -109,7 +112,10 @@ def mark_accepted(finding: FindingReport, decision: Decision) -> None:
 
 
 def row_refs(sheet: Sheet) -> list[RowRef]:
-    """A row's id comes from its text. The second of two that are alike has that of the first in it too."""
+    """A reference to each of the sheet's rows, with an id made from its text.
+
+    The second of two rows that are alike gets a digest of the first one's id.
+    """
     refs: list[RowRef] = []
     taken: set[str] = set()
     lines = dict(enumerate(sheet.origin.lines))

@@ -16,7 +16,7 @@ from pipeline.review.desk import Desk
 from pipeline.sheets.form import EditRefused
 from pipeline.snapshots.state import with_source_moved
 
-QUOTED_URL = re.compile(r'(?<=")https?://[^"\s]+')
+QUOTED_URL = re.compile(r'(?<=")https?://[^"\s]+')  # as a JSON sheet has it: '"https://example.com/cli"'
 DRAFTED = Concerned(None, None, None, is_seen_whole=True)  # made from tonight's text, and read by nobody yet
 
 
@@ -78,7 +78,7 @@ def fix_all(desk: Desk, findings: list[FindingReport], note: str = "") -> tuple[
 
 
 def _apart(findings: list[FindingReport]) -> list[FindingReport]:
-    """As many as can be fixed together: those whose rows differ, and whose edits are of one action."""
+    """As many of the findings as can be fixed together: their rows differ, and their edits are of one action."""
     taken: set[object] = set()
     found: list[FindingReport] = []
     for finding in findings:

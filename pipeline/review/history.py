@@ -130,7 +130,7 @@ def _folder(workspace: Workspace) -> Path:
 
 
 def _paths(workspace: Workspace) -> list[Path]:
-    """Oldest first."""
+    """The files of the saved steps, oldest first."""
     return sorted(_folder(workspace).glob(f"{'[0-9]' * 9}.json"))
 
 

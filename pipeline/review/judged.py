@@ -29,7 +29,7 @@ class JudgedNote(NamedTuple):
 
 
 class JudgedSheet(NamedTuple):
-    """Nothing that people have decided is in it yet."""
+    """What judging gives for a whole sheet, before any decision is applied."""
 
     rows: list[Judgement]
     former: dict[int, Judgement]  # by number, the rows that were edited by hand, in the words that they had
@@ -58,7 +58,10 @@ def since_baseline(archive: Archive, rows: Sequence[Watched]) -> list[Watched]:
 def judge_rest(
     archive: Archive, rows: Sequence[Watched], judged: Sequence[Judgement], again: Sequence[Judgement]
 ) -> tuple[list[JudgedNote], list[Finding]]:
-    """`judged` are in step with `rows`, and `again` are those of `since_baseline`."""
+    """The judgements of the sheet's ledes and notes, and its notices.
+
+    `judged` are in step with `rows`, and `again` are those of `since_baseline`.
+    """
     then, now, digest = compare_all(archive.pooled)
     named = [
         (prose, Row(str(subject), prose.text, is_note=True, subjects=[subject]))

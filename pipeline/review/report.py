@@ -90,7 +90,10 @@ def _undecided(row: Judgement, number: int, cmd: str, archive: Archive) -> Itera
 
 
 def _add_notes(findings: Findings, notes: list[JudgedNote]) -> None:
-    """Each gets a finding of its own, so that it is not closed by mending a row with the same subject."""
+    """Add the findings of ledes and notes.
+
+    Each gets an id of its own, so that it is not closed by mending a row with the same subject.
+    """
     for (label, section, _), note in notes:
         for finding in note.findings:
             message = f"{finding.message.removesuffix('.')}; {label} names it."
@@ -111,7 +114,10 @@ def _mended(findings: Findings, former: Mapping[int, Judgement], archive: Archiv
 
 
 def _point_elsewhere(findings: Findings, judged: JudgedSheet, archive: Archive) -> None:
-    """It would read all the sheet's pages, so each finding's outcome is cached."""
+    """Point each finding about a missing subject to another page that defines it, if one does.
+
+    That would read all the sheet's pages, so each finding's outcome is cached.
+    """
 
     @cache
     def others(cited: tuple[str, ...]) -> list[list[Source]]:
@@ -145,7 +151,7 @@ def _add_release_notes(findings: Findings, rows: list[Judgement], archive: Archi
 
 
 def _give_reasons(findings: Findings, notes: list[FindingReport]) -> None:
-    """A release note is a likely reason for those findings of its rows whose change it speaks of."""
+    """Give each release note as a likely reason to those findings of its rows whose change it speaks of."""
     about_rows = [finding for finding in findings.by_id.values() if finding.kind.verdict]
     for note in notes:
         named = {row.number for row in note.rows}

@@ -38,7 +38,7 @@ def find_all(desks: list[Desk], errors: list[str], wanted: str) -> list[FindingR
 
 
 def _named(desks: list[Desk], errors: list[str], ids: Sequence[str]) -> list[FindingReport]:
-    """The id of an unconfirmed row names that row's part of the `unconfirmed` finding."""
+    """The findings with these ids or keys. An unconfirmed row's id names its part of the `unconfirmed` finding."""
     wanted = dict.fromkeys(name.lower() for name in ids)
     lists = (f for report in reports_of(desks, []).values() for f in report.to_review if f.kind is Kind.UNCONFIRMED)
     parts = [each.for_rows(rows) for each in lists if (rows := [row for row in each.rows if row.id in wanted])]
@@ -51,7 +51,10 @@ def _named(desks: list[Desk], errors: list[str], ids: Sequence[str]) -> list[Fin
 
 
 def _matches(finding: FindingReport, kinds: Sequence[str], sections: Sequence[str]) -> bool:
-    """Notices, and saying that one has read every row, are taken only when their kind is asked for."""
+    """Whether a finding is of one of these kinds and in one of these sections, where any are given.
+
+    Notices and the `unconfirmed` finding match only when their kind is asked for.
+    """
     of_kind = finding.kind in kinds if kinds else not (finding.kind.is_notice or finding.kind is Kind.UNCONFIRMED)
     return of_kind and (not sections or not set(sections).isdisjoint(finding.sections))
 

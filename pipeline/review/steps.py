@@ -64,7 +64,10 @@ def _named(step: Step) -> str:
 
 
 def accept(desk: Desk, step: Step, note: str = "", confirms: bool = True) -> Done:
-    """A step with no finding is rows that were read all the same. Without `confirms`, unconfirmed rows stay so."""
+    """Accept the step's findings or, if it has none, confirm its rows as read.
+
+    Without `confirms`, unconfirmed rows stay so.
+    """
     with _doing(desk, step.rows) as done:
         decide.accept(desk, step.findings, note, [] if step.findings else [row.number for row in step.rows], confirms)
     kinds = {finding.kind for finding in step.findings}
@@ -113,7 +116,7 @@ def take(desk: Desk, step: Step, conflict: FindingReport, value: str, note: str 
 
 
 def _is_part_of(finding: FindingReport, conflict: FindingReport, step: Step) -> bool:
-    """It is the conflict, or the change by which one of the conflict's sides came about."""
+    """Whether the finding is the conflict itself, or the change by which one of the conflict's sides came about."""
     sides = {(quote.source, quote.quote) for quote in conflict.evidence}
     is_a_side = any((quote.source, quote.quote) in sides for quote in finding.evidence)
     is_the_fact = (finding.kind, finding.subject) == (conflict.fact, conflict.subject)

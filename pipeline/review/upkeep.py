@@ -65,7 +65,10 @@ def _of_sources(archive: Archive) -> Iterator[Finding]:
 
 
 def _of_selectors(archive: Archive) -> Iterator[Finding]:
-    """One pattern may cover many pages, so a `drop` is missed only where the baseline has its match."""
+    """A finding for each CSS selector in config.yaml that matches nothing in its page.
+
+    One pattern may cover many pages, so a `drop` is missed only where the baseline has its match.
+    """
 
     def lacking(text: Snapshot | None, selectors: tuple[str, ...]) -> list[str]:
         if not text or text.format is not Format.HTML:

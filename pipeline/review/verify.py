@@ -60,7 +60,7 @@ def _not_checked(report: SheetReport) -> Iterator[Obstacle]:
 
 
 def unchecked_rows(report: SheetReport) -> list[RowReport]:
-    """Those that wait for a source; or all, if no source backs any."""
+    """The rows that wait for a source, or all rows if none is fresh."""
     waiting = [row for row in report.rows if row.not_read]
     return waiting if any(row.verdict is Verdict.FRESH for row in report.rows) else report.rows
 

@@ -22,9 +22,10 @@ from pipeline.usage.notation import shell_lines
 LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|\Z)")
 TITLE = re.compile(r"#+\s*(.*?)(?:(?<!\s)\s+#+|(?<!\s)\s*\{[:#][^{}]*\})?")  # ## Flags {#flags}
 ORNAMENT = re.compile(r"[-*_= ]{3,}|\[[^\[\]]+\]: \S.*")  # a ruler; [name]: https://a.example
-WHOLE_COMMENT = re.compile(r"(?:<!--|\{/\*)(.*?)(?:-->|\*/\}|$)")
+WHOLE_COMMENT = re.compile(r"(?:<!--|\{/\*)(.*?)(?:-->|\*/\}|$)")  # "<!-- a -->", "{/* a */}"
 # <table>...</table>, unless it only lays out other tables or Markdown's listings
 HTML_TABLE = re.compile(r"<table\b(?:(?!<table\b|```|\n\r?\n {4,}[^\s<]).)*?</table>", re.DOTALL)
+# "<!-- docfresh: ignore -->", "kiln fire  # docfresh: ignore"
 IGNORE = re.compile(r"(?:<!--|\{/\*)\s*docfresh:\s*ignore\s*(?:-->|\*/\})|\s(?:#|//)\s*docfresh:\s*ignore\s*$")
 ORDER = re.compile(r"docfresh:\s*(ignore|off|on)")  # all that a comment says
 LEAVES = ("Paragraph", "Heading", "CodeBlock", "HtmlBlock", "Table", "Rule")
@@ -78,7 +79,10 @@ def blocks_of(text: str, start: int, syntax: Syntax, language: str = "") -> list
 
 
 def _not_ignored(block: SheetBlock) -> list[Span]:
-    """In a listing, the comment exempts the whole of a command that takes several lines."""
+    """A block's lines less those that `docfresh: ignore` exempts.
+
+    In a listing, the comment exempts the whole of a command that takes several lines.
+    """
     ignored = {number for number, line in enumerate(block.lines) if IGNORE.search(line.text)}
     for first, parts, _ in (
         shell_lines([line.text for line in block.lines]) if block.shape is SheetShape.LISTING else ()
@@ -89,7 +93,7 @@ def _not_ignored(block: SheetBlock) -> list[Span]:
 
 
 def _is_all_listing(lines: list[Span]) -> bool:
-    """Commands, each under its `# comment`."""
+    """Whether a plain text file is one listing: commands, most of them right under a `# comment`."""
     below = [after for line, after in pairwise(lines) if line.text.startswith("#")]
     return 2 * sum(bool(line.strip()) for line in below) > len(below) > 0
 
@@ -187,7 +191,7 @@ def _leaf(tag: str, detail: Any, lines: list[Span], item_end: int) -> list[Sheet
 
 
 def _running_text(lines: list[Span], item_end: int, is_table: bool) -> list[SheetBlock]:
-    """`item_end` is 0 unless these lines open an item."""
+    """The items, paragraphs and tables in some lines. `item_end` is 0 unless these lines open an item."""
     blocks = [SheetBlock(SheetShape.ITEM, lines[:1], end=item_end)] if item_end and not is_table else []
     shape = SheetShape.ITEM if blocks else None  # of the block that the next line may go on with
     for line, below in pairwise([*lines[len(blocks) :], Span()]):

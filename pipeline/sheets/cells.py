@@ -15,7 +15,7 @@ TABS = re.compile(r"\t+")
 COMMENTED_OUT = re.compile(r"<!--(?!\s*docfresh:).*?(?:-->|$)", re.DOTALL)  # <!-- <tr>...</tr> -->
 # <tr>...</tr>, with any comment after it. End tags are optional in HTML
 HTML_ROW = re.compile(r"<tr\b.*?(?:</tr>(?: *<!--[^<>]*-->)?|(?<!\s)(?=\s*(?:<tr\b|</table>)))", re.DOTALL)
-HTML_CELL = re.compile(r"<t[dh]\b[^<>]*>(.*?)(?=</t[dhr]>|<t[dh]\b|\Z)", re.DOTALL)
+HTML_CELL = re.compile(r"<t[dh]\b[^<>]*>(.*?)(?=</t[dhr]>|<t[dh]\b|\Z)", re.DOTALL)  # '<td class="x">Hold it</td>'
 
 
 class SheetCell(NamedTuple):
@@ -25,7 +25,7 @@ class SheetCell(NamedTuple):
 
 
 def is_rule(line: str) -> bool:
-    """The line under a table's head."""
+    """Whether this is the line under a table's head: "|---|---|"."""
     return "|" in line and "-" in line and not line.strip("|-: \t")
 
 
@@ -35,7 +35,10 @@ def html_rows(table: Span) -> list[Span]:
 
 
 def cells_of(line: Span, syntax: Syntax = Syntax.VERBATIM, width: int = 0) -> list[SheetCell]:
-    """`width` is the table's usual number of cells, which tells a lone backtick from one that opens a code span."""
+    """The cells of one row of a table.
+
+    `width` is the table's usual number of cells, which tells a lone backtick from one that opens a code span.
+    """
     if syntax is Syntax.HTML:
         return [_cell(line, *found.span(1), syntax) for found in HTML_CELL.finditer(line.text)]
     stretches = _stretches(line.text, PIPE_OUTSIDE_CODE)

@@ -54,9 +54,10 @@ def syntax_of(label: str) -> Syntax:
 
 
 def read_body(text: str, setting: Setting, start: int, cited: list[Span], holding: Sequence[str] = ()) -> SheetBody:
-    """The text from offset `start` on. `cited` are the sources that its front matter gives.
+    """The blocks and chapters of a file's text, from offset `start` on.
 
-    With `holding`, only a block that has one of those strings is searched for rows, which is quicker.
+    `cited` are the sources that its front matter gives. With `holding`, only a block that has one of those strings is
+    searched for rows, which is quicker.
     """
     path, syntax = PurePath(setting.label.lower()), syntax_of(setting.label)
     blocks = blocks_of(text, start, syntax, LISTINGS.get(path.suffix or path.name, ""))
@@ -69,7 +70,7 @@ def read_body(text: str, setting: Setting, start: int, cited: list[Span], holdin
 
 
 def _with_bare_commands(blocks: list[SheetBlock]) -> list[SheetBlock]:
-    """For plain text, where a paragraph of commands is a listing."""
+    """The blocks of a plain text file, with each paragraph of commands made a listing."""
     return [
         replace(block, shape=SheetShape.LISTING)
         if block.shape is SheetShape.PARAGRAPH and all(BARE_COMMAND.fullmatch(line.text) for line in block.lines)

@@ -16,10 +16,11 @@ from pipeline.usage.notation import FAINT_PROMPT, shell_lines
 
 _CODE = r"(?:\*\*)?(?:`` .+? ``|`[^`]+`|(?:<(?:kbd|code)>[^<>]+</(?:kbd|code)> ?\+? ?)+)(?:\*\*)?"
 _NAMES = rf"{_CODE}(?:(?:, ?| ?[/|] ?| or | ){_CODE})*"
-IN_CODE = re.compile(_NAMES)
+IN_CODE = re.compile(_NAMES)  # one or more names in code type: "`-o`, `--out`", "<kbd>Esc</kbd>"
 # "`--soak <time>`: Hold the peak", "**/plan** - Plan a firing"
 TERM = re.compile(rf"({_NAMES}|\*\*[-/][^*]+\*\*|[-/][\w-]+(?: [<\[]\S+)*)(?:\s*:\s+|\s+[-–—]+\s+|$| (?=[A-Z]))(.*)")
-COMMENT_LINE = re.compile(r"\s*(?:#+|//)\s*(.*)")
+COMMENT_LINE = re.compile(r"\s*(?:#+|//)\s*(.*)")  # "# Fire the load"
+# The " # " of "kiln fire # Fire it". Quoted text is stepped over.
 COMMENT_BESIDE = re.compile(r"""("[^"]*"|'[^']*')|\s+(?:#+|//)\s+""")
 GAP = re.compile(r"\s{2,}(?![\s<\[-])|\t+")  # between a flag and its description
 DATA = frozenset({"json", "jsonc", "toml", "yaml", "yml", "ini", "xml", "diff", "markdown", "md"})
@@ -56,14 +57,17 @@ class RowSpans:
 
 
 def is_a_name(text: str) -> bool:
-    """By its spelling alone."""
+    """Whether the text starts with a flag, a slash command or a chord, by its spelling alone."""
     return bool(FLAG.match(text) or SLASH.match(text) or CHORD.match(text))
 
 
 def in_text(
     block: SheetBlock, before: SheetBlock | None, after: SheetBlock | None, owners: Owners
 ) -> Iterator[RowSpans | Span]:
-    """A bullet that starts with a name; a term and its definition; or a command alone, below what it does."""
+    """The row that a bullet or a paragraph sets out, or else its text, to be read as prose.
+
+    A row is a bullet that starts with a name, a term and its definition, or a command alone below what it does.
+    """
     text = block.text
     if (after and leads_to_command(block, after)) or (before and block.mark == ":" and _is_a_command(before)):
         return
@@ -125,7 +129,10 @@ def _lines(block: SheetBlock) -> Iterator[tuple[Span, int]]:
 
 
 def _settings(block: SheetBlock) -> Iterator[RowSpans]:
-    """A sample of the tool's settings file. Like a name in a sentence, a key counts if a source has it, or had it."""
+    """A row for each distinctive key in a sample of the tool's settings file.
+
+    Like a name in a sentence, a key counts only if a source has it, or had it.
+    """
     for line in (line.strip() for line in block.lines):
         if (key := KEY.match(line.text)) and any(map(is_distinctive, names_in(key[1]))):
             yield RowSpans(block, line, line, (line.start, line.end), line.end, names=(key[1],))

@@ -33,7 +33,7 @@ class SheetFile:
         return self.form.sheet
 
     def edited(self, text: str) -> "SheetFile":
-        """In memory only."""
+        """This file with another text, in memory only."""
         return SheetFile(self.path, self.setting, text, self.form.reading(text))
 
     def require_unchanged(self) -> None:
@@ -41,7 +41,10 @@ class SheetFile:
             raise DocfreshError(f"{self.label} changed while docfresh was working, so it was left alone. Try again.")
 
     def save(self, text: str) -> "SheetFile":
-        """`text` comes from a method of `form`, which has read it back, or is an earlier text of this file."""
+        """Write `text` to the file, unless that has changed meanwhile, and return the new SheetFile.
+
+        `text` comes from a method of `form`, which has read it back, or is an earlier text of this file.
+        """
         edited = self.edited(text)
         self.require_unchanged()
         if text != self.text:

@@ -36,11 +36,11 @@ class Form(ABC):
     def as_verified(self, day: date, version: str | None) -> str: ...
 
     def marked_stale(self, stale: bool) -> str:
-        """Only a JSON sheet has such a mark."""
+        """The text with its "stale" mark set. Only a JSON sheet has one, so any other stays as it is."""
         return self._text
 
     def reading(self, text: str) -> Self:
-        """Another text of this file. The latest is kept, since saving a text follows reading it back."""
+        """The Form of another text of this file. The latest is kept, since saving a text follows reading it back."""
         if text == self._text:
             return self
         if not self._latest or self._latest._text != text:
@@ -54,7 +54,7 @@ class Form(ABC):
             raise self._refusal(f"it could not be read afterwards. {error}") from error
 
     def _require_same_outside(self, before: str, after: str, meant: Iterable[Extent]) -> None:
-        """All of `before` but the extents that are `meant` must be in `after`, in order."""
+        """Raise EditRefused unless all of `before`, but for the extents that are `meant`, is in `after` in order."""
         kept, at = [], 0
         for start, end in sorted(meant):
             kept.append(before[at:start])

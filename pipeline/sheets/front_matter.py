@@ -16,8 +16,9 @@ from pipeline.sheets.spans import Span
 
 LONE_RETURN = re.compile(r"\r(?!\n)")  # a line end of old Macs
 NEXT_KEY = re.compile(r"\n(?=[\w\"'-]+ *[:=](?!//))")  # the line break before "title:" or "title ="
+# A key that docfresh reads: "version:", "last_verified ="
 NEEDED = re.compile(r"(?:version|sources|last[_-]?verified) *[:=]", re.IGNORECASE)
-TOML_COMMENT = re.compile(r"""("(?:[^"\\\n]|\\.)*"|'[^'\n]*')|#.*""")
+TOML_COMMENT = re.compile(r"""("(?:[^"\\\n]|\\.)*"|'[^'\n]*')|#.*""")  # "# a comment". Quoted text is stepped over.
 TOML_VALUE_END = r"(?![^\s\"',\]}T])"  # a quote, a comma, a bracket, a space, or the T before a time
 IN_A_LIST = "[]"
 
@@ -34,7 +35,10 @@ class FrontMatter(NamedTuple):
 
 
 def front_matter(text: str, label: str) -> FrontMatter:
-    """Some tools allow what YAML does not, such as `globs: *.ts`. So only a fault in a key that we need is an error."""
+    """The front matter of a sheet's text, which is empty if it has none.
+
+    Some tools allow what YAML does not, such as `globs: *.ts`. So only a fault in a key that we need is an error.
+    """
     text = LONE_RETURN.sub("\n", text)
     if not (found := FRONT_MATTER.match(text)):
         return FrontMatter(int(text.startswith("\ufeff")), [])
@@ -53,7 +57,7 @@ def front_matter(text: str, label: str) -> FrontMatter:
 
 
 def _values(body: Span, is_toml: bool) -> list[Value] | None:
-    """None if it cannot be parsed."""
+    """The values in some YAML or TOML, or None if it cannot be parsed."""
     try:
         if is_toml:
             return list(_in_toml(tomllib.loads(body.text.rstrip(), parse_float=str), (), body.replaced(TOML_COMMENT)))
@@ -74,7 +78,10 @@ def _in_yaml(node: Any, path: tuple[str, ...], body: Span, seen: set[int]) -> It
 
 
 def _in_toml(value: object, path: tuple[str, ...], rest: Span) -> Iterator[Value]:
-    """tomllib gives no places, so a value is looked for in `rest`, the text after its key."""
+    """Each scalar in a TOML value, with its place.
+
+    tomllib gives no places, so the scalar is looked for in `rest`, the text after its key.
+    """
     if isinstance(value, dict):
         for key, item in value.items():
             if found := re.search(rf"(?m)(?:^[ \t]*|[\[.]|[{{,] *)[\"']?{re.escape(key)}[\"']?\s*[=.\]]", rest.text):

@@ -12,6 +12,7 @@ from pipeline.sheets.blocks import SheetBlock, SheetShape
 from pipeline.sheets.front_matter import IN_A_LIST, FrontMatter
 from pipeline.sheets.spans import Span
 
+# "2026-05-05", "May 5, 2026", "5 May 2026"
 DATE = re.compile(r"\d{4}[-/]\d\d[-/]\d\d|[A-Z][a-z]{2,8} \d\d?, \d{4}|\d\d? [A-Z][a-z]{2,8} \d{4}")
 SPELLINGS = ("%Y-%m-%d", "%Y/%m/%d", "%B %d, %Y", "%b %d, %Y", "%d %B %Y", "%d %b %Y")
 DATE_KEY = re.compile(
@@ -19,8 +20,10 @@ DATE_KEY = re.compile(
 )  # lastVerified
 # "**Last verified:** 5 May 2026"
 DATE_LINE = re.compile(rf"[*_( ]*{DATE_KEY.pattern}[*_:\"' \t]+(?P<date>{DATE.pattern})(?P<rest>.*)")
-WORD = re.compile(r"[^\W_]")
+WORD = re.compile(r"[^\W_]")  # any letter or digit
+# The start of a comment such as "sources: https://example.com"
 SOURCES_COMMENT = re.compile(r"sources?:", re.IGNORECASE)
+# Without the punctuation after it: "(https://example.com/cli)."
 URL = re.compile(r"https?://[^\s\"'<>\]]+?(?=[,)]?(?:[\s\"'<>\]]|-->|$)|\)[.,;:])")
 
 
@@ -55,7 +58,10 @@ def stamp_in(matter: FrontMatter, blocks: list[SheetBlock], first_row: int, last
 
 
 def _stamps_in(blocks: list[SheetBlock], first_row: int, last_row: int) -> Iterator[Stamp]:
-    """A date without "last" counts only under the title, or in a paragraph that closes the last section with rows."""
+    """The dates in a sheet's body that may be its own.
+
+    A date without "last" counts only under the title, or in a paragraph that closes the last section with rows.
+    """
     heading = 0  # where the latest stands, the title apart
     for block in blocks:
         heading = block.end if block.level and block is not blocks[0] and (heading or block.level > 1) else heading
@@ -88,7 +94,7 @@ def sources_in(matter: FrontMatter) -> list[Span]:
 
 
 def read_date(written: str) -> tuple[date, str] | None:
-    """With its spelling."""
+    """A written date and its strptime format, or None if it is no date."""
     for spelling in SPELLINGS:
         with suppress(ValueError):
             return datetime.strptime(written, spelling).date(), spelling

@@ -19,9 +19,10 @@ HTML_MARKUP = re.compile(
     rf"{_ENTITY}"
 )
 HTML_TAG_MEANS = {"code": "`", "tt": "`", "kbd": "`", "br": " ", "p": " ", "li": " "}
-SPACING = re.compile(r"\s{2,}|[^\S ]")
+SPACING = re.compile(r"\s{2,}|[^\S ]")  # what HTML shows as one space: several, a tab or a line break
 # What Markdown would take for markup: the start of <dir>, of &lt;, and of \_
 SPECIAL = re.compile(rf"<(?=[A-Za-z/!?])(?!https?://|br>)|(?={_ENTITY})&|\\(?={_PUNCTUATION})")
+# The same, and what MDX would take for code: "{name}", "<5"
 SPECIAL_IN_MDX = re.compile(rf"<(?!\s)|[{{}}]|{SPECIAL.pattern}")
 ELEMENT = re.compile(r"<(\w+)>[^<>]*(</)\1>|<br ?/>")  # <kbd>K</kbd>, which is meant as markup
 
@@ -34,7 +35,10 @@ class Syntax(Enum):
 
 
 def as_read(span: Span, syntax: Syntax) -> Span:
-    """Without comments, and with escapes and entities resolved. HTML's <code> becomes backticks."""
+    """The text as a reader sees it: without comments, and with escapes and entities resolved.
+
+    HTML's <code> becomes backticks.
+    """
     if syntax is Syntax.HTML:
         return span.replaced(HTML_MARKUP, _html_meaning).replaced(SPACING, lambda _: " ").strip()
     span = without_comments(span)

@@ -20,7 +20,7 @@ from pipeline.sheets import jsontext
 from pipeline.sheets.form import Form
 from pipeline.sheets.setting import Setting
 
-STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]|\\.)*+"?|([\[\]{}])')
+STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]|\\.)*+"?|([\[\]{}])')  # a bracket such as "[", or a string to step over
 CMD_KEY = re.compile(r'(?<!\\)"cmd"\s*:')
 
 
@@ -33,7 +33,7 @@ class JsonSheet(Form):
         self.sheet.found_in(SheetOrigin(setting.label, _lines(text, own)))
 
     def with_edits(self, edits: list[Edit]) -> str:
-        """Rows are dropped last, and from the end, so that every path still leads where it did."""
+        """The text with these edits made. Rows are dropped last, from the end, so that every path stays valid."""
         for edit in edits:
             if edit.source is not None and edit.source >= len(self._own.sections[edit.section].sources):
                 raise self._setting.not_in_the_file(self.sheet.sections[edit.section].sources[edit.source])
@@ -103,7 +103,10 @@ def _parse(text: str, setting: Setting) -> Sheet:
 
 
 def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
-    """JSON would keep only the last, and the rows under the first would go unchecked."""
+    """A JSON object from its pairs. Raises ValueError for a key that appears twice.
+
+    JSON would keep only the last, and the rows under the first would go unchecked.
+    """
     data: dict[str, object] = {}
     for key, value in pairs:
         if key in data:

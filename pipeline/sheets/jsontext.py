@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pipeline.model.problems import Path
 
-BETWEEN = re.compile(r"[\s\ufeff,:]*")
+BETWEEN = re.compile(r"[\s\ufeff,:]*")  # what lies between two keys or values: ", ", ": "
 CHARACTER = re.compile(r"\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|\\u\w{4}|\\.|.", re.DOTALL)  # one, as JSON writes it
 ESCAPED_LETTER = re.compile(r"\\u(?!00[0-7])")  # a file with these wants its non-ASCII escaped
 _decode = json.JSONDecoder().raw_decode
@@ -48,7 +48,7 @@ def _walk(text: str, path: Path) -> tuple[int, bool]:
 
 
 def extent_of(text: str, path: Path) -> tuple[int, int]:
-    """Of the value at `path`, or of its nearest ancestor."""
+    """The start and end of the value at `path`, or of its nearest ancestor."""
     at = _walk(text, path)[0]
     return at, _decode(text, at)[1]
 
@@ -68,7 +68,7 @@ def set_value(text: str, path: Path, value: object) -> str:
 
 
 def _respell(text: str, written: str, old: str, new: str) -> str:
-    """The characters that stay keep their escapes."""
+    """The JSON spelling of `new`, in which the characters that it shares with `old` keep their escapes."""
     pieces = CHARACTER.findall(written)
     return "".join(
         "".join(pieces[a:b]) if action == "equal" else _dump(text, new[c:d])[1:-1]
@@ -81,7 +81,7 @@ def _dump(text: str, value: object) -> str:
 
 
 def _add_key(text: str, path: Path, value: object) -> str:
-    """A new key goes after the first, spaced like it."""
+    """The text with a new key at `path`. It goes after its object's first key, and is spaced like it."""
     opening, _ = _walk(text, path[:-1])
     members = _members(text, opening)
     first = members[0]
@@ -108,7 +108,7 @@ def drop(text: str, path: Path) -> str:
 
 
 def append(text: str, path: Path, value: object) -> str:
-    """The new item is laid out like the one before it."""
+    """The text with `value` added to the list at `path`, laid out like the item before it."""
     opening, exists = _walk(text, path)
     if not exists:
         return _add_key(text, path, [value])

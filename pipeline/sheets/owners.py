@@ -17,7 +17,10 @@ class Owners:
     def __init__(
         self, text: str, command_lines: Iterable[str], spans: Iterable[str], known: Sequence[str], title: str
     ) -> None:
-        """Of one file's text. Its `spans` of code may be any words. With no program `known`, one is guessed."""
+        """Work out the programs of one file's text. With none `known`, one is guessed.
+
+        Its `spans` of code may be any words.
+        """
         self._text, lines = text, list(command_lines)
         self.runs = Counter(command.program for line in lines for command in commands_run_by(line))
         if not known or any("-" in name and name not in self.runs for name in known):
@@ -41,19 +44,19 @@ class Owners:
         return set(BEFORE_A_FLAG.findall(self._text))
 
     def heads_anothers(self, heading: str) -> bool:
-        """The heading starts with another product, such as "Oven CLI", which the file runs: "oven --all"."""
+        """Whether a heading starts with another product, such as "Oven CLI", which the file runs: "oven --all"."""
         program = found[1].lower() if (found := PRODUCT.match(heading)) else None
         if not program or any(name in heading.lower() for name in self.ours):
             return False
         return program in self.runs or program in self._before_flags
 
     def is_another_program(self, heading: str) -> bool:
-        """The heading is the name of a program that the file runs with flags, and of no subcommand of the tool's."""
+        """Whether a heading names a program that the file runs with flags, and no subcommand of the tool."""
         is_run = heading in self.runs and heading in self.others and heading in self._before_flags
         return is_run and not any(f"{program} {heading}" in self._text for program in self.ours)
 
     @cached_property
     def is_mostly_anothers(self) -> bool:
-        """The file is about another program, which uses the tool."""
+        """Whether the file runs some other program more often than the tool, and so is about that program."""
         ours = sum(self.runs[program] for program in self.ours)
         return any(count > ours and program not in EVERYDAY for program, count in self.runs.items())

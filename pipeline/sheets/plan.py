@@ -70,7 +70,7 @@ class Plan:
         self.meant.append((splice.start, splice.end))
 
     def _drop(self, drops: list[RowSpans]) -> None:
-        """A row that is nested in a dropped one is neither lost with it nor left without its parent."""
+        """Plan the removal of these rows. Refuses if a row that stays is nested in one of them."""
         kept = list(self._rows.values())
         for entry in drops:
             if not (drop := self._rewriter.without_row(entry)):
@@ -92,7 +92,10 @@ class Plan:
         return entry.name if cmd is None else cmd, entry.desc.text if desc is None else desc
 
     def _reword(self, entry: RowSpans, cmd: str | None = None, desc: str | None = None) -> tuple[str | None, str]:
-        """A sentence's cmd is only the names in it, so a new cmd changes those names in the sentence."""
+        """Plan the edit of a row that is a sentence, and return the cmd and desc to expect.
+
+        A sentence's cmd is only the names in it, so a new cmd changes those names in the sentence.
+        """
         names, words = cmd.split(Sentence.JOINT) if cmd else [], entry.desc.text if desc is None else desc
         if len(names) == len(entry.names):
             for old, new in zip(entry.names, names, strict=True):
@@ -109,7 +112,10 @@ class Plan:
         return None, words
 
     def _add(self, chapter: SectionSpans, cmd: str, desc: str) -> None:
-        """In the form of the row with a description that ends last, which is not one nested in another."""
+        """Plan a new row, in the form of the chapter's last row with a description.
+
+        That is the row that ends last, so never one nested in another. With no such row, the new one is a bullet.
+        """
         models = [entry for entry in chapter.entries if entry.desc and not entry.names and not self._rewriter.is_plain]
         model = max(models, key=lambda entry: entry.end, default=None)
         if model and model.cells and (texts := shared_out(desc, model.cells, is_new=True)):

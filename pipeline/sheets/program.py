@@ -27,7 +27,7 @@ NO_ARGUMENT = ("=", ":", "/", "·", "→")  # after a word that is a setting or 
 
 
 def commands_run_by(line: str) -> list[Invocation]:
-    """Those whose first word could be a program's name."""
+    """The commands in a line whose first word could be a program's name."""
     found = find_commands(line, roughly=True)
     return [command for command in found if PROGRAM.fullmatch(command.program) and command.program not in COMMON]
 
@@ -51,7 +51,10 @@ def guess_programs(lines: Iterable[str], title: str, at_least_one: bool) -> list
 
 
 def program_of(sheet: Sheet, tool: Tool, helps: Mapping[str, Page]) -> Program:
-    """`helps` is the output of each probe that has been read."""
+    """The tool's names, subcommands and flags, from its sheet and its help.
+
+    `helps` is the output of each probe that has been read.
+    """
     in_sheet, probes = programs_in(sheet), commands_as_typed(sheet, tool)
     named = []
     for source in map(help_name, tool.help):
@@ -98,7 +101,7 @@ def commands_as_typed(sheet: Sheet, tool: Tool) -> dict[str, str]:
 
 
 def as_run(command: str, programs: Collection[str]) -> str:
-    """A man page is called "git-log", and its command is "git log" to a sheet whose `programs` have only git."""
+    """A probe's command as a sheet runs it: "git log" for the man page "git-log", if `programs` have only git."""
     first, _, rest = command.partition("-")
     return f"{first} {rest}" if rest and first in programs and command.partition(" ")[0] not in programs else command
 

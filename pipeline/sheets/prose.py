@@ -11,18 +11,21 @@ from pipeline.sheets.entries import RowSpans
 from pipeline.sheets.owners import Owners
 from pipeline.sheets.spans import Span
 
+# The space in "Fire it. Then wait". Code and "e.g." are stepped over.
 SENTENCE_END = re.compile(r"(`[^`]*`|\b(?:e\.g|i\.e|vs)\. )|(?:(?<=[.!?])|(?<=[.!?][\")])) +")
+# The start of a sentence that goes on from the last: "It is slow.", "By default"
 CARRIES_ON = re.compile(r"(?:It|Its|This|That|They|These|Note|Defaults?|The default|By default|Otherwise|Without it)\b")
-LINK = re.compile(r"\]\([^()]*\)|<?https?://\S+")
+LINK = re.compile(r"\]\([^()]*\)|<?https?://\S+")  # a link's target: "[the docs](cli.md)", "https://example.com"
 # A code span, a chord, or any other word
 WORD = re.compile(rf"`([^`]+)`|(?i:{KEY_SEQUENCE.pattern})|(?:<[^<>\s]+>|[^\s`,;()\[\]\"“”*])+")
-PLAIN_WORD = re.compile(r"[a-z][a-z\d-]*")
+PLAIN_WORD = re.compile(r"[a-z][a-z\d-]*")  # could be a subcommand: "cherry-pick"
 SETTING = re.compile(r"[a-z]+(?:[A-Z][a-z\d]\w*|(?:[._][a-zA-Z]\w+)+)")  # maxTurns, ui.theme, max_turns
 # Before and after a name that the sentence does not claim for today
 BYGONE = any_of(
     r"\b(?:old(?:er)?|former(?:ly)?|legacy|previous(?:ly)?|replace[sd]|removed|renamed from|used to be|no|not an?)"
     r" (?:the )?(?:old(?:er)? )?$"
 )
+# After the name: " was removed", " does not exist"
 GONE = any_of(
     r"^\W*(?:\w+ )?(?:was|were|has been|used to|is no longer|no longer)\b",
     r"^[^.]{0,60}\b(?:does(?: not|n['’]t)|do(?: not|n['’]t)) (?:appear|exist\W*$)",
@@ -53,7 +56,7 @@ def in_prose(block: SheetBlock, text: Span, owners: Owners, in_anothers_chapter:
 
 
 def _names_in(sentence: str, owners: Owners, is_anothers: bool) -> tuple[list[str], bool]:
-    """And whether the last command in it was another program's."""
+    """The tool's names in a sentence, and whether the last command in it was another program's."""
     names: list[str] = []
     found = list(WORD.finditer(sentence))
     for number, match in enumerate(found):
@@ -76,7 +79,10 @@ def _names_in(sentence: str, owners: Owners, is_anothers: bool) -> tuple[list[st
 
 
 def _command(program: str, rest: str) -> str:
-    """Without backticks, only the sources can tell where it ends; this is the most that it can be."""
+    """The longest command that a program's name and the `rest` of its sentence can make.
+
+    Without backticks, only the sources can tell where it really ends.
+    """
     words = [program]
     for word in rest.split(" ")[1 : 1 + MOST_SUBCOMMANDS] if rest.startswith(" ") else ():
         bare = word.rstrip(".,;:)")

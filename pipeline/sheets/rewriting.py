@@ -11,17 +11,20 @@ from pipeline.sheets.inline import Syntax, code_in, in_backticks, spelling
 from pipeline.sheets.spans import Extent, Span, Splice, spliced
 
 LINE_END = re.compile(r"\r\n?|\n|\Z")
-BLANK_LINE = re.compile(r"[ \t>]*(?:\r\n?|\n)")
+BLANK_LINE = re.compile(r"[ \t>]*(?:\r\n?|\n)")  # also in a quotation: ">\n"
 BLANK_LINE_ABOVE = re.compile(r"(?:\A\ufeff?|\n[ \t>]*\r?\n)\Z")
 NO_WORDS = re.compile(r"[\s>]*+(?:[-*+•|]|\d+[.)])?\s*")  # the start of a line, such as "> 1. "
 CELL_BORDER = re.compile(r"[|\t<]")  # between two cells: " | ", or "</td><td>"
-PIECE = re.compile(r"\w+|\W")
+PIECE = re.compile(r"\w+|\W")  # a word, or any one other character
 LONGEST_DIFF = 400  # words and marks; difflib's time grows as their square, so it then skips the commonest
 
 
 class Rewriter:
-    """`is_plain` rewrites a name or a description whole, and adds a row as a bullet: for where the style of the file
-    cannot hold the new words."""
+    """Makes the splices for edits to one file's text.
+
+    `is_plain` rewrites a name or a description whole, and adds a row as a bullet. It is for where the style of the file
+    cannot hold the new words.
+    """
 
     def __init__(self, text: str, syntax: Syntax, is_plain: bool) -> None:
         self._text, self._syntax, self.is_plain = text, syntax, is_plain
@@ -33,7 +36,7 @@ class Rewriter:
         return found
 
     def lines(self, start: int, end: int) -> Extent:
-        """From the start of the first line to the end of the last, less its line break."""
+        """The extent of the whole lines that hold these offsets, less the last line break."""
         above = self._text.rfind(self._newline[-1], 0, start)
         return above + 1 or int(self._text.startswith("\ufeff")), self._line_end(end).start()
 
@@ -47,7 +50,10 @@ class Rewriter:
         return "".join(self._spelling(entry, text))
 
     def _changes(self, old: Span, new: str, written: Callable[[int], list[str]], has_code: bool) -> Iterator[Splice]:
-        """Only the words that differ, so that markup and line breaks stay. `written` spells `new` for an offset."""
+        """The splices that turn `old` into `new`, word by word, so that markup and line breaks stay.
+
+        `written` spells `new` for an offset.
+        """
         (was, was_at), (now, now_at) = _pieces(old.text, has_code), _pieces(new, has_code)
         for kind, first, last, start, end in SequenceMatcher(None, was, now, len(now) > LONGEST_DIFF).get_opcodes():
             if kind != "equal":
@@ -59,7 +65,7 @@ class Rewriter:
                         yield Splice(*extent)
 
     def with_words(self, entry: RowSpans, old: Span, room: Extent, new: str) -> list[Splice]:
-        """For a description, a sentence or a cell."""
+        """The splices that give a description, a sentence or a cell a new text."""
         written = self._spelling(entry, new)
         if new == old.text:
             return []
@@ -81,7 +87,7 @@ class Rewriter:
         )
 
     def with_desc(self, entry: RowSpans, new: str) -> list[Splice]:
-        """Outside a table."""
+        """The splices that set, replace or remove the description of a row outside a table."""
         desc, term = entry.desc, entry.term
         if desc and new:
             return self.with_words(entry, desc, (desc.start, desc.end), new)
@@ -97,7 +103,7 @@ class Rewriter:
         return [splice for cell, text in pairs for splice in self.with_words(entry, cell.text, cell.room, text)]
 
     def _has_its_lines(self, entry: RowSpans) -> bool:
-        """A sentence, or a row in HTML, may share a line with other text."""
+        """Whether the row has its lines to itself. A sentence, or a row in HTML, may share one with other text."""
         if not entry.names and entry.block.syntax is not Syntax.HTML:
             return True
         if entry.block.shape is SheetShape.ITEM and entry.desc.text != entry.block.text.text:
@@ -106,14 +112,20 @@ class Rewriter:
         return bool(NO_WORDS.fullmatch(self._text, start, first)) and not self._text[last:end].strip(" \t|")
 
     def joins_cells(self, entry: RowSpans, splices: list[Splice]) -> bool:
-        """A table that has no column of names is read as prose, so a sentence may run over several cells."""
+        """Whether these splices would cut the border between two cells.
+
+        A table that has no column of names is read as prose, so a sentence may run over several cells.
+        """
         desc = entry.desc
         joints = (extent for mark, *extent in zip(desc.text, desc.starts, desc.ends, strict=True) if mark == ":")
         borders = [(start, end) for start, end in joints if CELL_BORDER.search(self._text, start, end)]
         return any(cut.start < end and start < cut.end for start, end in borders for cut in splices)
 
     def without_row(self, entry: RowSpans) -> Splice | None:
-        """With all that belongs to it. None for a sentence that takes up some cells of a table's row, and not all."""
+        """The splice that removes a row, with all that belongs to it.
+
+        None for a sentence that takes up some cells of a table's row, and not all.
+        """
         if not self._has_its_lines(entry):
             (start, end), whole = entry.extent, entry.block.text
             if entry.names and end in whole.starts and whole.text[at := whole.starts.index(end)] == " ":
@@ -140,14 +152,14 @@ class Rewriter:
         return Splice(at, at, self._newline * (has_lines + is_spaced) + copy)
 
     def with_bullet(self, at: int, cmd: str, desc: str) -> Splice:
-        """A list of its own, after the line that holds `at`."""
+        """The splice that adds a row as a list of its own, after the line that holds `at`."""
         end = self._line_end(at)
         row = in_backticks(cmd) + (f": {''.join(spelling(desc, self._syntax))}" if desc else "")
         is_apart = end.end() == len(self._text) or BLANK_LINE.match(self._text, end.end())
         return Splice(end.start(), end.start(), f"{self._newline * 2}- {row}{'' if is_apart else self._newline}")
 
     def with_source(self, at: int, is_a_heading: bool, url: str) -> Splice:
-        """After the heading that ends at `at`; or at `at`, the top of the file."""
+        """The splice that adds a `sources:` comment, after the heading that ends at `at` or at the top of the file."""
         comment = f"{{/* sources: {url} */}}" if self._syntax is Syntax.MDX else f"<!-- sources: {url} -->"
         at = self._line_end(at).start() if is_a_heading else at
         return Splice(at, at, self._newline * 2 + comment if is_a_heading else comment + self._newline * 2)

@@ -17,7 +17,10 @@ class Splice(NamedTuple):
 
 @dataclass(slots=True)
 class Span:
-    """A character may be written as several: `<` as `&lt;`, or a space as a line break and an indent."""
+    """A piece of text, with the start and end in the file of each of its characters.
+
+    A character may be written as several: `<` as `&lt;`, or a space as a line break and an indent.
+    """
 
     text: str = ""
     starts: Sequence[int] = ()
@@ -33,7 +36,7 @@ class Span:
 
     @classmethod
     def joined(cls, spans: Iterable["Span"], glue: str = " ") -> "Span":
-        """The glue stands for whatever lies between two of them."""
+        """The spans as one, with `glue` standing for whatever lies between two of them in the file."""
         wanted = [span for span in spans if span.text]
         if len(wanted) == 1:
             return wanted[0]
@@ -75,7 +78,7 @@ class Span:
         return [self[start:end] for start, end in between(pattern, self.text)] if pattern.search(self.text) else [self]
 
     def replaced(self, pattern: re.Pattern[str], meaning: Callable[[str], str] = lambda _: "") -> "Span":
-        """With each match, as `split` finds them, replaced by what it means: by default, nothing."""
+        """The span with each match, as `split` finds them, replaced by what it means: by default, nothing."""
         if len(pieces := between(pattern, self.text)) == 1:
             return self
         parts = [self[: pieces[0][1]]]

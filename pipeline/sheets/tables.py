@@ -17,15 +17,15 @@ FACTS = {
     "Alias:": re.compile(r"short.*(?<!cut)(?<!cuts)|alias.*|abbr.*"),
     "Default:": re.compile(r"defaults?(?: value)?"),
 }
-EXAMPLE_COLUMN = re.compile(r"examples?|usage")
-DESCRIPTION_COLUMN = re.compile(r"desc|does|meaning|purpose|action|effect")
+EXAMPLE_COLUMN = re.compile(r"examples?|usage")  # "examples", "usage"
+DESCRIPTION_COLUMN = re.compile(r"desc|does|meaning|purpose|action|effect")  # "description", "what it does"
 NO_VALUE = ("", "-", "–", "—", "n/a")
-FULL_STOP = re.compile(r"(?<=\.) ")
+FULL_STOP = re.compile(r"(?<=\.) ")  # the space in "Hold it. Then cool"
 ALIKE = 0.6  # difflib's own cutoff for a close match
 
 
 def in_table(block: SheetBlock, owners: Owners) -> Iterator[RowSpans | Span]:
-    """A row that no column names comes out as prose."""
+    """The rows of a table. One that has no name in the column of names comes out as text, to be read as prose."""
     lines = [line for line in block.lines if line and not is_rule(line.text)]
     rows = [cells_of(line, block.syntax) for line in lines]
     if not rows:
@@ -52,7 +52,10 @@ def in_table(block: SheetBlock, owners: Owners) -> Iterator[RowSpans | Span]:
 
 
 def _column_of_names(rows: list[list[SheetCell]], titles: dict[int, str], owners: Owners) -> int | None:
-    """The first that mostly holds names. A column of aliases, defaults or examples is the last resort."""
+    """The number of the first column that mostly holds names, or None.
+
+    A column of aliases, defaults or examples is the last resort.
+    """
 
     def is_named(cell: Span) -> bool:
         if IN_CODE.match(cell.text):

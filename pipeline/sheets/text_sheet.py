@@ -86,7 +86,7 @@ class TextSheet(Form):
         )
 
     def with_edits(self, edits: list[Edit]) -> str:
-        """In the style of the file if that reads back as it was meant, and else plainly."""
+        """The text with these edits made: in the file's style if that reads back as meant, and else plainly."""
         try:
             return self._carried_out(self._plan(edits))
         except EditRefused:

@@ -42,7 +42,10 @@ class Watched(NamedTuple):
 
 @dataclass
 class Archive:
-    """It follows from the sheet and the state as they are now. After a change to either, `replace` makes the next."""
+    """A sheet with its stored state, and the rows and sources that follow from the two.
+
+    It caches what it works out. After a change to the sheet or the state, make a new one with `replace`.
+    """
 
     sheet: Sheet
     state: State
@@ -52,7 +55,10 @@ class Archive:
     made: dict[object, Any] = field(default_factory=dict)  # so that one text is indexed and compared only once
 
     def __post_init__(self) -> None:
-        """A file in which `verify` cannot write the date has that of its last review, unless its own is later."""
+        """Work out the sheet's date, probes and sources.
+
+        A file in which `verify` cannot write the date has that of its last review, unless its own is later.
+        """
         last = next((review for review in reversed(self.state.reviews) if review.action is Action.VERIFY), None)
         stated = self.sheet.last_verified
         if last and not (stated and (self.sheet.origin.keeps_date or stated > last.date)):
@@ -66,9 +72,9 @@ class Archive:
 
     @property
     def pooled(self) -> "Archive":
-        """For judging. Where sheets share their sources, its sources are the same objects for all of them.
+        """The archive to judge with, whose sources are the same objects for all sheets that share them.
 
-        What they quote lies in no sheet's folder, so its results must be got through `results`.
+        What those quote lies in no sheet's folder, so its results must be got through `results`.
         """
         if not self.tool.shared:
             return self
@@ -108,7 +114,7 @@ class Archive:
         return [*self.having(Role.HELP), *pages]
 
     def is_outdated(self, name: str) -> bool:
-        """Help from a program older than the sheet proves nothing."""
+        """Whether a source is help from a program older than the sheet's version, which proves nothing."""
         kept = self.kept[name]
         return kept.role is Role.HELP and is_older(kept.installed or kept.version, self.sheet.version)
 
@@ -140,7 +146,7 @@ class Archive:
         return [name for name in unlisted if name not in seen]
 
     def source(self, name: str, snapshot: Snapshot | None) -> Source | None:
-        """That text of that source."""
+        """The Source for one snapshot of the named source, or None if there is no snapshot."""
         if snapshot is None:
             return None
         side = Side.LATEST if name in self.kept and snapshot == self.kept[name].latest else Side.VERIFIED

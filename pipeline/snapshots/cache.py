@@ -48,7 +48,7 @@ def cache_folder(root: Path) -> Path:
 
 
 class Cache:
-    """A cache that cannot be read or written is only slower, so no fault of its own gets out."""
+    """Keeps results between runs. A fault in reading or writing it is never raised, and only makes a run slower."""
 
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
@@ -101,7 +101,7 @@ class Cache:
         return found
 
     def result(self, digest: str, kind: type[T], job: Callable[[], T], *groups: Sequence[Source]) -> T:
-        """The same for one job, which may also depend on these groups of sources."""
+        """As `results`, for one job, which may also depend on these groups of sources."""
         return self.results(kind, digest + digest_of_sources(*groups), {"": job})[""]
 
     def pool(self) -> dict[object, Any]:
@@ -114,7 +114,7 @@ class Cache:
         return self._held(snapshot, part)
 
     def reader(self, settings: Fetch) -> Reader:
-        """It reads as much of each page as those settings select."""
+        """A function that reads as much of a source's snapshot as these settings select."""
         return lambda source, snapshot: self.page(snapshot, part_of_page(settings, source))
 
     def _parsed(self, snapshot: Snapshot, part: PagePart) -> Page:

@@ -22,7 +22,10 @@ class Compared(NamedTuple):
 
 
 def compare(archive: Archive, pages: Sequence[str], readings: Mapping[str, str] | None = None) -> Compared:
-    """For a row that cites these pages, and was seen with these readings: by default, those of the baseline."""
+    """The sources then and now of a row that cites these pages.
+
+    `readings` are those that the row was last seen with: by default, those of the baseline.
+    """
     cited, kept = archive.cited(pages), archive.kept
     past = _past(archive, cited, baseline_of(archive, cited) if readings is None else readings)
     outdated = frozenset(filter(archive.is_outdated, cited))
@@ -63,7 +66,10 @@ def baseline_of(archive: Archive, names: Iterable[str]) -> dict[str, str]:
 
 
 def _past(archive: Archive, cited: list[str], readings: Mapping[str, str]) -> dict[str, Source | None]:
-    """A source that was added may succeed one that came and went since the row was seen, so that counts too."""
+    """A row's sources as it was last seen with them, by name.
+
+    A source that came and went since then counts too, if the row has gained one that may succeed it.
+    """
     past = {name: archive.source(name, archive.texts.get(digest)) for name, digest in readings.items()}
     added = {archive.kept[name].role for name in cited if name not in past}
     return past | {name: archive.baseline(name) for name in archive.passing if archive.kept[name].role in added}

@@ -23,12 +23,12 @@ def code_digest() -> str:
 
 
 def digest_of(*values: object) -> str:
-    """Of plain data. A set has no order, so it must come sorted."""
+    """A digest of plain data. A set has no order, so it must come sorted."""
     return hashlib.sha256(to_json(values)).hexdigest()
 
 
 def digest_of_sources(*groups: Iterable[Source]) -> str:
-    """Of all that judging can see in them."""
+    """A digest of all that judging can see in these groups of sources."""
     return digest_of([[(s.origin, s.digest, s.probed, digest_of_program(s.program)) for s in each] for each in groups])
 
 

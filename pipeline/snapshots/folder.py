@@ -26,7 +26,10 @@ class Folder:
                 raise DocfreshError(f"{folder} is a symbolic link; docfresh keeps snapshots inside the workspace.")
 
     def read(self, name: str) -> str | None:
-        """Line ends and a BOM are undone, as git or an editor may have added them."""
+        """A file's text, or None if it is missing.
+
+        CRLF and a BOM, which git or an editor may have added, are undone.
+        """
         for path in (root / each for each in dict.fromkeys((name, unescaped(name))) for root in self._roots):
             try:
                 return path.read_text("utf-8-sig", errors="replace")
@@ -70,7 +73,10 @@ class Folder:
             shutil.rmtree(self._staging, ignore_errors=True)
 
     def _drop(self, path: Path, keep: set[str]) -> None:
-        """A text that an earlier release stored under a name that Windows cannot hold is renamed instead."""
+        """Delete a file that is no longer kept.
+
+        A text that an earlier release stored under a name that Windows cannot hold is renamed instead.
+        """
         new = path.with_name(portable(path.name))
         if f"{path.parent.name}/{new.name}" in keep and not new.exists():
             path.rename(new)

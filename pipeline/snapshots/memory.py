@@ -21,7 +21,7 @@ class Memory:
     """What the reviews, oldest first, add up to."""
 
     def __init__(self, reviews: Iterable[Review], sheet: Sheet, is_stored: Callable[[str], bool]) -> None:
-        """`is_stored` tells whether the text with some digest is still to be had."""
+        """Replay the reviews. `is_stored` tells whether the text with some digest is still to be had."""
         self.reviews = list(reviews)
         self.decisions: dict[str, Decision] = {}
         self._decided_in: dict[str, Review] = {}
@@ -59,7 +59,10 @@ class Memory:
             self._history += [Recalled(row, seen.readings, review) for row in rows]
 
     def of(self, row: SheetRow, section: str) -> Recalled | None:
-        """The last record of this very text. A check on another branch that also met it is no later one."""
+        """The last record of a row with this very text, if there is one.
+
+        A check that only met the row again, as on another branch, does not count as a later record.
+        """
         digest = row_digest(row.cmd, row.desc)
         found = self._by_text.get(digest, [])
         if self._in_sheet[digest] > 1:  # twins in two sections rest on different pages
@@ -68,14 +71,17 @@ class Memory:
         return next(reversed(reviewed or found[:1]), None)
 
     def before_edit(self, row: SheetRow) -> Recalled | None:
-        """For a row with no record: that of the row which it has most likely replaced."""
+        """For a row with no record, the record of the row that it has most likely replaced."""
         return next(filter(None, map(self._gone.get, _likenesses(row.cmd, row.desc))), None)
 
     def history(self, cmd: str, desc: str) -> list[Recalled]:
         return [each for each in self._history if each.row.cmd == cmd or each.row.desc == desc != ""]
 
     def covers(self, finding_id: str, cmd: str, then: Recalled | None) -> bool:
-        """A decision on a change is spent once the row's memory has moved on: the same change may come again."""
+        """Whether a decision still holds for the row with this cmd.
+
+        A decision on a change is spent once the row's memory has moved on: the same change may come again.
+        """
         decided_in = self._decided_in[finding_id]
         is_spent = (
             then is not None and then.review.at >= decided_in.at and then.readings != self._was(then.row, decided_in)
@@ -103,18 +109,24 @@ class Memory:
         return own[-1].readings if own else None
 
     def vouched_for(self, sheet: Sheet, today: date) -> date | None:
-        """A sheet's own date confirms its rows only if it is the day of the first baseline."""
+        """The date on which a sheet's own `lastVerified` confirms its rows, or None.
+
+        It confirms them only if it is today, and today is the day of the first baseline.
+        """
         is_first = not self._history and all(review.action is not Action.CHECK for review in self.reviews)
         return today if is_first and sheet.last_verified == today else None
 
 
 def _is_ahead(row: RowRecord, review: Review) -> bool:
-    """The row was stored as confirmed by a sheet's date that had not come yet."""
+    """Whether the row was stored as confirmed by a sheet's date that had not come yet."""
     return review.action is Action.CHECK and row.confirmed is not None and row.confirmed > review.date
 
 
 def _likenesses(cmd: str, desc: str) -> list[str]:
-    """Surest first. `--soak <t>` may have become `--soak <time>`."""
+    """The keys by which an edited row is matched to its old text, surest first.
+
+    The last is its bare name, as `--soak <t>` may have become `--soak <time>`.
+    """
     return [
         f"cmd {cmd}",
         *([f"desc {desc}"] if desc else []),

@@ -46,7 +46,7 @@ def for_each(
 
 
 def key_of(row: Row) -> str:
-    """Of all that judging can see in it."""
+    """A digest of all that judging can see in a row."""
     return digest_of(row.cmd, row.desc, row.titles, row.pin, row.is_prose, row.is_note, row.subjects)[:20]
 
 

@@ -35,9 +35,10 @@ class Store:
         return Folder(self.path / sheet_id, (*Side, CONFIRMED, REVIEWS, SEEN, ANSWERS))
 
     def load(self, sheet: Sheet, report_with: Callable[[State], SheetReport], forgive: bool = False) -> State:
-        """`report_with` judges a state, which an upgrade needs to carry decisions over.
+        """A sheet's stored state, upgraded if it is in an older format.
 
-        With `forgive`, whatever is damaged is left out, so that the next reading takes its place.
+        `report_with` judges a state, which an upgrade needs to carry decisions over. With `forgive`, whatever is
+        damaged is left out, so that the next reading takes its place.
         """
         folder, label = self._folder(sheet.id), f"snapshots/{sheet.id}"
         if folder.read(BASELINE) is None and format_1.is_in(folder):
@@ -63,14 +64,17 @@ class Store:
         return state
 
     def _index(self) -> list[str]:
-        """It is a list of names, so a merge conflict in it is settled by taking both sides."""
+        """The ids of the sheets that have a baseline. A merge conflict in the list is settled by taking both sides."""
         text = Folder(self.path).read(INDEX)
         if text and CONFLICT_MARK.search(text):
             return sorted(set(re.findall(r'^ {4}"([\w.-]+)"', text, re.MULTILINE)))
         return [] if text is None else read_record(records.Index, text, f"snapshots/{INDEX}").sheets
 
     def require_no_namesake(self, sheet: Sheet, sheet_ids: Collection[str]) -> None:
-        """A sheet whose id was changed must not start a new baseline while its old one lies beside it."""
+        """Raise if a sheet with no baseline seems to have one under another id.
+
+        A sheet whose id was changed must not start a new baseline while its old one lies beside it.
+        """
         if self._folder(sheet.id).read(SOURCES) is not None:
             return
         for old in (old for old in self._index() if old not in sheet_ids):
@@ -83,7 +87,10 @@ class Store:
                 )
 
     def _has_rows_of(self, old: str, sheet: Sheet) -> bool:
-        """Sheets about one tool share their sources and a few commands, so it takes half of either's commands."""
+        """Whether the folder `old` remembers this sheet's rows.
+
+        Sheets about one tool share a few commands, so half of the smaller one's commands must match.
+        """
         _load_history(state := State(old), self._folder(old))
         then = {row.cmd for review in state.reviews for seen in review.seen for row in seen.rows}
         now = {row.cmd for _, _, row in sheet.rows()}
@@ -140,7 +147,7 @@ def _load_baseline(state: State, folder: Folder, forgive: bool) -> None:
 
 
 def _find_baselines(state: State, folder: Folder, listed: Collection[str]) -> None:
-    """Without their record, the texts themselves may be whole."""
+    """Recover the baselines from their files, when the record that lists them is damaged."""
     for name in {*listed, *state.sources}:
         latest = state.sources[name].latest if name in state.sources else None
         for form in (*([latest.format] if latest else []), *Format):

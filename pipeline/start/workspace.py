@@ -74,14 +74,20 @@ class _Start:
             raise DocfreshError("\n".join([*self.said, "Nothing was written."]))
 
     def _command(self, typed: str) -> str:
-        """Probes run in the workspace, wherever this was typed. One that lies in it is named from there."""
+        """A typed program as config.yaml will name it.
+
+        Probes run in the workspace, wherever this was typed, so a path that lies in the workspace is given from there.
+        """
         path = Path(typed).absolute()
         if Path(typed).name == typed:
             return typed
         return f"./{path.relative_to(self.root).as_posix()}" if path.is_relative_to(self.root) else path.as_posix()
 
     def _ids_in_use(self, in_data: list[str]) -> set[str]:
-        """In lower case. A folder in snapshots/ counts too, as it holds the history of some other sheet."""
+        """The sheet ids that are taken, in lower case.
+
+        A folder in snapshots/ counts too, as it holds the history of some other sheet.
+        """
         ids = [*self.config.sheets, *(path.name for path in self.root.glob("snapshots/*"))]
         for label in in_data:
             try:
@@ -91,7 +97,10 @@ class _Start:
         return {each.lower() for each in ids}
 
     def _entry(self, key: str, file: str, programs: list[TriedProgram]) -> NewEntry:
-        """A sheet has one version, so that is asked only of a lone program."""
+        """Add an entry with these programs' probes, and return it.
+
+        A sheet has one version, so there is a version command only for a lone program.
+        """
         entry = NewEntry(key, file, list(self.docs.sources), self.docs.changelog, subcommands=self.wanted.subcommands)
         entry.help = [*(probe for each in programs for probe in each.probes), *({"man": m} for m in self.docs.manuals)]
         if len(programs) == 1 and (isinstance(programs[0].version, Got) or programs[0].warning):
@@ -154,7 +163,7 @@ class _Start:
 
 
 def start(config_path: Path, wanted: Wanted, now: datetime) -> list[str]:
-    """Returns what to tell the user."""
+    """Write config.yaml or add to it, with any drafted sheets. Returns the lines to tell the user."""
     if not wanted.paths and len(wanted.programs) != 1 and (wanted.docs or wanted.changelog):
         raise DocfreshError("--docs and --changelog go with a sheet, or with one --program to draft a new sheet.")
     root = Path(os.path.normpath(config_path.absolute().parent))
@@ -178,7 +187,7 @@ def start(config_path: Path, wanted: Wanted, now: datetime) -> list[str]:
 
 
 def _read_back(path: Path, text: str, old: Config, entries: list[NewEntry]) -> Config:
-    """The new text must load, hold each entry, and leave all the others as they were."""
+    """The config in the new text. Raises unless it loads, holds each entry, and leaves all else as it was."""
     new, keys = ConfigFile(path, text).config(), {entry.key for entry in entries}
     aside = {"sheets": keys, "fetch": {"private_hosts"}}
     if not keys <= new.sheets.keys() or new.model_dump(exclude=aside) != old.model_dump(exclude=aside):

@@ -20,7 +20,10 @@ HEADERS = {"Cache-Control": "no-store", "X-Frame-Options": "DENY", "X-Content-Ty
 
 
 def _application(session: Session, host: str, token: str) -> Starlette:
-    """One thing is done at a time. The reports are written once a step's reply is on its way."""
+    """The web application for one review.
+
+    It does one thing at a time, and writes the reports once a step's reply is on its way.
+    """
     turn = threading.Lock()
 
     def publish() -> None:
@@ -49,7 +52,7 @@ def _application(session: Session, host: str, token: str) -> Starlette:
 
 
 def serve(session: Session, announce: Callable[[str], None]) -> None:
-    """Until it is interrupted."""
+    """Serve the review on a free loopback port until interrupted. `announce` is given its address."""
     with socket.create_server(("127.0.0.1", 0)) as listener:
         host, token = f"127.0.0.1:{listener.getsockname()[1]}", secrets.token_urlsafe(24)
         config = uvicorn.Config(_application(session, host, token), log_level="error", lifespan="off", ws="none")

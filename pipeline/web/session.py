@@ -18,12 +18,15 @@ from pipeline.workspace.folder import Workspace
 
 
 class Session:
-    """The lock is held only while a step is saved, so a page left open cannot block the nightly run."""
+    """One review in a browser.
+
+    The lock is held only while a step is saved, so a page left open cannot block the nightly run.
+    """
 
     def __init__(
         self, workspace: Workspace, sheets: Sequence[str], by: str | None, cache: Cache, clock: Callable[[], datetime]
     ) -> None:
-        """No `sheets` means all, whichever there are when the page is loaded."""
+        """With no `sheets`, it reviews all that there are when the page is loaded."""
         self._workspace, self._sheets, self._by, self._cache, self._clock = workspace, sheets, by, cache, clock
         self._shown: dict[str, SheetReport] = {}  # as last sent, so that a step need not judge the other sheets
         self._unpublished: set[str] = set()

@@ -16,8 +16,8 @@ FRONT_MATTER = re.compile(
     r"(?P<body>(?:[ \t\r]*\n(?=[\w\"'-]+ ?[:=]))?(?:[\w\"'#]|\[\w+\]\s).*\n(?:.*\n){0,200}?)??"
     r"(?P=fence)[ \t]*(?:\r?\n|\Z)"
 )
-FRONT_MATTER_TITLE = re.compile(r"title *[:=] *[\"']?([^\"']+)")
-FRONT_MATTER_DEPRECATED = re.compile(r"deprecated *[:=] *true")
+FRONT_MATTER_TITLE = re.compile(r"title *[:=] *[\"']?([^\"']+)")  # "title: Flags"
+FRONT_MATTER_DEPRECATED = re.compile(r"deprecated *[:=] *true")  # "deprecated: true"
 FENCE = re.compile(r"(?:(?:[-*+>]|\d{1,9}[.)]) +){0,5}(`{3,}(?!.*`)|~{3,})")  # ```sh, also after a bullet
 # ```{option} --soak, ```{deprecated} 2.0: a MyST fence that holds prose
 PROSE_FENCE = re.compile(
@@ -38,7 +38,7 @@ SILENT_LINE = re.compile(
     r"(?:import .{1,300} from ['\"][^'\"]*['\"];?|\{%[^%]*%\}|\{\{[<%][^{}]*\}\}|> ?\[![A-Z]+\])$|export const "
 )
 TEMPLATE_TAG = re.compile(r"\{% ?(?:end)?\w++[^%]{0,300}%\}|\{\{[<%][^{}]{0,300}\}\}")  # around text that is shown
-DEPRECATING_TAG = re.compile(r"(?:\{\{[<%]|\{%) ?deprecated")
+DEPRECATING_TAG = re.compile(r"(?:\{\{[<%]|\{%) ?deprecated")  # "{{< deprecated >}}", "{% deprecated %}"
 TEMPLATE_TARGET = re.compile(r"\]\(\{[{%][^()]{0,300}\)")  # [text]({{< ref "x.md" >}})
 HEADING_ID = re.compile(r"\{:? ?#[\w-]+ ?\}$")  # ## Flags {#flags}
 FOOTNOTE = re.compile(r"^( *)\[\^([^\[\]]{1,40})\]:")  # [^1]: which plain Markdown would take for a link, and hide

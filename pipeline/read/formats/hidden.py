@@ -22,7 +22,7 @@ def blank_out(lines: list[str], first: int) -> None:
 
 
 def _end(lines: list[str], first: int, tag: str) -> tuple[int, int] | None:
-    """The line and the column after it."""
+    """The line and column just after the tag or comment that opens on line `first`, or None if nothing closes it."""
     if tag and (closed := SELF_CLOSED.match(lines[first])):
         return first, closed.end()
     closing = re.compile(f"</{tag}>" if tag else r"\*/ ?\}", re.IGNORECASE)

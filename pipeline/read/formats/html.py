@@ -15,6 +15,7 @@ from pipeline.read.words import SEQUENCE
 LINE = "data-sourcepos"  # as the Markdown renderer writes it; the parser's own nodes have no lines
 # A tag that starts a block: <p>, <li class="x">
 BLOCK_TAG = re.compile(r"<(?:p|li|dt|dd|tr|h[1-6]|pre|summary)(?=[\s>])", re.IGNORECASE)
+# The "<" of such a tag with no space before it: "</p><p>"
 BLOCK_IN_MID_LINE = re.compile(rf"<(?<=[^\s]<)(?={BLOCK_TAG.pattern[1:]})", re.IGNORECASE)
 # The opening or closing tag of an element that stays open until it is closed: <div>, </span>
 NESTING_TAG = re.compile(
@@ -48,6 +49,7 @@ INLINE = frozenset({
 })  # fmt: skip
 STRUCTURE = "p, li, dt, tr, pre, h1, h2, h3, h4, h5, h6"
 LINE_BREAK, BOLD = "\x1e", "\x01"  # marks within a run of text, which `tidy` takes out
+# A line's first word in <b>, which the walk has put between two BOLD marks
 BOLD_START = re.compile(rf"^\s*{BOLD}([^\s{BOLD}]+){BOLD}(?=\s)")
 PLAIN_NAME = re.compile(r"(?!v\d)[a-z][\w.-]*")  # max_heat, but no version
 LINES_FOR_A_LIST = 3
@@ -70,7 +72,7 @@ def parse(html: str) -> LexborHTMLParser:
 
 
 def _excess(html: str) -> str | None:
-    """Counted before parsing, as parsing is what takes the time."""
+    """Which limit the HTML is over, if any. It is counted before parsing, as parsing is what takes the time."""
     tags, depth = html.count("<") - html.count("</"), 0
     if tags > limits.PAGE_ELEMENTS:
         return TOO_MANY
@@ -82,7 +84,7 @@ def _excess(html: str) -> str | None:
 
 
 def in_utf8(html: bytes) -> bytes:
-    """Recoded from the charset that its BOM or <meta> declares."""
+    """The HTML in UTF-8, recoded from the charset that its BOM or <meta> declares."""
     return html if _excess(html.decode("latin-1")) else LexborHTMLParser(html, encoding=True).raw_html
 
 
@@ -120,13 +122,16 @@ def read_html(html: str, part: PagePart = WHOLE) -> list[Block]:
 
 
 def unmatched(html: str, selectors: Sequence[str]) -> list[str]:
-    """Those that select nothing in the page."""
+    """The selectors that select nothing in the page."""
     put_in_place(tree := parse(html))
     return [selector for selector in selectors if tree.css_first(selector) is None]
 
 
 def _is_a_title(button: LexborNode) -> bool:
-    """Of an accordion: it holds a heading or a name in code, or is all that a heading says. "Copy link" is neither."""
+    """Whether a button is the title of an accordion, and not a control such as "Copy link".
+
+    A title holds a heading or a name in code, or is all that a heading says.
+    """
     if button.css_first(TITLES) or ("aria-expanded" in button.attrs and button.css_first("code, kbd")):
         return True
     around = button.parent
@@ -148,7 +153,7 @@ def _is_a_menu(node: LexborNode) -> bool:
 
 
 def _notices_around(root: LexborNode, tree: LexborHTMLParser) -> list[LexborNode]:
-    """The outermost ones that neither hold the main content nor lie in it."""
+    """The outermost notices, such as banners, that neither hold the main content nor lie in it."""
     taken = {root.mem_id, *(node.mem_id for node in root.css(NOTICES))}
     around: LexborNode | None = root
     while around := around and around.parent:
@@ -174,7 +179,7 @@ def _main_content(tree: LexborHTMLParser) -> LexborNode | None:
 
 
 def _is_table_of_contents(listing: LexborNode) -> bool:
-    """Nothing but links to places on the page itself."""
+    """Whether a list holds nothing but links to places on the page itself."""
     first = listing.css_first("a")
     if first is None or not (first.attrs.get("href") or "").startswith("#"):
         return False
@@ -183,7 +188,7 @@ def _is_table_of_contents(listing: LexborNode) -> bool:
 
 
 def _is_a_name_in_bold(node: LexborNode, text: str) -> bool:
-    """It starts an item, and a colon or a dash follows: "**auto**: Fetch them at once"."""
+    """Whether bold text is a name that starts an item, before a colon or a dash: "**auto**: Fetch them at once"."""
     after = node.next.text_content if node.next else None
     return node.prev is None and bool(PLAIN_NAME.fullmatch(text) and after and after.startswith((":", " - ", " — ")))
 
@@ -266,7 +271,10 @@ class _Walk:
             self.starts_item = False
 
     def _text(self, run: list[str], depth: int) -> None:
-        """Several lines in one paragraph are a list, as in a man page. Each may start with a name in bold."""
+        """Add a run of text as a block.
+
+        Several lines in one paragraph become a list, as in a man page. Each may start with a name in bold.
+        """
         if len(lines := "".join(run).split(LINE_BREAK)) >= LINES_FOR_A_LIST:
             for line in lines:
                 self._add(Shape.ITEM, tidy(BOLD_START.sub(r"`\1`", line)), depth)

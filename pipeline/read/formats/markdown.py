@@ -30,7 +30,10 @@ def read_markdown(text: str) -> list[Block]:
 
 
 def _require_within_limits(text: str) -> None:
-    """Checked before rendering, which can make a hundred bytes of one."""
+    """Raise OverLimit for Markdown that is too large or too deep.
+
+    This is checked before rendering, which can make a hundred bytes of one.
+    """
     # Every row of a table is padded to its widest.
     tables = (chunk.split("\n") for chunk in text.split("\n\n") if "|" in chunk)
     cells = sum(len(lines) * max(line.count("|") for line in lines) for lines in tables)

@@ -72,7 +72,7 @@ class _AsShown(Directive):
 
 
 class _ListTable(ListTable):
-    """docutils would drop a ragged table whole."""
+    """A list-table that keeps the text of a ragged table, which docutils would drop whole."""
 
     def run(self) -> Sequence[Any]:
         found = super().run()

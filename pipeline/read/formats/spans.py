@@ -68,7 +68,10 @@ def titled(columns: dict[int, str], head: list[Placed]) -> dict[int, str]:
 
 
 def cells_of(row: list[Placed], columns: dict[int, str]) -> tuple[Cell, ...]:
-    """A remark that runs across "Default" and "Meaning" belongs to neither. The first cell names the row regardless."""
+    """A row's cells, each with its column's title.
+
+    A cell that runs across "Default" and "Meaning" gets no title, unless it is the first, which names the row.
+    """
     cells = []
     for cell in row:
         title = columns.get(cell.columns.start, "")
