@@ -44,7 +44,7 @@ class Subject(NamedTuple):
         return stems(self.name.text)
 
     def __str__(self) -> str:
-        """As a user would type it."""
+        """The subject as a user would type it."""
         return f"{self.scope} {self.name.text}" if " " in self.scope else self.name.text
 
 

@@ -30,7 +30,7 @@ class Weights:
     whole: float = 1  # all of the row's words
 
     def of(self, stems: Collection[str]) -> float:
-        """Of those that the row has too."""
+        """The summed weight of those stems that the row has too."""
         return sum(weight for stem, weight in self.by_stem.items() if stem in stems)
 
     def share(self, stems: Collection[str]) -> float:

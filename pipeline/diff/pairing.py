@@ -19,7 +19,7 @@ SUBSTANCE = 3  # stems; a statement with more can be known again in another plac
 
 
 class Pairing:
-    """`pairs` maps old statements to new ones. What found no partner is left in `lost` and `gained`."""
+    """Pairs old statements with new ones, in `pairs`. What found no partner is left in `lost` and `gained`."""
 
     def __init__(self, then: list[Source], now: list[Source], left_out: Mapping[Source, set[Passage]]) -> None:
         self.then, self.now = then, now

@@ -165,7 +165,7 @@ class Archive:
         return cast(Source, self.made[key])
 
     def page(self, name: str, snapshot: Snapshot) -> Page:
-        """As much of that text as is read of that source."""
+        """A snapshot as a page, cut to the part that config.yaml selects for its source."""
         return self.cache.page(snapshot, part_of_page(self.config.fetch, name))
 
     @cached_property

@@ -15,7 +15,10 @@ RowSeen = tuple[RowRecord, dict[str, str]]  # a row, and the readings that it is
 
 
 def with_readings_of_now(archive: Archive, number: int, then: Recalled | None, confirmed: date | None) -> RowSeen:
-    """The row with that number, as seen with tonight's texts. Help that proves nothing leaves it the help it had."""
+    """The row with that number, as seen with tonight's texts.
+
+    For help that is older than the sheet, it keeps the reading that it had.
+    """
     readings = {}
     for name in archive.cited(archive.rows[number].pages):
         kept = archive.kept[name]

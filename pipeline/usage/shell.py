@@ -112,7 +112,7 @@ def _split(mask: str) -> Iterator[tuple[list[tuple[int, int]], int]]:
 
 
 def _parsed(mask: str) -> Iterator[tuple[list[tuple[int, int]], int]]:
-    """As `_split`, for any line."""
+    """As `_split`, but with the shell parser, so that any line can be read."""
     if mask.count("(") + mask.count("{") + mask.count("[") > MOST_NESTED * MOST_NESTED:
         return
     stack = [(_parser().parse(mask.encode()).root_node, 0)]

@@ -121,7 +121,7 @@ class Workspace:
         return self._parsed[setting]
 
     def remember(self, file: SheetFile) -> None:
-        """A file that has just been saved need not be parsed again."""
+        """Keep a file that has just been saved, so that it need not be parsed again."""
         self._parsed[file.setting] = file
 
     def _called(self, name: str, files: list[SheetFile]) -> list[SheetFile]:
