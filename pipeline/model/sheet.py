@@ -1,8 +1,9 @@
 """A cheat sheet. Fields that docfresh does not know are allowed, and never touched."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from datetime import date
+from itertools import chain, count
 from typing import Annotated, ClassVar, NamedTuple, Self
 
 from pydantic import (
@@ -163,3 +164,9 @@ class Sheet(_Open):
 
 def slug(text: str) -> str:
     return "-".join(re.findall("[a-z0-9]+", text.lower()))[:60].strip("-") or "sheet"
+
+
+def unused_id(wanted: str, taken: Collection[str]) -> str:
+    """A section id that is not taken: `wanted`, or else `wanted` with the section's number or a higher one."""
+    numbered = (f"{wanted}-{number}" for number in count(len(taken) + 1))
+    return next(name for name in chain([wanted], numbered) if name not in taken)

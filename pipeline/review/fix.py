@@ -16,7 +16,7 @@ from pipeline.review.desk import Desk
 from pipeline.sheets.form import EditRefused
 from pipeline.snapshots.state import with_source_moved
 
-QUOTED_URL = re.compile(r'(?<=")https?://[^"\s]+')  # as a JSON sheet has it: '"https://example.com/cli"'
+WRITTEN_URL = re.compile(r'https?://[^"<>`\s]+')  # "https://example.com/cli?token=abc", in any kind of sheet
 DRAFTED = Concerned(None, None, None, is_seen_whole=True)  # made from tonight's text, and read by nobody yet
 
 
@@ -90,7 +90,7 @@ def _apart(findings: list[FindingReport]) -> list[FindingReport]:
 
 
 def diff(label: str, before: str, after: str) -> list[str]:
-    old, new = (QUOTED_URL.sub(_without_secrets, text).replace("\r\n", "\n").split("\n") for text in (before, after))
+    old, new = (WRITTEN_URL.sub(_without_secrets, text).replace("\r\n", "\n").split("\n") for text in (before, after))
     return list(unified_diff(old, new, label, label, n=1, lineterm=""))
 
 

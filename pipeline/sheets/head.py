@@ -97,7 +97,7 @@ def read_date(written: str) -> tuple[date, str] | None:
     """A written date and its strptime format, or None if it is no date."""
     for spelling in SPELLINGS:
         with suppress(ValueError):
-            return datetime.strptime(written, spelling).date(), spelling
+            return datetime.strptime(written.replace("Sept ", "Sep "), spelling).date(), spelling
     return None
 
 

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from pipeline.errors import DocfreshError
 from pipeline.model import problems
 from pipeline.model.finding import Edit
-from pipeline.model.sheet import Group, Section, Sentence, Sheet, SheetOrigin, SheetRow, slug
+from pipeline.model.sheet import Group, Section, Sentence, Sheet, SheetOrigin, SheetRow, slug, unused_id
 from pipeline.sheets import head
 from pipeline.sheets.chapters import read_body, syntax_of
 from pipeline.sheets.form import EditRefused, Form
@@ -60,8 +60,7 @@ class TextSheet(Form):
         try:
             for chapter in self._chapters:
                 titles = [block.text.text for block in chapter.titles]
-                name = slug(titles[-1]) if titles else "top"
-                name = name if name not in sections else f"{name}-{len(sections) + 1}"
+                name = unused_id(slug(titles[-1]) if titles else "top", sections)
                 rows = []
                 for entry in chapter.entries:
                     at = entry.cmd.start

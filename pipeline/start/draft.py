@@ -7,7 +7,7 @@ from pipeline.bind.subjects import EVERY_TOOL_HAS, Subject
 from pipeline.errors import DocfreshError
 from pipeline.judge.new_rows import cmd_for, summary_of
 from pipeline.judge.notices.new import worth_a_row
-from pipeline.model.sheet import slug
+from pipeline.model.sheet import slug, unused_id
 from pipeline.model.source import Format, Got, Reading, Side, Unreadable, name_of
 from pipeline.model.urls import is_url, short_name
 from pipeline.read.doubt import stands_in
@@ -50,7 +50,7 @@ def draft_sheet(sheet_id: str, named: TriedProgram, today: date, readings: Mappi
                     {"cmd": cmd_for(subject, [definition]), "desc": summary_of(definition)}
                 )
         if groups:
-            section_id = _unused(
+            section_id = unused_id(
                 "help" if is_help else slug(short_name(text.name).rpartition(".")[0] or short_name(text.name)),
                 sections,
             )
@@ -84,7 +84,3 @@ def _source(source: str, reading: Reading, program: str) -> Source:
     return Source(
         Origin(source, Side.LATEST, "", is_help), lambda: page, Program((program,)), program if is_help else ""
     )
-
-
-def _unused(wanted: str, taken: dict[str, dict[str, object]]) -> str:
-    return wanted if wanted not in taken else f"{wanted}-{len(taken) + 1}"

@@ -45,6 +45,7 @@ SHOWN = {
     "only, and another way": ("--vent :: The only way to air a wet load.", *in_guide("", "A fan is a second way to air a wet load.")),
     "its own sentence loses words": ("--vent :: Opens the lid.", *in_page("- `--vent`: {}", "Open the lid vent by the motor.", "Open the lid vent.")),
     "its default is no longer stated": ("--vent :: Flaps to open; `all` by default.", *in_page("## `--vent`\n\n{}Flaps to open, or `all` for the default set.", "(defaults to `all`)\n\n", "")),
+    "a second entry that says the opposite": (VENT, *in_guide("", "- `--vent`: Seal the lid vent for a reduction firing.")),
     "a switch is given a value": (VENT, *in_guide("", "For half, use `--vent 50`.")),
     "a new key for the same action": (
         "/log :: Show the firing log. Press `Ctrl+L`.",

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from pipeline.review.fix import diff
 from pipeline.sheets.json_sheet import JsonSheet
 from pipeline.sheets.setting import Setting
 from tests.support.judging import judged, kinds, sheet_of
@@ -116,3 +117,9 @@ def test_a_conflict_over_choices_offers_each_sides_list():
     [conflict] = judged("--ramp slow|fast", sources).to_review
     offered = {side: [edit.value for edit in edits] for side, edits in conflict.options.items()}
     assert offered == {"slow,fast": [], "slow,fast,wild": ["--ramp slow|fast|wild"]}
+
+
+def test_a_diff_shows_no_token_of_a_source_beside_the_row():
+    sheet = "<!-- sources: https://kiln.example/a?token=hunter2hunter2 -->\n- `--soak`: {}\n"
+    shown = "\n".join(diff("a.md", sheet.format("Hold."), sheet.format("Wait.")))
+    assert "kiln.example/a" in shown and "hunter2" not in shown

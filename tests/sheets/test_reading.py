@@ -163,3 +163,13 @@ def test_the_keys_in_a_sample_of_the_tools_own_settings_are_rows():
     sample = '```json\n{\n  "cone": 6,\n  "soakMinutes": 20\n}\n```\n'
     rows = read(f"In `kiln.json`:\n\n{sample}\nThe reply:\n\n{sample}").rows()
     assert [row.cmd for _, _, row in rows] == ["kiln.json", "soakMinutes"]
+
+
+def test_a_repeated_heading_never_takes_another_sections_id():
+    headings = {"--soak": "Example 3", "--cone": "Example", "--ramp": "Example"}
+    text = "".join(f"## {heading}\n\n- `{flag}`: Go.\n\n" for flag, heading in headings.items())
+    assert rows(text) == [f"{flag} :: Go." for flag in headings]
+
+
+def test_september_may_be_written_with_four_letters():
+    assert str(read("Last verified: Sept 5, 2026\n\n- `--soak`: Hold.").last_verified) == "2026-09-05"

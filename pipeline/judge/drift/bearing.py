@@ -202,7 +202,8 @@ class Claims:
         if not (self._then.own and self._diff.is_whole_entry(change)) or added.values or added.standing:
             return False
         entry = stems_of(self._diff.source_of(added).statements_of(added.passage))
-        agrees = not LIMITS.search(added.text) and self._then.weights.share(entry) >= TELLING / 2
+        is_familiar = len(entry - self._said - self._row.stems) <= len(entry) / 2
+        agrees = not LIMITS.search(added.text) and (is_familiar or self._then.weights.share(entry) >= BACKED_FROM_AFAR)
         return change.new_stems <= self._said or (agrees and (added.is_head or "`" not in added.text))
 
     def _is_short(self, statement: Statement) -> bool:
