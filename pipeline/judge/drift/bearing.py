@@ -24,6 +24,7 @@ REWRITE = 6  # changes; with so many, a row's text has been rewritten, and its c
 TELLING = 0.2  # the share of a row's words from which a sentence speaks of what the row says
 BACKED = 0.5  # the share of a clause's words that a sentence on the row's subject must have to back it
 BACKED_FROM_AFAR = 0.6  # the same, for a sentence that does not name the subject
+UNFAMILIAR = 0.3  # the share of new words that a second entry may have, and still only repeat the first
 FEWEST = 3  # words that such a sentence must share with a longer clause
 # What can limit a claim: "not", "unless", "if", "instead"
 LIMITS = any_of(RESTRICTS.pattern, r"\b(?:not|no|without|if|instead|however|but|default|preceden|overrid)|n't\b")
@@ -202,7 +203,7 @@ class Claims:
         if not (self._then.own and self._diff.is_whole_entry(change)) or added.values or added.standing:
             return False
         entry = stems_of(self._diff.source_of(added).statements_of(added.passage))
-        is_familiar = len(entry - self._said - self._row.stems) <= len(entry) / 2
+        is_familiar = len(entry - self._said - self._row.stems) <= UNFAMILIAR * len(entry)
         agrees = not LIMITS.search(added.text) and (is_familiar or self._then.weights.share(entry) >= BACKED_FROM_AFAR)
         return change.new_stems <= self._said or (agrees and (added.is_head or "`" not in added.text))
 
