@@ -6,7 +6,7 @@ from itertools import groupby, takewhile
 
 from pipeline.read.commands import names_of, scope_of
 from pipeline.read.passages import Passage
-from pipeline.read.source import Source, indexed
+from pipeline.read.source import Source, indexed, passage_numbers
 from pipeline.read.statements import Statement
 
 REFERS_BACK = re.compile(r"(?:It|Its|This|They|Defaults?|The default|By default)\b")  # "It is on by default."
@@ -65,9 +65,4 @@ def interruptions(source: Source) -> dict[Passage, Passage]:
 
 def _after(passage: Passage, source: Source) -> Iterator[Passage]:
     passages = source.page.passages
-    return (passages[number] for number in range(_numbers(source)[passage] + 1, len(passages)))
-
-
-@indexed
-def _numbers(source: Source) -> dict[Passage, int]:
-    return {passage: number for number, passage in enumerate(source.page.passages)}
+    return (passages[number] for number in range(passage_numbers(source)[passage] + 1, len(passages)))

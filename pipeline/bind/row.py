@@ -115,3 +115,8 @@ class Row:
             if subject.choices:
                 facts.choices = (subject.choices, Statement(0, self.cmd))
         return self._facts[subject]
+
+
+def titles_of(*titles: str | None) -> str:
+    """The headings above a row, in the form in which `Row.titles` is searched."""
+    return f" {' '.join(title or '' for title in titles)} ".replace("`", "").lower()

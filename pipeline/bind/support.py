@@ -90,7 +90,7 @@ class WordIndex:
     def most_like(self, stems: frozenset[str], most: int) -> list[Statement]:
         """The best statement of each of the best passages. A source counts for less with each that it has given."""
         weights = self.weights(stems)
-        worth = {s: weights.of(s.stems) * _brevity(s) for s in self._holding_rare(stems)}
+        worth = {s: weights.of(s.stems) * brevity(s) for s in self._holding_rare(stems)}
         best: dict[Passage, Statement] = {}
         for statement in sorted(worth, key=lambda statement: -worth[statement]):
             best.setdefault(statement.passage, statement)
@@ -109,7 +109,7 @@ class WordIndex:
 
         def worth(statement: Statement) -> float:
             covered = statement.stems & left
-            weight = weights.of(covered) * _brevity(statement)
+            weight = weights.of(covered) * brevity(statement)
             if statement in own:
                 return OWN * weight
             weight *= NEAR if statement in near else ANOTHERS if statement.passage.signature else 1
@@ -123,5 +123,5 @@ class WordIndex:
         return chosen
 
 
-def _brevity(statement: Statement) -> float:
-    return min(1.0, math.sqrt(LONG / len(statement.stems)))
+def brevity(statement: Statement) -> float:
+    return min(1.0, math.sqrt(LONG / (len(statement.stems) or 1)))

@@ -8,7 +8,7 @@ from pipeline.diff.align import Alignment, unchanged_within
 from pipeline.diff.changes import Cosmetic, Event
 from pipeline.diff.entries import Entry
 from pipeline.read.passages import Passage
-from pipeline.read.source import Source, indexed
+from pipeline.read.source import Source, indexed, passage_numbers
 from pipeline.read.statements import Statement
 
 Address = tuple[int, int, int]  # the numbers of a source, of a passage in that, and of a statement in that
@@ -20,7 +20,7 @@ class Addresses:
 
     def of(self, statement: Statement) -> Address:
         source, passage = self._sources[number := self._numbers[statement.origin]], statement.passage
-        return number, _passage_numbers(source)[passage], _statement_numbers(source, passage)[statement]
+        return number, passage_numbers(source)[passage], _statement_numbers(source, passage)[statement]
 
     def statement(self, address: Address) -> Statement:
         source = self._sources[address[0]]
@@ -29,11 +29,6 @@ class Addresses:
     def entry(self, address: Address) -> Entry:
         source = self._sources[address[0]]
         return Entry(source, source.page.passages[address[1]])
-
-
-@indexed
-def _passage_numbers(source: Source) -> dict[Passage, int]:
-    return {passage: number for number, passage in enumerate(source.page.passages)}
 
 
 @indexed

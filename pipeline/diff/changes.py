@@ -7,7 +7,7 @@ from enum import StrEnum
 from functools import cached_property
 
 from pipeline.read.facts.standing import RESTRICTS, withdraws_all
-from pipeline.read.statements import Statement
+from pipeline.read.statements import Statement, stems_of
 from pipeline.read.words import words
 
 
@@ -62,11 +62,11 @@ class Change:
 
     @cached_property
     def old_stems(self) -> frozenset[str]:
-        return frozenset().union(*(statement.stems for statement in self.then))
+        return stems_of(self.then)
 
     @cached_property
     def new_stems(self) -> frozenset[str]:
-        return frozenset().union(*(statement.stems for statement in self.now))
+        return stems_of(self.now)
 
     @cached_property
     def limits(self) -> bool:

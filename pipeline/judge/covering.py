@@ -1,12 +1,12 @@
 """The few statements of today's sources that a reader needs beside a row to see whether it is true."""
 
-import math
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
 from pipeline.bind.around import REFERS_BACK, below, with_context
 from pipeline.bind.backing import Backing
 from pipeline.bind.row import Row
+from pipeline.bind.support import brevity
 from pipeline.model.finding import Evidence
 from pipeline.read.source import Sources
 from pipeline.read.statements import Statement
@@ -15,7 +15,6 @@ MOST = 3  # statements for one row; more are not read
 MORE_WORDS = 2  # of the row's, that a further statement must bring: any sentence may share one
 MENTIONS = 8  # for one subject; they come with the most like the row first
 SENTENCE = 3  # words; anything shorter is a label
-LONG = 15  # words; a longer statement holds more of the row's by chance
 IN_ITS_ENTRY = 1.5  # what a word counts for there, against one in a sentence that only names the subject
 
 
@@ -32,8 +31,7 @@ def covering(row: Row, subjects: list[Backing], sources: Sources, support: Itera
         statement, weight = each
         is_a_sentence = not (statement.is_head or statement.is_code) and statement.text.count(" ") + 1 >= SENTENCE
         covered = len(statement.stems & left) + is_a_sentence
-        brevity = min(1.0, math.sqrt(LONG / (len(statement.stems) or 1)))
-        return weight * covered * brevity, is_a_sentence, statement.text.endswith(".")
+        return weight * covered * brevity(statement), is_a_sentence, statement.text.endswith(".")
 
     for said in about:
         if said and not any(statement in said for statement in chosen):

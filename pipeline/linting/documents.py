@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from pipeline.bind.row import Row
+from pipeline.bind.row import Row, titles_of
 from pipeline.errors import DocfreshError
 from pipeline.files import read_text
 from pipeline.read.formats.dialects import FRONT_MATTER
@@ -86,7 +86,7 @@ def read_document(label: str, text: str, programs: Sequence[str]) -> Document:
     body = read_body(text, setting, matter.end() if matter else int(text.startswith("\ufeff")), [], holding)
     document = Document(label, text)
     for chapter in body.chapters:
-        titles = f" {' / '.join(block.text.text for block in chapter.titles)} ".replace("`", "").lower()
+        titles = titles_of(" / ".join(block.text.text for block in chapter.titles))
         for entry in (each for own in chapter.entries for each in _with_examples(own, body.owners)):
             row = Row(entry.name, entry.desc.text, titles=titles, is_prose=bool(entry.names))
             is_listed = entry.block.shape in (SheetShape.TABLE, SheetShape.ITEM)
@@ -114,5 +114,5 @@ def _rows_of_json(text: str, setting: Setting) -> Iterator[PlacedRow]:
         found = text.find(written, at, starts[line] if line < len(starts) else None)
         at = max(at, found + 1)
         span = Span.at(row.cmd, at) if found >= 0 and "\\" not in written else Span.written_as(row.cmd, at, at + 1)
-        titles = f" {section.title or ''} {section.groups[place.group].title or ''} ".replace("`", "").lower()
+        titles = titles_of(section.title, section.groups[place.group].title)
         yield PlacedRow(Row(row.cmd, row.desc, titles=titles), span, id(section))

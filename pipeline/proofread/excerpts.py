@@ -1,6 +1,5 @@
 """The passages by which a reader could tell whether a row is true, from every source that speaks of it."""
 
-import re
 from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby, zip_longest
 
@@ -8,6 +7,7 @@ from pydantic import BaseModel
 
 from pipeline.bind.around import below, listed_after
 from pipeline.bind.binding import Binding
+from pipeline.bind.row import CLAUSE_END
 from pipeline.bind.support import word_index
 from pipeline.diff.changes import Change
 from pipeline.diff.compare import Diff
@@ -25,7 +25,6 @@ ENTRY, PASSAGE, NEIGHBOUR = 2000, 600, 160  # most characters of each; few entri
 ENTRIES = 3  # different ones, for each subject
 FOR_EACH_SOURCE, BY_WORDS = 3, 5  # passages that name the subject; and those that only share the row's words
 BY_CLAUSE = 4  # a row may be wrong in its last few words alone
-CLAUSE_END = re.compile(r"[.;:] |, (?:and|but|so) ")  # "Stop it; keep the log, and exit"
 
 
 class Excerpt(BaseModel, frozen=True):

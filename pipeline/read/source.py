@@ -104,3 +104,8 @@ class Sources:
     def by_origin(self) -> dict[Origin, Source]:
         """The source of a statement is `by_origin[statement.origin]`."""
         return {source.origin: source for source in self.texts}
+
+
+@indexed
+def passage_numbers(source: Source) -> dict[Passage, int]:
+    return {passage: number for number, passage in enumerate(source.page.passages)}

@@ -177,7 +177,12 @@ def by_kind(findings: list[FindingReport]) -> str:
 
 def subjects(findings: list[FindingReport]) -> str:
     names = list(dict.fromkeys(short_name(f.subject) if is_url(f.subject) else f.subject for f in findings))
-    return ", ".join(names[:NAMED]) + (f" and {len(names) - NAMED} more" if names[NAMED:] else "")
+    return first_few(names, NAMED)
+
+
+def first_few(names: list[str], most: int) -> str:
+    """The first names, and a count of any others: "a, b and 3 more"."""
+    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if names[most:] else "")
 
 
 def grouped(findings: list[FindingReport]) -> list[tuple[str, list[FindingReport]]]:

@@ -7,7 +7,7 @@ from datetime import date
 from functools import cached_property, partial
 from typing import Any, NamedTuple, TypeVar, cast
 
-from pipeline.bind.row import Row
+from pipeline.bind.row import Row, titles_of
 from pipeline.model.config import Config
 from pipeline.model.review import Action
 from pipeline.model.sheet import Sentence, Sheet
@@ -204,7 +204,7 @@ class Archive:
         pages = {section.id: tuple(section.source_names) for section in self.sheet.sections}
         found = []
         for (place, section, row), then in zip(self.sheet.rows(), self.recalled, strict=True):
-            titles = f" {section.title or ''} {section.groups[place.group].title or ''} ".replace("`", "").lower()
+            titles = titles_of(section.title, section.groups[place.group].title)
             pin = pins.get((section.id, row.cmd)) or pins.get((None, row.cmd))
             judged = Row(row.cmd, row.desc, place, titles, pin, is_prose=isinstance(row, Sentence) and not pin)
             found.append(Watched(judged, pages[section.id], then.readings if then else None))

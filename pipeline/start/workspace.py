@@ -15,7 +15,7 @@ from pipeline.model.config import SCHEME, Config, Tool
 from pipeline.model.sheet import slug
 from pipeline.model.source import Got, Reading
 from pipeline.model.urls import source_name
-from pipeline.report.phrases import count
+from pipeline.report.phrases import count, first_few
 from pipeline.sheets.file import SheetFile
 from pipeline.sheets.setting import Setting
 from pipeline.snapshots.cache import memory_cache
@@ -27,6 +27,8 @@ from pipeline.start.proposal import Named, as_written, unused_key
 from pipeline.workspace.config_file import ConfigFile
 from pipeline.workspace.entries import Entries
 from pipeline.workspace.folder import DATA
+
+NAMED = 8  # files or subcommands in one message; the rest are counted
 
 
 @dataclass(frozen=True)
@@ -111,7 +113,7 @@ class _Start:
 
     async def _watch(self, named: Named, programs: list[TriedProgram], collector: Collector) -> None:
         if named.empty:
-            self.said.append(f"No command, flag or setting to watch is in {_some(named.empty)}.")
+            self.said.append(f"No command, flag or setting to watch is in {first_few(named.empty, NAMED)}.")
         if named.sheets:
             for key in named.watched_under(self._so_far()) or [named.new_key(self.root, self._taken)]:
                 await self._add(key, named, programs, collector)
@@ -144,7 +146,7 @@ class _Start:
             entry.guessed = named.program
             self.said.append(f"  Its program seems to be {entry.guessed}. To ask that for help, add --program to this.")
         if is_new and entry.proposed:
-            probes = _some([" ".join(probe[1:-1]) for probe in entry.proposed])
+            probes = first_few([" ".join(probe[1:-1]) for probe in entry.proposed], NAMED)
             self.said.append(f"  These help commands are left as comments, for you to try first: {probes}.")
 
     async def _draft(self, program: TriedProgram, collector: Collector) -> None:
@@ -194,7 +196,3 @@ def _read_back(path: Path, text: str, old: Config, entries: list[NewEntry]) -> C
         by_hand = "\n".join(entry.text for entry in entries)
         raise DocfreshError(f"{path} could not be added to safely. Put this under its `sheets` by hand:\n{by_hand}")
     return new
-
-
-def _some(names: list[str], most: int = 8) -> str:
-    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")

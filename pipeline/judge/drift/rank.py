@@ -39,7 +39,7 @@ class Signals(NamedTuple):
     entry_lost: float  # how much less of the row its entries say
 
 
-# Fitted by scripts/fit.py; docs/figures.md says how.
+# A logistic regression; docs/figures.md says how it was fitted.
 WEIGHTS = Signals(
     likeness=0.7,
     length=2.8,
