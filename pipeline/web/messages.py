@@ -17,6 +17,7 @@ class Request(BaseModel):
     section: str = ""  # where to add a row
     group: NonNegativeInt | None = None
     allow_unreadable: bool = False
+    held: frozenset[str] = frozenset()  # the digests of the pieces that the page has
 
 
 class Reply(BaseModel):
@@ -26,4 +27,4 @@ class Reply(BaseModel):
     rows: list[str] = []  # the ids of that step's rows
     can_insist: bool = False  # the same request would succeed with `allow_unreadable`
     title: str = ""
-    parts: list[str] = []  # HTML elements, large or small; each replaces the page's element that has its id
+    main: str = ""  # the page's main element, without the pieces that were `held`

@@ -43,24 +43,29 @@ function requestOf(editor) {
 
 const isEdited = (editor) => [editor.cmd, editor.desc].some((field) => field.value !== field.defaultValue);
 
-// Move what was typed in `old` to the same places in `fresh`, which replaces it. Returns the text that has no place there.
-function carryTyping(old, fresh) {
-  const lost = [];
-  for (const typed of all(".editor, [name=note]", old).filter((each) => each.matches(".editor") || each.value)) {
+// Note where text is being typed. Returns a function that puts it back wherever its step has been replaced since,
+// and gives the text that has no place left.
+function rememberTyping() {
+  const places = all(".editor, [name=note]").filter((each) => each.matches(".editor") || each.value).map((typed) => {
     const step = typed.closest("[data-step]"), row = (typed.closest(".own") ?? step.querySelector(":scope > .own"))?.dataset.line;
-    const same = fresh.querySelector(`#${CSS.escape(step.id)}`);
-    const own = [same, fresh].map((within) => within?.querySelector(`.own[data-line="${row}"]:has([data-opens])`)).find(Boolean);
-    if (typed.matches(".editor")) {
-      const holder = typed.place ? same : own;
-      if (holder && !holder.querySelector(":scope > .editor")) holder.append(typed);
-      else if (isEdited(typed)) lost.push(`${typed.cmd.value} — ${typed.desc.value}`);
-    } else {
-      const note = noteOf(same ?? own?.closest(".step"));
-      if (note) note.replaceWith(typed);
-      else lost.push(typed.value);
-    }
+    return {typed, id: step.id, row};
+  });
+  return () => places.filter(({typed}) => !typed.isConnected).flatMap(putBack);
+}
+
+function putBack({typed, id, row}) {
+  const same = document.getElementById(id);
+  const own = [same, document].map((within) => within?.querySelector(`.own[data-line="${row}"]:has([data-opens])`)).find(Boolean);
+  if (typed.matches(".editor")) {
+    const holder = typed.place ? same : own;
+    if (holder && !holder.querySelector(":scope > .editor")) holder.append(typed);
+    else if (isEdited(typed)) return [`${typed.cmd.value} — ${typed.desc.value}`];
+  } else {
+    const note = noteOf(same ?? own?.closest(".step"));
+    if (!note || note.value) return [typed.value];
+    note.replaceWith(typed);
   }
-  return lost;
+  return [];
 }
 
 const noteOf = (step) => step?.querySelector(":scope > .actions [name=note], :scope > .all [name=note]");

@@ -1,5 +1,5 @@
 
-// Steps: sending one, putting the reply into the page, and choosing the step that is in hand afterwards.
+// Steps: sending one, and choosing the step that is in hand afterwards.
 
 const bar = document.querySelector(".bar"), insist = document.getElementById("insist");
 const taken = []; // the steps of this page that are in effect: what the history calls each, and the id that was in hand
@@ -10,21 +10,6 @@ function say(text, isRefusal = false) {
   const pieces = text.split(/`([^`]+)`/).map((piece, at) => (at % 2 ? Object.assign(document.createElement("code"), {textContent: piece}) : piece));
   document.getElementById("said").replaceChildren(...pieces);
   bar.classList.toggle("refused", isRefusal);
-}
-
-// Put an element of the reply in the place of the one with its id. Returns the typed text that had to go.
-function patch(html) {
-  const fresh = Object.assign(document.createElement("template"), {innerHTML: html}).content.firstElementChild;
-  const old = document.getElementById(fresh.id);
-  if (!old) return [];
-  for (const details of all("details.fold, details[open]", old)) {
-    const holder = details.closest("[id]"), same = fresh.querySelector(`#${CSS.escape(holder.id)}`);
-    const twin = holder === details ? same : same && all("details", same)[all("details", holder).indexOf(details)];
-    if (twin) twin.open = details.dataset.wasOpen ? details.dataset.wasOpen === "true" : details.open;
-  }
-  const lost = carryTyping(old, fresh);
-  old.replaceWith(fresh);
-  return lost;
 }
 
 // Where the reviewer is, in terms that outlast the page's elements.
@@ -52,19 +37,22 @@ function nextInHand(was, action, reply) {
   return [byId(was.id), successor, ...was.onward.map(byId), byId(was.sheet)].find(visible);
 }
 
-function apply(reply, action, was) {
+function apply(reply, action, was, held) {
   const typing = document.activeElement.matches("input, textarea, select") ? document.activeElement : null;
-  const lost = reply.parts.flatMap(patch);
+  const lost = patch(reply.main, held);
   setUp();
   const next = nextInHand(was, action, reply);
   document.title = reply.title;
   say(reply.said + lost.map((text) => `\nThis had no place left, and was not saved: ${text}`).join(""), !reply.done || lost.length > 0);
   if (reply.done && action !== "undo") taken.push({step: reply.step, id: was.id});
   if (typing?.isConnected) {
-    if (next) take(next);
+    const step = typing.closest(".step") ?? next;
+    if (step) take(step);
     typing.focus();
-  } else if (next?.matches(".sheet")) next.focus({preventScroll: true});
-  else if (next) {
+  } else if (next?.matches(".sheet")) {
+    next.focus({preventScroll: true});
+    take(next);
+  } else if (next) {
     if (was.top !== undefined) scrollBy(0, next.getBoundingClientRect().top - was.top); // it comes to where the eye is
     show(next, "nearest");
   }
@@ -73,7 +61,8 @@ function apply(reply, action, was) {
 async function post(from, request) {
   const step = from.closest("[data-step]"), sheet = from.closest(".sheet")?.dataset.sheet ?? request.sheet, note = noteOf(step);
   const was = bearings(from.closest(".step") ?? (step && !step.contains(hand) ? step.querySelector(".step") : hand));
-  const body = JSON.stringify({sheet, step: step?.dataset.step, note: note?.value, ...request});
+  const held = heldPieces();
+  const body = JSON.stringify({sheet, step: step?.dataset.step, note: note?.value, held: [...held.keys()], ...request});
   const response = await fetch(location.pathname, {method: "POST", body});
   if (!response.ok) throw new Error(await response.text());
   const reply = await response.json();
@@ -81,7 +70,7 @@ async function post(from, request) {
   if (reply.done && from.matches(".editor")) from.remove();
   insist.hidden = !reply.can_insist;
   insist.onclick = () => send(insist, {action: "verify", sheet, allow_unreadable: true});
-  apply(reply, request.action, was);
+  apply(reply, request.action, was, held);
 }
 
 // While a step is being saved, another is ignored: it would settle a row that has not been shown yet. An undo waits its turn.
