@@ -1,7 +1,7 @@
 """A review in a browser: the page, and the parts of it that each step changes."""
 
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from datetime import datetime
 
 from pipeline.errors import DocfreshError
@@ -112,9 +112,11 @@ class Session:
 
 def _stamp(desk: Desk, last: Report | None) -> object:
     """A value that changes with the sheet, its snapshots, the day, or what the last check said of the sheet."""
-    name = desk.file.sheet.id
-    stats = {path: path.stat() for path in (desk.workspace.root / "snapshots" / name).rglob("*")}
-    files = {path: (stat.st_mtime_ns, stat.st_size) for path, stat in stats.items()}
+    name, files = desk.file.sheet.id, {}
+    for path in (desk.workspace.root / "snapshots" / name).rglob("*"):
+        with suppress(OSError):  # a running check may have just removed it
+            stat = path.stat()
+            files[path] = stat.st_mtime_ns, stat.st_size
     before = [sheet for sheet in last.sheets if sheet.id == name] if last else []
     marks = [(sheet.notes, {finding.id for finding in sheet.findings if finding.new}) for sheet in before]
     return desk.file.text, desk.file.setting, desk.today, files, marks

@@ -48,8 +48,12 @@ def test_after_each_step_the_page_equals_a_fresh_load(two_sheets, query):
     with served(two_sheets) as page:
         other = page.context.new_page()
         page.goto(page.url + query)
-        for row, button, said in [("--arch", "Fix", "Fixed"), ("--cone", "Accept", ""), ("--wbrick", "Accept", "")]:
-            click(page, row, button, said or "Accepted")
+        for row, button, said in [
+            ("--arch", "Fix", "Fixed"),
+            ("--cone", "Accept", "Accepted"),
+            ("--wbrick", "Accept", "Accepted"),
+        ]:
+            click(page, row, button, said)
             assert_as_loaded(page, other)
         card(page, "--brick").get_by_role("button", name="Edit").click()
         page.locator("textarea").fill("Chill the </article> </div>.")
