@@ -132,7 +132,9 @@ def render(report: Report, parts: Mapping[str, str], served: bool = False) -> st
 
     A check renders those while it still waits for pages.
     """
-    script = "".join(template(name).render() for name in ["report.js", *["editors.js", "patch.js", "review.js"] * served])
+    script = "".join(
+        template(name).render() for name in ["report.js", *["editors.js", "patch.js", "review.js"] * served]
+    )
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     frame = template("report.html").render(report=report, script=Markup(script), digest=digest, served=served)
     head, end, foot = phrases.printable(frame).partition("</main>")  # the parts may be large, so they are copied once

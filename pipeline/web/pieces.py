@@ -1,7 +1,7 @@
 """Leaving out of a reply what its page has already.
 
-Each sheet, and each piece of one, carries a digest of its HTML. A page sends its digests with every request, so the server
-need not know what any page was sent before.
+Each sheet, and each piece of one, carries a digest of its HTML. A page sends its digests with every request, so the
+server need not know what any page was sent before.
 """
 
 import hashlib
@@ -14,7 +14,7 @@ DIGEST_LENGTH = 16  # hex digits; too many for two pieces to share by chance
 
 
 def abridged(sheet: str, html: str, held: frozenset[str] = frozenset()) -> str:
-    """A sheet's HTML with digests. The sheet, or a piece, whose digest is `held` becomes `<i data-kept="DIGEST"></i>`."""
+    """A sheet's HTML with digests. Whatever has a digest that is `held` becomes `<i data-kept="DIGEST"></i>`."""
     used = set()
 
     def kept(digest: str) -> str:
