@@ -20,8 +20,9 @@ def page(space):
         ]
     )
     space.install(help_text("--soak  Hold (default 9m)"))
+    space.change("segment ends", "segment \\<img src=//x.test/i\\> ends")
     space.run("check")
-    space.change("buzzer", "\\<img src=//x.test/i\\> bell")
+    space.change("buzzer", "bell")
     space.run("check")
     with opened((space.root / "reports/latest.html").as_uri()) as page:
         yield page
