@@ -10,13 +10,14 @@ from pipeline.bind.scopes import definitions_for, is_refused
 from pipeline.bind.subjects import Subject
 from pipeline.diff.compare import Diff, diff_of
 from pipeline.model.finding import Evidence
-from pipeline.read.commands import are_related, scope_of
+from pipeline.read.commands import are_related, scope_of, subcommand
 from pipeline.read.defined import all_definitions, nested_definitions
 from pipeline.read.definitions import Definition
 from pipeline.read.mentions import mentions_in
 from pipeline.read.names import Name, Type
 from pipeline.read.source import Sources
 from pipeline.read.statements import Statement
+from pipeline.read.words import stems
 
 
 @dataclass
@@ -84,8 +85,15 @@ def _backing(subject: Subject, row: Row, sources: Sources, then: Sources, now: S
     if not (then is now and found.described):  # most nights, for most rows, the mentions would go unused
         in_entries = {s for definition in found.definitions for said in definition.entries.values() for s in said}
         found.mentions = [s for s in _mentions(subject, sources) if s not in in_entries]
+    if subject.name.is_short_flag and found.described and (command := subcommand(subject.scope)):
+        found.mentions = [s for s in found.mentions if _is_said_of(s, command)]  # other commands reuse the letter
     found.mentions.sort(key=lambda statement: (not statement.prose, -len(statement.stems & row.stems)))
     return _applicable(found, sources)
+
+
+def _is_said_of(statement: Statement, command: str) -> bool:
+    """Whether the statement's passage, or a heading above it, names a word of the command."""
+    return not stems(command).isdisjoint(stems(" ".join((*statement.passage.trail, statement.passage.text))))
 
 
 def _applicable(found: Backing, sources: Sources) -> Backing:

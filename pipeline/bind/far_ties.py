@@ -12,13 +12,14 @@ from pipeline.read.facts.arguments import arguments_of
 from pipeline.read.facts.lists import whole_lists
 from pipeline.read.keys import keys_in
 from pipeline.read.mentions import names_like
-from pipeline.read.names import Type
+from pipeline.read.names import PLACEHOLDER, Type
 from pipeline.read.source import indexed
 from pipeline.read.words import stems
 
 CROWD = 60  # a word that so many changes share is too common to search by
 SAME_TOPIC = 0.4  # the share of a claim's words at which a sentence is about the same thing
 UNDILUTED = 0.25  # the share of a sentence's words that must be the row's: a long one has a few by chance
+ANY_WORD = r"(?:<[^<>]{1,40}>|[\w./-]{1,80})"  # "<bookmark name>", "main"
 IDENTIFIER = re.compile(r"\b[a-z]+(?:[_.][a-z]+|[A-Z][a-z]+)+\b")  # show_log, log.showAll
 WORD_IN_IDENTIFIER = re.compile(r"[A-Za-z][a-z]*")  # "show" and "All"
 
@@ -121,3 +122,18 @@ def giving_a_switch_a_value(then: Binding, now: Binding, diff: Diff) -> Iterator
             with_a_value = re.compile(rf"`{re.escape(name.text)}[ =][^-`]")
             changes = diff.changes_in(mention for mention in new.mentions if with_a_value.search(mention.text))
             yield from (change for change in changes if not with_a_value.search(change.old_text))
+
+
+def in_another_form(then: Binding, _: Binding, diff: Diff) -> Iterator[Change]:
+    """The edits that took a form such as `tool track <name>@<remote>` from the row's backing, or from all sources.
+
+    Any word or placeholder may stand for one of the row's placeholders.
+    """
+    for written in (then.row.cmd, *then.row.literals):
+        fixed = PLACEHOLDER.split(written)
+        if len(fixed) > 1 and " " in fixed[0].strip() and any(part.strip(" []|.") for part in fixed[1:]):
+            form = re.compile(ANY_WORD.join(map(re.escape, fixed)))
+            edits = [c for c in _having(diff, stems(fixed[0])) if c.now and form.search(c.old_text)]
+            yield from (c for c in edits if c.then[0] in then.own and not form.search(c.new_text))
+            if edits and not any(form.search(s.text) for source in diff.now for s in source.statements):
+                yield from edits

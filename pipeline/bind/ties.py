@@ -125,7 +125,8 @@ def _literals_gone(then: Binding, _: Binding, diff: Diff) -> Iterator[Change]:
 def _notes(then: Binding, now: Binding, diff: Diff) -> Iterator[Change]:
     """What has come, gone or changed around a row's entries, and speaks of them without their names."""
     for side in (side for both in zip(then.subjects, now.subjects, strict=True) for side in both):
-        for head in side.heads[:MOST_PLACES]:
+        heads = side.heads if side.live else [head for head in side.heads if head in then.own or head in now.own]
+        for head in heads[:MOST_PLACES]:
             entry, between = head.passage, interruptions(diff.source_of(head))
             marks = tuple(FOOTNOTE_MARK.findall(entry.text))
             for note, change in diff.prose_around(head, bool(marks)):
@@ -169,6 +170,7 @@ def _mentions(then: Binding, now: Binding, diff: Diff) -> Iterator[Change]:
 
 
 TIES = (
+    (Tie.CLAIM, far_ties.in_another_form),  # first, as an edited example in an entry seldom bears on the row
     (Tie.ENTRY, _in_entries),
     (Tie.ENTRY, _in_columns),
     (Tie.CLAIM, far_ties.in_the_same_list),

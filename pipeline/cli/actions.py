@@ -11,13 +11,14 @@ from pipeline.model.finding import FindingReport, Kind
 from pipeline.model.report import RowReport
 from pipeline.nightly.refresh import refresh
 from pipeline.report import terminal
-from pipeline.report.phrases import count, one_line
+from pipeline.report.phrases import count, one_line, subjects
 from pipeline.review import across, steps, verify
 from pipeline.review.desk import Desk, open_desks
 from pipeline.snapshots.cache import open_cache
 from pipeline.workspace.folder import Workspace
 
 BRIEF_LINES, BRIEF_LINE = 30, 300  # what a brief reply holds of all that a step says: lines, and characters of each
+NEW_LISTED = 10  # `new` notices that `verify` lists one by one; more go on one line
 GO_ON = "To verify without those rows, pass --allow-unreadable."
 
 
@@ -134,17 +135,18 @@ def _tell_of_verifying(desk: Desk, done: steps.Done) -> None:
         changes = sum(len({evidence.change for evidence in notice.evidence}) for notice in others)
         among = f", with {count(changes, 'change')} that no row rests on" if others else ""
         say(f"This closes {count(len(retired), 'notice')}{among}:")
-        list_findings(" ", retired)
+        new = [notice for notice in retired if notice.kind is Kind.NEW]
+        is_long = len(new) > NEW_LISTED
+        list_findings(" ", [notice for notice in retired if not (is_long and notice.kind is Kind.NEW)])
+        if is_long:
+            say(one_line(f"  {len(new):,} names that no row covers: {subjects(new)}"))
     for source in done.verified.left_alone:
         say(one_line(f"The baseline of {source} stays as it was."))
     if unchecked := done.verified.unchecked:
         say(f"Not checked, and so not confirmed today: {len(unchecked)} of {count(len(desk.report.rows), 'row')}.")
         _list_rows(desk, unchecked)
     if not desk.file.form.keeps_date:
-        say(
-            one_line(
-                f"{desk.file.label} keeps no date on a line of its own, so the date is kept in snapshots/{sheet_id}."
-            )
-        )
+        say(one_line(f"The date was not written into {desk.file.label}; it is kept in snapshots/{sheet_id}."))
+        say('To show it to readers, give the file a line with only "Last verified: YYYY-MM-DD", and verify again.')
     list_findings("Now open:", done.opened)
     say(one_line(done.said))

@@ -125,7 +125,7 @@ class Alignment(Pairing):
             elif move:
                 yield move
         for items in lists.values():  # one change for each list: the items whose rank is another now
-            then = sorted(items, key=self.order.__getitem__)
+            then = sorted(items, key=lambda old: (old.line, self.order[old]))
             now = sorted(then, key=lambda old: pairs[old].line)
             if shifted := [(was, is_now) for was, is_now in zip(then, now, strict=True) if was is not is_now]:
                 yield Change(Event.REORDERED, tuple(was for was, _ in shifted), tuple(pairs[s] for _, s in shifted))

@@ -50,6 +50,7 @@ def _summary(report: LintReport) -> str:
     fixed = sum(finding.fixed for sheet in report.sheets for finding in sheet.findings)
     fixable = sum(bool(finding.fix) for _, finding in report.open)
     found = ", ".join(count(number, level) for level, number in sorted(levels.items())) or "No errors"
+    found = "Not all was checked. No errors" if report.errors and not levels else found
     checked = count(rows.total() - rows[Verdict.UNCHECKED], "line")
     sentences = {
         f"{found} in {checked} checked, in {count(len(report.sheets), 'file')}.": True,

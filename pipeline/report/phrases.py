@@ -17,6 +17,7 @@ UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\
 NAMED = 6  # subjects that stand for a group of notices
 BACKED = "The proofreader found this row backed."
 BACKING, NO_BACKING = "Backing now", "Nothing backs this now."
+PLAIN = re.compile(r"[\w./-]{1,40}", re.ASCII)  # "30m", "--dry-run"
 NEW_THING = re.compile(r" is a new (\w+(?: command)?)")  # "/plan is a new slash command in cli.md."
 
 
@@ -132,7 +133,7 @@ def edit_summaries(finding: FindingReport) -> list[str]:
 def commands(step: Step) -> list[str]:
     """The commands that settle a step.
 
-    Only ids go into them: they are ours, and a key may reach a sheet that is not shown.
+    They hold ids and no keys, as a key may reach a sheet that is not shown. A value goes in only if no shell reads it.
     """
     first, ids = step.findings[0], " ".join(finding.id for finding in step.findings)
     if first.state == "accepted":
@@ -140,7 +141,11 @@ def commands(step: Step) -> list[str]:
     if first.kind is Kind.OVERDUE:
         return [f"docfresh verify {shlex.quote(first.sheet)}"]
     fixable = " ".join(finding.id for cause in step.causes if cause.can_be_fixed for finding in cause.findings)
-    return [f"docfresh fix {fixable}"] * bool(fixable) + [f"docfresh accept {ids}"] * step.can_be_accepted
+    takes = (f"{each.id} --take={value}" for each in step.findings for value in each.options if PLAIN.fullmatch(value))
+    mends = [f"docfresh fix {what}" for what in (fixable, *takes) if what]
+    if not mends and len(step.rows) == 1 and first.verdict not in (None, Verdict.TOUCHED):
+        mends = [f"docfresh edit {first.id}"]
+    return mends + [f"docfresh accept {ids}"] * step.can_be_accepted
 
 
 def accepting(step: Step) -> str:

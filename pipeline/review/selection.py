@@ -78,7 +78,7 @@ def only_backed(desks: list[Desk], step: Step) -> Step:
 def require_an_edit(cause: Step) -> None:
     first = cause.findings[0]
     if cause.options:
-        what = "is a conflict. Pick a side" if first.kind is Kind.CONFLICT else "may be a rename. If so, say so"
+        what = "is a conflict. Pick a side" if first.kind is Kind.CONFLICT else "has only a likely edit. Confirm it"
         raise DocfreshError(f"{first.id} {what} with --take {' or '.join(map(shlex.quote, cause.options))}.")
     if not cause.can_be_fixed:
         is_a_conflict = first.kind is Kind.CONFLICT

@@ -46,6 +46,14 @@ SHOWN = {
     "its own sentence loses words": ("--vent :: Opens the lid.", *in_page("- `--vent`: {}", "Open the lid vent by the motor.", "Open the lid vent.")),
     "its default is no longer stated": ("--vent :: Flaps to open; `all` by default.", *in_page("## `--vent`\n\n{}Flaps to open, or `all` for the default set.", "(defaults to `all`)\n\n", "")),
     "a second entry that says the opposite": (VENT, *in_guide("", "- `--vent`: Seal the lid vent for a reduction firing.")),
+    "the other one wins": (
+        "--vent :: Opens the lid. The job's `flap` wins if both are set.",
+        *in_guide("Of `flap` and `--vent` set both, `flap` wins.", "Of `flap` and `--vent` set both, the lid wins."),
+    ),
+    "its command has another form": (
+        "kiln load <name>@<shelf> :: Load a piece.",
+        *in_page("Use `kiln load` for a piece.\n\n```\n$ kiln load <piece>{}<shelf name>\n```", "@", " --shelf="),
+    ),
     "a switch is given a value": (VENT, *in_guide("", "For half, use `--vent 50`.")),
     "a new key for the same action": (
         "/log :: Show the firing log. Press `Ctrl+L`.",
@@ -149,3 +157,15 @@ def test_another_spelling_of_a_default_is_no_new_default(then, now):
 def test_a_file_is_not_deprecated_with_the_keys_in_it():
     nights = in_guide("", "Old keys in `kiln.json` are deprecated.", "- `kiln.json`: The settings.{}")
     assert "deprecated" not in kinds(judged("kiln.json :: The settings.", *nights))
+
+
+def test_a_list_with_an_entry_in_it_is_not_reordered_by_a_change_elsewhere():
+    page = "# Order\n\nThe first that is set wins:\n\n1. `kiln --soak <T>`\n2. the job\n3. the default\n\n# More\n\n{}"
+    report = judged("kiln --soak <T> :: Wins over the job.", *in_page(page, "Wear gloves.", "Wear thick mitts."))
+    assert verdicts(report) == ["fresh"] and "the job" not in str([finding.evidence for finding in report.findings])
+
+
+def test_a_short_flag_rests_on_no_text_about_another_commands_letter():
+    sources = {"kiln log --help": "Usage: kiln log [OPTIONS]\n\nOptions:\n  -t, --trim  Cut long lines\n"}
+    nights = [{**sources, "a.md": GUIDE.format(text)} for text in ("", "`-t` does not cut long glaze names.")]
+    assert verdicts(judged("kiln log -t :: Cut long lines.", *nights)) == ["fresh"]

@@ -188,7 +188,7 @@ def test_a_guide_from_init_to_verify(space):
     checked = space.run("check")
     assert "renamed" in checked.stdout and "docs/guide.md:3" in checked.stdout
     space.run("fix", space.check().sheets[0].to_review[0].id)
-    assert "keeps no date" in space.run("verify", "guide").stdout
+    assert "The date was not written into" in space.run("verify", "guide").stdout
     assert guide.read_text() == GUIDE.replace("--candle", "--preheat")
     report = space.night()
     assert kinds(report) == [] and report.last_verified

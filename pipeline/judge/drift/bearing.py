@@ -3,6 +3,7 @@
 A row's claims are its subjects, the literals that it quotes, and the clauses of its description.
 """
 
+from collections import Counter
 from collections.abc import Mapping
 from functools import cached_property
 
@@ -78,7 +79,9 @@ class Claims:
         """Whether a change that has passed `is_near` bears on the row's claims."""
         if change.event is Event.MOVED:
             return self._moves_its_meaning(change)
-        if change.event is Event.REORDERED or tie is Tie.CLAIM:
+        if change.event is Event.REORDERED:
+            return not is_an_example(change) or tie in (Tie.ENTRY, Tie.STAND_IN)
+        if tie is Tie.CLAIM:
             return True
         if tie is Tie.NOTE:  # a limit that has gone matters to a row that repeats it
             return bool(change.now or change.withdraws or change.old_stems & self._row.stems or not self._row.stems)
@@ -86,7 +89,7 @@ class Claims:
             return QUALIFIES.findall(change.old_text) != QUALIFIES.findall(change.new_text) or bool(self.lost(change))
         if is_an_example(change):
             return self._is_more_than_an_example(change, tie)
-        if self.alters_its_best_support(change) or self._takes_its_default(change):
+        if self.alters_its_best_support(change) or self._takes_its_default(change) or self._replaces_a_literal(change):
             return True
         if tie is Tie.ENTRY:
             return self._in_its_entry(change)
@@ -96,6 +99,15 @@ class Claims:
         """Whether the change rewords the sentence that says most of what the row says."""
         is_best = change.event is Event.EDITED and list(change.then[:1]) == self._then.support[:1]
         return is_best and change.old_stems != change.new_stems and self._share(change.old_stems) >= BACKED
+
+    def _replaces_a_literal(self, change: Change) -> bool:
+        """Whether other words now stand where the row's support had a literal that the row quotes.
+
+        The literal may still stand elsewhere in the sentence: "of `a` and `b`, `a` wins".
+        """
+        old, new = (Counter(CODE_SPAN.findall(text)) for text in (change.old_text, change.new_text))
+        is_support = change.event is Event.EDITED and change.then[0] in self._then.support
+        return is_support and not (old - new).keys().isdisjoint(self._row.literals)
 
     def _takes_its_default(self, change: Change) -> bool:
         """Whether the change removes a default that the row quotes, and that its backing no longer states."""
@@ -195,7 +207,7 @@ class Claims:
         if change.then[0].is_head or self._row.is_closed or (change.now and old != new):
             return False
         gained = change.new_stems - change.old_stems
-        return change.old_stems != change.new_stems and gained <= self._row.stems | self._said
+        return bool(change.old_stems - change.new_stems) and gained <= self._row.stems | self._said
 
     def _is_known(self, change: Change) -> bool:
         """Whether the added text is part of a second entry that says what the first did, or what the row does."""

@@ -133,7 +133,7 @@ def choices_changed(row: Row, then: Backing, now: Backing, diff: Diff) -> Iterat
         message = f"The choices of {now.title} {gained_and_lost(change.lost, change.gained)} in {_where(group)}."
         evidence = paired([_list_of(each.then), _list_of(each.now)] for each in group[:QUOTED])
         finding = Finding(Kind.CHOICES, now.title, change.basis, message, evidence)
-        is_listed = len(set(map(str.lower, row.listed)) & offered.lowered) > 1
+        is_listed = len(set(map(str.lower, row.listed or row.literals)) & offered.lowered) > (1 if row.listed else 2)
         finding.is_mild = not (claimed or is_listed or repeats(row, change.lost) or now.subject.value in change.lost)
         if not rival_choices(now) and (claimed or repeats(row, change.lost)):
             finding.edits = restate.set_choices(row, now.subject, offered.values, change.lost)

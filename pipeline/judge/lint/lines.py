@@ -111,7 +111,8 @@ def _finding(row: Row, command: Invocation, misuse: Misuse, backing: Backing | N
     finding = Finding(kind, subject, basis, f"{misuse.message[0].upper()}{misuse.message[1:]}.", evidence)
     if meant := misuse.replacement:
         finding.hint = f"Did you mean `{meant.text}`?"
-    if meant and meant.is_sure and not row.is_prose:
+    if meant and not row.is_prose:
         mended = row.cmd[: word.start] + meant.text + row.cmd[word.end :]
-        finding.edits = edits.rewrite(row, f"Change {word.text} to {meant.text} in the row.", mended)
+        edit = edits.rewrite(row, f"Change {word.text} to {meant.text} in the row.", mended)
+        finding.edits, finding.options = (edit, {}) if meant.is_sure or not edit else ([], {meant.text: edit})
     return finding

@@ -139,7 +139,7 @@ class _Reader:
             head = f"{self.command.partition(' ')[0]} {head}"
         listed = indent > 0 and LISTING.search(self.title) and (rest or " " not in head or next_indent > indent)
         self.entry = None
-        if "example" in self.title.lower() and indent:
+        if ("example" in self.title.lower() and indent) or (not rest and self._is_a_sample(indent, text)):
             self.blocks.append(Block(Shape.CODE, number, tidy(text)))
         elif NUMBERED.match(text):
             self._step(number, text, 0)
@@ -160,6 +160,12 @@ class _Reader:
             self._run_on(text)
         else:
             self.blocks.append(Block(Shape.TEXT, number, tidy(text)))
+
+    def _is_a_sample(self, indent: int, text: str) -> bool:
+        """Whether the line runs the program, and is set off from the prose by a gap and a deeper indent."""
+        is_set_off = self.after_blank or (bool(self.blocks) and self.blocks[-1].shape is Shape.CODE)
+        runs_it = bool(self.command) and text.startswith(f"{self.command.partition(' ')[0]} ")
+        return runs_it and is_set_off and indent > LONG_FLAG_INSET and not LISTING.search(self.title)
 
     def _in_prose(self, indent: int, next_indent: int) -> bool:
         last = self.blocks[-1] if self.blocks else None
