@@ -14,7 +14,8 @@ from tests.support.space import ROWS
 def page(space):
     space.write_sheet(
         [
-            *ROWS[:2],
+            ROWS[0],
+            "--beep :: Sound the buzzer when a segment ends.",
             "--candle :: Dry first; <kbd>d</kbd> <b>x</b>.",
             "--<img src=x onerror=alert(1)> :: </script><script>alert(2)</script>",
         ]
@@ -59,7 +60,7 @@ def test_the_map_the_keyboard_and_the_copy_button(page):
     page.get_by_label("--soak <time>: contradicted").click()
     page.keyboard.press("j")
     expect(page.locator(".step.stale")).to_be_focused()
-    page.locator(".step.stale button").press("Enter")
+    page.locator(".step.stale button").last.press("Enter")
     expect(page.locator("button.copied")).to_have_count(1)
     assert page.evaluate("navigator.clipboard.readText()").startswith("docfresh accept ")
 

@@ -104,7 +104,8 @@ def changes_a_fact_of_the_row(change: Change, row: Row) -> bool:
     if any(map(HARD_FACT.fullmatch, (was - is_now) & said)):
         return True
     lost, gained = change.old_stems - change.new_stems, change.new_stems - change.old_stems
-    if len(lost) == 1 and 0 < len(gained) <= SWAP and lost <= row.stems and len(repeated) >= REPEATS * len(row.stems):
+    is_a_swap = len(lost) == 1 and gained and (len(gained) <= SWAP or change.old_stems == row.stems)
+    if is_a_swap and lost <= row.stems and len(repeated) >= REPEATS * len(row.stems):
         return True
     if row.absolutes and SWEEPING.search(change.old_text) and not SWEEPING.search(change.new_text):
         return True
@@ -121,3 +122,11 @@ def changes_a_fact_of_the_row(change: Change, row: Row) -> bool:
         return True
     is_kept_whole = change.old_stems <= change.new_stems and len(repeated) >= REPEATS * len(change.old_stems)
     return is_kept_whole and not NEGATIONS.isdisjoint(is_now - was - said)
+
+
+def is_described_anew(then: Binding, now: Binding) -> bool:
+    """Whether the row has a description, and its entries now share no word with it or with what they said then."""
+    old, new = (stems_of(s for s in side.own if s.prose and not (s.is_head or s.is_code)) for side in (then, now))
+    has_entries = all(subject.described for side in (then, now) for subject in side.subjects)
+    is_replaced = min(len(old), len(new)) > SWAP and old.isdisjoint(new)
+    return has_entries and is_replaced and bool(now.row.stems) and new.isdisjoint(now.row.stems)

@@ -72,7 +72,7 @@ def reworded(then: Binding, now: Binding, diff: Diff, ties: Mapping[Change, Tie]
     changes = Claims(then, now, diff).closest_first(ties)
     score = rank.score(rank.signals_of(then, now, diff, ties))
     named = next(filter(None, (_named(title, row, change) for change in changes if ties[change] <= Tie.CLAIM)), None)
-    is_certain = bool(named) or _takes_another_argument(then, diff, ties)
+    is_certain = bool(named) or _takes_another_argument(then, diff, ties) or rank.is_described_anew(then, now)
     is_certain |= not ties.keys().isdisjoint(diff.columns_in(then.own))  # tied only if the row states the value
     is_certain |= any(
         rank.changes_a_fact_of_the_row(change, row) or rank.has_lost_its_meaning(change, then) for change in ties
