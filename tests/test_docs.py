@@ -37,7 +37,8 @@ def test_each_documented_command_line_is_real(line):
     name, *words = shlex.split(line)
     command, words = (GROUP, [name]) if name.startswith("-") else (GROUP.commands[name], words)
     options = {option for parameter in command.params for option in parameter.opts}
-    assert name == "explain" or {word for word in words if word.startswith("--") and " " not in word} <= options
+    used = {word.partition("=")[0] for word in words if word.startswith("--") and " " not in word}
+    assert name == "explain" or used <= options
 
 
 @pytest.mark.parametrize("name", GROUP.commands)
