@@ -94,7 +94,8 @@ def not_checked(sheet: SheetReport) -> list[tuple[SourceReport, str]]:
     found = []
     for source in (*sheet.sources, *sheet.aids):
         if source.status in (Status.UNREADABLE, Status.GONE):
-            found.append((source, f"{source.status} since {source.since}: {source.reason}"))
+            since = f" since {source.since}" if source.since else ""
+            found.append((source, f"{source.status}{since}: {source.reason}"))
         elif source.outdated:
             found.append((source, f"from a version older than the sheet's {sheet.versions.sheet}"))
     return found

@@ -113,3 +113,8 @@ def test_a_page_that_is_first_read_a_night_late_is_no_change(space):
     assert set(verdicts(space.night())) == {"fresh"}
     space.run("accept", "--kind", "unconfirmed")
     assert kinds(space.night()) == ["overdue"]
+
+
+def test_a_source_that_was_never_fetched_has_no_date(space):
+    space.configure(tool={"changelog": space.site.url("/changes.md")})
+    assert "The changelog is unreadable: it has no snapshot yet" in space.run("check", "--offline").stdout
