@@ -3,7 +3,7 @@
 from pipeline.errors import DocfreshError
 from pipeline.model.new_row import require_no_twin
 from pipeline.model.steps import Step, step_of, steps_of
-from pipeline.report.phrases import count
+from pipeline.report.phrases import count, first_few
 from pipeline.review import across, steps, verify
 from pipeline.review.desk import Desk
 from pipeline.web.messages import Reply, Request
@@ -57,7 +57,7 @@ def _take_step(desks: list[Desk], desk: Desk, step: Step, request: Request) -> a
 
 
 def _listed(names: list[str]) -> str:
-    return ", ".join(names[:NAMED]) + (f" and {len(names) - NAMED} more" if names[NAMED:] else "")
+    return first_few(names, NAMED)
 
 
 def _in_words(obstacle: verify.Obstacle) -> str:
