@@ -57,7 +57,7 @@ def signs_of(row: Row, then: Sources, now: Sources) -> tuple[bool, rank.Signals 
     (before, after), diff = with_text(row, then, now), diff_of(then, now)
     _, unnamed = apply_rules(before, after, diff, ties_of(before, after, diff), now.gone)
     bearing = bearing_ties(before, after, diff, unnamed)
-    return False, rank.signals_of(before, after, diff, bearing) if bearing else None
+    return False, rank.signals_of(before, after, bearing) if bearing else None
 
 
 def chance(weights: list[float], signals: rank.Signals) -> float:

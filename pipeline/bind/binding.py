@@ -34,6 +34,11 @@ class Binding:
     support: list[Statement] = field(default_factory=list)  # what covers the words of its description
     weights: Weights = field(default_factory=Weights)  # of those words
 
+    @property
+    def has_entries(self) -> bool:
+        """Whether every subject has an entry that describes it."""
+        return all(subject.described for subject in self.subjects)
+
 
 def bind(row: Row, now: Sources) -> Binding:
     return bind_both(row, now, now)[1]

@@ -146,7 +146,7 @@ def _around_mentions(then: Binding, _: Binding, diff: Diff) -> Iterator[Change]:
 
     With no entry to bound it, what is said of a subject may run on through its chapter.
     """
-    mentions = [] if all(subject.described for subject in then.subjects) else list(then.own)
+    mentions = [] if then.has_entries else list(then.own)
     prose = (s for s in (*mentions, *filter(None, map(diff.successor, mentions))) if not s.passage.signature)
     for origin, trail in dict.fromkeys((statement.origin, statement.passage.trail) for statement in prose):
         for _statement, change in diff.prose_under(origin, trail):

@@ -56,20 +56,17 @@ def _take_step(desks: list[Desk], desk: Desk, step: Step, request: Request) -> a
     return across.accept(desks, step, request.note)
 
 
-def _listed(names: list[str]) -> str:
-    return first_few(names, NAMED)
-
-
 def _in_words(obstacle: verify.Obstacle) -> str:
     if not obstacle.can_be_passed and obstacle.findings:
         return f"{count(len(obstacle.findings), 'finding')} still to review."
-    rows = f" Not checked: {_listed([row.cmd for row in obstacle.rows])}." if obstacle.rows else ""
+    rows = f" Not checked: {first_few([row.cmd for row in obstacle.rows], NAMED)}." if obstacle.rows else ""
     return obstacle.why + rows
 
 
 def _afterwards(done: steps.Done) -> list[str]:
     """What a step leaves for the reviewer."""
-    said = [f"Now open: {_listed([f'{f.subject} ({f.kind})' for f in done.opened])}."] if done.opened else []
+    said = [f"Now open: {first_few([f'{f.subject} ({f.kind})' for f in done.opened], NAMED)}."] if done.opened else []
     if done.verified and done.verified.unchecked:
-        said.append(f"Not checked, and so not confirmed: {_listed([row.cmd for row in done.verified.unchecked])}.")
+        unchecked = first_few([row.cmd for row in done.verified.unchecked], NAMED)
+        said.append(f"Not checked, and so not confirmed: {unchecked}.")
     return said

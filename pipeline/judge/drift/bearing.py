@@ -40,18 +40,31 @@ def bearing_ties(then: Binding, now: Binding, diff: Diff, ties: Mapping[Change, 
     return {c: tie for c, tie in near.items() if (is_rewritten and c in in_place) or claims.is_borne_on(c, tie)}
 
 
+def alters_its_best_support(change: Change, then: Binding) -> bool:
+    """Whether the change rewords the sentence that says most of what the row says."""
+    is_best = change.event is Event.EDITED and list(change.then[:1]) == then.support[:1]
+    return is_best and change.old_stems != change.new_stems and _share(then, change.old_stems) >= BACKED
+
+
+def _share(then: Binding, stems: frozenset[str]) -> float:
+    """The weighted share of the row's words that these stems cover.
+
+    One shared word counts as none unless the row has no other, since a single word turns up anywhere.
+    """
+    return then.weights.share(stems) if len(stems & then.row.stems) >= min(2, len(then.row.stems)) else 0
+
+
 class Claims:
     """What a row says, and what backed it then and backs it now."""
 
     def __init__(self, then: Binding, now: Binding, diff: Diff) -> None:
         self._row, self._then, self._diff = now.row, then, diff
         mentions = [mention for subject in now.subjects for mention in subject.mentions]
-        on_topic = (s for s in mentions if not s.is_code and self._share(s.stems) >= TELLING)
+        on_topic = (s for s in mentions if not s.is_code and _share(self._then, s.stems) >= TELLING)
         self._said = stems_of([*then.own, *then.support])
         self._still_said = stems_of([*now.own, *now.support, *on_topic])
         self._naming = {*mentions, *(mention for subject in then.subjects for mention in subject.mentions)}
         self._naming_now = [*now.own, *mentions]
-        self._has_entries = all(subject.described for subject in then.subjects)
         self._is_a_concept = any(subject.name.type is Type.CONCEPT for subject in now.row.subjects)
         self._has_prose = any(statement.prose and not statement.is_code for statement in now.own)
 
@@ -65,9 +78,9 @@ class Claims:
         if self.lost(change) & self._row.quoted or self._is_a_stand_in(change, tie):
             return True
         if (
-            not self._has_entries
+            not self._then.has_entries
             and tie is not Tie.MENTION
-            and self._share(change.old_stems | change.new_stems) >= TELLING
+            and _share(self._then, change.old_stems | change.new_stems) >= TELLING
         ):
             return True
         shared = (((change.old_stems or change.new_stems) & clause, clause) for clause in self._row.clauses)
@@ -89,16 +102,15 @@ class Claims:
             return QUALIFIES.findall(change.old_text) != QUALIFIES.findall(change.new_text) or bool(self.lost(change))
         if is_an_example(change):
             return self._is_more_than_an_example(change, tie)
-        if self.alters_its_best_support(change) or self._takes_its_default(change) or self._replaces_a_literal(change):
+        if (
+            alters_its_best_support(change, self._then)
+            or self._takes_its_default(change)
+            or self._replaces_a_literal(change)
+        ):
             return True
         if tie is Tie.ENTRY:
             return self._in_its_entry(change)
         return self._is_a_stand_in(change, tie) or self._from_afar(change, tie)
-
-    def alters_its_best_support(self, change: Change) -> bool:
-        """Whether the change rewords the sentence that says most of what the row says."""
-        is_best = change.event is Event.EDITED and list(change.then[:1]) == self._then.support[:1]
-        return is_best and change.old_stems != change.new_stems and self._share(change.old_stems) >= BACKED
 
     def _replaces_a_literal(self, change: Change) -> bool:
         """Whether other words now stand where the row's support had a literal that the row quotes.
@@ -118,7 +130,7 @@ class Claims:
     def _is_a_stand_in(self, change: Change, tie: Tie) -> bool:
         """Whether the row has no entry, and the change replaces words in the text that stands in for one."""
         is_replaced = change.old_stems - change.new_stems and change.now
-        return tie is Tie.STAND_IN and not self._has_entries and bool(is_replaced)
+        return tie is Tie.STAND_IN and not self._then.has_entries and bool(is_replaced)
 
     def closest_first(self, ties: Mapping[Change, Tie]) -> list[Change]:
         """The tied changes, sorted by how much they bear on the row.
@@ -141,13 +153,6 @@ class Claims:
         """The row's words that the change took away, and that its backing no longer has."""
         return (change.old_stems & self._row.stems) - change.new_stems - self._still_said
 
-    def _share(self, stems: frozenset[str]) -> float:
-        """The weighted share of the row's words that these stems cover.
-
-        One shared word counts as none unless the row has no other, since a single word turns up anywhere.
-        """
-        return self._then.weights.share(stems) if len(stems & self._row.stems) >= min(2, len(self._row.stems)) else 0
-
     def _could_limit(self, change: Change) -> bool:
         """Whether the change brings a negation, a condition, an exception or a fact.
 
@@ -168,8 +173,8 @@ class Claims:
         if self._is_short(change.statements[0]):
             return True
         if change.then:
-            return self._share(change.old_stems) >= TELLING or bool(change.now and not self._is_followed)
-        return self._could_limit(change) or self._share(change.new_stems) >= 2 * TELLING
+            return _share(self._then, change.old_stems) >= TELLING or bool(change.now and not self._is_followed)
+        return self._could_limit(change) or _share(self._then, change.new_stems) >= 2 * TELLING
 
     def _from_afar(self, change: Change, tie: Tie) -> bool:
         own = {subject.name for subject in self._row.subjects}
@@ -177,13 +182,13 @@ class Claims:
         if is_about_it and (change.limits or (change.now and self._could_limit(change))):
             return True
         if not change.then:
-            return self._share(change.new_stems) >= TELLING and self._could_limit(change)
+            return _share(self._then, change.new_stems) >= TELLING and self._could_limit(change)
         if self.lost(change) & self._row.quoted:
             return True
         brings_a_value = not set(CODE_SPAN.findall(change.new_text)) <= set(CODE_SPAN.findall(change.old_text))
-        stands_in = not self._has_entries and tie is Tie.SUPPORT  # for the entry that the row lacks
+        stands_in = not self._then.has_entries and tie is Tie.SUPPORT  # for the entry that the row lacks
         is_altered = stands_in or self.lost(change) or (change.now and (change.limits or brings_a_value))
-        return bool(is_altered) and self._share(change.old_stems) >= TELLING
+        return bool(is_altered) and _share(self._then, change.old_stems) >= TELLING
 
     def _is_more_than_an_example(self, change: Change, tie: Tie) -> bool:
         """Whether a change to an example bears on the row.
@@ -196,7 +201,7 @@ class Claims:
         if " " in self._row.cmd and (cmd := squash(self._row.cmd)) in squash(change.old_text):
             return not any(cmd in statement.squashed for statement in self._naming_now)
         old, new = (LIMITS.findall(" ".join(s.prose for s in side if s.is_code)) for side in (change.then, change.now))
-        if old != new and (tie is Tie.ENTRY or not self._has_entries):
+        if old != new and (tie is Tie.ENTRY or not self._then.has_entries):
             return True
         lost = self.lost(change)
         return bool(lost & self._row.quoted) or (tie is Tie.ENTRY and self._then.weights.share(lost) >= TELLING)
@@ -224,7 +229,7 @@ class Claims:
         if self._is_a_concept and statement.passage.names:  # another name's entry, in the chapter that the row rests on
             return False
         if not statement.passage.signature:
-            return not self._has_entries
+            return not self._then.has_entries
         entry = self._diff.source_of(statement).statements_of(statement.passage)
         return sum(not each.is_code for each in entry) <= SHORT_ENTRY
 

@@ -9,8 +9,7 @@ from pipeline.bind.binding import Binding
 from pipeline.bind.row import ABSOLUTE, Row
 from pipeline.bind.ties import Tie, best_support
 from pipeline.diff.changes import Change, Event
-from pipeline.diff.compare import Diff
-from pipeline.judge.drift.bearing import LIMITS, Claims
+from pipeline.judge.drift.bearing import LIMITS, alters_its_best_support
 from pipeline.read.facts.standing import TAKES_AWAY
 from pipeline.read.statements import stems_of
 from pipeline.read.words import any_of, stems, word_set, words
@@ -23,6 +22,7 @@ CONDITION = re.compile(
 SWEEPING = any_of(ABSOLUTE.pattern, r"\bone\b")  # "allows all", "comes with one"
 JOINT = re.compile(r" (?:and|or) ")  # "gas and wood"
 SWAP = 2  # words that may take the place of one: "add" to "take out"
+DESCRIPTION = 3  # words; two shorter texts may share none and still mean the same
 REPEATS = 0.6  # the share of a sentence's words that a row must have for a "never" put into it to turn the row round
 
 
@@ -60,7 +60,7 @@ def score(signals: Signals) -> float:
     return 1 / (1 + math.exp(-BIAS - sum(weight * signal for weight, signal in zip(WEIGHTS, signals, strict=True))))
 
 
-def signals_of(then: Binding, now: Binding, diff: Diff, ties: Mapping[Change, Tie]) -> Signals:
+def signals_of(then: Binding, now: Binding, ties: Mapping[Change, Tie]) -> Signals:
     row, weight, best = now.row, then.weights.of, best_support(then)
     alike = max((weight(c.old_stems) for c in ties if (c.old_stems - c.new_stems) & row.stems), default=0)
     limits = (_limits_in(change.old_text) - _limits_in(change.new_text) for change in ties)
@@ -69,8 +69,8 @@ def signals_of(then: Binding, now: Binding, diff: Diff, ties: Mapping[Change, Ti
         likeness=min(1, alike / best) if best else 0,
         length=min(1, len(row.stems) / LONG_ROW),
         is_absolute=bool(row.absolutes),
-        has_no_entry=not all(subject.described for subject in then.subjects),
-        support_altered=any(map(Claims(then, now, diff).alters_its_best_support, ties)),
+        has_no_entry=not then.has_entries,
+        support_altered=any(alters_its_best_support(change, then) for change in ties),
         limit_lost=any(gone & _limits_in(row.prose) for gone in limits),
         new_text=any(change.now for change in ties),
         entry_lost=max(0, 1 - said_now / said_then) if said_then else 0,
@@ -127,6 +127,6 @@ def changes_a_fact_of_the_row(change: Change, row: Row) -> bool:
 def is_described_anew(then: Binding, now: Binding) -> bool:
     """Whether the row has a description, and its entries now share no word with it or with what they said then."""
     old, new = (stems_of(s for s in side.own if s.prose and not (s.is_head or s.is_code)) for side in (then, now))
-    has_entries = all(subject.described for side in (then, now) for subject in side.subjects)
-    is_replaced = min(len(old), len(new)) > SWAP and old.isdisjoint(new)
+    has_entries = then.has_entries and now.has_entries
+    is_replaced = min(len(old), len(new)) >= DESCRIPTION and old.isdisjoint(new)
     return has_entries and is_replaced and bool(now.row.stems) and new.isdisjoint(now.row.stems)

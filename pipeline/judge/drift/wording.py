@@ -70,7 +70,7 @@ def reworded(then: Binding, now: Binding, diff: Diff, ties: Mapping[Change, Tie]
     """
     row, title = now.row, listed(subject.title for _, subject in main_subjects(then, now))
     changes = Claims(then, now, diff).closest_first(ties)
-    score = rank.score(rank.signals_of(then, now, diff, ties))
+    score = rank.score(rank.signals_of(then, now, ties))
     named = next(filter(None, (_named(title, row, change) for change in changes if ties[change] <= Tie.CLAIM)), None)
     is_certain = bool(named) or _takes_another_argument(then, diff, ties) or rank.is_described_anew(then, now)
     is_certain |= not ties.keys().isdisjoint(diff.columns_in(then.own))  # tied only if the row states the value
