@@ -12,6 +12,16 @@ class UsageError(DocfreshError):
     """A slip on the command line. Whoever typed it sees the message, so no alert is sent."""
 
 
+class NotOurs(DocfreshError):
+    """A file lies where docfresh would write, and belongs to something else."""
+
+    def __init__(self, label: str) -> None:
+        super().__init__(
+            f"{label} belongs to something else, so it is left alone. Move it, or give docfresh a folder of its own: "
+            "run `docfresh init` with `--config docfresh/config.yaml`, and pass that option to each command."
+        )
+
+
 def describe_fault(error: Exception) -> str:
     """An unexpected exception in one line. Its own text is left out, as it could hold a secret."""
     if isinstance(error, OSError) and error.strerror:

@@ -14,6 +14,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
+from pipeline.review.desk import open_desks
+
 from pipeline.bind.binding import with_text
 from pipeline.bind.row import Row
 from pipeline.bind.ties import ties_of
@@ -23,7 +25,6 @@ from pipeline.judge.drift.bearing import bearing_ties
 from pipeline.judge.verdict import judge
 from pipeline.model.finding import Verdict
 from pipeline.read.source import Sources
-from pipeline.review.desk import open_desks
 from pipeline.snapshots.choice import compare
 from pipeline.workspace.folder import Workspace
 

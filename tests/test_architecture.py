@@ -22,6 +22,7 @@ LAYERS = [
     "collect",
     "proofread",
     "review",
+    "publish",
     "linting",
     "nightly",
     "web",

@@ -57,10 +57,9 @@ def check(
     from pipeline.model.source import name_of
     from pipeline.nightly import check as nightly
     from pipeline.nightly.alerts import News
-    from pipeline.nightly.publish import publish_failure
-    from pipeline.nightly.refresh import refresh
+    from pipeline.publish.latest import as_json, publish_failure, publish_steps
     from pipeline.report.annotations import annotations
-    from pipeline.report.formats import as_json
+    from pipeline.snapshots.cache import open_cache
 
     if offline and (trust or new_baseline or update):
         raise DocfreshError(
@@ -80,7 +79,8 @@ def check(
         if path.is_file() and not isinstance(error, UsageError):
             cause = str(error) if isinstance(error, DocfreshError) else describe_fault(error)
             if workspace and sheets:  # the other sheets' reports still hold
-                refresh(workspace, console.now())
+                with open_cache(workspace.root) as cache:
+                    publish_steps(workspace, console.now(), cache, sheets)
             else:
                 publish_failure(path.absolute().parent, cause, console.now())
             if not offline:

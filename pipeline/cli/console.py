@@ -90,11 +90,11 @@ def complain(text: str) -> None:
     say(f"docfresh: {printable(text)}", error=True)
 
 
-def finish(errors: list[str]) -> NoReturn:
+def finish(errors: list[str], code: int = 0) -> NoReturn:
     """End a command that went on without the sheets it could not open."""
-    for problem in errors:
+    for problem in dict.fromkeys(errors):
         complain(problem)
-    raise typer.Exit(2 if errors else 0)
+    raise typer.Exit(2 if errors else int(code))
 
 
 def config_path(context: typer.Context, given: Path | None) -> Path:

@@ -27,28 +27,20 @@ def status(
     """
     from pipeline.nightly.timetable import is_overdue
     from pipeline.report import terminal
-    from pipeline.review.desk import open_desks
+    from pipeline.review.open_sheet import open_sheets
 
     workspace, now = console.workspace(context, config), console.now()
-    reports = []
-    with open_desks(workspace, now, sheets or ()) as (desks, errors):
-        for desk in desks:
-            try:
-                report = desk.report
-            except DocfreshError as error:
-                errors.append(str(error))
-                continue
-            reports.append(report)
-            if json:
-                continue
-            if desk.state.sources:
+    with open_sheets(workspace, now, sheets or ()) as opened:
+        reports, errors = list(opened.reports.values()), opened.errors
+        for own, report in () if json else zip(opened, reports, strict=True):
+            if own.state.sources:
                 present(terminal.sheet_summary(report, most=None))
             else:
                 say(f"{report.id}: {len(report.rows)} rows, not checked yet")
             for title, findings in (("Notices", report.notices), ("Accepted", report.accepted)) if everything else ():
                 if findings:
                     say("\n".join([f"  {title}:", *(f"  {terminal.finding_line(finding)}" for finding in findings)]))
-            if run := desk.last_run:
+            if run := own.last_run:
                 late = (
                     " OVERDUE: the schedule has been missed since." if is_overdue(workspace.config, run.at, now) else ""
                 )
@@ -68,10 +60,10 @@ def next_(
     Example: docfresh next --json
     """
     from pipeline.cli.next_step import next_step
-    from pipeline.review.desk import open_desks
+    from pipeline.review.open_sheet import open_sheets
 
-    with open_desks(console.workspace(context, config), console.now(), sheets or ()) as (desks, errors):
-        following = next_step(desks, errors, is_everything=not sheets)
+    with open_sheets(console.workspace(context, config), console.now(), sheets or ()) as opened:
+        following, errors = next_step(opened, is_everything=not sheets), opened.errors
     if json:
         console.emit({**following.data, "errors": errors})
     else:
@@ -91,15 +83,16 @@ def show(
     """
     from pipeline.model.finding import KEY_PREFIX
     from pipeline.report.terminal import finding_in_full
-    from pipeline.review.desk import open_desks
+    from pipeline.review.open_sheet import open_sheets
     from pipeline.review.selection import find_all
 
-    with open_desks(console.workspace(context, config), console.now()) as (desks, errors):
-        found, by_id = find_all(desks, errors, finding_id), {desk.file.sheet.id: desk for desk in desks}
+    with open_sheets(console.workspace(context, config), console.now()) as opened:
+        found = find_all(opened, finding_id)
         if json:
             console.emit(found if finding_id.lower().startswith(KEY_PREFIX) else found[0])
         else:
-            present("\n\n".join(finding_in_full(each, by_id[each.sheet].report, desks[0].today) for each in found))
+            today = next(iter(opened)).today
+            present("\n\n".join(finding_in_full(each, opened.reports[each.sheet], today) for each in found))
 
 
 def explain(
@@ -117,26 +110,26 @@ def explain(
 
     from pipeline.bind.binding import with_text
     from pipeline.report.inspection import as_data, explanation
-    from pipeline.review.desk import open_desks
+    from pipeline.review.open_sheet import open_sheet
     from pipeline.snapshots.choice import compare
 
     wanted = " ".join(cmd)
-    with open_desks(console.workspace(context, config), console.now(), [sheet]) as ([desk], _):
-        rows = list(zip(desk.archive.rows, desk.report.rows, strict=True))
+    with open_sheet(console.workspace(context, config), console.now(), sheet) as own:
+        rows = list(zip(own.archive.rows, own.report.rows, strict=True))
         found = [pair for pair in rows if pair[1].cmd == wanted] or [pair for pair in rows if wanted in pair[1].cmd]
         if not found:
             nearest = get_close_matches(wanted, [row.cmd for _, row in rows], 1, cutoff=0)
             raise DocfreshError(
-                f'{desk.file.label} has no row "{wanted}".' + "".join(f' Did you mean "{n}"?' for n in nearest)
+                f'{own.file.label} has no row "{wanted}".' + "".join(f' Did you mean "{n}"?' for n in nearest)
             )
-        memory, sides = desk.archive.memory, [compare(desk.archive, *watched[1:])[:2] for watched, _ in found]
+        memory, sides = own.archive.memory, [compare(own.archive, *watched[1:])[:2] for watched, _ in found]
         bound = [
             (*with_text(watched.row, *each), each[1], row) for (watched, row), each in zip(found, sides, strict=True)
         ]
         if json:
             console.emit([as_data(then, now, row, memory) for then, now, _, row in bound])
         else:
-            present("\n\n".join(explanation(*each, desk.report, memory) for each in bound))
+            present("\n\n".join(explanation(*each, own.report, memory) for each in bound))
 
 
 def coverage(
@@ -154,21 +147,29 @@ def coverage(
 
     Example: docfresh coverage kiln
     """
-    from pipeline.cli.actions import save, settling
+    from pipeline.cli.replies import Replying, run_step
     from pipeline.report import inspection
-    from pipeline.review import steps
+    from pipeline.review.actions import Request
     from pipeline.review.judged import coverage_in
+    from pipeline.review.open_sheet import OpenSheets, open_sheet
 
-    workspace, writer = console.workspace(context, config), "coverage" if draft else None
-    with settling(workspace, [sheet], writer, by, json and bool(draft), brief and bool(draft)) as ([desk], _):
-        if not desk.state.sources:
-            raise DocfreshError(f"{desk.file.label} has not been checked yet. Run `docfresh check` first.")
-        found = coverage_in(desk.archive)
-        if draft:
-            if unknown := [name for name in draft if not found.drafts.get(name)]:
-                raise DocfreshError(f'No row can be drafted for "{unknown[0]}": see `docfresh coverage {sheet}`.')
-            save([(desk, steps.draft_rows(desk, [edit for name in draft for edit in found.drafts[name]]))])
-        elif json:
-            console.emit(inspection.coverage_as_data(found))
-        else:
-            present(inspection.coverage(found))
+    workspace = console.workspace(context, config)
+
+    def choose(opened: OpenSheets) -> Request:
+        [own] = opened
+        own.require_checked()
+        drafts = coverage_in(own.archive).drafts
+        for name in (name for name in draft or () if not drafts.get(name)):
+            raise DocfreshError(f'No row can be drafted for "{name}": see `docfresh coverage {sheet}`.')
+        return Request("draft", sheets=[own.id], edits=[edit for name in draft or () for edit in drafts[name]])
+
+    if draft:
+        run_step(workspace, [workspace.sheet(sheet).sheet.id], Replying(by, json, brief), "coverage", choose)
+        return
+    with open_sheet(workspace, console.now(), sheet) as own:
+        own.require_checked()
+        found = coverage_in(own.archive)
+    if json:
+        console.emit(inspection.coverage_as_data(found))
+    else:
+        present(inspection.coverage(found))

@@ -1,7 +1,6 @@
 """What to do next: the most urgent step of the review or, when none is left, what signs a sheet off."""
 
 import shlex
-from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
@@ -11,8 +10,7 @@ from pipeline.report import terminal
 from pipeline.report.brief import in_brief
 from pipeline.report.phrases import count, one_line
 from pipeline.review import verify
-from pipeline.review.across import reports_of
-from pipeline.review.desk import Desk
+from pipeline.review.open_sheet import OpenSheet, OpenSheets
 
 
 class Next(NamedTuple):
@@ -20,12 +18,12 @@ class Next(NamedTuple):
     text: str  # the same, for a terminal
 
 
-def next_step(desks: Sequence[Desk], errors: list[str], is_everything: bool) -> Next:
+def next_step(opened: OpenSheets, is_everything: bool) -> Next:
     """What to do next in these sheets, as data and as text.
 
-    `is_everything` says that no sheet of the workspace was left out. Sheets that fail are added to `errors`.
+    `is_everything` says that no sheet of the workspace was left out.
     """
-    reports = reports_of(desks, errors)
+    reports, errors = opened.reports, opened.errors
     left = sum(len(report.to_settle) for report in reports.values())
     counts = {"left": left, "notices": sum(len(report.notices) for report in reports.values())}
     if step := next((step for step in steps_of(*reports.values()) if step.can_be_accepted), None):
@@ -33,7 +31,7 @@ def next_step(desks: Sequence[Desk], errors: list[str], is_everything: bool) -> 
         commands = _lines(data.get("after_show") or data["commands"])
         lines = [terminal.step_in_full(part, reports).rstrip(), "", *commands, f"{count(left, 'finding')} to review."]
         return Next({"do": "review", **counts, **data}, "\n".join(lines))
-    endings = [ending for desk in desks if desk.file.sheet.id in reports and (ending := _ending(desk))]
+    endings = [ending for sheet in opened if (ending := _ending(sheet))]
     do, why, command = next((e for e in endings if e[0] == "verify"), next(iter(endings), ("nothing", "", "")))
     if not command:
         why = "A sheet cannot be opened." if errors else "Nothing is open, and every sheet is verified."
@@ -41,15 +39,15 @@ def next_step(desks: Sequence[Desk], errors: list[str], is_everything: bool) -> 
     return Next(data, f"{one_line(why)}\n{command}".strip())
 
 
-def _ending(desk: Desk) -> tuple[str, str, str] | None:
+def _ending(sheet: OpenSheet) -> tuple[str, str, str] | None:
     """For a sheet with nothing to settle: what to do, why, and the command. None if it is signed off."""
-    name, run = desk.file.sheet.id, desk.last_run
-    last = next((review for review in reversed(desk.state.reviews) if review.action is not Action.CHECK), None)
-    if obstacles := verify.obstacles(desk):
+    name, run = sheet.id, sheet.last_run
+    last = next((review for review in reversed(sheet.state.reviews) if review.action is not Action.CHECK), None)
+    if obstacles := verify.obstacles(sheet):
         return "check", f"{name}: {obstacles[0].why}", f"docfresh check {shlex.quote(name)}"
-    if (run and (desk.report.last_verified or date.min) < run.day) or (last and last.action is not Action.VERIFY):
+    if (run and (sheet.report.last_verified or date.min) < run.day) or (last and last.action is not Action.VERIFY):
         return "verify", f"Nothing is open in {name}.", f"docfresh verify {shlex.quote(name)}"
-    if desk.report.to_review:
+    if sheet.report.to_review:
         return "check", f"{name} is overdue, and so is its last check.", f"docfresh check {shlex.quote(name)}"
     return None
 

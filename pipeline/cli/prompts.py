@@ -1,9 +1,11 @@
-"""The questions that `docfresh review` asks at a terminal."""
+"""The questions that `docfresh review` asks at a terminal, and rows as plain lines for an editor."""
 
 import os
 import subprocess
 import sys
 import tempfile
+from collections.abc import Mapping, Sequence
+from itertools import islice
 from pathlib import Path
 
 import typer
@@ -12,12 +14,10 @@ from pipeline.cli.console import say
 from pipeline.collect.programs import invocation, words_of
 from pipeline.errors import DocfreshError
 from pipeline.files import read_text
-from pipeline.model.finding import RowRef
+from pipeline.model.finding import FindingReport
 from pipeline.model.new_row import GroupRef
-from pipeline.model.steps import Step
 from pipeline.report import terminal
-from pipeline.report.phrases import one_line
-from pipeline.review import editor_text
+from pipeline.report.phrases import one_line, when
 
 
 def ask(choices: dict[str, str]) -> str:
@@ -42,12 +42,13 @@ def chosen_group(groups: list[GroupRef], current: GroupRef) -> GroupRef:
     return groups[number - 1]
 
 
-def edited(step: Step) -> dict[RowRef, tuple[str, str]]:
-    """The cmd and desc of each of the step's rows, as the user's editor leaves them."""
-    text = editor_text.as_text(step)
+def edited(rows: Sequence[Mapping[str, str]], findings: Sequence[FindingReport]) -> list[dict[str, str]]:
+    """The `fields` of these rows, as the user's editor leaves them."""
+    text = as_text(rows, findings)
     while True:
-        new = editor_text.from_text(step.rows, text := _in_editor(text))
-        emptied = [cmd for row, (cmd, desc) in new.items() if cmd and row.desc and not desc]
+        new = from_text(rows, text := _in_editor(text))
+        pairs = zip(rows, new, strict=True)
+        emptied = [now["cmd"] for was, now in pairs if now["cmd"] and was.get("desc") and not now["desc"]]
         if not emptied or ask({"y": f"leave {emptied[0]} without a description", "e": "edit again"}) == "y":
             return new
 
@@ -62,3 +63,31 @@ def _in_editor(text: str) -> str:
         except (OSError, ValueError, subprocess.CalledProcessError) as error:
             raise DocfreshError(f"The editor ({editor}) failed, so nothing was changed. Set $EDITOR.") from error
         return read_text(path, "the edited row")
+
+
+def as_text(rows: Sequence[Mapping[str, str]], findings: Sequence[FindingReport]) -> str:
+    """The `fields` of each row, with the findings as comments."""
+    texts = ["".join(f"{name}: {one_line(text)}\n" for name, text in fields.items()) for fields in rows]
+    notes = [
+        note
+        for finding in findings
+        for note in (finding.message, *(f"{when(evidence)}: {evidence.quote}" for evidence in finding.evidence))
+    ]
+    return "\n".join([*texts, "# To drop a row, leave its cmd empty.", *(f"# {one_line(note)}" for note in notes), ""])
+
+
+def from_text(rows: Sequence[Mapping[str, str]], edited: str) -> list[dict[str, str]]:
+    """The same fields, as they were saved."""
+    names = [name for fields in rows for name in fields]
+    typed: list[tuple[str, str]] = []
+    for line in edited.lstrip("\ufeff").splitlines():
+        if name := max((name for name in names if line.startswith(f"{name}:")), key=len, default=None):
+            typed.append((name, line[len(name) + 1 :].strip()))
+        elif line.strip() and not line.startswith("#") and typed:  # the editor wrapped a long line
+            typed[-1] = (typed[-1][0], f"{typed[-1][1]} {line.strip()}".strip())
+    if [name for name, _ in typed] != names:
+        wrote = "".join(f"\n  {name}: {text}" for name, text in typed)
+        needed = " and then ".join(f"one {name}: line" for name in rows[0])
+        raise DocfreshError(f"Each row needs {needed}, so nothing was changed. You wrote:{wrote}")
+    texts = iter(typed)
+    return [dict(islice(texts, len(fields))) for fields in rows]

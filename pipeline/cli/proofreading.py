@@ -26,21 +26,22 @@ def proofread(
     """
     from dataclasses import replace
 
-    from pipeline.cli.actions import settling
     from pipeline.files import read_text
     from pipeline.proofread.instructions import INSTRUCTIONS
     from pipeline.proofread.questions import Questions
     from pipeline.proofread.replies import replies_in_file
     from pipeline.proofread.taking import take
+    from pipeline.publish.latest import publish_steps
     from pipeline.report.phrases import count
     from pipeline.review import history
+    from pipeline.review.open_sheet import open_sheet
+    from pipeline.snapshots.cache import open_cache
 
     if questions == bool(answers) or (clear and questions):
         raise DocfreshError("Give either --questions, or --answers FILE with or without --clear.")
     workspace = console.workspace(context, config)
-    with settling(workspace, [sheet], "proofread" if answers else None, "", False) as ([desk], _):
-        if not desk.state.sources:
-            raise DocfreshError(f"{desk.file.label} has not been checked yet. Run `docfresh check` first.")
+    with open_sheet(workspace, console.now(), sheet, "proofread" if answers else None) as desk:
+        desk.require_checked()
         if not answers:
             print(INSTRUCTIONS, file=sys.stderr)
             asked = Questions(desk.archive).unanswered(desk.report, desk.state.answers)
@@ -57,3 +58,6 @@ def proofread(
         for number, why in ((taken.misquoted, "its quote is in no source"), (taken.unknown, "its id is not asked")):
             if number:
                 say(f"Left out {count(number, 'answer')}: {why}.")
+
+    with open_cache(workspace.root) as cache:
+        publish_steps(workspace, console.now(), cache, [desk.id])

@@ -2,7 +2,7 @@
 
 import sys
 from contextlib import suppress
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -12,6 +12,7 @@ from pipeline.cli.streams import is_terminal
 from pipeline.errors import DocfreshError
 
 if TYPE_CHECKING:
+    from pipeline.review.open_sheet import OpenSheets
     from pipeline.snapshots.cache import Cache
     from pipeline.workspace.folder import Workspace
 
@@ -21,6 +22,7 @@ Ids = Annotated[
 ]
 Kinds = Annotated[list[str] | None, typer.Option("--kind", metavar="KIND", help="All findings of this kind.")]
 Sections = Annotated[list[str] | None, typer.Option("--section", metavar="ID", help="All findings in this section.")]
+Note = Annotated[str, typer.Option(metavar="TEXT", help="Your reason, kept with the review.")]
 InSheets = Annotated[list[str] | None, typer.Option("--sheet", metavar="SHEET", help="Only in this sheet.")]
 
 
@@ -30,7 +32,7 @@ def accept(
     kinds: Kinds = None,
     sections: Sections = None,
     sheets: InSheets = None,
-    note: Annotated[str, typer.Option(metavar="TEXT", help="Your reason, kept with the finding.")] = "",
+    note: Note = "",
     backed: Annotated[bool, typer.Option("--backed", help="Only for rows that the proofreader found backed.")] = False,
     undo: Annotated[bool, typer.Option("--undo", help="Open the findings again.")] = False,
     by: ByOption = None,
@@ -44,14 +46,15 @@ def accept(
 
     Example: docfresh accept --kind reworded --section flags --note "wording only"
     """
-    from pipeline.cli.actions import save, settling
-    from pipeline.review import across
+    from pipeline.cli.replies import Replying, run_step
+    from pipeline.review.actions import Request
     from pipeline.review.selection import only_backed, select
 
-    with settling(console.workspace(context, config), sheets or (), "accept", by, json, brief) as (desks, errors):
-        chosen = select(desks, errors, ids or (), kinds or (), sections or (), "accepted" if undo else "open")
-        chosen = only_backed(desks, chosen) if backed else chosen
-        save(across.reopen(desks, chosen) if undo else across.accept(desks, chosen, note))
+    def choose(opened: "OpenSheets") -> Request:
+        chosen = select(opened, ids or (), kinds or (), sections or (), "accepted" if undo else "open")
+        return Request("reopen" if undo else "accept", only_backed(opened, chosen) if backed else chosen, note)
+
+    _, errors = run_step(console.workspace(context, config), sheets or (), Replying(by, json, brief), "accept", choose)
     console.finish([] if ids else errors)  # a broken sheet may hold findings of the kind or section
 
 
@@ -62,6 +65,10 @@ def fix(
     sections: Sections = None,
     sheets: InSheets = None,
     take: Annotated[str | None, typer.Option(metavar="VALUE", help="The side of a conflict, or a new name.")] = None,
+    accept_touched: Annotated[
+        bool, typer.Option("--accept-touched", help="You have read its other rows, and they are right as they are.")
+    ] = False,
+    note: Note = "",
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show the diff, and change nothing.")] = False,
     by: ByOption = None,
     json: JsonOption = False,
@@ -72,27 +79,21 @@ def fix(
 
     Example: docfresh fix --kind renamed --dry-run
     """
-    from pipeline.cli.actions import list_findings, save, settling, tell
-    from pipeline.review import across
+    from pipeline.cli.replies import Replying, run_step
+    from pipeline.review.actions import Request
     from pipeline.review.selection import require_an_edit, select
 
-    workspace = console.workspace(context, config)
-    with settling(workspace, sheets or (), None if dry_run else "fix", by, json, brief) as (desks, errors):
-        chosen = select(desks, errors, ids or (), kinds or (), sections or (), "open")
-        if take is not None and (dry_run or not ids or len(chosen.causes) != 1):
-            raise DocfreshError("--take goes with the id or the key of one finding, and not with --dry-run.")
+    def choose(opened: "OpenSheets") -> Request:
+        chosen = select(opened, ids or (), kinds or (), sections or (), "open")
+        if take is not None and (not ids or len(chosen.causes) != 1):
+            raise DocfreshError("--take goes with the id or the key of one finding.")
         for cause in chosen.causes if ids and take is None else ():
             require_an_edit(cause)
-        taken = across.mend(desks, chosen, was_shown=bool(ids)) if take is None else across.take(desks, chosen, take)
-        wanted = {finding.id for finding in chosen.findings}
-        left = (f for desk in desks if desk.file.sheet.id in chosen.sheets for f in desk.report.to_review)
-        list_findings("No edit to suggest for", [finding for finding in left if finding.id in wanted])
-        if dry_run:
-            for _, done in taken:
-                tell(done)
-            say("That was a dry run: nothing was written.")
-        else:
-            save(taken)
+        verb: Literal["fix", "take"] = "fix" if take is None else "take"
+        return Request(verb, chosen, note, take or "", was_shown=accept_touched, dry_run=dry_run)
+
+    workspace, writer = console.workspace(context, config), None if dry_run else "fix"
+    _, errors = run_step(workspace, sheets or (), Replying(by, json, brief), writer, choose)
     console.finish([] if ids else errors)
 
 
@@ -101,6 +102,9 @@ def edit(
     wanted: Annotated[str, typer.Argument(metavar="ID", help="The id of a row, or of a finding about one row.")],
     cmd: Annotated[str | None, typer.Option(metavar="TEXT", help="Its new cmd; an empty one drops the row.")] = None,
     desc: Annotated[str | None, typer.Option(metavar="TEXT", help="Its new description.")] = None,
+    cell: Annotated[
+        list[str] | None, typer.Option(metavar="NAME=TEXT", help="One cell of a table, by its heading; repeatable.")
+    ] = None,
     sheets: InSheets = None,
     by: ByOption = None,
     json: JsonOption = False,
@@ -113,18 +117,15 @@ def edit(
 
     Example: docfresh edit 3f9c1a2b --desc "Hold the peak temperature."
     """
-    from pipeline.cli.actions import list_findings, save, settling
-    from pipeline.review import steps
-    from pipeline.review.selection import find_row
+    from pipeline.cli.replies import Replying, run_step
+    from pipeline.review.actions import Request
+    from pipeline.review.selection import find_row, named_fields
 
-    with settling(console.workspace(context, config), sheets or (), "edit", by, json, brief) as (desks, errors):
-        desk, step = find_row(desks, errors, wanted)
-        [row] = step.rows
-        cmd = row.cmd if cmd is None else cmd
-        done = steps.edit(desk, step, {row: (cmd, row.desc if desc is None else desc)})
-        save([(desk, done)])
-        own = [f for f in desk.report.to_review if cmd.strip() and any(each.number == row.number for each in f.rows)]
-        list_findings("Still open:", [finding for finding in own if finding not in done.opened])
+    def choose(opened: "OpenSheets") -> Request:
+        [row] = (step := find_row(opened, wanted)).rows
+        return Request("edit", step, texts={row: named_fields(opened.by_id[row.sheet], row, cmd, desc, cell or [])})
+
+    run_step(console.workspace(context, config), sheets or (), Replying(by, json, brief), "edit", choose)
 
 
 def undo(
@@ -134,18 +135,9 @@ def undo(
 
     Example: docfresh undo
     """
-    from pipeline.cli.actions import blocking, settling
-    from pipeline.report.phrases import one_line
-    from pipeline.review import history
-    from pipeline.review.desk import open_desks
+    from pipeline.cli.replies import Replying, run_undo
 
-    workspace, before = console.workspace(context, config), None
-    if brief:
-        with open_desks(workspace, console.now()) as (desks, _):
-            before = blocking(desks)
-    step = history.undo(workspace, console.now())
-    with settling(workspace, [] if brief else list(step.sheets), "undo", "", json, brief, before):
-        say(one_line(f"Undone: {step.said}"))
+    run_undo(console.workspace(context, config), Replying(None, json, brief))
 
 
 def verify(
@@ -167,17 +159,18 @@ def verify(
 
     Example: docfresh verify kiln
     """
-    from pipeline.cli.actions import settling, sign_off
-    from pipeline.review.across import reports_of
+    from pipeline.cli.replies import Replying, run_step
+    from pipeline.review.actions import Request
+
+    def choose(opened: "OpenSheets") -> Request:
+        return Request("verify", sheets=list(opened.reports), allow_unreadable=allow_unreadable)
 
     if bool(sheets) == every_sheet:
         raise DocfreshError("Name the sheets to verify, or pass --all.")
-    with settling(console.workspace(context, config), sheets or (), "verify", by, json, brief) as (desks, errors):
-        sound = reports_of(desks, errors)
-        is_verified = sign_off([desk for desk in desks if desk.file.sheet.id in sound], allow_unreadable)
-    if errors:
-        console.finish(list(dict.fromkeys(errors)))
-    raise typer.Exit(0 if is_verified else 1)
+    done, errors = run_step(
+        console.workspace(context, config), sheets or (), Replying(by, json, brief), "verify", choose
+    )
+    console.finish(errors, bool(done.obstacles))
 
 
 def review(
@@ -195,8 +188,7 @@ def review(
 
     Example: docfresh review kiln --web
     """
-    from pipeline.cli.walk import walk_through
-    from pipeline.nightly.refresh import refresh
+    from pipeline.cli.walk import Walk
     from pipeline.snapshots.cache import open_cache
 
     if not (web or (is_terminal(sys.stdin) and is_terminal(sys.stdout))):
@@ -207,13 +199,10 @@ def review(
         console.complain(problem)
     by = console.reviewer(by, workspace)
     with open_cache(workspace.root) as cache:
-        try:
-            if web and files:
-                _serve(workspace, [sheet] if sheet else [], by, cache, no_browser)
-            elif files:
-                walk_through(workspace, [file.sheet.id for file in files], by, cache, every_row)
-        finally:
-            refresh(workspace, console.now(), [file.sheet.id for file in files], cache)
+        if web and files:
+            _serve(workspace, [sheet] if sheet else [], by, cache, no_browser)
+        elif files:
+            Walk(workspace, by, cache, every_row).through([file.sheet.id for file in files])
     raise typer.Exit(2 if errors else 0)
 
 
@@ -231,4 +220,5 @@ def _serve(workspace: "Workspace", sheets: list[str], by: str | None, cache: "Ca
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
 
     with suppress(KeyboardInterrupt):
-        serve(Session(workspace, sheets, by, cache, console.now), announce)
+        serve(session := Session(workspace, sheets, by, cache, console.now), announce)
+    session.publish()

@@ -5,16 +5,16 @@ from datetime import timedelta
 from pathlib import Path
 
 from pipeline.cli import console
-from pipeline.cli.actions import save, sign_off
 from pipeline.cli.console import present, say
+from pipeline.cli.replies import tell
 from pipeline.demo.stage import staged
 from pipeline.errors import DocfreshError
-from pipeline.model.finding import Kind
 from pipeline.model.steps import step_of
 from pipeline.nightly.check import Options, check
 from pipeline.report import terminal
-from pipeline.review import steps
-from pipeline.review.desk import Desk, open_desks
+from pipeline.review.actions import Request, take_step
+from pipeline.review.open_sheet import OpenSheets, open_sheets
+from pipeline.review.selection import select
 from pipeline.workspace.folder import Workspace
 
 
@@ -35,27 +35,28 @@ def tour(folder: Path | None) -> None:
     present(terminal.summary(report) + "\n")
     say("\n".join(f"  {row.verdict:<13} {row.cmd}" for row in report.sheets[0].rows))
     say("\nThe table of keys became a list, with the keys spelled another way. Its rows stay fresh.")
-    with open_desks(workspace, now, writer="demo") as ([desk], _):
-        _morning(desk)
+    with open_sheets(workspace, now, writer="demo") as opened:
+        _morning(opened)
     _step("The morning's report is in:")
     say("\n".join(f"  {root}/reports/latest.{ending}" for ending in ("html", "md", "json")))
 
 
-def _morning(desk: Desk) -> None:
-    first = desk.report.findings[0]
+def _morning(opened: OpenSheets) -> None:
+    [sheet] = opened
+    first = sheet.report.findings[0]
     _step(f"$ docfresh show {first.id}")
-    present(terminal.finding_in_full(first, desk.report, desk.today))
+    present(terminal.finding_in_full(first, sheet.report, sheet.today))
 
     _step("$ docfresh fix --kind renamed --kind removed --kind new")
-    kinds = (Kind.RENAMED, Kind.REMOVED, Kind.NEW)
-    save([(desk, steps.mend(desk, step_of(*(finding for finding in desk.report.findings if finding.kind in kinds))))])
+    tell(take_step(opened, Request("fix", select(opened, (), ["renamed", "removed", "new"], (), "open"))))
 
-    rest = desk.report.to_review
+    rest = sheet.report.to_settle
     _step(f'$ docfresh accept {" ".join(finding.id for finding in rest)} --note "the rows stand"')
-    save([(desk, steps.accept(desk, step_of(*rest), "the rows stand"))])
+    tell(take_step(opened, Request("accept", step_of(*rest), "the rows stand")))
 
     _step("$ docfresh verify kiln")
-    if not sign_off([desk]):
+    tell(done := take_step(opened, Request("verify", sheets=[sheet.id])))
+    if not done.verified:
         raise DocfreshError("The demo did not end with a verified sheet.")
 
 

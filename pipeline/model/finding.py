@@ -98,6 +98,9 @@ class Evidence(BaseModel, frozen=True):
         description="If the quote is a cell or no sentence, what it is part of: pairs of a column's label and a text.",
     )
 
+    def in_folder(self, folder: str) -> Self:
+        return self.model_copy(update={"file": folder + self.file})
+
 
 class RowRef(BaseModel, frozen=True):
     id: str
@@ -107,6 +110,17 @@ class RowRef(BaseModel, frozen=True):
     desc: str
     number: int = Field(description="Its index in the report's `rows`.")
     line: int | None = Field(default=None, description="Where its cmd or sentence stands in the sheet's file.")
+    cells: dict[str, str] = Field(
+        default={}, exclude_if=not_, description="By heading, the cells of a table of which its desc is made."
+    )
+
+    def __hash__(self) -> int:
+        return hash((self.sheet, self.id))
+
+    @property
+    def fields(self) -> dict[str, str]:
+        """The texts that can be edited, each by its name: the cmd, and the description or each of its cells."""
+        return {"cmd": self.cmd, **(self.cells or {"desc": self.desc})}
 
 
 class Edit(BaseModel, frozen=True):
@@ -116,6 +130,7 @@ class Edit(BaseModel, frozen=True):
     path: list[str | int]
     value: str | dict[str, str] | None = None
     summary: str = ""
+    of: tuple[str, str] | None = Field(default=None, description="The ids of the sheet and the row that it changes.")
     needs_reading: bool = Field(default=False, description="The rest of the row may still describe the old fact.")
 
     @classmethod
@@ -135,9 +150,9 @@ class Edit(BaseModel, frozen=True):
         path: list[str | int] = ["sections", section, "sources", *([] if instead_of is None else [instead_of])]
         return cls(action="append" if instead_of is None else "set", path=path, value=url, summary=summary)
 
-    def at(self, place: Place) -> Self:
-        """An edit whose path starts at a row, for the row in that place."""
-        return self.model_copy(update={"path": [*place.path, *self.path]})
+    def at(self, place: Place, row: RowRef) -> Self:
+        """An edit whose path starts at a row, for this row."""
+        return self.model_copy(update={"path": [*place.path, *self.path], "of": (row.sheet, row.id)})
 
     @property
     def section(self) -> int:

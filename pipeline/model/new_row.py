@@ -2,9 +2,7 @@
 
 from typing import NamedTuple
 
-from pipeline.errors import DocfreshError
-from pipeline.model.finding import FindingReport, Kind
-from pipeline.model.report import SheetReport
+from pipeline.model.finding import FindingReport
 from pipeline.model.sheet import Sentence, Sheet
 
 
@@ -40,10 +38,3 @@ def new_row_for(notice: FindingReport, groups: list[GroupRef]) -> NewRow:
             group = next((group for group in groups if group.path == edit.path), groups[0])
             return NewRow(edit.value["cmd"], edit.value["desc"], group)
     return NewRow(notice.subject, "", groups[0])
-
-
-def require_no_twin(report: SheetReport, cmd: str) -> None:
-    """Refuse a new row with the cmd that a renamed row is about to get."""
-    for finding in report.to_review:
-        if finding.kind is Kind.RENAMED and any(edit.value == cmd.strip() for edit in finding.edits):
-            raise DocfreshError(f"{finding.message} Fix that row; a new one would be a duplicate.")

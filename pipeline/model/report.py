@@ -3,6 +3,7 @@
 from collections import Counter
 from datetime import date
 from enum import IntEnum
+from operator import not_
 from typing import Literal
 
 from pydantic import BaseModel, Field, field_validator
@@ -26,6 +27,7 @@ class SourceReport(BaseModel):
     since: date | None = None
     reason: str | None = None
     moved_to: str | None = None
+    digest: str | None = Field(default=None, description="Of its latest snapshot.")
     outdated: bool = Field(default=False, description="Help from a version older than the sheet's.")
     first_reading: bool = Field(default=False, description="This check started its baseline.")
 
@@ -40,6 +42,7 @@ class RowReport(BaseModel):
     findings: list[str]
     evidence: list[Evidence]
     backing: list[Evidence] = Field(default=[], description="Today's statements that cover its words, the best first.")
+    cells: dict[str, str] = Field(default={}, exclude_if=not_, description="As in a finding's rows.")
     exempt: str | None = None
     not_read: list[str] = Field(default=[], description="The sources for want of which it could not be checked.")
     proofread: Opinion | None = Field(default=None, description="A language model's opinion.")
@@ -91,9 +94,13 @@ class SheetReport(BaseModel):
         return [finding for finding in self.findings if finding.state == "accepted"]
 
     @property
-    def unread(self) -> list[SourceReport]:
+    def not_read(self) -> list[SourceReport]:
         """The sources that say nothing of today: they could not be read, or are the help of an older version."""
         return [source for source in self.sources if source.outdated or source.status is Status.UNREADABLE]
+
+    def ref(self, number: int) -> RowRef:
+        own = self.rows[number].model_dump(include={"id", "section", "cmd", "desc", "line", "cells"})
+        return RowRef(sheet=self.id, number=number, **own)
 
     def place_of(self, row: RowRef) -> str:
         return f"{self.file}:{row.line}"

@@ -1,7 +1,7 @@
 """A cheat sheet. Fields that docfresh does not know are allowed, and never touched."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import date
 from itertools import chain, count
 from typing import Annotated, ClassVar, NamedTuple, Self
@@ -84,6 +84,15 @@ class Prose(NamedTuple):
     text: str
 
 
+class RowCell(NamedTuple):
+    """One cell of a table's row, beside its cmd."""
+
+    heading: str
+    text: str
+    start: int  # of its text in the row's description; -1 if that leaves it out
+    is_main: bool  # it says what the row does
+
+
 class SheetOrigin(NamedTuple):
     """What the file tells beside the rows."""
 
@@ -93,6 +102,8 @@ class SheetOrigin(NamedTuple):
     watched: Sequence[int] = ()  # lines of a Markdown or text file
     unwatched: Sequence[int] = ()
     keeps_date: bool = True  # `verify` writes the date into the file
+    cells: Mapping[int, tuple[RowCell, ...]] = {}  # by row, where its description is more than the text of one cell
+    in_context: Collection[int] = ()  # the rows that other text depends on, as it does on a line of a script
 
 
 class Sheet(_Open):

@@ -1,7 +1,7 @@
 """A review in steps: one for each row with all its findings, and for each cause with all its rows in all sheets."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from pipeline.model.finding import FindingReport, Kind, RowRef, Verdict
@@ -13,11 +13,15 @@ class Step:
     findings: list[FindingReport]
     rows: list[RowRef]  # several, if they share a cause
 
-    @property
-    def id(self) -> str:
-        """A digest of the step's findings and rows, which changes as soon as they do."""
-        parts = [*(finding.id + finding.state for finding in self.findings), *(row.id for row in self.rows)]
-        return hashlib.sha256(" ".join(parts).encode()).hexdigest()[:8]
+    def token(self, sheets: Mapping[str, SheetReport]) -> str:
+        """A digest of all that the step shows, so that it is not taken once any of that has changed."""
+        findings = [
+            (each.id, each.state, [quote.quote for quote in each.evidence], [edit.value for edit in each.edits])
+            for each in self.findings
+            if each.kind is not Kind.UNCONFIRMED
+        ]
+        rows = [(row.id, [quote.quote for quote in sheets[row.sheet].rows[row.number].backing]) for row in self.rows]
+        return hashlib.sha256(repr((self.sheets, bool(self.findings), findings, rows)).encode()).hexdigest()[:12]
 
     @property
     def sheets(self) -> list[str]:
@@ -44,7 +48,8 @@ class Step:
         for finding in self.findings:
             quotes = frozenset((quote.source, quote.snapshot, quote.quote) for quote in finding.evidence)
             if first := found.get(same := (finding.key or finding.id, quotes)):
-                found[same] = first.model_copy(update={"edits": first.edits + finding.edits})
+                options = {value: edits + finding.options.get(value, []) for value, edits in first.options.items()}
+                found[same] = first.model_copy(update={"edits": first.edits + finding.edits, "options": options})
             else:
                 is_repeated = quotes in quoted and finding.kind is not Kind.CONFLICT
                 found[same] = finding.model_copy(update={"evidence": []}) if is_repeated else finding
@@ -116,12 +121,12 @@ def _by_row(causes: list[Step], with_lists: bool) -> list[Step]:
     return [step_of(*findings) for findings in groups.values()]
 
 
-def linked(sheets: Iterable[SheetReport]) -> dict[str, set[str]]:
-    """For each sheet's id, those of the sheets that its steps can reach through shared causes, with its own."""
-    sheets = list(sheets)
-    found = {sheet.id: {sheet.id} for sheet in sheets}
-    for cause in causes_of(finding for sheet in sheets for finding in sheet.to_review):
+def linked(sheets: Iterable[SheetReport]) -> dict[str, list[SheetReport]]:
+    """For each sheet's id, the sheets that its steps can reach through shared causes, with itself, in order."""
+    by_id = {sheet.id: sheet for sheet in sheets}
+    found = {name: {name} for name in by_id}
+    for cause in causes_of(finding for sheet in by_id.values() for finding in sheet.to_review):
         if not found[cause.sheets[0]].issuperset(cause.sheets):
             joined = set[str]().union(*(found[name] for name in cause.sheets))
             found |= dict.fromkeys(joined, joined)
-    return found
+    return {name: [sheet for other, sheet in by_id.items() if other in found[name]] for name in by_id}

@@ -7,7 +7,7 @@ judged again there.
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from pipeline.diff.align import unchanged_within
 from pipeline.model.config import Config
@@ -16,7 +16,6 @@ from pipeline.model.source import Got, Reading, Role
 from pipeline.model.urls import source_name
 from pipeline.read.defined import names_spoken_of
 from pipeline.read.source import Program
-from pipeline.report.diffs import diffs_of
 from pipeline.review.judged import judge_rest, judge_rows, since_baseline
 from pipeline.snapshots.archive import Archive, Watched
 from pipeline.snapshots.cache import Cache, open_cache
@@ -37,9 +36,9 @@ class Batch(NamedTuple):
     today: date
     trusted: Sequence[str]
 
-    def archive(self, cache: Cache, made: dict[object, Any]) -> Archive:
+    def archive(self, cache: Cache) -> Archive:
         """An archive of the batch, whose sources are the same as in the archive of the whole sheet."""
-        archive = Archive(self.sheet, self.state, self.config, cache, made=made)
+        archive = Archive(self.sheet, self.state, self.config, cache)
         archive.program, archive.passing = self.program, self.passing
         return archive
 
@@ -67,11 +66,10 @@ def judge_ahead(batch: Batch) -> dict[str, Kept]:
     with open_cache(batch.root) as cache:
         pages = {name: (Role.PAGE, reading) for name, reading in batch.readings.items()}
         take_in(batch.state, batch.sheet.version, pages, batch.today, cache.reader(batch.config.fetch), batch.trusted)
-        archive = batch.archive(cache, {})
+        archive = batch.archive(cache)
         judged, again = (judge_rows(archive, rows) for rows in (batch.rows, since_baseline(archive, batch.rows)))
         if batch.is_whole:
             judge_rest(archive, batch.rows, judged, again)
-        diffs_of(archive)
     return {name: batch.state.sources[name] for name in pages}
 
 

@@ -19,13 +19,11 @@ from pipeline.model.sheet import Sheet
 from pipeline.model.source import help_name, sources_of
 from pipeline.nightly import leads
 from pipeline.nightly.gather import MANY_PAGES, Gathering
-from pipeline.nightly.publish import publish
-from pipeline.nightly.refresh import publish_with_others, render_together, with_shared_steps
-from pipeline.nightly.retention import drop_old_reports
 from pipeline.nightly.settle import Settling
 from pipeline.nightly.workers import Workers
-from pipeline.review.desk import Desk
-from pipeline.review.report import report_of
+from pipeline.publish.latest import publish_check
+from pipeline.publish.report_files import drop_old_reports, require_our_own
+from pipeline.review.verdicts import report_of
 from pipeline.sheets.file import SheetFile
 from pipeline.snapshots.archive import Archive
 from pipeline.snapshots.cache import Cache, Run, open_cache
@@ -52,7 +50,6 @@ class Options:
 class _Checked:
     file: SheetFile
     report: SheetReport
-    html: str
     is_stored: bool
     first_seen: dict[str, date]  # until tonight
     digests: list[str]  # of the snapshots that were judged
@@ -111,10 +108,10 @@ class _Night:
                     self.workspace.root, sheet, config.tool(sheet.id), collector, workers, load
                 ).run()
             await self._look_further(settling, collector)
-        report, html = settling.finish(self.now)
+        report = settling.finish(self.now)
         if (state := settling.state).sources:
             self.store.save(state)
-        return _Checked(file, report, html, bool(state.sources), state.first_seen, state.latest_digests)
+        return _Checked(file, report, bool(state.sources), state.first_seen, state.latest_digests)
 
     def _load(self, sheet: Sheet) -> Settling:
         self.store.require_no_namesake(sheet, self.sheet_ids)
@@ -157,6 +154,7 @@ class _Night:
 def check(workspace: Workspace, options: Options, now: datetime) -> Report:
     files, errors = workspace.sheets(options.sheets)
     _require_known(options.trusted, files, workspace)
+    require_our_own(workspace.root, (file.sheet.id for file in files))
     with locked(workspace.root, "check", now), open_cache(workspace.root) as cache:
         ids = {file.sheet.id for file in (workspace.sheets()[0] if options.sheets else files)}
         night = _Night(workspace, options, now, cache, Store(workspace.root, workspace.config), ids)
@@ -180,16 +178,7 @@ def check(workspace: Workspace, options: Options, now: datetime) -> Report:
             sheets=sheets,
         )
         try:
-            parts = {checked.report.id: checked.html for checked in results}
-            pairs = zip(results, report.sheets, strict=True)  # the report may have left a repeated outage out
-            with_less = (checked.file for checked, shown in pairs if shown is not checked.report)
-            parts |= render_together([Desk(workspace, file, cache, now) for file in with_less], report.sheets)
-            if options.sheets:
-                publish_with_others(workspace, report, parts, now, report.has_changes)
-            else:
-                publish(
-                    workspace.root, report, with_shared_steps(workspace, report, parts, now), dated=report.has_changes
-                )
+            publish_check(workspace, report, now, cache, is_whole=not options.sheets)
             for checked in results:
                 night.remember(checked)
         except DocfreshError as error:

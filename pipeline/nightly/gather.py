@@ -83,7 +83,7 @@ class Gathering:
             if changed and not is_whole and not self.tool.shared:  # shared sources are not the sheet's own objects
                 job.state.sources |= kept
                 async with self._comparing:
-                    await asyncio.to_thread(compare_ahead, job.archive(settling.cache, settling.made), changed)
+                    await asyncio.to_thread(compare_ahead, job.archive(settling.cache), changed)
 
     @cached_property
     def _settling(self) -> asyncio.Task[Settling]:
@@ -112,7 +112,7 @@ class Gathering:
         """
         settling = self._loaded(rest)
         if settling.state.sources.keys() >= self.sheet.urls.keys():
-            settling.rendered()
+            settling.noted()
             # It all lasts the night. This moves it to the oldest generation, or a search for cycles would stall us.
             gc.freeze()
             gc.unfreeze()

@@ -15,8 +15,8 @@ from pipeline.errors import DocfreshError
 from pipeline.model.config import Config
 from pipeline.model.report import Exit
 from pipeline.nightly.alerts import News, notify
-from pipeline.nightly.publish import publish_failure
 from pipeline.nightly.timetable import next_run
+from pipeline.publish.latest import publish_failure
 from pipeline.snapshots.cache import Run, open_cache
 from pipeline.workspace.folder import Workspace
 

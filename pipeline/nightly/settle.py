@@ -4,7 +4,6 @@ import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
-from typing import Any
 
 from pipeline.judge.messages import places
 from pipeline.model.config import Config
@@ -12,8 +11,8 @@ from pipeline.model.report import SheetReport
 from pipeline.model.sheet import Sheet
 from pipeline.model.source import Reading, Role, Unreadable, sources_of
 from pipeline.nightly import leads
-from pipeline.report.html import render_sheet
-from pipeline.review.report import report_of
+from pipeline.publish.latest import sheet_html
+from pipeline.review.verdicts import report_of
 from pipeline.snapshots.archive import Archive
 from pipeline.snapshots.cache import Cache
 from pipeline.snapshots.intake import drop_unlisted, take_in
@@ -36,11 +35,9 @@ class Settling:
         self._had_a_baseline = {name for name, kept in self.state.sources.items() if kept.verified}
         self._roles = sources_of(self.sheet, self.config.tool(self.sheet.id))
         self._read = self.cache.reader(self.config.fetch)
-        self.made: dict[object, Any] = {}  # for all its archives
         self._failures: dict[str, Unreadable] = {}
         self._judging: tuple[object, Archive] | None = None
         self._report: SheetReport | None = None
-        self._html: str | None = None
 
     def take_in(self, readings: Mapping[str, Reading]) -> None:
         """Take the readings of any of the sheet's sources into its state.
@@ -65,11 +62,11 @@ class Settling:
         """The archive of the present state. It is made again only if the state has changed."""
         inputs = (dict(self.state.sources), dict(self.state.answers), dict(self._failures))
         if not self._judging or self._judging[0] != inputs:
-            archive = Archive(self.sheet, self.state, self.config, self.cache, inputs[2], self.made)
+            archive = Archive(self.sheet, self.state, self.config, self.cache, inputs[2])
             if self._judging:
                 _carry_over(self._judging[1], archive)
             self._judging = inputs, archive
-            self._report = self._html = None
+            self._report = None
         return self._judging[1]
 
     @property
@@ -78,23 +75,20 @@ class Settling:
         self._report = self._report or report_of(archive, self.today)
         return self._report
 
-    def rendered(self) -> tuple[SheetReport, str]:
-        """The report with tonight's notes, and its HTML, which is made again only if either has changed."""
+    def noted(self) -> SheetReport:
+        """The report with tonight's notes. It is rendered now, so that publishing finds its HTML in the cache."""
         archive, report = self.archive, self.report
         for source in report.sources:
             source.first_reading = source.source not in self._had_a_baseline and bool(archive.baseline(source.source))
-        notes = [*_first_readings(report), *self.notes]
-        if self._html is None or notes != report.notes:
-            report.notes = notes
-            self._html = render_sheet(report, archive, self.today)
-        return report, self._html
+        report.notes = [*_first_readings(report), *self.notes]
+        sheet_html(report, [report], self.today, self.cache, lambda _: archive)
+        return report
 
-    def finish(self, now: datetime) -> tuple[SheetReport, str]:
-        """As `rendered`. The state is then ready to be saved."""
-        report, html = self.rendered()
-        note_new_rows(self.archive, report, now, self.today)
+    def finish(self, now: datetime) -> SheetReport:
+        """As `noted`. The state is then ready to be saved."""
+        note_new_rows(self.archive, report := self.noted(), now, self.today)
         leads.keep_useful(self.state, report)
-        return report, html
+        return report
 
 
 def _carry_over(old: Archive, new: Archive) -> None:

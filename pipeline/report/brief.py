@@ -5,11 +5,12 @@ import shlex
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from pipeline.model.finding import FindingReport, Kind, RowRef
+from pipeline.model.finding import Kind
 from pipeline.model.report import SheetReport
 from pipeline.model.steps import Step, step_of
 from pipeline.report import phrases
-from pipeline.report.marks import Quote, comparisons, unmarked
+from pipeline.report.marks import Quote
+from pipeline.report.view import FindingView, RowView, Write, view_of
 
 MOST_BYTES = 6000  # about 1,500 tokens: a review of a hundred steps fits a language model's context
 UNCONFIRMED_AT_ONCE = 5  # rows
@@ -48,13 +49,12 @@ def in_brief(step: Step, sheets: Mapping[str, SheetReport], by_key: bool) -> tup
 
 
 def _as_data(step: Step, sheets: Mapping[str, SheetReport], by_key: bool, detail: Detail) -> dict[str, object]:
-    rows, findings = step.rows[: detail.rows], step.distinct[: detail.rows]
-    more_rows, names = len(step.rows) - len(rows), {f.id: _names(c, by_key) for c in step.causes for f in c.findings}
-    commands = _commands(step, names)
+    view, commands = view_of(step, sheets), _commands(step, by_key)
+    more_rows = len(view.rows) - len(view.rows[: detail.rows])
     show = {"show": f"docfresh show {step.findings[0].key or step.findings[0].id}"}
     return {
-        "findings": [_finding(finding, sheets[finding.sheet], detail) for finding in findings],
-        "rows": [_row(row, step, sheets[row.sheet], detail) for row in rows],
+        "findings": [_finding(finding, detail) for finding in view.findings[: detail.rows]],
+        "rows": [_row(row, step, detail) for row in view.rows[: detail.rows]],
         "more_rows": more_rows,
         **({"commands": show, "after_show": commands} if more_rows else {"commands": commands}),
     }
@@ -68,25 +68,28 @@ def _names(cause: Step, by_key: bool) -> str:
     return first.key if by_key and first.key and cause.findings[1:] else " ".join(each.id for each in cause.findings)
 
 
-def _commands(step: Step, names: Mapping[str, str]) -> dict[str, object]:
+def _commands(step: Step, by_key: bool) -> dict[str, object]:
     def command(verb: str, causes: list[Step]) -> str:
-        return " ".join(["docfresh", verb, *(names[cause.findings[0].id] for cause in causes)])
+        return " ".join(["docfresh", verb, *(_names(cause, by_key) for cause in causes)])
 
     causes, commands = step.causes, dict[str, object]()
     if fixable := [cause for cause in causes if cause.can_be_fixed and not cause.options]:
-        commands["fix"] = command("fix", fixable)
+        edited = {edit.of for finding in step.findings for edit in finding.edits}
+        has_others = any((row.sheet, row.id) not in edited for cause in fixable for row in cause.rows)
+        commands["fix"] = command("fix", fixable) + " --accept-touched" * has_others
     if torn := [cause for cause in causes if cause.options][:1]:
         values = (value for value in torn[0].options if len(value) <= LONGEST_VALUE)
         commands["take"] = {value: f"{command('fix', torn)} --take={shlex.quote(value)}" for value in values}
     return commands | {"accept": command("accept", causes)}
 
 
-def _finding(finding: FindingReport, sheet: SheetReport, detail: Detail) -> dict[str, object]:
-    changes = comparisons(finding)
+def _finding(view: FindingView, detail: Detail) -> dict[str, object]:
+    finding = view.finding
     notes = {
         "hint": _cut(finding.hint or "", detail),
-        "edits": [_cut(summary, detail) for summary in phrases.edit_summaries(finding)[: detail.items]],
-        "reasons": [_cut(note.message, detail) for note in sheet.reasons_for(finding)[: detail.items]],
+        "edits": [_cut(summary, detail) for summary in view.edits[: detail.items]],
+        "writes": [_write(write, detail) for write in view.writes[: detail.rows]],
+        "reasons": [_cut(reason, detail) for reason in view.reasons[: detail.items]],
     }
     return {
         **({} if finding.kind is Kind.UNCONFIRMED else {"id": finding.id, "key": finding.key}),
@@ -96,27 +99,35 @@ def _finding(finding: FindingReport, sheet: SheetReport, detail: Detail) -> dict
         "message": _cut(finding.message, detail),
         "evidence": [
             {_cut(each.title, detail): [_quote(q, detail) for q in each.quotes[: detail.items + 1]] for each in columns}
-            for columns in changes[: detail.items]
+            for columns in view.changes[: detail.items]
         ],
-        "more_evidence": len(changes[detail.items :]),
+        "more_evidence": len(view.changes[detail.items :]),
         **{name: note for name, note in notes.items() if note},
     }
 
 
-def _row(row: RowRef, step: Step, sheet: SheetReport, detail: Detail) -> dict[str, object]:
-    """One row as data, with the command that edits it.
-
-    Only the id of a finding with no other row lets `edit` settle that finding.
-    """
-    judged = sheet.rows[row.number]
-    alone = (finding.id for finding in step.findings if finding.rows == [row] and finding.verdict)
+def _write(write: Write, detail: Detail) -> dict[str, object]:
+    text = None if write.pieces is None else _cut("".join(piece.text for piece in write.pieces), detail)
     return {
-        "at": sheet.place_of(row),
-        "cmd": _cut(row.cmd, detail),
-        "desc": _cut(row.desc, detail),
-        "verdict": judged.verdict,
-        "backing": [_quote(unmarked(quote), detail) for quote in judged.backing[: detail.items + 1]],
-        "edit": f"docfresh edit {next(alone, f'{row.id} --sheet={row.sheet}')}",
+        **({"take": _cut(write.side, detail)} if write.side else {}),
+        "at": write.place,
+        "field": write.field,
+        "text": text,
+    }
+
+
+def _row(row: RowView, step: Step, detail: Detail) -> dict[str, object]:
+    """One row as data. Only the id of a finding with no other row lets its `edit` settle that finding."""
+    ref = row.ref
+    alone = (finding.id for finding in step.findings if finding.rows == [ref] and finding.verdict)
+    return {
+        "at": row.place,
+        "cmd": _cut(ref.cmd, detail),
+        "desc": _cut(ref.desc, detail),
+        **({"cells": {heading: _cut(text, detail) for heading, text in ref.cells.items()}} if ref.cells else {}),
+        "verdict": row.judged.verdict,
+        "backing": [_quote(quote, detail) for quote in row.backing[: detail.items + 1]],
+        "edit": f"docfresh edit {next(alone, f'{ref.id} --sheet={ref.sheet}')}",
     }
 
 

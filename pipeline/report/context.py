@@ -21,18 +21,13 @@ def _in_order(source: Source) -> list[Passage]:
     return sorted((passage for passage in source.page.passages if passage.parts), key=lambda passage: passage.line)
 
 
-class Contexts:
-    def __init__(self, archive: Archive) -> None:
-        self._archive = archive
-
-    def of(self, evidence: Evidence) -> list[Around]:
-        """The passage that holds a quote, with the one before it and the one after."""
-        text = self._archive.by_file.get(evidence.file)
-        source = self._archive.source(evidence.source, text)
-        passages = _in_order(source) if source else []
-        at = max(0, bisect_right(passages, evidence.line, key=lambda passage: passage.line) - 1)
-        near = passages[max(0, at - 1) : at + 2]
-        return [Around(_clipped(passage.text, evidence.quote), passage is passages[at]) for passage in near]
+def around(archive: Archive, evidence: Evidence) -> list[Around]:
+    """The passage that holds a quote, with the one before it and the one after."""
+    source = archive.source(evidence.source, archive.by_file.get(evidence.file))
+    passages = _in_order(source) if source else []
+    at = max(0, bisect_right(passages, evidence.line, key=lambda passage: passage.line) - 1)
+    near = passages[max(0, at - 1) : at + 2]
+    return [Around(_clipped(passage.text, evidence.quote), passage is passages[at]) for passage in near]
 
 
 def _clipped(text: str, quote: str) -> str:

@@ -7,13 +7,14 @@ from datetime import date
 from itertools import groupby
 from typing import NamedTuple
 
-from pipeline.model.finding import FindingReport, Kind, RowRef
+from pipeline.model.finding import FindingReport, Kind
 from pipeline.model.report import Report, SheetReport
 from pipeline.model.steps import Step, causes_of
 from pipeline.model.urls import is_url
 from pipeline.report import phrases
-from pipeline.report.marks import Column, Stretch, comparisons, unmarked
+from pipeline.report.marks import Column, Stretch
 from pipeline.report.phrases import count, one_line
+from pipeline.report.view import FindingView, RowView, view_of
 
 LIMIT = 65_536  # characters in the body of an issue
 RESERVE = 600  # of those, for the title and for saying what was left out
@@ -47,7 +48,7 @@ class Piece(NamedTuple):
     text: str
 
 
-def render(report: Report) -> str:
+def render_markdown(report: Report) -> str:
     """The report as Markdown that fits an issue.
 
     Pieces are taken in order of importance until the issue is full, and then put in reading order.
@@ -97,38 +98,35 @@ def _head(sheet: SheetReport) -> str:
 
 
 def _cause(cause: Step, sheets: Mapping[str, SheetReport]) -> str:
-    first, *others = cause.distinct
+    first, view = cause.findings[0], view_of(cause, sheets)
     lines = [
         f"\n### {first.kind}: {code(first.subject[:200])}{' (new)' if first.new else ''}\n",
         f"**{prose(first.message)}**\n",
     ]
-    shown = cause.rows[: MOST_UNCONFIRMED if first.kind is Kind.UNCONFIRMED else MOST_ROWS]
-    lines += [line for row in shown for line in _row(row, sheets[row.sheet])]
+    shown = view.rows[: MOST_UNCONFIRMED if first.kind is Kind.UNCONFIRMED else MOST_ROWS]
+    lines += [line for row in shown for line in _row(row)]
     if more := len(cause.rows) - len(shown):
         lines.append(f"- ... and {count(more, 'more row')}. Read them first: `docfresh show {first.key or first.id}`")
-    lines += _evidence(first, sheets[first.sheet])
-    for finding in others:
-        lines += [f"- **{prose(finding.message)}**", *_evidence(finding, sheets[finding.sheet])]
+    for number, finding in enumerate(view.findings):
+        lines += [f"- **{prose(finding.finding.message)}**"] * bool(number) + _finding(finding)
     settle = " or ".join(map(code, phrases.commands(cause)))
     return "\n".join([*lines, f"\nOpen since {first.since}. {settle}".rstrip()])
 
 
-def _row(row: RowRef, sheet: SheetReport) -> list[str]:
-    backing = [
-        f"  - {phrases.BACKING}, {code(phrases.where(quote) + phrases.under(quote))}: {code(unmarked(quote).text)}"
-        for quote in sheet.rows[row.number].backing
-    ]
-    own = f"- Row {code(row.cmd)} in {code(row.section)}, {code(sheet.place_of(row))}: {prose(row.desc[:500])}"
+def _row(row: RowView) -> list[str]:
+    places = (phrases.where(quote.evidence) + phrases.under(quote.evidence) for quote in row.backing)
+    backing = [f"  - {phrases.BACKING}, {code(at)}: {code(q.text)}" for at, q in zip(places, row.backing, strict=True)]
+    own = f"- Row {code(row.ref.cmd)} in {code(row.ref.section)}, {code(row.place)}: {prose(row.ref.desc[:500])}"
     return [own, *(backing or [f"  - {phrases.NO_BACKING}"])]
 
 
-def _evidence(finding: FindingReport, sheet: SheetReport) -> list[str]:
-    changes = comparisons(finding)
-    lines = [line for columns in changes[:MOST_CHANGES] for column in columns for line in _column(column)]
-    lines += [f"- ... and {count(len(changes) - MOST_CHANGES, 'more change')}."] if changes[MOST_CHANGES:] else []
-    lines += [f"- Likely reason: {prose(note.message)}" for note in sheet.reasons_for(finding)[:3]]
-    lines += [f"- {prose(finding.hint)}"] if finding.hint else []
-    return lines + [f"- Suggested edit: {prose(summary)}" for summary in phrases.edit_summaries(finding)]
+def _finding(view: FindingView) -> list[str]:
+    lines = [line for columns in view.changes[:MOST_CHANGES] for column in columns for line in _column(column)]
+    lines += [f"- ... and {count(len(rest), 'more change')}."] if (rest := view.changes[MOST_CHANGES:]) else []
+    lines += [f"- {prose(f'{label} {text}')}" for label, text in view.notes]
+    return lines + [
+        f"- {prose(write.title)} {_marked(write.pieces or [])}".rstrip() for write in view.writes[:MOST_ROWS]
+    ]
 
 
 def _column(column: Column) -> list[str]:

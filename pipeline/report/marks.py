@@ -55,6 +55,13 @@ def unmarked(evidence: Evidence) -> Quote:
     return _quotes([(evidence, [])])[0]
 
 
+def with_new_words(old: str, new: str) -> list[Stretch]:
+    """A text in which the words are marked that an older one did not have in their place."""
+    was, is_now = WORD.findall(old), WORD.findall(new)
+    runs = SequenceMatcher(None, was, is_now, autojunk=len(is_now) > MOST_WORDS).get_opcodes()
+    return [Stretch("".join(is_now[start:end]), how != "equal") for how, _, _, start, end in runs if start < end]
+
+
 def comparisons(finding: FindingReport) -> list[list[Column]]:
     """A finding's evidence as columns: a set for each change, then one for the quotes that belong to none.
 

@@ -3,6 +3,7 @@
 import re
 import shlex
 from collections import Counter
+from collections.abc import Sequence
 from datetime import date
 
 from pipeline.model.finding import Evidence, FindingReport, Kind, Verdict
@@ -39,7 +40,7 @@ def outcome(report: Report) -> str:
     also = f"; {waiting} to review" if waiting else ""
     if report.exit_code is Exit.FAILED:
         return f"The check failed{' in part' if report.sheets else ''}{also}"
-    if unread := sum(len(sheet.unread) for sheet in report.sheets):
+    if unread := sum(len(sheet.not_read) for sheet in report.sheets):
         return f"{count(unread, 'source')} not checked{also}"
     if waiting:
         return f"{waiting} to review"
@@ -53,9 +54,9 @@ def title(report: Report) -> str:
 def sheet_outcome(sheet: SheetReport) -> str:
     """How the check of one sheet ended, in sentences."""
     said = [f"{count(len(sheet.to_settle), 'finding')} to review."] if sheet.to_settle else []
-    if sheet.unread:
-        is_all = len(sheet.unread) == len(sheet.sources)
-        said.insert(0, "No source was checked." if is_all else f"{count(len(sheet.unread), 'source')} not checked.")
+    if sheet.not_read:
+        is_all = len(sheet.not_read) == len(sheet.sources)
+        said.insert(0, "No source was checked." if is_all else f"{count(len(sheet.not_read), 'source')} not checked.")
     return " ".join(said) or ("Ready to verify." if sheet.to_review else "Nothing to review.")
 
 
@@ -112,6 +113,13 @@ def older_tool(sheet: SheetReport) -> str:
     )
 
 
+def state(finding: FindingReport, today: date) -> str:
+    if decision := finding.decision:
+        return f"accepted on {decision.date}{f' by {decision.by}' if decision.by else ''}"
+    days = (today - finding.since).days
+    return f"open for {count(days, 'day')}" if days > 0 else "first seen today"
+
+
 def when(evidence: Evidence) -> str:
     return "then" if evidence.snapshot is Side.VERIFIED else "now"
 
@@ -125,10 +133,6 @@ def under(evidence: Evidence) -> str:
     name = evidence.whole[0][1].replace("`", "") if evidence.whole else None
     is_shown = not evidence.under or (name and f"{evidence.under}, ".startswith(f"{name}, "))
     return "" if is_shown else f", under {evidence.under}"
-
-
-def edit_summaries(finding: FindingReport) -> list[str]:
-    return list(dict.fromkeys(edit.summary for edit in finding.edits))
 
 
 def commands(step: Step) -> list[str]:
@@ -210,10 +214,15 @@ def cleared(sheet: SheetReport) -> str:
     return f"The proofreader, and no person, cleared {count(number, 'row')}." if number else ""
 
 
+def accepted_for(rows: Sequence[RowReport], sheet: SheetReport) -> list[str]:
+    """The messages of the findings that a person has accepted for these rows."""
+    ids = {finding for row in rows for finding in row.findings}
+    return [each.message for each in by_people(sheet.accepted) if each.id in ids and each.verdict] if ids else []
+
+
 def footing(row: RowReport, sheet: SheetReport) -> list[str]:
     """The caveats to show with a row: that it is exempt, accepted, only mentioned, or passed by the proofreader."""
-    accepted = [finding for finding in sheet.accepted if finding.id in row.findings] if row.findings else []
-    notes = [f"Accepted: {each.message}" for each in by_people(accepted) if each.verdict]
+    notes = [f"Accepted: {message}" for message in accepted_for([row], sheet)]
     notes += ["Only mentioned: no source has an entry for it."] * row.mentioned_only
     if row.cleared:
         notes.append(f'Cleared by the proofreader, which quotes: "{row.cleared}"')

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from pipeline.model.finding import FindingReport, Kind, Verdict
 from pipeline.model.report import RowReport, SheetReport
-from pipeline.report.html import template
 from pipeline.report.phrases import printable
+from pipeline.report.web_page import template
 
 
 class Trust(StrEnum):
@@ -34,7 +34,7 @@ class Rating(NamedTuple):
 
 def files_of(sheet: SheetReport, has_failed: bool = False) -> dict[str, str]:
     """The JSON and the badge, by their endings. `has_failed` says that a part of the sheet's check went wrong."""
-    is_unread = bool(sheet.unread)
+    is_unread = bool(sheet.not_read)
     is_overdue = any(finding.kind is Kind.OVERDUE for finding in sheet.to_review)
     concerned = {name for finding in sheet.to_review for name in _sections_of(finding)}
     sections = []

@@ -1,17 +1,18 @@
 """Reports for a terminal. They carry colour codes, which the command line strips where they are not wanted."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from datetime import date
 from itertools import chain
 
-from pipeline.model.finding import FindingReport, Kind, RowRef, Verdict
+from pipeline.model.finding import Evidence, FindingReport, Kind, Verdict
 from pipeline.model.new_row import NewRow
 from pipeline.model.report import Report, SheetReport
 from pipeline.model.steps import Step, step_of
 from pipeline.report import phrases
-from pipeline.report.context import Contexts
-from pipeline.report.marks import Column, Stretch, comparisons, unmarked
+from pipeline.report.context import Around
+from pipeline.report.marks import Column, Stretch
 from pipeline.report.phrases import count, one_line, printable
+from pipeline.report.view import FindingView, RowView, view_of
 
 BOLD, DIM, RED, GREEN, YELLOW, BLUE, MAGENTA, CYAN = "1", "2", "31", "32", "33", "34", "35", "36"
 COLOURS = {Verdict.CONTRADICTED: RED, Verdict.STALE: YELLOW, Verdict.TOUCHED: BLUE, Verdict.UNSUPPORTED: MAGENTA}
@@ -36,14 +37,8 @@ def sheet_summary(sheet: SheetReport, most: int | None, night: date | None = Non
     """A sheet's counts and up to `most` of its findings. With the `night` of a check, it also marks what is new."""
     with_news = night is not None
     lines = [f"{paint(sheet.id, BOLD)}: {phrases.tally(sheet)}"]
-    lines.append(
-        paint(
-            one_line(
-                "; ".join(filter(None, [phrases.age(sheet), phrases.unconfirmed(sheet), phrases.versions(sheet)]))
-            ),
-            DIM,
-        )
-    )
+    facts = "; ".join(filter(None, [phrases.age(sheet), phrases.unconfirmed(sheet), phrases.versions(sheet)]))
+    lines.append(paint(one_line(facts), DIM))
     lines += [f"  {paint(one_line(warning), YELLOW)}" for warning in [phrases.older_tool(sheet)] if warning]
     lines += [f"  {one_line(note)}" for note in sheet.notes]
     findings = sheet.to_review
@@ -76,66 +71,52 @@ def finding_line(finding: FindingReport, with_news: bool = False) -> str:
 
 
 def finding_in_full(finding: FindingReport, sheet: SheetReport, today: date) -> str:
-    days = (today - finding.since).days
-    state = f"open since {finding.since}" + (f" ({count(days, 'day')})" if days else "")
-    if decision := finding.decision:
-        state = (
-            f"accepted on {decision.date}"
-            + (f" by {one_line(decision.by)}" if decision.by else "")
-            + (f": {one_line(decision.note)}" if decision.note else "")
-        )
-    lines = [finding_line(finding), paint(f"{sheet.id}, {state}", DIM), ""]
-    lines += [line for row in finding.rows for line in _row(row, sheet, finding.needs_review)]
-    lines += [*_evidence(finding, sheet), *map(one_line, phrases.commands(step_of(finding)))]
-    return "\n".join(lines).replace("\n\n\n", "\n\n")
+    step = step_of(finding)
+    state = paint(one_line(f"{sheet.id}, {phrases.state(finding, today)}"), DIM)
+    return "\n".join([step_in_full(step, {sheet.id: sheet}), state, *map(one_line, phrases.commands(step))])
 
 
 def step_in_full(step: Step, sheets: Mapping[str, SheetReport]) -> str:
-    is_unread = all(finding.kind is Kind.UNCONFIRMED for finding in step.findings)
-    if is_unread:
-        rows = [line for row in step.rows for line in _row(row, sheets[row.sheet])]
-        return "\n".join([*map(finding_line, step.findings), *rows])
-    lines, parts = [], step.parted()
-    for part in parts:
-        lines += [line for row in part.rows for line in _row(row, sheets[row.sheet], part.findings[0].needs_review)]
-        for finding in part.distinct:
-            whole = ["", finding_line(finding), *_evidence(finding, sheets[finding.sheet])]
-            lines += [*_in_brief(finding), ""] if parts[1:] else whole
-    return "\n".join(lines).replace("\n\n\n", "\n\n")
+    parts = [step] if step.list_name == Kind.UNCONFIRMED else step.parted()
+    lines = []
+    for view in (view_of(part, sheets) for part in parts):
+        lines += [line for row in view.rows for line in _row(row)]
+        lines += [line for finding in view.findings for line in _finding(finding, in_brief=bool(parts[1:]))]
+        lines.append("")
+    return "\n".join(lines).replace("\n\n\n", "\n\n").strip("\n") + "\n"
 
 
-def _row(row: RowRef, sheet: SheetReport, with_backing: bool = True) -> list[str]:
+def _row(row: RowView) -> list[str]:
     lines = [
-        f"Row [{one_line(row.section)}] {paint(one_line(row.cmd), BOLD)}  {paint(one_line(sheet.place_of(row)), DIM)}",
-        f"    {one_line(row.desc)}",
-        *([paint(f"    {phrases.BACKED}", DIM)] if sheet.rows[row.number].proofread == "backed" else []),
+        f"Row [{one_line(row.ref.section)}] {paint(one_line(row.ref.cmd), BOLD)}  {paint(one_line(row.place), DIM)}"
     ]
-    backing = [
-        f"    {paint(f'{phrases.BACKING}:', DIM)} {one_line(unmarked(quote).text)} "
-        + paint(one_line(f"({phrases.where(quote)}{phrases.under(quote)})"), DIM)
-        for quote in sheet.rows[row.number].backing
-    ]
-    return lines + (backing or [f"    {paint(phrases.NO_BACKING, YELLOW)}"]) * with_backing
+    cells = (f"{paint(one_line(heading) + ':', DIM)} {one_line(text)}" for heading, text in row.ref.cells.items())
+    below = [*cells] or [one_line(row.ref.desc)]
+    below += [paint(phrases.BACKED, DIM)] if row.judged.proofread == "backed" else []
+    below += [
+        f"{paint(f'{phrases.BACKING}:', DIM)} {one_line(quote.text)} "
+        + paint(one_line(f"({phrases.where(quote.evidence)}{phrases.under(quote.evidence)})"), DIM)
+        for quote in row.backing
+    ] or [paint(phrases.NO_BACKING, YELLOW)]
+    return lines + [f"    {line}" for line in below]
+
+
+def _finding(view: FindingView, in_brief: bool) -> list[str]:
+    """A finding with its evidence. `in_brief`, for a list, gives each quote one line."""
+    lines = [f"  {finding_line(view.finding)}"] if in_brief else ["", finding_line(view.finding)]
+    for columns in view.changes:
+        lines += chain(*map(_column_in_brief, columns)) if in_brief else ["", *chain(*map(_column, columns))]
+    lines += [""] * (not in_brief) + [one_line(f"{label} {text}") for label, text in view.notes]
+    return lines + [f"{one_line(write.title)} {_marked(write.pieces or [], 'now')}" for write in view.writes]
+
+
+def _column_in_brief(column: Column) -> list[str]:
+    title = paint(one_line(f"{column.title}:"), DIM) + " " if column.tone == "side" else ""
+    return [f"    {SIGNS[column.tone]} {title}{_marked(quote.pieces, column.tone)}" for quote in column.quotes]
 
 
 def new_row(row: NewRow) -> str:
     return f"\nNew row [{one_line(row.group.label)}] {paint(one_line(row.cmd), BOLD)}\n    {one_line(row.desc)}"
-
-
-def _evidence(finding: FindingReport, sheet: SheetReport) -> list[str]:
-    lines = [line for columns in comparisons(finding) for line in ("", *chain(*map(_column, columns)))]
-    notes = [f"Likely reason: {note.message}" for note in sheet.reasons_for(finding)]
-    notes += [finding.hint] if finding.hint else []
-    notes += [f"Suggested edit: {summary}" for summary in phrases.edit_summaries(finding)]
-    return [*lines, "", *map(one_line, notes)]
-
-
-def _in_brief(finding: FindingReport) -> list[str]:
-    lines = [f"  {finding_line(finding)}"]
-    for column in chain(*comparisons(finding)):
-        title = paint(one_line(f"{column.title}:"), DIM) + " " if column.tone == "side" else ""
-        lines += [f"    {SIGNS[column.tone]} {title}{_marked(quote.pieces, column.tone)}" for quote in column.quotes]
-    return lines
 
 
 def _marked(pieces: Iterable[Stretch], tone: str) -> str:
@@ -145,13 +126,14 @@ def _marked(pieces: Iterable[Stretch], tone: str) -> str:
     )
 
 
-def in_context(step: Step, sheet: SheetReport, contexts: Contexts) -> str:
+def in_context(step: Step, sheet: SheetReport, around: Callable[[Evidence], list[Around]]) -> str:
     step = step.within(sheet.id)
-    quotes = [quote for each in step.findings for quote in each.evidence] or sheet.rows[step.rows[0].number].evidence
+    quotes = [quote for each in step.findings for quote in each.evidence]
+    quotes += [quote for row in step.rows for quote in sheet.rows[row.number].backing]
     lines = []
     for quote in {(quote.file, quote.line): quote for quote in quotes}.values():
         lines += ["", paint(one_line(f"{phrases.where(quote)}, {phrases.when(quote)}"), BOLD)]
-        lines += [f"    {paint(one_line(text), '0' if is_quoted else DIM)}" for text, is_quoted in contexts.of(quote)]
+        lines += [f"    {paint(one_line(text), '0' if is_quoted else DIM)}" for text, is_quoted in around(quote)]
     return "\n".join(lines)
 
 

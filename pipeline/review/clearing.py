@@ -5,7 +5,7 @@ from pipeline.judge.judgement import Judgement
 from pipeline.model.finding import Decision, Kind, Verdict
 from pipeline.model.urls import short_name
 from pipeline.proofread.answers import Proofread
-from pipeline.review.findings import Findings, mark_accepted
+from pipeline.review.gathering import Findings, mark_accepted
 from pipeline.snapshots.archive import Archive
 
 CLEARABLE = (Kind.TOUCHED, Kind.REWORDED)

@@ -14,7 +14,7 @@ from pydantic import BaseModel, ValidationError
 from pipeline import limits
 from pipeline.errors import DocfreshError
 from pipeline.files import write_atomically
-from pipeline.review.desk import Desk, open_desks
+from pipeline.review.open_sheet import OpenSheet, open_sheets
 from pipeline.snapshots.cache import cache_folder
 from pipeline.snapshots.state import CONFIRMED
 from pipeline.snapshots.store import REVIEWS, files_of
@@ -42,43 +42,42 @@ class SavedStep(BaseModel):
     sheets: dict[str, SheetStep]  # by id
 
 
-def save(desks: Sequence[Desk], said: str, rows: Sequence[str] = ()) -> None:
-    """Write what has been done at these desks, as one step that `undo` will call `said`."""
-    sheets = {desk.file.sheet.id: _step_at(desk) for desk in desks if desk.is_changed}
-    if not sheets:
+def save(sheets: Sequence[OpenSheet], said: str, rows: Sequence[str] = ()) -> None:
+    """Write what has been done in these sheets, as one step that `undo` will call `said`."""
+    if not (steps := {sheet.id: _step_at(sheet) for sheet in sheets if sheet.is_changed}):
         return
-    earlier = _paths(desks[0].workspace)
+    earlier = _paths(sheets[0].workspace)
     number = int(earlier[-1].stem) + 1 if earlier else 1
-    path = _folder(desks[0].workspace) / f"{number:09}.json"
-    write_atomically(path, SavedStep(said=said, rows=list(rows), sheets=sheets).model_dump_json())
-    for desk in desks:
-        if desk.is_changed:
-            desk.save()
+    path = _folder(sheets[0].workspace) / f"{number:09}.json"
+    write_atomically(path, SavedStep(said=said, rows=list(rows), sheets=steps).model_dump_json())
+    for sheet in sheets:
+        if sheet.is_changed:
+            sheet.save()
     _forget_oldest(earlier)
 
 
 def undo(workspace: Workspace, now: datetime) -> SavedStep:
-    """Take back the last step that is still in effect, and return it."""
+    """Take back the last step that is still in effect, and return it. A sheet that is gone is left out of it."""
     for path in reversed(_paths(workspace)):
         step = _read(path)
-        with open_desks(workspace, now, list(step.sheets), "undo") as (desks, errors):
-            if errors:
-                raise DocfreshError("\n".join(errors))
-            former = [(desk, *_former(desk, step)) for desk in desks]
-            due = [(desk, text, files) for desk, text, files in former if desk.differs_from(text, files)]
-            for desk, text, files in due:
-                desk.write(text, files)
+        with open_sheets(workspace, now, writer="undo") as opened:
+            if opened.errors and step.sheets.keys() - opened.by_id.keys():
+                raise DocfreshError("\n".join(["Nothing was undone, as a sheet cannot be opened.", *opened.errors]))
+            former = [(sheet, *_former(sheet, step)) for sheet in opened if sheet.id in step.sheets]
+            due = [(sheet, text, files) for sheet, text, files in former if sheet.differs_from(text, files)]
+            for sheet, text, files in due:
+                sheet.write(text, files)
             path.unlink()
         if due:
             return step
     raise DocfreshError("There is nothing to undo.")
 
 
-def _step_at(desk: Desk) -> SheetStep:
-    before, after = files_of(desk.stored), files_of(desk.state)
+def _step_at(sheet: OpenSheet) -> SheetStep:
+    before, after = files_of(sheet.stored), files_of(sheet.state)
     names = (name for name in {**before, **after} if before.get(name) != after.get(name))
     return SheetStep(
-        sheet=_replaced(desk.saved.text, desk.file.text) if desk.saved.text != desk.file.text else None,
+        sheet=_replaced(sheet.saved.text, sheet.file.text) if sheet.saved.text != sheet.file.text else None,
         snapshots={name: _replaced(before.get(name), after.get(name)) for name in names},
     )
 
@@ -100,7 +99,7 @@ def _shared_start(one: str, other: str) -> int:
     return bisect_left(range(min(len(one), len(other))), True, key=lambda at: one[: at + 1] != other[: at + 1])
 
 
-def _former(desk: Desk, step: SavedStep) -> tuple[str, dict[str, str]]:
+def _former(sheet: OpenSheet, step: SavedStep) -> tuple[str, dict[str, str]]:
     """The sheet's text and the files of its snapshots, without the step."""
 
     def restored(label: str, text: str | None, replaced: Replaced) -> str | None:
@@ -111,10 +110,10 @@ def _former(desk: Desk, step: SavedStep) -> tuple[str, dict[str, str]]:
         whole = (text or "")[: replaced.start] + replaced.text + (text or "")[replaced.end :]
         return None if replaced.before is None else whole
 
-    own, current = step.sheets[desk.file.sheet.id], files_of(desk.state)
-    text = restored(desk.file.label, desk.file.text, own.sheet) if own.sheet else desk.file.text
+    own, current = step.sheets[sheet.id], files_of(sheet.state)
+    text = restored(sheet.file.label, sheet.file.text, own.sheet) if own.sheet else sheet.file.text
     changed = {
-        name: restored(f"snapshots/{desk.file.sheet.id}/{name}", current.get(name), replaced)
+        name: restored(f"snapshots/{sheet.id}/{name}", current.get(name), replaced)
         for name, replaced in own.snapshots.items()
     }
     files = {name: text for name, text in (current | changed).items() if text is not None}

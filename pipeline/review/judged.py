@@ -62,18 +62,20 @@ def judge_rest(
 
     `judged` are in step with `rows`, and `again` are those of `since_baseline`.
     """
-    then, now, digest = compare_all(archive.pooled)
+    then, now, digest = compare_all(archive)
     named = [
         (prose, Row(str(subject), prose.text, is_note=True, subjects=[subject]))
         for prose in archive.sheet.prose
         for subject in names_in_prose(prose.text, now.program.names)
     ]
-    notes = archive.results(Judgement, digest, {key_of(row): partial(judge, row, then, now) for _, row in named})
+    notes = archive.cache.results(Judgement, digest, {key_of(row): partial(judge, row, then, now) for _, row in named})
     bound = [replace(each.row, subjects=own.subjects) for each, own in zip(rows, judged, strict=True)]
     sections, tied = archive.sheet.sections, {mark for each in (*judged, *again) for mark in each.tied}
     outline = [(section.id, section.source_names) for section in sections]
     inputs = digest_of(outline, [(row.cmd, row.desc, row.place, row.subjects) for row in bound], sorted(tied))
-    found = archive.results(list[Finding], digest + inputs, {"": partial(notices, sections, bound, tied, then, now)})
+    found = archive.cache.results(
+        list[Finding], digest + inputs, {"": partial(notices, sections, bound, tied, then, now)}
+    )
     return [JudgedNote(prose, notes[key_of(row)]) for prose, row in named], found[""]
 
 

@@ -1,52 +1,62 @@
-"""Which findings a command is about: by id or key, or by kind and section."""
+"""Which findings or rows a request is about: by id or key, by kind and section, or by the token of a step."""
 
 import shlex
 from collections.abc import Sequence
+from itertools import chain
 
-from pipeline.errors import DocfreshError
-from pipeline.model.finding import KEY_PREFIX, FindingReport, Kind
-from pipeline.model.steps import Step, step_of
+from pipeline.errors import DocfreshError, UsageError
+from pipeline.model.finding import KEY_PREFIX, FindingReport, Kind, RowRef
+from pipeline.model.steps import Step, step_of, steps_of
 from pipeline.report.phrases import count
-from pipeline.review.across import reports_of
-from pipeline.review.desk import Desk, find
-from pipeline.review.findings import row_refs
+from pipeline.review.gathering import row_refs
+from pipeline.review.open_sheet import OpenSheet, OpenSheets
+
+SHORTEST_ID = 4
 
 
-def select(
-    desks: list[Desk], errors: list[str], ids: Sequence[str], kinds: Sequence[str], sections: Sequence[str], state: str
-) -> Step:
+def select(opened: OpenSheets, ids: Sequence[str], kinds: Sequence[str], sections: Sequence[str], state: str) -> Step:
     if bool(ids) == bool(kinds or sections):
         raise DocfreshError("Name findings either by id, or by --kind and --section.")
     if ids:
-        return step_of(*_named(desks, errors, ids))
+        return step_of(*_named(opened, ids))
     _require_known("kind", kinds, list(Kind))
-    _require_known("section", sections, [section.id for desk in desks for section in desk.file.sheet.sections])
-    findings = [f for desk in desks for f in desk.report.findings if f.state == state and _matches(f, kinds, sections)]
+    _require_known("section", sections, [section.id for sheet in opened for section in sheet.file.sheet.sections])
+    findings = [each for each in _findings(opened) if each.state == state and _matches(each, kinds, sections)]
     if not findings:
         raise DocfreshError(f"No {state} finding matches. See `docfresh status --all`.")
     return step_of(*(_within(finding, sections) for finding in findings))
 
 
-def find_all(desks: list[Desk], errors: list[str], wanted: str) -> list[FindingReport]:
-    """The one finding with that id, or all those with that key."""
-    if not wanted.lower().startswith(KEY_PREFIX):
-        return [find(desks, errors, wanted)[1]]
-    reports = reports_of(desks, errors := list(errors)).values()
-    if found := [finding for report in reports for finding in report.findings if finding.key == wanted.lower()]:
-        return found
-    raise DocfreshError("\n".join([f'No open finding has the key "{wanted}". See `docfresh next`.', *errors]))
+def _findings(opened: OpenSheets) -> list[FindingReport]:
+    return [finding for report in opened.reports.values() for finding in report.findings]
 
 
-def _named(desks: list[Desk], errors: list[str], ids: Sequence[str]) -> list[FindingReport]:
+def find_all(opened: OpenSheets, wanted: str) -> list[FindingReport]:
+    """The one finding whose id starts so, or all those with that key."""
+    wanted = wanted.lower()
+    if len(wanted) < SHORTEST_ID:
+        raise DocfreshError(f'"{wanted}" is too short for the id of a finding; give at least {SHORTEST_ID} characters.')
+    is_a_key = wanted.startswith(KEY_PREFIX)
+    found = [each for each in _findings(opened) if each.key == wanted or each.id.startswith(wanted)]
+    if found[1:] and not is_a_key:
+        raise DocfreshError(f'"{wanted}" could be {" or ".join(finding.id for finding in found)}.')
+    if not found:
+        what = "open finding has the key" if is_a_key else "finding has the id"
+        gone = f'No {what} "{wanted}". It may have closed, or its evidence changed; see `docfresh status`.'
+        raise DocfreshError("\n".join([gone, *opened.errors]))
+    return found
+
+
+def _named(opened: OpenSheets, ids: Sequence[str]) -> list[FindingReport]:
     """The findings with these ids or keys. An unconfirmed row's id names its part of the `unconfirmed` finding."""
     wanted = dict.fromkeys(name.lower() for name in ids)
-    lists = (f for report in reports_of(desks, []).values() for f in report.to_review if f.kind is Kind.UNCONFIRMED)
+    lists = (each for each in _findings(opened) if each.kind is Kind.UNCONFIRMED and each.blocks)
     parts = [each.for_rows(rows) for each in lists if (rows := [row for row in each.rows if row.id in wanted])]
     sheet_of: dict[str, str] = {}
     for row in (row for part in parts for row in part.rows):
         if (first := sheet_of.setdefault(row.id, row.sheet)) != row.sheet:
             raise DocfreshError(f"{row.id} is a row of {first} and of {row.sheet}. Name one with --sheet.")
-    found = (finding for name in wanted if name not in sheet_of for finding in find_all(desks, errors, name))
+    found = (finding for name in wanted if name not in sheet_of for finding in find_all(opened, name))
     return list({finding.id: finding for finding in (*found, *parts)}.values())
 
 
@@ -64,8 +74,8 @@ def _within(finding: FindingReport, sections: Sequence[str]) -> FindingReport:
     return finding.for_rows(rows) if rows and not finding.decision else finding
 
 
-def only_backed(desks: list[Desk], step: Step) -> Step:
-    reports, found = reports_of(desks, []), []
+def only_backed(opened: OpenSheets, step: Step) -> Step:
+    reports, found = opened.reports, []
     for finding in step.findings:
         rows = [row for row in finding.rows if reports[row.sheet].rows[row.number].proofread == "backed"]
         if rows and (part := finding.for_rows(rows)).rows == rows:
@@ -86,23 +96,48 @@ def require_an_edit(cause: Step) -> None:
         raise DocfreshError(f"{first.id} ({first.kind}) suggests no edit: {why}. Edit the row, or accept it.")
 
 
-def find_row(desks: list[Desk], errors: list[str], wanted: str) -> tuple[Desk, Step]:
+def find_row(opened: OpenSheets, wanted: str) -> Step:
     """A row by its own id; or by that of a finding with one row, which is then in the step."""
-    findings: list[FindingReport] = []
-    rows = [(desk, row) for desk in desks for row in row_refs(desk.file.sheet) if row.id == wanted.lower()]
-    if not rows:
-        desk, finding = find(desks, errors, wanted)
-        rows, findings = [(desk, row) for row in finding.rows], [] if finding.kind.is_notice else [finding]
-    elif rows[1:]:
+    rows = [row for sheet in opened for row in row_refs(sheet.file.sheet) if row.id == wanted.lower()]
+    if rows[1:]:
         raise DocfreshError(
-            f"{wanted} is a row of {' and of '.join(row.sheet for _, row in rows)}. Name one with --sheet."
+            f"{wanted} is a row of {' and of '.join(row.sheet for row in rows)}. Name one with --sheet."
         )
-    if len(rows) != 1:
-        choices = ", ".join(f"{row.id} ({row.cmd})" for _, row in rows[:10])
+    step = Step([], rows) if rows else step_of(*find_all(opened, wanted))
+    if len(step.rows) != 1:
+        choices = ", ".join(f"{row.id} ({row.cmd})" for row in step.rows[:10])
         raise DocfreshError(
-            f"{wanted} is about {count(len(rows), 'row')}. {f'Name one: {choices}.' * bool(rows)}".strip()
+            f"{wanted} is about {count(len(step.rows), 'row')}.{f' Name one: {choices}.' * bool(choices)}"
         )
-    return rows[0][0], Step(findings, [rows[0][1]])
+    return Step([finding for finding in step.findings if not finding.kind.is_notice], step.rows)
+
+
+def named_fields(
+    sheet: OpenSheet, row: RowRef, cmd: str | None, desc: str | None, cells: Sequence[str]
+) -> dict[str, str]:
+    """The options of `edit` as a row's fields. In a table, `desc` is the cell that says what the row does."""
+    main = next((cell.heading for cell in sheet.file.sheet.origin.cells.get(row.number, ()) if cell.is_main), "desc")
+    fields = {name: text for name, text in (("cmd", cmd), (main, desc)) if text is not None}
+    for written in cells:
+        name, equals, text = written.partition("=")
+        if not equals:
+            raise UsageError(f'--cell "{written}": give a heading and a text, as in --cell "Default=30m".')
+        fields[next((heading for heading in row.cells if heading.lower() == name.strip().lower()), name)] = text
+    return fields
+
+
+def find_step(opened: OpenSheets, token: str) -> Step:
+    """The step that was shown with that token, if it is still as it was shown."""
+    reports = opened.reports
+    whole = steps_of(*reports.values())
+    parts = (part for step in whole if step.list_name for part in step.parted())
+    others = (step_of(finding) for report in reports.values() for finding in (*report.notices, *report.accepted))
+    rows = (Step([], [row]) for sheet in opened for row in row_refs(sheet.file.sheet))
+    if found := next((step for step in chain(whole, parts, others, rows) if step.token(reports) == token), None):
+        return found
+    raise DocfreshError(
+        "The sheet or its evidence has changed since this was shown, so nothing was done. Read it again."
+    )
 
 
 def _require_known(what: str, given: Sequence[str], known: Sequence[str]) -> None:

@@ -41,6 +41,7 @@ def source_report(archive: Archive, name: str) -> SourceReport:
         since=kept.since if name in archive.state.sources else None,
         reason=failure.reason if failure else kept.reason,
         moved_to=kept.moved_to,
+        digest=kept.latest.digest if kept.latest else None,
         outdated=archive.is_outdated(name),
     )
 
@@ -48,7 +49,9 @@ def source_report(archive: Archive, name: str) -> SourceReport:
 def _of_sources(archive: Archive) -> Iterator[Finding]:
     for name, kept in archive.kept.items():
         if name not in archive.roles and kept.role is Role.PAGE and kept.verified and not is_url(name):
-            yield replace(source_gone(name, "no file that config.yaml names or matches has that path"), hint=RESTORE)
+            yield replace(
+                source_gone(name, "config.yaml does not name it, and no folder or glob there gives it"), hint=RESTORE
+            )
     for name in (name for name, role in archive.roles.items() if not role.is_aid):
         kept = archive.kept[name]
         if kept.status is Status.GONE:

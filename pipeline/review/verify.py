@@ -9,8 +9,8 @@ from pipeline.model.report import RowReport, SheetReport
 from pipeline.model.review import Action, Review
 from pipeline.model.source import Role, Status
 from pipeline.model.versions import find_version, is_older
-from pipeline.review.confirm import new_review, with_review, with_what_follows
-from pipeline.review.desk import Desk
+from pipeline.review.decisions import new_review, with_review, with_what_follows
+from pipeline.review.open_sheet import OpenSheet
 from pipeline.snapshots.archive import Archive
 from pipeline.snapshots.remember import grouped, with_readings_of_now
 from pipeline.snapshots.state import Kept, State
@@ -33,16 +33,16 @@ class Verified:
     unchecked: list[RowReport]  # rows that keep the date of their last confirmation
 
 
-def obstacles(desk: Desk, allow_unreadable: bool = False) -> list[Obstacle]:
-    run = desk.last_run
+def obstacles(sheet: OpenSheet, allow_unreadable: bool = False) -> list[Obstacle]:
+    run = sheet.last_run
     if run is None:
         return [
             Obstacle("No online check of this sheet has been completed here, or recorded. Run `docfresh check` first.")
         ]
-    if not set(desk.state.latest_digests) <= set(run.digests):
+    if not set(sheet.state.latest_digests) <= set(run.digests):
         return [Obstacle("The snapshots have changed since the last check here. Run `docfresh check` first.")]
-    found = [] if allow_unreadable else list(_not_checked(desk.report))
-    if still_open := [finding for finding in desk.report.findings if finding.blocks]:
+    found = [] if allow_unreadable else list(_not_checked(sheet.report))
+    if still_open := [finding for finding in sheet.report.findings if finding.blocks]:
         found.append(Obstacle("Findings are open. Settle each with fix, edit or accept.", still_open))
     return found
 
@@ -65,31 +65,33 @@ def unchecked_rows(report: SheetReport) -> list[RowReport]:
     return waiting if any(row.verdict is Verdict.FRESH for row in report.rows) else report.rows
 
 
-def verify(desk: Desk) -> Verified:
+def verify(sheet: OpenSheet) -> Verified:
     """Put the date in the sheet and move the baseline. Call it only when there are no obstacles."""
-    run, report = desk.last_run, desk.report
+    run, report = sheet.last_run, sheet.report
     assert run
-    stored = (kept.latest for kept in desk.state.sources.values() if kept.role is Role.VERSION and kept.latest)
+    stored = (kept.latest for kept in sheet.state.sources.values() if kept.role is Role.VERSION and kept.latest)
     reviewed, version = next((find_version(snapshot.text) for snapshot in stored), None), report.versions.sheet
     if report.versions.installed and reviewed and (version is None or is_older(version, reviewed)):
         version = reviewed
-    text = desk.file.form.as_verified(run.day, version)
+    text = sheet.file.form.as_verified(run.day, version)
     left_alone = [source.source for source in report.sources if source.outdated or source.status is Status.UNREADABLE]
-    review = new_review(desk, Action.VERIFY, date=run.day, version=version, not_read=left_alone)
-    desk.change(desk.file.edited(text), _reviewed(desk, review))
-    remaining = {finding.id for finding in desk.report.findings}
-    first_seen = {key: day for key, day in desk.state.first_seen.items() if key in remaining}
-    desk.change(state=replace(desk.state, first_seen=first_seen))  # what verifying closes is no news of the next check
+    review = new_review(sheet, Action.VERIFY, date=run.day, version=version, not_read=left_alone)
+    sheet.change(sheet.file.edited(text), _reviewed(sheet, review))
+    remaining = {finding.id for finding in sheet.report.findings}
+    first_seen = {key: day for key, day in sheet.state.first_seen.items() if key in remaining}
+    sheet.change(
+        state=replace(sheet.state, first_seen=first_seen)
+    )  # what verifying closes is no news of the next check
     retired = [notice for notice in report.notices if notice.id not in remaining]
     return Verified(run.day, version, retired, left_alone, unchecked_rows(report))
 
 
-def _reviewed(desk: Desk, review: Review) -> State:
+def _reviewed(sheet: OpenSheet, review: Review) -> State:
     """The state in which every row that was checked is confirmed, and the latest snapshots are the baseline.
 
     A row that the proofreader cleared keeps the day on which a person last confirmed it, and the quote.
     """
-    archive, report = desk.archive, desk.report
+    archive, report = sheet.archive, sheet.report
     unchecked = {row.id for row in unchecked_rows(report)}
     days = (row.confirmed if row.id in unchecked or row.cleared else review.date for row in report.rows)
     rows = (with_readings_of_now(archive, number, archive.recalled[number], day) for number, day in enumerate(days))
@@ -98,8 +100,8 @@ def _reviewed(desk: Desk, review: Review) -> State:
         for row, (record, readings) in zip(report.rows, rows, strict=True)
     )
     review = review.model_copy(update={"seen": grouped(marked)})
-    moved = replace(desk.state, confirmed=desk.state.texts, sources=_baselines(archive))
-    after = desk.report_with(with_review(moved, review))
+    moved = replace(sheet.state, confirmed=sheet.state.texts, sources=_baselines(archive))
+    after = sheet.report_with(with_review(moved, review))
     review = with_what_follows(review, after.findings, report.findings)
     lasting = {
         f.id for f in after.accepted if f.kind is Kind.CONFLICT or not (f.decision and f.decision.is_about_a_change)
@@ -110,7 +112,7 @@ def _reviewed(desk: Desk, review: Review) -> State:
         if key not in lasting and each.kind is not Kind.NEW and (each.is_about_a_change or not review.not_read)
     ]
     review = review.model_copy(update={"retired": retired})
-    last = desk.state.reviews[-1] if desk.state.reviews else None
+    last = sheet.state.reviews[-1] if sheet.state.reviews else None
     state = (
         moved
         if last and last.model_copy(update={"at": review.at, "retired": retired, "accepted": review.accepted}) == review

@@ -17,6 +17,7 @@ class EditRefused(DocfreshError):
 
     def __init__(self, label: str, why: str) -> None:
         super().__init__(f"{label} was not changed: {why}")
+        self.why = why
 
 
 class Form(ABC):

@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from pipeline.sheets.blocks import SheetBlock, SheetShape
-from pipeline.sheets.front_matter import IN_A_LIST, FrontMatter
+from pipeline.sheets.front_matter import IN_A_LIST, FrontMatter, Value
 from pipeline.sheets.spans import Span
 
 # "2026-05-05", "May 5, 2026", "5 May 2026"
@@ -49,12 +49,19 @@ def stamp_in(matter: FrontMatter, blocks: list[SheetBlock], first_row: int, last
         )
         for value in matter.values
         if value.path and IN_A_LIST not in value.path
-        if (key := DATE_KEY.fullmatch(value.path[-1])) and (day := DATE.match(value.text.text))
+        if (key := DATE_KEY.fullmatch(value.path[-1]))
+        if (day := DATE.match(value.text.text) or (_is_meant_for_us(key, value) and re.match(".+", value.text.text)))
     ]
     stamps += _stamps_in(blocks, first_row, last_row)
     alike = Counter(stamp[:3] for stamp in stamps)  # several in the body are their sections' dates
     own = (stamp for stamp in stamps if not stamp.is_in_the_body or alike[stamp[:3]] == 1)
     return min(own, key=lambda stamp: stamp[:4], default=None)
+
+
+def _is_meant_for_us(key: re.Match[str], value: Value) -> bool:
+    """Whether a key is `lastVerified` and has a value, which must then be a date."""
+    is_ours = key["last"] and key["word"].lower() == "verified" and len(value.path) == 1
+    return bool(is_ours) and value.text.text not in ("null", "~")
 
 
 def _stamps_in(blocks: list[SheetBlock], first_row: int, last_row: int) -> Iterator[Stamp]:

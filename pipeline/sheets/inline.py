@@ -24,7 +24,7 @@ SPACING = re.compile(r"\s{2,}|[^\S ]")  # what HTML shows as one space: several,
 SPECIAL = re.compile(rf"<(?=[A-Za-z/!?])(?!https?://|br>)|(?={_ENTITY})&|\\(?={_PUNCTUATION})")
 # The same, and what MDX would take for code: "{name}", "<5"
 SPECIAL_IN_MDX = re.compile(rf"<(?!\s)|[{{}}]|{SPECIAL.pattern}")
-ELEMENT = re.compile(r"<(\w+)>[^<>]*(</)\1>|<br ?/>")  # <kbd>K</kbd>, which is meant as markup
+ELEMENT = re.compile(r"<(kbd|code)>[^<>]*(</)\1>|<br ?/>")  # <kbd>K</kbd>, which is meant as markup; no other tag is
 
 
 class Syntax(Enum):

@@ -1,14 +1,14 @@
 """A sheet with all that is stored for it, read into the rows and sources that judging takes."""
 
-from collections.abc import Callable, Iterable, Mapping
-from copy import copy
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property, partial
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import NamedTuple
 
 from pipeline.bind.row import Row, titles_of
 from pipeline.model.config import Config
+from pipeline.model.finding import Evidence
 from pipeline.model.review import Action
 from pipeline.model.sheet import Sentence, Sheet
 from pipeline.model.source import Format, Role, Side, Snapshot, Status, Unreadable, sources_of
@@ -26,9 +26,6 @@ from pipeline.snapshots.memory import Memory, Recalled
 from pipeline.snapshots.state import Kept, State, confirmed_file, file_of
 from pipeline.snapshots.subcommands import with_subcommands
 
-ANY_FOLDER = "snapshots/*/"
-MOST_KEPT = 100  # sources; with more, what was worked out from one batch is dropped before the next
-T = TypeVar("T")
 NOT_STORED = "it has no snapshot yet; run `docfresh check`"
 
 
@@ -52,7 +49,6 @@ class Archive:
     config: Config
     cache: Cache
     failures: Mapping[str, Unreadable] = field(default_factory=dict)  # tonight's, whose reasons may not be stored
-    made: dict[object, Any] = field(default_factory=dict)  # so that one text is indexed and compared only once
 
     def __post_init__(self) -> None:
         """Work out the sheet's date, probes and sources.
@@ -70,25 +66,12 @@ class Archive:
         self.texts = self.state.texts
         self.folder = f"snapshots/{self.sheet.id}/"
 
-    @property
-    def pooled(self) -> "Archive":
-        """The archive to judge with, whose sources are the same objects for all sheets that share them.
+    def located(self, quotes: Iterable[Evidence]) -> list[Evidence]:
+        """Quotes from judging, with their files in this sheet's folder.
 
-        What those quote lies in no sheet's folder, so its results must be got through `results`.
+        Sheets that share their sources share what is worked out from them, so that names no folder.
         """
-        if not self.tool.shared:
-            return self
-        pooled = copy(self)
-        pooled.folder, pooled.program = ANY_FOLDER, self.program
-        pooled.made = self.cache.pool() if len(self.kept) < MOST_KEPT else self.made
-        return pooled
-
-    def results(self, kind: type[T], digest: str, jobs: Mapping[str, Callable[[], T]]) -> dict[str, T]:
-        """What jobs on the sources of `pooled` give, from the cache where it can, with quotes of this sheet's files."""
-        files = (f'"file":"{ANY_FOLDER}', f'"file":"{self.folder}') if self.tool.shared else None
-        held: dict[str, T] = self.made.setdefault((kind, digest, self.folder), {})
-        held |= self.cache.results(kind, digest, {key: job for key, job in jobs.items() if key not in held}, files)
-        return {key: held[key] for key in jobs}
+        return [quote.in_folder(self.folder) for quote in quotes] if self.tool.shared else list(quotes)
 
     @cached_property
     def kept(self) -> dict[str, Kept]:
@@ -131,7 +114,7 @@ class Archive:
         if words := self.tool.shared:
             subcommands, flags = program.subcommands | words.subcommands, program.flags | words.flags
             program = replace(program, subcommands=subcommands, flags=flags)
-        return cast(Program, self.made.setdefault(program, program))  # equal ones as one, which is quick to compare
+        return self.cache.once(Program, program, lambda: program)  # equal ones as one, which is quick to compare
 
     @cached_property
     def _probed(self) -> dict[str, str]:
@@ -150,19 +133,16 @@ class Archive:
         if snapshot is None:
             return None
         side = Side.LATEST if name in self.kept and snapshot == self.kept[name].latest else Side.VERIFIED
-        file = self.folder + self.state.file_of(name, snapshot)
+        file = ("" if self.tool.shared else self.folder) + self.state.file_of(name, snapshot)
         origin, probed = Origin(name, side, file, snapshot.format is Format.HELP), self._probed.get(name, "")
         part = part_of_page(self.config.fetch, name)
         digest = snapshot.digest if part == WHOLE else digest_of(snapshot.digest, part)
         read, keep = partial(self.cache.page, snapshot, part), partial(self.cache.result, f"{snapshot.format} {digest}")
-        if (text := (Page, snapshot.format, digest)) not in self.made:
-            self.made[text] = keep(list[str], lambda: [each.text for each in read().names if each.type is Type.WORD])
         # A page needs only the flags that it writes as words, so most edits to a cmd change no source.
-        program = replace(self.program, flags=self.program.flags.intersection(self.made[text]))
-        if (key := (origin, digest, program, probed)) not in self.made:
-            help_text = snapshot.text if origin.is_help else ""
-            self.made[key] = Source(origin, read, program, probed, digest, help_text, keep)
-        return cast(Source, self.made[key])
+        words = keep(list[str], lambda: [each.text for each in read().names if each.type is Type.WORD])
+        program = replace(self.program, flags=self.program.flags.intersection(words))
+        make = partial(Source, origin, read, program, probed, digest, snapshot.text if origin.is_help else "", keep)
+        return self.cache.once(Source, (origin, digest, program, probed), make)
 
     def page(self, name: str, snapshot: Snapshot) -> Page:
         """A snapshot as a page, cut to the part that config.yaml selects for its source."""

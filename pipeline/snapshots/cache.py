@@ -2,12 +2,12 @@
 
 import sqlite3
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from datetime import date, datetime
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
@@ -25,7 +25,7 @@ KEPT_DAYS = 30  # an entry that was stored this long ago is dropped, and made ag
 MOST_BYTES = 256 * limits.MIB  # the oldest entries beyond it go; it is room for the pages of some thousand sources
 MOST_UNUSED = 0.25  # of the file; with more, it is rewritten to give the space back
 PAGES_HELD = 40  # in memory: then and now of one batch
-MOST_POOLED = 400  # then and now of the sources of two large sheets
+MOST_SOURCES = 200  # in memory, with their indexes
 REPLACE = "REPLACE INTO entries VALUES (?, ?, julianday(), ?)"
 APPEND = "REPLACE INTO entries SELECT key, ?2, julianday(), CAST(value || ?3 AS BLOB) FROM entries WHERE key = ?1"
 PASSAGES = TypeAdapter(list[Passage])
@@ -52,9 +52,8 @@ class Cache:
 
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
-        self.made: dict[object, Any] = {}  # the sources that a review has read, with their indexes
+        self._objects: dict[tuple[object, Hashable], Any] = {}
         self._held = lru_cache(PAGES_HELD)(self._parsed)
-        self._pool: dict[object, Any] = {}
         self._turn = threading.Lock()  # threads that share a connection can get each other's rows
 
     def _get(self, key: str) -> bytes | None:
@@ -75,40 +74,43 @@ class Cache:
     def put(self, key: str, value: BaseModel) -> None:
         self._put(f"{type(value).__name__} {key}", value.model_dump_json().encode())
 
-    def results(
-        self, kind: type[T], digest: str, jobs: Mapping[str, Callable[[], T]], swap: tuple[str, str] | None = None
-    ) -> dict[str, T]:
+    def results(self, kind: type[T], digest: str, jobs: Mapping[str, Callable[[], T]]) -> dict[str, T]:
         """What each job gives, which must follow from nothing but the code, `digest` and the job's key.
 
-        A key has no spaces. With `swap`, its first text is replaced by its second in the JSON of what is returned.
+        A key has no spaces. Callers share what is returned, and so must not change it.
         """
-        key, adapter = f"{kind} {digest}", _adapter(kind)
-        old, new = (text.encode() for text in swap or ("", ""))
-        lines = (self._get(key) or b"").splitlines() if jobs else []  # one for each job, read only if that is wanted
+        key = f"{kind} {digest}"
+        found: dict[str, T] = self.once(dict, key, dict)
+        missing = {name: job for name, job in jobs.items() if name not in found}
+        lines = (self._get(key) or b"").splitlines() if missing else []  # one for each job, read only if that is wanted
         stored = {name.decode(errors="replace"): data for name, _, data in (line.partition(b" ") for line in lines)}
-        found: dict[str, T] = {}
         added = []
-        for name, job in jobs.items():
-            if data := stored.get(name):
-                with suppress(ValidationError):
-                    found[name] = adapter.validate_json(data.replace(old, new) if swap else data)
-            if name not in found:
-                data = adapter.dump_json(made := job(), exclude_defaults=True)
-                found[name] = adapter.validate_json(data.replace(old, new)) if swap else made
+        for name, job in missing.items():
+            try:
+                found[name] = _adapter(kind).validate_json(stored[name])
+            except (KeyError, ValidationError):
+                found[name] = job()
+                data = _adapter(kind).dump_json(found[name], exclude_defaults=True)
                 added.append(b"%s %s\n" % (name.encode(), data))
         if added:
             self._put(key, b"".join(added), after_the_old=bool(lines))
-        return found
+        return {name: found[name] for name in jobs}
 
     def result(self, digest: str, kind: type[T], job: Callable[[], T], *groups: Sequence[Source]) -> T:
         """As `results`, for one job, which may also depend on these groups of sources."""
         return self.results(kind, digest + digest_of_sources(*groups), {"": job})[""]
 
-    def pool(self) -> dict[object, Any]:
-        """The sources that sheets have in common, with their indexes and comparisons."""
-        if len(self._pool) > MOST_POOLED:
-            self._pool = {}
-        return self._pool
+    def once(self, kind: type[T], key: Hashable, make: Callable[[], T]) -> T:
+        """The one object of that kind for that key, so that a text is indexed and compared only once in a run."""
+        objects = self._objects
+        if (kind, key) not in objects:
+            objects[kind, key] = make()
+        return cast(T, objects[kind, key])
+
+    def let_go(self) -> None:
+        """Forget the objects of `once` if they are many. It is sources and their indexes that take up memory."""
+        if sum(kind is Source for kind, _ in list(self._objects)) > MOST_SOURCES:
+            self._objects = {}
 
     def page(self, snapshot: Snapshot, part: PagePart = WHOLE) -> Page:
         return self._held(snapshot, part)

@@ -37,8 +37,8 @@ def compare(archive: Archive, pages: Sequence[str], readings: Mapping[str, str] 
     last_words = ((earlier[name], archive.latest(name)) for name in sorted(earlier.keys() - heard))
     silent = {old: last for old, last in last_words if last and last is not old}
     program = replace(archive.program, flags=frozenset())  # each source has those that it needs
-    then = Sources(program, [s for name, s in earlier.items() if name not in outdated], silent=list(silent))
-    now = Sources(
+    old = Sources(program, [s for name, s in earlier.items() if name not in outdated], silent=list(silent))
+    new = Sources(
         program,
         [source for source in map(archive.latest, heard) if source],
         archive.changelog,
@@ -48,9 +48,12 @@ def compare(archive: Archive, pages: Sequence[str], readings: Mapping[str, str] 
         is_blind=bool(outdated) or any(kept[name].text is None for name in unread),
         silent=list(silent.values()),
     )
-    then.changelog = now.changelog
-    digests = _digest(then), _digest(now)
-    then, now = (archive.made.setdefault(digest, side) for digest, side in zip(digests, (then, now), strict=True))
+    old.changelog = new.changelog
+    digests = _digest(old), _digest(new)
+    then, now = (
+        archive.cache.once(Sources, digests[0], lambda: old),
+        archive.cache.once(Sources, digests[1], lambda: new),
+    )
     return Compared(now if then.texts == now.texts and not silent else then, now, digest_of(*digests))
 
 

@@ -4,21 +4,21 @@ import hashlib
 import sys
 from collections.abc import Iterable
 from functools import cache, lru_cache
-from importlib.metadata import version
 from pathlib import Path
 
 from pydantic_core import to_json
 
 from pipeline.read.source import Program, Source
 
-LIBRARIES = ("comrak", "deepdiff", "docutils", "packaging", "pydantic", "selectolax")  # that reading and judging use
-
 
 @cache
 def code_digest() -> str:
-    digest = hashlib.sha256(" ".join([sys.version, *map(version, LIBRARIES)]).encode())
-    for path in sorted(Path(__file__).parents[1].rglob("*.py")):
-        digest.update(path.read_bytes())
+    """A digest of docfresh, of Python, and of the name and version of every library that is installed beside them."""
+    folders = (folder for folder in map(Path, sys.path) if folder.is_dir())
+    libraries = sorted(path.name for folder in folders for path in folder.glob("*-info"))  # "comrak-0.0.16.dist-info"
+    digest = hashlib.sha256(" ".join([sys.version, *libraries]).encode())
+    for path in sorted(Path(__file__).parents[1].rglob("*")):
+        digest.update(path.read_bytes() if path.suffix in (".py", ".html") else b"")
     return digest.hexdigest()[:16]
 
 

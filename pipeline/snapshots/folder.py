@@ -4,6 +4,7 @@ New files are written under `.staging/`. Renaming that to `.pending/` is the com
 place; if that is cut short, readers look in `.pending/` first and the next writer finishes the move.
 """
 
+import re
 import shutil
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -11,6 +12,12 @@ from pathlib import Path
 from pipeline.errors import DocfreshError
 from pipeline.files import when_free, why_refused, write_durably
 from pipeline.model.file_names import portable, unescaped
+
+# The name of a text, a review, a first sighting or an answer. No other file is ever deleted.
+OUR_NAME = re.compile(
+    r"(?:.+\.[\da-f]{12}|[\da-f]{20}\.\w+)\.(?:md|html\.txt|txt)|[\d-]+T\d{6}-\w+-[\da-f]{6}\.json"
+    r"|[\da-f]+\.(?:[\d-]{10}|json)"
+)
 
 
 class Folder:
@@ -41,7 +48,7 @@ class Folder:
 
     def names(self, subfolder: str) -> list[str]:
         paths = (path for root in self._roots for path in (root / subfolder).glob("[!.]*"))
-        return sorted({f"{subfolder}/{path.name}" for path in paths})
+        return sorted({f"{subfolder}/{path.name}" for path in paths if OUR_NAME.fullmatch(path.name)})
 
     def commit(
         self,
@@ -63,7 +70,7 @@ class Folder:
                 self._finish()
             for subfolder in self.subfolders:
                 for path in (self.path / subfolder).glob("[!.]*"):
-                    if f"{subfolder}/{path.name}" not in keep:
+                    if f"{subfolder}/{path.name}" not in keep and OUR_NAME.fullmatch(path.name):
                         self._drop(path, keep)
             for name in obsolete:
                 (self.path / name).unlink(missing_ok=True)

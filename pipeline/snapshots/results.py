@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from pipeline.bind.row import Row
 from pipeline.read.source import Sources
-from pipeline.snapshots.archive import MOST_KEPT, Archive, Watched
+from pipeline.snapshots.archive import Archive, Watched
 from pipeline.snapshots.choice import compare
 from pipeline.snapshots.digests import digest_of
 
@@ -24,7 +24,7 @@ def for_each(
         groups[pages, None if readings is None else tuple(readings.items())].append(number)
     shared = list(groups.values())
     results: dict[int, T] = {}
-    pooled, has_read = archive.pooled, False
+    has_read = False
 
     def afresh(row: Row, then: Sources, now: Sources) -> T:
         nonlocal has_read
@@ -33,14 +33,14 @@ def for_each(
 
     for batch in batches(rows[numbers[0]].pages for numbers in shared):
         for numbers in shared[batch]:
-            then, now, digest = compare(pooled, *rows[numbers[0]][1:])
+            then, now, digest = compare(archive, *rows[numbers[0]][1:])
             own = {number: rows[number].row for number in numbers}
             keys = {number: key_of(row) for number, row in own.items()}
             jobs = {keys[number]: partial(afresh, row, then, now) for number, row in own.items()}
-            found = archive.results(kind, digest + salt, jobs)
+            found = archive.cache.results(kind, digest + salt, jobs)
             results |= {number: found[key] for number, key in keys.items()}
-        if has_read and len(archive.kept) > MOST_KEPT:  # it is pages and their indexes that take up memory
-            archive.made.clear()
+        if has_read:
+            archive.cache.let_go()
             has_read = False
     return [results[number] for number in range(len(rows))]
 

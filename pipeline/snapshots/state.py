@@ -44,7 +44,7 @@ class State:
     confirmed: dict[str, Snapshot] = field(default_factory=dict)  # by digest
     first_seen: dict[str, date] = field(default_factory=dict)
     answers: dict[str, Answer] = field(default_factory=dict)  # a proofreader's, by the id of their question
-    on_disk: dict[str, str] = field(default_factory=dict)  # as loaded, so that only changes are written
+    on_disk: dict[str, str] = field(default_factory=dict, compare=False)  # as loaded, so that only changes are written
 
     @property
     def latest_digests(self) -> list[str]:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from datetime import UTC, date
 from pathlib import Path
 
-from pipeline.errors import DocfreshError
+from pipeline.errors import DocfreshError, NotOurs
 from pipeline.files import write_atomically
 from pipeline.model.config import Config
 from pipeline.model.report import SheetReport
@@ -44,7 +44,9 @@ class Store:
         if folder.read(BASELINE) is None and format_1.is_in(folder):
             return format_1.upgrade(folder, sheet, report_with, forgive)
         state = State(sheet.id)
-        if not (sheet.id in self._index() or folder.names(Side.VERIFIED) or folder.read(SOURCES)):
+        if not (sheet.id in self._index() or folder.names(Side.VERIFIED) or '"role"' in (folder.read(SOURCES) or "")):
+            for name in (name for name in (SOURCES, BASELINE, CHECKED) if folder.read(name) is not None):
+                raise NotOurs(f"{label}/{name}")
             return state
         for load, part in ((_load_sources, (SOURCES, Side.LATEST)), (_load_baseline, (BASELINE, Side.VERIFIED))):
             try:
@@ -66,6 +68,8 @@ class Store:
     def _index(self) -> list[str]:
         """The ids of the sheets that have a baseline. A merge conflict in the list is settled by taking both sides."""
         text = Folder(self.path).read(INDEX)
+        if text and text.rstrip().endswith(("}", "]")) and '"sheets"' not in text:
+            raise NotOurs(f"snapshots/{INDEX}")
         if text and CONFLICT_MARK.search(text):
             return sorted(set(re.findall(r'^ {4}"([\w.-]+)"', text, re.MULTILINE)))
         return [] if text is None else read_record(records.Index, text, f"snapshots/{INDEX}").sheets
@@ -114,7 +118,9 @@ class Store:
     def write(self, state: State, files: dict[str, str], along: Callable[[], object] = lambda: None) -> None:
         """Replace the files of this state with `files`. `along` writes what must change together with them."""
         changed = {name: text for name, text in files.items() if state.on_disk.get(name) != text}
-        self._folder(state.sheet_id).commit(changed, keep=set(files), obsolete=format_1.FILES, along=along)
+        folder = self._folder(state.sheet_id)
+        obsolete = (name for name in format_1.FILES if (folder.read(name) or "").startswith('{\n  "format": 1'))
+        folder.commit(changed, keep=set(files), obsolete=obsolete, along=along)
         state.on_disk = files
         index = records.Index(sheets=sorted({*self._index(), state.sheet_id})).text()
         if index != Folder(self.path).read(INDEX):

@@ -13,8 +13,7 @@ from starlette.requests import Request as HttpRequest
 from starlette.responses import HTMLResponse, JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
-from pipeline.web.messages import Request
-from pipeline.web.session import Session
+from pipeline.web.session import PageRequest, Session
 
 HEADERS = {"Cache-Control": "no-store", "X-Frame-Options": "DENY", "X-Content-Type-Options": "nosniff"}
 
@@ -42,7 +41,7 @@ def _application(session: Session, host: str, token: str) -> Starlette:
         try:
             with turn:
                 if request.method == "POST":
-                    reply = session.answer(Request.model_validate_json(body))
+                    reply = session.answer(PageRequest.model_validate_json(body))
                     return JSONResponse(reply.model_dump(), headers=HEADERS, background=BackgroundTask(publish))
                 return HTMLResponse(session.page(), headers=HEADERS)
         except ValidationError:

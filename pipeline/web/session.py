@@ -1,21 +1,55 @@
-"""A review in a browser: the page, and the parts of it that each step changes."""
+"""A review in a browser: the page, the steps that it asks for, and the parts of it that each one changes."""
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, suppress
+from dataclasses import replace
 from datetime import datetime
+from typing import Literal
+
+from pydantic import BaseModel, NonNegativeInt
 
 from pipeline.errors import DocfreshError
+from pipeline.model.finding import Kind
+from pipeline.model.new_row import NewRow, groups_of
 from pipeline.model.report import Report, SheetReport
 from pipeline.model.steps import linked
-from pipeline.nightly.refresh import last_report, refresh, render_together, with_marks
-from pipeline.report import html, phrases
+from pipeline.model.urls import short_name
+from pipeline.publish.latest import last_check, publish_steps
+from pipeline.report import phrases
+from pipeline.report.phrases import first_few
+from pipeline.report.web_page import kept_by_the_browser, render_main, render_page, render_sheet
 from pipeline.review import history
-from pipeline.review.desk import Desk, Opened, open_desks
+from pipeline.review.actions import Message, Request, Verb, take_step
+from pipeline.review.open_sheet import OpenSheet, OpenSheets, open_sheets
+from pipeline.review.selection import find_step
 from pipeline.snapshots.cache import Cache
-from pipeline.web import actions
-from pipeline.web.messages import Reply, Request
-from pipeline.web.pieces import abridged
 from pipeline.workspace.folder import Workspace
+
+NAMED = 8  # findings or messages in one reply; it counts any more
+
+
+class PageRequest(BaseModel):
+    action: Verb | Literal["undo"]
+    sheet: str = ""
+    step: str = ""  # its token
+    note: str = ""
+    value: str = ""  # the side to take
+    row: str = ""  # the id of the one to edit
+    fields: dict[str, str] = {}  # its new texts, or those of a new row
+    group: NonNegativeInt = 0  # where to add a row
+    allow_unreadable: bool = False
+    held: frozenset[str] = frozenset()  # the digests of the pieces that the page has
+
+
+class PageReply(BaseModel):
+    done: bool = True
+    said: str
+    wrote: list[str] = []  # the lines that the step took out of a sheet or put in
+    step: str = ""  # what the history calls the step that was taken, or taken back
+    rows: list[str] = []  # the ids of that step's rows
+    can_insist: bool = False  # the same request would succeed with `allow_unreadable`
+    title: str = ""
+    main: str = ""  # the page's main element, without the pieces that were `held`
 
 
 class Session:
@@ -29,94 +63,103 @@ class Session:
     ) -> None:
         """With no `sheets`, it reviews all that there are when the page is loaded."""
         self._workspace, self._sheets, self._by, self._cache, self._clock = workspace, sheets, by, cache, clock
-        self._shown: dict[str, SheetReport] = {}  # as last judged, so that a step need not judge the other sheets
-        self._stamps: dict[str, object] = {}  # what each was judged on
-        self._parts: dict[str, str] = {}  # the HTML of each
+        self._judged: dict[str, tuple[object, SheetReport]] = {}  # with their stamps, so that a step judges few sheets
         self._unpublished: set[str] = set()
+        self._verified: set[str] = set()
 
     def page(self) -> str:
         self.publish()
-        self._shown = {}
-        report, parts = self._rendered([], frozenset())
-        return html.render(report, parts, served=True)
+        return render_page(*self._rendered(frozenset()), served=True)
 
-    def answer(self, request: Request) -> Reply:
+    def answer(self, request: PageRequest) -> PageReply:
         """Take the step, if it can be taken. `publish` must follow."""
-        changed = self._with_linked([request.sheet])
         try:
-            if request.action == "undo":
-                step = history.undo(self._workspace, self._clock())
-                reply, changed = (
-                    Reply(said=f"Undone: {step.said}", step=step.said, rows=step.rows),
-                    self._with_linked(list(step.sheets)),
-                )
-            else:
-                with self._desks(changed, "review") as (desks, _):
-                    reply = actions.act(desks, request)
+            reply = self._undo() if request.action == "undo" else self._take(request.action, request)
         except DocfreshError as error:
-            reply = Reply(done=False, said=str(error))
-        self._unpublished.update(changed if reply.done else ())
-        report, parts = self._rendered(changed, request.held)
-        reply.title = phrases.title(report)
-        reply.main = "".join(["<main>", html.render_overview(report), *parts.values(), "</main>"])
+            reply = PageReply(done=False, said=str(error))
+        report, parts = self._rendered(request.held)
+        reply.title, reply.main = phrases.title(report), render_main(report, parts)
         return reply
 
     def publish(self) -> None:
         """Bring the reports and badges up to date with the steps that were taken."""
-        changed, self._unpublished = self._unpublished, set()
-        if changed:
-            refresh(self._workspace, self._clock(), changed, self._cache)
+        publish_steps(self._workspace, self._clock(), self._cache, self._unpublished, self._verified)
+        self._unpublished, self._verified = set(), set()
 
-    def _with_linked(self, names: list[str]) -> list[str]:
-        """These sheets and those that share steps with them, in the order of the page."""
-        links = linked(self._shown.values())
-        wanted = set(names).union(*(links.get(name, ()) for name in names))
-        return list(dict.fromkeys([*(name for name in self._shown if name in wanted), *names]))
+    def _open(self, sheets: Sequence[str], writer: str | None = None) -> AbstractContextManager[OpenSheets]:
+        return open_sheets(self._workspace, self._clock(), sheets, writer, self._by, self._cache)
 
-    def _desks(self, sheets: Sequence[str], writer: str | None = None) -> AbstractContextManager[Opened]:
-        return open_desks(self._workspace, self._clock(), sheets, writer, self._by, self._cache)
+    def _undo(self) -> PageReply:
+        step = history.undo(self._workspace, self._clock())
+        self._unpublished.update(step.sheets)
+        return PageReply(said=f"Undone: {step.said}", step=step.said, rows=step.rows)
 
-    def _rendered(self, changed: list[str], held: frozenset[str]) -> tuple[Report, dict[str, str]]:
-        """The report on all sheets, and their HTML without the pieces that are `held`.
-
-        A sheet is judged and rendered again only if a step has `changed` it, or something else has changed its files.
-        """
-        last, judged, links = last_report(self._workspace), [], linked(self._shown.values())
-        try:
-            with self._desks(self._sheets) as (desks, errors):
-                for desk in desks:
-                    name = desk.file.sheet.id
-                    errors += [last.failed[name]] if last and name in last.failed else []
-                    stamp = _stamp(desk, last)
-                    if name in changed or name not in self._shown or stamp != self._stamps[name]:
-                        try:
-                            self._shown[name], self._stamps[name] = with_marks(desk, last), stamp
-                            judged.append(name)
-                        except DocfreshError as error:
-                            self._shown.pop(name, None)
-                            errors.append(str(error))
-                by_id = {desk.file.sheet.id: desk for desk in desks}
-                self._shown = {name: self._shown[name] for name in by_id if name in self._shown}
-                gone = links.keys() - self._shown.keys()
-                once_linked = [other for name in (*judged, *gone) for other in links.get(name, ())]
-                due = (by_id[name] for name in self._with_linked(judged + once_linked) if name in self._shown)
-                self._parts |= render_together(due, list(self._shown.values()), served=True)
-        except DocfreshError as error:  # no sheet loads
-            self._shown, errors = {}, [str(error)]
-        sheets, parts = (
-            list(self._shown.values()),
-            {name: abridged(name, self._parts[name], held) for name in self._shown},
+    def _take(self, verb: Verb, asked: PageRequest) -> PageReply:
+        together = linked(report for _, report in self._judged.values()).get(asked.sheet, [])
+        with self._open([sheet.id for sheet in together] or [asked.sheet], "review") as opened:
+            if asked.sheet not in opened.reports:
+                raise DocfreshError("\n".join(opened.errors))
+            self._unpublished.update(opened.by_id)
+            done = take_step(opened, _request(verb, asked, opened))
+        self._verified.update(done.verified)
+        said = [done.said, *map(_in_words, done.messages[:NAMED])]
+        said += [f"And {len(done.messages) - NAMED} more."] if done.messages[NAMED:] else []
+        if news := [finding for finding in done.opened if finding.kind is not Kind.UNCONFIRMED]:
+            said.append(_in_words(Message("Now open:", news)))
+        return PageReply(
+            done=not done.obstacles,
+            said="\n".join(said).strip(),
+            wrote=[line for line in done.diff if line[0] in "+-" and not line.startswith(("--- ", "+++ "))],
+            step=done.said,
+            rows=done.rows,
+            can_insist=bool(done.obstacles) and all(obstacle.can_be_passed for obstacle in done.obstacles),
         )
-        return Report(date=self._workspace.day(self._clock()), errors=list(dict.fromkeys(errors)), sheets=sheets), parts
+
+    def _rendered(self, held: frozenset[str]) -> tuple[Report, list[str]]:
+        """The report on all sheets, and their HTML without the pieces that are `held`."""
+        last, today = last_check(self._workspace, self._clock()), self._workspace.day(self._clock())
+        try:
+            with self._open(self._sheets) as opened:
+                stamps = {sheet.id: _stamp(sheet) for sheet in opened}
+                kept = {name: each for name, each in self._judged.items() if each[0] == stamps.get(name)}
+                due = OpenSheets({sheet.id: sheet for sheet in opened if sheet.id not in kept}, opened.errors)
+                self._judged = kept | {name: (stamps[name], report) for name, report in due.reports.items()}
+        except DocfreshError as error:  # no sheet loads
+            return Report(date=today, errors=[str(error)], sheets=[]), []
+        sheets = [last.marked(self._judged[name][1]) for name in stamps if name in self._judged]
+        errors = [*opened.errors, *(why for name, why in last.failed.items() if name in stamps.keys() - self._verified)]
+        links, pieces = linked(sheets), kept_by_the_browser(held)
+        parts = [
+            render_sheet(sheet, links[sheet.id], today, pieces, lambda name: opened.by_id[name].archive, served=True)
+            for sheet in sheets
+        ]
+        return Report(date=today, errors=list(dict.fromkeys(errors)), sheets=sheets), parts
 
 
-def _stamp(desk: Desk, last: Report | None) -> object:
-    """A value that changes with the sheet, its snapshots, the day, or what the last check said of the sheet."""
-    name, files = desk.file.sheet.id, {}
-    for path in (desk.workspace.root / "snapshots" / name).rglob("*"):
+def _request(verb: Verb, asked: PageRequest, opened: OpenSheets) -> Request:
+    if verb == "verify":
+        return Request(verb, sheets=[asked.sheet], allow_unreadable=asked.allow_unreadable)
+    step = find_step(opened, asked.step)
+    request = Request(verb, step, asked.note, asked.value, was_shown=True)
+    if verb == "add":
+        groups = groups_of(opened.by_id[asked.sheet].file.sheet)
+        row = NewRow(
+            asked.fields.get("cmd", ""), asked.fields.get("desc", ""), groups[min(asked.group, len(groups) - 1)]
+        )
+        return replace(request, new_row=row)
+    return replace(request, texts={row: asked.fields for row in step.within(asked.sheet).rows if row.id == asked.row})
+
+
+def _in_words(message: Message) -> str:
+    named = first_few([f"{short_name(finding.subject)} ({finding.kind})" for finding in message.findings], NAMED)
+    return f"{message.text} {named}." if named else message.text
+
+
+def _stamp(sheet: OpenSheet) -> object:
+    """A value that changes with the sheet, its snapshots or the day."""
+    files = {}
+    for path in (sheet.workspace.root / "snapshots" / sheet.id).rglob("*"):
         with suppress(OSError):  # a running check may have just removed it
             stat = path.stat()
             files[path] = stat.st_mtime_ns, stat.st_size
-    before = [sheet for sheet in last.sheets if sheet.id == name] if last else []
-    marks = [(sheet.notes, {finding.id for finding in sheet.findings if finding.new}) for sheet in before]
-    return desk.file.text, desk.file.setting, desk.today, files, marks
+    return sheet.file.text, sheet.file.setting, sheet.today, files

@@ -11,7 +11,7 @@ from ruamel.yaml.constructor import ConstructorError, SafeConstructor
 from ruamel.yaml.error import YAMLError
 from ruamel.yaml.nodes import MappingNode, ScalarNode, SequenceNode
 
-from pipeline.errors import DocfreshError
+from pipeline.errors import DocfreshError, NotOurs
 from pipeline.files import read_text
 from pipeline.model import problems
 from pipeline.model.config import Capture, Config, Fetch, ManPage, PageRule, Pin, Proofreader, Tool
@@ -53,15 +53,9 @@ class ConfigFile:
             self.data: object = self._yaml().load(self._text)
         except RecursionError as error:
             raise DocfreshError(f"{self.label}: it nests too deeply.") from error
-        except (
-            TypeError,
-            ValueError,
-            AssertionError,
-            OverflowError,
-        ) as error:  # such as a list for a key, or "\Uffffffff"
-            raise DocfreshError(
-                f"{self.label}: not valid YAML: it holds a key, a tag or an escape that is none."
-            ) from error
+        except (TypeError, ValueError, AssertionError, OverflowError) as error:  # such as a list for a key
+            cause = "it holds a key, a tag or an escape that is none"
+            raise DocfreshError(f"{self.label}: not valid YAML: {cause}.") from error
         except YAMLError as error:
             mark = getattr(error, "problem_mark", None)
             cause = str(getattr(error, "problem", None) or "it holds a control character").partition(" with value")[0]
@@ -77,6 +71,9 @@ class ConfigFile:
         return yaml
 
     def config(self) -> Config:
+        keys = list(map(str, self.data)) if isinstance(self.data, dict) else []
+        if keys and not any(get_close_matches(key, Config.model_fields) for key in keys):
+            raise NotOurs(self.label)
         try:
             return Config.model_validate(self.data)
         except ValidationError as error:

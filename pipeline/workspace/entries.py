@@ -1,6 +1,7 @@
 """config.yaml with its folders and globs spelled out: an entry for each sheet, and a path for each local source."""
 
 import hashlib
+import json
 import os
 import re
 from collections.abc import Collection, Iterator
@@ -54,7 +55,7 @@ class Entries:
 
     def _matches(self, pattern: str, endings: Collection[str]) -> list[str]:
         """The files of a folder or a glob, less a folder's changelog, which is full of names that are long gone."""
-        files = files_matching(self.root, pattern, endings)
+        files = files_matching(self.root, pattern, endings, with_links=endings is SHEET_ENDINGS)
         is_a_folder = split(self.root, pattern)[0] == PurePosixPath(pattern)
         return [file for file in files if not (is_a_folder and CHANGELOG.fullmatch(PurePosixPath(file).name))]
 
@@ -67,8 +68,8 @@ class Entries:
         data = self._real("data") if self._real(str(base)) != self._real("data") else None
         for file in files:
             path = Path(self._real(file))
-            is_other_json = path.suffix.lower() == ".json" and (str(path.parent) == data or not is_a_json_sheet(path))
-            if str(path) not in others and not is_other_json:
+            is_left = path.suffix.lower() == ".json" and (str(path.parent) == data or not is_a_json_sheet(path))
+            if str(path) not in others and not is_left:
                 yield id_of_match(key, str(PurePosixPath(file).relative_to(base))), file
 
 
@@ -106,3 +107,12 @@ def is_a_json_sheet(path: Path) -> bool:
         data = file.read(limits.SHEET_BYTES)
         return b'"sections"' in data and b'"cmd"' in data
     return True
+
+
+def is_other_json(path: Path) -> bool:
+    """Whether a file in data/ is the project's own: JSON that is sound, and has none of the keys of a sheet."""
+    with suppress(OSError, ValueError, RecursionError), path.open("rb") as file:
+        data = file.read(limits.SHEET_BYTES)
+        if not any(key in data for key in (b'"sections"', b'"cmd"', b'"lastVerified"')):
+            return len(data) == limits.SHEET_BYTES or json.loads(data) != {}
+    return False

@@ -19,7 +19,7 @@ from pipeline.sheets.program import program_of, programs_probed
 from pipeline.sheets.setting import Setting
 from pipeline.sheets.text_sheet import NothingToWatch
 from pipeline.workspace.config_file import ConfigFile
-from pipeline.workspace.entries import Entries
+from pipeline.workspace.entries import Entries, is_other_json
 from pipeline.workspace.matches import is_our_own, path_in
 
 DATA = "data"  # the folder whose JSON files are sheets without being named
@@ -149,7 +149,8 @@ class Workspace:
         ]
         taken = {os.path.realpath(path) for path, _ in named}
         paths = sorted((self.root / DATA).glob("[!.]*.[jJ][sS][oO][nN]"), key=str)  # alike on every system
-        return [*((p, Setting(f"{DATA}/{p.name}")) for p in paths if os.path.realpath(p) not in taken), *named]
+        own = (path for path in paths if os.path.realpath(path) not in taken and not is_other_json(path))
+        return [*((path, Setting(f"{DATA}/{path.name}")) for path in own), *named]
 
     def sheet(self, name: str) -> SheetFile:
         files, errors = self.sheets([name])

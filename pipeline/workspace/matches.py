@@ -2,10 +2,13 @@
 
 import os
 import re
+import subprocess
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path, PurePosixPath
+
+from pipeline.collect.programs import invocation
 
 SHEET_ENDINGS = (".md", ".mdx", ".markdown", ".mdc", ".txt", ".cheat", ".json")
 SOURCE_ENDINGS = (".md", ".mdx", ".markdown", ".txt", ".rst", ".html", ".htm")
@@ -34,10 +37,11 @@ def split(root: Path, written: str) -> tuple[PurePosixPath, str]:
     return PurePosixPath(*steps[:fixed]), "/".join(steps[fixed:])
 
 
-def files_matching(root: Path, written: str, endings: Collection[str]) -> list[str]:
+def files_matching(root: Path, written: str, endings: Collection[str], with_links: bool = False) -> list[str]:
     """The files of a folder or a glob, in order, each written as the pattern is: "docs/a.md".
 
-    Only those with one of `endings` count, unless the glob names an ending or a whole name.
+    Only those with one of `endings` count, unless the glob names an ending or a whole name. What git ignores is left
+    out, as its text would be copied into snapshots/, and so into the repository.
     """
     base, pattern = split(root, written)
     folder, fits = path_in(root, str(base)), _matcher(pattern)
@@ -49,9 +53,20 @@ def files_matching(root: Path, written: str, endings: Collection[str]) -> list[s
     ]
     by_target: dict[str, str] = {}
     for name in sorted(names, key=lambda name: ((folder / name).is_symlink(), name)):  # a file before a link to it
-        if os.path.isfile(folder / name) and not refusal(root, str(base / name)):
+        is_wanted = os.path.isfile(folder / name) and (with_links or not os.path.islink(folder / name))
+        if is_wanted and not refusal(root, str(base / name)):
             by_target.setdefault(os.path.realpath(folder / name), str(base / name))
-    return sorted(by_target.values())
+    ignored = _ignored_by_git(folder, by_target)
+    return sorted(name for target, name in by_target.items() if target not in ignored)
+
+
+def _ignored_by_git(folder: Path, paths: Collection[str]) -> Collection[str]:
+    """Those of these paths that the repository of `folder` ignores. Outside one, and without git, there are none."""
+    with suppress(OSError):
+        asked = invocation(["git", "-c", "core.fsmonitor=false", "check-ignore", "-z", "--stdin"], folder)
+        said = subprocess.run(**asked, input=b"\0".join(map(os.fsencode, paths)), capture_output=True, check=False)
+        return set(map(os.fsdecode, said.stdout.split(b"\0")))
+    return ()
 
 
 def refusal(root: Path, written: str) -> str | None:

@@ -9,15 +9,16 @@ from dataclasses import replace
 import pytest
 
 from pipeline.diff import compare
-from pipeline.nightly import refresh
 from pipeline.nightly.gather import MANY_PAGES
-from pipeline.report.html import GENERATOR, parts_of
-from pipeline.review import judged, steps
-from pipeline.review.report import report_of
+from pipeline.publish import latest
+from pipeline.publish.latest import publish_steps
+from pipeline.report import view
+from pipeline.review import judged
+from pipeline.review.verdicts import report_of
 from pipeline.snapshots import cache
 from pipeline.snapshots.results import PAGES_AT_ONCE
 from tests.support.judging import help_text, kinds
-from tests.support.reviewing import take_step
+from tests.support.reviewing import take
 from tests.support.site import reply
 from tests.support.space import ROWS
 
@@ -31,8 +32,8 @@ def judged_here(monkeypatch):
 
 
 def cold(space, sheet="kiln"):
-    with space.desk(sheet) as desk, cache.memory_cache() as empty:
-        return report_of(replace(desk.archive, cache=empty, made={}), desk.today)
+    with space.opened(sheet) as opened, cache.memory_cache() as empty:
+        return report_of(replace(opened.archive, cache=empty), opened.today)
 
 
 def said(report):
@@ -68,8 +69,8 @@ def test_a_step_judges_only_the_row_that_it_changes(space, judged_here):
     space.change("20m", "30m")
     [finding] = space.night().to_review
     judged_here.clear()
-    with space.desk() as desk:
-        take_step(desk, steps.mend, [finding])
+    with space.opened() as opened:
+        take(opened, "fix", [finding])
     assert set(judged_here) == {"--soak <time>"}
 
 
@@ -79,9 +80,9 @@ def test_a_step_aligns_no_page_again(space, monkeypatch):
     space.change("buzzer", "bell")
     finding = space.night().to_review[0]
     monkeypatch.setattr(compare, "align", lambda *_: pytest.fail("aligned again"))
-    with space.desk() as desk:
-        take_step(desk, steps.mend, [finding])
-        warm = desk.report
+    with space.opened() as opened:
+        take(opened, "fix", [finding])
+        warm = opened.report
     monkeypatch.undo()
     assert said(warm) == said(cold(space))
 
@@ -91,8 +92,8 @@ def test_a_new_flag_in_one_row_has_no_other_judged_again(space, judged_here):
     space.change("--candle", "--preheat")
     [finding] = space.night().to_review
     judged_here.clear()
-    with space.desk() as desk:
-        take_step(desk, steps.mend, [finding])
+    with space.opened() as opened:
+        take(opened, "fix", [finding])
     assert set(judged_here) == {"--preheat"}
 
 
@@ -104,22 +105,23 @@ def test_a_new_flag_can_show_that_a_page_writes_flags_as_words(space):
     assert space.night().rows[0].verdict == "fresh"
 
 
-def test_a_step_leaves_other_sheets_in_the_reports_as_they_are(space, monkeypatch):
-    space.write("data/other.json", json.dumps({**space.sheet, "id": "other", "sections": []}))
+def test_a_step_renders_only_what_it_changes(space, monkeypatch):
+    space.write("data/other.json", json.dumps({**space.sheet, "id": "other"}).replace("--beep", "--candle "))
     space.night()
     space.change("buzzer", "bell")
-    space.run("check")
-    html, rendered, real = space.root / "reports/latest.html", [], refresh.render_sheet
-    monkeypatch.setattr(refresh, "render_sheet", lambda sheet, *rest: rendered.append(sheet.id) or real(sheet, *rest))
-    before = parts_of(html.read_text())
-    with space.desk() as desk:
-        take_step(desk, steps.accept, desk.report.to_review)
-    refresh.refresh(desk.workspace, space.now, ["kiln"])
-    after = parts_of(html.read_text())
-    assert rendered == ["kiln"] and after["other"] == before["other"] and after["kiln"] != before["kiln"]
-    html.write_text(html.read_text().replace(GENERATOR, ""))  # as another release wrote it
-    refresh.refresh(desk.workspace, space.now, ["kiln"])
-    assert rendered[1:] == ["kiln", "other"] and parts_of(html.read_text()).keys() == before.keys()
+    space.change("Dry the load", "Soak the load")
+    space.night()
+    html, viewed, real = space.root / "reports/latest.html", [], view._finding
+    monkeypatch.setattr(view, "_finding", lambda *given: viewed.append(given[0].state) or real(*given))
+    monkeypatch.setattr(latest, "render_markdown", lambda _: "# docfresh report, 2")
+    with space.opened() as opened:
+        take(opened, "accept", [each for each in opened.report.to_review if each.subject == "--beep"])
+    for _ in ("with the cache", "without"):
+        with cache.open_cache(space.root) as own:
+            publish_steps(space.workspace, space.now, own, ["kiln"])
+        viewed.append(html.read_text("utf-8"))
+        shutil.rmtree(space.root / ".cache")
+    assert viewed[0] == "accepted" and viewed[1] == viewed[-1] and "open" in viewed
 
 
 def edit(space, change):

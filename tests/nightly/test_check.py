@@ -130,10 +130,10 @@ def test_an_unwritable_report_leaves_the_findings_new(space):
     space.night()
     space.change("20m", "30m")
     (space.root / "reports/latest.md").unlink()
-    (space.root / "reports/latest.md/in the way").mkdir(parents=True)
+    (space.root / "reports/.latest.md.draft/in the way").mkdir(parents=True)
     report = space.check()
     assert report.exit_code == 2 and "latest.md" in report.errors[0]
-    shutil.rmtree(space.root / "reports/latest.md")
+    shutil.rmtree(space.root / "reports/.latest.md.draft")
     assert [finding.new for finding in space.night().findings] == [True]
 
 

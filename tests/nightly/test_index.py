@@ -3,9 +3,8 @@ import gzip
 import pytest
 
 from pipeline.read.index import links_in
-from pipeline.review import steps
 from tests.support.judging import kinds, verdicts
-from tests.support.reviewing import take_step
+from tests.support.reviewing import take
 from tests.support.site import reply
 from tests.support.space import FLAGS
 
@@ -41,9 +40,9 @@ def test_a_removed_subject_is_found_on_another_page_and_fix_cites_it(indexed):
     indexed.site.pages["/docs/glaze.md"] = "- `--beep`: Sound the buzzer when a segment ends."
     [finding] = indexed.night().findings
     assert finding.hint == f"It is now documented at {indexed.site.url('/docs/glaze.md')}."
-    with indexed.desk() as desk:
-        take_step(desk, steps.mend, [finding])
-        assert desk.report.findings == []
+    with indexed.opened() as opened:
+        take(opened, "fix", [finding])
+        assert opened.report.findings == []
     assert verdicts(indexed.night()) == ["fresh"] * 3
 
 

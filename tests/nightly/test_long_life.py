@@ -11,8 +11,8 @@ from pipeline.snapshots import cache
 def test_dated_reports_are_deleted_only_when_asked(space, days, kept):
     space.configure(keep_reports_days=days)
     days_ago = {age: space.now.date() - timedelta(days=age) for age in (0, 30, 31, 400)}
-    dated = {age: space.write(f"reports/{day}-2.html", "") for age, day in days_ago.items()}
-    others = [space.write(f"reports/{name}", "") for name in ("2020-01-01-notes.md", "2020-01-01.pdf", "2020-99-99.md")]
+    dated = {age: space.write(f"reports/{day}-2.md", f"# docfresh report, {day}") for age, day in days_ago.items()}
+    others = [space.write(f"reports/{name}", "") for name in ("2020-01-01-notes.md", "2020-01-01.pdf", "2020-01-02.md")]
     space.check()
     assert [age for age, path in dated.items() if path.exists()] == kept and all(path.exists() for path in others)
 
@@ -24,6 +24,7 @@ def test_the_cache_drops_its_oldest_entries_and_gives_the_space_back(space, monk
         for number in range(50):
             opened.results(str, str(number), {"": lambda: "x" * 100_000})
         opened.prune()
+    with cache.open_cache(space.root) as opened:
         assert opened.get(cache.Run, "kiln")
         assert [bool(opened.results(str, key, {"": str})[""]) for key in ("49", "0")] == [True, False]
     assert sum(map(len, space.files(".cache").values())) < 600_000

@@ -4,7 +4,7 @@ import json
 
 from pipeline.collect import probe
 from pipeline.model import source, urls
-from pipeline.review.decide import accept
+from pipeline.review.decisions import accept
 from pipeline.snapshots import renaming
 from tests.support.judging import help_text, kinds, verdicts
 from tests.support.site import reply
@@ -84,8 +84,8 @@ def test_state_that_holds_them_keeps_its_history_and_loses_them(space, monkeypat
         del space.site.pages[f"/s/{PATH}/gone.md"]
         space.change("20m", "30m", f"/s/{PATH}/flags.md")
         gone = next(finding for finding in space.night().findings if finding.kind == "source-gone")
-        with space.desk() as desk:
-            accept(desk, [desk.finding(gone.id)])
+        with space.opened() as opened:
+            accept(opened, [next(each for each in opened.report.findings if each.id == gone.id)])
         before = space.night()
     urls.source_name.cache_clear(), source.name_of.cache_clear()
     assert leaks(space, folders=["snapshots"])

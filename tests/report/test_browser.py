@@ -88,7 +88,7 @@ def test_search_looks_at_content_and_not_at_labels(page):
     page.locator("[name=text]").fill("docfresh accept")
     expect(page.locator("output")).to_have_text("0 findings, 0 rows")
     page.locator("[name=text]").fill("bell when")
-    expect(page.locator(".source:visible")).to_have_count(1)
+    expect(page.locator(".step:visible")).to_have_count(1)
     page.keyboard.press("Escape")
     expect(page.locator("[name=text]")).not_to_be_focused()
 

@@ -5,7 +5,8 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from pipeline.model.report import Report
-from pipeline.report import markdown, terminal
+from pipeline.report import terminal
+from pipeline.report.markdown import render_markdown
 from pipeline.report.marks import comparisons
 from tests.support.judging import TODAY, help_text, judged
 
@@ -13,7 +14,7 @@ HOSTILE = "\\<img src=x\\> !\\[i\\](http://x.test/i.png) @octo #12 \\*\\*b\\*\\*
 
 
 def as_markdown(*sheets):
-    return markdown.render(Report(date=TODAY, sheets=list(sheets)))
+    return render_markdown(Report(date=TODAY, sheets=list(sheets)))
 
 
 def hostile():

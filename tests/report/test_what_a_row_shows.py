@@ -8,9 +8,11 @@ from pipeline.model.finding import Evidence, FindingReport, Kind
 from pipeline.model.report import Report
 from pipeline.model.source import Side
 from pipeline.model.steps import step_of, steps_of
-from pipeline.report import html, markdown, terminal
+from pipeline.report import terminal
+from pipeline.report.markdown import render_markdown
 from pipeline.report.marks import comparisons, unmarked
-from pipeline.review.report import report_of
+from pipeline.report.web_page import Pieces, render_sheet
+from pipeline.review.verdicts import report_of
 from tests.support.judging import TODAY, archive_of, judged
 
 TABLE = "| Flag | Default | Use |\n|---|---|---|\n| `--soak` | `20m` | Hold the peak. |\n| `--beep` | | Sound it. |\n"
@@ -97,7 +99,11 @@ def in_every_format(archive, today=TODAY):
     sheet = report_of(archive, today)
     steps = [terminal.step_in_full(step, {"kiln": sheet}) for step in steps_of(sheet)]
     text = "\n".join([*steps, terminal.notices(sheet, today)])
-    return html.render_sheet(sheet, archive, today), markdown.render(Report(date=today, sheets=[sheet])), text
+    return (
+        render_sheet(sheet, [sheet], today, Pieces({}), lambda _: archive),
+        render_markdown(Report(date=today, sheets=[sheet])),
+        text,
+    )
 
 
 def test_every_format_gives_the_backing_or_says_that_there_is_none():

@@ -53,9 +53,9 @@ def test_the_key_settles_every_sheet_and_one_undo_takes_that_back(three, verb, e
         ("data/tips.json", "touched"),
     ]
     [finding] = step["findings"]
-    assert step["commands"][verb] == f"docfresh {verb} {finding['key']}"
+    assert step["commands"][verb] == f"docfresh {verb} {finding['key']}" + " --accept-touched" * (verb == "fix")
     assert len(ask(three, "show", finding["key"])) == 3
-    assert len(ask(three, verb, finding["key"], "--brief")["closed"]) == 3
+    assert len(ask(three, *step["commands"][verb].split()[1:], "--brief")["closed"]) == 3
     assert (still_open(three), stated(three)) == (left, edited)
     assert len(ask(three, "undo", "--brief")["opened"]) == 3
     assert (still_open(three), stated(three)) == (OPEN, [False] * 3)
@@ -129,7 +129,7 @@ def test_the_page_settles_it_in_one_step_and_edits_a_row_in_its_own_sheet(three)
         assert page.locator(".step:visible .actions [data-action=fix]").count() == 0 and still_open(three) == SETTLED
         page.keyboard.press("u")
         answered(page, "Undone")
-        card(page, "--soak").locator(".own[data-of=oven] button").click()
+        card(page, "--soak").locator(".own button[data-of=oven]").click()
         page.locator(".editor textarea").fill("Hold the peak. Default `30m`.")
         page.keyboard.press("Control+Enter")
         answered(page, "Saved")
@@ -149,3 +149,8 @@ def test_verify_takes_several_sheets_as_one_step(three):
     three.write("data/tips.json", "{")
     done = three.run("verify", "--all", "--json")
     assert done.returncode == 2 and "tips.json" in json.loads(done.stdout)["errors"][0]
+
+
+def test_a_fix_by_key_alone_accepts_no_row(three):
+    three.run("fix", ask(three, "next")["findings"][0]["key"])
+    assert still_open(three) == SETTLED | {"tips": 1}

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from pipeline.review.fix import diff
+from pipeline.review.sheet_edits import diff
 from pipeline.sheets.json_sheet import JsonSheet
 from pipeline.sheets.setting import Setting
 from tests.support.judging import judged, kinds, sheet_of

@@ -7,11 +7,10 @@ from datetime import timedelta
 
 import pytest
 
-from pipeline.review import steps
-from pipeline.review.report import report_of
+from pipeline.review.verdicts import report_of
 from pipeline.snapshots.cache import memory_cache
 from tests.support.clones import clone, merge
-from tests.support.reviewing import sign_off, take_step
+from tests.support.reviewing import sign_off, take
 from tests.support.site import reply
 
 FLAGS = {"--soak": "Hold the peak", "--beep": "Sound the buzzer", "--candle": "Dry the load", "--vent": "Open the lid"}
@@ -94,19 +93,19 @@ class World:
         self.space.check()
 
     def open(self, space=None):
-        with (space or self.space).desk() as desk:
-            return [finding for finding in desk.report.to_review if finding.kind.can_be_accepted]
+        with (space or self.space).opened() as opened:
+            return [finding for finding in opened.report.to_review if finding.kind.can_be_accepted]
 
     def accept(self, space=None, findings=None):
         findings = self.open(space) if findings is None else findings
         findings = [finding for finding in findings if self.random.random() < 0.7]
-        with (space or self.space).desk() as desk:
-            take_step(desk, steps.accept, findings)
+        with (space or self.space).opened() as opened:
+            take(opened, "accept", findings)
         self.shown |= {row.cmd: self.read[row.cmd] for finding in findings for row in finding.rows}
 
     def fix(self):
-        with self.space.desk() as desk:
-            take_step(desk, steps.mend, drafts := [f for f in desk.report.notices if f.kind == "new" and f.edits])
+        with self.space.opened() as opened:
+            take(opened, "fix", drafts := [f for f in opened.report.notices if f.kind == "new" and f.edits])
         for section in self.space.sheet["sections"]:
             rows = (row for group in section["groups"] for row in group["rows"])
             self.sections[section["id"]] = {row["cmd"]: row["desc"] for row in rows}
@@ -145,10 +144,10 @@ def test_no_row_is_verified_on_evidence_that_nobody_was_shown(space, seed):
     for step in world.random.choices(list(STEPS), list(STEPS.values()), k=25):
         world.log.append(step.__name__)
         step(world)
-        with space.desk() as desk:
+        with space.opened() as opened:
             with memory_cache() as empty:
-                cold = report_of(replace(desk.archive, cache=empty, made={}), desk.today)
-            assert desk.report == cold, "a cached result is a cold one"
+                cold = report_of(replace(opened.archive, cache=empty), opened.today)
+            assert opened.report == cold, "a cached result is a cold one"
         if world.random.random() < 0.6:
             world.verify()
     world.night()

@@ -3,11 +3,10 @@
 import itertools
 from datetime import timedelta
 
-from pipeline.review import steps
 from tests.support.clones import clone
 from tests.support.judging import kinds, verdicts
 from tests.support.kills import killed_at
-from tests.support.reviewing import accept_all, sign_off, take_step
+from tests.support.reviewing import accept_all, sign_off, take
 
 
 def test_an_edit_by_row_id_leaves_the_finding_open(space):
@@ -69,8 +68,8 @@ def test_a_kill_at_any_moment_of_a_fix_loses_no_doubt(space, monkeypatch):
     space.night()
     for moment in itertools.count():
         copy, is_done = clone(space), False
-        with copy.desk() as desk, killed_at(moment, monkeypatch):
-            is_done = take_step(desk, steps.mend, desk.report.to_review)
+        with copy.opened() as opened, killed_at(moment, monkeypatch):
+            is_done = take(opened, "fix", opened.report.to_review)
         assert kinds(copy.night()) == ["unconfirmed" if "90m" in copy.rows[0] else "default"]
         if is_done:
             break

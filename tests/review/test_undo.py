@@ -7,9 +7,10 @@ import pytest
 
 from pipeline import limits
 from pipeline.errors import DocfreshError
-from pipeline.review import history, steps
+from pipeline.model.new_row import NewRow, groups_of
+from pipeline.review import history
 from tests.support.judging import kinds
-from tests.support.reviewing import accept_all, take_step
+from tests.support.reviewing import accept_all, take
 
 
 @pytest.fixture
@@ -72,8 +73,8 @@ def test_a_night_in_between_does_not_stop_an_undo(morning):
 def test_the_history_is_bounded(morning, monkeypatch):
     monkeypatch.setattr(limits, "UNDO_STEPS", 2)
     for number in range(4):
-        with morning.desk() as desk:
-            history.save([desk], steps.add_row(desk, "main", f"--soak {number}", "Hold.").said)
+        with morning.opened() as opened:
+            take(opened, "add", new_row=NewRow(f"--soak {number}", "Hold.", groups_of(opened.file.sheet)[0]))
     assert ["--soak 3" in history.undo(morning.workspace, morning.now).said for _ in range(2)] == [True, False]
     with pytest.raises(DocfreshError, match="nothing to undo"):
         history.undo(morning.workspace, morning.now)
@@ -88,8 +89,8 @@ def test_a_full_disk_is_named_and_changes_nothing(morning, monkeypatch, writes_t
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
         fsync(descriptor)
 
-    with morning.desk() as desk, monkeypatch.context() as patch:
+    with morning.opened() as opened, monkeypatch.context() as patch:
         patch.setattr(os, "fsync", filling)
         with pytest.raises(DocfreshError, match="No space left"):
-            take_step(desk, steps.mend, desk.report.to_review[:1])
+            take(opened, "fix", opened.report.to_review[:1])
     assert everything(morning) == before

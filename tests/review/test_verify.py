@@ -143,9 +143,9 @@ def test_verify_cut_short_at_any_rename_can_be_run_again(reworded, monkeypatch, 
     old_date = reworded.sheet["lastVerified"]
     with killed_at(step, monkeypatch):
         sign_off(reworded)
-    with reworded.desk() as desk:
-        assert reworded.sheet["lastVerified"] == old_date or desk.report.findings == []
+    with reworded.opened() as opened:
+        assert reworded.sheet["lastVerified"] == old_date or opened.report.findings == []
     assert sign_off(reworded) == [] and reworded.sheet["lastVerified"] == str(reworded.now.date())
-    with reworded.desk() as desk:
-        assert desk.report.findings == []
-        assert [review.action for review in desk.state.reviews] == ["check", "accept", "verify"]
+    with reworded.opened() as opened:
+        assert opened.report.findings == []
+        assert [review.action for review in opened.state.reviews] == ["check", "accept", "verify"]

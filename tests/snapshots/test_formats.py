@@ -11,15 +11,15 @@ HERE = Path(__file__).parent
 
 
 def outline(space):
-    with space.desk() as desk:
-        findings = {(f.kind, f.subject, f.state, f.decision and f.decision.note) for f in desk.report.findings}
-        texts = {name: (kept.latest, kept.verified) for name, kept in desk.state.sources.items()}
-        return findings, texts, [row.confirmed for row in desk.report.rows], desk.state.reviews
+    with space.opened() as opened:
+        findings = {(f.kind, f.subject, f.state, f.decision and f.decision.note) for f in opened.report.findings}
+        texts = {name: (kept.latest, kept.verified) for name, kept in opened.state.sources.items()}
+        return findings, texts, [row.confirmed for row in opened.report.rows], opened.state.reviews
 
 
 def save(space):
-    with space.desk() as desk:
-        desk.save()
+    with space.opened() as opened:
+        opened.save()
 
 
 @pytest.mark.parametrize("folder", sorted(path.name for path in HERE.glob("format-*")))
@@ -39,8 +39,8 @@ def test_a_workspace_of_any_release_opens_whole(space, folder):
 def test_an_upgrade_that_is_killed_loses_nothing(space, monkeypatch, step):
     shutil.copytree(HERE / "format-1", space.root, dirs_exist_ok=True)
     before = outline(space)
-    with space.desk() as desk, killed_at(step, monkeypatch):
-        desk.save()
+    with space.opened() as opened, killed_at(step, monkeypatch):
+        opened.save()
     assert outline(space) == before
     save(space)
     assert outline(space) == before

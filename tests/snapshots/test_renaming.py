@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pipeline.model import urls
 from pipeline.model.source import Format, Side
-from pipeline.review.decide import accept
+from pipeline.review.decisions import accept
 from pipeline.snapshots.state import file_of
 from tests.support.judging import kinds, verdicts
 
@@ -14,10 +14,14 @@ QUERY = "?ticket=open-sesame"
 
 
 def outline(space):
-    with space.desk() as desk:
-        desk.save()
-        findings = sorted((finding.kind, finding.state) for finding in desk.report.findings)
-        return findings, verdicts(desk.report), {(kept.latest, kept.verified) for kept in desk.state.sources.values()}
+    with space.opened() as opened:
+        opened.save()
+        findings = sorted((finding.kind, finding.state) for finding in opened.report.findings)
+        return (
+            findings,
+            verdicts(opened.report),
+            {(kept.latest, kept.verified) for kept in opened.state.sources.values()},
+        )
 
 
 def test_a_workspace_of_format_1_keeps_its_baseline(space):
@@ -48,9 +52,9 @@ def test_a_change_a_decision_and_an_index_all_survive(space, monkeypatch):
         del space.site.pages["/gone.md"]
         [gone] = [finding for finding in space.night().findings if finding.kind == "source-gone"]
         assert "sesame" in gone.subject
-        with space.desk() as desk:
-            accept(desk, [desk.finding(gone.id)])
-            desk.save()
+        with space.opened() as opened:
+            accept(opened, [next(each for each in opened.report.findings if each.id == gone.id)])
+            opened.save()
     space.change("20m", "30m")
     report = space.night()
     assert (kinds(report), report.notes, report.notices) == (["default"], [], [])

@@ -7,7 +7,7 @@ from pipeline.model.config import Config
 from pipeline.model.sheet import Sheet
 from pipeline.model.source import Format, Got, Snapshot, sources_of
 from pipeline.read.page import read_page
-from pipeline.review.report import report_of
+from pipeline.review.verdicts import report_of
 from pipeline.snapshots.archive import Archive
 from pipeline.snapshots.cache import Cache
 from pipeline.snapshots.intake import take_in

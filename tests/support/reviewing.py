@@ -1,23 +1,19 @@
 from pipeline.model.steps import step_of
-from pipeline.review import history, steps, verify
+from pipeline.review.actions import Request, take_step
+from pipeline.review.open_sheet import OpenSheets
 
 
-def take_step(desk, action, findings, *more):
-    """`action` is a function of `steps`."""
-    done = action(desk, step_of(*findings), *more)
-    history.save([desk], done.said)
-    return done
+def take(sheet, verb, findings=(), **more):
+    """Take a step in one open sheet."""
+    return take_step(OpenSheets({sheet.id: sheet}, []), Request(verb, step_of(*findings), sheets=[sheet.id], **more))
 
 
-def accept_all(space, sheet="kiln"):
-    with space.desk(sheet) as desk:
-        take_step(desk, steps.accept, [each for each in desk.report.to_review if each.kind.can_be_accepted], "fine")
+def accept_all(space, name="kiln"):
+    with space.opened(name) as sheet:
+        take(sheet, "accept", sheet.report.to_settle, note="fine")
 
 
 def sign_off(space, **options):
     """What stood in the way, if anything did."""
-    with space.desk() as desk:
-        obstacles = verify.obstacles(desk, **options)
-        if not obstacles:
-            history.save([desk], steps.sign_off(desk, **options).said)
-    return [[finding.kind for finding in obstacle.findings] for obstacle in obstacles]
+    with space.opened() as sheet:
+        return [[each.kind for each in obstacle.findings] for obstacle in take(sheet, "verify", **options).obstacles]

@@ -5,13 +5,12 @@ import os
 import shutil
 import subprocess
 import sys
-from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 
 import pytest
 
 from pipeline.nightly.check import Options, check
-from pipeline.review.desk import open_desks
+from pipeline.review.open_sheet import open_sheet
 from pipeline.workspace.folder import Workspace
 from tests.support.judging import sheet_of
 from tests.support.systems import ON_WINDOWS
@@ -103,10 +102,8 @@ class Space:
         assert report.errors == []
         return report.sheets[0]
 
-    @contextmanager
-    def desk(self, sheet="kiln"):
-        with open_desks(self.workspace, self.now, [sheet], "test") as ([desk], _):
-            yield desk
+    def opened(self, sheet="kiln"):
+        return open_sheet(self.workspace, self.now, sheet, "test")
 
     def run(self, *arguments, **options):
         options = {"cwd": self.root, "stdin": subprocess.DEVNULL, "timeout": 60, **options}

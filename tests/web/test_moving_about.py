@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.served import answered, card, click, press, served
+from tests.support.space import ROWS
 
 NAMES = ["arch", "brick", "cone", "damper", "element", "flue"]
 
@@ -42,7 +43,6 @@ def test_the_row_stays_in_hand_through_undo_refusal_and_search(six):
         press(page, "u", "Undone")
         assert in_hand(page) == [order[4]]
         press(page, "u", "nothing to undo")
-        press(page, "v", "Not verified")
         assert in_hand(page) == [order[4]]
         page.keyboard.type("/kiln\n")
         assert in_hand(page) == [order[4]]
@@ -85,8 +85,7 @@ def test_v_verifies_the_sheet_in_hand(space):
         press(page, "v", "Verified kiln")
         press(page, "u", "Undone: Verified kiln")
         page.get_by_role("link", name="wheel", exact=True).click()
-        press(page, "v", "Not verified: wheel")
-        page.keyboard.press("j")
+        press(page, "v", "wheel was not verified")
         press(page, "a", "Accepted")
         press(page, "v", "Verified wheel")
         expect(page.locator("nav b")).to_have_text(["Nothing to review."] * 2)
@@ -138,11 +137,93 @@ def test_on_a_phone_messages_and_keys_are_on_the_screen(six):
         expect(page.get_by_text("undo the last step")).to_be_in_viewport(ratio=1)
 
 
-def test_a_fixed_row_stays_in_hand_while_it_has_another_finding(space):
+def test_a_fixed_row_is_not_followed_past_more_urgent_steps(space):
+    space.write_sheet([ROWS[0].replace("`20m`.", "`20m`, which suits thin ware."), *ROWS[1:]])
     space.night()
-    for old, new in (("20m", "30m"), ("hold the peak temperature", "drop the heat"), ("buzzer", "bell")):
-        space.change(old, new)
+    space.change("20m", "30m")
+    space.change("buzzer", "bell")
     space.run("check")
     with served(space) as page:
+        expect(card(page, "--soak").locator(".write")).to_contain_text("desc: Hold the peak. Default `30m`, which")
         click(page, "--soak", "Fix", "Fixed")
-        expect(page.locator(".step:focus .own")).to_contain_text("--soak <time> Hold the peak. Default 30m.")
+        expect(page.locator("#wrote ins")).to_contain_text("Default `30m`")
+        assert in_hand(page) == ["--beep"]
+
+
+def test_a_key_does_not_act_on_a_step_that_is_out_of_sight(six):
+    with served(six) as page:
+        page.set_viewport_size({"width": 900, "height": 500})
+        page.keyboard.press("j")
+        page.evaluate("scrollTo(0, document.body.scrollHeight)")
+        files = six.files()
+        press(page, "a", "out of sight")
+        expect(page.locator(".step.in-hand .own")).to_be_in_viewport()
+        assert six.files() == files
+        press(page, "a", "Accepted")
+
+
+def test_a_second_click_does_not_land_on_the_next_row(six):
+    with served(six) as page:
+        button = card(page, "--arch").get_by_role("button", name="Accept")
+        button.scroll_into_view_if_needed()
+        box = button.bounding_box()
+        page.evaluate("performance.now = () => 1")  # however slow the machine, no time passes
+        for _ in range(2):
+            page.mouse.click(box["x"] + 9, box["y"] + 9)
+            answered(page, "Accepted the row --arch")
+    assert len(six.night().to_review) == 5
+
+
+def test_a_refused_verify_leads_to_the_first_open_step(six):
+    with served(six) as page:
+        page.get_by_role("button", name="Verify kiln").click()
+        answered(page, "was not verified")
+        assert in_hand(page) == rows_of(page.locator(".step"))[:1]
+        expect(page.locator(".step:focus .own")).to_be_in_viewport()
+
+
+def test_undo_keeps_the_marks_of_the_morning(six):
+    with served(six) as page:
+        click(page, "--arch", "Accept", "Accepted")
+        page.reload()
+        press(page, "u", "Undone")
+        expect(page.locator(".step .new")).to_have_count(6)
+        expect(page.locator(".lead")).to_contain_text("6 new findings")
+
+
+def test_escape_asks_before_it_discards_and_a_saved_row_can_be_edited_again(six):
+    with served(six) as page:
+        card(page, "--arch").get_by_role("button", name="Edit").click()
+        page.locator("textarea").fill("Chill the arch.")
+        page.keyboard.press("Escape")
+        expect(page.get_by_text("This is not saved")).to_be_visible()
+        press(page, "Control+Enter", "Saved")
+        page.locator("#kiln-fresh summary").click()
+        page.locator(".row").get_by_role("button", name="Edit").click()
+        page.locator("[name=cmd]").fill("--brick")
+        press(page, "Control+Enter", "has a row for --brick already")
+        page.locator("[name=cmd]").fill("--arch <n>")
+        press(page, "Control+Enter", "Saved")
+        page.locator(".row").get_by_role("button", name="Edit").click()
+        page.locator("textarea").fill("No.")
+        for _ in range(2):
+            page.keyboard.press("Escape")
+        expect(page.locator(".editor")).to_have_count(0)
+    assert six.rows[0] == "--arch <n> :: Chill the arch."
+
+
+def test_search_finds_ids_and_file_names(six):
+    finding = six.night().to_review[2]
+    with served(six) as page:
+        for text, found in ((finding.id, 1), (finding.rows[0].id, 1), ("data/kiln.json", 6), ("flags.md", 6)):
+            page.locator("[name=text]").fill(text)
+            expect(page.locator(".step:visible")).to_have_count(found)
+
+
+def test_on_the_narrowest_phone_no_label_breaks_and_the_row_in_hand_is_seen(six):
+    with served(six) as page:
+        page.set_viewport_size({"width": 320, "height": 568})
+        click(page, "--brick", "Accept", "Accepted")
+        expect(page.locator(".step.in-hand .own code").first).to_be_in_viewport(ratio=1)
+        heights = page.locator(".tags > *, .actions button, h4").evaluate_all("all => all.map((e) => e.offsetHeight)")
+        assert max(heights) < 45 and page.evaluate("document.documentElement.scrollWidth") <= 320

@@ -70,7 +70,7 @@ def test_a_step_shows_what_a_second_tab_a_hand_and_a_check_have_changed(two_shee
 
         def step():
             page.get_by_role("button", name="Verify kiln").click()
-            answered(page, "Not verified")
+            answered(page, "was not verified")
             assert_as_loaded(page, other)
 
         text = wheel.read_text()

@@ -37,7 +37,7 @@ def test_a_whole_review_by_key(space, morning):
         page.keyboard.press("e")
         page.locator("textarea").fill("Ring the <b>bell</b>.")
         press(page, "Control+Enter", "Saved the row --beep")
-        press(page, "v", "Not verified: kiln. 1 finding still to review.")
+        press(page, "v", "kiln was not verified. Findings are open.")
         press(page, "A", "Accepted")
         press(page, "v", "Verified kiln")
     assert space.rows[1:] == ["--beep :: Ring the <b>bell</b>.", "--preheat :: Dry first."]
@@ -107,7 +107,8 @@ def test_typed_text_outlasts_other_steps_and_a_note_goes_with_a_fix(space, morni
         click(page, "--candle", "Fix", "Fixed")
         expect(page.locator("textarea")).to_have_value("Half a thought")
         page.get_by_role("button", name="Accept all").click()
-        answered(page, "was not saved: --soak <time> — Half a thought")
+        answered(page, "Accepted")
+        expect(page.locator(".row textarea")).to_have_value("Half a thought")
     assert any(b"Renamed upstream." in text for text in space.files().values())
 
 
@@ -196,7 +197,7 @@ def test_verify_names_unchecked_rows_and_can_go_on_without_them(space):
     space.site.pages["/flags.md"] = reply(403)
     space.run("check")
     with served(space) as page:
-        press(page, "v", "Not checked: --soak <time>, --beep, --candle.")
+        press(page, "v", "unchecked: --candle")
         page.get_by_role("button", name="Verify without those rows").click()
         answered(page, "Verified kiln")
         expect(page.locator("#said")).to_contain_text("not confirmed: --soak")
@@ -229,3 +230,28 @@ def test_only_its_own_page_may_use_it(space, morning):
         assert [response.status_code for response in refused] == [403] * 4
         assert client.post(address, content="{", headers={"Origin": origin}).status_code == 400
     assert origin.startswith("http://127.0.0.1:") and len(kinds(space.night())) == 3
+
+
+def test_a_draft_is_refused_when_a_nightly_run_has_changed_its_evidence(space):
+    space.night()
+    space.site.pages["/flags.md"] += FAN
+    space.run("check")
+    with served(space) as page:
+        card(page, "--fan").get_by_role("button", name="Draft a row").click()
+        space.change("blow the fumes out", "draw cold air in")
+        space.run("check")
+        press(page, "Control+Enter", "nothing was done")
+        expect(card(page, "--fan")).to_contain_text("draw cold air in")
+    assert space.rows == ROWS
+
+
+def test_a_sheet_that_is_repaired_and_verified_gets_its_badge_back(space):
+    space.night()
+    text = space.sheet_path.read_text()
+    space.sheet_path.write_text("{")
+    space.run("check")
+    space.sheet_path.write_text(text)
+    with served(space) as page:
+        assert badge(space, page) == "not checked"
+        press(page, "v", "Verified kiln")
+        assert badge(space, page) == "verified"

@@ -46,7 +46,7 @@ function filter(hash = "") {
       (verdict && !wordsOf(item.dataset.verdict).includes(verdict)) ||
       (kind && !wordsOf(item.dataset.kinds).includes(kind)) ||
       (section && !sectionsOf(item).includes(section)) ||
-      (text && !all(".text", item).some((part) => part.textContent.toLowerCase().includes(text))));
+      (text && ![item.dataset.words, ...all(".text", item).map((part) => part.textContent)].some((words) => words.toLowerCase().includes(text))));
   }
   for (const holder of all("details.fold, .list")) {
     const shown = all("[data-verdict]:not([hidden])", holder), tally = holder.querySelector("[data-count]");

@@ -6,7 +6,7 @@ from datetime import date
 
 from pipeline.judge.finding import Finding, digest
 from pipeline.judge.messages import few
-from pipeline.model.finding import READING_ORDER, Decision, FindingReport, Kind, RowRef, Verdict
+from pipeline.model.finding import READING_ORDER, Decision, Edit, FindingReport, Kind, RowRef, Verdict
 from pipeline.model.review import row_digest
 from pipeline.model.sheet import Sheet
 from pipeline.snapshots.archive import Archive
@@ -39,13 +39,21 @@ class Findings:
         if verdict := finding.verdict:
             found.verdict = worst(filter(None, (found.verdict, verdict)))
             self.verdicts |= {(finding_id, number): verdict for number in numbers}
-        found.evidence += [quote for quote in finding.evidence if is_first or quote.change is None]
+        found.evidence += self._archive.located(each for each in finding.evidence if is_first or each.change is None)
         found.rows += (self.refs[number] for number in numbers)
-        place = self._archive.rows[numbers[0]].row.place if numbers else None
-        found.edits += (edit.at(place) if place else edit for edit in finding.edits)
+        found.edits += self._placed(finding.edits, numbers)
         for value, edits in finding.options.items():
-            found.options[value] = [*found.options.get(value, []), *(edit.at(place) for edit in edits if place)]
+            found.options[value] = [*found.options.get(value, []), *self._placed(edits, numbers)]
         return found
+
+    def _placed(self, edits: list[Edit], numbers: Sequence[int]) -> list[Edit]:
+        """A finding's edits for its row, or none if they would make it the twin of another row."""
+        if not (edits and numbers and (place := self._archive.rows[numbers[0]].row.place)):
+            return edits
+        ref, is_alone = self.refs[numbers[0]], numbers[0] not in self._archive.sheet.origin.in_context
+        cmds = {edit.value for edit in edits if edit.path == ["cmd"] and is_alone}
+        is_a_twin = cmds and any(other.cmd in cmds and other.section == ref.section for other in self.refs)
+        return [] if is_a_twin else [edit.at(place, ref) for edit in edits]
 
     def _new(self, finding_id: str, finding: Finding) -> FindingReport:
         return FindingReport(
@@ -124,8 +132,7 @@ def row_refs(sheet: Sheet) -> list[RowRef]:
         while row_id in taken:
             row_id = digest(row_id)
         taken.add(row_id)
-        line = lines.get(number)
-        refs.append(
-            RowRef(id=row_id, sheet=sheet.id, section=section.id, cmd=row.cmd, desc=row.desc, number=number, line=line)
-        )
+        cells = {cell.heading: cell.text for cell in sheet.origin.cells.get(number, ())}
+        place = {"sheet": sheet.id, "section": section.id, "number": number, "line": lines.get(number)}
+        refs.append(RowRef.model_validate({"id": row_id, "cmd": row.cmd, "desc": row.desc, "cells": cells, **place}))
     return refs

@@ -1,21 +1,35 @@
-"""Short pieces of a page: a row's words, a quote, its source. Whatever goes in comes out as text."""
+"""Short pieces of a page: a row's words, a quote's source, and the two parts that hold every row.
+
+Whatever goes in comes out as text. Written out here, the rows take half the time that a template would.
+"""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from html import escape
 from urllib.parse import quote
 
 from markupsafe import Markup
 
-from pipeline.model.finding import Evidence
+from pipeline.model.finding import Evidence, Verdict
+from pipeline.model.report import RowReport, SheetReport
 from pipeline.model.source import Side
 from pipeline.model.urls import is_url, short_name
+from pipeline.report import phrases
 from pipeline.report.phrases import under
 
 OWN_TAG = re.compile(r"&lt;(kbd|code)&gt;([^<>]*?)&lt;/\1&gt;")  # once escaped
 BOLD = re.compile(r"\*\*(\w[^*<>]*)\*\*")  # "**never**"
 FRAGMENT_WORDS = 6  # enough to find the sentence, few enough to lie within one element
 MOST_HELD = 8192  # each step of a review renders the same rows again
+SIGNS = {
+    Verdict.CONTRADICTED: "≠",
+    Verdict.STALE: "!",
+    Verdict.TOUCHED: "~",
+    Verdict.UNCHECKED: "–",
+    Verdict.UNSUPPORTED: "?",
+    Verdict.FRESH: "✓",
+}
 
 
 def source_link(evidence: Evidence) -> str | None:
@@ -55,3 +69,28 @@ def citation(evidence: Evidence, with_line: bool = True) -> Markup:
     if link := source_link(evidence):
         source = f'<a href="{escape(link)}" target="_blank" rel="noreferrer">{escape(short_name(evidence.source))}</a>'
     return Markup(f"<cite>{source}{escape(under(evidence))}{f', line {evidence.line}' if with_line else ''}</cite>")
+
+
+def map_cells(rows: Iterable[RowReport], sheet: SheetReport) -> Markup:
+    def cell(row: RowReport) -> str:
+        label = f"{escape(row.cmd)}: {row.verdict}"
+        skipped, sign = (' tabindex="-1"', "") if row.verdict is Verdict.FRESH else ("", SIGNS[row.verdict])
+        link = f'href="#{escape(sheet.id)}-{row.id}" title="{label}" aria-label="{label}"'
+        return f'<a class="{row.verdict}"{skipped} {link}>{sign}</a>\n'
+
+    return Markup("".join(map(cell, rows)))
+
+
+def listed_row(row: RowReport, sheet: SheetReport, button: str = "") -> Markup:
+    """The HTML for a row with no open finding, and for what backs it. `button` is HTML."""
+    data = f'data-line="{escape(sheet.id)}-{row.id}" data-is="{row.verdict}" data-verdict="{row.verdict}"'
+    data += f' data-sections="{escape(row.section)}" data-words="{row.id} {escape(sheet.file)}:{row.line}"'
+    words = f"<code>{escape(row.cmd.replace('`', ''))}</code> {with_markup(row.desc)}"
+    text = f'<p><span class="text">{words}</span> {button}</p>'
+    caveats = [f'<p class="aside">{escape(caveat)}</p>' for caveat in phrases.footing(row, sheet)]
+    quotes = [
+        f'<blockquote><span class="text">{with_code(each.quote)}</span> {citation(each)}</blockquote>'
+        for each in row.evidence
+    ]
+    data += f' id="{escape(sheet.id)}-row-{row.id}" data-row="{row.id}"'
+    return Markup(f'<div class="row" tabindex="-1" {data}>{text}{"".join(caveats)}{"".join(quotes)}</div>')

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 
 from pipeline.errors import DocfreshError
-from pipeline.model.finding import FindingReport
 from pipeline.model.report import SheetReport
-from pipeline.review.report import report_of
+from pipeline.review.verdicts import report_of
 from pipeline.sheets.file import SheetFile
 from pipeline.snapshots.archive import Archive
 from pipeline.snapshots.cache import Cache, Run, open_cache
@@ -17,20 +16,26 @@ from pipeline.snapshots.state import State
 from pipeline.snapshots.store import Store, files_of
 from pipeline.workspace.folder import Workspace
 
-SHORTEST_ID = 4
+
+@dataclass
+class LastReport:
+    inputs: object = None
+    report: SheetReport | None = None
 
 
 @dataclass
-class Desk:
+class OpenSheet:
+    """A step changes it in memory, and `history.save` then writes it."""
+
     workspace: Workspace
     file: SheetFile
     cache: Cache
     now: datetime
     by: str | None = None  # who is reviewing
-    was_saved: bool = False
 
     def __post_init__(self) -> None:
         self.today, self.saved = self.workspace.day(self.now), self.file  # `file` may come to hold unsaved edits
+        self.id = self.file.sheet.id
         self._store = Store(self.workspace.root, self.workspace.config)
 
     @cached_property
@@ -47,7 +52,7 @@ class Desk:
         return self._archive_with(self.state)
 
     def _archive_with(self, state: State) -> Archive:
-        return Archive(self.file.sheet, state, self.workspace.config, self.cache, made=self.cache.made)
+        return Archive(self.file.sheet, state, self.workspace.config, self.cache)
 
     @cached_property
     def report(self) -> SheetReport:
@@ -55,13 +60,12 @@ class Desk:
 
     def report_with(self, state: State) -> SheetReport:
         """The report that the sheet would have in that state. The last one is kept, as a step asks for it often."""
-        key = SheetReport, self.file.sheet.id
-        inputs = self.file.text, self.file.setting, self.workspace.config, files_of(state), self.today
-        last: tuple[object, SheetReport] | None = self.cache.made.get(key)
-        if not last or last[0] != inputs:
+        inputs = self.file.text, self.file.setting, self.workspace.config, replace(state), self.today
+        last = self.cache.once(LastReport, self.id, LastReport)
+        if not last.report or last.inputs != inputs:
             archive = self.archive if state is vars(self).get("state") else self._archive_with(state)
-            last = self.cache.made[key] = inputs, report_of(archive, self.today)
-        return last[1]
+            last.inputs, last.report = inputs, report_of(archive, self.today)
+        return last.report
 
     def change(self, file: SheetFile | None = None, state: State | None = None) -> None:
         """Take a new text or a new state, in memory."""
@@ -79,7 +83,7 @@ class Desk:
     def save(self) -> None:
         self.write(self.file.text, files_of(self.state))
         self.state.on_disk = self.stored.on_disk
-        self.stored, self.saved, self.was_saved = self.state, self.file, True
+        self.stored, self.saved = self.state, self.file
         self.workspace.remember(self.file)
 
     def write(self, text: str, files: dict[str, str]) -> None:
@@ -89,28 +93,47 @@ class Desk:
     @property
     def last_run(self) -> Run | None:
         """The last online check that judged the stored snapshots: one here, or one recorded in them."""
-        runs = [
-            run for run in (self.cache.get(Run, self.file.sheet.id), self._store.recorded(self.file.sheet.id)) if run
-        ]
+        runs = filter(None, (self.cache.get(Run, self.id), self._store.recorded(self.id)))
         return max(runs, key=lambda run: (set(self.state.latest_digests) <= set(run.digests), run.at), default=None)
 
-    def finding(self, finding_id: str) -> FindingReport | None:
-        return next((finding for finding in self.report.findings if finding.id == finding_id), None)
+    def require_checked(self) -> None:
+        if not self.state.sources:
+            raise DocfreshError(f"{self.file.label} has not been checked yet. Run `docfresh check` first.")
 
 
-Opened = tuple[list[Desk], list[str]]  # the desks, and why any sheet has none
+@dataclass
+class OpenSheets:
+    """The sheets of one command or one step, by id, and why any other is not among them."""
+
+    by_id: dict[str, OpenSheet]
+    errors: list[str]
+
+    def __iter__(self) -> Iterator[OpenSheet]:
+        return iter(self.by_id.values())
+
+    @property
+    def reports(self) -> dict[str, SheetReport]:
+        """Each sheet's report. A sheet that cannot be judged is left out from then on, and adds to `errors`."""
+        reports = {}
+        for sheet in list(self):
+            try:
+                reports[sheet.id] = sheet.report
+            except DocfreshError as error:
+                self.errors.append(str(error))
+                del self.by_id[sheet.id]
+        return reports
 
 
 @contextmanager
-def open_desks(
+def open_sheets(
     workspace: Workspace,
     now: datetime,
     sheets: Sequence[str] = (),
     writer: str | None = None,
     by: str | None = None,
     cache: Cache | None = None,
-) -> Iterator[Opened]:
-    """A desk for each of these sheets, and why any has none.
+) -> Iterator[OpenSheets]:
+    """These sheets, or by default all.
 
     `writer` is the command that needs the lock. A review of many steps passes its own `cache`, so that what one step
     has read serves the next.
@@ -124,23 +147,12 @@ def open_desks(
         files, errors = workspace.sheets(sheets)
         if errors and not files:
             raise DocfreshError("\n".join(errors))
-        yield [Desk(workspace, file, cache, now, by) for file in files], errors
+        yield OpenSheets({file.sheet.id: OpenSheet(workspace, file, cache, now, by) for file in files}, errors)
 
 
-def find(desks: list[Desk], errors: list[str], wanted: str) -> tuple[Desk, FindingReport]:
-    """A finding by its id, or by the start of it."""
-    wanted, errors = wanted.lower(), list(errors)
-    if len(wanted) < SHORTEST_ID:
-        raise DocfreshError(f'"{wanted}" is too short for the id of a finding; give at least {SHORTEST_ID} characters.')
-    found = []
-    for desk in desks:
-        try:
-            found += [(desk, finding) for finding in desk.report.findings if finding.id.startswith(wanted)]
-        except DocfreshError as error:
-            errors.append(str(error))
-    if len(found) > 1:
-        raise DocfreshError(f'"{wanted}" could be {" or ".join(finding.id for _, finding in found)}.')
-    if not found:
-        gone = f'No finding has the id "{wanted}". It may have closed, or its evidence changed; see `docfresh status`.'
-        raise DocfreshError("\n".join([gone, *dict.fromkeys(errors)]))
-    return found[0]
+@contextmanager
+def open_sheet(workspace: Workspace, now: datetime, name: str, writer: str | None = None) -> Iterator[OpenSheet]:
+    """The one sheet with that name."""
+    sheet_id = workspace.sheet(name).sheet.id
+    with open_sheets(workspace, now, [sheet_id], writer) as opened:
+        yield opened.by_id[sheet_id]

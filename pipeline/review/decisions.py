@@ -1,16 +1,63 @@
-"""Recording what a person did, and moving "then" for the rows that it leaves with no open finding."""
+"""Recording what a person decided, and moving "then" for the rows that are left with no open finding."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 from typing import NamedTuple
 
+from pipeline.errors import DocfreshError
 from pipeline.model.finding import Decision, FindingReport, Kind
 from pipeline.model.review import Action, Review
-from pipeline.review.desk import Desk
+from pipeline.review.open_sheet import OpenSheet
 from pipeline.snapshots.memory import Recalled
 from pipeline.snapshots.remember import grouped, with_readings_of_now, with_readings_of_then
 from pipeline.snapshots.state import State
+
+INSTEAD = {
+    Kind.OVERDUE: "`docfresh verify` clears it",
+    Kind.SOURCE_UNREADABLE: "it closes when the source can be read; `docfresh verify --allow-unreadable` does not wait",
+}
+
+
+def accept(
+    sheet: OpenSheet,
+    findings: Sequence[FindingReport],
+    note: str = "",
+    read: Collection[int] = (),
+    confirms: bool = True,
+) -> None:
+    """Record a decision on each finding, and confirm the rows that are left with none open.
+
+    The rows numbered in `read` are confirmed in any case. Without `confirms`, an unconfirmed row stays so.
+    """
+    for finding in findings:
+        if not finding.kind.can_be_accepted:
+            raise DocfreshError(f"{finding.id} ({finding.kind}) cannot be accepted: {INSTEAD[finding.kind]}.")
+    findings = [finding for finding in findings if note or not finding.decision]
+    read = {*read, *(row.number for finding in findings if finding.kind is Kind.UNCONFIRMED for row in finding.rows)}
+    numbers = {row.number for finding in findings if not finding.kind.is_notice for row in finding.rows}
+    rows = {}
+    for number in sorted(numbers | read):
+        confirmed = sheet.today if number in read else sheet.report.rows[number].confirmed
+        rows[number] = Concerned(
+            sheet.archive.recalled[number], confirmed, sheet.today if confirms or confirmed else None
+        )
+    if findings or rows:
+        decisions = {finding.id: decision_on(finding, sheet, note) for finding in findings}
+        settle(sheet, new_review(sheet, Action.ACCEPT, accepted=decisions), rows)
+
+
+def reopen(sheet: OpenSheet, findings: Sequence[FindingReport]) -> None:
+    """Undo the decisions on these findings, and on what was accepted with them.
+
+    Their rows go back to the memory that they had.
+    """
+    for finding in findings:
+        if not finding.decision:
+            raise DocfreshError(f"{finding.id} has not been accepted, so there is nothing to undo.")
+    ids = [finding.id for finding in findings]
+    ids += [key for key, decision in sheet.archive.memory.decisions.items() if decision.follows in ids]
+    sheet.change(state=with_review(sheet.state, new_review(sheet, Action.UNDO, undone=ids)))
 
 
 class Concerned(NamedTuple):
@@ -22,10 +69,10 @@ class Concerned(NamedTuple):
     is_seen_whole: bool = False  # all that the sources say of it tonight was shown, so "then" moves in any case
 
 
-def decision_on(finding: FindingReport, desk: Desk, note: str = "") -> Decision:
+def decision_on(finding: FindingReport, sheet: OpenSheet, note: str = "") -> Decision:
     return Decision(
-        date=desk.today,
-        by=desk.by,
+        date=sheet.today,
+        by=sheet.by,
         kind=finding.kind,
         subject=finding.subject,
         message=finding.message,
@@ -37,9 +84,9 @@ def decision_on(finding: FindingReport, desk: Desk, note: str = "") -> Decision:
     )
 
 
-def settle(desk: Desk, review: Review, rows: Mapping[int, Concerned]) -> None:
-    """Add the review to the desk's state, with a record of each of these rows, which are given by number."""
-    archive = desk.archive
+def settle(sheet: OpenSheet, review: Review, rows: Mapping[int, Concerned]) -> None:
+    """Add the review to the sheet's state, with a record of each of these rows, which are given by number."""
+    archive = sheet.archive
 
     def with_rows(settled: Collection[int]) -> Review:
         records = (
@@ -51,19 +98,19 @@ def settle(desk: Desk, review: Review, rows: Mapping[int, Concerned]) -> None:
         return review.model_copy(update={"seen": grouped(records)})
 
     def findings_after(step: Review) -> list[FindingReport]:
-        findings = desk.report_with(with_review(desk.state, step)).findings if rows else []
+        findings = sheet.report_with(with_review(sheet.state, step)).findings if rows else []
         return [finding for finding in findings if any(row.number in rows for row in finding.rows)]
 
     pending = findings_after(with_rows(()))
     unread = (f for f in pending if f.blocks or (f.decision and f.decision.cleared))
     still_open = {row.number for f in unread if f.kind is not Kind.UNCONFIRMED for row in f.rows}
     review = with_rows(rows.keys() - still_open)
-    desk.change(state=with_review(desk.state, with_what_follows(review, findings_after(review), pending)))
+    sheet.change(state=with_review(sheet.state, with_what_follows(review, findings_after(review), pending)))
 
 
-def new_review(desk: Desk, action: Action, **fields: object) -> Review:
-    at = desk.state.moment(desk.now)
-    return Review.model_validate({"at": at, "date": desk.today, "action": action, "by": desk.by, **fields})
+def new_review(sheet: OpenSheet, action: Action, **fields: object) -> Review:
+    at = sheet.state.moment(sheet.now)
+    return Review.model_validate({"at": at, "date": sheet.today, "action": action, "by": sheet.by, **fields})
 
 
 def with_review(state: State, review: Review) -> State:

@@ -1,7 +1,7 @@
-"""A sheet's report: what judging found, with what people have decided applied to it."""
+"""A sheet's report: each row's verdict, from what judging found and what people have decided."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from datetime import date
 from functools import cache, partial
@@ -12,14 +12,16 @@ from pipeline.judge.judgement import Judgement
 from pipeline.judge.lint.quoted import is_known_elsewhere
 from pipeline.judge.notices.elsewhere import point_elsewhere
 from pipeline.judge.notices.release_notes import release_notes, speaks_of, versions_in
-from pipeline.model.finding import FindingReport, Kind, Verdict
+from pipeline.judge.restate import keeps_gloss
+from pipeline.model.finding import Decision, FindingReport, Kind, Verdict
 from pipeline.model.report import RowReport, SheetReport, Versions
-from pipeline.model.source import Role, Status
+from pipeline.model.review import row_digest
+from pipeline.model.source import Role, Side, Status
 from pipeline.proofread.answers import Proofread, proofread
 from pipeline.read.source import Source
+from pipeline.read.words import squash
 from pipeline.review.clearing import clear, cleared_before
-from pipeline.review.confirmation import add_remembered, confirmed_on, unconfirmed
-from pipeline.review.findings import Findings
+from pipeline.review.gathering import Findings, mark_accepted
 from pipeline.review.judged import JudgedNote, JudgedSheet, judge_sheet
 from pipeline.review.upkeep import source_report, upkeep_findings
 from pipeline.snapshots.archive import Archive
@@ -126,7 +128,9 @@ def _point_elsewhere(findings: Findings, judged: JudgedSheet, archive: Archive) 
         return [[source for source in map(archive.latest, names) if source] for names in there]
 
     def pointed(finding: FindingReport, missing: list[tuple[Subject, tuple[str, ...]]]) -> FindingReport:
+        known = len(finding.evidence)
         point_elsewhere(finding, [(subject, others(cited)) for subject, cited in missing], archive.sheet)
+        finding.evidence[known:] = archive.located(finding.evidence[known:])
         return finding
 
     in_notes = {str(subject): subject for note in judged.notes for subject in note.judgement.missing}
@@ -138,7 +142,8 @@ def _point_elsewhere(findings: Findings, judged: JudgedSheet, archive: Archive) 
         if not numbers and finding.subject in in_notes:
             missing = [(in_notes[finding.subject], tuple(archive.having(Role.PAGE)))]
         inputs = digest_of(finding, outline, [(subject, texts(cited)) for subject, cited in missing])
-        findings.by_id[finding.id] = archive.cache.result(inputs, FindingReport, partial(pointed, finding, missing))
+        found = archive.cache.result(inputs, FindingReport, partial(pointed, finding, missing))
+        findings.by_id[finding.id] = found.model_copy(update={"reasons": []})
 
 
 def _add_release_notes(findings: Findings, rows: list[Judgement], archive: Archive) -> list[FindingReport]:
@@ -146,7 +151,9 @@ def _add_release_notes(findings: Findings, rows: list[Judgement], archive: Archi
         return []
     inputs = archive.sheet.version, [row.subjects for row in rows]
     digest = digest_of(digest_of_sources([log]), inputs)
-    found = archive.results(list[tuple[Finding, list[int]]], digest, {"": lambda: list(release_notes(log, *inputs))})
+    found = archive.cache.results(
+        list[tuple[Finding, list[int]]], digest, {"": lambda: list(release_notes(log, *inputs))}
+    )
     return [findings.add(*notice) for notice in found[""]]
 
 
@@ -182,13 +189,58 @@ def _row_reports(
             section=ref.section,
             cmd=ref.cmd,
             desc=ref.desc,
+            cells=ref.cells,
             verdict=next((verdict for verdict in SHOWN if verdict in flagged), row.verdict),
             findings=[finding.id for finding in by_row[ref.number]],
-            evidence=row.evidence,
-            backing=row.backing,
+            evidence=archive.located(row.evidence),
+            backing=archive.located(row.backing),
             not_read=row.not_read,
             mentioned_only=row.mentioned_only,
             exempt=watched.row.pin.exempt if watched.row.pin else None,
             proofread=said.opinion,
             cleared=quote.quote if quote else cleared_before(archive, ref.number),
         )
+
+
+def confirmed_on(archive: Archive, number: int, is_mended: bool, today: date) -> date | None:
+    """When somebody last read the row in its present words.
+
+    `is_mended` says that it was edited by hand, and that this closed all its findings. That counts as a reading.
+    """
+    row, then = archive.rows[number].row, archive.recalled[number]
+    if not then:
+        return archive.memory.vouched_for(archive.sheet, today)
+    if then.row.digest == row_digest(row.cmd, row.desc):
+        return then.row.confirmed
+    return today if is_mended and then.row.confirmed and not keeps_gloss(then.row.desc, row.desc) else None
+
+
+def unconfirmed(sheet_id: str, rows: Iterable[Judgement]) -> Finding:
+    basis = sorted(row.digest for row in rows)
+    what = f"Nobody has confirmed {len(basis):,} row{'s' * (len(basis) > 1)} against the sources"
+    hint = "Read each row beside its backing. Then accept this finding, to say that you have."
+    return Finding(Kind.UNCONFIRMED, sheet_id, tuple(basis), f"{what}.", hint=hint)
+
+
+def add_remembered(findings: Findings, archive: Archive) -> None:
+    """Add the accepted findings that no rule finds any more, so that they stay listed.
+
+    Accepting a change moves its rows' "then", which is why it is not found again.
+    """
+    numbers_of = defaultdict(list)
+    for ref in findings.refs:
+        numbers_of[ref.cmd].append(ref.number)
+    for finding_id, made in archive.memory.decisions.items():
+        numbers = sorted(number for cmd in made.rows for number in numbers_of[cmd])
+        if numbers and made.is_about_a_change and finding_id not in findings.by_id and _still_stands(made, archive):
+            finding = Finding(made.kind, made.subject, ("",), made.message, changes=made.changes)
+            finding.departed_from = made.departed_from
+            mark_accepted(found := findings.add(finding, numbers, finding_id), made)
+            found.evidence = made.evidence
+
+
+def _still_stands(decision: Decision, archive: Archive) -> bool:
+    """Whether a decision still applies. One on a conflict lasts until a side changes, and any other always does."""
+    quotes = [quote for quote in decision.evidence if quote.snapshot is Side.LATEST and decision.kind is Kind.CONFLICT]
+    sides = ((quote, archive.latest(quote.source)) for quote in quotes)
+    return all(source and squash(quote.quote) in squash(source.page.text) for quote, source in sides)

@@ -1,0 +1,1 @@
+"""Keeping reports/ whole and up to date, after a check and after each step."""

@@ -1,0 +1,89 @@
+"""What a step shows. It is built once here, and the page, the terminal, Markdown and `next` each render it."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from pipeline.model.finding import Edit, FindingReport, RowRef
+from pipeline.model.report import RowReport, SheetReport
+from pipeline.model.steps import Step
+from pipeline.report.marks import Column, Quote, Stretch, comparisons, unmarked, with_new_words
+
+REASONS = 3  # release notes for one finding
+
+
+class RowView(NamedTuple):
+    ref: RowRef
+    judged: RowReport
+    place: str  # "kiln.md:7"
+    backing: list[Quote]
+
+
+class Write(NamedTuple):
+    """One text that a fix or a side would write."""
+
+    side: str | None  # the value to take; None for the fix
+    place: str
+    field: str  # "cmd", "desc", a cell's heading, "source", or "row" for a whole one
+    pieces: list[Stretch] | None  # with its new words marked; None if the row is dropped
+
+    @property
+    def title(self) -> str:
+        verb = "Fix" if self.side is None else f"Taking {self.side}"
+        return (
+            f"{verb} writes {self.place}, {self.field}:" if self.pieces is not None else f"{verb} drops {self.place}."
+        )
+
+
+class FindingView(NamedTuple):
+    finding: FindingReport
+    changes: list[list[Column]]
+    reasons: list[str]  # release notes
+    edits: list[str]  # their summaries
+    writes: list[Write]
+
+    @property
+    def notes(self) -> list[tuple[str, str]]:
+        """What is said below its evidence, as pairs of a label and a text."""
+        hint, decision = self.finding.hint, self.finding.decision
+        return [
+            *(("Likely reason:", reason) for reason in self.reasons),
+            *([("", hint)] if hint else []),
+            *([("Note:", decision.note)] if decision and decision.note else []),
+            *(("Suggested edit:", summary) for summary in self.edits),
+        ]
+
+
+class StepView(NamedTuple):
+    rows: list[RowView]
+    findings: list[FindingView]
+
+
+def view_of(step: Step, sheets: Mapping[str, SheetReport]) -> StepView:
+    rows = [row_view(row, sheets[row.sheet]) for row in step.rows]
+    return StepView(rows, [_finding(finding, rows, sheets[finding.sheet]) for finding in step.distinct])
+
+
+def row_view(row: RowRef, sheet: SheetReport) -> RowView:
+    judged = sheet.rows[row.number]
+    return RowView(row, judged, sheet.place_of(row), [unmarked(quote) for quote in judged.backing])
+
+
+def _finding(finding: FindingReport, rows: list[RowView], sheet: SheetReport) -> FindingView:
+    ways = [(None, finding.edits), *finding.options.items()] if finding.state == "open" else []
+    return FindingView(
+        finding,
+        comparisons(finding),
+        [note.message for note in sheet.reasons_for(finding)[:REASONS]],
+        list(dict.fromkeys(edit.summary for edit in finding.edits)),
+        [write for side, edits in ways for edit in edits for write in _writes(side, edit, rows, sheet)],
+    )
+
+
+def _writes(side: str | None, edit: Edit, rows: list[RowView], sheet: SheetReport) -> Iterator[Write]:
+    if isinstance(edit.value, dict):
+        yield Write(side, sheet.file, "row", [Stretch(": ".join(filter(None, edit.value.values())), True)])
+    elif not edit.of:
+        yield Write(side, sheet.file, "source", [Stretch(edit.value or "", True)])
+    for row in (row for row in rows if edit.of == (row.ref.sheet, row.ref.id)):
+        pieces = with_new_words(row.ref.fields[edit.field], edit.value) if isinstance(edit.value, str) else None
+        yield Write(side, row.place, "row" if pieces is None else edit.field, pieces)
