@@ -15,9 +15,9 @@ from pipeline.model.finding import Verdict
 from pipeline.model.lint import LintReport, LintSheet
 from pipeline.model.progress import Progress, Tally
 from pipeline.model.sheet import Sentence
+from pipeline.model.splices import Splice, spliced
 from pipeline.read.source import Sources
 from pipeline.read.usages import usages_of
-from pipeline.sheets.spans import Splice, spliced
 from pipeline.usage.misuse import MisuseKind
 
 PARTIAL_HELP = (

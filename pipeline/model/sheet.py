@@ -92,6 +92,10 @@ class RowCell(NamedTuple):
     start: int  # of its text in the row's description; -1 if that leaves it out
     is_main: bool  # it says what the row does
 
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text) if self.start >= 0 else -1
+
 
 class SheetOrigin(NamedTuple):
     """What the file tells beside the rows."""

@@ -13,10 +13,11 @@ from typing import Any
 
 import pyromark
 
+from pipeline.model.splices import Extent
 from pipeline.sheets.cells import cells_of, html_rows, is_rule
 from pipeline.sheets.inline import Syntax, as_read, without_comments
 from pipeline.sheets.layout import BULLET, NO_CONTENT, laid_out
-from pipeline.sheets.spans import Extent, Span
+from pipeline.sheets.spans import Span
 from pipeline.usage.notation import shell_lines
 
 LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|\Z)")

@@ -6,8 +6,9 @@ The parser's own cells will not do: it cuts `a|b` in two inside backticks, and d
 import re
 from typing import NamedTuple
 
+from pipeline.model.splices import Extent, between
 from pipeline.sheets.inline import CODE, Syntax, as_read
-from pipeline.sheets.spans import Extent, Span, between
+from pipeline.sheets.spans import Span
 
 PIPE, PIPE_OUTSIDE_CODE = re.compile(r"(\\\|)|\|"), re.compile(rf"(\\[|`]|{CODE})|\|")
 ESCAPED_PIPE = re.compile(r"\\\|")

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from pipeline.model.sheet import Sentence
+from pipeline.model.splices import Extent
 from pipeline.read.keys import CHORD
 from pipeline.read.names import FLAG, SLASH, is_distinctive, names_in
 from pipeline.sheets.blocks import SheetBlock, SheetShape
 from pipeline.sheets.cells import SheetCell
 from pipeline.sheets.inline import as_typed
 from pipeline.sheets.owners import Owners
-from pipeline.sheets.spans import Extent, Span
+from pipeline.sheets.spans import Span
 from pipeline.usage.notation import FAINT_PROMPT, shell_lines
 
 _CODE = r"(?:\*\*)?(?:`` .+? ``|`[^`]+`|(?:<(?:kbd|code)>[^<>]+</(?:kbd|code)> ?\+? ?)+)(?:\*\*)?"
@@ -48,6 +49,11 @@ class RowSpans:
     def name(self) -> str:
         """The row's cmd."""
         return Sentence.JOINT.join(self.names) or self.cmd.text
+
+    @property
+    def holds_more(self) -> bool:
+        """Whether it is an item with other text nested in it."""
+        return self.block.shape is SheetShape.ITEM and not self.names and self.block.end > self.block.lines[-1].end
 
     @classmethod
     def of(cls, block: SheetBlock, term: Span, desc: Span, end: int = 0) -> "RowSpans":

@@ -8,8 +8,8 @@ from typing import Self
 from pipeline.errors import DocfreshError
 from pipeline.model.finding import Edit
 from pipeline.model.sheet import Sheet
+from pipeline.model.splices import Extent
 from pipeline.sheets.setting import Setting
-from pipeline.sheets.spans import Extent
 
 
 class EditRefused(DocfreshError):

@@ -6,17 +6,16 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from pipeline.judge.edits import swap
 from pipeline.model.finding import Edit
 from pipeline.model.sheet import Sentence
+from pipeline.model.splices import Extent, Splice, occurrences, spliced
 from pipeline.sheets.blocks import SheetShape
 from pipeline.sheets.chapters import SectionSpans
 from pipeline.sheets.entries import RowSpans
 from pipeline.sheets.form import EditRefused
 from pipeline.sheets.rewriting import Rewriter
 from pipeline.sheets.setting import Setting
-from pipeline.sheets.spans import Extent, Splice
-from pipeline.sheets.tables import description, shared_out
+from pipeline.sheets.tables import description, row_cells
 
 LINE_BREAK = re.compile(r"(?<! ) *[^\S ]\s*")  # or a tab, with the spaces around it
 OVER_CELLS = "the row for {} runs over several cells, which this edit would join. Make it in the file itself."
@@ -62,7 +61,7 @@ class Plan:
         for key in fields.keys() & self._rows.keys():
             entry = self._chapters[key[0]].entries[key[1]]
             self.meant.append(entry.extent if entry.names else self._rewriter.lines(*entry.extent))
-            cmd, desc = (self._reword if entry.names else self._change)(entry, **fields[key])
+            cmd, desc = self._reword(entry, **fields[key]) if entry.names else self._change(entry, fields[key])
             self._rows[key] = self._rows[key]._replace(cmd=cmd, desc=desc)
 
     def write(self, splice: Splice) -> None:
@@ -73,23 +72,32 @@ class Plan:
         """Plan the removal of these rows. Refuses if a row that stays is nested in one of them."""
         kept = list(self._rows.values())
         for entry in drops:
+            if entry.block.mark in ("yaml", "yml") and not entry.names:
+                why = f"the row for {entry.name} is part of a step. Drop the whole step in the file itself."
+                raise EditRefused(self._setting.label, why)
             if not (drop := self._rewriter.without_row(entry)):
                 raise EditRefused(self._setting.label, OVER_CELLS.format(entry.name))
             self.write(drop)
             for row in kept[slice(*(bisect_left(kept, at, key=lambda row: row.at) for at in (drop.start, drop.end)))]:
                 why = f"the row {_quoted(row.cmd, row.desc)} is nested in the one to drop. Move or drop it first."
                 raise EditRefused(self._setting.label, why)
+            if entry.holds_more:
+                why = f"other text is nested in the row for {entry.name}. Drop it in the file itself."
+                raise EditRefused(self._setting.label, why)
 
-    def _change(self, entry: RowSpans, cmd: str | None = None, desc: str | None = None) -> tuple[str | None, str]:
-        self.splices += self._rewriter.with_cmd(entry, cmd) if cmd is not None else []
-        if desc is not None and entry.block.shape is SheetShape.TABLE:
-            if (texts := shared_out(desc, entry.cells)) is None:
+    def _change(self, entry: RowSpans, fields: dict[str, str]) -> tuple[str | None, str]:
+        """Plan the edit of a row's cmd, description or cells, and return the cmd and desc to expect."""
+        cmd, desc = fields.pop("cmd", entry.name), entry.desc.text
+        self.splices += self._rewriter.with_cmd(entry, cmd) if cmd != entry.name else []
+        if entry.block.shape is SheetShape.TABLE:
+            texts = [fields.pop(cell.heading, cell.text) for cell in row_cells(entry.cells)]
+            if fields:
                 raise EditRefused(self._setting.label, f"the row for {entry.name} has no cell for a description.")
             self.splices += self._rewriter.with_cells(entry, texts)
-            desc = description(entry.cells, texts)
-        elif desc is not None:
-            self.splices += self._rewriter.with_desc(entry, desc)
-        return entry.name if cmd is None else cmd, entry.desc.text if desc is None else desc
+            desc = description(entry.cells, texts)[0]
+        elif "desc" in fields:
+            self.splices += self._rewriter.with_desc(entry, desc := fields["desc"])
+        return cmd, desc
 
     def _reword(self, entry: RowSpans, cmd: str | None = None, desc: str | None = None) -> tuple[str | None, str]:
         """Plan the edit of a row that is a sentence, and return the cmd and desc to expect.
@@ -99,7 +107,8 @@ class Plan:
         names, words = cmd.split(Sentence.JOINT) if cmd else [], entry.desc.text if desc is None else desc
         if len(names) == len(entry.names):
             for old, new in zip(entry.names, names, strict=True):
-                words = words if new in words and desc else swap(words, old, new)
+                if len(found := occurrences(words, old)) == 1 and not (desc and new in words):
+                    words = spliced(words, [Splice(*found[0], new)])
         if any(name not in words for name in names) or (cmd and cmd != entry.name and words == entry.desc.text):
             why = f"the row for {entry.name} is a sentence, and its cmd is only the names in it. Edit its desc."
             raise EditRefused(self._setting.label, why)
@@ -118,8 +127,10 @@ class Plan:
         """
         models = [entry for entry in chapter.entries if entry.desc and not entry.names and not self._rewriter.is_plain]
         model = max(models, key=lambda entry: entry.end, default=None)
-        if model and model.cells and (texts := shared_out(desc, model.cells, is_new=True)):
-            splice, desc = self._rewriter.with_row_like(model, cmd, texts), description(model.cells, texts)
+        cells = row_cells(model.cells) if model else ()
+        if model and any(cell.is_main for cell in cells):
+            texts = [desc * cell.is_main for cell in cells]
+            splice = self._rewriter.with_row_like(model, cmd, texts)
         elif model and not model.cells:
             desc = desc if model.desc.text.endswith(".") else desc.removesuffix(".")
             splice = self._rewriter.with_row_like(model, cmd, [desc])

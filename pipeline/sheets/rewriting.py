@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterator
 from difflib import SequenceMatcher
 from itertools import accumulate
 
+from pipeline.model.splices import Extent, Splice, spliced
 from pipeline.sheets.blocks import SheetShape
 from pipeline.sheets.entries import RowSpans
 from pipeline.sheets.inline import Syntax, code_in, in_backticks, spelling
-from pipeline.sheets.spans import Extent, Span, Splice, spliced
+from pipeline.sheets.spans import Span
 
 LINE_END = re.compile(r"\r\n?|\n|\Z")
 BLANK_LINE = re.compile(r"[ \t>]*(?:\r\n?|\n)")  # also in a quotation: ">\n"

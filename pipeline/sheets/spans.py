@@ -4,15 +4,8 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import NamedTuple
 
-Extent = tuple[int, int]  # from one offset in the file up to another
-
-
-class Splice(NamedTuple):
-    start: int
-    end: int
-    text: str = ""
+from pipeline.model.splices import between
 
 
 @dataclass(slots=True)
@@ -86,17 +79,3 @@ class Span:
             match = self[cut:start]
             parts += [Span.written_as(meaning(match.text), match.start, match.end), self[start:end]]
         return Span.joined(parts, "")
-
-
-def between(pattern: re.Pattern[str], text: str) -> list[Extent]:
-    """The stretches of `text` around the matches in which no group took part."""
-    cuts = [at for found in pattern.finditer(text) if not found.lastindex for at in found.span()]
-    return list(zip([0, *cuts[1::2]], [*cuts[::2], len(text)], strict=True))
-
-
-def spliced(text: str, splices: Iterable[Splice]) -> str:
-    pieces, at = [], 0
-    for splice in sorted(dict.fromkeys(splices), key=lambda splice: splice[:2]):
-        pieces += [text[at : splice.start], splice.text]
-        at = max(at, splice.end)
-    return "".join([*pieces, text[at:]])

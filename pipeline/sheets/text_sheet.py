@@ -2,7 +2,9 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
 from datetime import date
+from functools import cache
 
 from pydantic import ValidationError
 
@@ -10,14 +12,18 @@ from pipeline.errors import DocfreshError
 from pipeline.model import problems
 from pipeline.model.finding import Edit
 from pipeline.model.sheet import Group, Section, Sentence, Sheet, SheetOrigin, SheetRow, slug, unused_id
+from pipeline.model.splices import Splice, spliced
 from pipeline.sheets import head
+from pipeline.sheets.blocks import SheetShape
 from pipeline.sheets.chapters import read_body, syntax_of
+from pipeline.sheets.entries import COMMENT_LINE, is_a_name
 from pipeline.sheets.form import EditRefused, Form
 from pipeline.sheets.front_matter import front_matter
 from pipeline.sheets.plan import Plan
 from pipeline.sheets.rewriting import Rewriter
 from pipeline.sheets.setting import Setting
-from pipeline.sheets.spans import Span, Splice, spliced
+from pipeline.sheets.spans import Span
+from pipeline.sheets.tables import row_cells
 
 NOTHING_TO_WATCH = (
     "has nothing to watch: no table row, list item, line of code or sentence in it names a command, a flag or a "
@@ -46,10 +52,27 @@ class TextSheet(Form):
         watched = {n for entry in rows for n in range(self._line(entry.extent[0]), self._line(entry.extent[1]) + 1)}
         content = {self._line(line.start) for block in blocks if not block.level for line in block.lines if line}
         lines = [self._line(entry.cmd.start) for entry in rows]
-        origin = SheetOrigin(
-            setting.label, lines, owners.ours, sorted(watched), sorted(content - watched), self.keeps_date
-        )
-        self.sheet.found_in(origin)
+        cells = {n: own for n, entry in enumerate(rows) if (own := row_cells(entry.cells)) and own[0].heading != "desc"}
+        unwatched, in_context = content - watched, set(self._in_context(watched))
+        origin = SheetOrigin(setting.label, lines, owners.ours, sorted(watched), sorted(unwatched), self.keeps_date)
+        self.sheet.found_in(origin._replace(cells=cells, in_context=in_context))
+
+    def _in_context(self, watched: set[int]) -> Iterator[int]:
+        """The numbers of the rows that hold other text, or that are a step among commands which may need them."""
+
+        @cache
+        def is_a_script(first: int) -> bool:
+            block = self.entries[first].block
+            others = (line for line in block.lines if line and self._line(line.start) not in watched)
+            return block.mark in ("yaml", "yml") or not all(COMMENT_LINE.fullmatch(line.text) for line in others)
+
+        firsts: dict[int, int] = {}
+        for number, entry in enumerate(self.entries):
+            is_a_step = entry.block.shape is SheetShape.LISTING and not is_a_name(entry.name)
+            if entry.holds_more or (
+                is_a_step and (not entry.desc or is_a_script(firsts.setdefault(id(entry.block), number)))
+            ):
+                yield number
 
     def _line(self, offset: int) -> int:
         return bisect_right(self._starts, offset)

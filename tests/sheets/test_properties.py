@@ -72,7 +72,7 @@ def edits_of(chance, sheet):
         place, (old_cmd, old_desc) = places[number], wanted[number][0]
         cmd, desc = f"--new-{number}{chance.choice(OPERANDS)}", f"Does {' '.join(chance.sample(WORDS, 3))} thing"
         match chance.choice(["cmd", "desc", "both", "drop", "add" if not edits else "cite"]):
-            case "drop":
+            case "drop" if number not in sheet.origin.in_context:
                 edits.append(Edit.dropping(place))
                 del wanted[number][0]
             case "add":
@@ -80,7 +80,7 @@ def edits_of(chance, sheet):
                 wanted[max(n for n, each in enumerate(places) if each.section == place.section)].append((cmd, desc))
             case "cite":
                 edits.append(Edit.citing(place.section, "https://a.test/new", ""))
-            case fields:
+            case "cmd" | "desc" | "both" as fields:
                 edits += [Edit.of_row(place, k, v) for k, v in (("cmd", cmd), ("desc", desc)) if fields in (k, "both")]
                 wanted[number][0] = (old_cmd if fields == "desc" else cmd, old_desc if fields == "cmd" else desc)
     return edits, numbers, [row for rows in wanted for row in rows]
@@ -110,13 +110,7 @@ def test_markdown_edits(seed):
             text = text.replace(rows[number][2], "")
         assert holds_in_order(after.lstrip("\ufeff"), text.replace("\n", newline))
         assert after.count("\n") == after.count(newline) and after[0] == saved[0]
-        dropped = sum(
-            edit.action == "drop" and "Child" in rows[n][2]
-            for edit in edits
-            for n in numbers
-            if edit.path == places[n].path
-        )
-        assert after.count("Child") == saved.count("Child") - dropped
+        assert after.count("Child") == saved.count("Child")
         assert not LexborHTMLParser(pyromark.html(after, options=pyromark.Options.ENABLE_TABLES)).css("dir")
         assert form.as_verified(date(2031, 2, 3), "2") == saved.replace("2030-01-05", "2031-02-03").replace("1.0", "2")
 

@@ -30,6 +30,10 @@ def desc(value):
     return Edit.of_row(FIRST, "desc", value)
 
 
+def cell(heading, value):
+    return Edit.of_row(FIRST, heading, value)
+
+
 def form(text, name="a.md", **setting):
     return TextSheet(text, Setting(name, "kiln", programs=("kiln",), **setting))
 
@@ -38,14 +42,18 @@ def form(text, name="a.md", **setting):
     ("text", "edit", "expected"),
     [
         (TABLE, Edit.of_row(FIRST, "cmd", "--dwell <a|b>"), TABLE.replace("--soak", "--dwell <a\\|b>")),
-        (TABLE, Edit.of_row(FIRST, "desc", "Hold. Default: `9m`"), TABLE.replace("5m", "9m")),
-        (TABLE, desc("Wait.\n\nThen go."), TABLE.replace("Hold.", "Wait. Then go.")),
-        (TABLE, desc("Wait. Default: `9m`"), TABLE.replace("Hold", "Wait").replace("5m", "9m")),
-        (TABLE.replace("Hold.", ""), desc("Wait"), TABLE.replace("Hold.", "Wait")),
-        (WIDE, desc("Wait. Go on."), WIDE.replace("Hold it. Then cool", "Wait. Go on")),
-        (WIDE, desc("int. Wait. `kiln --b 5`"), WIDE.replace("Hold it. Then cool", "Wait").replace("--a 5", "--b 5")),
-        (WIDE, desc("text. Hold it. Then cool. `kiln --a 5`"), WIDE.replace("int", "text")),
-        (WIDE, desc("Hold it. Then cool. Done."), WIDE.replace("cool", "cool. Done")),
+        (TABLE, cell("Default", "`9m`"), TABLE.replace("5m", "9m")),
+        (TABLE, cell("Does", "Wait.\n\nThen go."), TABLE.replace("Hold.", "Wait. Then go.")),
+        (TABLE, cell("Does", "Hold. Default: `9m`"), TABLE.replace("Hold.", "Hold. Default: `9m`")),
+        (TABLE.replace("Hold.", ""), cell("Does", "Wait"), TABLE.replace("Hold.", "Wait")),
+        (WIDE, cell("Type", "text"), WIDE.replace("int", "text")),
+        (WIDE, cell("Example", ""), WIDE.replace("`kiln --a 5`", "")),
+        (
+            WIDE.replace("Type", "Example"),
+            cell("cell 1", "text"),
+            WIDE.replace("Type", "Example").replace("int", "text"),
+        ),
+        ("- `--a`: A\n", desc("<b>B</b> <kbd>K</kbd>"), "- `--a`: \\<b>B\\</b> <kbd>K</kbd>\n"),
         ("| `--m a\\|b\\|c` | M |\n", cmd("--m a|c"), "| `--m a\\|c` | M |\n"),
         ("| --a\\_b | M |\n", cmd("--a_b <dir>"), "| --a\\_b \\<dir> | M |\n"),
         ("- `-a` / `--all`: A\n", cmd("--all"), "- `--all`: A\n"),
@@ -53,7 +61,6 @@ def form(text, name="a.md", **setting):
         ("- `--a`\n", desc("Press <kbd>K</kbd> in <dir>"), "- `--a`: Press <kbd>K</kbd> in \\<dir>\n"),
         ("Use --a or --b.\n", cmd("--c · --b"), "Use --c or --b.\n"),
         ("Use --a. Use --b.\n", desc("Try --c. Or --d"), "Try --c. Or --d. Use --b.\n"),
-        ("- `--a`: A\n  - Hot.\n\n  More.\n- `--b`: B\n", DROP, "- `--b`: B\n"),
         ("- Use --a.\n  - Hot.\n- `--b`: B\n", DROP, "- `--b`: B\n"),
         ("Use --a.\nClay is old.\n\n`--b`\n", DROP, "Clay is old.\n\n`--b`\n"),
         (PROSE + "| Cold | Use --b |\n", DROP, "| When | Then |\n|-|-|\n| Cold | Use --b |\n"),
@@ -107,6 +114,8 @@ def test_mdx_gets_nothing_that_it_could_not_build():
     ("text", "edit", "why"),
     [
         ("- `--a`: A\n  - `--b`: B\n", DROP, 'the row "--b: B" is nested in the one to drop'),
+        ("- `--a`: A\n\n  More.\n- `--b`: B\n", DROP, "other text is nested"),
+        ("```yaml\n- run: kiln a\n  if: hot\n- run: kiln b\n```\n", DROP, "part of a step"),
         ("- `--a`: A\n", DROP, "nothing to watch"),
         ("Use --a.\n", cmd("--a · --b"), "is a sentence"),
         ("Use --a. Use --b.\n", desc("Clay is old."), "only while it names something"),

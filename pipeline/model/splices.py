@@ -1,0 +1,32 @@
+"""A change to a text, as the spans that it replaces."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+Extent = tuple[int, int]  # from one offset in a text up to another
+
+
+class Splice(NamedTuple):
+    start: int
+    end: int
+    text: str = ""
+
+
+def between(pattern: re.Pattern[str], text: str) -> list[Extent]:
+    """The stretches of `text` around the matches in which no group took part."""
+    cuts = [at for found in pattern.finditer(text) if not found.lastindex for at in found.span()]
+    return list(zip([0, *cuts[1::2]], [*cuts[::2], len(text)], strict=True))
+
+
+def spliced(text: str, splices: Iterable[Splice]) -> str:
+    pieces, at = [], 0
+    for splice in sorted(dict.fromkeys(splices), key=lambda splice: splice[:2]):
+        pieces += [text[at : splice.start], splice.text]
+        at = max(at, splice.end)
+    return "".join([*pieces, text[at:]])
+
+
+def occurrences(text: str, word: str) -> list[Extent]:
+    """Where a word stands whole, and is no part of a longer name or a path."""
+    return [found.span() for found in re.finditer(rf"(?<![\w/.+~%-]){re.escape(word)}(?![\w+-]|\.\w)", text)]
