@@ -104,7 +104,7 @@ def test_markdown_edits(seed):
         form = TextSheet(saved := chance.choice(["", "\ufeff"]) + text.replace("\n", newline), setting)
         assert rows_of(form.sheet) == [row[:2] for row in rows]
         edits, numbers, wanted = edits_of(chance, form.sheet)
-        after, places = form.with_edits(edits), [place for place, _, _ in form.sheet.rows()]
+        after = form.with_edits(edits)
         assert rows_of(TextSheet(after, setting).sheet) == [(cmd, " ".join(desc.split())) for cmd, desc in wanted]
         for number in numbers:
             text = text.replace(rows[number][2], "")
