@@ -1,5 +1,6 @@
 """`lint`."""
 
+import sys
 from typing import Annotated
 
 import typer
@@ -21,7 +22,11 @@ def lint(
     docs: Annotated[
         list[str] | None, typer.Option(metavar="URL|PATH", help="A page that defines what help leaves out.")
     ] = None,
-    fix: Annotated[bool, typer.Option("--fix", help="Correct the typos that have only one answer.")] = False,
+    fix: Annotated[bool, typer.Option("--fix", help="Correct the dashes of options.")] = False,
+    unsafe_fixes: Annotated[
+        bool, typer.Option("--unsafe-fixes", help="Let --fix and --diff also put a near name in a word's place.")
+    ] = False,
+    diff: Annotated[bool, typer.Option("--diff", help="Print the edits of --fix, and write nothing.")] = False,
     json: JsonOption = False,
     sarif: Annotated[bool, typer.Option("--sarif", help="Print SARIF and nothing else.")] = False,
     annotate: Annotated[bool, typer.Option("--annotate", help="Also print GitHub Actions annotations.")] = False,
@@ -34,18 +39,26 @@ def lint(
     """
     from pipeline.cli.progress import progress_bars
     from pipeline.linting.run import LintOptions, lint_files
-    from pipeline.report import lint as formats
+    from pipeline.report.lint import as_annotations, as_diff, as_text, summary_of_lint
+    from pipeline.report.phrases import printable
+    from pipeline.report.sarif import as_sarif
 
-    if json + sarif + annotate > 1:
-        raise UsageError("Give only one of --json, --sarif and --annotate.")
+    if json + sarif + annotate + diff > 1:
+        raise UsageError("Give only one of --json, --sarif, --annotate and --diff.")
     with progress_bars() as progress:
-        report = lint_files(paths, LintOptions(program, subcommands, docs or (), fix, progress))
+        run = lint_files(paths, LintOptions(program, subcommands, docs or (), fix, unsafe_fixes, diff, progress))
+    report = run.report
     if json or sarif:
-        console.emit(formats.as_sarif(report) if sarif else report)
+        console.emit(as_sarif(run) if sarif else report)
+    elif diff:
+        edits = as_diff(run.texts)  # a patch needs its exact bytes, and a terminal must get no escape codes
+        shown = printable(edits.replace("\r\n", "\n")) if sys.stdout.isatty() else edits
+        typer.echo(shown.encode(errors="surrogateescape"), nl=False)
+        say(summary_of_lint(report), error=True)
     else:
-        say(formats.as_text(report))
+        say(as_text(report))
     if annotate:
-        print_annotations(formats.as_annotations(report))
+        print_annotations(as_annotations(report))
     for problem in report.errors:
         complain(problem)
     raise typer.Exit(report.exit_code)

@@ -5,17 +5,20 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, reduce
+from itertools import islice
+from operator import getitem
 from pathlib import Path
 from typing import NamedTuple
 
 from pipeline.bind.row import Row, titles_of
 from pipeline.errors import DocfreshError
-from pipeline.files import read_text
 from pipeline.read.formats.dialects import FRONT_MATTER
 from pipeline.sheets.blocks import SheetShape
 from pipeline.sheets.chapters import read_body
 from pipeline.sheets.entries import RowSpans
+from pipeline.sheets.json_sheet import JsonSheet
+from pipeline.sheets.jsontext import CHARACTER
 from pipeline.sheets.owners import Owners
 from pipeline.sheets.prose import in_prose
 from pipeline.sheets.setting import Setting
@@ -29,6 +32,9 @@ OF_THE_PAST = re.compile(
     re.I,
 )
 LINE_END = re.compile(r"\r\n?|\n")
+JSON_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"(\s*:)?')  # a value, or a key with its colon
+# A table that is drawn, so that its columns must stay in line: from "+---+---+" or "====  ====" to its last rule
+DRAWN_TABLE = re.compile(r"^ *\+[-=+]+\+\s*\n(?: *[|+].*\n?)+|^ *=+ +=[= ]*\r?\n(?s:.*?)(?:==\s*\n\s*\n|\Z)", re.M)
 
 
 class PlacedRow(NamedTuple):
@@ -36,6 +42,7 @@ class PlacedRow(NamedTuple):
     span: Span  # its cmd; of a sentence, all of it
     block: int = 0  # the same for the rows of one table or list
     only_names: bool = False  # in a table or a list, a row need not show an option's value
+    output: str = ""  # what is shown below it
 
 
 @dataclass
@@ -47,6 +54,10 @@ class Document:
     @cached_property
     def _starts(self) -> list[int]:
         return [int(self.text.startswith("\ufeff")), *(found.end() for found in LINE_END.finditer(self.text))]
+
+    @cached_property
+    def drawn_tables(self) -> list[range]:
+        return [range(*found.span()) for found in DRAWN_TABLE.finditer(self.text)]
 
     def place(self, offset: int) -> tuple[int, int]:
         """The line and the column, both from 1."""
@@ -71,10 +82,6 @@ def files_in(written: str) -> list[str]:
     return [name for name in found if not OF_THE_PAST.search(name.removeprefix(Path(written).as_posix()))]
 
 
-def load_document(label: str, programs: Sequence[str]) -> Document:
-    return read_document(label, read_text(Path(label), label), programs)
-
-
 def read_document(label: str, text: str, programs: Sequence[str]) -> Document:
     setting = Setting(label, programs=tuple(programs))
     if label.lower().endswith(".json"):
@@ -91,7 +98,7 @@ def read_document(label: str, text: str, programs: Sequence[str]) -> Document:
             row = Row(entry.name, entry.desc.text, titles=titles, is_prose=bool(entry.names))
             is_listed = entry.block.shape in (SheetShape.TABLE, SheetShape.ITEM)
             block = id(chapter) if entry.block.shape is not SheetShape.TABLE else id(entry.block)
-            document.rows.append(PlacedRow(row, entry.cmd, block, is_listed))
+            document.rows.append(PlacedRow(row, entry.cmd, block, is_listed, text[entry.extent[1] : entry.end]))
     return document
 
 
@@ -105,14 +112,12 @@ def _with_examples(entry: RowSpans, owners: Owners) -> Iterator[RowSpans]:
 
 
 def _rows_of_json(text: str, setting: Setting) -> Iterator[PlacedRow]:
-    from pipeline.sheets.json_sheet import JsonSheet
-
-    sheet, starts = JsonSheet(text, setting).sheet, [0, *(found.end() for found in LINE_END.finditer(text))]
-    at = 0
-    for line, (place, section, row) in zip(sheet.origin.lines, sheet.rows(), strict=True):
-        written, at = json.dumps(row.cmd, ensure_ascii=False), max(at, starts[line - 1])
-        found = text.find(written, at, starts[line] if line < len(starts) else None)
-        at = max(at, found + 1)
-        span = Span.at(row.cmd, at) if found >= 0 and "\\" not in written else Span.written_as(row.cmd, at, at + 1)
+    sheet = JsonSheet(text, setting).sheet
+    # The sheet again, with each string replaced by its offset in the file
+    offsets = json.loads(JSON_STRING.sub(lambda found: found[0] if found[1] else str(found.start()), text).encode())
+    for place, section, row in sheet.rows():
+        start = reduce(getitem, place.path, offsets)["cmd"] + 1
+        written = islice(CHARACTER.finditer(text, start), len(row.cmd))
+        span = Span(row.cmd, *zip(*(each.span() for each in written), strict=True))
         titles = titles_of(section.title, section.groups[place.group].title)
         yield PlacedRow(Row(row.cmd, row.desc, titles=titles), span, id(section))

@@ -6,7 +6,8 @@ the matcher rules it out.
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from pipeline.bind.binding import bind
@@ -17,6 +18,7 @@ from pipeline.judge.lint.lines import MatchedLine, WrongWord, flags_ruled_out, m
 from pipeline.linting.documents import Document, PlacedRow
 from pipeline.model.finding import Verdict
 from pipeline.model.lint import LintFinding, LintRow, LintSheet
+from pipeline.read.heads import CODE_SPAN
 from pipeline.read.source import Sources, indexed
 from pipeline.read.usages import usages_of
 from pipeline.sheets.spans import Span
@@ -24,67 +26,70 @@ from pipeline.usage.misuse import MisuseKind
 
 SURE_RULES = [rule for rule in RULES if rule is not mismatch.alias_differs]  # help often leaves aliases out
 LONG_FLAG_ROW = re.compile(r"(?:-\w\W+(?:\S+ )?)?--?\w\w")  # "--out", "-o, --out"; "-c a.txt" may be anyone's
+WORD = re.compile(r"[-‐-―−\w]+")  # with its dashes of any kind: "--vent"
+NEGATED = re.compile(r"(?<!\S)! ")  # "! kiln -vent", which a test expects to fail
 FEWEST_LEFT_OUT = 5  # unknown options; fewer may all be mistakes, however few are right
 
 
 class RowFaults(NamedTuple):
+    placed: PlacedRow
+    lines: list[MatchedLine]
     words: list[WrongWord]
     others: list[Finding]
     is_settled: bool  # some source backs all of it
 
 
-def lint_document(document: Document, now: Sources, partial: Collection[str] = ()) -> LintSheet:
-    """The findings and the verdict of each row of a document.
+def faults_in(document: Document, now: Sources) -> list[RowFaults]:
+    return [faults for placed in document.rows if (faults := _faults_of(placed, now))]
 
-    `partial` are the programs whose help leaves most options out.
-    """
+
+def with_partial_help(rows: Iterable[RowFaults], now: Sources) -> list[str]:
+    """The programs whose help lacks most of the options that the rows pass, and whose parser may take any."""
+    known, unknown = defaultdict[str, set[str]](set), defaultdict[str, set[str]](set)
+    for faults in (each for each in rows if each.lines):
+        for _, command, found in faults.lines:
+            known[command.program].update(passed.option.name for passed in found.options if passed.option)
+        for word in (each for each in faults.words if each.misuse.kind is MisuseKind.UNKNOWN_OPTION):
+            unknown[word.program].add(word.misuse.word.text)
+    lenient = (name for name, usages in usages_of(now).items() if not any(u.habits.is_strict for u in usages.values()))
+    return [name for name in lenient if len(unknown[name]) >= max(FEWEST_LEFT_OUT, len(known[name]))]
+
+
+def lint_document(document: Document, rows: Sequence[RowFaults], partial: Collection[str]) -> LintSheet:
+    """The findings and the verdict of each row. `partial` are the programs whose help leaves most options out."""
     sheet = LintSheet(document.label)
-    judged = [(placed, faults) for placed in document.rows if (faults := _faults_of(placed.row, now))]
     backed = Counter[int]()  # by block: how many more of its flags are the program's than are not
-    for placed, faults in judged:
-        backed[placed.block] += (1 if faults.is_settled else -1) if placed.row.cmd.startswith("-") else 0
-    for placed, faults in judged:
-        certain = faults._replace(words=[word for word in faults.words if not _is_left_out(word, partial)])
-        found = list(_placed(document, placed, certain, is_ours=backed[placed.block] >= 0))
+    for faults in (each for each in rows if each.placed.row.cmd.startswith("-")):
+        backed[faults.placed.block] += 1 if faults.is_settled else -1
+    for placed, _, words, others, is_settled in rows:
+        is_ours = backed[placed.block] >= 0  # if not, its table is about something else
+        certain = (each for each in words if _is_certain(each, placed, partial))
+        found = [_at_word(document, placed, word, each) for each in certain for word in _places_of(each, placed)]
+        found = found if is_ours or not placed.row.cmd.startswith("-") else []
+        found += (_at(document, placed.span, each, each.kind.value) for each in others if is_ours)
         sheet.findings += found
         if found:
             verdict = Verdict.CONTRADICTED if any(each.level == "error" for each in found) else Verdict.STALE
         else:
-            verdict = Verdict.FRESH if faults.is_settled and not faults.words else Verdict.UNCHECKED
+            verdict = Verdict.FRESH if is_settled and not words else Verdict.UNCHECKED
         line = document.place(placed.span.start)[0]
         sheet.rows.append(LintRow(line, placed.row.cmd, verdict, [each.id for each in found]))
     return sheet
 
 
-def with_partial_help(documents: Sequence[Document], now: Sources) -> list[str]:
-    """The programs whose help lacks most of the options that the documents pass, and whose parser may take any."""
-    known, unknown = defaultdict[str, set[str]](set), defaultdict[str, set[str]](set)
-    for placed in (placed for document in documents for placed in document.rows):
-        for _, command, found in matched_lines(placed.row, now):
-            known[command.program].update(passed.option.name for passed in found.options if passed.option)
-            unknown[command.program].update(m.word.text for m in found.misuses if m.kind is MisuseKind.UNKNOWN_OPTION)
-    lenient = (name for name, usages in usages_of(now).items() if not any(u.habits.is_strict for u in usages.values()))
-    return [name for name in lenient if len(unknown[name]) >= max(FEWEST_LEFT_OUT, len(known[name]))]
-
-
-def _is_left_out(word: WrongWord, partial: Collection[str]) -> bool:
-    is_a_slip = word.misuse.replacement and word.misuse.replacement.is_sure
-    return word.program in partial and word.misuse.kind is MisuseKind.UNKNOWN_OPTION and not is_a_slip
-
-
-def _faults_of(row: Row, now: Sources) -> RowFaults | None:
+def _faults_of(placed: PlacedRow, now: Sources) -> RowFaults | None:
     """What is wrong with a row, or None if no source could speak of it.
 
     Help speaks of command lines and flags, and a page of any name.
     """
+    row = placed.row
     if not (lines := matched_lines(row, now)):
         if row.is_prose or not any(LONG_FLAG_ROW.match(row.cmd) or not source.is_help for source in now):
             return None
         binding = bind(row, now)
         is_backed = bool(binding.subjects) and not any(each.is_missing for each in binding.subjects)
-        return RowFaults(
-            list(flags_ruled_out(binding, now)), list(findings_by_rules(binding, now, SURE_RULES)), is_backed
-        )
+        others = list(findings_by_rules(binding, now, SURE_RULES))
+        return RowFaults(placed, lines, list(flags_ruled_out(binding, now)), others, is_backed)
     words = list(wrong_words(bind(row, now), now)) if any(each.match.misuses for each in lines) else []
     if row.is_prose:
         others = []
@@ -92,7 +97,7 @@ def _faults_of(row: Row, now: Sources) -> RowFaults | None:
         others = list(findings_by_rules(bind(row, now), now, SURE_RULES))
     else:
         others = list({f.id(""): f for line in lines for name in _names(line) for f in _of_name(now, name)}.values())
-    return RowFaults(words, others, not any(each.match.unsettled for each in lines))
+    return RowFaults(placed, lines, words, others, not any(each.match.unsettled for each in lines))
 
 
 def _names(line: MatchedLine) -> list[str]:
@@ -110,28 +115,41 @@ def _of_name(now: Sources, name: str) -> list[Finding]:
     return list(findings_by_rules(bind(Row(name, ""), now), now, SURE_RULES))
 
 
-def _placed(document: Document, placed: PlacedRow, faults: RowFaults, is_ours: bool) -> Iterator[LintFinding]:
-    """A row's faults as findings, each at its line and column.
+def _is_certain(word: WrongWord, placed: PlacedRow, partial: Collection[str]) -> bool:
+    kind, meant = word.misuse.kind, word.misuse.replacement
+    may_be_left_out = word.program in partial and kind is MisuseKind.UNKNOWN_OPTION and not (meant and meant.is_sure)
+    return not may_be_left_out and not (placed.only_names and kind is MisuseKind.MISSING_VALUE)
 
-    `is_ours` says that the flags around the row are mostly the program's. If not, its table is about something else.
+
+def _places_of(wrong: WrongWord, placed: PlacedRow) -> list[Span]:
+    """Where the word is in the file. A sentence may show one command several times."""
+    span, word = placed.span, wrong.misuse.word
+    code = (span.group(found, 1) for found in CODE_SPAN.finditer(span.text) if found[1] == wrong.line)
+    return [line[word.start : word.end] for line in (code if placed.row.is_prose else [span])] or [span]
+
+
+def _at_word(document: Document, placed: PlacedRow, word: Span, wrong: WrongWord) -> LintFinding:
+    """The finding at a wrong word, with an edit if one name is surely meant and takes just that word's place.
+
+    Only an edit of dashes is safe, unless the line shows them as a mistake: it has the right spelling too, it is
+    expected to fail, or its output quotes them.
     """
-    row, span = placed.row, placed.span
-    for finding, misuse, line, _ in faults.words if is_ours or not row.cmd.startswith("-") else ():
-        if not (placed.only_names and misuse.kind is MisuseKind.MISSING_VALUE):
-            at = span.text.find(f"`{line}`") + 1 if row.is_prose else 0
-            word, meant = span[at + misuse.word.start : at + misuse.word.end], misuse.replacement
-            is_as_written = document.text[word.start : word.end] == misuse.word.text
-            fix = meant.text if meant and meant.is_sure and is_as_written else None
-            yield _at(document, word, finding, misuse.kind.value, fix)
-    for finding in faults.others if is_ours else ():
-        yield _at(document, span, finding, finding.kind.value, None)
+    misuse, meant = wrong.misuse, wrong.misuse.replacement
+    found = _at(document, word, wrong.finding, misuse.kind.value)
+    is_whole = word.text == misuse.word.text and list(word.starts[1:]) == list(word.ends[:-1])
+    if not (meant and meant.is_sure and is_whole):
+        return found
+    if len(meant.text) != word.end - word.start and any(word.start in table for table in document.drawn_tables):
+        return found
+    is_shown_up = meant.text in WORD.findall(found.text) or word.text in WORD.findall(placed.output)
+    if misuse.kind is MisuseKind.WRONG_DASH and not is_shown_up and not NEGATED.search(found.text):
+        return replace(found, fix=meant.text)
+    return replace(found, unsafe_fix=meant.text)
 
 
-def _at(document: Document, word: Span, finding: Finding, rule: str, fix: str | None) -> LintFinding:
+def _at(document: Document, word: Span, finding: Finding, rule: str) -> LintFinding:
     line, column = document.place(word.start)
     text = document.line(line)
     end = min(column + word.end - word.start, len(text) + 1)
     told = (finding.subject, finding.message, finding.hint)
-    return LintFinding(
-        finding.id(document.label), finding.kind, rule, *told, line, column, end, text, finding.evidence, fix
-    )
+    return LintFinding(finding.id(document.label), finding.kind, rule, *told, line, column, end, text, finding.evidence)

@@ -1,31 +1,31 @@
-"""One run of `lint`: read the files, ask the programs, judge, and make the sure edits."""
+"""One run of `lint`: read the files, ask the programs, judge, and make the edits that were asked for."""
 
 import asyncio
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import chain
 from pathlib import Path
-from typing import NamedTuple, ParamSpec, TypeVar
+from typing import NamedTuple
 
 from pipeline.collect.orphans import ending_orphans
 from pipeline.errors import DocfreshError
 from pipeline.files import read_text, write_atomically
-from pipeline.linting.documents import Document, files_in, load_document, read_document
-from pipeline.linting.faults import FEWEST_LEFT_OUT, lint_document, with_partial_help
+from pipeline.linting.documents import Document, files_in, read_document
+from pipeline.linting.faults import faults_in, lint_document, with_partial_help
 from pipeline.linting.sources import Gathered, LintedProgram, read_helps, read_pages
 from pipeline.model.finding import Verdict
-from pipeline.model.lint import LintReport, LintSheet
+from pipeline.model.lint import FileTexts, LintReport, LintRun, LintSheet
 from pipeline.model.progress import Progress, Tally
 from pipeline.model.sheet import Sentence
 from pipeline.read.source import Sources
 from pipeline.read.usages import usages_of
 from pipeline.sheets.spans import Splice, spliced
-from pipeline.usage.misuse import MisuseKind
 
 PARTIAL_HELP = (
     "The help of {} lacks most of the options that these files pass to it, so those are not reported. "
     "Is it the right program, and the right version?"
 )
-P = ParamSpec("P")
-T = TypeVar("T")
 
 
 class LintOptions(NamedTuple):
@@ -33,36 +33,46 @@ class LintOptions(NamedTuple):
     subcommands: bool = False
     docs: Sequence[str] = ()
     fix: bool = False
+    unsafe_fixes: bool = False
+    diff: bool = False  # work out the edits, and write none
     progress: Progress | None = None
 
 
-def lint_files(paths: Sequence[str], options: LintOptions) -> LintReport:
+def lint_files(paths: Sequence[str], options: LintOptions) -> LintRun:
     """Lint these files, folders and globs. What cannot be read or run is an error, and hides no other fault."""
     programs = list({program.name: program for program in map(LintedProgram.of, options.programs)}.values())
     names, report, gathered = [program.name for program in programs], LintReport(), Gathered()
-    labels = list(dict.fromkeys(label for path in paths for label in _or_nothing(report, files_in, path) or ()))
-    reading = Tally("Reading files", options.progress).counting(labels)
-    documents = [document for label in reading if (document := _or_nothing(report, load_document, label, names))]
+    labels, documents, texts = list[str](), [], {}
+    for path in paths:
+        with _noting_errors(report):
+            labels += files_in(path)
+    for label in Tally("Reading files", options.progress).counting(list(dict.fromkeys(labels))):
+        with _noting_errors(report):
+            documents.append(read_document(label, read_text(Path(label), label), names))
     if options.docs:
         asyncio.run(read_pages(options.docs, gathered, options.progress))
     with ending_orphans():
         lines = list(_lines(documents, names)) if options.subcommands else []
         asyncio.run(read_helps(programs, lines, gathered, options.progress))
     now = gathered.sources(names)
-    judging = Tally("Checking files", options.progress)
-    report.sheets = [lint_document(document, now) for document in judging.counting(documents)]
-    unknown = sum(finding.rule == MisuseKind.UNKNOWN_OPTION for _, finding in report.open)
-    if partial := with_partial_help(documents, now) if unknown >= FEWEST_LEFT_OUT else []:
-        report.sheets = [lint_document(document, now, partial) for document in judging.counting(documents)]
-        report.notes += (PARTIAL_HELP.format(program) for program in partial)
-    for number, (document, sheet) in enumerate(zip(documents, report.sheets, strict=True)):
-        if options.fix and any(finding.fix for finding in sheet.findings):
-            report.sheets[number] = _or_nothing(report, _fixed, document, sheet, now, partial) or sheet
+    faults = [faults_in(each, now) for each in Tally("Checking files", options.progress).counting(documents)]
+    partial = with_partial_help(chain(*faults), now)
+    report.notes += map(PARTIAL_HELP.format, partial)
+    for document, rows in zip(documents, faults, strict=True):
+        report.sheets.append(sheet := lint_document(document, rows, partial))
+        for finding in (each for each in sheet.findings if options.unsafe_fixes and each.unsafe_fix):
+            finding.fix, finding.unsafe_fix = finding.unsafe_fix, None
+        texts[document.label] = FileTexts(document.text, document.text)
+        if (options.fix or options.diff) and any(finding.fix for finding in sheet.findings):
+            with _noting_errors(report):
+                text, after = _mended(document, sheet, now, partial)
+                report.sheets[-1] = sheet if options.diff else _written(document, text, sheet, after)
+                texts[document.label] = FileTexts(document.text, text)
     report.errors += gathered.errors
     report.notes += gathered.notes
     if not options.subcommands and _would_settle_more(report, now):
         report.notes.append("Add --subcommands to check what follows a subcommand.")
-    return report
+    return LintRun(report, texts)
 
 
 def _would_settle_more(report: LintReport, now: Sources) -> bool:
@@ -70,12 +80,12 @@ def _would_settle_more(report: LintReport, now: Sources) -> bool:
     return has_subcommands and any(row.verdict is Verdict.UNCHECKED for sheet in report.sheets for row in sheet.rows)
 
 
-def _or_nothing(report: LintReport, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T | None:
+@contextmanager
+def _noting_errors(report: LintReport) -> Iterator[None]:
     try:
-        return work(*args, **kwargs)
+        yield
     except DocfreshError as error:
         report.errors.append(str(error))
-        return None
 
 
 def _lines(documents: Sequence[Document], programs: Sequence[str]) -> Iterator[str]:
@@ -91,19 +101,21 @@ def _lines(documents: Sequence[Document], programs: Sequence[str]) -> Iterator[s
             yield row.cmd
 
 
-def _fixed(document: Document, sheet: LintSheet, now: Sources, partial: Sequence[str]) -> LintSheet:
-    """Makes the sure edits, if the new text reads back with the same rows. A mended word may uncover another fault."""
-    made = [finding for finding in sheet.findings if finding.fix]
-    starts = (document.offset(finding.line, finding.column) for finding in made)
-    splices = (Splice(at, at + f.end_column - f.column, f.fix or "") for at, f in zip(starts, made, strict=True))
-    text, path = spliced(document.text, splices), Path(document.label)
-    after = lint_document(read_document(document.label, text, now.program.names), now, partial)
+def _mended(document: Document, sheet: LintSheet, now: Sources, partial: Sequence[str]) -> tuple[str, LintSheet]:
+    """The text with its edits, and what `lint` finds in that, as a mended word may uncover another fault."""
+    at = document.offset
+    splices = (Splice(at(f.line, f.column), at(f.line, f.end_column), f.fix) for f in sheet.findings if f.fix)
+    mended = read_document(document.label, spliced(document.text, splices), now.program.names)
+    after = lint_document(mended, faults_in(mended, now), partial)
     if [row.line for row in after.rows] != [row.line for row in sheet.rows]:
         raise DocfreshError(f"{document.label} was not changed: read back, it would hold other rows.")
-    if read_text(path, document.label) != document.text:
+    return mended.text, after
+
+
+def _written(document: Document, text: str, before: LintSheet, after: LintSheet) -> LintSheet:
+    """Replace the file. Returns what is found in it now, with the findings that were mended."""
+    if read_text(Path(document.label), document.label) != document.text:
         raise DocfreshError(f"{document.label} changed while docfresh was working, so it was left alone. Try again.")
-    write_atomically(path.resolve(), text)
-    for finding in made:
-        finding.fixed = True
-    after.findings = sorted([*made, *after.findings], key=lambda finding: (finding.line, finding.column))
-    return after
+    write_atomically(Path(document.label).resolve(), text)
+    made = (replace(finding, fixed=True) for finding in before.findings if finding.fix)
+    return replace(after, findings=sorted([*made, *after.findings], key=lambda finding: (finding.line, finding.column)))

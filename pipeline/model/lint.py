@@ -1,6 +1,7 @@
 """What `docfresh lint` found: the input of each of its formats."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from pipeline.model.finding import Evidence, Kind, Verdict
 
@@ -19,6 +20,7 @@ class LintFinding:
     text: str  # the whole line
     evidence: list[Evidence]
     fix: str | None = None  # what `--fix` puts in the word's place
+    unsafe_fix: str | None = None  # what it would put there with `--unsafe-fixes`
     fixed: bool = False
 
     @property
@@ -60,3 +62,13 @@ class LintReport:
     @property
     def exit_code(self) -> int:
         return 2 if self.errors else int(any(finding.level == "error" for _, finding in self.open))
+
+
+class FileTexts(NamedTuple):
+    read: str
+    mended: str  # with the edits of `--fix` or `--diff`
+
+
+class LintRun(NamedTuple):
+    report: LintReport
+    texts: dict[str, FileTexts]  # by file

@@ -1,23 +1,25 @@
-"""What `lint` found, as a compiler would print it, as SARIF, and as GitHub's annotations."""
+"""What `lint` found, as a compiler would print it, as a diff, and as GitHub's annotations."""
 
+import re
 from collections import Counter
+from collections.abc import Mapping
+from difflib import unified_diff
 from unicodedata import combining, east_asian_width
-from urllib.parse import quote
 
-from pipeline import __version__
 from pipeline.model.finding import Verdict
-from pipeline.model.lint import LintFinding, LintReport
+from pipeline.model.lint import FileTexts, LintFinding, LintReport
 from pipeline.report.annotations import Annotation
 from pipeline.report.phrases import count, one_line, printable
 
 COLOURS = {"error": 31, "warning": 33, "fixed": 32}
+LINE = re.compile(r".*\n|.+")  # as `patch` counts them: "kiln fire\r\n"
 WIDEST = 110  # characters of a line or of its evidence that are shown
 
 
 def as_text(report: LintReport) -> str:
     """The report for a terminal, with colour codes that the console takes out where they are not wanted."""
     found = [_explained(sheet.file, finding) for sheet in report.sheets for finding in sheet.findings]
-    return "\n\n".join([*found, "\n".join([_summary(report), *map(one_line, report.notes)])])
+    return "\n\n".join([*found, summary_of_lint(report)])
 
 
 def _explained(file: str, finding: LintFinding) -> str:
@@ -44,11 +46,12 @@ def _cut(text: str) -> str:
     return text if len(text) <= WIDEST else f"{text[: WIDEST - 3]}..."
 
 
-def _summary(report: LintReport) -> str:
+def summary_of_lint(report: LintReport) -> str:
     rows = Counter(row.verdict for sheet in report.sheets for row in sheet.rows)
     levels = Counter(finding.level for _, finding in report.open)
     fixed = sum(finding.fixed for sheet in report.sheets for finding in sheet.findings)
     fixable = sum(bool(finding.fix) for _, finding in report.open)
+    unsafe = sum(bool(finding.unsafe_fix) for _, finding in report.open)
     found = ", ".join(count(number, level) for level, number in sorted(levels.items())) or "No errors"
     found = "Not all was checked. No errors" if report.errors and not levels else found
     checked = count(rows.total() - rows[Verdict.UNCHECKED], "line")
@@ -57,36 +60,19 @@ def _summary(report: LintReport) -> str:
         f"The help does not say enough to check {rows[Verdict.UNCHECKED]:,} more.": rows[Verdict.UNCHECKED],
         f"Fixed {fixed:,}.": fixed,
         f"--fix corrects {fixable:,}.": fixable,
+        f"--fix --unsafe-fixes would change {unsafe:,}{' more' * bool(fixable)}.": unsafe,
     }
-    return " ".join(sentence for sentence, applies in sentences.items() if applies)
+    summary = " ".join(sentence for sentence, applies in sentences.items() if applies)
+    return "\n".join([summary, *map(one_line, report.notes)])
+
+
+def as_diff(texts: Mapping[str, FileTexts]) -> str:
+    """The edits as a unified diff, with each file's own line ends."""
+    files = ((file, *map(LINE.findall, each)) for file, each in texts.items() if each.read != each.mended)
+    lines = (line for file, old, new in files for line in unified_diff(old, new, f"{file}\t", f"{file}\t"))
+    return "".join(line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines)
 
 
 def as_annotations(report: LintReport) -> list[Annotation]:
     found = [Annotation(each.level, each.rule, each.explanation, file, each.line) for file, each in report.open]
     return [*(Annotation("error", "failed", error) for error in report.errors), *found]
-
-
-def as_sarif(report: LintReport) -> dict[str, object]:
-    rules = [{"id": rule} for rule in sorted({finding.rule for _, finding in report.open})]
-    failures = [{"level": "error", "message": {"text": error}} for error in report.errors]
-    run = {
-        "tool": {"driver": {"name": "docfresh", "version": __version__, "rules": rules}},
-        "invocations": [{"executionSuccessful": not failures, "toolExecutionNotifications": failures}],
-        "columnKind": "unicodeCodePoints",
-        "results": [_result(file, finding) for file, finding in report.open],
-    }
-    return {"version": "2.1.0", "runs": [run]}
-
-
-def _result(file: str, finding: LintFinding) -> dict[str, object]:
-    artifact = {"uri": quote(file, errors="surrogateescape")}
-    region = {"startLine": finding.line, "startColumn": finding.column, "endColumn": finding.end_column}
-    replacement = {"deletedRegion": region, "insertedContent": {"text": finding.fix}}
-    fixes = [{"artifactChanges": [{"artifactLocation": artifact, "replacements": [replacement]}]}]
-    return {
-        "ruleId": finding.rule,
-        "level": finding.level,
-        "message": {"text": finding.explanation.replace("[", "\\[").replace("]", "\\]")},  # [a](b) would be a link
-        "locations": [{"physicalLocation": {"artifactLocation": artifact, "region": region}}],
-        "fixes": fixes if finding.fix else [],
-    }

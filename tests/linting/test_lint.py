@@ -11,6 +11,8 @@ import pytest
 from ruamel.yaml import YAML
 
 from pipeline.linting.documents import OF_THE_PAST
+from pipeline.report.sarif import RULES, line_hashes
+from pipeline.usage.misuse import MisuseKind
 
 ROOT = Path(__file__).parents[2]
 KILN = """#!/bin/sh
@@ -35,8 +37,14 @@ class Project:
         (self.root / name).parent.mkdir(parents=True, exist_ok=True)
         (self.root / name).write_bytes(text.encode())
 
+    def read(self, name):
+        return (self.root / name).read_bytes().decode()
+
+    def command(self, *words):
+        return [sys.executable, "-m", "pipeline", "lint", "--program", "kiln", *words]
+
     def lint(self, *words):
-        command = [sys.executable, "-m", "pipeline", "lint", "--program", "kiln", *words]
+        command = self.command(*words)
         return subprocess.run(command, cwd=self.root, env=self.env, capture_output=True, encoding="utf-8", check=False)
 
     def found(self, *words):
@@ -99,7 +107,7 @@ def test_it_speaks_as_a_compiler_and_writes_nothing(project):
         "                    ^^^^^^^^^^",
         "  kiln fire --help: Usage: kiln fire [OPTIONS] <LOAD>",
         "",
-        "1 error in 1 line checked, in 1 file. --fix corrects 1.",
+        "1 error in 1 line checked, in 1 file. --fix --unsafe-fixes would change 1.",
     ]
     assert sorted(path.name for path in project.root.iterdir()) == ["bin", "docs"]
 
@@ -111,12 +119,74 @@ def test_no_subcommand_is_run_unasked(project):
     assert (project.root / "bin/kiln.ran").read_text() == "--help\n"
 
 
-def test_fix_makes_only_the_sure_edits(project):
+def test_fix_mends_dashes_and_only_unsafe_fixes_take_a_near_name(project):
     text = "\ufeffRun `kiln –vent`.\r\n\r\n```sh\r\nkiln fire é --pyromter --cones 6\r\n```\r\n"
     project.write("a.md", text)
+    project.lint("a.md", "--subcommands", "--unsafe-fixes")
+    assert project.read("a.md") == text
     done = project.lint("a.md", "--subcommands", "--fix")
-    assert (project.root / "a.md").read_bytes().decode() == text.replace("–", "--").replace("mter", "meter")
-    assert done.returncode == 1 and "Fixed 2." in done.stdout and "a.md:4:25: error" in done.stdout
+    assert project.read("a.md") == text.replace("–", "--")
+    assert done.returncode == 1 and "Fixed 1. --fix --unsafe-fixes would change 1." in done.stdout
+    done = project.lint("a.md", "--subcommands", "--fix", "--unsafe-fixes")
+    assert project.read("a.md") == text.replace("–", "--").replace("mter", "meter")
+    assert done.returncode == 1 and "Fixed 1." in done.stdout and "a.md:4:25: error" in done.stdout
+
+
+def test_fix_leaves_dashes_that_are_shown_as_a_mistake(project):
+    files = {
+        "both.md": "Type `kiln --vent`, never `kiln -vent`.\n",
+        "refused.md": listing("$ kiln -vent", "kiln: what is '-vent'?"),
+        "smoke.sh": "if ! kiln -vent; then echo refused; fi\n",
+    }
+    for name, text in files.items():
+        project.write(name, text)
+    assert "--fix --unsafe-fixes would change 3." in project.lint(*files, "--fix").stdout
+    assert {name: project.read(name) for name in files} == files
+
+
+def sheet(cmd):
+    row = f'{{"desc": "kiln –vent", "note": {{"cmd": "kiln –vent"}}, "cmd": "{cmd}"}}'
+    return f'\ufeff{{"id": "k", "sections": [{{"id": "a", "title": "kiln –vent", "groups": [{{"rows": [{row}]}}]}}]}}'
+
+
+GRID = "+------------------+-----+\n| ``kiln {}``  | Air |\n+------------------+-----+\n"
+SIMPLE = "===============  ===\nType             For\n===============  ===\n``kiln {}``  Air\n===============  ===\n"
+EDITS = {
+    "twice.md": (
+        "Run `kiln –vent`, wait, and run `kiln –vent`.\n",
+        "Run `kiln --vent`, wait, and run `kiln --vent`.\n",
+    ),
+    "grid.rst": (GRID.format("-vent ") + "\nRun ``kiln -vent``.\n", GRID.format("-vent ") + "\nRun ``kiln --vent``.\n"),
+    "same_width.rst": (GRID.format("--Vent"), GRID.format("--vent")),
+    "simple.rst": (SIMPLE.format("-vent ") + "\n``kiln -vent``\n", SIMPLE.format("-vent ") + "\n``kiln --vent``\n"),
+    "plain.json": (sheet("kiln –vent"), sheet("kiln --vent")),
+    "escaped.json": (sheet(r"A=\"\ud83d\udd25\" kiln \u2013vent"), sheet(r"A=\"\ud83d\udd25\" kiln --vent")),
+}
+
+
+def test_an_edit_takes_the_place_of_its_own_word_and_moves_no_column(project):
+    for name, (before, _) in EDITS.items():
+        project.write(name, before)
+    done = project.lint(*EDITS, "--fix", "--unsafe-fixes")
+    assert {name: project.read(name) for name in EDITS} == {name: after for name, (_, after) in EDITS.items()}
+    assert re.findall(r"(\S+): error", done.stdout) == ["grid.rst:2:10", "simple.rst:4:8"]
+
+
+@pytest.mark.parametrize("more", [[], ["--fix"], ["--unsafe-fixes"]])
+def test_diff_prints_a_patch_and_writes_nothing(project, more):
+    text = "Run `kiln fire é --pyromter`.\r\n\r\nThen run `kiln –vent`."
+    project.write("my docs/a.md", text)
+    command = project.command("my docs", "--subcommands", "--diff", *more)
+    done = subprocess.run(command, cwd=project.root, env=project.env, capture_output=True, check=False)
+    assert (done.returncode, project.read("my docs/a.md")) == (1, text) and b"2 errors" in done.stderr
+    subprocess.run(["git", "apply", "-p0"], input=done.stdout, cwd=project.root, capture_output=True, check=True)
+    near_name = "meter" if "--unsafe-fixes" in more else "mter"
+    assert project.read("my docs/a.md") == text.replace("–", "--").replace("mter", near_name)
+
+
+def test_diff_goes_with_no_other_format(project):
+    done = project.lint("a.md", "--diff", "--sarif")
+    assert done.returncode == 2 and "Give only one of" in done.stderr
 
 
 def test_what_cannot_be_read_hides_no_other_fault(project):
@@ -150,9 +220,32 @@ def test_sarif(project):
     [result] = run["results"]
     assert result["locations"][0]["physicalLocation"] == {
         "artifactLocation": {"uri": "my%20docs/a.md"},
-        "region": {"startLine": 2, "startColumn": 6, "endColumn": 11},
+        "region": {"startLine": 2, "startColumn": 6, "endColumn": 11, "endLine": 2},
     }
     assert result["fixes"][0]["artifactChanges"][0]["replacements"][0]["insertedContent"] == {"text": "--vent"}
+
+
+def test_sarif_has_what_code_scanning_needs(project):
+    project.write("bin/kiln", "#!/bin/sh\nprintf 'Usage: kiln [OPTIONS]\\n\\n  --ramp {slow,fast}  Climb\\n'")
+    project.write("a.md", listing("kiln --ramp", "kiln --quick"))
+    log = json.loads(project.lint("a.md", "{0}.md", "--sarif").stdout)
+    [run] = log["runs"]
+    assert log["$schema"].endswith("sarif-schema-2.1.0.json")
+    assert run["results"][0]["message"] == {"text": "`--ramp` needs a value: {{slow,fast}}."}
+    assert run["invocations"][0]["toolExecutionNotifications"][0]["message"]["text"].startswith("{{0}}.md")
+    for rule in run["tool"]["driver"]["rules"]:
+        assert all(rule[key]["text"] for key in ("shortDescription", "fullDescription", "help"))
+    project.write("a.md", "# Use\r\n\r\n" + listing("  kiln --ramp", "kiln --quick"))
+    moved = json.loads(project.lint("a.md", "--sarif").stdout)["runs"][0]["results"]
+    first, second = (result["partialFingerprints"] for result in run["results"])
+    assert [result["partialFingerprints"] for result in moved] == [first, second] and first != second
+
+
+def test_each_rule_is_described_and_like_lines_are_told_apart():
+    assert set(RULES) == set(re.findall(r"\| `([a-z-]+)` \|$", (ROOT / "docs/lint.md").read_text("utf-8"), re.M))
+    assert set(MisuseKind) < set(RULES)
+    first, second, *_ = line_hashes("kiln fire --cone 6\n" * 20)
+    assert (first[:-1], first[-2:], second[-2:]) == (second[:-1], ":1", ":2")
 
 
 def test_the_actions_script_annotates(project):
