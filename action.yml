@@ -31,17 +31,21 @@ runs:
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
       run: |
+        # Away from /opt/hostedtoolcache, this Python cannot find its own library. Only these two steps are told where.
+        export LD_LIBRARY_PATH="${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}${PYTHON%/bin/*}/lib"
         "$PYTHON" -m venv "$RUNNER_TEMP/docfresh"
         "$RUNNER_TEMP/docfresh/bin/pip" install --quiet "$GITHUB_ACTION_PATH"
     - name: Lint
       shell: bash
       env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
         LINT_PROGRAMS: ${{ inputs.program }}
         LINT_PATHS: ${{ inputs.paths }}
         LINT_SUBCOMMANDS: ${{ inputs.subcommands }}
         LINT_DOCS: ${{ inputs.docs }}
         LINT_SARIF: ${{ inputs.sarif }}
       run: |
+        export LD_LIBRARY_PATH="${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}${PYTHON%/bin/*}/lib"
         command=("$RUNNER_TEMP/docfresh/bin/docfresh" lint)
         paths=()
         while read -r line; do if [ -n "$line" ]; then command+=("--program=$line"); fi; done <<< "$LINT_PROGRAMS"

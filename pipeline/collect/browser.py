@@ -7,6 +7,7 @@ import shutil
 import sys
 from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass, field
+from functools import partial
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 
 NO_PLAYWRIGHT = "`render: true` needs playwright; install it with `pip install 'docfresh[render]'`"
 NO_BROWSER = "`render: true` needs Chromium, and none would start; install it, or run `playwright install chromium`"
-# On PATH; with none of them, playwright's own. Windows would look in the current folder first, which may be a checkout.
+# On PATH; after them, playwright's own. Windows would look in the current folder first, which may be a checkout.
 PROGRAMS: tuple[str, ...] = () if sys.platform == "win32" else ("chromium", "chromium-browser", "google-chrome")
 # No name or address resolves, so whatever is not an HTTP request, such as a WebSocket or WebRTC, goes nowhere.
 NO_NETWORK = (
@@ -76,11 +77,7 @@ class Renderer:
         except ImportError as error:
             raise Fault(NO_PLAYWRIGHT) from error
         async with self._turn:
-            try:
-                self._browser = self._browser or await self._start()
-            except Error as error:
-                await self.close()
-                raise Fault(NO_BROWSER) from error
+            self._browser = self._browser or await self._start()
             drawing = self._drawing = _Drawing(Address.of(url), fetched)
             try:
                 async with asyncio.timeout(self._timeout):
@@ -95,20 +92,24 @@ class Renderer:
                     task.cancel()
 
     async def _start(self) -> "Browser":
-        from playwright.async_api import async_playwright
+        """The first browser that starts. One that is installed may not, as where the system denies it a sandbox."""
+        from playwright.async_api import Error, async_playwright
 
-        driver = await self._open.enter_async_context(async_playwright())
-        browser = await driver.chromium.launch(
-            executable_path=next(filter(None, map(shutil.which, PROGRAMS)), None),
-            args=NO_NETWORK,
-            chromium_sandbox=not hasattr(os, "geteuid") or os.geteuid() != 0,  # as root, it cannot have one
-        )
-        self._open.push_async_callback(browser.close)
-        # A page's own routes miss the hops of a redirect, and some workers. The browser's session misses none.
-        session = await browser.new_browser_cdp_session()
-        session.on("Fetch.requestPaused", lambda event: self._on_request(session, event))
-        await session.send("Fetch.enable")
-        return browser
+        is_root = hasattr(os, "geteuid") and os.geteuid() == 0  # and so can have no sandbox
+        for path in (*filter(None, map(shutil.which, PROGRAMS)), None):
+            with suppress(Error):
+                driver = await self._open.enter_async_context(async_playwright())
+                browser = await driver.chromium.launch(
+                    executable_path=path, args=NO_NETWORK, chromium_sandbox=not is_root
+                )
+                self._open.push_async_callback(browser.close)
+                # A page's own routes miss the hops of a redirect, and some workers. The browser's session misses none.
+                session = await browser.new_browser_cdp_session()
+                session.on("Fetch.requestPaused", partial(self._on_request, session))
+                await session.send("Fetch.enable")
+                return browser
+            await self.close()
+        raise Fault(NO_BROWSER)
 
     async def _draw(self, browser: "Browser", drawing: _Drawing, url: str) -> str:
         context = await browser.new_context(user_agent=USER_AGENT, locale="en-US", accept_downloads=False)

@@ -4,7 +4,6 @@ import asyncio
 from collections import Counter
 from collections.abc import Awaitable, Iterable, Mapping
 from pathlib import Path
-from typing import TypeVar
 
 from pipeline.collect.browser import Renderer
 from pipeline.collect.fetcher import Fetcher
@@ -15,16 +14,14 @@ from pipeline.collect.probe import Prober
 from pipeline.model.config import Fetch, Tool
 from pipeline.model.progress import Progress, Tally
 from pipeline.model.sheet import LocalFile, Sheet
-from pipeline.model.source import Got, Reading, Role, sources_of
+from pipeline.model.source import Reading, Role, sources_of
 from pipeline.model.tokens import secrets_in_command
 from pipeline.model.urls import all_secrets_in, source_name
 from pipeline.secrets import Secrets
 from pipeline.snapshots.cache import Cache
-from pipeline.snapshots.subcommands import next_probes
-from pipeline.usage.matcher import DEEPEST_PROBE
+from pipeline.snapshots.subcommands import lines_to_follow
 
 BATCHES_AT_ONCE = 8  # enough to keep every host busy; queueing all at once only delays the first request
-T = TypeVar("T")
 
 
 class Collector:
@@ -35,7 +32,7 @@ class Collector:
         self._secrets.add(secret for header in headers for secret in secrets_in_command(header))
         self._fetcher = Fetcher(settings, cache, self._secrets)
         self._renderer = Renderer(self._fetcher, settings.timeout)
-        self._prober = Prober(root, self._secrets)
+        self.prober = Prober(root, self._secrets, self._tally)
         self._batches = asyncio.Semaphore(BATCHES_AT_ONCE)
         self._readings: dict[str, asyncio.Task[Reading]] = {}
         self._cited_once: set[str] = set()
@@ -79,27 +76,10 @@ class Collector:
             if roles[name] is not Role.PAGE
         }
         self._tally.expect(len(jobs))
-        probed, fetched = await asyncio.gather(self._helps(sheet, tool), self._all(jobs))
-        return probed | fetched
-
-    async def _helps(self, sheet: Sheet, tool: Tool) -> dict[str, Reading]:
-        """The readings of the tool's version and help commands, by name.
-
-        With `subcommands`, level by level: a subcommand is run only if tonight's help lists it.
-        """
         rows = "\n".join(f"{row.cmd} {row.desc}" for _, _, row in sheet.rows())
-        readings = await self.commands(tool, rows)
-        for _ in range(DEEPEST_PROBE if tool.subcommands else 0):
-            texts = {name: got.snapshot for name, got in readings.items() if isinstance(got, Got)}
-            if not (more := list(next_probes(tool, sheet, texts.get))):
-                break
-            tool = tool.model_copy(update={"help": [*tool.help, *more]})
-            readings = await self.commands(tool, rows)
-        return readings
-
-    async def commands(self, tool: Tool, rows: str = "") -> dict[str, Reading]:
-        self._tally.expect(len(tool.help))
-        return await self._counted(self._prober.readings(tool, rows), len(tool.help))
+        helps = self.prober.readings(tool, rows, lines_to_follow(sheet, tool))
+        probed, fetched = await asyncio.gather(helps, self._all(jobs))
+        return probed | fetched
 
     async def pages(self, urls: list[str]) -> dict[str, Reading]:
         jobs = {source_name(url): self._read(self._addresses.get(url, url)) for url in urls}
@@ -120,7 +100,7 @@ class Collector:
     async def _all(self, jobs: Mapping[str, Awaitable[Reading]]) -> dict[str, Reading]:
         return dict(zip(jobs, await asyncio.gather(*map(self._counted, jobs.values())), strict=True))
 
-    async def _counted(self, job: Awaitable[T], sources: int = 1) -> T:
-        result = await job
-        self._tally.advance(sources)
-        return result
+    async def _counted(self, job: Awaitable[Reading]) -> Reading:
+        reading = await job
+        self._tally.advance()
+        return reading

@@ -4,19 +4,25 @@ import asyncio
 import os
 import re
 import shlex
+import tempfile
 from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path
 
 from pipeline.collect import manual
 from pipeline.collect.process import Printed, run_program
+from pipeline.collect.programs import is_bare
 from pipeline.errors import DocfreshError
 from pipeline.files import read_text
-from pipeline.model.config import Capture, ManPage, Tool
+from pipeline.model.config import Capture, HelpSource, Tool
+from pipeline.model.progress import Tally
 from pipeline.model.source import Format, Got, Reading, Snapshot, Unreadable, help_name, secrets_of
 from pipeline.model.tokens import scrubbed, secrets_in_command, secrets_in_error, secrets_in_help
 from pipeline.model.versions import find_version
 from pipeline.read.blocks import TERMINAL_CODES, tidy
 from pipeline.secrets import Secrets, Unset, without_home
+from pipeline.snapshots.subcommands import walk_subcommands
+from pipeline.usage.launchers import launched_at
 
 INHERITED = ("PATH", "HOME", "TMPDIR", "MANPATH")
 FIXED = {
@@ -24,6 +30,7 @@ FIXED = {
     "LANG": "C.UTF-8", "LC_ALL": "C.UTF-8",
 }  # fmt: skip
 PROGRAMS_AT_ONCE = 4
+INTERPRETER = re.compile(r"(?:(?:ba|z|pw)?sh|py(?:thon)?|node|ruby|perl|php|make)[\d.]*")  # runs a file: "python3"
 # A usage line, or an indented entry: "  -v, --verbose", "  add   Add a file"
 LOOKS_LIKE_HELP = re.compile(
     r"^ {0,8}(?:usage|synopsis)\b|^[ \t│]{0,12}--?\w|^[ \t]{1,8}[a-z][\w-]*+(?:  |\t)[ \t]*+\w", re.I | re.M
@@ -43,16 +50,19 @@ FAILED = re.compile(r"\s*(?:error|fatal)\b(?!.*(?:help|-h\b))", re.IGNORECASE)
 
 
 class Prober:
-    def __init__(self, root: Path, secrets: Secrets) -> None:
-        self._root, self._secrets = root, secrets
+    def __init__(self, root: Path, secrets: Secrets, tally: Tally | None = None) -> None:
+        self._root, self._secrets, self._tally = root, secrets, tally or Tally("")
         self._slots = asyncio.Semaphore(PROGRAMS_AT_ONCE)
         self._turns = defaultdict[str, asyncio.Lock](asyncio.Lock)  # a CLI may not expect to be started twice
         self._printed: dict[object, Printed | Unreadable] = {}
 
-    async def readings(self, tool: Tool, rows: str = "") -> dict[str, Reading]:
-        """The tool's version and each of its helps, by name. `rows` is the text of the sheet's rows."""
+    async def readings(self, tool: Tool, rows: str = "", lines: Sequence[str] = ()) -> dict[str, Reading]:
+        """The tool's version and each of its helps, by name. `rows` is the text of the sheet's rows.
+
+        With `subcommands`, it goes on level by level to those that `lines` use and tonight's help lists.
+        """
         readings: dict[str, Reading] = {}
-        version = None
+        version, waiting = None, tool.help
         commands = (shlex.join(argv) for argv in (tool.version, *tool.help) if isinstance(argv, list))
         self._secrets.add(secret for line in commands for secret in secrets_of(line))
         self._secrets.add(secret for name, text in tool.env.items() for secret in secrets_in_command(f"{name}={text}"))
@@ -60,18 +70,27 @@ class Prober:
             reading = _as_version(await self._run(tool.version, tool), Path(tool.version[0]).name)
             readings[help_name(tool.version)] = reading
             version = reading.snapshot.text.strip() if isinstance(reading, Got) else None
-        for source in tool.help:
-            if isinstance(source, Capture):
-                reading = _as_help(_captured(source, self._root, self._secrets), source.version, rows)
-            elif isinstance(source, ManPage):
-                reading = _as_help(await self._man(source, tool), version, rows)
-            else:
-                reading = _as_help(await self._run(source, tool), version, rows)
-            readings[help_name(source)] = reading
+        while waiting:
+            self._tally.expect(len(waiting))
+            for source in waiting:
+                printed_by = source.version if isinstance(source, Capture) else version
+                readings[help_name(source)] = _as_help(await self._help(source, tool), printed_by, rows)
+                self._tally.advance()
+            texts = {name: got.snapshot for name, got in readings.items() if isinstance(got, Got)}
+            waiting = [
+                each for each in walk_subcommands(tool, lines, texts.get).help if help_name(each) not in readings
+            ]
         return readings
 
-    async def _man(self, page: ManPage, tool: Tool) -> Printed | Unreadable:
-        output = await self._run(["man", *page.arguments], tool.model_copy(update={"env": manual.ENV | tool.env}))
+    async def _help(self, source: HelpSource, tool: Tool) -> Printed | Unreadable:
+        if isinstance(source, list):
+            return await self._run(source, tool)
+        if isinstance(source, Capture):
+            try:
+                return Printed(self._secrets.scrub(_cleaned(read_text(self._root / source.file, source.file))), 0)
+            except DocfreshError as error:
+                return Unreadable(str(error).rstrip("."))
+        output = await self._run(["man", *source.arguments], tool.model_copy(update={"env": manual.ENV | tool.env}))
         if isinstance(output, Unreadable):
             return output
         text = None if output.code else manual.as_help_text(output.text)
@@ -86,11 +105,28 @@ class Prober:
             return Unreadable(str(error))
         async with self._turns[argv[0]], self._slots:
             if (key := (*argv, frozenset(env.items()), tool.timeout)) not in self._printed:
-                self._printed[key] = await run_program(argv, self._root, env, tool.timeout)
+                self._printed[key] = await _run_harmlessly(argv, self._root, env, tool.timeout)
         if isinstance(output := self._printed[key], Unreadable):
             return output
         text = re.sub(rf"{re.escape(str(self._root))}(?![\w.-])", ".", _cleaned(output.text))
         return Printed(self._secrets.scrub(without_home(text)), output.code)
+
+
+async def _run_harmlessly(argv: list[str], root: Path, env: dict[str, str], timeout: float) -> Printed | Unreadable:
+    """Run a command in an empty folder, as it may ignore --help and do its work, unless it needs the workspace.
+
+    What it prints is as if it had run in the workspace, so that help which shows its folder stays the same.
+    """
+    names_a_file = any(os.path.lexists(root / word.rpartition("=")[2]) for word in argv if re.search(r"[./\\]", word))
+    starts_another = INTERPRETER.fullmatch(argv[0]) or "--" in argv or launched_at(argv[0], argv[1:]) is not None
+    if not is_bare(argv[0]) or names_a_file or starts_another:
+        return await run_program(argv, root, env, timeout)
+    entries = env.get("PATH", os.defpath).split(os.pathsep)  # one such as "bin" is still the workspace's
+    path = os.pathsep.join(entry and str(root.absolute() / entry.strip('"')) for entry in entries)
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as parent:
+        (folder := Path(parent).resolve() / root.absolute().name).mkdir(exist_ok=True)
+        output = await run_program(argv, folder, env | {"PATH": path}, timeout)
+    return output._replace(text=output.text.replace(str(folder), str(root))) if isinstance(output, Printed) else output
 
 
 def _as_version(output: Printed | Unreadable, program: str) -> Reading:
@@ -121,13 +157,6 @@ def _not_what_was_asked(wanted: str, output: Printed) -> Unreadable:
     said = lines[-1] if text.startswith("Traceback") else lines[0]
     said = scrubbed(said, secrets_in_error(said))
     return Unreadable(f"it {what}, and {output.ending}", f"it said: {tidy(said)[:200]}")
-
-
-def _captured(capture: Capture, root: Path, secrets: Secrets) -> Printed | Unreadable:
-    try:
-        return Printed(secrets.scrub(_cleaned(read_text(root / capture.file, capture.file))), 0)
-    except DocfreshError as error:
-        return Unreadable(str(error).rstrip("."))
 
 
 def _cleaned(text: str) -> str:

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from pipeline.bind.row import Row, titles_of
 from pipeline.errors import DocfreshError
 from pipeline.read.formats.dialects import FRONT_MATTER
-from pipeline.sheets.blocks import SheetShape
+from pipeline.sheets.blocks import SheetBlock, SheetShape
 from pipeline.sheets.chapters import read_body
 from pipeline.sheets.entries import RowSpans
 from pipeline.sheets.json_sheet import JsonSheet
@@ -32,6 +32,7 @@ OF_THE_PAST = re.compile(
     re.I,
 )
 LINE_END = re.compile(r"\r\n?|\n")
+EXEMPTING = re.compile(r"docfresh:\s*(?:ignore|off)\W*(?:\n#*.*)?\Z")  # "<!-- docfresh: off -->\n## kiln wipe"
 JSON_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"(\s*:)?')  # a value, or a key with its colon
 # A table that is drawn, so that its columns must stay in line: from "+---+---+" or "====  ====" to its last rule
 DRAWN_TABLE = re.compile(r"^ *\+[-=+]+\+\s*\n(?: *[|+].*\n?)+|^ *=+ +=[= ]*\r?\n(?s:.*?)(?:==\s*\n\s*\n|\Z)", re.M)
@@ -50,6 +51,7 @@ class Document:
     label: str
     text: str
     rows: list[PlacedRow] = field(default_factory=list)
+    lines_to_follow: list[str] = field(default_factory=list)  # commands, code in sentences, and headings over flags
 
     @cached_property
     def _starts(self) -> list[int]:
@@ -85,7 +87,8 @@ def files_in(written: str) -> list[str]:
 def read_document(label: str, text: str, programs: Sequence[str]) -> Document:
     setting = Setting(label, programs=tuple(programs))
     if label.lower().endswith(".json"):
-        return Document(label, text, list(_rows_of_json(text, setting)))
+        rows = list(_rows_of_json(text, setting))
+        return Document(label, text, rows, [each.row.cmd for each in rows])
     holding = ["--", *programs, *(name.replace("-", "_") for name in programs)]
     if not any(each in text for each in holding):
         return Document(label, text)
@@ -99,7 +102,18 @@ def read_document(label: str, text: str, programs: Sequence[str]) -> Document:
             is_listed = entry.block.shape in (SheetShape.TABLE, SheetShape.ITEM)
             block = id(chapter) if entry.block.shape is not SheetShape.TABLE else id(entry.block)
             document.rows.append(PlacedRow(row, entry.cmd, block, is_listed, text[entry.extent[1] : entry.end]))
+            lines = _commands_in_titles(chapter.titles, text) if row.cmd.startswith("-") else [row.cmd]
+            document.lines_to_follow += (
+                (each for each in entry.names if f"`{each}`" in row.desc) if entry.names else lines
+            )
     return document
+
+
+def _commands_in_titles(titles: Sequence[SheetBlock], text: str) -> Iterator[str]:
+    """The headings, less those with a comment that exempts them, on their line or right above."""
+    for title in (block.text for block in titles):
+        if not EXEMPTING.search(text, max(0, title.start - 80), title.end):
+            yield titles_of(title.text).strip()
 
 
 def _with_examples(entry: RowSpans, owners: Owners) -> Iterator[RowSpans]:

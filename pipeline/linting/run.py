@@ -13,13 +13,13 @@ from pipeline.errors import DocfreshError
 from pipeline.files import read_text, write_atomically
 from pipeline.linting.documents import Document, files_in, read_document
 from pipeline.linting.faults import faults_in, lint_document, with_partial_help
-from pipeline.linting.sources import Gathered, LintedProgram, read_helps, read_pages
+from pipeline.linting.sources import read_sources, tool_of
 from pipeline.model.finding import Verdict
 from pipeline.model.lint import FileTexts, LintReport, LintRun, LintSheet
 from pipeline.model.progress import Progress, Tally
-from pipeline.model.sheet import Sentence
 from pipeline.read.source import Sources
 from pipeline.read.usages import usages_of
+from pipeline.sheets.program import programs_probed
 from pipeline.sheets.spans import Splice, spliced
 
 PARTIAL_HELP = (
@@ -40,21 +40,17 @@ class LintOptions(NamedTuple):
 
 def lint_files(paths: Sequence[str], options: LintOptions) -> LintRun:
     """Lint these files, folders and globs. What cannot be read or run is an error, and hides no other fault."""
-    programs = list({program.name: program for program in map(LintedProgram.of, options.programs)}.values())
-    names, report, gathered = [program.name for program in programs], LintReport(), Gathered()
+    tool, report = tool_of(options.programs, options.subcommands), LintReport()
     labels, documents, texts = list[str](), [], {}
     for path in paths:
         with _noting_errors(report):
             labels += files_in(path)
     for label in Tally("Reading files", options.progress).counting(list(dict.fromkeys(labels))):
         with _noting_errors(report):
-            documents.append(read_document(label, read_text(Path(label), label), names))
-    if options.docs:
-        asyncio.run(read_pages(options.docs, gathered, options.progress))
+            documents.append(read_document(label, read_text(Path(label), label), programs_probed(tool)))
+    lines = [line for document in documents for line in document.lines_to_follow]
     with ending_orphans():
-        lines = list(_lines(documents, names)) if options.subcommands else []
-        asyncio.run(read_helps(programs, lines, gathered, options.progress))
-    now = gathered.sources(names)
+        now = asyncio.run(read_sources(tool, lines, options.docs, report, options.progress))
     faults = [faults_in(each, now) for each in Tally("Checking files", options.progress).counting(documents)]
     partial = with_partial_help(chain(*faults), now)
     report.notes += map(PARTIAL_HELP.format, partial)
@@ -68,8 +64,6 @@ def lint_files(paths: Sequence[str], options: LintOptions) -> LintRun:
                 text, after = _mended(document, sheet, now, partial)
                 report.sheets[-1] = sheet if options.diff else _written(document, text, sheet, after)
                 texts[document.label] = FileTexts(document.text, text)
-    report.errors += gathered.errors
-    report.notes += gathered.notes
     if not options.subcommands and _would_settle_more(report, now):
         report.notes.append("Add --subcommands to check what follows a subcommand.")
     return LintRun(report, texts)
@@ -86,19 +80,6 @@ def _noting_errors(report: LintReport) -> Iterator[None]:
         yield
     except DocfreshError as error:
         report.errors.append(str(error))
-
-
-def _lines(documents: Sequence[Document], programs: Sequence[str]) -> Iterator[str]:
-    """The texts that may use a subcommand: command lines, code in sentences, and headings over flags."""
-    for row in (placed.row for document in documents for placed in document.rows):
-        if row.is_prose:
-            yield from (name for name in row.cmd.split(Sentence.JOINT) if f"`{name}`" in row.desc)
-        elif row.cmd.startswith("-"):
-            yield from (
-                title.strip() for title in row.titles.split(" / ") if title.lstrip().startswith(tuple(programs))
-            )
-        else:
-            yield row.cmd
 
 
 def _mended(document: Document, sheet: LintSheet, now: Sources, partial: Sequence[str]) -> tuple[str, LintSheet]:

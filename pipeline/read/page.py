@@ -39,6 +39,12 @@ class Page:
     def names(self) -> frozenset[Name]:
         return frozenset(name for passage in self.passages for name in passage.names)
 
+    @property
+    def command(self) -> tuple[str, ...]:
+        """The words of the name that is its title. For help, that is the command in its usage line."""
+        titles = (passage for passage in self.passages[:1] if passage.is_heading and not passage.trail)
+        return next((tuple(title.signature.strip("`").split()) for title in titles), ())
+
     @cached_property
     def texts(self) -> list[str]:
         """Each passage's text, in step with `passages`."""

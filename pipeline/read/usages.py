@@ -22,8 +22,9 @@ def usages_of(sources: Sources) -> Mapping[str, Usages]:
 def own_name(sources: Sources, command: str) -> str:
     """A command under the name that its help gives it: `tool rm --help` may answer as `tool remove`."""
     for asked, (source, *_) in _helps_of(sources).items():
-        if len(asked) > 1 and f"{command} ".startswith(f"{source.probed} ") and _is_renamed(source, asked):
-            return " ".join(_told(source)) + command.removeprefix(source.probed)
+        told = source.page.command if len(asked) > 1 and f"{command} ".startswith(f"{source.probed} ") else asked
+        if told != asked and told[:-1] == asked[:-1]:
+            return " ".join(told) + command.removeprefix(source.probed)
     return command
 
 
@@ -57,18 +58,8 @@ def _command_of(source: Source) -> tuple[str, ...]:
     asked = tuple(source.probed.split())
     if asked and asked[0] in programs[:1]:
         return asked
-    told = _told(source)
+    told = source.page.command
     return told if told and told[0] in programs and told[:1] != asked[:1] else asked
-
-
-def _is_renamed(source: Source, asked: tuple[str, ...]) -> bool:
-    told = _told(source)
-    return told != asked and told[:-1] == asked[:-1]
-
-
-def _told(source: Source) -> tuple[str, ...]:
-    titles = (passage for passage in source.page.passages[:1] if passage.is_heading and not passage.trail)
-    return next((tuple(title.signature.strip("`").split()) for title in titles), ())
 
 
 @indexed

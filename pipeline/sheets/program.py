@@ -5,14 +5,14 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from itertools import takewhile
 
-from pipeline.bind.subjects import WORD
 from pipeline.model.config import ManPage, Tool
 from pipeline.model.sheet import Sheet
 from pipeline.model.source import help_name
-from pipeline.read.names import Type, flags_in
+from pipeline.read.names import Type, flags_in, is_path
 from pipeline.read.page import Page
 from pipeline.read.source import Program
 from pipeline.read.words import COMMON, word_set
+from pipeline.usage.help_commands import command_asked
 from pipeline.usage.launchers import LAUNCHERS
 from pipeline.usage.shell import Invocation, find_commands
 
@@ -23,6 +23,7 @@ EVERYDAY = word_set(
     "npm pip pnpm python python3 rm sed sh ssh tar wget winget xargs yarn"
 ) | set(LAUNCHERS)
 PROGRAM = re.compile(r"[a-z][\w+-]*(?:\.\w+)?")  # kiln, g++, run.sh
+SUBCOMMAND = re.compile(r"[a-z\d][\w.:-]*")  # fire, shelves:add
 NO_ARGUMENT = ("=", ":", "/", "·", "→")  # after a word that is a setting or one of several names
 
 
@@ -59,10 +60,7 @@ def program_of(sheet: Sheet, tool: Tool, helps: Mapping[str, Page]) -> Program:
     named = []
     for source in map(help_name, tool.help):
         run = probes.get(source, "").partition(" ")[0]
-        titles = helps[source].passages[:1] if source in helps else []
-        declared = [
-            title.signature.strip("`").partition(" ")[0] for title in titles if title.is_heading and not title.trail
-        ]
+        declared = helps[source].command[:1] if source in helps else ()
         # `npx tool --help` names the tool in its usage line. If the sheet knows what was run, another name there is
         # that of a subcommand.
         named += [run] if run in in_sheet else [*declared, run]
@@ -79,14 +77,11 @@ def program_of(sheet: Sheet, tool: Tool, helps: Mapping[str, Page]) -> Program:
 
 
 def probed_commands(tool: Tool) -> dict[str, str]:
-    """The command that each probe asks about: "tool sync" for [npx, tool, help, sync] and for [man, tool, sync]."""
+    """The command that each probe asks about, up to any file that it names: "python" for [python, kiln.py, -h]."""
     commands = {help_name(source): source.command for source in tool.help if isinstance(source, ManPage)}
     for name in (help_name(source) for source in tool.help if isinstance(source, list)):
-        for command in find_commands(name, roughly=True)[-1:]:
-            words = [command.program, *(word.text for word in command.arguments)]
-            if command.program == "man":
-                words = [word for word in words[1:] if word[:1].isalpha() and "/" not in word] or words
-            path = (word for word in takewhile(WORD.fullmatch, words[1:]) if word != "help")
+        if words := command_asked(name):
+            path = takewhile(lambda word: SUBCOMMAND.fullmatch(word) and not is_path(word), words[1:])
             commands[name] = " ".join([words[0], *path])
     return commands
 

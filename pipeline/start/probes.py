@@ -8,11 +8,9 @@ from typing import NamedTuple
 from pipeline.bind.lines import commands_in
 from pipeline.collect.collector import Collector
 from pipeline.model.config import ManPage, Tool
-from pipeline.model.source import Got, Reading, Unreadable
+from pipeline.model.source import Got, Reading, Unreadable, help_name
+from pipeline.snapshots.subcommands import walk_subcommands
 from pipeline.start.config_text import Probe
-from pipeline.usage.grammar import Usages
-from pipeline.usage.help_text import read_usage
-from pipeline.usage.matcher import to_probe
 from pipeline.usage.shell import ShellWord
 
 SUBCOMMAND = re.compile(r"[a-z][a-z\d-]{1,30}")  # "cherry-pick"
@@ -49,9 +47,9 @@ class TriedProgram(NamedTuple):
 
     def listed_and_used(self, lines: list[str]) -> list[list[str]]:
         """A probe for each subcommand that its help lists and that `lines` use."""
-        usages: Usages = {(): read_usage(_text(self.help), [self.name])}
-        commands = (command for line in lines for command in commands_in(line, [self.name]))
-        return [[self.command, *path, "--help"] for path in to_probe(commands, usages)]
+        tool = Tool(help=[[self.command, "--help"]], subcommands=True)
+        texts = {help_name(tool.help[0]): self.help.snapshot} if isinstance(self.help, Got) else {}
+        return [each for each in walk_subcommands(tool, lines, texts.get).help[1:] if isinstance(each, list)]
 
 
 def name_of_program(command: str) -> str:
@@ -61,7 +59,7 @@ def name_of_program(command: str) -> str:
 
 async def try_program(command: str, collector: Collector) -> TriedProgram:
     tool = Tool(version=[command, "--version"], help=[[command, "--help"]])
-    version, printed = (await collector.commands(tool)).values()
+    version, printed = (await collector.prober.readings(tool)).values()
     manual = await _manual(name_of_program(command), collector)
     in_help, in_manual = (len(DESCRIBED.findall(_text(each))) for each in (printed, manual))
     return TriedProgram(command, version, printed, manual if in_manual > FULLER * in_help else None)
@@ -94,5 +92,5 @@ def _text(reading: Reading) -> str:
 
 
 async def _manual(name: str, collector: Collector) -> Reading:
-    [reading] = (await collector.commands(Tool(help=[ManPage.model_construct(man=name)]))).values()
+    [reading] = (await collector.prober.readings(Tool(help=[ManPage.model_construct(man=name)]))).values()
     return reading

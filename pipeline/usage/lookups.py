@@ -15,10 +15,17 @@ SHORT_ALIAS = 3  # letters; so short a word may be an alias that no help shows: 
 
 
 def usage_at(usages: Usages, path: CommandPath) -> Usage | None:
-    """The usage of the command at `path`. None if it was not probed, or only printed its parent's help again."""
-    usage, parent = usages.get(path), usages.get(path[:-1]) if path else None
-    is_repeated = usage and parent and usage.lines == parent.lines and usage.by_name.keys() == parent.by_name.keys()
-    return None if is_repeated else usage
+    """The usage of the command at `path`. None if it was not probed, or only printed the help of a command above it.
+
+    A list of subcommands that it repeats from there is not its own, so the word after it is an operand.
+    """
+    if not (usage := usages.get(path)):
+        return None
+    above = [usages[path[:length]] for length in range(len(path)) if path[:length] in usages]
+    if any(usage.lines == other.lines and usage.by_name.keys() == other.by_name.keys() for other in above):
+        return None
+    is_repeated = usage.subcommands and any(usage.subcommands == other.subcommands for other in above)
+    return replace(usage, subcommands={}, default_subcommand=None) if is_repeated else usage
 
 
 def option_named(name: str, usage: Usage) -> Option | None:
@@ -50,7 +57,7 @@ def may_be_hidden(name: str, usage: Usage) -> bool:
 
 def subcommand_named(word: str, path: CommandPath, usages: Usages) -> CommandPath | None:
     """The path of the subcommand that `word` names after `path`, by the parent's list or by its own help."""
-    usage = usages.get(path)
+    usage = usage_at(usages, path)
     name = usage.subcommands.get(word) if usage else None
     if name:
         return (*path, word if (*path, word) in usages and (*path, name) not in usages else name)

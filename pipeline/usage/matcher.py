@@ -1,17 +1,15 @@
 """A command line against the usages of its program. Where help cannot settle a word, the word is not wrong."""
 
 import re
-from collections.abc import Iterable
 
 from pipeline.usage import lookups
 from pipeline.usage.cursor import Cursor, Match
-from pipeline.usage.grammar import CommandPath, Option, Usages
+from pipeline.usage.grammar import Option, Usages
 from pipeline.usage.operand_words import read_operand_word
 from pipeline.usage.option_words import check_exclusive, check_name, read_option_word, read_typeset_dash
 from pipeline.usage.shell import Invocation
 
 OPTION = re.compile(r"--?(?:[A-Za-z?#@]|\d+[A-Za-z-]*$)")  # -v, --out, -1; not "-", "-1.5" or "---"
-DEEPEST_PROBE = 5  # levels of subcommands; a help that lists itself again would otherwise never end
 MOST_MISUSES = 10  # in one command; the rest of it is not read
 
 
@@ -31,19 +29,6 @@ def match(command: Invocation, usages: Usages) -> Match:
         check_name(line, word)
     check_exclusive(line)
     return line.result
-
-
-def to_probe(commands: Iterable[Invocation], usages: Usages) -> list[CommandPath]:
-    """The listed subcommands that the commands use, and whose help is not among `usages`."""
-    listed = {name for usage in usages.values() for name in (*usage.subcommands, *usage.aliases)}
-    starts = {}  # what follows a line's last subcommand makes no difference
-    for command in commands:
-        words = [word.text for word in command.arguments]
-        end = max(
-            (at + 1 for at, word in enumerate(words) if word.partition(":")[0] in listed or word in listed), default=1
-        )
-        starts[tuple(words[:end])] = command
-    return sorted({path for command in starts.values() for path in match(command, usages).to_probe})
 
 
 def newly_required(command: Invocation, then: Usages, now: Usages) -> list[Option]:

@@ -77,7 +77,7 @@ def _topic(line: Cursor, word: ShellWord) -> bool:
         _unlisted(line, word)
         return True
     if (first := word.text.partition(":")[0]) in line.usage.subcommands:
-        listed = line.usages.get((*path, first), UNPROBED).subcommands
+        listed = (lookups.usage_at(line.usages, (*path, first)) or UNPROBED).subcommands
         wanted = (*path, name if name in listed else first)
         line.result.to_probe += [] if wanted in line.usages else [wanted]
         line.give_up(word)

@@ -1,6 +1,7 @@
 """`render: true`, in a real Chromium. Every name is made up, and leads to loopback."""
 
 import asyncio
+import os
 import socket
 import sys
 
@@ -146,3 +147,13 @@ def test_without_playwright_the_finding_says_what_to_install(site, monkeypatch):
     site.pages["/"] = shell(ENOUGH)
     got, _ = draw(site.url("/", "docs.test"))
     assert isinstance(got, Unreadable) and "docfresh[render]" in got.reason
+
+
+def test_a_browser_that_cannot_start_gives_way_to_the_next(site, tmp_path, monkeypatch):
+    (tmp_path / "google-chrome").symlink_to(program("chromium"))
+    (tmp_path / "chromium").write_text('#!/bin/sh\ntouch "$0.tried"\necho "No usable sandbox!" >&2\nexit 1\n')
+    (tmp_path / "chromium").chmod(0o755)
+    monkeypatch.setenv("PATH", f"{tmp_path}:{os.defpath}")
+    site.pages["/app.html"] = shell(ENOUGH)
+    reading, _ = draw(site.url("/app.html").replace("127.0.0.1", "docs.test"))
+    assert "long enough" in reading.snapshot.text and (tmp_path / "chromium.tried").exists()

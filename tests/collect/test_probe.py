@@ -74,3 +74,25 @@ def test_a_captured_file_states_its_version(tmp_path):
         "Usage: kiln\n",
         "1.2",
     ) and "cannot be read" in lost.reason
+
+
+@pytest.mark.parametrize(
+    ("argv", "sees"),
+    [
+        ("kiln --help", ""),
+        ("kiln bin --help", ""),
+        ("kiln --plan=plan.toml --help", "bin plan.toml"),
+        ("kiln run -- --help", "bin plan.toml"),
+        ("bin/kiln --help", "bin plan.toml"),
+        ("env kiln --help", "bin plan.toml"),
+        ("sh bin/kiln --help", "bin plan.toml"),
+    ],
+)
+def test_a_bare_name_runs_in_an_empty_folder_and_prints_as_in_the_workspace(tmp_path, argv, sees):
+    (root := tmp_path / "studio/bin").mkdir(parents=True)
+    (root / "kiln").write_text('#!/bin/sh\necho Usage: "$PWD/logs" "${PWD##*/}" $(ls -A)\n')
+    (root / "kiln").chmod(0o755)
+    (root.parent / "plan.toml").touch()
+    tool = Tool(help=[argv.split()], env={"PATH": f"bin:{os.defpath}"})
+    [reading] = asyncio.run(Prober(root.parent, Secrets()).readings(tool)).values()
+    assert reading.snapshot.text.strip() == f"Usage: ./logs studio {sees}".strip()

@@ -119,6 +119,27 @@ def test_no_subcommand_is_run_unasked(project):
     assert (project.root / "bin/kiln.ran").read_text() == "--help\n"
 
 
+@pytest.mark.parametrize(
+    ("heading", "ran"),
+    [
+        ("## kiln fire", ["--help", "fire --help"]),
+        ("## `kiln fire` <!-- docfresh: ignore -->", ["--help"]),
+        ("<!-- docfresh: off -->\n\n## kiln fire\n\n<!-- docfresh: on -->", ["--help"]),
+    ],
+)
+def test_an_exempt_heading_has_no_subcommand_run(project, heading, ran):
+    project.write("a.md", f"{heading}\n\n{FLAG_TABLE}\n" + listing("kiln log  # docfresh: ignore"))
+    project.lint("a.md", "--subcommands")
+    assert project.read("bin/kiln.ran").splitlines() == ran
+
+
+def test_a_subcommand_that_ignores_help_finds_nothing_to_work_on(project):
+    project.write("bin/kiln", KILN.replace("esac", '"log --help") rm -f ./*.md;;\nesac'))
+    project.write("a.md", listing("kiln log"))
+    assert "kiln log --help could not be read" in project.lint("a.md", "--subcommands").stdout
+    assert project.read("a.md") == listing("kiln log")
+
+
 def test_fix_mends_dashes_and_only_unsafe_fixes_take_a_near_name(project):
     text = "\ufeffRun `kiln –vent`.\r\n\r\n```sh\r\nkiln fire é --pyromter --cones 6\r\n```\r\n"
     project.write("a.md", text)
@@ -257,6 +278,17 @@ def test_the_actions_script_annotates(project):
     env = project.env | dict.fromkeys(step["env"], "") | given | {"RUNNER_TEMP": str(project.root)}
     done = subprocess.run(["bash", "-ec", step["run"]], cwd=project.root, env=env, capture_output=True, check=False)
     assert done.returncode == 1 and b"::error file=my docs/a.md,title=docfresh unknown-option,line=2::" in done.stdout
+
+
+@pytest.mark.parametrize(("before", "after"), [("", "/py/lib"), ("/own", "/own:/py/lib")])
+def test_the_actions_python_finds_its_library(project, before, after):
+    for name in ("py/bin/python", "docfresh/bin/pip", "docfresh/bin/docfresh"):
+        project.write(name, '#!/bin/sh\necho "$LD_LIBRARY_PATH"\n')
+        (project.root / name).chmod(0o755)
+    given = {"PYTHON": f"{project.root}/py/bin/python", "RUNNER_TEMP": str(project.root), "LD_LIBRARY_PATH": before}
+    for step in YAML(typ="safe").load(ROOT / "action.yml")["runs"]["steps"][1:]:
+        done = subprocess.run(["bash", "-ec", step["run"]], env=project.env | given, capture_output=True, check=True)
+        assert "PYTHON" in step["env"] and set(done.stdout.decode().replace(str(project.root), "").split()) == {after}
 
 
 @pytest.mark.parametrize(("name", "is_past"), [("CHANGELOG.md", True), ("blog/2.md", True), ("newsroom.md", False)])
