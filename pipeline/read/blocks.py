@@ -40,8 +40,6 @@ TOO_DEEP = f"it nests deeper than the limit of {limits.PAGE_NESTING} elements"
 TOO_MANY = f"it has more than the limit of {limits.PAGE_ELEMENTS:,} elements"
 
 
-# ESC[1m and ESC]8;;url BEL, and the "x<backspace>" with which man pages embolden
-TERMINAL_CODES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)|.\x08")
 # Control characters, soft hyphens, zero-width and direction marks, and icon fonts' glyphs
 INVISIBLE = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff\ue000-\uf8ff]"

@@ -96,7 +96,7 @@ def _flag_term(text: str, names: tuple[Name, ...]) -> Head:
     remark = TERM_REMARK.search(text, 0, LONGEST_HEAD)
     signature = text[: remark.start()] + "`" * (text.count("`", 0, remark.start()) % 2) if remark else text
     rest = (Cell("", text[remark.start() :].replace("`", "").strip("; ")),) if remark else ()
-    return Head(tuple(flags_in(signature)) or names, signature, rest)
+    return Head(tuple(flags_in(signature.lstrip("`"))) or names, signature, rest)
 
 
 def labelled_names(block: Block) -> list[Name]:

@@ -122,7 +122,10 @@ class Outline:
             return
         while self._entries and self._entries[-1][0] >= block.depth:
             self._entries.pop()
-        head = head_of(block, self._headings[-1].text)
+        is_under_a_flag = (
+            self._entries and self._entries[-1][1].names[0].type is Type.FLAG
+        )  # so its values are no flags
+        head = head_of(block, "" if is_under_a_flag else self._headings[-1].text)
         if block.shape is Shape.TEXT and self._entries:
             head = None  # a paragraph inside an entry describes it, however it starts
         elif block.shape is Shape.TEXT and head:

@@ -9,13 +9,14 @@ from itertools import accumulate
 from pipeline import limits
 from pipeline.model.source import Format, Snapshot
 from pipeline.read.assemble import passages_of
-from pipeline.read.blocks import TERMINAL_CODES, Block, OverLimit, Shape
+from pipeline.read.blocks import Block, OverLimit, Shape
 from pipeline.read.formats.help import read_help
 from pipeline.read.formats.html import read_html
 from pipeline.read.formats.selected import WHOLE, PagePart
 from pipeline.read.formats.text import read_text, read_web_page
 from pipeline.read.names import Name
 from pipeline.read.passages import Passage
+from pipeline.usage.layout import TERMINAL_CODES
 
 
 def _read_list(text: str) -> list[Block]:

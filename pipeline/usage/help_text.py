@@ -43,7 +43,7 @@ def read_usage(text: str, command: Sequence[str]) -> Usage:
 
     `command` is such as ("kiln", "log"). Text that is no help gives a Usage that finds no fault in any line.
     """
-    layout = read_layout(text, {*command, "-".join(command)})
+    layout = read_layout(text)
     defined = _defined_options(layout)
     synopses = [read_synopsis(line, command, defined) for line in layout.usage_lines]
     listing = _listing(layout, synopses, command)
@@ -76,7 +76,7 @@ def _defined_options(layout: Layout) -> dict[str, Option]:
     defined: dict[str, Option] = {}
     for entry in layout.entries:
         line = re.sub(r"^\+\w+, ", "", entry.line)
-        if entry.is_option and "example" not in entry.title and (option := read_option(line, entry.below)):
+        if entry.is_option and "example" not in entry.title and (option := read_option(line, [*entry.below.values()])):
             option = replace(option, is_inherited=bool(INHERITED.search(entry.title)))
             for name in option.names:
                 known = defined.get(name)
@@ -90,7 +90,7 @@ def _all_options(
     """The options that have an entry, and those that only a usage line shows."""
     tags_values = bool(TYPE_TAG.search(layout.text))
     shows_values = habits.is_strict or any(option.most for option in defined.values())
-    tagged = {name for e in layout.entries if TYPE_TAG.search(" ".join([e.line, *e.below])) for name in _names(e.line)}
+    tagged = {name for e in layout.entries if TYPE_TAG.search(e.whole) for name in _names(e.line)}
     shown: dict[str, Option] = {}
     for option in (option for synopsis in synopses for option in synopsis.options):
         shown[option.name] = merged(shown[option.name], option) if option.name in shown else option
@@ -140,7 +140,7 @@ def _forms(layout: Layout, synopses: list[Synopsis], listing: Listing) -> tuple[
     stated = {
         entry.line.split()[0].strip("<>[]."): tuple(found[1].split(", "))
         for entry in layout.entries
-        if entry.title == "arguments" and (found := OPERAND_CHOICES.search(" ".join([entry.line, *entry.below])))
+        if entry.title == "arguments" and (found := OPERAND_CHOICES.search(entry.whole))
     }
     forms = []
     for synopsis in synopses:

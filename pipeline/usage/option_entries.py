@@ -6,7 +6,7 @@ from dataclasses import replace
 from pipeline.usage.grammar import MANY, Option
 
 NAME = re.compile(r"--?(?:\[[a-z-]{1,12}\])?[\w?#@](?:[\w.+-]*[\w+])?|-[.:!]")  # -v, --out, --[no-]color
-JOINT = re.compile(r"\s*[,/|]\s*(?=[-+])|\s+(?:or\s+)?(?=--?\w)|\+\w[\w-]*")  # what parts "-o" from "--out"
+JOINT = re.compile(r"\s*[,/|]\s*(?=[-+])|\s+(?:or\s+)?(?=--?\w)|[+|]\w[\w-]*")  # in "-o, --out", "-v|vv"
 # A value as help draws it: "<FILE>", "[N ...]", "{a,b}", "[HOST/]OWNER/REPO", "string"
 VALUE = re.compile(
     r"(?:<[^<>]{0,400}>|\[(?:[^\[\]]|\[[^\[\]]{0,400}\]){0,2000}\]|\{[^{}]{0,4000}\}|\([^()\s]{0,400}\)"
@@ -46,7 +46,7 @@ def read_option(line: str, below: list[str]) -> Option | None:
 
     `line` starts the entry, and `below` holds its further lines.
     """
-    names, values, rest = _split(line)
+    names, values, rest = split_option(line)
     if not names:
         return None
     description = " ".join(" ".join([rest, *below]).split())
@@ -67,7 +67,7 @@ def read_option(line: str, below: list[str]) -> Option | None:
     )
 
 
-def _split(line: str) -> tuple[list[str], list[str], str]:
+def split_option(line: str) -> tuple[list[str], list[str], str]:
     """The names, the values drawn after the name that shows most, and the text that follows."""
     names: list[str] = []
     values: list[str] = []
@@ -102,7 +102,7 @@ def _values(line: str, at: int) -> tuple[list[str], int]:
             values, end = [*values, value[0]], at
         elif len(plain := [*plain, value[0]]) > SHORT_ARGUMENT + sum(map(bool, map(DRAWN.match, plain))):
             return values, end
-    is_whole_column = GAP.match(line, at) or JOINT.match(line, at)
+    is_whole_column = GAP.match(line, at) or (JOINT.match(line, at) and not "".join(plain[:1]).istitle())
     return (values + plain, at) if is_whole_column and not TYPE_TAG.search(" ".join(plain)) else (values, end)
 
 

@@ -50,7 +50,7 @@ def read_listing(entries: list[HelpEntry], command: Sequence[str], takes_one: bo
 
 def _add(entry: HelpEntry, command: Sequence[str], listing: Listing, needs_description: bool) -> None:
     line = _without_own_name(entry.line, command)
-    description = " ".join([line, *entry.below])
+    description = " ".join([line, *entry.below.values()])
     if line != entry.line and line[:1] in "[< ":
         listing.own_forms.append(" ".join([*command, line.split("  ")[0]]))
     if not needs_description and COLUMNS.fullmatch(line):

@@ -5,7 +5,9 @@ import argparse
 import pytest
 
 from pipeline.read.facts.stated import facts_of
+from pipeline.read.names import Type
 from pipeline.read.statements import statements_of
+from pipeline.usage.help_text import read_usage
 from tests.support.judging import judged, kinds, page, verdicts
 
 STYLES = {
@@ -150,3 +152,39 @@ def test_an_alias_entry_shares_its_targets_definition():
 )
 def test_other_ways_to_list_commands(text):
     assert verdicts(judged(["kiln fire", "kiln glaze"], {"help": text})) == ["fresh", "unsupported"]
+
+
+AWKWARD = """Usage: kiln [OPTIONS]
+
+Firing takes all night, and the ware stays hot for long unless you pass
+--vent. It opens the lid:
+
+    kiln --vent \\
+      --ramp=slow
+
+Flags:
+  -0, --null            End each name with a zero byte
+  -v|vv|vvv, --verbose  Say more
+  -q Like -v but for faults alone
+  --vent                Open the lid
+  --ramp <RATE>         One of these:
+                          - slow
+                          - fast
+"""
+
+
+@pytest.mark.parametrize("text", [*STYLES.values(), AWKWARD])
+def test_the_page_and_the_usage_have_the_same_flags(text):
+    on_the_page = {name.text for name in page(text, "help").names if name.type is Type.FLAG}
+    assert on_the_page - {"--abort"} == read_usage(text, ["kiln"]).by_name.keys() - {"--abort"}
+
+
+def test_prose_and_samples_define_no_option():
+    options = read_usage(AWKWARD, ["kiln"]).options
+    assert [(" ".join(each.names), each.most, each.is_vague) for each in options] == [
+        ("-0 --null", 0, False),
+        ("-v --verbose", 0, False),
+        ("-q", 0, False),
+        ("--vent", 0, False),
+        ("--ramp", 1, False),
+    ]
