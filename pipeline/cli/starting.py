@@ -42,7 +42,7 @@ def init(
     Example: docfresh init README.md guides --program kiln --docs https://kiln.example/docs/flags.md
     """
     from pipeline.report.phrases import printable
-    from pipeline.start.workspace import Wanted, start
+    from pipeline.start.init import Wanted, start
 
     wanted = Wanted(paths or [], list(dict.fromkeys(program or [])), docs or [], changelog, subcommands)
     say(printable("\n".join(start(console.config_path(context, config), wanted, console.now()))))

@@ -12,10 +12,8 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from pipeline import limits
-from pipeline.collect.body import TOO_LARGE
-from pipeline.collect.faults import Fault
 from pipeline.collect.fetcher import Fetched, Fetcher
-from pipeline.collect.http import USER_AGENT, Address, Cookies, HttpReply, HttpRequest
+from pipeline.collect.http import TOO_LARGE, USER_AGENT, Address, Cookies, Fault, HttpReply, HttpRequest
 from pipeline.model.urls import source_name
 from pipeline.secrets import Unset
 

@@ -3,14 +3,13 @@
 import asyncio
 from collections import Counter
 from collections.abc import Awaitable, Iterable, Mapping
+from functools import lru_cache
 from pathlib import Path
 
 from pipeline.collect.browser import Renderer
 from pipeline.collect.fetcher import Fetcher
-from pipeline.collect.index import read_index
-from pipeline.collect.local import read_local
-from pipeline.collect.pages import read_url
 from pipeline.collect.probe import Prober
+from pipeline.collect.readings import read_index, read_local, read_url
 from pipeline.model.config import Fetch, Tool
 from pipeline.model.progress import Progress, Tally
 from pipeline.model.sheet import LocalFile, Sheet
@@ -35,6 +34,7 @@ class Collector:
         self.prober = Prober(root, self._secrets, self._tally)
         self._batches = asyncio.Semaphore(BATCHES_AT_ONCE)
         self._readings: dict[str, asyncio.Task[Reading]] = {}
+        self._index_file = lru_cache(None)(lambda url: asyncio.create_task(self._fetcher.fetch(url, may_cache=False)))
         self._cited_once: set[str] = set()
         self._addresses: dict[str, str] = {}  # of the pages that indexes list, by name
 
@@ -42,6 +42,8 @@ class Collector:
         return self
 
     async def __aexit__(self, *_: object) -> None:
+        for task in self._readings.values():
+            task.cancel()
         await self._renderer.close()
         await self._fetcher.close()
 
@@ -61,7 +63,6 @@ class Collector:
         async with self._batches:
             readings = await self._all({name: self._read(url) for name, url in urls.items()})
         for name in self._cited_once.intersection(urls):
-            self._fetcher.forget(name)
             self._readings.pop(name, None)
         return readings
 
@@ -69,7 +70,7 @@ class Collector:
         roles = sources_of(sheet, tool)
         urls = {source_name(url): url for url in (tool.changelog, tool.index) if url}
         jobs = {
-            name: read_index(self._fetcher, url, list(sheet.urls), self._addresses)
+            name: read_index(self._index_file, url, list(sheet.urls), self._addresses)
             if roles[name] is Role.INDEX
             else self._read(url)
             for name, url in urls.items()
@@ -98,9 +99,7 @@ class Collector:
         return await read_url(self._fetcher, source, self._renderer if is_drawn else None)
 
     async def _all(self, jobs: Mapping[str, Awaitable[Reading]]) -> dict[str, Reading]:
-        return dict(zip(jobs, await asyncio.gather(*map(self._counted, jobs.values())), strict=True))
-
-    async def _counted(self, job: Awaitable[Reading]) -> Reading:
-        reading = await job
-        self._tally.advance()
-        return reading
+        tasks = {name: asyncio.ensure_future(job) for name, job in jobs.items()}
+        for task in tasks.values():
+            task.add_done_callback(lambda _: self._tally.advance())
+        return {name: await task for name, task in tasks.items()}

@@ -1,9 +1,11 @@
-"""A URL to its text: once a night, by the site's rules, through redirects and passing faults."""
+"""A URL to its text: by the site's rules, through redirects and passing faults."""
 
 import asyncio
 import hashlib
 import re
+from collections import defaultdict
 from dataclasses import dataclass, field, replace
+from functools import partial
 from http.client import responses
 
 import stamina
@@ -12,9 +14,8 @@ from pydantic import BaseModel
 
 from pipeline import limits
 from pipeline.collect import guard
-from pipeline.collect.faults import Fault
 from pipeline.collect.host import LONGEST_WAIT, Host
-from pipeline.collect.http import WITH_A_PAGE, Address, Cookies, HttpReply, HttpRequest
+from pipeline.collect.http import WITH_A_PAGE, Address, Cookies, Fault, HttpReply, HttpRequest
 from pipeline.errors import describe_fault
 from pipeline.model.config import Fetch
 from pipeline.model.source import Gone, Unreadable
@@ -57,33 +58,23 @@ class Fetcher:
     def __init__(
         self, settings: Fetch, cache: Cache, secrets: Secrets, resolve: guard.Resolver = guard.system_resolver
     ) -> None:
-        self._settings, self._cache, self._secrets, self._resolve = settings, cache, secrets, resolve
-        self._hosts: dict[tuple[str, str, int], Host] = {}
+        self._settings, self._cache, self._secrets = settings, cache, secrets
+        self._hosts = defaultdict[tuple[str, str, int], Host](lambda: Host(settings, resolve))
         self._robots: dict[tuple[str, str, int], asyncio.Task[Protego | Fault]] = {}
-        self._fetches: dict[str, asyncio.Task[Fetched | Gone | Unreadable]] = {}
 
     async def close(self) -> None:
-        for task in (*self._fetches.values(), *self._robots.values()):
+        for task in self._robots.values():
             task.cancel()
         for host in self._hosts.values():
             await host.close()
-
-    def forget(self, name: str) -> None:
-        """Lets go of a text that nobody will ask for again."""
-        self._fetches.pop(name, None)
-
-    def fetch(self, url: str, may_cache: bool = True) -> asyncio.Task[Fetched | Gone | Unreadable]:
-        name = source_name(url)
-        if name not in self._fetches:
-            self._fetches[name] = asyncio.create_task(self._fetch(url, may_cache))
-        return self._fetches[name]
 
     async def on_behalf_of(self, asked: Address, request: HttpRequest) -> HttpReply:
         """A request of the page at `asked` in a browser, by the rules for a redirect from it. Raises Fault."""
         await self._obey_robots(request.address, asked)
         own = self._own_headers(request.address, asked)
         others = {key: value for key, value in request.headers.items() if key.lower() not in map(str.lower, own)}
-        reply, _ = await self._host(request.address).get(replace(request, headers=others | own), self._settings.timeout)
+        host = self._hosts[request.address.origin]
+        reply, _ = await host.get(replace(request, headers=others | own), self._settings.timeout)
         if reply.is_passing:
             raise Fault(f"its server answered HTTP {reply.status}")
         return reply
@@ -91,14 +82,12 @@ class Fetcher:
     def without_secrets(self, text: str, *urls: str) -> str:
         return self._secrets.scrub(text, (secret for url in urls for secret in all_secrets_in(url)))
 
-    async def _fetch(self, url: str, may_cache: bool) -> Fetched | Gone | Unreadable:
+    async def fetch(self, url: str, may_cache: bool = True) -> Fetched | Gone | Unreadable:
         try:
             asked = Address.of(url)
             return await self._with_retries(asked, asked, obey_robots=True, may_cache=may_cache)
-        except Fault as fault:
-            return Unreadable(self._secrets.scrub(fault.reason))
-        except Unset as error:
-            return Unreadable(str(error))
+        except (Fault, Unset) as error:
+            return Unreadable(self._secrets.scrub(str(error)))
         except Exception as error:  # whatever one page sets off must not cost the others their check
             return Unreadable(describe_fault(error).rstrip("."))
 
@@ -109,7 +98,7 @@ class Fetcher:
 
         `asked` is the URL in the sheet, on whose behalf `start` is fetched.
         """
-        host, retries = self._host(start), self._settings.retries
+        host, retries = self._hosts[start.origin], self._settings.retries
         failures, served = 0, host.served
 
         def should_retry(error: BaseException) -> bool | float:
@@ -144,13 +133,11 @@ class Fetcher:
             name = self._secrets.scrub(source_name(address.url), on_the_way)
             cached = self._cache.get(Body, key := hashlib.sha256(name.encode()).hexdigest())
             headers = self._own_headers(address, asked) | (cached.validators if cached else {})
-            reply, took = await self._host(address).get(HttpRequest(address, headers, cookies), time_left)
+            reply, took = await self._hosts[address.origin].get(HttpRequest(address, headers, cookies), time_left)
             time_left -= took
             if reply.status in REDIRECTS and "location" in reply.headers:
-                address, permanent = (
-                    Address.of(reply.headers["location"], address),
-                    permanent and REDIRECTS[reply.status],
-                )
+                address = Address.of(reply.headers["location"], address)
+                permanent &= REDIRECTS[reply.status]
                 continue
             if reply.status not in WITH_A_PAGE and not (cached and reply.status == 304):
                 return _refusal(reply)
@@ -171,21 +158,13 @@ class Fetcher:
 
         They go to their host alone, and in the clear only on a private network.
         """
-        is_safe = address.scheme == "https" or guard.is_listed(address.host, address.port, self._settings.private_hosts)
+        is_among = partial(guard.is_listed, address.host, address.port)
+        is_safe = address.scheme == "https" or is_among(self._settings.private_hosts)
         is_same_service = address.origin == asked.origin or address.port == 443
         for host, headers in self._settings.headers.items():
-            if (
-                is_safe
-                and guard.is_listed(address.host, address.port, [host])
-                and (is_same_service or host.endswith(f":{address.port}"))
-            ):
+            if is_safe and is_among([host]) and (is_same_service or host.endswith(f":{address.port}")):
                 return {key: self._secrets.expand(value) for key, value in headers.items()}
         return {}
-
-    def _host(self, address: Address) -> Host:
-        if address.origin not in self._hosts:
-            self._hosts[address.origin] = Host(address, self._settings, self._resolve)
-        return self._hosts[address.origin]
 
     async def _obey_robots(self, address: Address, asked: Address) -> None:
         if guard.is_listed(address.host, address.port, self._settings.ignore_robots):
@@ -203,17 +182,16 @@ class Fetcher:
 
         As RFC 9309 has it, a missing robots.txt allows everything, and one that is out of reach nothing.
         """
+        robots = Address.of("/robots.txt", address)
         try:
-            result = await self._with_retries(
-                Address.of("/robots.txt", address), asked, obey_robots=False, may_cache=True
-            )
+            result = await self._with_retries(robots, asked, obey_robots=False, may_cache=True)
         except Fault as fault:
-            if not fault.passing and self._host(address).has_answered:
-                return Protego.parse("")
-            return Fault(f"{fault.reason}, for robots.txt" if self._host(address).has_answered else fault.reason)
+            if not self._hosts[address.origin].has_answered:
+                return fault
+            return Fault(f"{fault.reason}, for robots.txt") if fault.passing else Protego.parse("")
         text = result.raw_text[:ROBOTS_LENGTH] if isinstance(result, Fetched) else ""
         rules = Protego.parse(PRODUCT_TOKEN.sub(_ours_or_not, text))
-        self._host(address).delay = min(rules.crawl_delay(ROBOT) or 0, LONGEST_WAIT)
+        self._hosts[address.origin].delay = min(rules.crawl_delay(ROBOT) or 0, LONGEST_WAIT)
         return rules
 
 

@@ -1,18 +1,18 @@
-"""Sheets arrive by pull request, so a URL must not reach into the network that docfresh runs in."""
+"""Where a request goes: to which addresses, and through which proxy.
+
+Sheets arrive by pull request, so a URL must not reach into the network that docfresh runs in.
+"""
 
 import asyncio
 import socket
-from collections.abc import Awaitable, Callable, Collection
+from collections.abc import Awaitable, Callable, Collection, Sequence
 from ipaddress import IPv6Address, ip_address, ip_network
+from urllib.request import getproxies, proxy_bypass
 
-from pipeline.collect.faults import Fault
+from pipeline.collect.http import Address, Fault
 
 Resolver = Callable[[str], Awaitable[list[str]]]
-CARRY_IPV4 = (
-    ip_network("64:ff9b::/96"),
-    ip_network("::/96"),
-    ip_network("::ffff:0:0/96"),
-)  # in their last 32 bits
+CARRY_IPV4 = tuple(map(ip_network, ("64:ff9b::/96", "::/96", "::ffff:0:0/96")))  # in their last 32 bits
 
 
 async def system_resolver(host: str) -> list[str]:
@@ -46,3 +46,31 @@ async def addresses_of(host: str, port: int, allowed: Collection[str], resolve: 
 
 def is_listed(host: str, port: int, hosts: Collection[str]) -> bool:
     return any(entry.lower() in (host, f"[{host}]", f"{host}:{port}", f"[{host}]:{port}") for entry in hosts)
+
+
+def proxy_for(target: Address, addresses: Sequence[str]) -> str | None:
+    """The URL of the proxy for a request, or None. A private host is never sent to a proxy.
+
+    `addresses` are the host's, or none if it does not resolve here.
+    """
+    proxies = getproxies()
+    proxy = proxies.get(target.scheme) or proxies.get("all")
+    if not proxy or not all(map(is_public, addresses)):
+        return None
+    host = f"[{target.host}]" if ":" in target.host else target.host
+    entries = proxies.get("no", "").replace(",", " ").split()
+    if proxy_bypass(f"{host}:{target.port}") or any(_covers(entry, addresses) for entry in entries):
+        return None
+    return proxy.replace("socks://", "socks5://") if "://" in proxy else f"http://{proxy}"
+
+
+def _covers(entry: str, addresses: Sequence[str]) -> bool:
+    """Whether an entry of NO_PROXY covers any of these addresses.
+
+    This is for the forms that the standard library does not know: 203.0.113.0/24, [2001:db8::1].
+    """
+    try:
+        network = ip_network(entry.replace("[", "").replace("]", ""), strict=False)
+    except ValueError:
+        return entry == "*"
+    return any(ip_address(address) in network for address in addresses)

@@ -4,9 +4,8 @@ import asyncio
 import time
 
 from pipeline.collect import guard
-from pipeline.collect.faults import Fault
-from pipeline.collect.http import WITH_A_PAGE, Address, Connection, HttpReply, HttpRequest
-from pipeline.collect.proxies import proxy_for
+from pipeline.collect.guard import proxy_for
+from pipeline.collect.http import WITH_A_PAGE, Connection, Fault, HttpReply, HttpRequest
 from pipeline.model.config import Fetch
 
 # After this many requests in a row without an answer, the rest get one try and a fraction of the timeout.
@@ -19,11 +18,11 @@ LONGEST_PAUSED = 600.0  # seconds in one night, so that one host cannot hold up 
 
 
 class Host:
-    def __init__(self, origin: Address, settings: Fetch, resolve: guard.Resolver) -> None:
+    def __init__(self, settings: Fetch, resolve: guard.Resolver) -> None:
         self.delay = 0.0  # seconds between requests, from robots.txt
         self.has_answered = False
         self.served = 0  # pages
-        self._origin, self._settings, self._resolve = origin, settings, resolve
+        self._settings, self._resolve = settings, resolve
         self._slots = asyncio.Semaphore(settings.per_host)
         self._idle: list[Connection] = []
         self._next_start = self._slowest_answer = self._paused_until = self._paused_for = 0.0
@@ -45,11 +44,8 @@ class Host:
                     reply = await self._send(request, patience)
             except TimeoutError as error:
                 self._silences += 1
-                why = (
-                    f"it took longer than {self._settings.timeout:g} s"
-                    if patience == timeout
-                    else "its host is not answering"
-                )
+                late = f"it took longer than {self._settings.timeout:g} s"
+                why = late if patience == timeout else "its host is not answering"
                 raise Fault(why, passing=True, silent=True) from error
             except Fault as fault:
                 self._silences += fault.silent
@@ -86,7 +82,7 @@ class Host:
             address, allowed = request.address, self._settings.private_hosts
             may_be_proxied = bool(proxy_for(address, []))
             addresses = await guard.addresses_of(address.host, address.port, allowed, self._resolve, may_be_proxied)
-            connection = Connection(self._origin, addresses, proxy_for(address, addresses))
+            connection = Connection(address, addresses, proxy_for(address, addresses))
         try:
             return await connection.get(request, patience)
         finally:

@@ -1,6 +1,9 @@
-"""One HTTP request for a page."""
+"""One HTTP request for a page, and its reply's text."""
 
+import gzip
+import io
 import ssl
+import zlib
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -8,11 +11,11 @@ from email.utils import parsedate_to_datetime
 from functools import cache
 
 import httpx
+import webencodings
 from socksio import SOCKSError
 
 from pipeline import __version__, limits
-from pipeline.collect.body import TOO_LARGE, decoded, unpacked
-from pipeline.collect.faults import Fault
+from pipeline.read.formats.html import in_utf8
 
 USER_AGENT = f"docfresh/{__version__} (checks cheat sheets against their documentation)"
 HEADERS = {
@@ -25,6 +28,19 @@ WITH_A_PAGE = (200, 203)  # 203 is a proxy's copy
 # The steps that httpcore takes towards a proxy, before it turns to the site
 PROXY_STEPS = ("connection.connect_tcp.failed", "connection.start_tls.failed", "socks.connect_tcp.failed")
 Cookies = httpx.Cookies
+GZIP_MAGIC = b"\x1f\x8b"
+TOO_LARGE = f"it is larger than the limit of {limits.BODY_BYTES // limits.MIB} MiB"
+
+
+class Fault(Exception):
+    """Why a request gave no page."""
+
+    def __init__(self, reason: str, *, passing: bool = False, silent: bool = False, wait: float | None = None) -> None:
+        super().__init__(reason)
+        self.reason = reason
+        self.passing = passing  # worth another try
+        self.silent = silent  # the host did not answer in time, or at all
+        self.wait = wait  # seconds that the server asked for
 
 
 @dataclass(frozen=True)
@@ -179,3 +195,47 @@ def _fault(error: BaseException, of_proxy: bool) -> Fault:
     if isinstance(error, httpx.LocalProtocolError | httpx.InvalidURL | UnicodeError):
         return Fault("its URL, or a header in config.yaml, cannot be sent")
     return Fault("the connection was cut before the reply was complete", passing=True)
+
+
+def unpacked(body: bytes, content_encoding: str, path: str) -> bytes:
+    encoding = content_encoding.strip().lower()
+    if encoding not in ("identity", "", "gzip", "x-gzip", "deflate"):
+        raise Fault("it came in a content encoding that was not asked for")
+    if encoding not in ("identity", ""):
+        body = _inflate(body)
+    return _inflate(body) if body.startswith(GZIP_MAGIC) and path.endswith(".gz") else body
+
+
+def _inflate(data: bytes) -> bytes:
+    """The body in zlib's format, or in gzip's, which may have several members."""
+    try:
+        if data.startswith(GZIP_MAGIC):
+            body, is_whole = gzip.GzipFile(fileobj=io.BytesIO(data)).read(limits.BODY_BYTES + 1), True
+        else:
+            inflater = zlib.decompressobj()
+            body, is_whole = inflater.decompress(data, limits.BODY_BYTES + 1), inflater.eof
+    except EOFError:
+        body, is_whole = b"", False
+    except (zlib.error, gzip.BadGzipFile) as error:
+        raise Fault("its compressed body is damaged", passing=True) from error
+    if len(body) > limits.BODY_BYTES:
+        raise Fault(TOO_LARGE)
+    if not is_whole:
+        raise Fault("its body was cut short", passing=True)
+    return body
+
+
+def decoded(body: bytes, charset: str | None, is_html: bool) -> str:
+    """A body as text, in the charset that is declared for it. Raises Fault if it cannot be read so.
+
+    Labels mean what they do to browsers: ISO-8859-1 is windows-1252, and "base64" is no label at all.
+    """
+    declared = webencodings.lookup(charset or "")
+    text: str
+    try:
+        text, used = webencodings.decode(in_utf8(body) if is_html and not declared else body, declared or "utf-8")
+    except UnicodeError as error:
+        raise Fault("it cannot be read in the charset that it declares") from error
+    if used.name == "replacement" or (used.name.startswith("utf-16") and body and b"\0" not in body):
+        raise Fault(f"it cannot be read in the charset that its server declares, {charset}")
+    return text

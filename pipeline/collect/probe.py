@@ -1,4 +1,4 @@
-"""Running the commands that config.yaml names, each once a night."""
+"""Running help commands, `man` and version commands, each once a night."""
 
 import asyncio
 import os
@@ -9,14 +9,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-from pipeline.collect import manual
-from pipeline.collect.process import Printed, run_program
-from pipeline.collect.programs import is_bare
+from pipeline.collect.programs import Printed, is_bare, run_program
 from pipeline.errors import DocfreshError
 from pipeline.files import read_text
 from pipeline.model.config import Capture, HelpSource, Tool
 from pipeline.model.progress import Tally
-from pipeline.model.source import Format, Got, Reading, Snapshot, Unreadable, help_name, secrets_of
+from pipeline.model.source import Format, Gone, Got, Reading, Snapshot, Unreadable, help_name, secrets_of
 from pipeline.model.tokens import scrubbed, secrets_in_command, secrets_in_error, secrets_in_help
 from pipeline.model.versions import find_version
 from pipeline.read.blocks import tidy
@@ -48,6 +46,14 @@ BANNER = re.compile(
 )
 # A first line that tells of a failure, and not of --help being an unknown option
 FAILED = re.compile(r"\s*(?:error|fatal)\b(?!.*(?:help|-h\b))", re.IGNORECASE)
+# One line for each paragraph, so that no word is broken
+MAN_ENV = {"MANWIDTH": "2000", "MANOPT": "--no-hyphenation --no-justification"}
+AS_TYPED = str.maketrans("\u2010\u2212\u00a0\u02dc\u02c6\u2217", "-- ~^*")  # some formatters typeset even a flag
+RUNNING_HEAD = re.compile(r"^(\S+\(\w+\)) .*\1\n", re.MULTILINE)  # "TAR(1)   GNU TAR Manual   TAR(1)"
+# The two spaces after a sentence, which in help would part a name from its description: "Be quiet.  No output"
+AFTER_A_SENTENCE = re.compile(r"""(?<!\.)([.?!]["')\]]{0,2})  (?=\S)""")
+SYNOPSIS = re.compile(r"^SYNOPSIS\n(?:(?: .*)?\n)*+", re.MULTILINE)  # with its indented lines
+SUBHEADING = re.compile(r"^ {3}\S.*\n", re.MULTILINE)  # "   Traditional usage"
 
 
 class Prober:
@@ -91,10 +97,10 @@ class Prober:
                 return Printed(self._secrets.scrub(_cleaned(read_text(self._root / source.file, source.file))), 0)
             except DocfreshError as error:
                 return Unreadable(str(error).rstrip("."))
-        output = await self._run(["man", *source.arguments], tool.model_copy(update={"env": manual.ENV | tool.env}))
+        output = await self._run(["man", *source.arguments], tool.model_copy(update={"env": MAN_ENV | tool.env}))
         if isinstance(output, Unreadable):
             return output
-        text = None if output.code else manual.as_help_text(output.text)
+        text = None if output.code else _as_help_text(output.text)
         return Printed(text, 0) if text else _not_what_was_asked("manual page", output)
 
     async def _run(self, argv: list[str], tool: Tool) -> Printed | Unreadable:
@@ -160,5 +166,19 @@ def _not_what_was_asked(wanted: str, output: Printed) -> Unreadable:
     return Unreadable(f"it {what}, and {output.ending}", f"it said: {tidy(said)[:200]}")
 
 
+def why_unread(name: str, reading: Gone | Unreadable) -> str:
+    detail = f" ({reading.detail})" if isinstance(reading, Unreadable) and reading.detail else ""
+    return f"{name} could not be read: {reading.reason}{detail}."
+
+
 def _cleaned(text: str) -> str:
     return TERMINAL_CODES.sub("", text).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _as_help_text(printed: str) -> str | None:
+    """A man page laid out as help is, without its running head and foot, which hold a date. None if it is none."""
+    if not (head := RUNNING_HEAD.search(printed)):
+        return None
+    body = printed[head.end() :].translate(AS_TYPED).strip().rpartition("\n")[0].rstrip() + "\n"
+    body = SYNOPSIS.sub(lambda lines: SUBHEADING.sub("", lines[0]), body)
+    return AFTER_A_SENTENCE.sub(r"\1 ", body)

@@ -5,7 +5,7 @@ import subprocess
 from collections.abc import Mapping
 from pathlib import Path
 
-from pipeline.collect.programs import describe_exit, exit_code, running
+from pipeline.collect.programs import Printed, exit_code, running
 from pipeline.model.config import Tool
 from pipeline.model.source import help_name
 
@@ -44,4 +44,4 @@ def _run(argv: tuple[str, ...], root: Path) -> str | None:
         return f"could not be started ({error.strerror})"
     except ValueError:
         return "holds a character that no command can"
-    return describe_exit(code) if (code := exit_code(child)) else None
+    return Printed("", code).ending if (code := exit_code(child)) else None

@@ -82,7 +82,7 @@ class Job:
 
     def __init__(self) -> None:
         self._handle = HANDLE(_checked(kernel32.CreateJobObjectW(None, None)))
-        self._limit(KILL_ON_JOB_CLOSE)
+        self.limit(KILL_ON_JOB_CLOSE)
 
     def run(self, process: subprocess.Popen[bytes]) -> None:
         """Takes in a process that was created with CREATION_FLAGS, and lets it go."""
@@ -90,14 +90,10 @@ class Job:
         _checked(kernel32.AssignProcessToJobObject(self._handle, handle))
         ctypes.WinDLL("ntdll").NtResumeProcess(handle)  # Popen has closed the handle of its thread
 
-    def spare(self) -> None:
-        """Lets what still runs outlive the job."""
-        self._limit(0)
-
     def close(self) -> None:
         kernel32.CloseHandle(self._handle)
 
-    def _limit(self, flags: int) -> None:
+    def limit(self, flags: int) -> None:
         limits = struct.pack(EXTENDED_LIMITS_LAYOUT, flags, *[0] * 10)
         _checked(kernel32.SetInformationJobObject(self._handle, EXTENDED_LIMITS, limits, len(limits)))
 

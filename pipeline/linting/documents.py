@@ -35,7 +35,7 @@ LINE_END = re.compile(r"\r\n?|\n")
 EXEMPTING = re.compile(r"docfresh:\s*(?:ignore|off)\W*(?:\n#*.*)?\Z")  # "<!-- docfresh: off -->\n## kiln wipe"
 JSON_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"(\s*:)?')  # a value, or a key with its colon
 # A table that is drawn, so that its columns must stay in line: from "+---+---+" or "====  ====" to its last rule
-DRAWN_TABLE = re.compile(r"^ *\+[-=+]+\+\s*\n(?: *[|+].*\n?)+|^ *=+ +=[= ]*\r?\n(?s:.*?)(?:==\s*\n\s*\n|\Z)", re.M)
+DRAWN_TABLE = re.compile(r"(?m)^ *\+[-=+]+\+[ \r]*\n(?: *[|+].*\n?)+|^ *=+ +=(?s:.*?)(?:==[ \r]*\n[ \r]*\n|\Z)")
 
 
 class PlacedRow(NamedTuple):
@@ -103,9 +103,8 @@ def read_document(label: str, text: str, programs: Sequence[str]) -> Document:
             block = id(chapter) if entry.block.shape is not SheetShape.TABLE else id(entry.block)
             document.rows.append(PlacedRow(row, entry.cmd, block, is_listed, text[entry.extent[1] : entry.end]))
             lines = _commands_in_titles(chapter.titles, text) if row.cmd.startswith("-") else [row.cmd]
-            document.lines_to_follow += (
-                (each for each in entry.names if f"`{each}`" in row.desc) if entry.names else lines
-            )
+            in_code = (name for name in entry.names if f"`{name}`" in row.desc)
+            document.lines_to_follow += in_code if row.is_prose else lines
     return document
 
 

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Iterable
 from functools import partial
 from pathlib import Path
 
-from pipeline.collect.faults import Fault
+from pipeline.collect.http import Fault
 from pipeline.model.config import Proofreader
 from pipeline.model.progress import Progress, Tally
 from pipeline.model.proofreading import Answer

@@ -5,8 +5,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from pipeline.collect.process import run_program
-from pipeline.collect.programs import is_bare
+from pipeline.collect.programs import is_bare, run_program
 from pipeline.model.source import Unreadable
 from pipeline.proofread.instructions import INSTRUCTIONS
 from pipeline.proofread.questions import Question

@@ -9,10 +9,8 @@ from typing import get_args
 import httpx
 from pydantic import AliasChoices, AliasPath, BaseModel, Field, ValidationError
 
-from pipeline.collect.faults import Fault
-from pipeline.collect.guard import system_resolver
-from pipeline.collect.http import Address, HttpReply, client_for
-from pipeline.collect.proxies import proxy_for
+from pipeline.collect.guard import proxy_for, system_resolver
+from pipeline.collect.http import Address, Fault, HttpReply, client_for
 from pipeline.model.config import Proofreader
 from pipeline.model.proofreading import Opinion
 from pipeline.proofread.instructions import INSTRUCTIONS

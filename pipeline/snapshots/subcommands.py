@@ -9,8 +9,9 @@ from pipeline.model.sheet import Sentence, Sheet
 from pipeline.model.source import Snapshot, help_name
 from pipeline.sheets.program import probed_commands
 from pipeline.usage.grammar import CommandPath
-from pipeline.usage.help_commands import HELP_FLAGS, subcommands_to_ask
+from pipeline.usage.help_commands import HELP_FLAGS
 from pipeline.usage.help_text import read_usage
+from pipeline.usage.matcher import match
 
 HelpOf = Callable[[str], Snapshot | None]  # given a probe's name
 DEEPEST = 5  # levels of subcommands
@@ -63,5 +64,10 @@ def _listed_and_used(
     program: str, lines: Sequence[str], helps: Sequence[tuple[CommandPath, Snapshot | None]]
 ) -> list[CommandPath]:
     usages = {path: read_usage(text.text if text else "", [program, *path]) for path, text in reversed(helps)}
-    commands = (each for line in set(lines) for each in commands_in(line, [program], roughly=True))
-    return subcommands_to_ask(commands, usages)
+    listed = {name for usage in usages.values() for name in (*usage.subcommands, *usage.aliases)}
+    starts = {}  # what follows a line's last subcommand makes no difference
+    for command in (each for line in set(lines) for each in commands_in(line, [program], roughly=True)):
+        words = [word.text for word in command.arguments]
+        ends = (at for at, word in enumerate(words, 1) if word in listed or word.partition(":")[0] in listed)
+        starts[tuple(words[: max(ends, default=1)])] = command
+    return sorted({path for command in starts.values() for path in match(command, usages).to_probe})

@@ -1,11 +1,8 @@
-"""Help commands: which command one asks about, and which subcommands are worth asking."""
+"""Which command a help command asks about."""
 
-from collections.abc import Iterable
 from itertools import takewhile
 
-from pipeline.usage.grammar import CommandPath, Usages
-from pipeline.usage.matcher import match
-from pipeline.usage.shell import Invocation, find_commands
+from pipeline.usage.shell import find_commands
 
 HELP_FLAGS = ("--help", "-h")
 
@@ -19,8 +16,3 @@ def command_asked(line: str) -> tuple[str, ...]:
         path = takewhile(lambda word: not word.startswith("-"), words[1:])
         return (words[0], *(word for word in path if word != "help" or words[-1] in HELP_FLAGS))
     return ()
-
-
-def subcommands_to_ask(commands: Iterable[Invocation], usages: Usages) -> list[CommandPath]:
-    """The listed subcommands that the commands use, and whose help is not among `usages`."""
-    return sorted({path for command in commands for path in match(command, usages).to_probe})

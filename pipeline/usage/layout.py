@@ -88,7 +88,7 @@ class Layout:
     text: str
     is_man_page: bool
     name: str = ""  # in "Usage of kiln:"
-    titles: dict[int, str] = field(default_factory=dict)  # by number
+    titles: dict[int, str] = field(default_factory=dict)  # by number, with their indents
     usages: list[HelpEntry] = field(default_factory=list)
     entries: list[HelpEntry] = field(default_factory=list)
 
@@ -126,7 +126,7 @@ def read_layout(text: str) -> Layout:
             entry.below[at] = line
         elif indent <= 2 and "  " not in line and TITLE.fullmatch(line) and not (indent and line[0].islower()):
             title, entry = title if indent and "command" in title else line.rstrip(":").lower(), None
-            layout.titles[at], margin = line, indent
+            layout.titles[at], margin = lines[at - 1], indent
         elif line:
             title = "" if indent == margin > 0 and "example" in title else title  # the prose goes on after its sample
             is_option = STARTS_AN_OPTION.match(line) and not (entry and entry.wraps_to(at, line))

@@ -5,13 +5,15 @@ import ssl
 import threading
 import time
 import zlib
+from pathlib import Path
 
 import pytest
 
 from pipeline.collect import fetcher, guard, host, http
+from pipeline.collect.collector import Collector
 from pipeline.collect.fetcher import Fetcher
-from pipeline.collect.pages import read_url
-from pipeline.collect.proxies import proxy_for
+from pipeline.collect.guard import proxy_for
+from pipeline.collect.readings import read_url
 from pipeline.model.config import Fetch
 from pipeline.model.source import Gone, Got, Unreadable
 from pipeline.secrets import Secrets
@@ -50,7 +52,13 @@ async def not_resolving(_):
 
 def test_each_page_is_fetched_once_by_an_honest_name(site):
     site.pages["/a.md"] = "\ufeffOne\r\nTwo"
-    first, second = read_all([site.url("/a.md#x"), site.url("/a.md#y")])
+
+    async def cited_by_two_sheets(cache):
+        async with Collector(Fetch(private_hosts=["127.0.0.1"]), Path(), cache) as collector:
+            return [(await collector.cited({"a": site.url(f"/a.md#{part}")}))["a"] for part in "xy"]
+
+    with memory_cache() as cache:
+        first, second = asyncio.run(cited_by_two_sheets(cache))
     assert first == second and first.snapshot.text == "One\nTwo"
     [request] = site.asked("/a.md")
     assert request.headers["user-agent"].startswith("docfresh/")

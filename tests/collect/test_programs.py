@@ -12,8 +12,7 @@ from types import SimpleNamespace
 import pytest
 
 from pipeline.collect.probe import Prober
-from pipeline.collect.process import run_program
-from pipeline.collect.programs import words_of
+from pipeline.collect.programs import run_program, words_of
 from pipeline.collect.update import update_programs
 from pipeline.model.config import Tool
 from pipeline.proofread.command import ask_command
@@ -140,7 +139,7 @@ def test_an_update_may_leave_a_program_running(tmp_path, listener):
 def test_a_probe_ends_when_docfresh_is_killed(tmp_path, listener):
     python_program(tmp_path / "kiln", PARENT + "import time; time.sleep(600)")
     code = (
-        "import asyncio, os, pathlib, sys; from pipeline.collect.process import run_program;"
+        "import asyncio, os, pathlib, sys; from pipeline.collect.programs import run_program;"
         "print(os.getpid(), flush=True); asyncio.run(run_program(sys.argv[1:], pathlib.Path(), {}, 600))"
     )
     argv = [sys.executable, "-c", code, "./kiln", str(listener.getsockname()[1])]

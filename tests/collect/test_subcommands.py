@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
-from pipeline.collect.orphans import ending_orphans
 from pipeline.collect.probe import Prober
+from pipeline.collect.programs import ending_orphans
 from pipeline.model.config import Pin, Tool
 from pipeline.model.sheet import Sheet
 from pipeline.model.source import Format, Snapshot

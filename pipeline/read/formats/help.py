@@ -15,6 +15,7 @@ DASHED = re.compile(r"^([a-z][\w-]*+) - ")  # "update - Fetch lists"
 INLINE_DEFAULT = re.compile(r"(?<=\w)=(\d[\w.]*|\"[^\"]*\")$")  # "--soak=20"
 SUBPARSERS = re.compile(r"\{[\w,-]+\}(?: \.\.\.)?|<?(?:sub)?command>?", re.IGNORECASE)  # "{add,list}", over them
 LISTING = re.compile(r"command|variable|environment|argument|positional|topic")  # a title over entries
+LEAD_IN = re.compile(r" +(?:Example:|(?:\S+ ){3,}\S+:)")  # in a description: "  To fire two loads:"
 LIST_MARK = re.compile(r"[-*] |(\d{1,2})[.)] ")  # "- slow", "1. the flag"
 NAME_LIST = re.compile(r"(?:[a-z][\w-]*+, )++[a-z][\w-]*+,?")  # "add, list, remove,"
 
@@ -22,11 +23,17 @@ NAME_LIST = re.compile(r"(?:[a-z][\w-]*+, )++[a-z][\w-]*+,?")  # "add, list, rem
 def read_help(text: str) -> list[Block]:
     layout = read_layout(text)
     command, listed = " ".join(layout.command), read_usage(text, layout.command or [""]).subcommands
-    lines = [Block(Shape.HEADING, at, tidy(title).rstrip(":").capitalize(), 2) for at, title in layout.titles.items()]
+    lines = [_title(number, title) for number, title in layout.titles.items()]
     lines += (block for usage in layout.usages for block in _usage(usage, command))
     lines += (block for entry in layout.entries for block in _entry(entry, command, listed))
     title = [Block(Shape.HEADING, 1, f"`{command}`", 1)] if command else []
     return title + _unwrapped(sorted(lines, key=lambda block: block.line))
+
+
+def _title(number: int, title: str) -> Block:
+    if LEAD_IN.match(title):
+        return Block(Shape.TEXT, number, tidy(title))
+    return Block(Shape.HEADING, number, tidy(title).rstrip(":").capitalize(), 2)
 
 
 def _usage(usage: HelpEntry, command: str) -> list[Block]:

@@ -96,14 +96,14 @@ def _faults_of(placed: PlacedRow, now: Sources) -> RowFaults | None:
     elif row.desc:
         others = list(findings_by_rules(bind(row, now), now, SURE_RULES))
     else:
-        others = list({f.id(""): f for line in lines for name in _names(line) for f in _of_name(now, name)}.values())
+        others = list({found.id(""): found for line in lines for found in _of_names(now, line)}.values())
     return RowFaults(placed, lines, words, others, not any(each.match.unsettled for each in lines))
 
 
-def _names(line: MatchedLine) -> list[str]:
-    """The line's command with each of its options: "kiln fire --cone"."""
+def _of_names(now: Sources, line: MatchedLine) -> list[Finding]:
     command = " ".join([line.command.program, *line.match.path])
-    return [f"{command} {passed.option.name}" for passed in line.match.options if passed.option] or [command]
+    names = [f"{command} {passed.option.name}" for passed in line.match.options if passed.option] or [command]
+    return [found for name in names for found in _of_name(now, name)]
 
 
 @indexed

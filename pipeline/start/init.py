@@ -8,7 +8,7 @@ from datetime import datetime
 from pathlib import Path
 
 from pipeline.collect.collector import Collector
-from pipeline.collect.orphans import ending_orphans
+from pipeline.collect.programs import ending_orphans
 from pipeline.errors import DocfreshError
 from pipeline.files import read_text, write_atomically
 from pipeline.model.config import SCHEME, Config, Tool
@@ -20,10 +20,9 @@ from pipeline.sheets.file import SheetFile
 from pipeline.sheets.setting import Setting
 from pipeline.snapshots.cache import memory_cache
 from pipeline.start.config_text import HEAD, NewEntry, with_entries
-from pipeline.start.docs import Docs
-from pipeline.start.draft import draft_sheet, subcommands
-from pipeline.start.probes import TriedProgram, name_of_program, subcommand_pages, try_program
-from pipeline.start.proposal import Named, as_written, unused_key
+from pipeline.start.named_files import Docs, Named, as_written, unused_key
+from pipeline.start.tried_program import TriedProgram, draft_sheet, subcommand_pages, try_program
+from pipeline.usage.launchers import program_named
 from pipeline.workspace.config_file import ConfigFile
 from pipeline.workspace.entries import Entries
 from pipeline.workspace.folder import DATA
@@ -59,7 +58,7 @@ class _Start:
         wanted, fetch = self.wanted, self.config.fetch
         in_data = [f"{DATA}/{path.name}" for path in sorted((self.root / DATA).glob("[!.]*.json"))]
         paths = [as_written(path, self.root) for path in wanted.paths] or ([] if wanted.programs else in_data)
-        names = [name_of_program(program) for program in wanted.programs]
+        names = [program_named(program) for program in wanted.programs]
         named = [Named.load(self.root, path, names, self.docs.changelog) for path in dict.fromkeys(paths)]
         self._taken = self._ids_in_use(in_data)
         self.private_hosts = [host for host in await self.docs.private_hosts() if host not in fetch.private_hosts]
@@ -158,10 +157,11 @@ class _Start:
         today = self.now.astimezone(self.config.zone).date()
         sheet = draft_sheet(key, program, today, {each: pages[source_name(each)] for each in spelled_out.sources})
         self.drafts[path] = json.dumps(sheet, indent=2, ensure_ascii=False) + "\n"
+        lines = [row["cmd"] for section in sheet["sections"] for group in section["groups"] for row in group["rows"]]
         entry = self._entry(key, "", [program])
         entry.sources = [each for each in entry.sources if not SCHEME.match(each)]  # the draft cites the others
         entry.file = path if entry.sources else ""
-        entry.proposed = [] if entry.subcommands else subcommands(program)
+        entry.proposed = [] if entry.subcommands else program.listed_and_used(lines)
 
 
 def start(config_path: Path, wanted: Wanted, now: datetime) -> list[str]:
