@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import count
 
 from pipeline.model.urls import short_name
 from pipeline.read.commands import names_of, scope_of
@@ -18,7 +17,6 @@ from pipeline.read.statements import Statement
 LONG_FLAG = re.compile(r"--(?:no-)?(.+)")  # --color, --no-color
 SETTING_AFTER_A_COMMAND = re.compile(r" (\w+[-.][\w.-]+)$")  # "set max-cone"
 FLAGS_AS_WORDS = 2  # with so many of the tool's flags written without dashes, a page writes them all that way
-MANY_SEARCHES = 300  # of a page for one name each; by then it is quicker to find all its remarks at once
 
 
 @indexed
@@ -128,21 +126,10 @@ def remarks_of(source: Source, passage: Passage) -> list[tuple[Name, Statement, 
 @indexed
 def names_spoken_of(source: Source) -> set[Name]:
     """The names that have an entry or a remark in the source."""
-    return {*entries_by_name(source), *_remarked(source)}
-
-
-@indexed
-def _remarked(source: Source) -> set[Name]:
-    return {name for passage in source.page.passages for name, _, _ in remarks_of(source, passage)}
-
-
-@indexed
-def _searches(source: Source) -> Iterator[int]:
-    return count()
+    remarked = (name for passage in source.page.passages for name, _, _ in remarks_of(source, passage))
+    return {*entries_by_name(source), *remarked}
 
 
 def _remarks_on(source: Source, name: Name) -> Iterator[tuple[Statement, Facts]]:
-    if next(_searches(source)) > MANY_SEARCHES and name not in _remarked(source):
-        return
     for passage in passages_naming(source, name) if name.type is not Type.KEY or is_distinctive(name) else ():
         yield from ((statement, facts) for about, statement, facts in remarks_of(source, passage) if about == name)

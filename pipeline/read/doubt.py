@@ -4,7 +4,7 @@ import re
 from urllib.parse import urlsplit
 
 from pipeline.model.urls import is_site_root
-from pipeline.read.language import declare_different_languages, only_one_is_english
+from pipeline.read.language import DECLARED, _only_one_is_english
 from pipeline.read.page import Page
 from pipeline.read.words import likeness, stems
 
@@ -49,8 +49,8 @@ def translated(page: Page, last: Page, text: str, last_text: str) -> bool:
 
     `text` and `last_text` are the two as served. A site that only corrects its <html lang> has translated nothing.
     """
-    is_declared = declare_different_languages(text, last_text) and page.texts != last.texts
-    return is_declared or only_one_is_english(page, last)
+    declared = {found[1].lower() for found in map(DECLARED.search, (text, last_text)) if found}
+    return (len(declared) > 1 and page.texts != last.texts) or _only_one_is_english(page, last)
 
 
 def collapsed(page: Page, last: Page) -> str | None:

@@ -1,7 +1,6 @@
 """Which names a block defines: the first cell of a row, a heading, a term, the lead of a list item."""
 
 import re
-from functools import lru_cache
 from typing import NamedTuple
 
 from pipeline.read.blocks import Block, Cell, Shape
@@ -132,7 +131,7 @@ def _row_head(cells: tuple[Cell, ...], heading: str) -> Head | None:
     for number, cell in enumerate(cells):
         if EMPTY_CELL.fullmatch(cell.text):
             continue
-        found = _cell_names(cell, heading, first=number == 0) if number == 0 or _holds_names(cell.column) else None
+        found = _cell_names(cell, heading, number == 0) if number == 0 or NAME_COLUMN.search(cell.column) else None
         if not found:
             rest.append(Cell("", "Deprecated.") if cell.column == "deprecated" and TICK.match(cell.text) else cell)
             continue
@@ -147,12 +146,6 @@ def _row_head(cells: tuple[Cell, ...], heading: str) -> Head | None:
     return Head(tuple(dict.fromkeys(names)), ", ".join(signatures), tuple(rest)) if names else None
 
 
-@lru_cache(256)  # every row of a table asks
-def _holds_names(column: str) -> bool:
-    return bool(NAME_COLUMN.search(column))
-
-
-@lru_cache(256)
 def _context_of(column: str, heading: str, first: bool) -> str:
     """The titles that may say what kind of names a column holds."""
     if column == "action" or not (first or KEYS.search(column)):

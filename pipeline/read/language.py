@@ -2,11 +2,11 @@
 
 import re
 
+from pipeline.read.heads import CODE_SPAN
 from pipeline.read.page import Page
 from pipeline.read.passages import CODE
 
 DECLARED = re.compile(r"<html\b[^<>]{0,1000}?\slang=[\"']?([a-z]{2,3})\b", re.IGNORECASE)  # "pt" in <html lang="pt-BR">
-CODE_SPAN = re.compile(r"`[^`\n]*`")
 WORD = re.compile(r"[\u3040-\u9fff]|[^\W\d_]{2,}")  # Chinese and Japanese put no spaces between words
 # The commonest English words that are rare in other languages
 ENGLISH = frozenset(
@@ -17,12 +17,7 @@ FEWEST_WORDS = 15  # fewer tell nothing
 MOSTLY = 0.5
 
 
-def declare_different_languages(html: str, other_html: str) -> bool:
-    one, other = DECLARED.search(html), DECLARED.search(other_html)
-    return bool(one and other and one[1].lower() != other[1].lower())
-
-
-def only_one_is_english(page: Page, other: Page) -> bool:
+def _only_one_is_english(page: Page, other: Page) -> bool:
     """Whether one of two pages is in English and the other is not.
 
     A terse list has as few common English words as a translation, but shares its other words with the prose. A page

@@ -14,7 +14,7 @@ from pipeline.read.facts.standing import RESTRICTS, Declared, standing_in
 from pipeline.read.facts.values import unquote
 from pipeline.read.names import VARIABLE_TAG, Name, Type, is_distinctive, names_in
 from pipeline.read.passages import CODE, HEAD, HEADING, MEMBER, VALUE, Part, Passage
-from pipeline.read.words import LONGEST_SENTENCE, any_of, sentences, squash, stems, words
+from pipeline.read.words import any_of, in_lengths, sentences, squash, stems, words
 
 _NAME = r"`[^`]+`|(?<![\w-])--?[A-Za-z][\w-]*+|(?<![\w/])/[a-z][\w-]*+(?![/.]\w)|\b[A-Z][A-Z0-9]*+(?:_[A-Z0-9]++)++"
 NAME_IN_TEXT = re.compile(_NAME)  # "`auto`", "--soak", "/help", "KILN_HOME"
@@ -251,7 +251,7 @@ def statements_of(passage: Passage, origin: Origin = NOWHERE) -> list[Statement]
     for part in (part for whole in (*head, *_with_labels_joined(passage.parts)) for part in _with_flags_apart(whole)):
         indent = len(part.text) - len(part.text.lstrip())
         blocks = [block for block in blocks if part.label == CODE and block[0] < indent]
-        for text in _lengths(part.text.strip()) if part.label in (CODE, HEAD, HEADING) else sentences(part.text):
+        for text in in_lengths(part.text.strip()) if part.label in (CODE, HEAD, HEADING) else sentences(part.text):
             found.append(statement := Statement(part.line, text, part.label, part.sequence, passage, origin))
             if statement.is_code:
                 statement.lead = blocks[-1][1] if blocks else None
@@ -269,10 +269,6 @@ def _with_flags_apart(part: Part) -> list[Part]:
     if not groups:
         return [part]
     return [Part(part.line, text, CODE) for text in (" ".join(FLAG_GROUP.sub(" ", part.text).split()), *groups)]
-
-
-def _lengths(text: str) -> list[str]:
-    return [text[at : at + LONGEST_SENTENCE] for at in range(0, len(text), LONGEST_SENTENCE)]
 
 
 def _with_labels_joined(parts: list[Part]) -> Iterator[Part]:

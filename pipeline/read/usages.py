@@ -9,6 +9,8 @@ from pipeline.model.finding import Evidence
 from pipeline.read.source import Source, Sources, indexed
 from pipeline.usage.grammar import CommandPath, Usage, Usages
 from pipeline.usage.help_text import read_usage
+from pipeline.usage.layout import read_layout
+from pipeline.usage.option_entries import split_option
 
 
 @indexed
@@ -32,13 +34,12 @@ def own_name(sources: Sources, command: str) -> str:
 def cite_usage(sources: Sources, command: tuple[str, ...], option: str = "") -> list[Evidence]:
     """The line of a command's help that lists `option`, or else its usage line."""
     for source in _helps_of(sources).get(command, [])[:1]:
-        lines = [(number, " ".join(line.split())) for number, line in enumerate(source.help_text.split("\n"), 1)]
-        entries = (each for each in lines if option in each[1].replace(",", " ").replace("=", " ").split()[:3])
-        if entry := next((each for each in entries if each[1].lstrip("│* ").startswith("-")), None):
-            return [source.origin.cite(*entry)]
-        usage = next(iter(_usage_of(source).lines), "")
-        number, first = next((each for each in lines if each[1] and " ".join(usage.split()[:2]) in each[1]), lines[0])
-        return [source.origin.cite(number, f"Usage: {usage}" if usage else first)]
+        layout = read_layout(source.help_text)
+        for entry in (each for each in layout.entries if each.is_option and option in split_option(each.line)[0]):
+            return [source.origin.cite(entry.number, " ".join(entry.line.split()))]
+        if layout.usages:
+            return [source.origin.cite(layout.usages[0].number, f"Usage: {layout.usage_lines[0]}")]
+        return [source.origin.cite(1, " ".join(source.help_text.partition("\n")[0].split()))]
     return []
 
 

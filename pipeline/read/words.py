@@ -37,9 +37,8 @@ ENUMERATION = re.compile(
     r"(?<![^\s(])[^\s,()]++(?:(?:, (?!or |and )[^\s,()]++)++(?:,? (?:or|and) [^\s,()]++)?| or [^\s,()]++)"
 )
 ENUMERATION_GLUE = re.compile(r",? (?:or|and) |, ")  # between two items: ", ", ", or "
-SEQUENCE = re.compile(
-    r"order|step|preceden|priorit|first|then|respectively|sequence|whichever|fall(?:s )?back", re.IGNORECASE
-)  # order matters here
+# A word which says that order matters
+SEQUENCE = re.compile(r"order|step|preceden|priorit|first|then|respectively|sequence|whichever|fall(?:s )?back", re.I)
 
 
 def word_set(text: str) -> frozenset[str]:
@@ -67,7 +66,11 @@ def sentences(text: str) -> list[str]:
             found.append(text[start : boundary.end()].strip())
             start = boundary.end()
     found.append(text[start:].strip())
-    return [whole[at : at + LONGEST_SENTENCE] for whole in found for at in range(0, len(whole), LONGEST_SENTENCE)]
+    return in_lengths(*found)
+
+
+def in_lengths(*texts: str) -> list[str]:
+    return [text[at : at + LONGEST_SENTENCE] for text in texts for at in range(0, len(text), LONGEST_SENTENCE)]
 
 
 def words(text: str) -> list[str]:

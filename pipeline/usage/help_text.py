@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from pipeline.usage.grammar import Habits, Operand, Option, Usage
 from pipeline.usage.layout import Layout, read_layout
-from pipeline.usage.option_entries import TYPE_TAG, merged, read_option
+from pipeline.usage.option_entries import TYPE_TAG, merged, read_option, split_option
 from pipeline.usage.subcommand_lists import WORD, Listing, read_listing
 from pipeline.usage.synopsis import ANY_SUBCOMMAND, LITERAL, Synopsis, read_synopsis
 
@@ -90,7 +90,7 @@ def _all_options(
     """The options that have an entry, and those that only a usage line shows."""
     tags_values = bool(TYPE_TAG.search(layout.text))
     shows_values = habits.is_strict or any(option.most for option in defined.values())
-    tagged = {name for e in layout.entries if TYPE_TAG.search(e.whole) for name in _names(e.line)}
+    tagged = {name for e in layout.entries if TYPE_TAG.search(e.whole) for name in split_option(e.line)[0]}
     shown: dict[str, Option] = {}
     for option in (option for synopsis in synopses for option in synopsis.options):
         shown[option.name] = merged(shown[option.name], option) if option.name in shown else option
@@ -113,10 +113,6 @@ def _all_options(
         vague = replace(option, is_vague=not habits.is_strict, is_required=name in required)
         options += [replace(vague, names=(name,)) for name in names if name not in defined]
     return tuple(dict.fromkeys(options))
-
-
-def _names(line: str) -> list[str]:
-    return OPTION_IN_TEXT.findall(line.partition("  ")[0])
 
 
 def _braces(synopsis: Synopsis, command: Sequence[str]) -> tuple[str, ...]:
@@ -146,10 +142,8 @@ def _forms(layout: Layout, synopses: list[Synopsis], listing: Listing) -> tuple[
     for synopsis in synopses:
         operands = [replace(o, choices=o.choices or stated.get(o.name.strip("<>[]."), ())) for o in synopsis.operands]
         first = operands[0] if operands else Operand("")
-        is_for_one = ANY_SUBCOMMAND.fullmatch(first.name) or not listing.names.keys().isdisjoint(
-            (first.name, *first.choices)
-        )
-        if not (listing.names and is_for_one):
+        names_one = not listing.names.keys().isdisjoint((first.name, *first.choices))
+        if not (names_one or (listing.names and ANY_SUBCOMMAND.fullmatch(first.name))):
             forms.append(tuple(operands))
         elif not first.is_required and operands[1:] and not FOR_THE_SUBCOMMAND.search(operands[1].name):
             forms.append(tuple(operands[1:]))  # "[command] [prompt]"

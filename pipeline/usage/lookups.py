@@ -91,8 +91,3 @@ def _shortens(word: str, name: str) -> bool:
     """Whether `word` could be short for `name`: "ls" for "list", "repo" for "repository"."""
     letters = iter(name)
     return word[0] == name[0] and all(letter in letters for letter in word)
-
-
-def owners_of(name: str, usages: Usages) -> list[CommandPath]:
-    """The commands that have the option."""
-    return [path for path, usage in usages.items() if name in usage.by_name]

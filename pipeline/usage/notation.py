@@ -86,9 +86,7 @@ def shell_lines(written: Sequence[str]) -> Iterator[ShellLine]:
 
 
 def _lead_in(line: str) -> re.Match[str]:
-    lead = LEAD_IN.match(line)
-    assert lead  # all of it is optional
-    return lead
+    return next(LEAD_IN.finditer(line))  # all of it is optional
 
 
 def _parts(lines: list[str], first: int, skip: int) -> list[str]:

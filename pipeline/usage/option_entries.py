@@ -17,7 +17,8 @@ GAP = re.compile(r"\s{2,}|\t|$")  # ends a column
 # A value in a column of its own, before the description: "TEXT  ", "[a|b]  ", "<int>  "
 VALUE_COLUMN = re.compile(r"\s+(?=(?:[A-Z_]{3,}(?: RANGE)?(?:\.\.\.)?|[\[<]\S*\|\S*|<[^<>]+>\S*)(?:  |$))")
 ROW_OF_OPTIONS = re.compile(r"-\w\w+(?: [^\s,-]+)* -\w\w")  # "-print -fprint FILE -ls": several, and no aliases
-TYPE_TAG = re.compile(r"\[(boolean|count|string|number|array)\]")  # at the end of a description
+VALUES_BY_TAG = {"boolean": 0, "count": 0, "string": 1, "number": 1, "array": MANY}
+TYPE_TAG = re.compile(rf"\[({'|'.join(VALUES_BY_TAG)})\]")  # at the end of a description: "[string]"
 REQUIRED = re.compile(r"[\[(]required[\])]", re.IGNORECASE)  # "[required]", "(required)"
 BRACKETED = re.compile(r"\[[^\[\]]*\]")  # the "[no-]" of "--[no-]color"
 SEVERAL = re.compile(r"<(\w+(?: \w+)+)>(?:\.\.\.)?")  # "<TEXT INTEGER>..." is a pair that may be given again
@@ -54,7 +55,9 @@ def read_option(line: str, below: list[str]) -> Option | None:
         names += [name if name[0] == "-" else "-" * min(len(name), 2) + name for name in re.findall(r"[\w-]+", stated)]
     option = with_values(Option(tuple(dict.fromkeys(names))), values)
     if not values and (tag := TYPE_TAG.search(description)):
-        option = _tagged(option, tag[1], has_choices="[choices:" in description)
+        most = VALUES_BY_TAG[tag[1]]  # such parsers let the value be left out, unless it is one of some choices
+        least = min(most, int("[choices:" in description))
+        option = replace(option, least=least, most=most, value_name=f"<{tag[1]}>" if most else "")
     elif not values and rest[:1] == " " and rest[1:2].islower():
         option = replace(option, is_vague=True)  # "-n count of lines": the first word may be a value
     has_several_forms = len(names) > len(set(names))  # "--lease, --lease=<ref>"
@@ -62,9 +65,8 @@ def read_option(line: str, below: list[str]) -> Option | None:
     if has_several_forms or is_unclear or ROW_OF_OPTIONS.match(line):
         option = Option(option.names, is_vague=True)
     choices = (option.choices or _stated_choices(description, below)) if option.most or option.is_vague else ()
-    return replace(
-        option, choices=choices, is_required=bool(REQUIRED.search(description)) and "default:" not in description
-    )
+    is_required = bool(REQUIRED.search(description)) and "default:" not in description
+    return replace(option, choices=choices, is_required=is_required)
 
 
 def split_option(line: str) -> tuple[list[str], list[str], str]:
@@ -128,16 +130,6 @@ def with_values(option: Option, values: list[str]) -> Option:
     if choices and first[0] == "[" and first[1] not in "{<=":  # the brackets of "[a|b]" only hold it together
         least = 1
     return replace(option, least=least, most=MANY if "..." in drawn else 1 if "RANGE" in values else len(values))
-
-
-def _tagged(option: Option, tag: str, has_choices: bool) -> Option:
-    """The option with the number of values that its type tag, such as "[string]", implies.
-
-    Parsers that print such tags let the value be left out, unless it must be one of some choices.
-    """
-    if tag in ("boolean", "count"):
-        return option
-    return replace(option, least=int(has_choices), most=MANY if tag == "array" else 1, value_name=f"<{tag}>")
 
 
 def drawn_choices(drawn: str) -> tuple[str, ...]:

@@ -51,13 +51,15 @@ def _joined_shorts(line: Cursor, word: ShellWord) -> None:
     for at, letter in enumerate(word.text[1 : word.known], 1):
         option = _find(line, f"-{letter}")
         if not option and (letter.isdigit() or letter == "="):  # "head -20"
-            return _unsure(line, word)
+            line.result.unsettled.append(word)
+            line.is_count_exact = False
+            return None
         if (not option or option.least) and len(name) > 3 and f"-{name}" in line.usage.by_name:
             return _wrong_dash(line, word, 1, f"-{name}", f"`{name}` needs two dashes")
+        short = word._replace(text=f"-{letter}", known=2)
         if not option:
-            short = word._replace(text=f"-{letter}", known=2)
             return _unknown(line, short, word, has_value=at + 1 < len(word.text))
-        letters.append((word._replace(text=f"-{letter}", known=2), option))
+        letters.append((short, option))
         if option.most or option.is_vague:
             break
     line.result.options += [Passed(*each) for each in letters[:-1]]
@@ -83,11 +85,6 @@ def _wrong_dash(line: Cursor, word: ShellWord, dashes: int, meant: str, message:
     if option:
         _take(line, word.part(0, end), option, word.part(end + 1) if word.text[end:] else None)
     line.is_count_exact &= option is not None
-
-
-def _unsure(line: Cursor, word: ShellWord) -> None:
-    line.result.unsettled.append(word)
-    line.is_count_exact = False
 
 
 def _unknown(line: Cursor, name: ShellWord, word: ShellWord, has_value: bool) -> None:
@@ -116,7 +113,7 @@ def check_name(line: Cursor, word: ShellWord) -> None:
     if not word.is_literal or any(lookups.may_be_hidden(name, usage) for usage in (line.usage, *parents)):
         line.result.unsettled += [] if name in lookups.EVERY_TOOL_HAS else [word]
         return
-    path, owners = line.result.path, lookups.owners_of(name, line.usages)
+    path, owners = line.result.path, [path for path, usage in line.usages.items() if name in usage.by_name]
     kind = MisuseKind.MISPLACED_OPTION
     message = f"{line.title} has no option `{name}`"
     if above := [owner for owner in owners if owner == path[: len(owner)]]:

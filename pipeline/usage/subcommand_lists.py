@@ -1,7 +1,7 @@
 """The subcommands that a help text lists, with their aliases and the default one."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from pipeline.usage.layout import HelpEntry
@@ -68,14 +68,10 @@ def _add(entry: HelpEntry, command: Sequence[str], listing: Listing, needs_descr
         return
     name = max(re.findall(WORD, found[1]), key=len)
     if not name[0].isupper():
-        listing.names |= dict.fromkeys([*names, *_stated_aliases(description)], name)
+        aliases = re.findall(WORD, " ".join(STATED_ALIASES.findall(description)))
+        listing.names |= dict.fromkeys([*names, *aliases], name)
         if found[3] or IS_DEFAULT.search(description):
             listing.default = name
-
-
-def _stated_aliases(description: str) -> Iterator[str]:
-    for stated in STATED_ALIASES.findall(description):
-        yield from re.findall(WORD, stated)
 
 
 def _without_own_name(line: str, command: Sequence[str]) -> str:

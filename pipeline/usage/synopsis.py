@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import accumulate, groupby
 
 from pipeline.usage.grammar import Operand, Option
 from pipeline.usage.option_entries import NAME, drawn_choices, with_values
@@ -67,30 +68,21 @@ def _inside(item: str) -> str | None:
     text = item.rstrip(".")
     if text[:1] not in ("[", "(", "{") and not text.startswith("<-"):
         return None
-    depth = 0
-    for at, char in enumerate(text):
-        depth += (char in OPENERS) - (char in CLOSERS)
-        if not depth:
-            return text[1:-1] if at == len(text) - 1 else None
-    return None
+    depths = list(accumulate((char in OPENERS) - (char in CLOSERS) for char in text))
+    return text[1:-1] if all(depths[:-1]) and not depths[-1] else None
 
 
 def _read(items: list[str], into: Synopsis, defined: dict[str, Option], depth: int, is_required: bool) -> list[Operand]:
     """Adds the options to `into`, and returns the operands of the longest alternative."""
-    alternatives: list[list[str]] = [[]]
-    for item in items:
-        if item == "|":
-            alternatives.append([])
-        else:
-            alternatives[-1].append(item)
-    if len(alternatives) == 1:
+    if "|" not in items:
         return _sequence(items, into, defined, depth, is_required)
-    firsts = [NAME.match(alternative[0]) for alternative in alternatives if alternative]
+    alternatives = [list(group) for is_bar, group in groupby(items, "|".__eq__) if not is_bar]
+    firsts = [NAME.match(alternative[0]) for alternative in alternatives]
     if all(firsts):
         into.exclusive.append(tuple(first[0] for first in firsts if first))
     read = [_sequence(alternative, into, defined, depth, False) for alternative in alternatives]
     repeats = any(operand.repeats for operands in read for operand in operands)
-    return [replace(operand, repeats=repeats, choices=()) for operand in max(read, key=len)]
+    return [replace(operand, repeats=repeats, choices=()) for operand in max(read, key=len, default=[])]
 
 
 def _sequence(

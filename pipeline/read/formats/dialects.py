@@ -7,7 +7,6 @@ import html
 import re
 from collections.abc import Iterator
 
-from pipeline.read.formats.hidden import blank_out
 from pipeline.read.formats.html import LINE, number_tags
 
 # --- title: x --- or +++ title = "x" +++, with only blank lines above it
@@ -42,6 +41,15 @@ DEPRECATING_TAG = re.compile(r"(?:\{\{[<%]|\{%) ?deprecated")  # "{{< deprecated
 TEMPLATE_TARGET = re.compile(r"\]\(\{[{%][^()]{0,300}\)")  # [text]({{< ref "x.md" >}})
 HEADING_ID = re.compile(r"\{:? ?#[\w-]+ ?\}$")  # ## Flags {#flags}
 FOOTNOTE = re.compile(r"^( *)\[\^([^\[\]]{1,40})\]:")  # [^1]: which plain Markdown would take for a link, and hide
+# What a page holds but does not show, from the start of a line. A fenced listing is stepped over.
+HIDDEN = re.compile(
+    r"^[ >]*+(?:(?:[-*+]|\d{1,9}[.)]) +)?(?P<fence>`{3,}+(?![^\n]*`)|~{3,}+).*?(?:^[ >]*+(?P=fence)|\Z)"
+    r"|^(?P<indent> *+)(?:(?P<hidden>(?:\{/\*(?:(?!^ *+\{/\*).)*?\*/ ?\} *"  # {/* why */}
+    r"|<(?P<tag>script|style)(?=[\s>/])(?:(?:\"[^\"\n]*+\"|[^<>\"])*?/>"  # <script src="a.js" />
+    r"|(?:(?!^ *+(?:```|~~~|<(?P=tag))).)*?</(?P=tag)>) *)+)"  # <style>...</style>
+    r"|<(?=(?:script|style)(?![\w-])))",  # one that nothing closes
+    re.IGNORECASE | re.MULTILINE | re.DOTALL,
+)
 CODE_SPAN = re.compile(r"(`[^`]*`)")
 UNESCAPED_PIPE = re.compile(r"(?<!\\)\|")
 
@@ -49,8 +57,14 @@ UNESCAPED_PIPE = re.compile(r"(?<!\\)\|")
 def as_gfm(text: str) -> str:
     matter = FRONT_MATTER.match(text)
     front = [_from_front_matter(line) for line in matter[0].split("\n")[:-1]] if matter else []
-    lines = text.expandtabs(4).split("\n")
-    return "\n".join([*front, *_Translator(lines).lines_from(len(front))])
+    lines = HIDDEN.sub(_blanked, text.expandtabs(4)).split("\n")
+    return "\n".join([*front, *_translated(lines, len(front))])
+
+
+def _blanked(found: re.Match[str]) -> str:
+    if found["hidden"]:
+        return "\n" * found[0].count("\n") + found["indent"]
+    return found[0] if found["fence"] else f"{found[0]}\u200b"  # or Markdown would take all that follows for a script
 
 
 def _from_front_matter(line: str) -> str:
@@ -59,71 +73,56 @@ def _from_front_matter(line: str) -> str:
     return "Deprecated." if FRONT_MATTER_DEPRECATED.match(line) else ""
 
 
-class _Translator:
-    def __init__(self, lines: list[str]) -> None:
-        self._lines = lines
-        self._margins = Margins()
-        self._fence = self._prose_fence = ""
+def _translated(lines: list[str], first: int) -> Iterator[str]:
+    margins, fence, prose_fence = Margins(), "", ""
+    for index in range(first, len(lines)):
+        line, bare = lines[index], lines[index].strip()
+        if fence:
+            closes = bare.lstrip("> ").startswith(fence) and not bare.strip("> " + fence[0])
+            fence = "" if closes else fence
+            yield margins.trim(line, in_code=True)
+        elif not bare or SILENT_LINE.match(bare):
+            yield "Deprecated." if DEPRECATING_TAG.match(bare) else ""
+        elif bare == prose_fence:
+            yield (prose_fence := "")
+        elif directive := PROSE_FENCE.match(bare):
+            prose_fence, name, argument = directive.groups()
+            yield f"###### `{argument}`" if name in ("option", "envvar", "confval") else f"{name.title()}: {argument}."
+        elif opening := FENCE.match(bare):
+            fence = opening[1]
+            yield margins.trim(line)
+        else:
+            yield _prose(_with_whole_tag(lines, index) if COMPONENT_START.match(bare) else line, index + 1, margins)
 
-    def lines_from(self, first: int) -> Iterator[str]:
-        for index in range(first, len(self._lines)):
-            if not self._fence:
-                blank_out(self._lines, index)
-            line = self._lines[index]
-            bare = line.strip()
-            if self._fence:
-                closes = bare.lstrip("> ").startswith(self._fence) and not bare.strip("> " + self._fence[0])
-                self._fence = "" if closes else self._fence
-                yield self._margins.trim(line, in_code=True)
-            elif not bare:
-                yield ""
-            elif SILENT_LINE.match(bare):
-                yield "Deprecated." if DEPRECATING_TAG.match(bare) else ""
-            elif opening := FENCE.match(bare):
-                yield self._open_fence(line, bare, opening[1])
-            else:
-                yield self._prose(self._with_whole_tag(index) if COMPONENT_START.match(bare) else line, index + 1)
 
-    def _open_fence(self, line: str, bare: str, fence: str) -> str:
-        if bare == self._prose_fence:
-            self._prose_fence = ""
-            return ""
-        if directive := PROSE_FENCE.match(bare):
-            self._prose_fence, name, argument = directive.groups()
-            return f"###### `{argument}`" if name in ("option", "envvar", "confval") else f"{name.title()}: {argument}."
-        self._fence = fence
-        return self._margins.trim(line)
+def _with_whole_tag(lines: list[str], index: int) -> str:
+    """Pulls a tag's later lines up into its first."""
+    last = next((n for n in range(index, min(index + LONGEST_TAG, len(lines))) if lines[n].endswith(">")), index)
+    whole = " ".join([lines[index], *(line.strip() for line in lines[index + 1 : last + 1])])
+    lines[index + 1 : last + 1] = [""] * (last - index)
+    return whole
 
-    def _with_whole_tag(self, index: int) -> str:
-        """Pulls a tag's later lines up into its first."""
-        ends = (n for n in range(index, min(index + LONGEST_TAG, len(self._lines))) if self._lines[n].endswith(">"))
-        last = next(ends, index)
-        whole = " ".join([self._lines[index], *(line.strip() for line in self._lines[index + 1 : last + 1])])
-        self._lines[index + 1 : last + 1] = [""] * (last - index)
-        return whole
 
-    def _prose(self, line: str, number: int) -> str:
-        bare, trimmed = line.strip(), self._margins.trim(line)
-        indent = " " * _indent(trimmed)
-        if tag := COMPONENT.fullmatch(bare):
-            if not tag[1] and not tag[3].endswith("/"):
-                self._margins.enter(line)
-            return indent + _block_for(tag, number)
-        if callout := INDENTING.match(bare):
-            self._margins.enter(line)
-            return indent + _paragraph(f"{callout[2]}:" if callout[1] == "===" else callout[2] or "", number)
-        if colons := COLON_FENCE.match(bare):
-            return indent + _paragraph(f"Deprecated: {colons[2]}" if colons[1] == "deprecated" else colons[2], number)
-        trimmed = TEMPLATE_TAG.sub("", trimmed) if TEMPLATE_TAG.match(bare) else trimmed
-        return _without_inline_markup(HEADING_ID.sub("", trimmed.rstrip()) if bare[0] == "#" else trimmed, number)
+def _prose(line: str, number: int, margins: "Margins") -> str:
+    bare, trimmed = line.strip(), margins.trim(line)
+    indent = " " * _indent(trimmed)
+    if tag := COMPONENT.fullmatch(bare):
+        if not tag[1] and not tag[3].endswith("/"):
+            margins.enter(line)
+        return indent + _block_for(tag, number)
+    if callout := INDENTING.match(bare):
+        margins.enter(line)
+        return indent + _paragraph(f"{callout[2]}:" if callout[1] == "===" else callout[2] or "", number)
+    if colons := COLON_FENCE.match(bare):
+        return indent + _paragraph(f"Deprecated: {colons[2]}" if colons[1] == "deprecated" else colons[2], number)
+    trimmed = TEMPLATE_TAG.sub("", trimmed) if TEMPLATE_TAG.match(bare) else trimmed
+    return _without_inline_markup(HEADING_ID.sub("", trimmed.rstrip()) if bare[0] == "#" else trimmed, number)
 
 
 def _without_inline_markup(line: str, number: int) -> str:
     if "]" in line:
         line = FOOTNOTE.sub(r"\1- \\[^\2]:", TEMPLATE_TARGET.sub("](#)", line))
     is_row = line.lstrip().startswith("|")
-    if "<" not in line and not (is_row and "`" in line):
-        return line
     pieces = CODE_SPAN.split(line)
     if "<" in line:
         pieces[::2] = [number_tags(COMPONENT.sub(_text_for, piece), number) for piece in pieces[::2]]
@@ -151,10 +150,8 @@ def _entry(tag: re.Match[str], given: dict[str, str]) -> str:
     if not name or (tag[3].endswith("/") and len(given) == 1):  # <Icon name="x" /> names no setting
         return ""
     kind = given.get("type", "")
-    facts = [
-        f"one of: {kind}" if "|" in kind else kind,
-        *(word for word in ("required", "deprecated") if word in given),
-    ]
+    facts = [f"one of: {kind}" if "|" in kind else kind]
+    facts += (word for word in ("required", "deprecated") if word in given)
     facts += [f"default: <code>{given['default']}</code>"] if "default" in given else []
     return f"<code>{name}</code>" + (f" ({'; '.join(filter(None, facts))})" if any(facts) else "")
 
@@ -190,8 +187,6 @@ class Margins:
         self._opened_at = _indent(line)
 
     def trim(self, line: str, in_code: bool = False) -> str:
-        if not self._open and self._opened_at is None:
-            return line
         indent = _indent(line)
         while not in_code and self._open and indent < self._open[-1][0]:
             self._open.pop()

@@ -1,13 +1,13 @@
 """HTML to blocks: the main content, without the site around it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from pipeline import limits
 from pipeline.read.blocks import TOO_DEEP, TOO_MANY, Block, OverLimit, Shape, tidy
-from pipeline.read.formats.selected import WHOLE, PagePart, cut_to
+from pipeline.read.formats.selected import WHOLE, PagePart, cut_to, parents_of
 from pipeline.read.formats.spans import Grid, cells_of, has_spans, titled
 from pipeline.read.formats.streamed import put_in_place
 from pipeline.read.words import SEQUENCE
@@ -93,20 +93,14 @@ def refresh_target(html: str) -> str | None:
     start = html[:REFRESH_WITHIN]
     for meta in LexborHTMLParser(start).css("meta[http-equiv]") if "refresh" in start.lower() else ():
         found = REFRESH.match(meta.attrs.get("content") or "")
-        if (
-            found
-            and (meta.attrs.get("http-equiv") or "").lower() == "refresh"
-            and meta.parent
-            and meta.parent.tag != "noscript"
-        ):
+        is_refresh = (meta.attrs.get("http-equiv") or "").lower() == "refresh"
+        if found and is_refresh and meta.parent and meta.parent.tag != "noscript":
             return found[1].strip()
     return None
 
 
 def read_html(html: str, part: PagePart = WHOLE) -> list[Block]:
-    if excess := _excess(html):
-        raise OverLimit(excess)
-    tree = LexborHTMLParser("\n".join(number_tags(line, n) for n, line in enumerate(html.split("\n"), 1)))
+    tree = parse("\n".join(number_tags(line, n) for n, line in enumerate(html.split("\n"), 1)))
     put_in_place(tree)
     chosen = cut_to(part, tree)
     root = tree.body if chosen else _main_content(tree)
@@ -116,9 +110,9 @@ def read_html(html: str, part: PagePart = WHOLE) -> list[Block]:
     around = tree.css("body > header, body > div > header, body > [role=banner], body > div > [role=banner]")
     skipped = {node.mem_id for node in (*tree.css(NOT_CONTENT), *menus, *around)} - chosen
     skipped -= {footer.mem_id for footer in tree.css("main footer") if not footer.css_first("a")}
-    skipped -= {button.mem_id for button in root.css("button") if _is_a_title(button)}
-    notices = [block for notice in _notices_around(root, tree) for block in read_tree(notice, skipped)]
-    return [block._replace(shape=Shape.TEXT, depth=0) for block in notices] + read_tree(root, skipped)
+    skipped -= {button.mem_id for button in _titles_of_accordions(root)}
+    notices = [block for notice in _notices_around(root, tree) for block in _read_tree(notice, skipped)]
+    return [block._replace(shape=Shape.TEXT, depth=0) for block in notices] + _read_tree(root, skipped)
 
 
 def unmatched(html: str, selectors: Sequence[str]) -> list[str]:
@@ -127,24 +121,15 @@ def unmatched(html: str, selectors: Sequence[str]) -> list[str]:
     return [selector for selector in selectors if tree.css_first(selector) is None]
 
 
-def _is_a_title(button: LexborNode) -> bool:
-    """Whether a button is the title of an accordion, and not a control such as "Copy link".
-
-    A title holds a heading or a name in code, or is all that a heading says.
-    """
-    if button.css_first(TITLES) or ("aria-expanded" in button.attrs and button.css_first("code, kbd")):
-        return True
-    around = button.parent
-    while around and around.tag in ("span", "div"):
-        around = around.parent
-    if not around or not (around.tag in (*HEADINGS, "dt", "summary") or around.attrs.get("role") == "heading"):
-        return False
-    if "aria-expanded" in button.attrs:
-        return True
-    first = around.css_first("button")
-    return bool(first and first.mem_id == button.mem_id) and around.text(strip=True).strip("#¶§") == button.text(
-        strip=True
-    )
+def _titles_of_accordions(root: LexborNode) -> Iterator[LexborNode]:
+    """The buttons that hold a heading or a name that they open, or are all that a heading says. "Copy" is none."""
+    for button in root.css("button"):
+        if button.css_first(TITLES) or ("aria-expanded" in button.attrs and button.css_first("code, kbd")):
+            yield button
+    for title in root.css(f"{TITLES}, dt, summary") if root.css_first("button") else ():
+        first = title.css_first("button")
+        yield from [first] if first and title.text(strip=True).strip("#¶§") == first.text(strip=True) else ()
+        yield from title.css("button[aria-expanded]")
 
 
 def _is_a_menu(node: LexborNode) -> bool:
@@ -155,9 +140,7 @@ def _is_a_menu(node: LexborNode) -> bool:
 def _notices_around(root: LexborNode, tree: LexborHTMLParser) -> list[LexborNode]:
     """The outermost notices, such as banners, that neither hold the main content nor lie in it."""
     taken = {root.mem_id, *(node.mem_id for node in root.css(NOTICES))}
-    around: LexborNode | None = root
-    while around := around and around.parent:
-        taken.add(around.mem_id)
+    taken.update(node.mem_id for node in parents_of(root))
     found = []
     for node in tree.css(NOTICES):
         if node.mem_id not in taken and not _is_a_menu(node):
@@ -193,7 +176,16 @@ def _is_a_name_in_bold(node: LexborNode, text: str) -> bool:
     return node.prev is None and bool(PLAIN_NAME.fullmatch(text) and after and after.startswith((":", " - ", " — ")))
 
 
-def read_tree(root: LexborNode, skipped: set[int]) -> list[Block]:
+def _is_inline(node: LexborNode) -> bool:
+    return node.tag in INLINE and (node.tag not in ("a", "span") or node.css_first(STRUCTURE) is None)
+
+
+def read_rendered(html: str) -> list[Block]:
+    """The blocks of the HTML that a renderer made of some other markup. All of it is content."""
+    return _read_tree(body, set()) if (body := parse(html).body) else []
+
+
+def _read_tree(root: LexborNode, skipped: set[int]) -> list[Block]:
     walk = _Walk(root, skipped)
     walk.children(root, 0, 0)
     return walk.blocks
@@ -206,7 +198,7 @@ class _Walk:
         self.line = 1
         self.starts_item = False
         self.sequence = 0
-        self.grid = Grid(root)
+        self.grid = Grid()
         self.has_struck_text = root.css_first("del, s") is not None
 
     def children(self, node: LexborNode, depth: int, nesting: int) -> None:
@@ -217,17 +209,13 @@ class _Walk:
                 run.append(child.text_content or "")
             elif not child.is_element_node or child.mem_id in self.skipped or tag in STRUCK_OUT:
                 continue
-            elif tag in CODE or tag == "br" or nesting > DEEPEST_WALK or self._is_inline(child):
+            elif tag in CODE or tag == "br" or nesting > DEEPEST_WALK or _is_inline(child):
                 run.append(self._inline(child, nesting))
             else:
                 self._text(run, depth)
                 run = []
                 self._block(child, depth, nesting + 1)
         self._text(run, depth)
-
-    @staticmethod
-    def _is_inline(node: LexborNode) -> bool:
-        return node.tag in INLINE and (node.tag not in ("a", "span") or node.css_first(STRUCTURE) is None)
 
     def _block(self, node: LexborNode, depth: int, nesting: int) -> None:
         tag = node.tag or ""

@@ -7,16 +7,15 @@ import comrak
 from pipeline import limits
 from pipeline.read.blocks import TOO_DEEP, TOO_MANY, Block, OverLimit
 from pipeline.read.formats.dialects import as_gfm
-from pipeline.read.formats.html import parse, read_tree
+from pipeline.read.formats.html import read_rendered
 
 # The "<" of anything that is no ordinary markup: the placeholder in "--out <dir>" must stay text
 NOT_MARKUP = re.compile(
     r"<(?![!]--|/?(?:a|b|i|s|u|p|em|br|hr|h[1-6]|d[dlt]|[ou]l|li|t[dhrt]|img|div|pre|del|kbd|su[bp]|code|span|samp|"
     r"table|thead|tbody|small|strong|summary|details|blockquote|strike|aside|doc-tab)[\s>/])"
 )
-DEEP_START = re.compile(
-    rf"^[ \t]*+(?:(?:>|[-*+] |\d{{1,9}}[.)] )[ \t]*+){{{limits.PAGE_NESTING}}}", re.MULTILINE
-)  # "> > > "
+# "> > > " without end
+DEEP_START = re.compile(rf"^[ \t]*+(?:(?:>|[-*+] |\d{{1,9}}[.)] )[ \t]*+){{{limits.PAGE_NESTING}}}", re.MULTILINE)
 
 EXTENSIONS, RENDERING = comrak.ExtensionOptions(), comrak.RenderOptions()
 EXTENSIONS.table = EXTENSIONS.strikethrough = RENDERING.sourcepos = RENDERING.unsafe_ = True
@@ -25,8 +24,7 @@ EXTENSIONS.table = EXTENSIONS.strikethrough = RENDERING.sourcepos = RENDERING.un
 def read_markdown(text: str) -> list[Block]:
     _require_within_limits(text)
     rendered = comrak.render_markdown(as_gfm(text), extension_options=EXTENSIONS, render_options=RENDERING)
-    body = parse(NOT_MARKUP.sub("&lt;", rendered)).body
-    return read_tree(body, set()) if body else []
+    return read_rendered(NOT_MARKUP.sub("&lt;", rendered))
 
 
 def _require_within_limits(text: str) -> None:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any, ClassVar
+from typing import Any
 
 from docutils import nodes
 from docutils.core import publish_parts
@@ -12,7 +12,7 @@ from docutils.writers.html5_polyglot import HTMLTranslator, Writer
 
 from pipeline import limits
 from pipeline.read.blocks import TOO_DEEP, TOO_MANY, Block, OverLimit
-from pipeline.read.formats.html import LINE, parse, read_tree
+from pipeline.read.formats.html import LINE, read_rendered
 
 DIRECTIVE = re.compile(r"\.\. ([\w:-]{1,40}?)::(?= |$)", re.MULTILINE)  # .. option:: --soak
 ROLE = re.compile(r"(?<![\w`]):([\w:-]{1,40}):`")  # :ref:`holding`
@@ -98,11 +98,9 @@ def _as_shown(name: str, _: str, text: str, *__: Any, **___: Any) -> tuple[list[
 
 
 class _WithLines(HTMLTranslator):
-    ONE_BELOW: ClassVar = (nodes.title,)  # docutils gives the line of the rule under it
-
     def starttag(self, node: Any, tagname: str, suffix: str = "\n", empty: bool = False, **attributes: Any) -> str:
         if line := getattr(node, "line", None):
-            attributes[LINE] = line - isinstance(node, self.ONE_BELOW)
+            attributes[LINE] = line - isinstance(node, nodes.title)  # a title has the line of the rule under it
         return super().starttag(node, tagname, suffix, empty, **attributes)
 
     def visit_literal(self, node: nodes.literal) -> None:
@@ -123,5 +121,4 @@ def read_rst(text: str) -> list[Block]:
         html = publish_parts(text, writer=writer, settings_overrides=SETTINGS)["body"]
     except RecursionError as error:
         raise OverLimit(TOO_DEEP) from error
-    body = parse(html).body
-    return read_tree(body, set()) if body else []
+    return read_rendered(html)

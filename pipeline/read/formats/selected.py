@@ -28,7 +28,7 @@ def cut_to(part: PagePart, tree: LexborHTMLParser) -> set[int]:
     If `only` matches nothing, the page stays whole, so that a redesign hides no change.
     """
     chosen, dropped = _outermost(tree, part.only), _outermost(tree, part.drop)
-    around = {parent.mem_id: parent for node in chosen for parent in _parents(node)}
+    around = {parent.mem_id: parent for node in chosen for parent in parents_of(node)}
     kept = {*around, *(node.mem_id for node in chosen)}
     for parent in around.values():
         in_a_table = parent.tag in ("table", "tbody")  # a row that is chosen keeps the titles of its columns
@@ -42,10 +42,10 @@ def cut_to(part: PagePart, tree: LexborHTMLParser) -> set[int]:
 
 def _outermost(tree: LexborHTMLParser, selectors: Sequence[str]) -> list[LexborNode]:
     found = {node.mem_id: node for selector in selectors for node in tree.css(selector)}
-    return [node for node in found.values() if not any(parent.mem_id in found for parent in _parents(node))]
+    return [node for node in found.values() if not any(parent.mem_id in found for parent in parents_of(node))]
 
 
-def _parents(node: LexborNode) -> list[LexborNode]:
+def parents_of(node: LexborNode) -> list[LexborNode]:
     parents = []
     while (parent := node.parent) and parent.is_element_node:
         parents.append(node := parent)

@@ -20,16 +20,13 @@ class Placed(NamedTuple):
 class Grid:
     """Takes the rows of a page's tables in order."""
 
-    def __init__(self, root: LexborNode) -> None:
-        self._has_spans = root.css_first("[rowspan], [colspan]") is not None
+    def __init__(self) -> None:
         self._above: list[Placed] = []
         self._section = 0
         self._repeated = 0
 
     def place(self, row: LexborNode, cells: list[LexborNode], texts: list[str]) -> list[Placed]:
         """The row's cells from left to right, with those that reach down into it."""
-        if not self._has_spans:
-            return [Placed(text, range(at, at + 1), 0) for at, text in enumerate(texts)]
         section = row.parent.mem_id if row.parent else 0
         above = self._above if section == self._section else []
         placed = [cell._replace(rows_left=cell.rows_left - 1) for cell in above if cell.rows_left]
