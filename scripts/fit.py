@@ -22,7 +22,7 @@ from pipeline.judge.drift import apply_rules, rank
 from pipeline.judge.drift.bearing import bearing_ties
 from pipeline.judge.verdict import judge
 from pipeline.model.finding import Verdict
-from pipeline.read.source import Sources
+from pipeline.read.sources import Sources
 from pipeline.review.desk import open_desks
 from pipeline.snapshots.choice import compare
 from pipeline.workspace.folder import Workspace

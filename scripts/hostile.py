@@ -10,8 +10,8 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from pipeline.read.index import links_in
 from pipeline.read.releases import releases_in
+from pipeline.read.site_index import links_in
 from tests.support.judging import judged, page
 
 UNITS = [

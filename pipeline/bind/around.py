@@ -6,7 +6,7 @@ from itertools import groupby, takewhile
 
 from pipeline.read.commands import names_of, scope_of
 from pipeline.read.passages import Passage
-from pipeline.read.source import Source, indexed, passage_numbers
+from pipeline.read.sources import Source, indexed, passage_numbers
 from pipeline.read.statements import Statement
 
 REFERS_BACK = re.compile(r"(?:It|Its|This|They|Defaults?|The default|By default)\b")  # "It is on by default."

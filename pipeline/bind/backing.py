@@ -11,11 +11,10 @@ from pipeline.bind.subjects import Subject
 from pipeline.diff.compare import Diff, diff_of
 from pipeline.model.finding import Evidence
 from pipeline.read.commands import are_related, scope_of, subcommand
-from pipeline.read.defined import all_definitions, nested_definitions
-from pipeline.read.definitions import Definition
+from pipeline.read.definitions import Definition, all_definitions, nested_definitions
 from pipeline.read.mentions import mentions_in
 from pipeline.read.names import Name, Type
-from pipeline.read.source import Sources
+from pipeline.read.sources import Sources
 from pipeline.read.statements import Statement
 from pipeline.read.words import stems
 

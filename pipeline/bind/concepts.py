@@ -11,7 +11,7 @@ from pipeline.model.config import Pin
 from pipeline.read.mentions import quoting
 from pipeline.read.names import PLACEHOLDER, is_distinctive, names_in
 from pipeline.read.passages import Passage
-from pipeline.read.source import Source, Sources, indexed
+from pipeline.read.sources import Source, Sources, indexed
 from pipeline.read.statements import Statement, padded
 from pipeline.read.words import stems, words
 

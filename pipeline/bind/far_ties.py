@@ -9,11 +9,11 @@ from pipeline.bind.row import ABSOLUTE
 from pipeline.diff.changes import Change, Event
 from pipeline.diff.compare import Diff
 from pipeline.read.facts.arguments import arguments_of
-from pipeline.read.facts.lists import whole_lists
+from pipeline.read.facts.choices import whole_lists
 from pipeline.read.keys import keys_in
 from pipeline.read.mentions import names_like
 from pipeline.read.names import PLACEHOLDER, Type
-from pipeline.read.source import indexed
+from pipeline.read.sources import indexed
 from pipeline.read.words import stems
 
 CROWD = 60  # a word that so many changes share is too common to search by

@@ -8,9 +8,8 @@ from functools import cached_property
 from pipeline.bind.subjects import Subject, plain
 from pipeline.model.config import Pin
 from pipeline.model.sheet import Place
-from pipeline.read.facts.choices import Choices
-from pipeline.read.facts.lists import whole_lists
-from pipeline.read.facts.standing import Standing, is_about_itself
+from pipeline.read.facts.choices import Choices, whole_lists
+from pipeline.read.facts.deprecation import Standing, is_about_itself
 from pipeline.read.facts.stated import Facts, facts_of
 from pipeline.read.heads import CODE_SPAN
 from pipeline.read.names import Type

@@ -6,15 +6,15 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from pipeline.bind.lines import ARROW, commands_in
-from pipeline.read.blocks import tidy
 from pipeline.read.facts.choices import Choices, Firmness, choices_in_signature
 from pipeline.read.facts.values import unquote
 from pipeline.read.heads import ASIDE, CODE_SPAN
 from pipeline.read.keys import key_named, respell_chords
 from pipeline.read.names import FLAG, PROMPT, Name, Type, flags_in, is_distinctive, is_path, names_in
+from pipeline.read.passages import tidy
 from pipeline.read.words import stems, word_set
+from pipeline.usage.grammar import EVERY_TOOL_HAS as EVERY_TOOL_HAS
 from pipeline.usage.grammar import Usages
-from pipeline.usage.lookups import EVERY_TOOL_HAS as EVERY_TOOL_HAS
 from pipeline.usage.matcher import match
 from pipeline.usage.shell import Invocation
 

@@ -8,7 +8,7 @@ from functools import partial
 
 from pipeline.bind.row import Row
 from pipeline.read.passages import Passage
-from pipeline.read.source import Source, Sources, indexed
+from pipeline.read.sources import Source, Sources, indexed
 from pipeline.read.statements import Statement
 
 MOST = 5  # statements

@@ -9,7 +9,7 @@ from pipeline.bind.around import interruptions, listed_after
 from pipeline.bind.binding import Binding
 from pipeline.diff.changes import Change, Event, titles_changed
 from pipeline.diff.compare import Diff
-from pipeline.read.facts.standing import QUALIFIES
+from pipeline.read.facts.deprecation import QUALIFIES
 from pipeline.read.mentions import quoting
 from pipeline.read.words import stems
 

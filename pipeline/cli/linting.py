@@ -39,7 +39,7 @@ def lint(
     """
     from pipeline.cli.progress import progress_bars
     from pipeline.linting.run import LintOptions, lint_files
-    from pipeline.report.lint import as_annotations, as_diff, as_text, summary_of_lint
+    from pipeline.report.lint_text import as_annotations, as_diff, as_text, summary_of_lint
     from pipeline.report.phrases import printable
     from pipeline.report.sarif import as_sarif
 

@@ -20,7 +20,7 @@ from pipeline.errors import describe_fault
 from pipeline.model.config import Fetch
 from pipeline.model.source import Gone, Unreadable
 from pipeline.model.urls import all_secrets_in, source_name, without_hashes
-from pipeline.read.formats.html import refresh_target
+from pipeline.read.formats.html_page import refresh_target
 from pipeline.secrets import Secrets, Unset
 from pipeline.snapshots.cache import Cache
 

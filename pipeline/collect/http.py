@@ -15,7 +15,7 @@ import webencodings
 from socksio import SOCKSError
 
 from pipeline import __version__, limits
-from pipeline.read.formats.html import in_utf8
+from pipeline.read.formats.html_page import in_utf8
 
 USER_AGENT = f"docfresh/{__version__} (checks cheat sheets against their documentation)"
 HEADERS = {

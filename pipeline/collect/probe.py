@@ -17,11 +17,11 @@ from pipeline.model.progress import Tally
 from pipeline.model.source import Format, Gone, Got, Reading, Snapshot, Unreadable, help_name, secrets_of
 from pipeline.model.tokens import scrubbed, secrets_in_command, secrets_in_error, secrets_in_help
 from pipeline.model.versions import find_version
-from pipeline.read.blocks import tidy
+from pipeline.read.passages import tidy
 from pipeline.secrets import Secrets, Unset, without_home
 from pipeline.snapshots.subcommands import walk_subcommands
+from pipeline.usage.help_layout import TERMINAL_CODES
 from pipeline.usage.launchers import launched_at
-from pipeline.usage.layout import TERMINAL_CODES
 
 INHERITED = ("PATH", "HOME", "TMPDIR", "MANPATH")
 FIXED = {

@@ -15,8 +15,8 @@ from pipeline.files import read_text
 from pipeline.model.sheet import LocalFile
 from pipeline.model.source import Format, Gone, Got, Reading, Snapshot, Unreadable
 from pipeline.model.urls import source_name
-from pipeline.read.formats.html import lay_out
-from pipeline.read.index import in_scope, is_llms_txt, links_in, worth_following
+from pipeline.read.formats.html_page import lay_out
+from pipeline.read.site_index import in_scope, is_llms_txt, links_in, worth_following
 from pipeline.secrets import Secrets
 from pipeline.workspace.matches import SOURCE_ENDINGS, files_matching, is_many, path_in, refusal
 

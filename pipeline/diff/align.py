@@ -9,9 +9,9 @@ from pipeline.diff.changes import Change, Cosmetic, Event, titles_changed
 from pipeline.diff.pairing import Pairing
 from pipeline.diff.proofs import Prover
 from pipeline.diff.twins import twins_of
-from pipeline.read.facts.standing import QUALIFIES
+from pipeline.read.facts.deprecation import QUALIFIES
 from pipeline.read.passages import HEADING, Passage
-from pipeline.read.source import Source, indexed
+from pipeline.read.sources import Source, indexed
 from pipeline.read.statements import Statement
 
 SPLIT_OFF = 0.6  # the share of a statement's words that must come from an edited one for it to be a piece of that

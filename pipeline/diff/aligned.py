@@ -8,7 +8,7 @@ from pipeline.diff.align import Alignment, unchanged_within
 from pipeline.diff.changes import Cosmetic, Event
 from pipeline.diff.entries import Entry
 from pipeline.read.passages import Passage
-from pipeline.read.source import Source, indexed, passage_numbers
+from pipeline.read.sources import Source, indexed, passage_numbers
 from pipeline.read.statements import Statement
 
 Address = tuple[int, int, int]  # the numbers of a source, of a passage in that, and of a statement in that

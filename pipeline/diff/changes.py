@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 
-from pipeline.read.facts.standing import RESTRICTS, withdraws_all
+from pipeline.read.facts.deprecation import RESTRICTS, withdraws_all
 from pipeline.read.statements import Statement, stems_of
 from pipeline.read.words import words
 

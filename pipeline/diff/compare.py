@@ -12,11 +12,10 @@ from pipeline.diff.facts import Defined, FactChange, FactNews, compare_facts
 from pipeline.diff.matching import CROWD
 from pipeline.diff.twins import twins_of
 from pipeline.read.commands import names_of
-from pipeline.read.defined import definitions_in, remarks_of
-from pipeline.read.definitions import Definition
+from pipeline.read.definitions import Definition, definitions_in, remarks_of
 from pipeline.read.mentions import mentions_in
 from pipeline.read.names import Name, Type
-from pipeline.read.source import Source, Sources, indexed
+from pipeline.read.sources import Source, Sources, indexed
 from pipeline.read.statements import Origin, Statement
 
 T = TypeVar("T")

@@ -12,7 +12,7 @@ from pipeline.read.commands import names_of, scope_of, subcommand
 from pipeline.read.facts.arguments import arguments_of
 from pipeline.read.names import Name, Type, is_negation
 from pipeline.read.passages import Passage
-from pipeline.read.source import Source
+from pipeline.read.sources import Source
 from pipeline.read.statements import Statement
 from pipeline.read.words import likeness, stems
 

@@ -8,13 +8,12 @@ from typing import NamedTuple
 
 from pipeline.diff.entries import Entry
 from pipeline.read.commands import scope_of
-from pipeline.read.defined import definitions_in, entries_by_name, names_spoken_of
-from pipeline.read.definitions import Definition
+from pipeline.read.definitions import Definition, definitions_in, entries_by_name, names_spoken_of
 from pipeline.read.facts.arguments import UNITS, arguments_of, type_in
 from pipeline.read.facts.choices import Firmness
 from pipeline.read.facts.values import agree, value_of
 from pipeline.read.names import Name, Type
-from pipeline.read.source import Source
+from pipeline.read.sources import Source
 
 FEW_SOURCES = 10  # with more, it is quicker to list the names of each than to search each for every name
 Keyed = dict[str, dict[str, str]]  # for each fact, its values, each with the condition on which it holds

@@ -9,7 +9,7 @@ from pipeline.diff.entries import Entry, pair_entries
 from pipeline.diff.matching import SAME_SOURCE, by_key, by_score
 from pipeline.read.facts.arguments import type_in
 from pipeline.read.passages import Passage
-from pipeline.read.source import Source
+from pipeline.read.sources import Source
 from pipeline.read.statements import Statement
 from pipeline.read.words import likeness, words
 

@@ -8,7 +8,7 @@ from pipeline.diff.changes import Change, Cosmetic
 from pipeline.diff.cosmetic import Wording, bare_fact, is_said_in, why_cosmetic
 from pipeline.diff.entries import Entry
 from pipeline.diff.pairing import Pairing, form_of, has_substance
-from pipeline.read.defined import definitions_in
+from pipeline.read.definitions import definitions_in
 from pipeline.read.statements import Statement
 
 COLUMN, FEWEST_FOR_A_COLUMN = 0.5, 3  # the share of a source's entries, and their number, that counts as all

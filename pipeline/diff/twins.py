@@ -5,7 +5,7 @@ from collections.abc import Hashable
 
 from pipeline.read.commands import names_of, scope_of
 from pipeline.read.passages import Passage
-from pipeline.read.source import Source, indexed
+from pipeline.read.sources import Source, indexed
 
 
 @indexed

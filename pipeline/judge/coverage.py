@@ -11,7 +11,7 @@ from pipeline.judge.notices.new import worth_a_row
 from pipeline.model.config import Pin
 from pipeline.model.finding import Edit
 from pipeline.model.sheet import Sheet, SheetOrigin
-from pipeline.usage.lookups import EVERY_TOOL_HAS
+from pipeline.usage.grammar import EVERY_TOOL_HAS
 
 
 @dataclass

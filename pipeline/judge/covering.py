@@ -8,7 +8,7 @@ from pipeline.bind.backing import Backing
 from pipeline.bind.row import Row
 from pipeline.bind.support import brevity
 from pipeline.model.finding import Evidence
-from pipeline.read.source import Sources
+from pipeline.read.sources import Sources
 from pipeline.read.statements import Statement
 
 MOST = 3  # statements for one row; more are not read

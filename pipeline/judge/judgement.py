@@ -10,9 +10,9 @@ from pipeline.judge.covering import covering
 from pipeline.judge.finding import QUOTED, Finding, digest
 from pipeline.model.finding import Evidence, Verdict
 from pipeline.model.source import Side
-from pipeline.read.facts.standing import Standing
+from pipeline.read.facts.deprecation import Standing
 from pipeline.read.names import Type
-from pipeline.read.source import Sources
+from pipeline.read.sources import Sources
 from pipeline.read.words import stems
 
 LOOSE = (Type.CONCEPT, Type.WORD, Type.PATH)  # docs write these in so many ways that one may not be found by name

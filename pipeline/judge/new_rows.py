@@ -11,9 +11,8 @@ from pipeline.bind.subjects import Subject
 from pipeline.diff.compare import Diff
 from pipeline.model.finding import Edit
 from pipeline.model.sheet import Place, Section
-from pipeline.read.defined import definitions_in, entries_by_name
-from pipeline.read.definitions import Definition
-from pipeline.read.facts.standing import successor_in
+from pipeline.read.definitions import Definition, definitions_in, entries_by_name
+from pipeline.read.facts.deprecation import successor_in
 from pipeline.read.names import Name, Type
 from pipeline.read.words import stems
 

@@ -10,10 +10,9 @@ from pipeline.judge.edits import rewrite, swap
 from pipeline.judge.messages import listed
 from pipeline.model.finding import Edit
 from pipeline.model.tokens import MASK
-from pipeline.read.facts.choices import choices_in
+from pipeline.read.facts.choices import MEMBER, choices_in, members_of, runs_in
 from pipeline.read.facts.defaults import default_in
-from pipeline.read.facts.lists import MEMBER, members_of, runs_in
-from pipeline.read.facts.standing import standing_in
+from pipeline.read.facts.deprecation import standing_in
 from pipeline.read.facts.values import NUMBER_WORDS, unquote
 from pipeline.read.heads import CODE_SPAN
 from pipeline.read.statements import Statement, padded

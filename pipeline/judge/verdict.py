@@ -6,7 +6,7 @@ from pipeline.judge.finding import Finding
 from pipeline.judge.judgement import Judgement
 from pipeline.judge.lint import lint
 from pipeline.model.finding import Kind
-from pipeline.read.source import Sources
+from pipeline.read.sources import Sources
 
 
 def judge(row: Row, then: Sources, now: Sources) -> Judgement:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from pipeline.bind.row import Row, titles_of
 from pipeline.errors import DocfreshError
-from pipeline.read.formats.dialects import FRONT_MATTER
+from pipeline.read.formats.markdown_page import FRONT_MATTER
 from pipeline.sheets.blocks import SheetBlock, SheetShape
 from pipeline.sheets.chapters import read_body
 from pipeline.sheets.entries import RowSpans

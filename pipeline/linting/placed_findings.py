@@ -17,9 +17,9 @@ from pipeline.judge.lint import RULES, findings_by_rules, mismatch
 from pipeline.judge.lint.lines import MatchedLine, WrongWord, flags_ruled_out, matched_lines, wrong_words
 from pipeline.linting.documents import Document, PlacedRow
 from pipeline.model.finding import Verdict
-from pipeline.model.lint import LintFinding, LintRow, LintSheet
+from pipeline.model.lint_report import LintFinding, LintRow, LintSheet
 from pipeline.read.heads import CODE_SPAN
-from pipeline.read.source import Sources, indexed
+from pipeline.read.sources import Sources, indexed
 from pipeline.read.usages import usages_of
 from pipeline.sheets.spans import Span
 from pipeline.usage.misuse import MisuseKind

@@ -21,21 +21,20 @@ from pipeline.linting.documents import Document, files_in, read_document
 from pipeline.linting.placed_findings import faults_in, lint_document, with_partial_help
 from pipeline.model.config import Fetch, Tool
 from pipeline.model.finding import Verdict
-from pipeline.model.lint import FileTexts, LintReport, LintRun, LintSheet
+from pipeline.model.lint_report import FileTexts, LintReport, LintRun, LintSheet
 from pipeline.model.progress import Progress, Tally
 from pipeline.model.sheet import LocalFile
 from pipeline.model.source import Got, Reading, Side
 from pipeline.model.urls import check_url
-from pipeline.read.page import read_page
-from pipeline.read.source import Program, Source, Sources
+from pipeline.read.sources import Program, Source, Sources, read_page
 from pipeline.read.statements import Origin
 from pipeline.read.usages import usages_of
 from pipeline.secrets import Secrets
 from pipeline.sheets.program import probed_commands, programs_probed
 from pipeline.sheets.spans import Splice, spliced
 from pipeline.snapshots.subcommands import walk_subcommands
-from pipeline.usage.help_commands import command_asked
 from pipeline.usage.launchers import program_named
+from pipeline.usage.shell import command_asked
 
 PARTIAL_HELP = (
     "The help of {} lacks most of the options that these files pass to it, so those are not reported. "

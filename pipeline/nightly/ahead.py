@@ -14,8 +14,8 @@ from pipeline.model.config import Config
 from pipeline.model.sheet import Sheet
 from pipeline.model.source import Got, Reading, Role
 from pipeline.model.urls import source_name
-from pipeline.read.defined import names_spoken_of
-from pipeline.read.source import Program
+from pipeline.read.definitions import names_spoken_of
+from pipeline.read.sources import Program
 from pipeline.report.diffs import diffs_of
 from pipeline.review.judged import judge_rest, judge_rows, since_baseline
 from pipeline.snapshots.archive import Archive, Watched

@@ -6,7 +6,7 @@ from datetime import date
 
 from pipeline.model.report import SheetReport
 from pipeline.model.source import Gone, Got, Reading, Role, Status
-from pipeline.read.doubt import stands_in
+from pipeline.read.stand_ins import stands_in
 from pipeline.snapshots.archive import Archive
 from pipeline.snapshots.cache import Reader
 from pipeline.snapshots.intake import is_same_text

@@ -18,7 +18,7 @@ from pipeline.proofread.news import Changed, RowNews, as_changed
 from pipeline.proofread.quotes import place_of
 from pipeline.read.mentions import mentions
 from pipeline.read.passages import Passage
-from pipeline.read.source import Source, Sources, indexed
+from pipeline.read.sources import Source, Sources, indexed
 from pipeline.read.statements import Statement
 from pipeline.read.words import stems, words
 from pipeline.snapshots.archive import Archive

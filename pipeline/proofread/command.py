@@ -11,7 +11,7 @@ from pipeline.proofread.instructions import INSTRUCTIONS
 from pipeline.proofread.questions import Question
 from pipeline.proofread.replies import Heard, complaint, replies_in
 from pipeline.secrets import without_home
-from pipeline.usage.layout import TERMINAL_CODES
+from pipeline.usage.help_layout import TERMINAL_CODES
 
 # In one run. An agent is slow to start, but grows careless over a long prompt.
 MOST_QUESTIONS, MOST_CHARACTERS = 15, 40_000

@@ -15,7 +15,7 @@ from pipeline.proofread.quotes import GAP, place_of, written
 from pipeline.read.definitions import Definition
 from pipeline.read.mentions import mentions_in
 from pipeline.read.passages import Passage
-from pipeline.read.source import Source, Sources, indexed
+from pipeline.read.sources import Source, Sources, indexed
 from pipeline.read.statements import Statement
 from pipeline.read.words import squash, stems
 

@@ -14,7 +14,7 @@ from pipeline.judge.messages import listed
 from pipeline.judge.verdict import judge
 from pipeline.proofread.quotes import place_of, written
 from pipeline.read.names import Name
-from pipeline.read.source import Sources
+from pipeline.read.sources import Sources
 from pipeline.read.statements import Statement
 from pipeline.read.words import squash
 from pipeline.snapshots.archive import Archive

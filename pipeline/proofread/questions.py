@@ -22,7 +22,7 @@ from pipeline.model.urls import is_url, secrets_in, short_name
 from pipeline.proofread.bearing import Bearing, bearings_for
 from pipeline.proofread.excerpts import Excerpt, excerpts_for
 from pipeline.proofread.news import Changed, RowNews, as_changed, changes_for, news_for
-from pipeline.read.source import Sources
+from pipeline.read.sources import Sources
 from pipeline.snapshots.archive import Archive
 from pipeline.snapshots.results import for_each
 

@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from pipeline.model.finding import Evidence
 from pipeline.read.passages import HEADING
-from pipeline.read.source import Source, Sources, indexed
+from pipeline.read.sources import Source, Sources, indexed
 from pipeline.read.statements import Statement
 from pipeline.read.words import squash
 

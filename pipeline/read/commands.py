@@ -5,7 +5,7 @@ A scope is a command in full, "tool sync". The empty scope is that of a passage 
 
 from pipeline.read.names import Name, Type
 from pipeline.read.passages import Passage
-from pipeline.read.source import Source, indexed
+from pipeline.read.sources import Source, indexed
 
 
 def subcommand(scope: str) -> str:

@@ -1,22 +1,30 @@
 """A definition is all that one source says of a name under one command: its entries, and remarks in prose."""
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from pipeline.model.finding import Evidence
+from pipeline.model.urls import short_name
+from pipeline.read.commands import names_of, scope_of
 from pipeline.read.facts.choices import Choices, Firmness
-from pipeline.read.facts.standing import Standing
-from pipeline.read.facts.stated import Facts, facts_of, has_cue
+from pipeline.read.facts.deprecation import Standing
+from pipeline.read.facts.stated import Facts, facts_of, has_cue, remarks_in
 from pipeline.read.facts.values import value_of
-from pipeline.read.names import Name
+from pipeline.read.mentions import passages_naming
+from pipeline.read.names import Name, Type, is_distinctive
 from pipeline.read.passages import Passage
+from pipeline.read.sources import Source, indexed
 from pipeline.read.statements import Origin, Statement, padded
 from pipeline.read.words import words
 
 WITH_A_VALUE = re.compile(r"`?--[\w-]++[ =][a-z][a-z\d-]*+`?")  # `--mode old`
 OPENING = 400  # characters of a long entry that stand for it as evidence; whole sentences are taken
+LONG_FLAG = re.compile(r"--(?:no-)?(.+)")  # --color, --no-color
+SETTING_AFTER_A_COMMAND = re.compile(r" (\w+[-.][\w.-]+)$")  # "set max-cone"
+FLAGS_AS_WORDS = 2  # with so many of the tool's flags written without dashes, a page writes them all that way
 
 
 @dataclass(eq=False)
@@ -118,3 +126,119 @@ class Definition:
                 break
         is_a_table_row = all(s.is_cell or s.is_head for s in self.entries.get(head.passage, ()))
         return self.origin.cite(head.line, quote, head.cite().whole if is_a_table_row else ())
+
+
+@indexed
+def entries_by_name(source: Source) -> dict[Name, list[tuple[Passage, Name]]]:
+    """The entries of each name in full, with that name as the entry writes it."""
+    index = defaultdict(list)
+    for passage in source.page.passages:
+        if passage.names and not passage.foreign:
+            for full, written in zip(names_of(source, passage), passage.names, strict=True):
+                index[full].append((passage, written))
+    return dict(index)
+
+
+def all_definitions(sources: Iterable[Source], name: Name) -> list[Definition]:
+    return [definition for source in sources for definition in definitions_in(source, name)]
+
+
+@indexed
+def definitions_in(source: Source, name: Name) -> list[Definition]:
+    """The source's definitions of a name. A flag has one for each command that it lies under.
+
+    A remark joins the entries, if those all lie under one command.
+    """
+    entries = entries_by_name(source).get(name, [])
+    if all(passage.weak for passage, _ in entries):
+        entries = [*entries, *_spelled_otherwise(source, name)]
+    found: dict[str, Definition] = {}
+    for passage, written in entries:
+        scope = scope_of(source, passage) if name.type is Type.FLAG else ""
+        definition = found.setdefault(scope, Definition(written, source.origin, scope))
+        definition.entries[passage] = source.statements_of(passage)
+    only = next(iter(found)) if len(found) == 1 else None
+    for statement, facts in _remarks_on(source, name):
+        scope = scope_of(source, statement.passage) if name.type is Type.FLAG else ""
+        scope = scope if only is None or " " in scope else only
+        found.setdefault(scope, Definition(name, source.origin, scope)).remarks.append((statement, facts))
+    return list(found.values())
+
+
+def nested_definitions(source: Source, name: Name) -> list[Definition]:
+    """The definitions of dotted names that end in this one: those of `ui.theme`, for `theme`."""
+    return [found for full in _by_last_step(source).get(name.text, ()) for found in definitions_in(source, full)]
+
+
+def _spelled_otherwise(source: Source, name: Name) -> Iterator[tuple[Passage, Name]]:
+    defined = entries_by_name(source)
+    if name.type is Type.FLAG and len(name.text) > 3:  # Go programs take -name and --name alike
+        other = name.text[1:] if name.text.startswith("--") else f"-{name.text}"
+        yield from defined.get(Name(Type.FLAG, other), ())
+        if (long := LONG_FLAG.fullmatch(name.text)) and writes_flags_as_words(source):
+            words = (defined.get(Name(Type.WORD, word), []) for word in (name.text[2:], long[1]))
+            yield from next(filter(None, words), [])
+    elif name.type is Type.WORD:
+        if "-" in name.text:  # a key of a config file, which the docs give as the flag that it stands for
+            yield from defined.get(Name(Type.FLAG, f"--{name.text}"), ())
+        parent, _, last = name.text.rpartition(".")
+        for full in _by_last_step(source).get(last, ()):
+            for passage, own in defined[full] if full != name else ():
+                under_parent = full.text == last and _is_under(parent.rpartition(".")[2], passage, source)
+                if under_parent or full.text.endswith(f"*.{name.text}") or _same_but_for_stars(name, full):
+                    yield passage, own
+    elif name.type is Type.COMMAND and (setting := SETTING_AFTER_A_COMMAND.search(name.text)):
+        yield from defined.get(Name(Type.WORD, setting[1]), ())
+    elif name.type is Type.SLASH and " " not in name.text:  # docs that list "help" under "Slash commands"
+        for kind in (Type.WORD, Type.SUBCOMMAND):
+            found = defined.get(Name(kind, name.text[1:]), ())
+            yield from ((passage, own) for passage, own in found if "slash" in " ".join(passage.trail[-1:]).lower())
+
+
+def _is_under(parent: str, passage: Passage, source: Source) -> bool:
+    """Whether a passage's headings or its page's name hold `parent`.
+
+    `move` under "Importer options", or on the page import.html, is import.move.
+    """
+    return any(parent.lower() in title.lower() for title in (*passage.trail, short_name(source.name)))
+
+
+def _same_but_for_stars(one: Name, other: Name) -> bool:
+    steps, others = one.text.split("."), other.text.split(".")
+    return len(steps) == len(others) > 1 and all(
+        "*" in pair or pair[0] == pair[1] for pair in zip(steps, others, strict=True)
+    )
+
+
+@indexed
+def writes_flags_as_words(source: Source) -> bool:
+    words = {name.text for name in entries_by_name(source) if name.type is Type.WORD} & source.program.flags
+    return len(words) >= FLAGS_AS_WORDS and any("-" in word for word in words)
+
+
+@indexed
+def _by_last_step(source: Source) -> dict[str, list[Name]]:
+    index = defaultdict(list)
+    for name in entries_by_name(source):
+        if name.type is Type.WORD:
+            index[name.text.rpartition(".")[2]].append(name)
+    return index
+
+
+@indexed
+def remarks_of(source: Source, passage: Passage) -> list[tuple[Name, Statement, Facts]]:
+    """Facts that a passage states about names that it does not define."""
+    found = remarks_in(passage, source.statements_of(passage)) if has_cue(passage.text) and not passage.foreign else ()
+    return [remark for remark in found if remark[0] not in passage.names]
+
+
+@indexed
+def names_spoken_of(source: Source) -> set[Name]:
+    """The names that have an entry or a remark in the source."""
+    remarked = (name for passage in source.page.passages for name, _, _ in remarks_of(source, passage))
+    return {*entries_by_name(source), *remarked}
+
+
+def _remarks_on(source: Source, name: Name) -> Iterator[tuple[Statement, Facts]]:
+    for passage in passages_naming(source, name) if name.type is not Type.KEY or is_distinctive(name) else ():
+        yield from ((statement, facts) for about, statement, facts in remarks_of(source, passage) if about == name)

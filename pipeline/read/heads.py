@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
-from pipeline.read.blocks import Block, Cell, Shape
 from pipeline.read.keys import CHORD, key_named
 from pipeline.read.names import INI_SECTION, Name, Type, flags_in, is_distinctive, names_in
+from pipeline.read.passages import Block, Cell, Shape
 
 # One name as docs write it: in backticks, a chord, a two-word key, or a bare word
 LITERAL = re.compile(

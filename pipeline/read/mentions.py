@@ -1,22 +1,23 @@
-"""The statements that mention a name."""
+"""The statements that mention a name. A path may be written out, or drawn as a tree."""
 
 import re
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from fnmatch import fnmatchcase
 from functools import lru_cache
 
 from pipeline.read.facts.values import unquote
 from pipeline.read.keys import key_named, keys_in
-from pipeline.read.names import LEADING_WORDS, Name, Type, is_distinctive, names_in
-from pipeline.read.passages import Part, Passage
-from pipeline.read.paths import names_path, paths_in
-from pipeline.read.source import Source, indexed
+from pipeline.read.names import LEADING_WORDS, PATH_SHAPE, Name, Type, is_distinctive, is_path, names_in, path_named
+from pipeline.read.passages import CODE, Part, Passage
+from pipeline.read.sources import Source, indexed
 from pipeline.read.statements import NAME_IN_TEXT, Statement
 from pipeline.usage.shell import find_commands
 
 CAPITAL_PLACEHOLDER = re.compile(r"(?<=[.-])[A-Z]{3,}$")  # NAME in "profile.NAME"
 STEPS = re.compile(rf"[/*. ]|{CAPITAL_PLACEHOLDER.pattern}")  # what parts the steps of a name: "ui.theme", "jobs/*/log"
 PASSES_A_FLAG = re.compile(r"`([a-z][^`]* -[^`]*)`")  # `oven bake --gentle`
+BRANCH = re.compile(r"[│| ]*(?:[├└][─-]+|[|`+]--+) ?")  # "│   ├── "
 
 
 def mentions_in(source: Source, name: Name, program: str = "") -> list[Statement]:
@@ -135,3 +136,36 @@ def _pattern(name: Name, in_code: bool) -> re.Pattern[str]:
     if name.type is Type.SLASH:
         return re.compile(rf"(?<![\w/.~>}}*]){body}(?![\w/-]|\.\w)")
     return re.compile(rf"(?<![\w-]){body}(?![\w-])")
+
+
+def paths_in(passage: Passage) -> Iterator[tuple[str, Part]]:
+    folders: list[tuple[int, str]] = []  # the open branches of a tree, with their columns
+    for part in passage.parts:
+        if part.label == CODE:
+            branch = BRANCH.match(part.text)
+            column = branch.end() if branch else len(part.text) - len(part.text.lstrip())
+            name = part.text[column:].partition(" ")[0]
+            while folders and folders[-1][0] >= column:
+                folders.pop()
+            in_tree = branch or (folders and folders[-1][1].endswith("/"))
+            path = f"{folders[-1][1].rstrip('/')}/{name}" if in_tree and folders else name
+            folders.append((column, path[-500:]))
+            if in_tree and name:
+                yield path_named(path), part
+        for word in PATH_SHAPE.findall(part.text):
+            if is_path(word := word.rstrip(".:")):
+                yield path_named(word), part
+
+
+def names_path(wanted: str, found: str) -> bool:
+    """Whether `found` is the wanted file or folder, or lies in it. `*` stands for any one name."""
+    steps, others = wanted.split("/"), found.split("/")
+    rooted = steps[0] in ("~", "")
+    # ".tool/rules" in a project is not "~/.tool/rules"
+    fixed_start = rooted or (others[0] in ("~", "") and len(steps) > 1 and steps[0].startswith("."))
+    starts = range(1 if fixed_start else min(len(others), 50))
+    return any(len(others) - start >= len(steps) and all(map(_same_step, steps, others[start:])) for start in starts)
+
+
+def _same_step(wanted: str, found: str) -> bool:
+    return wanted == found or ("*" in wanted and len(found) < 200 and fnmatchcase(found, wanted))

@@ -1,14 +1,14 @@
 """Sorts a page's blocks into passages, by the headings and entries that they lie under."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from pipeline.read.blocks import Block, Shape
-from pipeline.read.facts.standing import standing_of_what_follows
-from pipeline.read.formats.help import read_help
+from pipeline.read.facts.deprecation import standing_of_what_follows
+from pipeline.read.formats.help_page import read_help
 from pipeline.read.heads import Head, head_of, labelled_names
-from pipeline.read.names import Name, Type
-from pipeline.read.passages import CODE, HEADING, MEMBER, VALUE, Part, Passage
+from pipeline.read.names import LEADING_WORDS, PROMPT, VARIABLE_TAG, Name, Type, flags_in
+from pipeline.read.passages import CODE, HEADING, MEMBER, VALUE, Block, Part, Passage, Shape
 
 # Subheadings that go on describing the command above them; under any other name, all subheadings do
 DETAIL_HEADING = re.compile(
@@ -32,6 +32,16 @@ DEEPEST_HEADING = 6
 FIELDS = re.compile(r"field|propert|key|param|attribute")  # a column of an object's parts, which are no choices
 FACT_COLUMN = re.compile(r"default|values|choices")  # a column's title: "default", "allowed values"
 COMMAND_TYPES = (Type.COMMAND, Type.SUBCOMMAND)
+# A heading or tab for the command line: "CLI", "Terminal"
+TERMINAL_TAB = re.compile(r"\b(?:CLI|[Tt]erminal|[Cc]ommand[ -][Ll]ine)\b")
+# A short heading or tab that names another way to use the product: "Desktop App", "IDEs"
+OTHER_TAB = re.compile(r"(?:\S+ ){0,2}(?:App|IDEs?|SDK|Desktop|Web|GUI|VS ?Code|JetBrains)")
+SYNOPSIS_GROUP = re.compile(r"[\[(]((?:[^\[\]()]|\[[^\[\]]*\])*+)[\])]")  # [--mode a|b], (-q | -v)
+ALTERNATIVE = re.compile(r" \| |\|(?=--)(?<!-\w\|)")  # parts "--on|--off", but not "-o|--out"
+# "-c  Short alias for --continue"
+ALIAS_ENTRY = re.compile(
+    r"(?:short |an )?(?:alias|shorthand|synonym) (?:for|of) `?([-/\w]+)`?\.?(?: \(default[^()]*\))?", re.I
+)
 
 
 @dataclass
@@ -250,3 +260,65 @@ def _parts(block: Block) -> list[Part]:
         return [Part(block.line, cell.text, cell.column) for cell in block.cells if cell.text]
     text = block.text.strip("| ") or block.text  # a row's cells mean something only together
     return [Part(block.line, text, sequence=block.sequence)]
+
+
+def passages_of(blocks: list[Block]) -> list[Passage]:
+    outline = Outline()
+    for block in blocks:
+        outline.take(block)
+    passages = _fold_alias_entries(outline.passages)
+    defined = {name for passage in passages if not passage.weak for name in passage.names}
+    in_synopses = (passage for listing, trail in outline.listings for passage in _synopsis(listing, trail))
+    passages += [passage for passage in (*in_synopses, *_tagged_variables(blocks)) if defined.isdisjoint(passage.names)]
+    _mark_foreign(passages)
+    return passages
+
+
+def _synopsis(listing: Block, trail: tuple[str, ...]) -> Iterator[Passage]:
+    """A weak entry for each flag in a listing's synopses, such as `tool add [--force] [--mode a|b] NAME`."""
+    command = None
+    for number, line in enumerate(listing.text.split("\n"), listing.line):
+        line = PROMPT.sub("", line.strip().removeprefix("Usage: ").removeprefix("usage: "))
+        if words := LEADING_WORDS.match(line):
+            command = Name(Type.COMMAND, words[0])
+        groups = (group for group in SYNOPSIS_GROUP.findall(line) if group.startswith("-"))
+        for choice in (choice for group in groups for choice in ALTERNATIVE.split(group)):
+            if command and (flags := tuple(flags_in(choice))):
+                yield Passage(number, [], flags, f"`{choice}`", trail, (command,), weak=True)
+
+
+def _tagged_variables(blocks: list[Block]) -> list[Passage]:
+    return [
+        Passage(block.line, [], (Name(Type.VARIABLE, name),), f"[env: {name}]", weak=True)
+        for block in blocks
+        if "[" in block.text
+        for name in VARIABLE_TAG.findall(block.text)
+    ]
+
+
+def _fold_alias_entries(passages: list[Passage]) -> list[Passage]:
+    """The passages without the entries that only say "alias for X". Their names are added to X's entry."""
+    by_name = {(passage.under, name.text): passage for passage in passages for name in passage.names}
+    kept = []
+    for passage in passages:
+        alias = ALIAS_ENTRY.fullmatch(passage.parts[0].text) if passage.names and len(passage.parts) == 1 else None
+        target = by_name.get((passage.under, alias[1])) if alias else None
+        if target and target.parts and not ALIAS_ENTRY.fullmatch(target.parts[0].text):
+            target.names += passage.names
+            target.signature += f", {passage.signature}"
+        else:
+            kept.append(passage)
+    return kept
+
+
+def _mark_foreign(passages: list[Passage]) -> None:
+    trails = {passage.trail for passage in passages}
+    if not any(TERMINAL_TAB.search(title) for trail in trails for title in trail[1:] or trail):
+        return
+    foreign = set()
+    for trail in trails:
+        tabs = [title for title in trail if TERMINAL_TAB.search(title) or OTHER_TAB.fullmatch(title)]
+        if tabs and not TERMINAL_TAB.search(tabs[-1]):
+            foreign.add(trail)
+    for passage in passages:
+        passage.foreign = passage.trail in foreign

@@ -4,8 +4,8 @@ import re
 from typing import NamedTuple
 
 from pipeline.model.versions import find_version
-from pipeline.read.page import Page
 from pipeline.read.passages import CODE, HEADING, Passage
+from pipeline.read.sources import Page
 
 FIX = re.compile(r"\W{0,3}(?:(?:bug ?)?fix|resolved|corrected|patches)", re.IGNORECASE)  # an entry or its heading
 DATE = re.compile(r"\b\d\d?\.\d\d?\.\d{4}\b")  # 05.01.2029

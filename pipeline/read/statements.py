@@ -10,7 +10,7 @@ from pipeline.model.finding import Evidence
 from pipeline.model.source import Side
 from pipeline.read.facts.choices import Choices, Firmness, choices_in, choices_in_signature
 from pipeline.read.facts.defaults import Default, default_in
-from pipeline.read.facts.standing import RESTRICTS, Declared, standing_in
+from pipeline.read.facts.deprecation import RESTRICTS, Declared, standing_in
 from pipeline.read.facts.values import unquote
 from pipeline.read.names import VARIABLE_TAG, Name, Type, is_distinctive, names_in
 from pipeline.read.passages import CODE, HEAD, HEADING, MEMBER, VALUE, Part, Passage

@@ -6,10 +6,10 @@ from dataclasses import replace
 from functools import reduce
 
 from pipeline.model.finding import Evidence
-from pipeline.read.source import Source, Sources, indexed
+from pipeline.read.sources import Source, Sources, indexed
 from pipeline.usage.grammar import CommandPath, Usage, Usages
+from pipeline.usage.help_layout import read_layout
 from pipeline.usage.help_text import read_usage
-from pipeline.usage.layout import read_layout
 from pipeline.usage.option_entries import split_option
 
 

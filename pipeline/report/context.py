@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from pipeline.model.finding import Evidence
 from pipeline.read.passages import Passage
-from pipeline.read.source import Source, indexed
+from pipeline.read.sources import Source, indexed
 from pipeline.snapshots.archive import Archive
 
 LONGEST = 700  # characters of one passage

@@ -4,7 +4,7 @@ from difflib import unified_diff
 from functools import partial
 from typing import NamedTuple
 
-from pipeline.read.source import Source
+from pipeline.read.sources import Source
 from pipeline.snapshots.archive import Archive
 
 LONGEST = 3000  # lines for one source; beyond that, `git diff` is the better tool

@@ -12,7 +12,7 @@ from pipeline.model.report import RowReport, SheetReport
 from pipeline.model.review import Action
 from pipeline.model.urls import short_name
 from pipeline.read.facts.stated import Facts
-from pipeline.read.source import Sources
+from pipeline.read.sources import Sources
 from pipeline.report.phrases import one_line
 from pipeline.report.terminal import BOLD, DIM, finding_line, paint
 from pipeline.snapshots.memory import Memory

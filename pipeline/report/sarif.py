@@ -6,7 +6,7 @@ from functools import reduce
 from urllib.parse import quote
 
 from pipeline import __version__
-from pipeline.model.lint import LintFinding, LintRun
+from pipeline.model.lint_report import LintFinding, LintRun
 
 SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 # What each rule finds, and what to do about it

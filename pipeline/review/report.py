@@ -16,7 +16,7 @@ from pipeline.model.finding import FindingReport, Kind, Verdict
 from pipeline.model.report import RowReport, SheetReport, Versions
 from pipeline.model.source import Role, Status
 from pipeline.proofread.answers import Proofread, proofread
-from pipeline.read.source import Source
+from pipeline.read.sources import Source
 from pipeline.review.clearing import clear, cleared_before
 from pipeline.review.confirmation import add_remembered, confirmed_on, unconfirmed
 from pipeline.review.findings import Findings

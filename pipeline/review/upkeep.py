@@ -14,8 +14,8 @@ from pipeline.model.sheet import Sheet
 from pipeline.model.source import Format, Role, Snapshot, Status, Unreadable
 from pipeline.model.urls import is_url, short_name
 from pipeline.model.versions import is_older
-from pipeline.read.formats.html import unmatched
-from pipeline.read.formats.selected import WHOLE, part_of_page
+from pipeline.read.formats.html_page import unmatched
+from pipeline.read.formats.page_part import WHOLE, part_of_page
 from pipeline.snapshots.archive import Archive
 
 UPDATE = "Update the program."

@@ -11,7 +11,7 @@ from ruamel.yaml.error import YAMLError
 from ruamel.yaml.nodes import MappingNode, ScalarNode, SequenceNode
 
 from pipeline.errors import DocfreshError
-from pipeline.read.formats.dialects import FRONT_MATTER
+from pipeline.read.formats.markdown_page import FRONT_MATTER
 from pipeline.sheets.spans import Span
 
 LONE_RETURN = re.compile(r"\r(?!\n)")  # a line end of old Macs

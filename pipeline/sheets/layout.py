@@ -7,7 +7,7 @@ in it is as far from the line's end as it is in the file. Only the structure is 
 import re
 from collections.abc import Iterable, Iterator
 
-from pipeline.read.formats.dialects import COLON_FENCE, COMPONENT, FENCE, INDENTING, Margins
+from pipeline.read.formats.markdown_page import COLON_FENCE, COMPONENT, FENCE, INDENTING, Margins
 
 BULLET = re.compile(r"(?:[-*+•]|\d{1,3}[.)]|:)\s+")  # ":" starts a definition
 NO_CONTENT = re.compile(r"\{:[^{}]*\}|\{%[^%]*%\}|</?(?!table)\w+[^<>]*>")  # {: .wide}, {% raw %}, <details>

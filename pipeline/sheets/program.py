@@ -9,12 +9,10 @@ from pipeline.model.config import ManPage, Tool
 from pipeline.model.sheet import Sheet
 from pipeline.model.source import help_name
 from pipeline.read.names import Type, flags_in, is_path
-from pipeline.read.page import Page
-from pipeline.read.source import Program
+from pipeline.read.sources import Page, Program
 from pipeline.read.words import COMMON, word_set
-from pipeline.usage.help_commands import command_asked
 from pipeline.usage.launchers import LAUNCHERS
-from pipeline.usage.shell import Invocation, find_commands
+from pipeline.usage.shell import Invocation, command_asked, find_commands
 
 ROWS_FOR_A_PROGRAM = 3  # a word that starts this many command lines is a program, even with no help to say so
 # Programs that turn up in any tool's guide

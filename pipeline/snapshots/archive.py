@@ -14,10 +14,9 @@ from pipeline.model.sheet import Sentence, Sheet
 from pipeline.model.source import Format, Role, Side, Snapshot, Status, Unreadable, sources_of
 from pipeline.model.urls import source_name
 from pipeline.model.versions import find_version, is_older
-from pipeline.read.formats.selected import WHOLE, part_of_page
+from pipeline.read.formats.page_part import WHOLE, part_of_page
 from pipeline.read.names import Type
-from pipeline.read.page import Page
-from pipeline.read.source import Program, Source
+from pipeline.read.sources import Page, Program, Source
 from pipeline.read.statements import Origin
 from pipeline.sheets.program import commands_as_typed, program_of
 from pipeline.snapshots.cache import Cache

@@ -15,10 +15,9 @@ from pipeline import limits
 from pipeline.files import make_untracked
 from pipeline.model.config import Fetch
 from pipeline.model.source import Snapshot
-from pipeline.read.formats.selected import WHOLE, PagePart, part_of_page
-from pipeline.read.page import Page, read_page
+from pipeline.read.formats.page_part import WHOLE, PagePart, part_of_page
 from pipeline.read.passages import Passage
-from pipeline.read.source import Source
+from pipeline.read.sources import Page, Source, read_page
 from pipeline.snapshots.digests import code_digest, digest_of_sources
 
 KEPT_DAYS = 30  # an entry that was stored this long ago is dropped, and made again if it is still needed

@@ -10,7 +10,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from pipeline.model.source import Role, Status
-from pipeline.read.source import Source, Sources
+from pipeline.read.sources import Source, Sources
 from pipeline.snapshots.archive import Archive
 from pipeline.snapshots.digests import digest_of, digest_of_program, digest_of_sources
 

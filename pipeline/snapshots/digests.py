@@ -9,7 +9,7 @@ from pathlib import Path
 
 from pydantic_core import to_json
 
-from pipeline.read.source import Program, Source
+from pipeline.read.sources import Program, Source
 
 LIBRARIES = ("comrak", "deepdiff", "docutils", "packaging", "pydantic", "selectolax")  # that reading and judging use
 

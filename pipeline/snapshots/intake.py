@@ -9,7 +9,7 @@ from datetime import date
 from pipeline import limits
 from pipeline.model.source import Format, Gone, Got, Reading, Role, Snapshot, Status, Unreadable
 from pipeline.model.versions import is_older
-from pipeline.read import doubt, fallback
+from pipeline.read import stand_ins
 from pipeline.read.stamps import differ_in_stamps_alone
 from pipeline.snapshots.cache import Reader
 from pipeline.snapshots.state import Kept, State
@@ -87,12 +87,12 @@ def _is_from_an_older_program(got: Got, kept: Kept) -> bool:
 
 
 def _is_a_parents_help(name: str, helps: dict[str, str], got: Got, kept: Kept, read: Reader, trusted: bool) -> bool:
-    if fallback.repeats_a_parent(name, helps):
+    if stand_ins.repeats_a_parent(name, helps):
         return True
     last = kept.latest or kept.verified
     if trusted or last is None or last == got.snapshot:
         return False
-    return fallback.became_a_parents(name, read(name, got.snapshot), read(name, last))
+    return stand_ins.became_a_parents(name, read(name, got.snapshot), read(name, last))
 
 
 def _examined(name: str, got: Got, last: Snapshot | None, read: Reader, trusted: bool) -> Reading:
@@ -104,14 +104,14 @@ def _examined(name: str, got: Got, last: Snapshot | None, read: Reader, trusted:
     page, last_page = read(name, got.snapshot), read(name, last) if last else None
     if (trusted or got.is_local) and not page.refusal:
         return got
-    why = doubt.stands_in(page, last_page)
-    if last and last_page and not why and doubt.translated(page, last_page, got.snapshot.text, last.text):
+    why = stand_ins.stands_in(page, last_page)
+    if last and last_page and not why and stand_ins.translated(page, last_page, got.snapshot.text, last.text):
         why = "it is in another language than before"
-    if got.landed_at and not why and doubt.is_another_page(page, last_page, name, got.landed_at):
+    if got.landed_at and not why and stand_ins.is_another_page(page, last_page, name, got.landed_at):
         return Gone(f"it redirects to {got.landed_at}, which is about something else")
     if last and last_page and not why:
-        cut_short = not got.framed and doubt.cut_short(got.snapshot.text, last.text)
-        why = "it seems to be cut short" if cut_short else doubt.collapsed(page, last_page)
+        cut_short = not got.framed and stand_ins.cut_short(got.snapshot.text, last.text)
+        why = "it seems to be cut short" if cut_short else stand_ins.collapsed(page, last_page)
     if why and "needs JavaScript" in why and got.snapshot.format is Format.HTML:
         why += ". If scripts draw it, set `render: true` for it under fetch.pages in config.yaml"
     if why and not page.refusal:

@@ -6,7 +6,7 @@ from functools import partial
 from typing import TypeVar
 
 from pipeline.bind.row import Row
-from pipeline.read.source import Sources
+from pipeline.read.sources import Sources
 from pipeline.snapshots.archive import MOST_KEPT, Archive, Watched
 from pipeline.snapshots.choice import compare
 from pipeline.snapshots.digests import digest_of

@@ -9,9 +9,9 @@ from pipeline.model.sheet import Sentence, Sheet
 from pipeline.model.source import Snapshot, help_name
 from pipeline.sheets.program import probed_commands
 from pipeline.usage.grammar import CommandPath
-from pipeline.usage.help_commands import HELP_FLAGS
 from pipeline.usage.help_text import read_usage
 from pipeline.usage.matcher import match
+from pipeline.usage.shell import HELP_FLAGS
 
 HelpOf = Callable[[str], Snapshot | None]  # given a probe's name
 DEEPEST = 5  # levels of subcommands

@@ -20,15 +20,14 @@ from pipeline.model.config import ManPage, Tool
 from pipeline.model.sheet import slug, unused_id
 from pipeline.model.source import Format, Got, Reading, Side, Unreadable, help_name, name_of
 from pipeline.model.urls import is_url, short_name
-from pipeline.read.doubt import stands_in
 from pipeline.read.names import Type
-from pipeline.read.page import read_page
-from pipeline.read.source import Program, Source
+from pipeline.read.sources import Program, Source, read_page
+from pipeline.read.stand_ins import stands_in
 from pipeline.read.statements import Origin
 from pipeline.snapshots.subcommands import walk_subcommands
 from pipeline.start.config_text import Probe
+from pipeline.usage.grammar import EVERY_TOOL_HAS
 from pipeline.usage.launchers import program_named
-from pipeline.usage.lookups import EVERY_TOOL_HAS
 
 SUBCOMMAND = re.compile(r"[a-z][a-z\d-]{1,30}")  # "cherry-pick"
 FULLER = 1.5  # a man page is added when it has this many times the options that --help describes

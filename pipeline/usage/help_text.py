@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pipeline.usage.grammar import Habits, Operand, Option, Usage
-from pipeline.usage.layout import Layout, read_layout
+from pipeline.usage.help_layout import Layout, read_layout
 from pipeline.usage.option_entries import TYPE_TAG, merged, read_option, split_option
 from pipeline.usage.subcommand_lists import WORD, Listing, read_listing
 from pipeline.usage.synopsis import ANY_SUBCOMMAND, LITERAL, Synopsis, read_synopsis

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterator
 from functools import cache, lru_cache
-from itertools import accumulate
+from itertools import accumulate, takewhile
 from typing import TYPE_CHECKING, NamedTuple
 
 from pipeline.usage.launchers import ASSIGNMENT, launched_at, program_named
@@ -32,6 +32,7 @@ NEEDS_READING = re.compile(rf"""[{WILD}$`'"\\]""")  # a word with a quote, an es
 NO_COMMAND = re.compile(r"is|are|was|has|can|will|does|also|and|uses|supports|provides|requires|==?|>=|:|v?\d+\.\d\S*")
 RUN_BY_PATH = re.compile(r"\.[/\\]|.*\bs?bin/|[^/\\]*$")  # with nothing after it, "~/.config/kiln" is a folder
 MOST_NESTED = 30  # brackets or launchers in one command; each costs another pass over its words
+HELP_FLAGS = ("--help", "-h")
 
 
 class ShellWord(NamedTuple):
@@ -185,3 +186,14 @@ def _behind_launchers(words: list[ShellWord], offered: tuple[ShellWord, ...]) ->
         if (at := launched_at(program, [word.text for word in words])) is None:
             return
         words, launchers = words[at:], (*launchers, program)
+
+
+def command_asked(line: str) -> tuple[str, ...]:
+    """The command that a help command asks about: ("kiln", "fire") for "npx kiln help fire" and "man 1 kiln fire"."""
+    for command in find_commands(line, roughly=True)[-1:]:
+        words = [command.program, *(word.text for word in command.arguments)]
+        if command.program == "man":
+            words = [word for word in words[1:] if word[:1].isalpha() and "/" not in word] or words
+        path = takewhile(lambda word: not word.startswith("-"), words[1:])
+        return (words[0], *(word for word in path if word != "help" or words[-1] in HELP_FLAGS))
+    return ()

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from pipeline.usage.layout import HelpEntry
+from pipeline.usage.help_layout import HelpEntry
 
 WORD = r"[A-Za-z\d][\w.:-]*(?<![:.])"
 # "add, a", "add|a", "add (a, new)", "query*", "auth:", each followed by arguments, a description or nothing

@@ -11,7 +11,7 @@ from pipeline.model.sheet import Sheet
 from pipeline.model.source import Format, Snapshot
 from pipeline.secrets import Secrets
 from pipeline.snapshots.subcommands import walk_subcommands, with_subcommands
-from pipeline.usage.help_commands import command_asked
+from pipeline.usage.shell import command_asked
 from tests.support.judging import sheet_of
 
 TOP = "Usage: kiln <COMMAND>\n\nCommands:\n  fire  Fire\n  log  Read\n  remove  Take out\n  help  Explain\n"

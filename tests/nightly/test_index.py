@@ -2,7 +2,7 @@ import gzip
 
 import pytest
 
-from pipeline.read.index import links_in
+from pipeline.read.site_index import links_in
 from pipeline.review import steps
 from tests.support.judging import kinds, verdicts
 from tests.support.reviewing import take_step

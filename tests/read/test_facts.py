@@ -3,7 +3,7 @@ import pytest
 from pipeline.model.versions import find_version, is_older
 from pipeline.read.facts.choices import choices_in
 from pipeline.read.facts.defaults import default_in
-from pipeline.read.facts.standing import standing_in
+from pipeline.read.facts.deprecation import standing_in
 from pipeline.read.facts.values import agree
 from pipeline.read.words import words
 

@@ -3,8 +3,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pipeline.read.index import links_in
 from pipeline.read.releases import releases_in
+from pipeline.read.site_index import links_in
 from tests.support.judging import judged, page
 
 PIECES = [

@@ -3,7 +3,7 @@
 import pytest
 
 from pipeline.read.facts.stated import facts_of
-from pipeline.read.formats.html import lay_out, refresh_target
+from pipeline.read.formats.html_page import lay_out, refresh_target
 from pipeline.read.statements import statements_of
 from tests.support.judging import page
 

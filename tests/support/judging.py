@@ -6,7 +6,7 @@ from datetime import date
 from pipeline.model.config import Config
 from pipeline.model.sheet import Sheet
 from pipeline.model.source import Format, Got, Snapshot, sources_of
-from pipeline.read.page import read_page
+from pipeline.read.sources import read_page
 from pipeline.review.report import report_of
 from pipeline.snapshots.archive import Archive
 from pipeline.snapshots.cache import Cache

@@ -14,7 +14,7 @@ from pipeline.judge.drift.bearing import bearing_ties
 from pipeline.judge.finding import Finding
 from pipeline.judge.judgement import Judgement, judgement_of
 from pipeline.model.finding import Kind
-from pipeline.read.source import Source, Sources, indexed
+from pipeline.read.sources import Source, Sources, indexed
 
 # A rule gets the row, what the sources said and say of one of its subjects, and the changes between them.
 DriftRule = Callable[[Row, Backing, Backing, Diff], Iterator[Finding]]

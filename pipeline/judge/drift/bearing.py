@@ -12,7 +12,7 @@ from pipeline.bind.ties import Tie
 from pipeline.diff.changes import Change, Event, titles_changed
 from pipeline.diff.compare import Diff
 from pipeline.judge.drift.slight import is_an_example, is_slight
-from pipeline.read.facts.standing import QUALIFIES, RESTRICTS
+from pipeline.read.facts.deprecation import QUALIFIES, RESTRICTS
 from pipeline.read.facts.values import value_of
 from pipeline.read.heads import CODE_SPAN
 from pipeline.read.names import Type

@@ -15,7 +15,7 @@ from pipeline.judge.messages import places
 from pipeline.model.finding import Kind
 from pipeline.read.definitions import Definition
 from pipeline.read.names import Type
-from pipeline.read.source import indexed
+from pipeline.read.sources import indexed
 from pipeline.read.statements import Statement
 
 # After the name: "`--old` boolean config is deprecated", "`--old` should move to `--new`"

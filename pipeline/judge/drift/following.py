@@ -10,7 +10,7 @@ from pipeline.diff.changes import Change, Event
 from pipeline.judge import restate
 from pipeline.judge.edits import swap
 from pipeline.model.finding import Edit
-from pipeline.read.facts.lists import whole_lists
+from pipeline.read.facts.choices import whole_lists
 from pipeline.read.facts.values import unquote
 from pipeline.read.names import names_in
 

@@ -10,7 +10,7 @@ from pipeline.bind.row import ABSOLUTE, Row
 from pipeline.bind.ties import Tie, best_support
 from pipeline.diff.changes import Change, Event
 from pipeline.judge.drift.bearing import LIMITS, alters_its_best_support
-from pipeline.read.facts.standing import TAKES_AWAY
+from pipeline.read.facts.deprecation import TAKES_AWAY
 from pipeline.read.statements import stems_of
 from pipeline.read.words import any_of, stems, word_set, words
 

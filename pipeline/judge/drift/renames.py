@@ -13,7 +13,7 @@ from pipeline.judge.new_rows import SENTENCE
 from pipeline.model.finding import Evidence, Kind
 from pipeline.read.definitions import Definition
 from pipeline.read.facts.arguments import UNITS
-from pipeline.read.facts.standing import successor_in
+from pipeline.read.facts.deprecation import successor_in
 from pipeline.read.mentions import names_like
 from pipeline.read.names import Name, Type, is_negation
 from pipeline.read.passages import Passage

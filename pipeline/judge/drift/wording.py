@@ -19,8 +19,8 @@ from pipeline.judge.finding import Finding, quote_changes
 from pipeline.judge.messages import gained_and_lost, listed, places
 from pipeline.model.finding import Kind
 from pipeline.read.facts.arguments import same_arguments
+from pipeline.read.facts.choices import whole_lists
 from pipeline.read.facts.defaults import BY_DEFAULT, STATED
-from pipeline.read.facts.lists import whole_lists
 from pipeline.read.facts.values import agree
 from pipeline.read.names import Type
 from pipeline.read.passages import VALUE

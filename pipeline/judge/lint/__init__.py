@@ -9,7 +9,7 @@ from pipeline.bind.row import Row
 from pipeline.judge.finding import Finding
 from pipeline.judge.judgement import Judgement, judgement_of
 from pipeline.judge.lint import absence, conflicts, flags, lines, mismatch, quantities, quoted, standing
-from pipeline.read.source import Sources
+from pipeline.read.sources import Sources
 
 # A rule gets the row, what the sources say of one of its subjects, and those sources.
 LintRule = Callable[[Row, Backing, Sources], Iterator[Finding]]

@@ -10,9 +10,9 @@ from pipeline.judge.finding import QUOTED, Finding
 from pipeline.judge.judgement import says_it_is_gone
 from pipeline.judge.messages import listed, places
 from pipeline.model.finding import Evidence, Kind
-from pipeline.read.facts.standing import Standing, successor_in
+from pipeline.read.facts.deprecation import Standing, successor_in
 from pipeline.read.names import Type
-from pipeline.read.source import Sources
+from pipeline.read.sources import Sources
 
 
 def missing_subjects(row: Row, subjects: list[Backing], sources: Sources) -> Iterator[Finding]:

@@ -12,7 +12,7 @@ from pipeline.judge.messages import few, listed, places
 from pipeline.model.finding import Edit, Kind
 from pipeline.read.definitions import Definition
 from pipeline.read.facts.values import agree, contradict, value_of
-from pipeline.read.source import Sources
+from pipeline.read.sources import Sources
 from pipeline.read.statements import Statement, padded
 from pipeline.read.words import words
 

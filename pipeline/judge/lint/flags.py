@@ -8,13 +8,12 @@ from pipeline.bind.row import Row
 from pipeline.judge.finding import QUOTED, Finding
 from pipeline.judge.messages import few, places
 from pipeline.model.finding import Kind
-from pipeline.read.defined import definitions_in
-from pipeline.read.definitions import Definition
+from pipeline.read.definitions import Definition, definitions_in
 from pipeline.read.facts.arguments import arguments_of, type_in
 from pipeline.read.facts.choices import Firmness
 from pipeline.read.facts.values import SWITCHES
 from pipeline.read.names import Name, Type
-from pipeline.read.source import Sources
+from pipeline.read.sources import Sources
 
 TWO_FORMS = re.compile(
     r"(?<![\w-])(-\w)(?: [<A-Z]\S*?)?(?:, ?| ?/ ?)--\w|--[\w-]+(?:, ?| ?/ ?)(-\w)(?![\w-])"

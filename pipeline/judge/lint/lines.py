@@ -12,10 +12,9 @@ from pipeline.judge.finding import Finding
 from pipeline.model.finding import Kind
 from pipeline.model.sheet import Sentence
 from pipeline.read.names import FLAG
-from pipeline.read.source import Sources, indexed
+from pipeline.read.sources import Sources, indexed
 from pipeline.read.usages import cite_usage, usages_of
-from pipeline.usage.cursor import Match
-from pipeline.usage.matcher import match
+from pipeline.usage.matcher import Match, match
 from pipeline.usage.misuse import Misuse, MisuseKind
 from pipeline.usage.shell import Invocation
 

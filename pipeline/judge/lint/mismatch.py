@@ -11,7 +11,7 @@ from pipeline.judge.messages import few, listed, places
 from pipeline.model.finding import Kind
 from pipeline.read.facts.choices import Firmness
 from pipeline.read.facts.values import agree, contradict, unquote, value_of
-from pipeline.read.source import Sources
+from pipeline.read.sources import Sources
 
 
 def default_differs(row: Row, now: Backing, sources: Sources) -> Iterator[Finding]:

@@ -11,7 +11,7 @@ from pipeline.judge.messages import listed, places
 from pipeline.model.finding import Kind
 from pipeline.read.facts.values import DURATION, agree
 from pipeline.read.heads import CODE_SPAN
-from pipeline.read.source import Sources
+from pipeline.read.sources import Sources
 
 UNITS = {
     "ms": "milliseconds", "millis": "milliseconds", "milliseconds": "milliseconds", "secs": "seconds",

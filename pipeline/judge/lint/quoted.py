@@ -7,10 +7,10 @@ from pipeline.bind.binding import Binding
 from pipeline.bind.subjects import names_in_prose
 from pipeline.judge.finding import QUOTED, Finding
 from pipeline.model.finding import Kind
-from pipeline.read.defined import definitions_in
+from pipeline.read.definitions import definitions_in
 from pipeline.read.mentions import mentions_in, quoting
 from pipeline.read.names import Name, Type, names_in
-from pipeline.read.source import Source, Sources
+from pipeline.read.sources import Source, Sources
 
 FIXED_PLACE = re.compile(r"(?:~|\$\w+|%\w+%)[/\\]|/etc/")  # any other path may be the reader's own
 SETTING = re.compile(r"[a-z]\w*(?:\.[a-z][\w-]*)*\.[a-z][\w-]{4,}")  # ui.theme, but not plan.toml

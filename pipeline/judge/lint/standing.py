@@ -12,8 +12,8 @@ from pipeline.judge.notices.release_notes import names, notes_in, removals_in
 from pipeline.model.finding import Evidence, Kind
 from pipeline.model.versions import is_older
 from pipeline.read.definitions import Definition
-from pipeline.read.facts.standing import Standing, is_about_itself, successor_in
-from pipeline.read.source import Sources
+from pipeline.read.facts.deprecation import Standing, is_about_itself, successor_in
+from pipeline.read.sources import Sources
 from pipeline.read.statements import Statement
 
 

@@ -9,7 +9,7 @@ from pipeline.judge.notices.new import new_subjects, newly_mentioned
 from pipeline.judge.notices.other_changes import other_changes
 from pipeline.judge.notices.undefined_flags import undefined_flags
 from pipeline.model.sheet import Section
-from pipeline.read.source import Sources
+from pipeline.read.sources import Sources
 
 # Among more sources, those that have not changed are not searched for a copy of what came or went in the others.
 # That would take seconds, and could only spare a notice.

@@ -10,10 +10,9 @@ from pipeline.model.finding import Edit, FindingReport, Kind
 from pipeline.model.sheet import Sheet
 from pipeline.model.tokens import MASK
 from pipeline.read.commands import subcommand
-from pipeline.read.defined import all_definitions
-from pipeline.read.definitions import Definition
+from pipeline.read.definitions import Definition, all_definitions
 from pipeline.read.names import Type, is_distinctive
-from pipeline.read.source import Source
+from pipeline.read.sources import Source
 
 Pages = Sequence[Sequence[Source]]  # in groups: the sheet's own, then those from the index
 

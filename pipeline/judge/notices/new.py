@@ -11,12 +11,17 @@ from pipeline.judge.new_rows import Drafter, summary_of
 from pipeline.model.finding import Kind
 from pipeline.model.sheet import Section
 from pipeline.read.commands import subcommand
-from pipeline.read.defined import all_definitions, definitions_in, entries_by_name, writes_flags_as_words
-from pipeline.read.definitions import Definition
+from pipeline.read.definitions import (
+    Definition,
+    all_definitions,
+    definitions_in,
+    entries_by_name,
+    writes_flags_as_words,
+)
 from pipeline.read.mentions import mentions
 from pipeline.read.names import Name, Type, flags_in, is_distinctive
-from pipeline.read.source import Program, Source
-from pipeline.usage.lookups import EVERY_TOOL_HAS
+from pipeline.read.sources import Program, Source
+from pipeline.usage.grammar import EVERY_TOOL_HAS
 
 
 def worth_a_row(source: Source) -> Iterator[tuple[Subject, Definition]]:

@@ -13,7 +13,7 @@ from pipeline.read.facts.stated import removed_by
 from pipeline.read.mentions import mentions
 from pipeline.read.names import Name, Type, is_distinctive
 from pipeline.read.releases import Release, releases_in
-from pipeline.read.source import Program, Source, indexed
+from pipeline.read.sources import Program, Source, indexed
 from pipeline.read.statements import Statement
 from pipeline.read.words import squash, stems
 

@@ -8,12 +8,12 @@ from pipeline.judge.finding import Finding
 from pipeline.judge.messages import places
 from pipeline.model.finding import Kind
 from pipeline.read.commands import scope_of
-from pipeline.read.defined import all_definitions, entries_by_name
+from pipeline.read.definitions import all_definitions, entries_by_name
 from pipeline.read.names import Type
 from pipeline.read.passages import CODE
-from pipeline.read.source import Sources
+from pipeline.read.sources import Sources
 from pipeline.read.usages import usages_of
-from pipeline.usage.lookups import EVERY_TOOL_HAS
+from pipeline.usage.grammar import EVERY_TOOL_HAS
 
 
 def undefined_flags(sources: Sources) -> Iterator[Finding]:

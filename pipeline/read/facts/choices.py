@@ -1,4 +1,4 @@
-"""The closed list of values that a sentence or a signature states."""
+"""The lists of values that a sentence or a signature states."""
 
 import re
 from enum import IntEnum
@@ -44,6 +44,9 @@ NOT_VALUES = word_set(
     "id name url etc any other custom a an the used"
 )
 LONGEST_FALSE_START = 200  # characters of a run that was no list, inside which a real one may still begin
+_MEMBER = r"`[^`]+`(?: \([^()]*\))?"
+RUN = re.compile(rf"{_MEMBER}(?:(?:, (?:(?:or|and) )?| (?:or|and) ){_MEMBER})++")  # "`a`, `b` or `c`"
+MEMBER = re.compile(r"`([^`]+)`(?: \([^()]*\))?")  # with its gloss
 
 
 class Firmness(IntEnum):
@@ -138,3 +141,16 @@ def _firmness(
 
 def _is_quoted(item: re.Match[str]) -> bool:
     return item[1][0] in "`\"'"
+
+
+def runs_in(text: str) -> list[re.Match[str]]:
+    return list(RUN.finditer(text)) if "`" in text else []
+
+
+def members_of(run: re.Match[str]) -> list[str]:
+    return [unquote(member) for member in MEMBER.findall(run[0])]
+
+
+def whole_lists(text: str) -> list[list[str]]:
+    """The members of each list that does not say "such as" or "and more"."""
+    return [members_of(run) for run in runs_in(text) if not is_open(text, *run.span())]

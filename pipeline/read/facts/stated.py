@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from pipeline.read.facts.choices import OPENS, Choices, Firmness
 from pipeline.read.facts.defaults import BY_DEFAULT, Default
-from pipeline.read.facts.standing import CUES, POINTS_BACK, REMOVES, Standing, standing_under
+from pipeline.read.facts.deprecation import CUES, POINTS_BACK, REMOVES, Standing, standing_under
 from pipeline.read.facts.values import unquote
 from pipeline.read.names import Name, Type, is_distinctive, names_in
 from pipeline.read.passages import VALUE, Passage

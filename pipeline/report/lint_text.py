@@ -7,7 +7,7 @@ from difflib import unified_diff
 from unicodedata import combining, east_asian_width
 
 from pipeline.model.finding import Verdict
-from pipeline.model.lint import FileTexts, LintFinding, LintReport
+from pipeline.model.lint_report import FileTexts, LintFinding, LintReport
 from pipeline.report.annotations import Annotation
 from pipeline.report.phrases import count, one_line, printable
 

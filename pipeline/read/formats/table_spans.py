@@ -5,7 +5,7 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborNode
 
 from pipeline import limits
-from pipeline.read.blocks import TOO_MANY, Cell, OverLimit
+from pipeline.read.passages import TOO_MANY, Cell, OverLimit
 
 WIDEST_SPAN = 50  # colspan="100" means "all of them"
 REPEAT_COST = 20  # characters that a repeated cell counts for besides its text, so that empty ones are bounded too

@@ -1,14 +1,29 @@
-"""MDX, MkDocs, MyST and site generators' Markdown to plain GFM, line for line, so that line numbers hold.
+"""Markdown to blocks, by way of HTML, so that both formats read alike.
 
-Sheets know the same dialects by the same patterns (`sheets/layout.py`).
+MDX, MkDocs, MyST and site generators' Markdown first become plain GFM, line for line, so that line numbers hold.
+Sheets know the same dialects by the same patterns.
 """
 
 import html
 import re
 from collections.abc import Iterator
 
-from pipeline.read.formats.html import LINE, number_tags
+import comrak
 
+from pipeline import limits
+from pipeline.read.formats.html_page import LINE, number_tags, read_rendered
+from pipeline.read.passages import TOO_DEEP, TOO_MANY, Block, OverLimit
+
+# The "<" of anything that is no ordinary markup: the placeholder in "--out <dir>" must stay text
+NOT_MARKUP = re.compile(
+    r"<(?![!]--|/?(?:a|b|i|s|u|p|em|br|hr|h[1-6]|d[dlt]|[ou]l|li|t[dhrt]|img|div|pre|del|kbd|su[bp]|code|span|samp|"
+    r"table|thead|tbody|small|strong|summary|details|blockquote|strike|aside|doc-tab)[\s>/])"
+)
+# "> > > " without end
+DEEP_START = re.compile(rf"^[ \t]*+(?:(?:>|[-*+] |\d{{1,9}}[.)] )[ \t]*+){{{limits.PAGE_NESTING}}}", re.MULTILINE)
+
+EXTENSIONS, RENDERING = comrak.ExtensionOptions(), comrak.RenderOptions()
+EXTENSIONS.table = EXTENSIONS.strikethrough = RENDERING.sourcepos = RENDERING.unsafe_ = True
 # --- title: x --- or +++ title = "x" +++, with only blank lines above it
 FRONT_MATTER = re.compile(
     r"\A\ufeff?\s*+(?P<fence>---|\+\+\+)[ \t]*\r?\n"
@@ -52,6 +67,26 @@ HIDDEN = re.compile(
 )
 CODE_SPAN = re.compile(r"(`[^`]*`)")
 UNESCAPED_PIPE = re.compile(r"(?<!\\)\|")
+
+
+def read_markdown(text: str) -> list[Block]:
+    _require_within_limits(text)
+    rendered = comrak.render_markdown(as_gfm(text), extension_options=EXTENSIONS, render_options=RENDERING)
+    return read_rendered(NOT_MARKUP.sub("&lt;", rendered))
+
+
+def _require_within_limits(text: str) -> None:
+    """Raise OverLimit for Markdown that is too large or too deep.
+
+    This is checked before rendering, which can make a hundred bytes of one.
+    """
+    # Every row of a table is padded to its widest.
+    tables = (chunk.split("\n") for chunk in text.split("\n\n") if "|" in chunk)
+    cells = sum(len(lines) * max(line.count("|") for line in lines) for lines in tables)
+    if cells + sum(map(text.count, "*`[>\n")) + text.count("- ") + text.count(" _") > limits.PAGE_ELEMENTS:
+        raise OverLimit(TOO_MANY)
+    if DEEP_START.search(text):
+        raise OverLimit(TOO_DEEP)
 
 
 def as_gfm(text: str) -> str:

@@ -4,10 +4,10 @@ import re
 from collections.abc import Collection, Iterator
 from itertools import pairwise
 
-from pipeline.read.blocks import Block, Shape, tidy
 from pipeline.read.names import VARIABLE
+from pipeline.read.passages import Block, Shape, tidy
+from pipeline.usage.help_layout import COMMAND, LONG_INSET, HelpEntry, read_layout
 from pipeline.usage.help_text import read_usage
-from pipeline.usage.layout import COMMAND, LONG_INSET, HelpEntry, read_layout
 from pipeline.usage.option_entries import split_option
 
 GAP = re.compile(r"(?<=[a-z\d]):  +|(?<!\s)  +|$")  # between an entry's left side and its description

@@ -1,11 +1,14 @@
-"""Which markup a page is in. Sites serve Markdown and reStructuredText alike as plain text, and under any ending."""
+"""Which markup a page is in, and what a site does to its words on their way out, undone.
 
+Sites serve Markdown and reStructuredText alike as plain text, and under any ending.
+"""
+
+import html
 import re
 
-from pipeline.read.blocks import Block
-from pipeline.read.formats.disguises import with_addresses, with_hyphens
-from pipeline.read.formats.html import read_html
-from pipeline.read.formats.markdown import read_markdown
+from pipeline.read.formats.html_page import read_html
+from pipeline.read.formats.markdown_page import read_markdown
+from pipeline.read.passages import Block
 
 MARKDOWN = re.compile(r"^(?:#{1,6} \S|```)", re.MULTILINE)  # a heading or a fence
 # ".. option:: --soak", ".. _label:", ":ref:`x`", or a title ruled with something other than = and -
@@ -23,11 +26,14 @@ STARTS_WITH_A_TAG = re.compile(r"\s*<[!?a-z]", re.IGNORECASE)
 CLOSING_TAG = re.compile(r"</[a-z]", re.IGNORECASE)
 # The sign of a whole HTML page: "<!DOCTYPE html>", "<body>"
 DOCUMENT = re.compile(r"<(?:!doctype|html|body|main|pre)\b", re.IGNORECASE)
+# Cloudflare's stand-in for what looks like an address: <a data-cfemail="2a41...">[email protected]</a>
+PROTECTED = re.compile(r'<(a|span)\b[^<>]{0,300}\bdata-cfemail="((?:[\da-f]{2}){2,300})"[^<>]{0,300}>[^<>]*</\1>')
+SMART_DASH = re.compile(r"(?<![^\s`(\[|/])–(?=[a-z][a-z\d])")  # what typography makes of "--" in "--soak"
 
 
 def read_text(text: str) -> list[Block]:
     if _is_rst(text):
-        from pipeline.read.formats.rst import read_rst  # slow to import, and seldom needed
+        from pipeline.read.formats.rst_page import read_rst  # slow to import, and seldom needed
 
         return read_rst(text)
     return read_markdown(text)
@@ -48,3 +54,23 @@ def read_web_page(text: str) -> list[Block]:
     if is_markdown or is_other_text:
         return read_text(text)
     return list(map(with_hyphens, read_html(with_addresses(text))))
+
+
+def with_addresses(page: str) -> str:
+    """The page with the addresses that Cloudflare has hidden put back.
+
+    The attribute holds the text, with each byte XORed with the first.
+    """
+
+    def revealed(found: re.Match[str]) -> str:
+        key, *hidden = bytes.fromhex(found[2])
+        return html.escape(bytes(byte ^ key for byte in hidden).decode(errors="replace")) + "\n" * found[0].count("\n")
+
+    return PROTECTED.sub(revealed, page) if "data-cfemail" in page else page
+
+
+def with_hyphens(block: Block) -> Block:
+    if "–" not in block.text:
+        return block
+    cells = tuple(cell._replace(text=SMART_DASH.sub("--", cell.text)) for cell in block.cells)
+    return block._replace(text=SMART_DASH.sub("--", block.text), cells=cells)

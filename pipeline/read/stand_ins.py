@@ -1,12 +1,16 @@
-"""Is this reading the page, or something that a site served in its place?"""
+"""Is this reading the source, or a stand-in: an error page, a translation, or the help of the command above?"""
 
 import re
+from collections.abc import Mapping
 from urllib.parse import urlsplit
 
 from pipeline.model.urls import is_site_root
-from pipeline.read.language import DECLARED, _only_one_is_english
-from pipeline.read.page import Page
+from pipeline.read.heads import CODE_SPAN
+from pipeline.read.names import Type
+from pipeline.read.passages import CODE
+from pipeline.read.sources import Page
 from pipeline.read.words import likeness, stems
+from pipeline.usage.shell import command_asked
 
 STAND_INS = {
     "a bot check": r"captcha|just a moment|checking your browser|(?:are|you're) (?:not )?(?:a )?(?:human|robot)"
@@ -27,6 +31,16 @@ SHOWS_A_FLAG = re.compile(r"`(?:[\w-]+ )*--[a-z]")  # `tool login --token`, whic
 NOTICE_LENGTH = 1000  # characters; a page that stands in for another says little
 COLLAPSE = 0.2  # a page that keeps less than this share of both its text and its names was hardly rewritten
 SAME_TOPIC = 0.4  # the likeness above which prose with no names is taken for the same page
+DECLARED = re.compile(r"<html\b[^<>]{0,1000}?\slang=[\"']?([a-z]{2,3})\b", re.IGNORECASE)  # "pt" in <html lang="pt-BR">
+WORD = re.compile(r"[\u3040-\u9fff]|[^\W\d_]{2,}")  # Chinese and Japanese put no spaces between words
+# The commonest English words that are rare in other languages
+ENGLISH = frozenset(
+    {"the", "of", "and", "to", "is", "for", "with", "that", "this", "when", "you", "are", "or", "from", "it", "if"}
+)
+IS_ENGLISH, IS_NOT = 0.08, 0.02  # their share of all words; English prose has about 0.2, a terse table 0.1
+FEWEST_WORDS = 15  # fewer tell nothing
+MOSTLY = 0.5
+COMPLAINT_LINES = 3  # 'unknown command "sync"' may come before the help that a program falls back on
 
 
 def stands_in(page: Page, last: Page | None) -> str | None:
@@ -86,3 +100,51 @@ def _slug(url: str) -> frozenset[str]:
 
 def _same_topic(page: Page, last: Page) -> bool:
     return likeness(stems(page.text), stems(last.text)) >= SAME_TOPIC
+
+
+def _only_one_is_english(page: Page, other: Page) -> bool:
+    """Whether one of two pages is in English and the other is not.
+
+    A terse list has as few common English words as a translation, but shares its other words with the prose. A page
+    that gains a long list of names keeps the English that it had. Neither counts as another language.
+    """
+    foreign, english = sorted(map(_prose, (page, other)), key=_english)
+    return (
+        min(len(foreign), len(english)) >= FEWEST_WORDS
+        and _english(foreign) < IS_NOT
+        and _english(english) >= IS_ENGLISH
+        and _english(foreign) * len(foreign) < MOSTLY * _english(english) * len(english)
+        and len(set(foreign) - set(english)) > MOSTLY * len(set(foreign))
+    )
+
+
+def _prose(page: Page) -> list[str]:
+    text = " ".join(part.text for passage in page.passages for part in passage.parts if part.label != CODE)
+    return WORD.findall(CODE_SPAN.sub("", text).lower())
+
+
+def _english(words: list[str]) -> float:
+    return sum(word in ENGLISH for word in words) / max(len(words), 1)
+
+
+def repeats_a_parent(probe: str, helps: Mapping[str, str]) -> bool:
+    """Whether a probe printed just the help of a command above it. `helps` is what each probe printed tonight."""
+    words = command_asked(probe)
+    for other, text in helps.items():
+        if 0 < len(above := command_asked(other)) < len(words) and words[: len(above)] == above:
+            before, found, after = helps[probe].strip().partition(text.strip())
+            if found and not after and before.count("\n") <= COMPLAINT_LINES:
+                return True
+    return False
+
+
+def became_a_parents(probe: str, page: Page, last: Page) -> bool:
+    """Whether a probe now prints its parent's help, judged without a probe of that parent.
+
+    It does if the usage line no longer names the subcommand, and the list of commands does not either.
+    """
+    subcommand = command_asked(probe)[1:][-1:]
+    if not subcommand or subcommand[0] in page.command or subcommand[0] not in last.command:
+        return False
+    listed = [name for each in page.passages[1:] for name in each.names if name.type in (Type.COMMAND, Type.WORD)]
+    return bool(listed) and not any(subcommand[0] in name.text.split() for name in listed)

@@ -11,8 +11,8 @@ from docutils.parsers.rst.directives.tables import CSVTable, ListTable
 from docutils.writers.html5_polyglot import HTMLTranslator, Writer
 
 from pipeline import limits
-from pipeline.read.blocks import TOO_DEEP, TOO_MANY, Block, OverLimit
-from pipeline.read.formats.html import LINE, read_rendered
+from pipeline.read.formats.html_page import LINE, read_rendered
+from pipeline.read.passages import TOO_DEEP, TOO_MANY, Block, OverLimit
 
 DIRECTIVE = re.compile(r"\.\. ([\w:-]{1,40}?)::(?= |$)", re.MULTILINE)  # .. option:: --soak
 ROLE = re.compile(r"(?<![\w`]):([\w:-]{1,40}):`")  # :ref:`holding`

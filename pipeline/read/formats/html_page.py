@@ -6,10 +6,9 @@ from collections.abc import Iterator, Sequence
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from pipeline import limits
-from pipeline.read.blocks import TOO_DEEP, TOO_MANY, Block, OverLimit, Shape, tidy
-from pipeline.read.formats.selected import WHOLE, PagePart, cut_to, parents_of
-from pipeline.read.formats.spans import Grid, cells_of, has_spans, titled
-from pipeline.read.formats.streamed import put_in_place
+from pipeline.read.formats.page_part import WHOLE, PagePart, cut_to, parents_of, put_in_place
+from pipeline.read.formats.table_spans import Grid, cells_of, has_spans, titled
+from pipeline.read.passages import TOO_DEEP, TOO_MANY, Block, OverLimit, Shape, tidy
 from pipeline.read.words import SEQUENCE
 
 LINE = "data-sourcepos"  # as the Markdown renderer writes it; the parser's own nodes have no lines
