@@ -25,7 +25,6 @@ SEPARATOR = re.compile(
 )  # between a lead and its text
 # At the end of a term: "--soak <int> (default 20)"
 TERM_REMARK = re.compile(r"[; ] ?[(\[]?(?:default|deprecated|required|experimental)\b", re.IGNORECASE)
-NAME_LABEL = re.compile(r"(?:CLI|Command[ -]line)(?: \w+)?: `?-|Flags?: `?-", re.IGNORECASE)  # "CLI: `--soak`"
 FIELD_NAME = re.compile(r"(?:default|type):")  # in a field list, whose next block is its value
 ICON = re.compile("^[\u2600-\u27bf\U0001f300-\U0001faff]\ufe0f? (?=`)")  # an emoji before a name
 BARE_COMMAND = re.compile(r"^[a-z][\w-]*+(?: [a-z][\w-]*+){1,2}(?= [-–—] )")  # "tool sync - Sync it", once a link
@@ -98,11 +97,6 @@ def _flag_term(text: str, names: tuple[Name, ...]) -> Head:
     return Head(tuple(flags_in(signature.lstrip("`"))) or names, signature, rest)
 
 
-def labelled_names(block: Block) -> list[Name]:
-    """The flags in a line such as "CLI: `--soak`"."""
-    return flags_in(block.text) if NAME_LABEL.match(block.text) else []
-
-
 def _heading_head(text: str, above: str) -> Head | None:
     if INI_SECTION.match(text):
         return Head(tuple(names_in(text)), text, ())
@@ -157,8 +151,6 @@ def _cell_names(cell: Cell, heading: str, first: bool) -> Head | None:
     context = _context_of(cell.column, heading, first)
     names, end = _leading_names(cell.text, context)
     rest = cell.text[end:].strip(") ")
-    if not names and first and cell.text[0].islower() and COMMANDS.search(cell.column):
-        names, rest = _in_context(tuple(names_in(cell.text)), context), ""
     is_marked = cell.text.startswith(("`", "--")) or len(names) > 1
     if not names or (rest and not (rest.startswith(("(", "[")) or (first and is_marked))):
         return None

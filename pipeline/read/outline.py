@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from pipeline.read.facts.deprecation import standing_of_what_follows
 from pipeline.read.formats.help_page import read_help
-from pipeline.read.heads import Head, head_of, labelled_names
+from pipeline.read.heads import Head, head_of
 from pipeline.read.names import LEADING_WORDS, PROMPT, VARIABLE_TAG, Name, Type, flags_in
 from pipeline.read.passages import CODE, HEADING, MEMBER, VALUE, Block, Part, Passage, Shape
 
@@ -69,8 +69,7 @@ class Outline:
         if block.shape is Shape.TAB:
             self._tab = block.text
             self._relocate()
-            self._title(block)
-        elif block.shape is Shape.COLUMNS:
+        if block.shape in (Shape.TAB, Shape.COLUMNS):
             self._title(block)
         elif block.shape is Shape.HEADING:
             self._heading(block)
@@ -118,9 +117,8 @@ class Outline:
             heading.passage.parts += [] if head.signature else [Part(block.line, block.text, HEADING)]
         elif above.passage and _goes_on_describing(above, block.text):
             heading.passage = above.passage
-            above.passage.parts.append(
-                Part(block.line, block.text, "" if FACT_HEADING.fullmatch(block.text) else HEADING)
-            )
+            label = "" if FACT_HEADING.fullmatch(block.text) else HEADING
+            above.passage.parts.append(Part(block.line, block.text, label))
         else:
             self._title(block)
             self.passages[-1].is_heading = True
@@ -151,18 +149,11 @@ class Outline:
             self._prose(block, owner)
 
     def _continues_last_entry(self, block: Block) -> bool:
-        """Add the block to the last entry if it belongs there, and return whether it did.
-
-        It does if it is a second <dt> for one <dd>, or a table row whose first cell is empty.
-        """
-        last = self._previous
-        if not last or last.shape is not block.shape or not self.passages or self.passages[-1].line > last.line:
+        """Add the block's names to the last entry if it is a second <dt> for one <dd>, and return whether it was."""
+        last, entry = self._previous, self.passages[-1] if self.passages else None
+        if not (last and entry and last.shape is block.shape is Shape.TERM and last.depth == block.depth):
             return False
-        entry = self.passages[-1]
-        if block.shape is Shape.ROW and entry.names and not block.cells[0].text and not block.cells[0].column:
-            entry.parts += _parts(block)
-            return True
-        if block.shape is not Shape.TERM or last.depth != block.depth or entry.parts or not entry.names:
+        if entry.line > last.line or entry.parts or not entry.names:
             return False
         head = head_of(block, self._headings[-1].text)
         # Help lists entries with no description too; those are told from spellings by being of one length.
@@ -181,9 +172,6 @@ class Outline:
             self._add(Passage(block.line, _parts(block)))
             if block.shape is Shape.TEXT and block.text.endswith(":"):
                 self._lead_in = self.passages[-1]
-        elif names := labelled_names(block):  # "CLI: `--soak`" under a setting's heading
-            owner.names, owner.weak = (*owner.names, *names), False
-            owner.parts += _parts(block)
         else:
             owner.parts += _parts(block)
 
@@ -201,10 +189,8 @@ class Outline:
         """Relates an entry to the one it lies in. True if it is a mere value, whose own text is the owner's."""
         first, parent = passage.names[0], owner.names[0]
         if parent.type is Type.SLASH and first.type in (Type.WORD, *COMMAND_TYPES):
-            passage.names = (
-                *(Name(Type.SLASH, f"{parent.text} {name.text}") for name in passage.names),
-                *passage.names,
-            )
+            in_full = (Name(Type.SLASH, f"{parent.text} {name.text}") for name in passage.names)
+            passage.names = (*in_full, *passage.names)
         if self._entries and parent.type in COMMAND_TYPES:
             passage.under = (*owner.under, parent)
         if self._entries and first.type is parent.type is Type.WORD:
@@ -269,7 +255,9 @@ def passages_of(blocks: list[Block]) -> list[Passage]:
     passages = _fold_alias_entries(outline.passages)
     defined = {name for passage in passages if not passage.weak for name in passage.names}
     in_synopses = (passage for listing, trail in outline.listings for passage in _synopsis(listing, trail))
-    passages += [passage for passage in (*in_synopses, *_tagged_variables(blocks)) if defined.isdisjoint(passage.names)]
+    tags = ((block.line, name) for block in blocks for name in VARIABLE_TAG.findall(block.text))
+    in_tags = (Passage(line, [], (Name(Type.VARIABLE, name),), f"[env: {name}]", weak=True) for line, name in tags)
+    passages += [passage for passage in (*in_synopses, *in_tags) if defined.isdisjoint(passage.names)]
     _mark_foreign(passages)
     return passages
 
@@ -285,15 +273,6 @@ def _synopsis(listing: Block, trail: tuple[str, ...]) -> Iterator[Passage]:
         for choice in (choice for group in groups for choice in ALTERNATIVE.split(group)):
             if command and (flags := tuple(flags_in(choice))):
                 yield Passage(number, [], flags, f"`{choice}`", trail, (command,), weak=True)
-
-
-def _tagged_variables(blocks: list[Block]) -> list[Passage]:
-    return [
-        Passage(block.line, [], (Name(Type.VARIABLE, name),), f"[env: {name}]", weak=True)
-        for block in blocks
-        if "[" in block.text
-        for name in VARIABLE_TAG.findall(block.text)
-    ]
 
 
 def _fold_alias_entries(passages: list[Passage]) -> list[Passage]:
@@ -315,10 +294,6 @@ def _mark_foreign(passages: list[Passage]) -> None:
     trails = {passage.trail for passage in passages}
     if not any(TERMINAL_TAB.search(title) for trail in trails for title in trail[1:] or trail):
         return
-    foreign = set()
-    for trail in trails:
-        tabs = [title for title in trail if TERMINAL_TAB.search(title) or OTHER_TAB.fullmatch(title)]
-        if tabs and not TERMINAL_TAB.search(tabs[-1]):
-            foreign.add(trail)
+    tabs = {trail: [t for t in trail if TERMINAL_TAB.search(t) or OTHER_TAB.fullmatch(t)] for trail in trails}
     for passage in passages:
-        passage.foreign = passage.trail in foreign
+        passage.foreign = any(not TERMINAL_TAB.search(title) for title in tabs[passage.trail][-1:])

@@ -1,10 +1,8 @@
 """A source is one page or help text at one time. Its indexes are made by the modules that use them."""
 
-from bisect import bisect_right
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, wraps
-from itertools import accumulate
 from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
 
 from pipeline import limits
@@ -58,16 +56,8 @@ class Page:
 
     def holding(self, words: str) -> list[Passage]:
         """The passages whose text has these very characters."""
-        found, at = [], self.text.find(words)
-        while at >= 0 and self.passages:
-            number = bisect_right(self._ends, at)
-            found.append(self.passages[number])
-            at = self.text.find(words, self._ends[number])
-        return found
-
-    @cached_property
-    def _ends(self) -> list[int]:
-        return list(accumulate(len(text) + 1 for text in self.texts))
+        found = zip(self.passages, self.texts, strict=True) if words in self.text else ()
+        return [passage for passage, text in found if words in text]
 
 
 def read_page(snapshot: Snapshot, part: PagePart = WHOLE) -> Page:

@@ -6,21 +6,8 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import NamedTuple
 
-from pipeline.usage.grammar import (
-    EVERY_TOOL_HAS,
-    MANY,
-    SHORT_ALIAS,
-    CommandPath,
-    Operand,
-    Option,
-    Usage,
-    Usages,
-    may_be_alias_of,
-    may_be_hidden,
-    option_named,
-    subcommand_named,
-    usage_at,
-)
+from pipeline.usage import grammar
+from pipeline.usage.grammar import EVERY_TOOL_HAS, MANY, SHORT_ALIAS, CommandPath, Operand, Option, Usage, Usages
 from pipeline.usage.misuse import Misuse, MisuseKind, Replacement, nearest
 from pipeline.usage.shell import Invocation, ShellWord
 
@@ -96,11 +83,11 @@ class Cursor:
         self.early.clear()
         self.usage = UNPROBED
 
-    def enter(self, path: CommandPath, is_listed: bool = True) -> None:
+    def enter(self, path: CommandPath) -> None:
         self.parents.append(self.usage)
         self.result.path, self.is_count_exact = path, True
-        self.usage = usage_at(self.usages, path) or UNPROBED
-        if path not in self.usages and is_listed:
+        self.usage = grammar.usage_at(self.usages, path) or UNPROBED
+        if path not in self.usages:
             self.result.to_probe.append(path)
 
     def check_choice(self, value: ShellWord, choices: tuple[str, ...], owner: str) -> None:
@@ -116,20 +103,20 @@ class Cursor:
         message = f"`{value.text}` is no choice for {owner}; choose from {', '.join(choices)}"
         self.fault(MisuseKind.BAD_CHOICE, value, message, nearest(value.text, choices))
 
-    def operand_at(self, position: int, named: re.Pattern[str] | None = None) -> Operand | None:
-        """The operand that the word at `position` surely fills, or with `named` one so named that it may fill."""
-        for form in self.usage.forms:
-            if named and (found := [operand for operand in form[: position + 1] if named.search(operand.name)]):
-                return found[0]
-            if not named and position < len(form) and all(o.is_required and not o.repeats for o in form[:position]):
-                is_skippable = not form[position].is_required and position + 1 < len(form)
-                return None if is_skippable else form[position]
-        return None
+    def operand_at(self, position: int) -> Operand | None:
+        """The operand that the word at `position` surely fills, if the command has one form."""
+        form = self.usage.forms[0] if len(self.usage.forms) == 1 else ()
+        if position >= len(form) or not all(each.is_required and not each.repeats for each in form[:position]):
+            return None
+        return form[position] if form[position].is_required or position + 1 == len(form) else None
+
+    def may_start_another(self, position: int) -> bool:
+        return any(ANOTHER_COMMAND.search(each.name) for form in self.usage.forms for each in form[: position + 1])
 
     def is_passed_on(self) -> bool:
         """Whether the words from here on may be meant for a program that this one starts."""
         count = len(self.result.operands) + (not self.is_count_exact)
-        return bool(count and self.operand_at(count, ANOTHER_COMMAND))
+        return count > 0 and self.may_start_another(count)
 
 
 def match(command: Invocation, usages: Usages) -> Match:
@@ -153,7 +140,7 @@ def match(command: Invocation, usages: Usages) -> Match:
 def newly_required(command: Invocation, then: Usages, now: Usages) -> list[Option]:
     """The options that the command leaves out, and must give under `now` but not under `then`."""
     old, new = match(command, then), match(command, now)
-    was, usage = usage_at(then, old.path), usage_at(now, new.path)
+    was, usage = grammar.usage_at(then, old.path), grammar.usage_at(now, new.path)
     given = {name for passed in new.options for name in (passed.option.names if passed.option else [passed.word.text])}
     may_hold_options = any(word.text[:1] in "[.…$" or "option" in word.text.lower() for word in new.operands)
     if not was or not usage or may_hold_options or new.unsettled or given & EVERY_TOOL_HAS:
@@ -170,14 +157,14 @@ def _read_operand_word(line: Cursor, word: ShellWord) -> None:
     if line.usage is UNPROBED:
         line.result.unsettled += [word] if word.is_literal else []
         return
-    if line.is_passed_on() and line.operand_at(position, ANOTHER_COMMAND):
+    if line.may_start_another(position):
         line.pass_on()
         return
     line.counted += word.is_literal and not word.text.startswith("-")
     line.is_count_exact &= word.is_literal
     if line.counted > line.usage.most_operands and line.usage.habits.counts_operands and not line.usage.subcommands:
         _extra(line, word)
-    elif line.is_count_exact and len(line.usage.forms) == 1 and (operand := line.operand_at(position)):
+    elif line.is_count_exact and (operand := line.operand_at(position)):
         line.check_choice(word, operand.choices, line.title)
 
 
@@ -194,7 +181,7 @@ def _extra(line: Cursor, word: ShellWord) -> None:
 def _subcommand(line: Cursor, word: ShellWord) -> bool:
     """Reads the word as a subcommand. False if it is an operand."""
     path, usage = line.result.path, line.usage
-    if word.is_literal and (found := subcommand_named(word.text, path, line.usages)):
+    if word.is_literal and (found := grammar.subcommand_named(word.text, path, line.usages)):
         line.result.steps.append(word)
         line.enter(found)
     elif not word.is_literal and usage.forms and usage.most_operands and not ANOTHER_COMMAND.search(word.text):
@@ -220,7 +207,7 @@ def _subcommand(line: Cursor, word: ShellWord) -> bool:
 def _topic(line: Cursor, word: ShellWord) -> bool:
     """Judges an unlisted "shelves:add" by the help of "shelves". False if that is no topic."""
     path, name = line.result.path, word.text.rpartition(":")[0]
-    topic = usage_at(line.usages, (*path, name))
+    topic = grammar.usage_at(line.usages, (*path, name))
     if topic and word.text.rpartition(":")[2] in topic.subcommands:  # "shelves:add" may stand for "shelves add"
         line.give_up(word)
         return True
@@ -229,7 +216,7 @@ def _topic(line: Cursor, word: ShellWord) -> bool:
         _unlisted(line, word)
         return True
     if (first := word.text.partition(":")[0]) in line.usage.subcommands:
-        listed = (usage_at(line.usages, (*path, first)) or UNPROBED).subcommands
+        listed = (grammar.usage_at(line.usages, (*path, first)) or UNPROBED).subcommands
         wanted = (*path, name if name in listed else first)
         line.result.to_probe += [] if wanted in line.usages else [wanted]
         line.give_up(word)
@@ -239,7 +226,7 @@ def _topic(line: Cursor, word: ShellWord) -> bool:
 
 def _may_be_unlisted(line: Cursor, word: ShellWord) -> bool:
     path, usage = line.result.path, line.usage
-    candidates = [(*path, name) for name in may_be_alias_of(word.text, usage)]
+    candidates = [(*path, name) for name in grammar.may_be_alias_of(word.text, usage)]
     is_unprobed = any(candidate not in line.usages for candidate in candidates)
     is_short = bool(candidates) and (len(word.text) <= SHORT_ALIAS or usage.habits.is_strict)
     is_odd = not COULD_BE_A_SUBCOMMAND.fullmatch(word.text) and not usage.habits.is_strict
@@ -278,11 +265,9 @@ def _is_one_word(line: Cursor, name: str) -> bool:
 
 
 def _find(line: Cursor, name: str) -> Option | None:
-    if option := option_named(name, line.usage):
-        return option
-    for parent in reversed(line.parents):
-        option = option_named(name, parent)
-        if option and (option.is_inherited or not line.usage.habits.is_strict):
+    for usage in (line.usage, *reversed(line.parents)):
+        option = grammar.option_named(name, usage)
+        if option and (usage is line.usage or option.is_inherited or not line.usage.habits.is_strict):
             return option
     return None
 
@@ -353,7 +338,7 @@ def _check_name(line: Cursor, word: ShellWord) -> None:
     if _find(line, name) or (name[1] != "-" and len(name) > 2 and _find(line, name[:2])):
         return
     parents = [parent for parent in line.parents if parent.has_more_inherited]
-    if not word.is_literal or any(may_be_hidden(name, usage) for usage in (line.usage, *parents)):
+    if not word.is_literal or any(grammar.may_be_hidden(name, usage) for usage in (line.usage, *parents)):
         line.result.unsettled += [] if name in EVERY_TOOL_HAS else [word]
         return
     path, owners = line.result.path, [path for path, usage in line.usages.items() if name in usage.by_name]

@@ -107,10 +107,8 @@ def _list_at(sentence: str, start: re.Match[str]) -> tuple[Choices | None, int]:
             break
         joints.add(joint[1] or joint[2] or ",")
         at = joint.end()
-    firmness = (
-        _firmness(sentence, start, items, joints, end) if items and not is_open(sentence, start.end(), end) else None
-    )
-    if firmness is None:
+    is_closed = items and not is_open(sentence, start.end(), end)
+    if (firmness := _firmness(sentence, start, items, joints, end) if is_closed else None) is None:
         return None, end
     return Choices(tuple(unquote(item[1]) for item in items), firmness, tuple(spans), start.end()), end
 
@@ -126,9 +124,8 @@ def _firmness(
     if not quoted and not (ENDS.match(sentence, end) and (outright or NOT_VALUES.isdisjoint(values))):
         return None
     if len(values) < 2:
-        return (
-            Firmness.LABELLED if outright and "values" in start["label"].lower() and ENDS.match(sentence, end) else None
-        )
+        is_the_only_one = outright and "values" in start["label"].lower() and ENDS.match(sentence, end)
+        return Firmness.LABELLED if is_the_only_one else None
     if start["label"]:
         return Firmness.LOOSE if start["verb"] and not quoted else Firmness.LABELLED
     plain = quoted or all(value.islower() or value.isdigit() for value in values)

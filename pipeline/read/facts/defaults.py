@@ -88,10 +88,9 @@ def _stands_for_a_value(sentence: str, marked: re.Match[str]) -> bool:
     before = sentence[: marked.start()].rstrip()
     if BY_DEFAULT.search(marked[2]):  # "30 by default", but not "skips `.git` by default"
         return before.endswith((",", ";", "(", " is")) and marked[1][0] in "`0123456789"
-    listed = (
-        not before or before.endswith((",", ":", "(", "|", " or")) or sentence[marked.end() :].startswith((",", " or"))
-    )
-    return marked[1][0] in "`\"'" or (listed and marked[1].lower() not in NO_VALUE)
+    follows_one = not before or before.endswith((",", ":", "(", "|", " or"))
+    is_listed = follows_one or sentence[marked.end() :].startswith((",", " or"))
+    return marked[1][0] in "`\"'" or (is_listed and marked[1].lower() not in NO_VALUE)
 
 
 def _value_at(sentence: str, start: int, at: int, sure: bool) -> Default | None:

@@ -43,10 +43,8 @@ def facts_of(passage: Passage, statements: list[Statement], name: Name) -> Facts
         return facts
     head = statements[0]
     alias_type = Type.KEY if name.type is Type.WORD else name.type  # an action's keys are its other names
-    is_a_list = name.type is Type.SLASH and (
-        sum(" " in other.text for other in passage.names) > 2 or len(passage.names) > MOST_NAMES
-    )
-    if passage.signature and not is_a_list:
+    is_a_list = sum(" " in other.text for other in passage.names) > 2 or len(passage.names) > MOST_NAMES
+    if passage.signature and not (is_a_list and name.type is Type.SLASH):
         facts.aliases = {other.text: head for other in passage.names if other.type is alias_type and other != name}
     if passage.trail and (standing := standing_under(passage.trail[-1])):
         facts.standing[standing] = head
@@ -61,11 +59,8 @@ def facts_of(passage: Passage, statements: list[Statement], name: Name) -> Facts
             continue
         # Under --no-color, "colour is on by default" is not the flag's default.
         inverted = NEGATIVE.match(name.text) and BY_DEFAULT.search(statement.text)
-        if (
-            not inverted
-            and (default := statement.default)
-            and (is_own(statement, default.at) or _ends_in_brackets(statement, default))
-        ):
+        default = None if inverted else statement.default
+        if default and (is_own(statement, default.at) or _ends_in_brackets(statement, default)):
             facts.defaults.append((default, statement))
         if statement.choices and is_own(statement, statement.choices.at):
             facts.offer_choices(statement.choices, statement)
@@ -128,12 +123,8 @@ def remarks_in(passage: Passage, statements: list[Statement]) -> Iterator[tuple[
                 name = _only_name(statements)
             if name and not (passage.names and _ends_in_brackets(statement, default)):
                 yield name, statement, Facts(defaults=[(default, statement)])
-        choices = statement.choices
-        if (
-            choices
-            and choices.firmness is Firmness.LABELLED
-            and (name := statement.about(choices.at, choices.spans[0][0] - NEARBY))
-        ):
+        choices = statement.choices if statement.choices and statement.choices.firmness is Firmness.LABELLED else None
+        if choices and (name := statement.about(choices.at, choices.spans[0][0] - NEARBY)):
             yield name, statement, Facts(choices=(choices, statement))
 
 

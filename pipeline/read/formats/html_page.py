@@ -162,9 +162,6 @@ def _main_content(tree: LexborHTMLParser) -> LexborNode | None:
 
 def _is_table_of_contents(listing: LexborNode) -> bool:
     """Whether a list holds nothing but links to places on the page itself."""
-    first = listing.css_first("a")
-    if first is None or not (first.attrs.get("href") or "").startswith("#"):
-        return False
     links = listing.css('a[href^="#"]')
     return len(links) > 1 and "".join(link.text(strip=True) for link in links) == listing.text(strip=True)
 

@@ -7,12 +7,13 @@ from typing import Any
 from docutils import nodes
 from docutils.core import publish_parts
 from docutils.parsers.rst import Directive, directives, roles
-from docutils.parsers.rst.directives.tables import CSVTable, ListTable
+from docutils.parsers.rst.directives.tables import CSVTable, ListTable, Table
 from docutils.writers.html5_polyglot import HTMLTranslator, Writer
 
 from pipeline import limits
 from pipeline.read.formats.html_page import LINE, read_rendered
 from pipeline.read.passages import TOO_DEEP, TOO_MANY, Block, OverLimit
+from pipeline.read.words import word_set
 
 DIRECTIVE = re.compile(r"\.\. ([\w:-]{1,40}?)::(?= |$)", re.MULTILINE)  # .. option:: --soak
 ROLE = re.compile(r"(?<![\w`]):([\w:-]{1,40}):`")  # :ref:`holding`
@@ -21,9 +22,7 @@ OPTION_LINE = re.compile(r":(?:line[\w-]+|emphasize-lines|caption|name|class|for
 ASIDES = frozenset({"note", "tip", "hint", "important", "warning", "caution", "attention", "admonition", "seealso"})
 ENTRIES = frozenset({"option", "cmdoption", "envvar", "confval", "conf", "describe", "data", "setting", "object"})
 LISTINGS = frozenset({"code", "code-block", "sourcecode", "parsed-literal"})
-UNSEEN = frozenset(
-    {"toctree", "contents", "include", "literalinclude", "raw", "image", "index", "highlight", "program"}
-)
+UNSEEN = word_set("toctree contents include literalinclude raw image index highlight program")
 LEAD_INS = {
     "deprecated": "Deprecated since",
     "versionadded": "Added in",
@@ -71,25 +70,18 @@ class _AsShown(Directive):
         return [title, *inside.children]
 
 
-class _ListTable(ListTable):
-    """A list-table that keeps the text of a ragged table, which docutils would drop whole."""
+class _WholeTable(Table):
+    """A table that keeps its text if it is ragged, when docutils would drop it whole. It reads no other file."""
 
     def run(self) -> Sequence[Any]:
-        found = super().run()
+        found = [] if self.options.keys() & {"file", "url"} else super().run()
         if found and isinstance(found[0], nodes.table):
             return found
-        inside = nodes.definition()
-        self.state.nested_parse(self.content, self.content_offset, inside)
+        self.state.nested_parse(self.content, self.content_offset, inside := nodes.definition())
         return inside.children
 
 
-class _CsvTable(CSVTable):
-    def run(self) -> Sequence[Any]:
-        found = [] if self.options.keys() & {"file", "url"} else super().run()
-        return found if found and isinstance(found[0], nodes.table) else [nodes.paragraph("", "\n".join(self.content))]
-
-
-TABLES: dict[str, type[Directive]] = {"list-table": _ListTable, "csv-table": _CsvTable}  # that docutils runs itself
+TABLES = {"list-table": ListTable, "csv-table": CSVTable}  # the directives that docutils runs itself
 
 
 def _as_shown(name: str, _: str, text: str, *__: Any, **___: Any) -> tuple[list[nodes.Node], list[nodes.Node]]:
@@ -112,7 +104,7 @@ def read_rst(text: str) -> list[Block]:
     if text.count("\n") > limits.RST_LINES:
         raise OverLimit(TOO_MANY)
     for name in set(DIRECTIVE.findall(text)) - {"table", "replace"}:
-        directives.register_directive(name, TABLES.get(name, _AsShown))
+        directives.register_directive(name, type(name, (_WholeTable, TABLES[name]), {}) if name in TABLES else _AsShown)
     for name in set(ROLE.findall(text)):
         roles.register_local_role(name, _as_shown)  # type: ignore[arg-type]
     writer = Writer()
