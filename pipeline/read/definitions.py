@@ -13,8 +13,7 @@ from pipeline.read.facts.choices import Choices, Firmness
 from pipeline.read.facts.deprecation import Standing
 from pipeline.read.facts.stated import Facts, facts_of, has_cue, remarks_in
 from pipeline.read.facts.values import value_of
-from pipeline.read.mentions import passages_naming
-from pipeline.read.names import Name, Type, is_distinctive
+from pipeline.read.names import Name, Type
 from pipeline.read.passages import Passage
 from pipeline.read.sources import Source, indexed
 from pipeline.read.statements import Origin, Statement, padded
@@ -158,7 +157,7 @@ def definitions_in(source: Source, name: Name) -> list[Definition]:
         definition = found.setdefault(scope, Definition(written, source.origin, scope))
         definition.entries[passage] = source.statements_of(passage)
     only = next(iter(found)) if len(found) == 1 else None
-    for statement, facts in _remarks_on(source, name):
+    for statement, facts in _remarks_by_name(source).get(name, ()):
         scope = scope_of(source, statement.passage) if name.type is Type.FLAG else ""
         scope = scope if only is None or " " in scope else only
         found.setdefault(scope, Definition(name, source.origin, scope)).remarks.append((statement, facts))
@@ -235,10 +234,12 @@ def remarks_of(source: Source, passage: Passage) -> list[tuple[Name, Statement, 
 @indexed
 def names_spoken_of(source: Source) -> set[Name]:
     """The names that have an entry or a remark in the source."""
-    remarked = (name for passage in source.page.passages for name, _, _ in remarks_of(source, passage))
-    return {*entries_by_name(source), *remarked}
+    return {*entries_by_name(source), *_remarks_by_name(source)}
 
 
-def _remarks_on(source: Source, name: Name) -> Iterator[tuple[Statement, Facts]]:
-    for passage in passages_naming(source, name) if name.type is not Type.KEY or is_distinctive(name) else ():
-        yield from ((statement, facts) for about, statement, facts in remarks_of(source, passage) if about == name)
+@indexed
+def _remarks_by_name(source: Source) -> dict[Name, list[tuple[Statement, Facts]]]:
+    index = defaultdict(list)
+    for name, statement, facts in (each for passage in source.page.passages for each in remarks_of(source, passage)):
+        index[name].append((statement, facts))
+    return index
