@@ -11,10 +11,10 @@ from pipeline.bind.subjects import Subject, is_surely_ours, subjects_of
 from pipeline.bind.support import Weights, word_index
 from pipeline.diff.compare import Diff, diff_of
 from pipeline.model.sheet import Sentence
+from pipeline.read.commands import usages_of
 from pipeline.read.names import Name, Type
 from pipeline.read.sources import Source, Sources, indexed
 from pipeline.read.statements import Statement
-from pipeline.read.usages import usages_of
 from pipeline.usage.grammar import EVERY_TOOL_HAS
 
 MENTIONS_FOR_AN_ENTRY = 2  # a path may be named fifty times; the sentences most like the row stand for all

@@ -5,13 +5,12 @@ from collections import defaultdict
 from collections.abc import Callable
 
 from pipeline.bind.subjects import Subject, is_surely_ours
-from pipeline.read.commands import are_related, subcommand
+from pipeline.read.commands import are_related, own_name, subcommand, usages_of
 from pipeline.read.definitions import Definition, all_definitions, entries_by_name
 from pipeline.read.facts.arguments import arguments_of
 from pipeline.read.mentions import mentions_in
 from pipeline.read.names import Name, Type
 from pipeline.read.sources import Sources, indexed
-from pipeline.read.usages import own_name, usages_of
 from pipeline.usage.grammar import option_named, usage_at
 from pipeline.usage.misuse import nearest
 

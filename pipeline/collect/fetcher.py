@@ -13,8 +13,7 @@ from protego import Protego
 from pydantic import BaseModel
 
 from pipeline import limits
-from pipeline.collect import guard
-from pipeline.collect.host import LONGEST_WAIT, Host
+from pipeline.collect.host import LONGEST_WAIT, Host, Resolver, is_listed, system_resolver
 from pipeline.collect.http import WITH_A_PAGE, Address, Cookies, Fault, HttpReply, HttpRequest
 from pipeline.errors import describe_fault
 from pipeline.model.config import Fetch
@@ -55,9 +54,7 @@ class Fetched:
 
 
 class Fetcher:
-    def __init__(
-        self, settings: Fetch, cache: Cache, secrets: Secrets, resolve: guard.Resolver = guard.system_resolver
-    ) -> None:
+    def __init__(self, settings: Fetch, cache: Cache, secrets: Secrets, resolve: Resolver = system_resolver) -> None:
         self._settings, self._cache, self._secrets = settings, cache, secrets
         self._hosts = defaultdict[tuple[str, str, int], Host](lambda: Host(settings, resolve))
         self._robots: dict[tuple[str, str, int], asyncio.Task[Protego | Fault]] = {}
@@ -158,7 +155,7 @@ class Fetcher:
 
         They go to their host alone, and in the clear only on a private network.
         """
-        is_among = partial(guard.is_listed, address.host, address.port)
+        is_among = partial(is_listed, address.host, address.port)
         is_safe = address.scheme == "https" or is_among(self._settings.private_hosts)
         is_same_service = address.origin == asked.origin or address.port == 443
         for host, headers in self._settings.headers.items():
@@ -167,7 +164,7 @@ class Fetcher:
         return {}
 
     async def _obey_robots(self, address: Address, asked: Address) -> None:
-        if guard.is_listed(address.host, address.port, self._settings.ignore_robots):
+        if is_listed(address.host, address.port, self._settings.ignore_robots):
             return
         if address.origin not in self._robots:
             self._robots[address.origin] = asyncio.create_task(self._read_robots(address, asked))

@@ -88,7 +88,19 @@ class HttpReply:
 
     @property
     def text(self) -> str:
-        return decoded(self.body, self.charset, "html" in self.headers.get("content-type", "").lower())
+        """The body in the charset that is declared for it. Raises Fault if it cannot be read so.
+
+        Labels mean what they do to browsers: ISO-8859-1 is windows-1252, and "base64" is no label at all.
+        """
+        declared, body = webencodings.lookup(self.charset or ""), self.body
+        is_html = "html" in self.headers.get("content-type", "").lower()
+        try:
+            text, used = webencodings.decode(in_utf8(body) if is_html and not declared else body, declared or "utf-8")
+        except UnicodeError as error:
+            raise Fault("it cannot be read in the charset that it declares") from error
+        if used.name == "replacement" or (used.name.startswith("utf-16") and body and b"\0" not in body):
+            raise Fault(f"it cannot be read in the charset that its server declares, {self.charset}")
+        return str(text)
 
     @property
     def is_passing(self) -> bool:
@@ -223,19 +235,3 @@ def _inflate(data: bytes) -> bytes:
     if not is_whole:
         raise Fault("its body was cut short", passing=True)
     return body
-
-
-def decoded(body: bytes, charset: str | None, is_html: bool) -> str:
-    """A body as text, in the charset that is declared for it. Raises Fault if it cannot be read so.
-
-    Labels mean what they do to browsers: ISO-8859-1 is windows-1252, and "base64" is no label at all.
-    """
-    declared = webencodings.lookup(charset or "")
-    text: str
-    try:
-        text, used = webencodings.decode(in_utf8(body) if is_html and not declared else body, declared or "utf-8")
-    except UnicodeError as error:
-        raise Fault("it cannot be read in the charset that it declares") from error
-    if used.name == "replacement" or (used.name.startswith("utf-16") and body and b"\0" not in body):
-        raise Fault(f"it cannot be read in the charset that its server declares, {charset}")
-    return text

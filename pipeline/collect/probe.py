@@ -1,15 +1,16 @@
-"""Running help commands, `man` and version commands, each once a night."""
+"""Running the commands that config.yaml names, each once a night: help, `man`, the version and the update."""
 
 import asyncio
 import os
 import re
 import shlex
+import subprocess
 import tempfile
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from pipeline.collect.programs import Printed, is_bare, run_program
+from pipeline.collect.programs import Printed, is_bare, run_program, running
 from pipeline.errors import DocfreshError
 from pipeline.files import read_text
 from pipeline.model.config import Capture, HelpSource, Tool
@@ -21,7 +22,7 @@ from pipeline.read.passages import tidy
 from pipeline.secrets import Secrets, Unset, without_home
 from pipeline.snapshots.subcommands import walk_subcommands
 from pipeline.usage.help_layout import TERMINAL_CODES
-from pipeline.usage.launchers import launched_at
+from pipeline.usage.shell import launched_at
 
 INHERITED = ("PATH", "HOME", "TMPDIR", "MANPATH")
 FIXED = {
@@ -54,6 +55,7 @@ RUNNING_HEAD = re.compile(r"^(\S+\(\w+\)) .*\1\n", re.MULTILINE)  # "TAR(1)   GN
 AFTER_A_SENTENCE = re.compile(r"""(?<!\.)([.?!]["')\]]{0,2})  (?=\S)""")
 SYNOPSIS = re.compile(r"^SYNOPSIS\n(?:(?: .*)?\n)*+", re.MULTILINE)  # with its indented lines
 SUBHEADING = re.compile(r"^ {3}\S.*\n", re.MULTILINE)  # "   Traditional usage"
+UPDATE_TIMEOUT = 900.0  # seconds; enough for a download on a slow line, and a hung one still leaves time for the check
 
 
 class Prober:
@@ -84,9 +86,8 @@ class Prober:
                 readings[help_name(source)] = _as_help(await self._help(source, tool), printed_by, rows)
                 self._tally.advance()
             texts = {name: got.snapshot for name, got in readings.items() if isinstance(got, Got)}
-            waiting = [
-                each for each in walk_subcommands(tool, lines, texts.get).help if help_name(each) not in readings
-            ]
+            wanted = walk_subcommands(tool, lines, texts.get).help
+            waiting = [source for source in wanted if help_name(source) not in readings]
         return readings
 
     async def _help(self, source: HelpSource, tool: Tool) -> Printed | Unreadable:
@@ -131,7 +132,7 @@ async def _run_harmlessly(argv: list[str], root: Path, env: dict[str, str], time
     entries = env.get("PATH", os.defpath).split(os.pathsep)  # one such as "bin" is still the workspace's
     path = os.pathsep.join(entry and str(root.absolute() / entry.strip('"')) for entry in entries)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as parent:
-        (folder := Path(parent).resolve() / root.absolute().name).mkdir(exist_ok=True)
+        (folder := Path(parent).resolve() / root.resolve().name).mkdir(exist_ok=True)
         output = await run_program(argv, folder, env | {"PATH": path}, timeout)
     return output._replace(text=output.text.replace(str(folder), str(root))) if isinstance(output, Printed) else output
 
@@ -182,3 +183,38 @@ def _as_help_text(printed: str) -> str | None:
     body = printed[head.end() :].translate(AS_TYPED).strip().rpartition("\n")[0].rstrip() + "\n"
     body = SYNOPSIS.sub(lambda lines: SUBHEADING.sub("", lines[0]), body)
     return AFTER_A_SENTENCE.sub(r"\1 ", body)
+
+
+def update_programs(tools: Mapping[str, Tool], root: Path) -> dict[str, str]:
+    """Run each sheet's `update` command, and return an error for each sheet whose update failed.
+
+    A command that several sheets share runs once.
+    """
+    commands = {sheet_id: tuple(tool.update) for sheet_id, tool in tools.items() if tool.update}
+    problems = {argv: _update(argv, root) for argv in dict.fromkeys(commands.values())}
+    return {
+        sheet_id: f"{sheet_id}: the newest version of its program was not checked, as the update failed: "
+        f"`{help_name(list(argv[:2]))}{' ...' * (len(argv) > 2)}` {problem}. Run it by hand to see why."
+        for sheet_id, argv in commands.items()
+        if (problem := problems[argv])
+    }
+
+
+def _update(argv: tuple[str, ...], root: Path) -> str | None:
+    """Run one update, and return what went wrong, if anything.
+
+    It gets the whole environment, which an installer needs for its proxy. Its output is dropped, as it could hold a
+    secret.
+    """
+    words = [os.path.expanduser(word) for word in argv]  # noqa: PTH111 - Path would drop the "./" of "./tool"
+    silent = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
+    try:
+        with running(words, root, os.environ, spare_leftovers=True, **silent) as child:
+            child.wait(UPDATE_TIMEOUT)
+    except subprocess.TimeoutExpired:
+        return f"was still running after {UPDATE_TIMEOUT:g} s"
+    except OSError as error:
+        return f"could not be started ({error.strerror})"
+    except ValueError:
+        return "holds a character that no command can"
+    return Printed.by(child).ending if child.returncode else None

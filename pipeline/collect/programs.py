@@ -94,15 +94,14 @@ def _read_waiting(pipe: int) -> bytes:
     return b""
 
 
-def exit_code(child: Child) -> int:
-    """A finished child's exit code, which is negative if it was killed or, on Windows, crashed."""
-    return -child.returncode if child.returncode in EXCEPTIONS else child.returncode
-
-
 class Printed(NamedTuple):
     text: str  # stdout, with stderr in it unless that was kept apart
     code: int  # negative for a signal or a crash
     errors: str = ""  # stderr, if it was kept apart
+
+    @classmethod
+    def by(cls, child: Child, text: str = "", errors: str = "") -> "Printed":
+        return cls(text, -child.returncode if child.returncode in EXCEPTIONS else child.returncode, errors)
 
     @property
     def ending(self) -> str:
@@ -135,8 +134,8 @@ async def run_program(
         return Unreadable(f"{argv[0]} could not be started: {error.strerror}")
     except ValueError as error:
         return Unreadable(str(error))
-    text, *errors = (WINDOWS_LINE_END.sub("\n", output.decode(errors="replace")) for output in outputs.values())
-    return failure or Printed(text, exit_code(child), *errors)
+    texts = (WINDOWS_LINE_END.sub("\n", output.decode(errors="replace")) for output in outputs.values())
+    return failure or Printed.by(child, *texts)
 
 
 async def _wait(child: Child, outputs: Mapping[IO[bytes], bytearray], timeout: float) -> Unreadable | None:

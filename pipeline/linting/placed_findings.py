@@ -18,9 +18,9 @@ from pipeline.judge.lint.lines import MatchedLine, WrongWord, flags_ruled_out, m
 from pipeline.linting.documents import Document, PlacedRow
 from pipeline.model.finding import Verdict
 from pipeline.model.lint_report import LintFinding, LintRow, LintSheet
+from pipeline.read.commands import usages_of
 from pipeline.read.heads import CODE_SPAN
 from pipeline.read.sources import Sources, indexed
-from pipeline.read.usages import usages_of
 from pipeline.sheets.spans import Span
 from pipeline.usage.misuse import MisuseKind
 

@@ -26,15 +26,14 @@ from pipeline.model.progress import Progress, Tally
 from pipeline.model.sheet import LocalFile
 from pipeline.model.source import Got, Reading, Side
 from pipeline.model.urls import check_url
+from pipeline.read.commands import usages_of
 from pipeline.read.sources import Program, Source, Sources, read_page
 from pipeline.read.statements import Origin
-from pipeline.read.usages import usages_of
 from pipeline.secrets import Secrets
 from pipeline.sheets.program import probed_commands, programs_probed
 from pipeline.sheets.spans import Splice, spliced
 from pipeline.snapshots.subcommands import walk_subcommands
-from pipeline.usage.launchers import program_named
-from pipeline.usage.shell import command_asked
+from pipeline.usage.shell import command_asked, program_named
 
 PARTIAL_HELP = (
     "The help of {} lacks most of the options that these files pass to it, so those are not reported. "

@@ -9,8 +9,8 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from pipeline.collect.collector import Collector
+from pipeline.collect.probe import update_programs
 from pipeline.collect.programs import ending_orphans
-from pipeline.collect.update import update_programs
 from pipeline.errors import DocfreshError, UsageError, describe_fault
 from pipeline.model.finding import Kind, Verdict
 from pipeline.model.progress import Progress, Tally

@@ -9,7 +9,7 @@ from typing import get_args
 import httpx
 from pydantic import AliasChoices, AliasPath, BaseModel, Field, ValidationError
 
-from pipeline.collect.guard import proxy_for, system_resolver
+from pipeline.collect.host import proxy_for, system_resolver
 from pipeline.collect.http import Address, Fault, HttpReply, client_for
 from pipeline.model.config import Proofreader
 from pipeline.model.proofreading import Opinion

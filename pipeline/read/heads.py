@@ -20,9 +20,8 @@ BETWEEN = re.compile(
     r" ?[,/|·] ?(?:or |and )?| (?:or|and) | \((?:or )?(?=`[^`]+`\))| (?=`?-{1,2}\w)"
     r"|(?<=`) (?=`[^`]*\+|`[A-Z]|`\w+` with )"
 )  # -a, --all
-SEPARATOR = re.compile(
-    r"\)? ?(?::|[—–→]|=>|->|-{1,2}(?= ))\s*|\)? ?(?=[(\[])| (?=with (?:a )?default)|\)?\.?$"
-)  # between a lead and its text
+# Between a lead and its text: ": ", " - "
+SEPARATOR = re.compile(r"\)? ?(?::|[—–→]|=>|->|-{1,2}(?= ))\s*|\)? ?(?=[(\[])| (?=with (?:a )?default)|\)?\.?$")
 # At the end of a term: "--soak <int> (default 20)"
 TERM_REMARK = re.compile(r"[; ] ?[(\[]?(?:default|deprecated|required|experimental)\b", re.IGNORECASE)
 FIELD_NAME = re.compile(r"(?:default|type):")  # in a field list, whose next block is its value

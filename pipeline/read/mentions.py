@@ -8,10 +8,10 @@ from functools import lru_cache
 
 from pipeline.read.facts.values import unquote
 from pipeline.read.keys import key_named, keys_in
-from pipeline.read.names import LEADING_WORDS, PATH_SHAPE, Name, Type, is_distinctive, is_path, names_in, path_named
+from pipeline.read.names import LEADING_WORDS, PATH_SHAPE, Name, Type, is_distinctive, is_path, path_named
 from pipeline.read.passages import CODE, Part, Passage
 from pipeline.read.sources import Source, indexed
-from pipeline.read.statements import NAME_IN_TEXT, Statement
+from pipeline.read.statements import Statement
 from pipeline.usage.shell import find_commands
 
 CAPITAL_PLACEHOLDER = re.compile(r"(?<=[.-])[A-Z]{3,}$")  # NAME in "profile.NAME"
@@ -26,7 +26,8 @@ def mentions_in(source: Source, name: Name, program: str = "") -> list[Statement
     A flag that is passed to any program but the tool, or `program`, is that program's and does not count.
     """
     programs = (*source.program.names, program) if program and source.program.names else source.program.names
-    passages = (passage for passage in passages_naming(source, name) if not passage.foreign)
+    naming = _by_key(source).get(name.text, []) if name.type is Type.KEY else source.page.holding(_longest_step(name))
+    passages = (passage for passage in naming if not passage.foreign)
     found = [each for passage in passages for each in _mentioning(source.statements_of(passage), name, programs)]
     if name.type is not Type.FLAG or not program:
         return found
@@ -47,11 +48,6 @@ def quoting(source: Source, literal: str) -> list[Statement]:
     text = unquote(literal)
     pattern = re.compile(rf"(?<![\w-]){re.escape(text)}(?![\w-])")
     return [s for passage in source.page.holding(text) for s in source.statements_of(passage) if pattern.search(s.text)]
-
-
-def passages_naming(source: Source, name: Name) -> list[Passage]:
-    """The passages that may hold a name. The search is quick, and finds all that do and perhaps some others."""
-    return _by_key(source).get(name.text, []) if name.type is Type.KEY else source.page.holding(_longest_step(name))
 
 
 @indexed
@@ -110,8 +106,7 @@ def names_like(name: Name, statement: Statement) -> set[Name]:
         paths = (path for path, part in paths_in(statement.passage) if part.line == statement.line)
         fullest = {path.rpartition("/")[2]: path for path in sorted(paths, key=len)}  # a tree gives each file twice
         return {Name(name.type, path) for file, path in fullest.items() if file in statement.text}
-    found = (other for written in NAME_IN_TEXT.findall(statement.text) for other in names_in(written.strip("`")))
-    return {other for other in found if other.type is name.type and is_distinctive(other)}
+    return {other for other in statement.distinctive_names if other.type is name.type}
 
 
 def _without_other_programs(line: str, programs: Collection[str]) -> str:

@@ -37,9 +37,8 @@ VARIABLE = re.compile(r"\$?\{?([A-Z][A-Z0-9]*+(?:_(?:[A-Z0-9]++|<\w+>|\{\w+\}|\*
 SETTING = re.compile(
     r"\[{0,2}[\"']?(\$?[A-Za-z_](?:[\w@*-]|<\w+>|\[\]|\.(?=[\w<*]))*+)[\"']?\]{0,2}(?: ?[:=](?!//).*)?"
 )
-VARIABLE_TAG = re.compile(
-    r"\[(?:env(?: var)?: *\"?|\$)([A-Z][A-Z0-9_]+)[^\[\]]*\]"
-)  # "[env: TOOL_HOME=]", "[$TOOL_HOME]"
+# "[env: TOOL_HOME=]", "[$TOOL_HOME]"
+VARIABLE_TAG = re.compile(r"\[(?:env(?: var)?: *\"?|\$)([A-Z][A-Z0-9_]+)[^\[\]]*\]")
 TEMPLATE = re.compile(r"\$?\{\{? ?([\w.]+) ?\}\}?")  # ${workspacePath}, {{args}}
 # "plan.toml"
 FILE_ENDING = re.compile(r"\.(?:md|json[cl5]?|toml|ya?ml|txt|ini|cfg|conf|lock|sh|ps1|pyi?|[jt]s|xml|env|db|sb)$")

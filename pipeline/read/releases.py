@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from pipeline.model.versions import find_version
-from pipeline.read.passages import CODE, HEADING, Passage
+from pipeline.read.passages import CODE, HEADING
 from pipeline.read.sources import Page
 
 FIX = re.compile(r"\W{0,3}(?:(?:bug ?)?fix|resolved|corrected|patches)", re.IGNORECASE)  # an entry or its heading
@@ -33,10 +33,9 @@ def releases_in(page: Page, product: str | None) -> list[Release]:
     version = None
     names_product = re.compile(rf"(?<!\w){re.escape(product or '')}(?!\w)", re.IGNORECASE).search
     for passage in page.passages:
-        text = _text(passage)
-        own_title = (passage.text if passage.is_title else passage.signature,) * (
-            passage.is_heading or passage.is_title
-        )
+        said = (part.text for part in passage.parts if part.label not in (CODE, HEADING))
+        text = " ".join([passage.signature, *said]).strip()
+        own_title = [passage.text] if passage.is_title else [passage.signature] if passage.is_heading else []
         if product and not any(map(names_product, (*passage.trail, *own_title))):
             version = None
             continue
@@ -53,9 +52,3 @@ def releases_in(page: Page, product: str | None) -> list[Release]:
 def _release_named(title: str) -> str | None:
     found = TITLE.search(DATE.sub("", title))
     return find_version(found[1]) if found else None
-
-
-def _text(passage: Passage) -> str:
-    return " ".join(
-        [passage.signature, *(part.text for part in passage.parts if part.label not in (CODE, HEADING))]
-    ).strip()

@@ -178,10 +178,14 @@ class Statement:
         return "`" not in self.text and bool(POINTER.fullmatch(self.text)) and not RESTRICTS.search(self.text)
 
     @property
+    def distinctive_names(self) -> Iterator[Name]:
+        found = (name for written in NAME_IN_TEXT.findall(self.text) for name in names_in(written.strip("`")))
+        return filter(is_distinctive, found)
+
+    @property
     def first_name(self) -> Name | None:
         """The first distinctive name in it, which is most likely what it is about."""
-        found = (name for written in NAME_IN_TEXT.findall(self.text) for name in names_in(written.strip("`")))
-        return next(filter(is_distinctive, found), None)
+        return next(self.distinctive_names, None)
 
     @property
     def names_nothing(self) -> bool:

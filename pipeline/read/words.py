@@ -73,20 +73,16 @@ def in_lengths(*texts: str) -> list[str]:
     return [text[at : at + LONGEST_SENTENCE] for text in texts for at in range(0, len(text), LONGEST_SENTENCE)]
 
 
-def words(text: str) -> list[str]:
+def words(text: str, in_order: bool = False) -> list[str]:
     """What is left when markup, case, punctuation, spelling of values and order in a list are taken away."""
-    return _words(text, sort_lists=("," in text or " or " in text) and not SEQUENCE.search(text))
+    sort_lists = not in_order and ("," in text or " or " in text) and not SEQUENCE.search(text)
+    text = respell_quantities(respell_chords(_unabridged(text)))
+    text = ENUMERATION.sub(_in_order, text) if sort_lists else text
+    return [word for word in map(_plain_word, TOKEN.findall(text)) if word]
 
 
 def words_in_order(text: str) -> list[str]:
-    return _words(text, sort_lists=False)
-
-
-def _words(text: str, sort_lists: bool) -> list[str]:
-    text = respell_quantities(respell_chords(_unabridged(text)))
-    if sort_lists:
-        text = ENUMERATION.sub(_in_order, text)
-    return [word for word in map(_plain_word, TOKEN.findall(text)) if word]
+    return words(text, in_order=True)
 
 
 def _unabridged(text: str) -> str:

@@ -6,8 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from pipeline.sheets.program import EVERYDAY, as_run, commands_run_by, guess_programs
-from pipeline.usage.launchers import LAUNCHERS
-from pipeline.usage.shell import find_commands
+from pipeline.usage.shell import LAUNCHERS, find_commands
 
 PRODUCT = re.compile(r"([A-Za-z]\w*) CLI\b")  # "Oven CLI"
 BEFORE_A_FLAG = re.compile(r"(?<![\w/-])(\w++)(?= --?[a-z])")  # "oven" in "oven --all"

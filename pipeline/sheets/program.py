@@ -11,8 +11,7 @@ from pipeline.model.source import help_name
 from pipeline.read.names import Type, flags_in, is_path
 from pipeline.read.sources import Page, Program
 from pipeline.read.words import COMMON, word_set
-from pipeline.usage.launchers import LAUNCHERS
-from pipeline.usage.shell import Invocation, command_asked, find_commands
+from pipeline.usage.shell import LAUNCHERS, Invocation, command_asked, find_commands
 
 ROWS_FOR_A_PROGRAM = 3  # a word that starts this many command lines is a program, even with no help to say so
 # Programs that turn up in any tool's guide

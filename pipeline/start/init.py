@@ -22,7 +22,7 @@ from pipeline.snapshots.cache import memory_cache
 from pipeline.start.config_text import HEAD, NewEntry, with_entries
 from pipeline.start.named_files import Docs, Named, as_written, unused_key
 from pipeline.start.tried_program import TriedProgram, draft_sheet, subcommand_pages, try_program
-from pipeline.usage.launchers import program_named
+from pipeline.usage.shell import program_named
 from pipeline.workspace.config_file import ConfigFile
 from pipeline.workspace.entries import Entries
 from pipeline.workspace.folder import DATA
@@ -77,7 +77,7 @@ class _Start:
     def _command(self, typed: str) -> str:
         """A typed program as config.yaml will name it.
 
-        Probes run in the workspace, wherever this was typed, so a path that lies in the workspace is given from there.
+        A path is run from the workspace, wherever this was typed, so one that lies in it is given from there.
         """
         path = Path(typed).absolute()
         if Path(typed).name == typed:
@@ -110,18 +110,17 @@ class _Start:
         self._taken.add(key.lower())
         return entry
 
+    def _so_far(self) -> Entries:
+        added = (entry for entry in self.entries if entry.key not in self.config.sheets)
+        new = {entry.key: Tool(file=entry.file or None) for entry in added}
+        return Entries(self.root, self.config.model_copy(update={"sheets": self.config.sheets | new}))
+
     async def _watch(self, named: Named, programs: list[TriedProgram], collector: Collector) -> None:
         if named.empty:
             self.said.append(f"No command, flag or setting to watch is in {first_few(named.empty, NAMED)}.")
         if named.sheets:
             for key in named.watched_under(self._so_far()) or [named.new_key(self.root, self._taken)]:
                 await self._add(key, named, programs, collector)
-
-    def _so_far(self) -> Entries:
-        new = {
-            entry.key: Tool(file=entry.file or None) for entry in self.entries if entry.key not in self.config.sheets
-        }
-        return Entries(self.root, self.config.model_copy(update={"sheets": self.config.sheets | new}))
 
     async def _add(self, key: str, named: Named, programs: list[TriedProgram], collector: Collector) -> None:
         if any(entry.key == key for entry in self.entries):

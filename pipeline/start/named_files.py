@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from pipeline.collect import guard
+from pipeline.collect.host import is_public, system_resolver
 from pipeline.errors import DocfreshError
 from pipeline.model.config import SCHEME, Config, Tool
 from pipeline.model.file_names import portable
@@ -22,18 +22,10 @@ from pipeline.sheets.head import URL
 from pipeline.sheets.program import programs_in
 from pipeline.sheets.setting import Setting
 from pipeline.sheets.text_sheet import NothingToWatch
+from pipeline.workspace import matches
 from pipeline.workspace.entries import CHANGELOG, Entries
 from pipeline.workspace.folder import DATA
-from pipeline.workspace.matches import (
-    SOURCE_ENDINGS,
-    WILDCARD,
-    files_matching,
-    is_many,
-    is_our_own,
-    path_in,
-    refusal,
-    split,
-)
+from pipeline.workspace.matches import SOURCE_ENDINGS, WILDCARD, is_many, path_in
 
 # A link to docs: "https://example.com/docs/cli"
 DOCUMENTATION = re.compile(r"\b(?:docs?|documentation|man(?:ual|ned|7)?|reference|usage|wiki)\b", re.IGNORECASE)
@@ -54,7 +46,7 @@ class Named:
     @classmethod
     def load(cls, root: Path, written: str, programs: Sequence[str], changelog: str) -> "Named":
         many = is_many(root, written)
-        if is_our_own(root, Path(os.path.realpath(path_in(root, written)))):
+        if matches.is_our_own(root, Path(os.path.realpath(path_in(root, written)))):
             raise DocfreshError(f"{written} is written by docfresh, so it cannot be a sheet.")
         entries = Entries(root, Config(sheets={"x": Tool(file=written, changelog=changelog or None)}))
         if not entries.tools:
@@ -109,7 +101,7 @@ class Named:
 
         `taken` is in lower case.
         """
-        fixed = str(split(root, self.written)[0]) if self.is_many else self.written
+        fixed = str(matches.split(root, self.written)[0]) if self.is_many else self.written
         path = Path(os.path.normpath(path_in(root, fixed)))
         has_an_id = not self.is_many and path.suffix.lower() == ".json"
         name = self.sheets[0].sheet.id if has_an_id else slug(path.name if self.is_many else path.stem)
@@ -170,7 +162,7 @@ class Docs(NamedTuple):
         urls = filter(SCHEME.match, (*self.sources, self.changelog))
         for host in dict.fromkeys(urlsplit(url).hostname or "" for url in urls):
             with suppress(OSError, UnicodeError):
-                private += [] if all(map(guard.is_public, await guard.system_resolver(host))) else [host]
+                private += [] if all(map(is_public, await system_resolver(host))) else [host]
         return private
 
 
@@ -183,8 +175,8 @@ def _checked(typed: str, option: str, root: Path) -> str:
             raise DocfreshError(f"{option} {error}.") from error
         return typed
     written = as_written(typed, root)
-    if is_many(root, written) and not files_matching(root, written, SOURCE_ENDINGS):
+    if is_many(root, written) and not matches.files_matching(root, written, SOURCE_ENDINGS):
         raise DocfreshError(f"{option} {typed}: no Markdown, reStructuredText, HTML or text file is there.")
-    if why := refusal(root, written):
+    if why := matches.refusal(root, written):
         raise DocfreshError(f"{option} {typed}: {why}.")
     return written

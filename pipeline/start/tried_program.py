@@ -3,13 +3,10 @@
 Only its --version and --help are run, and `man`.
 """
 
-import re
 from collections.abc import Mapping
 from datetime import date
-from itertools import pairwise
 from typing import Any, NamedTuple
 
-from pipeline.bind.lines import commands_in
 from pipeline.bind.subjects import Subject
 from pipeline.collect.collector import Collector
 from pipeline.collect.probe import why_unread
@@ -27,12 +24,10 @@ from pipeline.read.statements import Origin
 from pipeline.snapshots.subcommands import walk_subcommands
 from pipeline.start.config_text import Probe
 from pipeline.usage.grammar import EVERY_TOOL_HAS
-from pipeline.usage.launchers import program_named
+from pipeline.usage.help_layout import read_layout
+from pipeline.usage.shell import program_named
 
-SUBCOMMAND = re.compile(r"[a-z][a-z\d-]{1,30}")  # "cherry-pick"
 FULLER = 1.5  # a man page is added when it has this many times the options that --help describes
-DESCRIBED = re.compile(r"^\s*--?\w", re.MULTILINE)  # the start of an option's entry
-MOST_PAGES = 60  # of subcommands, to look for
 TITLES = {
     Type.COMMAND: "Commands",
     Type.FLAG: "Flags",
@@ -68,10 +63,10 @@ class TriedProgram(NamedTuple):
             return f"`{self.command} --help` could not be read: {self.help.reason}. A check will say so too."
         return None
 
-    def listed_and_used(self, lines: list[str]) -> list[list[str]]:
-        """A probe for each subcommand that its help lists and that `lines` use."""
-        tool = Tool(help=[[self.command, "--help"]], subcommands=True)
-        texts = {help_name(tool.help[0]): self.help.snapshot} if isinstance(self.help, Got) else {}
+    def listed_and_used(self, lines: list[str], listing: Reading | None = None) -> list[list[str]]:
+        """A probe for each subcommand that `lines` use, and that its help lists, or else `listing`."""
+        tool, listing = Tool(help=[[self.command, "--help"]], subcommands=True), listing or self.help
+        texts = {help_name(tool.help[0]): listing.snapshot} if isinstance(listing, Got) else {}
         return [each for each in walk_subcommands(tool, lines, texts.get).help[1:] if isinstance(each, list)]
 
 
@@ -79,29 +74,18 @@ async def try_program(command: str, collector: Collector) -> TriedProgram:
     tool = Tool(version=[command, "--version"], help=[[command, "--help"]])
     version, printed = (await collector.prober.readings(tool)).values()
     manual = await _manual(program_named(command), collector)
-    in_help, in_manual = (len(DESCRIBED.findall(_text(each))) for each in (printed, manual))
+    texts = (each.snapshot.text if isinstance(each, Got) else "" for each in (printed, manual))
+    in_help, in_manual = (sum(entry.is_option for entry in read_layout(text).entries) for text in texts)
     return TriedProgram(command, version, printed, manual if in_manual > FULLER * in_help else None)
 
 
 async def subcommand_pages(program: TriedProgram, lines: list[str], collector: Collector) -> list[str]:
-    """The subcommands that `lines` use and that have a man page, such as "git commit". To read one runs nothing."""
-    commands = (command for line in lines for command in commands_in(line, [program.name])) if program.manual else ()
-    words = (word for each in commands for word in _before_operands([word.text for word in each.arguments]))
-    found = []
-    for name in sorted({f"{program.name} {word}" for word in words if SUBCOMMAND.fullmatch(word)})[:MOST_PAGES]:
-        if re.search(rf"^SYNOPSIS\n\s*{re.escape(name)}\b", _text(await _manual(name, collector)), re.MULTILINE):
-            found.append(name)  # ssh-add has a page too, but is no subcommand of ssh
-    return found
-
-
-def _before_operands(words: list[str]) -> list[str]:
-    """The words through the first that is no option and follows none: "-C repo fetch" of "-C repo fetch origin"."""
-    operands = (at for at, pair in enumerate(pairwise(["", *words]), 1) if not any(w.startswith("-") for w in pair))
-    return words[: next(operands, None)]
-
-
-def _text(reading: Reading) -> str:
-    return reading.snapshot.text if isinstance(reading, Got) else ""
+    """The listed subcommands that `lines` use and that have a man page: "git commit". To read one runs nothing."""
+    probes = (
+        [*program.listed_and_used(lines), *program.listed_and_used(lines, program.manual)] if program.manual else []
+    )
+    names = sorted({f"{program.name} {probe[1]}" for probe in probes})
+    return [name for name in names if isinstance(await _manual(name, collector), Got)]
 
 
 async def _manual(name: str, collector: Collector) -> Reading:
@@ -129,9 +113,8 @@ def draft_sheet(sheet_id: str, named: TriedProgram, today: date, readings: Mappi
                 continue
             if covered.isdisjoint({Subject(subject.name, scope), Subject(subject.name)}):
                 covered |= {Subject(name, scope) for name in (subject.name, *definition.names)}
-                groups.setdefault(TITLES[subject.name.type], []).append(
-                    {"cmd": cmd_for(subject, [definition]), "desc": summary_of(definition)}
-                )
+                row = {"cmd": cmd_for(subject, [definition]), "desc": summary_of(definition)}
+                groups.setdefault(TITLES[subject.name.type], []).append(row)
         if groups:
             file = short_name(text.name)
             section_id = unused_id("help" if is_help else slug(file.rpartition(".")[0] or file), sections)
@@ -151,6 +134,5 @@ def _source(source: str, reading: Reading, program: str) -> Source:
     if not reading.is_local and (why := stands_in(page, None)):
         raise DocfreshError(f"{name_of(source)} could not be read: {why}. Nothing was written.")
     is_help = reading.snapshot.format is Format.HELP
-    return Source(
-        Origin(source, Side.LATEST, "", is_help), lambda: page, Program((program,)), program if is_help else ""
-    )
+    origin = Origin(source, Side.LATEST, "", is_help)
+    return Source(origin, lambda: page, Program((program,)), program if is_help else "")

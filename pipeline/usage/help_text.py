@@ -1,13 +1,12 @@
-"""A help text or a printed man page to a Usage."""
+"""A help text or a printed man page to a Usage: its options, its operands, and the subcommands that it lists."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 from pipeline.usage.grammar import Habits, Operand, Option, Usage
-from pipeline.usage.help_layout import Layout, read_layout
+from pipeline.usage.help_layout import HelpEntry, Layout, read_layout
 from pipeline.usage.option_entries import TYPE_TAG, merged, read_option, split_option
-from pipeline.usage.subcommand_lists import WORD, Listing, read_listing
 from pipeline.usage.synopsis import ANY_SUBCOMMAND, LITERAL, Synopsis, read_synopsis
 
 OPTION_IN_TEXT = re.compile(r"(?<![\w-])(?:--\w[\w-]*|-[A-Za-z\d][\w-]*)")  # "--out", "-v"
@@ -36,6 +35,26 @@ NAMES_ITS_OPERANDS = re.compile(r"\[OPTIONS?\b|[A-Z>\]] \[flags\]$|\[options\] <
 COUNTS_OPERANDS = re.compile(r"\[OPTIONS?(?:\.\.\.)?\]| <COMMAND>")
 # A type in the place of a value's name: "string", "int64", "duration"
 TYPE_NAME = re.compile(r"string(?:s|Array|Slice|ToString)?|u?int(?:32|64|s)?|duration|float(?:32|64)|list|value")
+WORD = r"[A-Za-z\d][\w.:-]*(?<![:.])"
+# "add, a", "add|a", "add (a, new)", "query*", "auth:", each followed by arguments, a description or nothing
+NAMES = re.compile(rf"({WORD}(?:(?:, ?| ?\| ?){WORD})*)(?: ?\(({WORD}(?:, ?{WORD})*)\))?(\*)?([:,]?)(?=\s|$)")
+ARGUMENTS = re.compile(r"(?: (?:[<\[(-]\S*|\S*[>\]]|[A-Z][A-Z_.]*|\|))*(?:\s\s|\s- |$)")  # " <name> [dir]  "
+COLUMNS = re.compile(r"[a-z][\w-]*+(?:  ++[a-z][\w-]*+)++")  # "add     list    remove"
+OF_COMMANDS = re.compile(r"command(?![- ]line)|^topics$|^actions$")  # titles
+# The title of some other list: "global options", "examples"
+NOT_OF_COMMANDS = re.compile(r"option|flag|argument|variable|environment|example|value|format|exit|alias(?:es)?$")
+STATED_ALIASES = re.compile(r"[\[(]alias(?:es)?: ([^\[\]()]+)[\])]")  # "[aliases: rm, del]"
+IS_DEFAULT = re.compile(r"[\[(]default(?: command)?[\])]", re.IGNORECASE)  # "[default]", "(default command)"
+NAMED_DEFAULT = re.compile(r"command[^\n]{0,40}\((?:by default|default:) ([\w-]+)\)")  # "command to run (default: x)"
+CROWDED = 10  # characters; so long a name may leave only one space before its description
+
+
+@dataclass
+class Listing:
+    names: dict[str, str] = field(default_factory=dict)  # each name and alias, to the name
+    default: str | None = None
+    own_forms: list[str] = field(default_factory=list)  # "kiln [file]", listed among the subcommands
+    is_in_braces: bool = False
 
 
 def read_usage(text: str, command: Sequence[str]) -> Usage:
@@ -115,23 +134,6 @@ def _all_options(
     return tuple(dict.fromkeys(options))
 
 
-def _braces(synopsis: Synopsis, command: Sequence[str]) -> tuple[str, ...]:
-    """The subcommands in "{add,list} ...". A program that takes nothing else may leave the dots out."""
-    is_alone = len(command) == len(synopsis.operands) == 1
-    return next((o.choices for o in synopsis.operands if o.name[0] == "{" and (o.repeats or is_alone)), ())
-
-
-def _listing(layout: Layout, synopses: list[Synopsis], command: Sequence[str]) -> Listing:
-    takes_one = any(ANY_SUBCOMMAND.fullmatch(operand.name) for s in synopses for operand in s.operands)
-    braces = _braces(synopses[0], command) if synopses else ()
-    listing = read_listing(layout.entries, command, takes_one or bool(braces), braces)
-    firsts = [synopsis.operands[0] for synopsis in synopses if synopsis.operands]
-    literals = [first.name for first in firsts if LITERAL.fullmatch(first.name) and first.is_required]
-    if len(set(literals)) > 1 and not layout.is_man_page:  # a usage line for each subcommand
-        listing.names = {name: name for literal in literals for name in literal.split("|")} | listing.names
-    return listing
-
-
 def _forms(layout: Layout, synopses: list[Synopsis], listing: Listing) -> tuple[tuple[Operand, ...], ...]:
     stated = {
         entry.line.split()[0].strip("<>[]."): tuple(found[1].split(", "))
@@ -184,3 +186,62 @@ def _mentioned(prose: str, command: Sequence[str]) -> frozenset[str]:
     own = re.escape(" ".join(command))
     after = re.findall(rf"(?:[`'\"]|\$ ){own} ({WORD})", prose)
     return frozenset([*OPTION_IN_TEXT.findall(prose), *after])
+
+
+def _listing(layout: Layout, synopses: list[Synopsis], command: Sequence[str]) -> Listing:
+    """The subcommands in the help's entries, in "{add,list} ...", and in usage lines that each show one."""
+    shown = synopses[0].operands if synopses else []
+    is_alone = len(command) == len(shown) == 1  # a program that takes nothing else may leave the dots out
+    braces = next((each.choices for each in shown if each.name[0] == "{" and (each.repeats or is_alone)), ())
+    listing = Listing({name: name for name in braces}, is_in_braces=bool(braces))
+    takes_one = braces or any(ANY_SUBCOMMAND.fullmatch(each.name) for line in synopses for each in line.operands)
+    margin = next((entry.indent for entry in layout.entries if entry.title == "positional arguments"), 0)
+    for entry in layout.entries:
+        is_titled = OF_COMMANDS.search(entry.title) and "example" not in entry.title
+        is_under_a_label = entry.title == "positional arguments" and entry.indent > margin
+        if is_titled or (takes_one and entry.indent and (is_under_a_label or not NOT_OF_COMMANDS.search(entry.title))):
+            _add(entry, command, listing, needs_description=not is_titled)
+    defaults = (named[1] for entry in layout.entries if (named := NAMED_DEFAULT.search(entry.line)))
+    listing.default = next((name for name in defaults if name in listing.names), listing.default)
+    firsts = [synopsis.operands[0] for synopsis in synopses if synopsis.operands]
+    literals = [first.name for first in firsts if LITERAL.fullmatch(first.name) and first.is_required]
+    if len(set(literals)) > 1 and not layout.is_man_page:
+        listing.names = {name: name for literal in literals for name in literal.split("|")} | listing.names
+    return listing
+
+
+def _add(entry: HelpEntry, command: Sequence[str], listing: Listing, needs_description: bool) -> None:
+    line = _without_own_name(entry.line, command)
+    description = " ".join([line, *entry.below.values()])
+    if line != entry.line and line[:1] in "[< ":
+        listing.own_forms.append(" ".join([*command, line.split("  ")[0]]))
+    if not needs_description and COLUMNS.fullmatch(line):
+        listing.names |= {name: name for name in line.split()}
+        return
+    if not (found := NAMES.match(line)) or (needs_description and not ("  " in line or entry.below or found[4])):
+        return
+    names = re.findall(WORD, f"{found[1]} {found[2] or ''}")
+    is_an_item = found[4] or ARGUMENTS.match(line, found.end()) or "  " in line
+    is_crowded = len(found[0]) >= CROWDED or line[found.end() + 1 : found.end() + 2].isupper()
+    if not is_an_item and not (entry.indent and is_crowded and not needs_description):
+        return
+    if "," in found[1] and found.end() == len(line) and (len(names) > 2 or found[4] or not entry.below):
+        listing.names |= {name: name for name in re.findall(WORD, description)}  # "add, list, remove,"
+        return
+    name = max(re.findall(WORD, found[1]), key=len)
+    if not name[0].isupper():
+        aliases = re.findall(WORD, " ".join(STATED_ALIASES.findall(description)))
+        listing.names |= dict.fromkeys([*names, *aliases], name)
+        if found[3] or IS_DEFAULT.search(description):
+            listing.default = name
+
+
+def _without_own_name(line: str, command: Sequence[str]) -> str:
+    """The line without the command's own name: "add <name>" for "kiln shelf add <name>" or "shelf add <name>"."""
+    line = line.removeprefix("$ ")
+    if page := re.fullmatch(rf"{re.escape('-'.join(command))}-({WORD})\(\d\)", line):  # "kiln-add(1)"
+        return page[1]
+    for start in range(len(command)):
+        if line.startswith(own := " ".join(command[start:]) + " ") and (not start or line[len(own)] != " "):
+            return line[len(own) :]
+    return line

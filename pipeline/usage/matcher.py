@@ -56,12 +56,9 @@ class Cursor:
         self.is_count_exact = True
         self.by_default: ShellWord | None = None  # the word that was taken for the default subcommand's operand
 
-    @property
-    def title(self) -> str:
-        return self.title_of(self.result.path)
-
-    def title_of(self, path: CommandPath) -> str:
-        return f"`{' '.join((self.command.program, *path))}`"
+    def title(self, path: CommandPath | None = None) -> str:
+        """A command for a message; by default, the one that has been reached."""
+        return f"`{' '.join((self.command.program, *(self.result.path if path is None else path)))}`"
 
     def fault(self, kind: MisuseKind, word: ShellWord, message: str, replacement: Replacement | None = None) -> None:
         if word.end - word.start - len(word.text) not in (0, len('""')):  # an edit would take more than the word
@@ -165,7 +162,7 @@ def _read_operand_word(line: Cursor, word: ShellWord) -> None:
     if line.counted > line.usage.most_operands and line.usage.habits.counts_operands and not line.usage.subcommands:
         _extra(line, word)
     elif line.is_count_exact and (operand := line.operand_at(position)):
-        line.check_choice(word, operand.choices, line.title)
+        line.check_choice(word, operand.choices, line.title())
 
 
 def _extra(line: Cursor, word: ShellWord) -> None:
@@ -175,7 +172,7 @@ def _extra(line: Cursor, word: ShellWord) -> None:
     elif line.counted == line.usage.most_operands + 1 and word.is_literal and not STAND_IN.fullmatch(word.text):
         most = line.usage.most_operands
         takes = {0: "no operand", 1: "one operand"}.get(most, f"{most} operands")
-        line.fault(MisuseKind.EXTRA_OPERAND, word, f"unexpected `{word.text}`: {line.title} takes {takes}")
+        line.fault(MisuseKind.EXTRA_OPERAND, word, f"unexpected `{word.text}`: {line.title()} takes {takes}")
 
 
 def _subcommand(line: Cursor, word: ShellWord) -> bool:
@@ -206,22 +203,18 @@ def _subcommand(line: Cursor, word: ShellWord) -> bool:
 
 def _topic(line: Cursor, word: ShellWord) -> bool:
     """Judges an unlisted "shelves:add" by the help of "shelves". False if that is no topic."""
-    path, name = line.result.path, word.text.rpartition(":")[0]
-    topic = grammar.usage_at(line.usages, (*path, name))
-    if topic and word.text.rpartition(":")[2] in topic.subcommands:  # "shelves:add" may stand for "shelves add"
-        line.give_up(word)
-        return True
-    if topic and topic.subcommands:
+    path, first, (name, _, last) = line.result.path, word.text.partition(":")[0], word.text.rpartition(":")
+    topic, outer = (grammar.usage_at(line.usages, (*path, each)) or UNPROBED for each in (name, first))
+    if not topic.subcommands and first not in line.usage.subcommands:
+        return False
+    if topic.subcommands and last not in topic.subcommands:  # if it is there, the word may stand for "shelves add"
         line.usage = topic
         _unlisted(line, word)
-        return True
-    if (first := word.text.partition(":")[0]) in line.usage.subcommands:
-        listed = (grammar.usage_at(line.usages, (*path, first)) or UNPROBED).subcommands
-        wanted = (*path, name if name in listed else first)
+    else:
+        wanted = (*path, name if topic.subcommands or name in outer.subcommands else first)
         line.result.to_probe += [] if wanted in line.usages else [wanted]
         line.give_up(word)
-        return True
-    return False
+    return True
 
 
 def _may_be_unlisted(line: Cursor, word: ShellWord) -> bool:
@@ -237,9 +230,9 @@ def _unlisted(line: Cursor, word: ShellWord) -> None:
     if _may_be_unlisted(line, word):
         line.give_up(word)
         return
-    message = f"{line.title} has no subcommand `{word.text}`"
+    message = f"{line.title()} has no subcommand `{word.text}`"
     if owners := [path for path, usage in line.usages.items() if word.text in usage.subcommands]:
-        line.fault(MisuseKind.MISPLACED_SUBCOMMAND, word, f"{message}; {line.title_of(owners[0])} has")
+        line.fault(MisuseKind.MISPLACED_SUBCOMMAND, word, f"{message}; {line.title(owners[0])} has")
     else:
         line.fault(MisuseKind.UNKNOWN_SUBCOMMAND, word, message, nearest(word.text, line.usage.subcommands))
     line.stop()
@@ -343,13 +336,13 @@ def _check_name(line: Cursor, word: ShellWord) -> None:
         return
     path, owners = line.result.path, [path for path, usage in line.usages.items() if name in usage.by_name]
     kind = MisuseKind.MISPLACED_OPTION
-    message = f"{line.title} has no option `{name}`"
+    message = f"{line.title()} has no option `{name}`"
     if above := [owner for owner in owners if owner == path[: len(owner)]]:
         message += f"; put it before `{path[len(above[-1])]}`"
     elif below := [owner for owner in owners if path == owner[: len(path)]]:
-        message += f"; it belongs after a subcommand, as in {line.title_of(below[0])}"
+        message += f"; it belongs after a subcommand, as in {line.title(below[0])}"
     elif owners and len(name) > 2:
-        message += f"; {line.title_of(owners[0])} has"
+        message += f"; {line.title(owners[0])} has"
     else:
         kind = MisuseKind.UNKNOWN_OPTION
     line.fault(kind, word, message, None if owners else nearest(name, line.usage.by_name))

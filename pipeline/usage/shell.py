@@ -1,14 +1,13 @@
-"""The commands of a shell line or block, word by word. Nothing is run."""
+"""The commands of a shell line or block, word by word, also behind a launcher: `sudo kiln`. Nothing is run."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import accumulate, takewhile
 from typing import TYPE_CHECKING, NamedTuple
 
-from pipeline.usage.launchers import ASSIGNMENT, launched_at, program_named
 from pipeline.usage.notation import LONGEST_COMMAND, WILD, masked, shell_lines
 
 if TYPE_CHECKING:
@@ -33,6 +32,52 @@ NO_COMMAND = re.compile(r"is|are|was|has|can|will|does|also|and|uses|supports|pr
 RUN_BY_PATH = re.compile(r"\.[/\\]|.*\bs?bin/|[^/\\]*$")  # with nothing after it, "~/.config/kiln" is a folder
 MOST_NESTED = 30  # brackets or launchers in one command; each costs another pass over its words
 HELP_FLAGS = ("--help", "-h")
+_UV = (
+    "--from --with -w --with-editable --with-requirements --python -p --project --directory --package --group "
+    "--only-group --extra --env-file --index --index-url -c --constraints"
+)
+_NODE = "-p --package -w --workspace --filter"
+# Programs that start another one, each with its options that take the next word
+LAUNCHERS = {
+    **dict.fromkeys(("sudo", "doas"), "-u -g -h -p -C -D -U --user --group"),
+    **dict.fromkeys(("time", "exec", "nohup", "poetry run", "pdm run", "pipenv run", "hatch run"), ""),
+    **dict.fromkeys(("bundle exec", "python -m", "py -m"), ""),
+    **dict.fromkeys(("uvx", "uv run", "uv tool run"), _UV),
+    **dict.fromkeys(("npx", "pnpx", "bunx", "bun x", "npm exec", "pnpm exec", "pnpm dlx"), _NODE),
+    **dict.fromkeys(("yarn dlx", "yarn exec"), _NODE),
+    "env": "-u -C --unset --chdir",
+    "nice": "-n",
+    "watch": "-n --interval",
+    "timeout": "-s -k --signal --kill-after",
+    "xargs": "-a -d -E -I -L -n -P -s",
+    "pipx run": "--spec --python --pip-args --index-url",
+    "conda run": "-n -p --name --prefix --cwd",
+}
+FIRST_WORDS = frozenset(name.split()[0] for name in LAUNCHERS)
+LONGEST_NAME = 3  # words: "uv tool run"
+ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=(?!=)")  # DEBUG=1
+DECORATION = re.compile(r"(?<=.)(?:@|==|\[).*|\.(?:exe|cmd|bat)$", re.IGNORECASE)  # "@latest", "==2.0", ".exe"
+NO_PROGRAM = re.compile(r"://|^/[^/]*$")  # a URL, or a slash command: "/kiln"
+PYTHON = re.compile(r"python[\d.]*")  # python3.12
+
+
+def program_named(word: str) -> str:
+    """The program that a word runs: "kiln" for "./bin/kiln", "kiln.exe", "kiln@latest" or "@scope/kiln"."""
+    return word if NO_PROGRAM.search(word) else DECORATION.sub("", word.replace("\\", "/").rpartition("/")[2])
+
+
+def launched_at(program: str, words: Sequence[str]) -> int | None:
+    """Where among its arguments `program` names the command that it starts, if it starts one."""
+    program = "python" if PYTHON.fullmatch(program) else program
+    if program not in FIRST_WORDS:
+        return None
+    for at in range(LONGEST_NAME):
+        if (name := " ".join([program, *words[:at]])) in LAUNCHERS:
+            while at < len(words) and words[at].startswith("-"):
+                at += 2 if words[at] in LAUNCHERS[name].split() else 1
+            at += name == "timeout"  # the 60 of `timeout 60 kiln`
+            return at if at < len(words) else None
+    return None
 
 
 class ShellWord(NamedTuple):

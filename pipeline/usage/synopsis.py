@@ -111,15 +111,10 @@ def _sequence(
             last = _read(inside.replace("|", " | ").split(), into, defined, depth + 1, False)
         elif item not in ("--", "-"):
             repeats = ".." in item or "*" in item or bool(PLURAL.search(item) and not drawn_choices(item))
-            last = [Operand(item, is_required and item[0] != "[", repeats, _operand_choices(item))]
+            choices = drawn_choices(item.rstrip(".")) if item[0] in "{[" else ()  # "<name|id>" is two kinds of operand
+            last = [Operand(item, is_required and item[0] != "[", repeats, choices)]
         operands += last
     return operands
-
-
-def _operand_choices(item: str) -> tuple[str, ...]:
-    """The choices that an operand lists: "{a,b}", "[a|b]". "<name|id>" has none, as it names two kinds of operand."""
-    choices = drawn_choices(item.rstrip(".")) if item[0] in "{[" else ()
-    return choices if len(choices) > 1 or item[0] == "{" else ()
 
 
 def _values_after(items: list[str], option: Option | None, depth: int) -> list[str]:

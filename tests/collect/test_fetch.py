@@ -9,10 +9,10 @@ from pathlib import Path
 
 import pytest
 
-from pipeline.collect import fetcher, guard, host, http
+from pipeline.collect import fetcher, host, http
 from pipeline.collect.collector import Collector
 from pipeline.collect.fetcher import Fetcher
-from pipeline.collect.guard import proxy_for
+from pipeline.collect.host import proxy_for
 from pipeline.collect.readings import read_url
 from pipeline.model.config import Fetch
 from pipeline.model.source import Gone, Got, Unreadable
@@ -23,7 +23,7 @@ from tests.support.site import Site, in_turn, reply
 from tests.support.tls import certificate_for
 
 
-def read_all(urls, resolve=guard.system_resolver, **settings):
+def read_all(urls, resolve=host.system_resolver, **settings):
     async def run(cache):
         client = Fetcher(Fetch(**{"private_hosts": ["127.0.0.1"], "retries": 0, **settings}), cache, Secrets(), resolve)
         try:
@@ -255,7 +255,7 @@ def test_robots_that_cannot_be_reached_allow_nothing(site):
 )
 def test_the_guard_refuses_a_name_with_any_private_address(address):
     with pytest.raises(fetcher.Fault, match="private_hosts"):
-        asyncio.run(guard.addresses_of("docs.test", 443, [], resolving_to("93.184.216.34", address), proxied=False))
+        asyncio.run(host.addresses_of("docs.test", 443, [], resolving_to("93.184.216.34", address), proxied=False))
 
 
 def test_the_guard_holds_on_every_hop(site, other_site):

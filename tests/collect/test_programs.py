@@ -11,9 +11,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from pipeline.collect.probe import Prober
+from pipeline.collect.probe import Prober, update_programs
 from pipeline.collect.programs import run_program, words_of
-from pipeline.collect.update import update_programs
 from pipeline.model.config import Tool
 from pipeline.proofread.command import ask_command
 from pipeline.secrets import Secrets

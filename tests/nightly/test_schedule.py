@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from ruamel.yaml import YAML
 
-from pipeline.collect import update
+from pipeline.collect import probe
 from pipeline.model.config import Config
 from pipeline.nightly import calendars
 from pipeline.nightly.scheduler import Cron
@@ -194,7 +194,7 @@ def test_an_update_runs_in_the_workspace_and_only_when_asked(space, monkeypatch,
     ],
 )
 def test_a_failed_update_is_in_the_report_and_the_check_goes_on(space, monkeypatch, command, cause):
-    monkeypatch.setattr(update, "TIMEOUT", 1)
+    monkeypatch.setattr(probe, "UPDATE_TIMEOUT", 1)
     space.configure(tool={"update": command})
     report = space.check(update=True)
     assert (report.exit_code, len(report.sheets[0].rows)) == (2, 3)

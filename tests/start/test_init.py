@@ -92,10 +92,11 @@ def test_each_further_init_adds_to_the_config(space, empty):
 def test_a_program_whose_help_says_little_gets_its_man_pages(space, empty, monkeypatch):
     program("man")
     page = ".TH KILN 1\n.SH SYNOPSIS\n{}\n.SH OPTIONS\n" + "".join(f".TP\n\\-{c}\nDo {c}.\n" for c in "abc")
+    page += ".SH COMMANDS\n" + "".join(f".TP\nkiln\\-{name}(1)\nDo it.\n" for name in ("fire", "cool"))
     for name, usage in {"kiln": "kiln", "kiln-fire": "kiln fire", "kiln-add": "kiln-add"}.items():
         space.write(f"man/man1/{name}.1", page.format(usage))
     monkeypatch.setenv("MANPATH", str(space.root / "man"))
-    space.write("../new/a.md", "- `kiln -a x fire -b`: Fire.\n- `kiln add`: Add.\n")
+    space.write("../new/a.md", "- `kiln -a fire -b`: Fire.\n- `kiln add`: Add.\n- `kiln cool`: Cool.\n")
     space.run("init", "a.md", "--program", "kiln", cwd=empty)
     assert [each.man for each in Workspace.open(empty / "config.yaml").config.tool("a").help[1:]] == [
         "kiln",

@@ -8,8 +8,8 @@ from pipeline.diff.compare import Diff
 from pipeline.judge.finding import Finding
 from pipeline.judge.lint.lines import matched_lines
 from pipeline.model.finding import Kind
+from pipeline.read.commands import cite_usage, usages_of
 from pipeline.read.sources import Sources
-from pipeline.read.usages import cite_usage, usages_of
 from pipeline.usage.matcher import newly_required
 
 

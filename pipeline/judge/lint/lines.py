@@ -11,9 +11,9 @@ from pipeline.judge import edits
 from pipeline.judge.finding import Finding
 from pipeline.model.finding import Kind
 from pipeline.model.sheet import Sentence
+from pipeline.read.commands import cite_usage, usages_of
 from pipeline.read.names import FLAG
 from pipeline.read.sources import Sources, indexed
-from pipeline.read.usages import cite_usage, usages_of
 from pipeline.usage.matcher import Match, match
 from pipeline.usage.misuse import Misuse, MisuseKind
 from pipeline.usage.shell import Invocation

@@ -7,12 +7,11 @@ from pipeline.bind.subjects import Subject, subjects_of
 from pipeline.judge.finding import Finding
 from pipeline.judge.messages import places
 from pipeline.model.finding import Kind
-from pipeline.read.commands import scope_of
+from pipeline.read.commands import scope_of, usages_of
 from pipeline.read.definitions import all_definitions, entries_by_name
 from pipeline.read.names import Type
 from pipeline.read.passages import CODE
 from pipeline.read.sources import Sources
-from pipeline.read.usages import usages_of
 from pipeline.usage.grammar import EVERY_TOOL_HAS
 
 

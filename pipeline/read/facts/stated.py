@@ -10,7 +10,7 @@ from pipeline.read.facts.deprecation import CUES, POINTS_BACK, REMOVES, Standing
 from pipeline.read.facts.values import unquote
 from pipeline.read.names import Name, Type, is_distinctive, names_in
 from pipeline.read.passages import VALUE, Passage
-from pipeline.read.statements import NAME_IN_TEXT, Statement
+from pipeline.read.statements import Statement
 
 # "--no-color", "ui.hide_tips"
 NEGATIVE = re.compile(r"-*(?:\w+[._])?(?:no[-_]|disable|skip|without|hide)", re.IGNORECASE)
@@ -120,7 +120,8 @@ def remarks_in(passage: Passage, statements: list[Statement]) -> Iterator[tuple[
         if default := statement.default:
             name = statement.about(default.at, default.span[0] - NEARBY)
             if not name and not passage.names and BY_DEFAULT.search(statement.text):
-                name = _only_name(statements)
+                named = {name for each in statements for name in each.distinctive_names}
+                name = named.pop() if len(named) == 1 else None  # a paragraph with one name is about that name
             if name and not (passage.names and _ends_in_brackets(statement, default)):
                 yield name, statement, Facts(defaults=[(default, statement)])
         choices = statement.choices if statement.choices and statement.choices.firmness is Firmness.LABELLED else None
@@ -131,10 +132,3 @@ def remarks_in(passage: Passage, statements: list[Statement]) -> Iterator[tuple[
 def removed_by(note: str) -> Name | None:
     found = REMOVES.match(note)
     return next(filter(is_distinctive, names_in(found[1].strip("`"))), None) if found else None
-
-
-def _only_name(statements: list[Statement]) -> Name | None:
-    """The one distinctive name in a paragraph, which is then taken to be about it. None if there are more, or none."""
-    written = (found for statement in statements for found in NAME_IN_TEXT.findall(statement.text))
-    names = {name for text in written for name in names_in(text.strip("`")) if is_distinctive(name)}
-    return names.pop() if len(names) == 1 else None

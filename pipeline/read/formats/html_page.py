@@ -172,10 +172,6 @@ def _is_a_name_in_bold(node: LexborNode, text: str) -> bool:
     return node.prev is None and bool(PLAIN_NAME.fullmatch(text) and after and after.startswith((":", " - ", " — ")))
 
 
-def _is_inline(node: LexborNode) -> bool:
-    return node.tag in INLINE and (node.tag not in ("a", "span") or node.css_first(STRUCTURE) is None)
-
-
 def read_rendered(html: str) -> list[Block]:
     """The blocks of the HTML that a renderer made of some other markup. All of it is content."""
     return _read_tree(body, set()) if (body := parse(html).body) else []
@@ -201,11 +197,12 @@ class _Walk:
         run: list[str] = []
         for child in node.iter(include_text=True):
             tag = child.tag
+            is_inline = tag in INLINE and (tag not in ("a", "span") or child.css_first(STRUCTURE) is None)
             if tag == "-text":
                 run.append(child.text_content or "")
             elif not child.is_element_node or child.mem_id in self.skipped or tag in STRUCK_OUT:
                 continue
-            elif tag in CODE or tag == "br" or nesting > DEEPEST_WALK or _is_inline(child):
+            elif tag in CODE or tag == "br" or nesting > DEEPEST_WALK or is_inline:
                 run.append(self._inline(child, nesting))
             else:
                 self._text(run, depth)

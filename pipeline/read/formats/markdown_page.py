@@ -71,15 +71,12 @@ UNESCAPED_PIPE = re.compile(r"(?<!\\)\|")
 
 def read_markdown(text: str) -> list[Block]:
     _require_within_limits(text)
-    rendered = comrak.render_markdown(as_gfm(text), extension_options=EXTENSIONS, render_options=RENDERING)
+    rendered = comrak.render_markdown(_as_gfm(text), extension_options=EXTENSIONS, render_options=RENDERING)
     return read_rendered(NOT_MARKUP.sub("&lt;", rendered))
 
 
 def _require_within_limits(text: str) -> None:
-    """Raise OverLimit for Markdown that is too large or too deep.
-
-    This is checked before rendering, which can make a hundred bytes of one.
-    """
+    """Raise OverLimit for Markdown that is too large or too deep. Rendering can make a hundred bytes of one."""
     # Every row of a table is padded to its widest.
     tables = (chunk.split("\n") for chunk in text.split("\n\n") if "|" in chunk)
     cells = sum(len(lines) * max(line.count("|") for line in lines) for lines in tables)
@@ -89,7 +86,7 @@ def _require_within_limits(text: str) -> None:
         raise OverLimit(TOO_DEEP)
 
 
-def as_gfm(text: str) -> str:
+def _as_gfm(text: str) -> str:
     matter = FRONT_MATTER.match(text)
     front = [_from_front_matter(line) for line in matter[0].split("\n")[:-1]] if matter else []
     lines = HIDDEN.sub(_blanked, text.expandtabs(4)).split("\n")

@@ -53,24 +53,16 @@ def read_web_page(text: str) -> list[Block]:
     is_other_text = not STARTS_WITH_A_TAG.match(text) and (not CLOSING_TAG.search(text) or _is_rst(text))
     if is_markdown or is_other_text:
         return read_text(text)
-    return list(map(with_hyphens, read_html(with_addresses(text))))
+    blocks = read_html(PROTECTED.sub(_revealed, text) if "data-cfemail" in text else text)
+    return [_with_hyphens(block) if "–" in block.text else block for block in blocks]
 
 
-def with_addresses(page: str) -> str:
-    """The page with the addresses that Cloudflare has hidden put back.
-
-    The attribute holds the text, with each byte XORed with the first.
-    """
-
-    def revealed(found: re.Match[str]) -> str:
-        key, *hidden = bytes.fromhex(found[2])
-        return html.escape(bytes(byte ^ key for byte in hidden).decode(errors="replace")) + "\n" * found[0].count("\n")
-
-    return PROTECTED.sub(revealed, page) if "data-cfemail" in page else page
+def _revealed(protected: re.Match[str]) -> str:
+    """The address that a stand-in hides. Its attribute holds the text, with each byte XORed with the first."""
+    key, *hidden = bytes.fromhex(protected[2])
+    return html.escape(bytes(byte ^ key for byte in hidden).decode(errors="replace")) + "\n" * protected[0].count("\n")
 
 
-def with_hyphens(block: Block) -> Block:
-    if "–" not in block.text:
-        return block
+def _with_hyphens(block: Block) -> Block:
     cells = tuple(cell._replace(text=SMART_DASH.sub("--", cell.text)) for cell in block.cells)
     return block._replace(text=SMART_DASH.sub("--", block.text), cells=cells)

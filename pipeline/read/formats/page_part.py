@@ -1,7 +1,7 @@
 """The part of a web page that is read: what a browser would show, cut to what config.yaml selects."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -10,7 +10,7 @@ from pipeline.model.config import Fetch
 from pipeline.read.passages import TOO_MANY, OverLimit
 
 # <div hidden id="S:1"> belongs at <template id="P:1">, or in place of the stand-in after <template id="B:1">
-PART = re.compile(r"(.*)S:([\da-f]+)")
+PART = re.compile(r"S:(?=[\da-f]+$)")
 STAND_IN_START, STAND_IN_END = "<!--$", "<!--/$-->"  # the comments around it, which may nest
 LONGEST_STAND_IN = 100  # nodes side by side; a spinner or a skeleton has a few
 MOST_MOVED = 64 * 1024 * 1024  # characters; a part within a part is moved again with it
@@ -53,11 +53,9 @@ def _outermost(tree: LexborHTMLParser, selectors: Sequence[str]) -> list[LexborN
     return [node for node in found.values() if not any(parent.mem_id in found for parent in parents_of(node))]
 
 
-def parents_of(node: LexborNode) -> list[LexborNode]:
-    parents = []
+def parents_of(node: LexborNode) -> Iterator[LexborNode]:
     while (parent := node.parent) and parent.is_element_node:
-        parents.append(node := parent)
-    return parents
+        yield (node := parent)
 
 
 def put_in_place(tree: LexborHTMLParser) -> None:
@@ -66,8 +64,7 @@ def put_in_place(tree: LexborHTMLParser) -> None:
     parts = tree.css('[hidden][id*="S:"], [hidden] [id*="S:"]') if places else []
     moved = 0
     for part in reversed(parts):  # a later part may belong within an earlier one
-        found = PART.fullmatch(part.id or "")
-        keys = [f"{found[1]}{kind}:{found[2]}" for kind in "BP"] if found else []
+        keys = [PART.sub(f"{kind}:", part.id or "") for kind in "BP"]
         if not (key := next((key for key in keys if key in places), None)):
             continue
         if (moved := moved + len(part.html or "")) > MOST_MOVED:

@@ -72,7 +72,6 @@ def cells_of(row: list[Placed], columns: dict[int, str]) -> tuple[Cell, ...]:
     cells = []
     for cell in row:
         title = columns.get(cell.columns.start, "")
-        is_its_own = cell.columns.start == 0 or len(cell.columns) == 1
-        is_its_own = is_its_own or all(columns.get(column, title) == title for column in cell.columns)
+        is_its_own = cell.columns.start == 0 or all(columns.get(column, title) == title for column in cell.columns)
         cells.append(Cell(title if is_its_own else "", cell.text))
     return tuple(cells)
