@@ -4,6 +4,7 @@ import asyncio
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import tempfile
 from collections import defaultdict
@@ -127,13 +128,13 @@ async def _run_harmlessly(argv: list[str], root: Path, env: dict[str, str], time
     """
     names_a_file = any(os.path.lexists(root / word.rpartition("=")[2]) for word in argv if re.search(r"[./\\]", word))
     starts_another = INTERPRETER.fullmatch(argv[0]) or "--" in argv or launched_at(argv[0], argv[1:]) is not None
-    if not is_bare(argv[0]) or names_a_file or starts_another:
+    own = (str(root / entry) for entry in env.get("PATH", "").split(os.pathsep) if not Path(entry).anchor)  # "bin"
+    is_own = not is_bare(argv[0]) or shutil.which(argv[0], path=os.pathsep.join(own))
+    if is_own or names_a_file or starts_another:
         return await run_program(argv, root, env, timeout)
-    entries = env.get("PATH", os.defpath).split(os.pathsep)  # one such as "bin" is still the workspace's
-    path = os.pathsep.join(entry and str(root.absolute() / entry.strip('"')) for entry in entries)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as parent:
         (folder := Path(parent).resolve() / root.resolve().name).mkdir(exist_ok=True)
-        output = await run_program(argv, folder, env | {"PATH": path}, timeout)
+        output = await run_program(argv, folder, env, timeout)
     return output._replace(text=output.text.replace(str(folder), str(root))) if isinstance(output, Printed) else output
 
 

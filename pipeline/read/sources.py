@@ -139,9 +139,10 @@ class Source:
     def statements(self) -> list[Statement]:
         return [statement for passage in self.page.passages for statement in self.statements_of(passage)]
 
-    @indexed
     def statements_of(self, passage: Passage) -> list[Statement]:
-        return statements_of(passage, self.origin)
+        if (found := self.indexes.get(passage)) is None:
+            found = self.indexes[passage] = statements_of(passage, self.origin)
+        return found
 
 
 @dataclass(eq=False)

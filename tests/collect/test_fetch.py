@@ -385,7 +385,7 @@ def test_english_is_asked_for_unless_the_config_says_otherwise(site):
 
 
 def test_an_unforeseen_fault_costs_one_page(site, monkeypatch):
-    monkeypatch.setattr(http, "decoded", lambda body, *_: {b"B": "B"}[body])
+    monkeypatch.setattr(http, "unpacked", lambda body, *_: {b"B": b"B"}[body])
     site.pages |= {"/a": "é", "/b": "B"}
     odd, plain = read_all(map(site.url, ["/a", "/b"]))
     assert "KeyError" in odd.reason and plain.snapshot.text == "B"

@@ -93,6 +93,14 @@ def test_a_bare_name_runs_in_an_empty_folder_and_prints_as_in_the_workspace(tmp_
     (root / "kiln").write_text('#!/bin/sh\necho Usage: "$PWD/logs" "${PWD##*/}" $(ls -A)\n')
     (root / "kiln").chmod(0o755)
     (root.parent / "plan.toml").touch()
-    tool = Tool(help=[argv.split()], env={"PATH": f"bin:{os.defpath}"})
+    tool = Tool(help=[argv.split()], env={"PATH": f"elsewhere:{root}:{os.defpath}"})
     [reading] = asyncio.run(Prober(root.parent, Secrets()).readings(tool)).values()
     assert reading.snapshot.text.strip() == f"Usage: ./logs studio {sees}".strip()
+
+
+def test_a_program_that_a_relative_path_finds_is_the_workspaces_own(tmp_path):
+    (tmp_path / "kiln").write_text("#!/bin/sh\necho Usage: $(ls)\n")
+    (tmp_path / "kiln").chmod(0o755)
+    tool = Tool(help=[["kiln", "--help"]], env={"PATH": f".:{os.defpath}"})
+    [reading] = asyncio.run(Prober(tmp_path, Secrets()).readings(tool)).values()
+    assert reading.snapshot.text == "Usage: kiln\n"
