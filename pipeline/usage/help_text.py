@@ -42,7 +42,7 @@ ARGUMENTS = re.compile(r"(?: (?:[<\[(-]\S*|\S*[>\]]|[A-Z][A-Z_.]*|\|))*(?:\s\s|\
 COLUMNS = re.compile(r"[a-z][\w-]*+(?:  ++[a-z][\w-]*+)++")  # "add     list    remove"
 OF_COMMANDS = re.compile(r"command(?![- ]line)|^topics$|^actions$")  # titles
 # The title of some other list: "global options", "examples"
-NOT_OF_COMMANDS = re.compile(r"option|flag|argument|variable|environment|example|value|format|exit|alias(?:es)?$")
+NOT_OF_COMMANDS = re.compile(r"option|flag|argument|position|variable|environ|example|value|format|exit|alias(?:es)?$")
 STATED_ALIASES = re.compile(r"[\[(]alias(?:es)?: ([^\[\]()]+)[\])]")  # "[aliases: rm, del]"
 IS_DEFAULT = re.compile(r"[\[(]default(?: command)?[\])]", re.IGNORECASE)  # "[default]", "(default command)"
 NAMED_DEFAULT = re.compile(r"command[^\n]{0,40}\((?:by default|default:) ([\w-]+)\)")  # "command to run (default: x)"

@@ -105,6 +105,7 @@ def test_a_commands_own_aliases(text):
         ("usage: kiln [-h] {fire,log}", ["fire", "log"]),
         ("usage: kiln [-h] COMMAND ...\n\npositional arguments:\n  COMMAND\n    fire  Fire", ["fire"]),
         ("usage: kiln [-h] command\n\npositional arguments:\n  command  What to run", []),
+        ("Usage: kiln [command]\n\nPositionals:\n  load  What to fire", []),
         ("Usage:\n  kiln fire <load>\n  kiln log", ["fire", "log"]),
         ("Standard commands\nfire    log    vent", ["fire", "log", "vent"]),
         ("All commands:\n\n    fire, log,\n    vent", ["fire", "log", "vent"]),
