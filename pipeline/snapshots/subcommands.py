@@ -11,7 +11,7 @@ from pipeline.sheets.program import probed_commands
 from pipeline.usage.grammar import CommandPath
 from pipeline.usage.help_text import read_usage
 from pipeline.usage.matcher import match
-from pipeline.usage.shell import HELP_FLAGS
+from pipeline.usage.shell import HELP_FLAGS, Invocation
 
 HelpOf = Callable[[str], Snapshot | None]  # given a probe's name
 DEEPEST = 5  # levels of subcommands
@@ -66,8 +66,13 @@ def _listed_and_used(
     usages = {path: read_usage(text.text if text else "", [program, *path]) for path, text in reversed(helps)}
     listed = {name for usage in usages.values() for name in (*usage.subcommands, *usage.aliases)}
     starts = {}  # what follows a line's last subcommand makes no difference
-    for command in (each for line in set(lines) for each in commands_in(line, [program], roughly=True)):
+    for command in _commands_of(program, lines):
         words = [word.text for word in command.arguments]
         ends = (at for at, word in enumerate(words, 1) if word in listed or word.partition(":")[0] in listed)
         starts[tuple(words[: max(ends, default=1)])] = command
     return sorted({path for command in starts.values() for path in match(command, usages).to_probe})
+
+
+@lru_cache(16)  # each level of a walk asks
+def _commands_of(program: str, lines: Sequence[str]) -> list[Invocation]:
+    return [command for line in set(lines) for command in commands_in(line, [program], roughly=True)]
