@@ -3,28 +3,24 @@
 import asyncio
 from collections import Counter
 from collections.abc import Awaitable, Iterable, Mapping
+from functools import lru_cache
 from pathlib import Path
-from typing import TypeVar
 
 from pipeline.collect.browser import Renderer
 from pipeline.collect.fetcher import Fetcher
-from pipeline.collect.index import read_index
-from pipeline.collect.local import read_local
-from pipeline.collect.pages import read_url
 from pipeline.collect.probe import Prober
+from pipeline.collect.readings import read_index, read_local, read_url
 from pipeline.model.config import Fetch, Tool
 from pipeline.model.progress import Progress, Tally
 from pipeline.model.sheet import LocalFile, Sheet
-from pipeline.model.source import Got, Reading, Role, sources_of
+from pipeline.model.source import Reading, Role, sources_of
 from pipeline.model.tokens import secrets_in_command
 from pipeline.model.urls import all_secrets_in, source_name
 from pipeline.secrets import Secrets
 from pipeline.snapshots.cache import Cache
-from pipeline.snapshots.subcommands import next_probes
-from pipeline.usage.matcher import DEEPEST_PROBE
+from pipeline.snapshots.subcommands import lines_to_follow
 
 BATCHES_AT_ONCE = 8  # enough to keep every host busy; queueing all at once only delays the first request
-T = TypeVar("T")
 
 
 class Collector:
@@ -35,9 +31,10 @@ class Collector:
         self._secrets.add(secret for header in headers for secret in secrets_in_command(header))
         self._fetcher = Fetcher(settings, cache, self._secrets)
         self._renderer = Renderer(self._fetcher, settings.timeout)
-        self._prober = Prober(root, self._secrets)
+        self.prober = Prober(root, self._secrets, self._tally)
         self._batches = asyncio.Semaphore(BATCHES_AT_ONCE)
         self._readings: dict[str, asyncio.Task[Reading]] = {}
+        self._index_file = lru_cache(None)(lambda url: asyncio.create_task(self._fetcher.fetch(url, may_cache=False)))
         self._cited_once: set[str] = set()
         self._addresses: dict[str, str] = {}  # of the pages that indexes list, by name
 
@@ -45,6 +42,8 @@ class Collector:
         return self
 
     async def __aexit__(self, *_: object) -> None:
+        for task in self._readings.values():
+            task.cancel()
         await self._renderer.close()
         await self._fetcher.close()
 
@@ -64,7 +63,6 @@ class Collector:
         async with self._batches:
             readings = await self._all({name: self._read(url) for name, url in urls.items()})
         for name in self._cited_once.intersection(urls):
-            self._fetcher.forget(name)
             self._readings.pop(name, None)
         return readings
 
@@ -72,34 +70,17 @@ class Collector:
         roles = sources_of(sheet, tool)
         urls = {source_name(url): url for url in (tool.changelog, tool.index) if url}
         jobs = {
-            name: read_index(self._fetcher, url, list(sheet.urls), self._addresses)
+            name: read_index(self._index_file, url, list(sheet.urls), self._addresses)
             if roles[name] is Role.INDEX
             else self._read(url)
             for name, url in urls.items()
             if roles[name] is not Role.PAGE
         }
         self._tally.expect(len(jobs))
-        probed, fetched = await asyncio.gather(self._helps(sheet, tool), self._all(jobs))
-        return probed | fetched
-
-    async def _helps(self, sheet: Sheet, tool: Tool) -> dict[str, Reading]:
-        """The readings of the tool's version and help commands, by name.
-
-        With `subcommands`, level by level: a subcommand is run only if tonight's help lists it.
-        """
         rows = "\n".join(f"{row.cmd} {row.desc}" for _, _, row in sheet.rows())
-        readings = await self.commands(tool, rows)
-        for _ in range(DEEPEST_PROBE if tool.subcommands else 0):
-            texts = {name: got.snapshot for name, got in readings.items() if isinstance(got, Got)}
-            if not (more := list(next_probes(tool, sheet, texts.get))):
-                break
-            tool = tool.model_copy(update={"help": [*tool.help, *more]})
-            readings = await self.commands(tool, rows)
-        return readings
-
-    async def commands(self, tool: Tool, rows: str = "") -> dict[str, Reading]:
-        self._tally.expect(len(tool.help))
-        return await self._counted(self._prober.readings(tool, rows), len(tool.help))
+        helps = self.prober.readings(tool, rows, lines_to_follow(sheet, tool))
+        probed, fetched = await asyncio.gather(helps, self._all(jobs))
+        return probed | fetched
 
     async def pages(self, urls: list[str]) -> dict[str, Reading]:
         jobs = {source_name(url): self._read(self._addresses.get(url, url)) for url in urls}
@@ -118,9 +99,7 @@ class Collector:
         return await read_url(self._fetcher, source, self._renderer if is_drawn else None)
 
     async def _all(self, jobs: Mapping[str, Awaitable[Reading]]) -> dict[str, Reading]:
-        return dict(zip(jobs, await asyncio.gather(*map(self._counted, jobs.values())), strict=True))
-
-    async def _counted(self, job: Awaitable[T], sources: int = 1) -> T:
-        result = await job
-        self._tally.advance(sources)
-        return result
+        tasks = {name: asyncio.ensure_future(job) for name, job in jobs.items()}
+        for task in tasks.values():
+            task.add_done_callback(lambda _: self._tally.advance())
+        return {name: await task for name, task in tasks.items()}

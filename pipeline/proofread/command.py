@@ -5,14 +5,13 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from pipeline.collect.process import run_program
-from pipeline.collect.programs import is_bare
+from pipeline.collect.programs import is_bare, run_program
 from pipeline.model.source import Unreadable
 from pipeline.proofread.instructions import INSTRUCTIONS
 from pipeline.proofread.questions import Question
 from pipeline.proofread.replies import Heard, complaint, replies_in
-from pipeline.read.blocks import TERMINAL_CODES
 from pipeline.secrets import without_home
+from pipeline.usage.help_layout import TERMINAL_CODES
 
 # In one run. An agent is slow to start, but grows careless over a long prompt.
 MOST_QUESTIONS, MOST_CHARACTERS = 15, 40_000

@@ -1,12 +1,11 @@
 """Which names a block defines: the first cell of a row, a heading, a term, the lead of a list item."""
 
 import re
-from functools import lru_cache
 from typing import NamedTuple
 
-from pipeline.read.blocks import Block, Cell, Shape
 from pipeline.read.keys import CHORD, key_named
 from pipeline.read.names import INI_SECTION, Name, Type, flags_in, is_distinctive, names_in
+from pipeline.read.passages import Block, Cell, Shape
 
 # One name as docs write it: in backticks, a chord, a two-word key, or a bare word
 LITERAL = re.compile(
@@ -21,12 +20,10 @@ BETWEEN = re.compile(
     r" ?[,/|·] ?(?:or |and )?| (?:or|and) | \((?:or )?(?=`[^`]+`\))| (?=`?-{1,2}\w)"
     r"|(?<=`) (?=`[^`]*\+|`[A-Z]|`\w+` with )"
 )  # -a, --all
-SEPARATOR = re.compile(
-    r"\)? ?(?::|[—–→]|=>|->|-{1,2}(?= ))\s*|\)? ?(?=[(\[])| (?=with (?:a )?default)|\)?\.?$"
-)  # between a lead and its text
+# Between a lead and its text: ": ", " - "
+SEPARATOR = re.compile(r"\)? ?(?::|[—–→]|=>|->|-{1,2}(?= ))\s*|\)? ?(?=[(\[])| (?=with (?:a )?default)|\)?\.?$")
 # At the end of a term: "--soak <int> (default 20)"
 TERM_REMARK = re.compile(r"[; ] ?[(\[]?(?:default|deprecated|required|experimental)\b", re.IGNORECASE)
-NAME_LABEL = re.compile(r"(?:CLI|Command[ -]line)(?: \w+)?: `?-|Flags?: `?-", re.IGNORECASE)  # "CLI: `--soak`"
 FIELD_NAME = re.compile(r"(?:default|type):")  # in a field list, whose next block is its value
 ICON = re.compile("^[\u2600-\u27bf\U0001f300-\U0001faff]\ufe0f? (?=`)")  # an emoji before a name
 BARE_COMMAND = re.compile(r"^[a-z][\w-]*+(?: [a-z][\w-]*+){1,2}(?= [-–—] )")  # "tool sync - Sync it", once a link
@@ -96,12 +93,7 @@ def _flag_term(text: str, names: tuple[Name, ...]) -> Head:
     remark = TERM_REMARK.search(text, 0, LONGEST_HEAD)
     signature = text[: remark.start()] + "`" * (text.count("`", 0, remark.start()) % 2) if remark else text
     rest = (Cell("", text[remark.start() :].replace("`", "").strip("; ")),) if remark else ()
-    return Head(tuple(flags_in(signature)) or names, signature, rest)
-
-
-def labelled_names(block: Block) -> list[Name]:
-    """The flags in a line such as "CLI: `--soak`"."""
-    return flags_in(block.text) if NAME_LABEL.match(block.text) else []
+    return Head(tuple(flags_in(signature.lstrip("`"))) or names, signature, rest)
 
 
 def _heading_head(text: str, above: str) -> Head | None:
@@ -132,7 +124,7 @@ def _row_head(cells: tuple[Cell, ...], heading: str) -> Head | None:
     for number, cell in enumerate(cells):
         if EMPTY_CELL.fullmatch(cell.text):
             continue
-        found = _cell_names(cell, heading, first=number == 0) if number == 0 or _holds_names(cell.column) else None
+        found = _cell_names(cell, heading, number == 0) if number == 0 or NAME_COLUMN.search(cell.column) else None
         if not found:
             rest.append(Cell("", "Deprecated.") if cell.column == "deprecated" and TICK.match(cell.text) else cell)
             continue
@@ -147,12 +139,6 @@ def _row_head(cells: tuple[Cell, ...], heading: str) -> Head | None:
     return Head(tuple(dict.fromkeys(names)), ", ".join(signatures), tuple(rest)) if names else None
 
 
-@lru_cache(256)  # every row of a table asks
-def _holds_names(column: str) -> bool:
-    return bool(NAME_COLUMN.search(column))
-
-
-@lru_cache(256)
 def _context_of(column: str, heading: str, first: bool) -> str:
     """The titles that may say what kind of names a column holds."""
     if column == "action" or not (first or KEYS.search(column)):
@@ -164,8 +150,6 @@ def _cell_names(cell: Cell, heading: str, first: bool) -> Head | None:
     context = _context_of(cell.column, heading, first)
     names, end = _leading_names(cell.text, context)
     rest = cell.text[end:].strip(") ")
-    if not names and first and cell.text[0].islower() and COMMANDS.search(cell.column):
-        names, rest = _in_context(tuple(names_in(cell.text)), context), ""
     is_marked = cell.text.startswith(("`", "--")) or len(names) > 1
     if not names or (rest and not (rest.startswith(("(", "[")) or (first and is_marked))):
         return None

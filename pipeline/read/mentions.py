@@ -1,22 +1,23 @@
-"""The statements that mention a name."""
+"""The statements that mention a name. A path may be written out, or drawn as a tree."""
 
 import re
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from fnmatch import fnmatchcase
 from functools import lru_cache
 
 from pipeline.read.facts.values import unquote
 from pipeline.read.keys import key_named, keys_in
-from pipeline.read.names import LEADING_WORDS, Name, Type, is_distinctive, names_in
-from pipeline.read.passages import Part, Passage
-from pipeline.read.paths import names_path, paths_in
-from pipeline.read.source import Source, indexed
-from pipeline.read.statements import NAME_IN_TEXT, Statement
+from pipeline.read.names import LEADING_WORDS, PATH_SHAPE, Name, Type, is_distinctive, is_path, path_named
+from pipeline.read.passages import CODE, Part, Passage
+from pipeline.read.sources import Source, indexed
+from pipeline.read.statements import Statement
 from pipeline.usage.shell import find_commands
 
 CAPITAL_PLACEHOLDER = re.compile(r"(?<=[.-])[A-Z]{3,}$")  # NAME in "profile.NAME"
 STEPS = re.compile(rf"[/*. ]|{CAPITAL_PLACEHOLDER.pattern}")  # what parts the steps of a name: "ui.theme", "jobs/*/log"
 PASSES_A_FLAG = re.compile(r"`([a-z][^`]* -[^`]*)`")  # `oven bake --gentle`
+BRANCH = re.compile(r"[│| ]*(?:[├└][─-]+|[|`+]--+) ?")  # "│   ├── "
 
 
 def mentions_in(source: Source, name: Name, program: str = "") -> list[Statement]:
@@ -25,7 +26,8 @@ def mentions_in(source: Source, name: Name, program: str = "") -> list[Statement
     A flag that is passed to any program but the tool, or `program`, is that program's and does not count.
     """
     programs = (*source.program.names, program) if program and source.program.names else source.program.names
-    passages = (passage for passage in passages_naming(source, name) if not passage.foreign)
+    naming = _by_key(source).get(name.text, []) if name.type is Type.KEY else source.page.holding(_longest_step(name))
+    passages = (passage for passage in naming if not passage.foreign)
     found = [each for passage in passages for each in _mentioning(source.statements_of(passage), name, programs)]
     if name.type is not Type.FLAG or not program:
         return found
@@ -46,11 +48,6 @@ def quoting(source: Source, literal: str) -> list[Statement]:
     text = unquote(literal)
     pattern = re.compile(rf"(?<![\w-]){re.escape(text)}(?![\w-])")
     return [s for passage in source.page.holding(text) for s in source.statements_of(passage) if pattern.search(s.text)]
-
-
-def passages_naming(source: Source, name: Name) -> list[Passage]:
-    """The passages that may hold a name. The search is quick, and finds all that do and perhaps some others."""
-    return _by_key(source).get(name.text, []) if name.type is Type.KEY else source.page.holding(_longest_step(name))
 
 
 @indexed
@@ -109,8 +106,7 @@ def names_like(name: Name, statement: Statement) -> set[Name]:
         paths = (path for path, part in paths_in(statement.passage) if part.line == statement.line)
         fullest = {path.rpartition("/")[2]: path for path in sorted(paths, key=len)}  # a tree gives each file twice
         return {Name(name.type, path) for file, path in fullest.items() if file in statement.text}
-    found = (other for written in NAME_IN_TEXT.findall(statement.text) for other in names_in(written.strip("`")))
-    return {other for other in found if other.type is name.type and is_distinctive(other)}
+    return {other for other in statement.distinctive_names if other.type is name.type}
 
 
 def _without_other_programs(line: str, programs: Collection[str]) -> str:
@@ -135,3 +131,36 @@ def _pattern(name: Name, in_code: bool) -> re.Pattern[str]:
     if name.type is Type.SLASH:
         return re.compile(rf"(?<![\w/.~>}}*]){body}(?![\w/-]|\.\w)")
     return re.compile(rf"(?<![\w-]){body}(?![\w-])")
+
+
+def paths_in(passage: Passage) -> Iterator[tuple[str, Part]]:
+    folders: list[tuple[int, str]] = []  # the open branches of a tree, with their columns
+    for part in passage.parts:
+        if part.label == CODE:
+            branch = BRANCH.match(part.text)
+            column = branch.end() if branch else len(part.text) - len(part.text.lstrip())
+            name = part.text[column:].partition(" ")[0]
+            while folders and folders[-1][0] >= column:
+                folders.pop()
+            in_tree = branch or (folders and folders[-1][1].endswith("/"))
+            path = f"{folders[-1][1].rstrip('/')}/{name}" if in_tree and folders else name
+            folders.append((column, path[-500:]))
+            if in_tree and name:
+                yield path_named(path), part
+        for word in PATH_SHAPE.findall(part.text):
+            if is_path(word := word.rstrip(".:")):
+                yield path_named(word), part
+
+
+def names_path(wanted: str, found: str) -> bool:
+    """Whether `found` is the wanted file or folder, or lies in it. `*` stands for any one name."""
+    steps, others = wanted.split("/"), found.split("/")
+    rooted = steps[0] in ("~", "")
+    # ".tool/rules" in a project is not "~/.tool/rules"
+    fixed_start = rooted or (others[0] in ("~", "") and len(steps) > 1 and steps[0].startswith("."))
+    starts = range(1 if fixed_start else min(len(others), 50))
+    return any(len(others) - start >= len(steps) and all(map(_same_step, steps, others[start:])) for start in starts)
+
+
+def _same_step(wanted: str, found: str) -> bool:
+    return wanted == found or ("*" in wanted and len(found) < 200 and fnmatchcase(found, wanted))

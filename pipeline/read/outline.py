@@ -1,14 +1,14 @@
 """Sorts a page's blocks into passages, by the headings and entries that they lie under."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from pipeline.read.blocks import Block, Shape
-from pipeline.read.facts.standing import standing_of_what_follows
-from pipeline.read.formats.help import read_help
-from pipeline.read.heads import Head, head_of, labelled_names
-from pipeline.read.names import Name, Type
-from pipeline.read.passages import CODE, HEADING, MEMBER, VALUE, Part, Passage
+from pipeline.read.facts.deprecation import standing_of_what_follows
+from pipeline.read.formats.help_page import read_help
+from pipeline.read.heads import Head, head_of
+from pipeline.read.names import LEADING_WORDS, PROMPT, VARIABLE_TAG, Name, Type, flags_in
+from pipeline.read.passages import CODE, HEADING, MEMBER, VALUE, Block, Part, Passage, Shape
 
 # Subheadings that go on describing the command above them; under any other name, all subheadings do
 DETAIL_HEADING = re.compile(
@@ -32,6 +32,16 @@ DEEPEST_HEADING = 6
 FIELDS = re.compile(r"field|propert|key|param|attribute")  # a column of an object's parts, which are no choices
 FACT_COLUMN = re.compile(r"default|values|choices")  # a column's title: "default", "allowed values"
 COMMAND_TYPES = (Type.COMMAND, Type.SUBCOMMAND)
+# A heading or tab for the command line: "CLI", "Terminal"
+TERMINAL_TAB = re.compile(r"\b(?:CLI|[Tt]erminal|[Cc]ommand[ -][Ll]ine)\b")
+# A short heading or tab that names another way to use the product: "Desktop App", "IDEs"
+OTHER_TAB = re.compile(r"(?:\S+ ){0,2}(?:App|IDEs?|SDK|Desktop|Web|GUI|VS ?Code|JetBrains)")
+SYNOPSIS_GROUP = re.compile(r"[\[(]((?:[^\[\]()]|\[[^\[\]]*\])*+)[\])]")  # [--mode a|b], (-q | -v)
+ALTERNATIVE = re.compile(r" \| |\|(?=--)(?<!-\w\|)")  # parts "--on|--off", but not "-o|--out"
+# "-c  Short alias for --continue"
+ALIAS_ENTRY = re.compile(
+    r"(?:short |an )?(?:alias|shorthand|synonym) (?:for|of) `?([-/\w]+)`?\.?(?: \(default[^()]*\))?", re.I
+)
 
 
 @dataclass
@@ -59,8 +69,7 @@ class Outline:
         if block.shape is Shape.TAB:
             self._tab = block.text
             self._relocate()
-            self._title(block)
-        elif block.shape is Shape.COLUMNS:
+        if block.shape in (Shape.TAB, Shape.COLUMNS):
             self._title(block)
         elif block.shape is Shape.HEADING:
             self._heading(block)
@@ -108,9 +117,8 @@ class Outline:
             heading.passage.parts += [] if head.signature else [Part(block.line, block.text, HEADING)]
         elif above.passage and _goes_on_describing(above, block.text):
             heading.passage = above.passage
-            above.passage.parts.append(
-                Part(block.line, block.text, "" if FACT_HEADING.fullmatch(block.text) else HEADING)
-            )
+            label = "" if FACT_HEADING.fullmatch(block.text) else HEADING
+            above.passage.parts.append(Part(block.line, block.text, label))
         else:
             self._title(block)
             self.passages[-1].is_heading = True
@@ -122,7 +130,10 @@ class Outline:
             return
         while self._entries and self._entries[-1][0] >= block.depth:
             self._entries.pop()
-        head = head_of(block, self._headings[-1].text)
+        is_under_a_flag = (
+            self._entries and self._entries[-1][1].names[0].type is Type.FLAG
+        )  # so its values are no flags
+        head = head_of(block, "" if is_under_a_flag else self._headings[-1].text)
         if block.shape is Shape.TEXT and self._entries:
             head = None  # a paragraph inside an entry describes it, however it starts
         elif block.shape is Shape.TEXT and head:
@@ -138,18 +149,11 @@ class Outline:
             self._prose(block, owner)
 
     def _continues_last_entry(self, block: Block) -> bool:
-        """Add the block to the last entry if it belongs there, and return whether it did.
-
-        It does if it is a second <dt> for one <dd>, or a table row whose first cell is empty.
-        """
-        last = self._previous
-        if not last or last.shape is not block.shape or not self.passages or self.passages[-1].line > last.line:
+        """Add the block's names to the last entry if it is a second <dt> for one <dd>, and return whether it was."""
+        last, entry = self._previous, self.passages[-1] if self.passages else None
+        if not (last and entry and last.shape is block.shape is Shape.TERM and last.depth == block.depth):
             return False
-        entry = self.passages[-1]
-        if block.shape is Shape.ROW and entry.names and not block.cells[0].text and not block.cells[0].column:
-            entry.parts += _parts(block)
-            return True
-        if block.shape is not Shape.TERM or last.depth != block.depth or entry.parts or not entry.names:
+        if entry.line > last.line or entry.parts or not entry.names:
             return False
         head = head_of(block, self._headings[-1].text)
         # Help lists entries with no description too; those are told from spellings by being of one length.
@@ -168,9 +172,6 @@ class Outline:
             self._add(Passage(block.line, _parts(block)))
             if block.shape is Shape.TEXT and block.text.endswith(":"):
                 self._lead_in = self.passages[-1]
-        elif names := labelled_names(block):  # "CLI: `--soak`" under a setting's heading
-            owner.names, owner.weak = (*owner.names, *names), False
-            owner.parts += _parts(block)
         else:
             owner.parts += _parts(block)
 
@@ -188,10 +189,8 @@ class Outline:
         """Relates an entry to the one it lies in. True if it is a mere value, whose own text is the owner's."""
         first, parent = passage.names[0], owner.names[0]
         if parent.type is Type.SLASH and first.type in (Type.WORD, *COMMAND_TYPES):
-            passage.names = (
-                *(Name(Type.SLASH, f"{parent.text} {name.text}") for name in passage.names),
-                *passage.names,
-            )
+            in_full = (Name(Type.SLASH, f"{parent.text} {name.text}") for name in passage.names)
+            passage.names = (*in_full, *passage.names)
         if self._entries and parent.type in COMMAND_TYPES:
             passage.under = (*owner.under, parent)
         if self._entries and first.type is parent.type is Type.WORD:
@@ -247,3 +246,54 @@ def _parts(block: Block) -> list[Part]:
         return [Part(block.line, cell.text, cell.column) for cell in block.cells if cell.text]
     text = block.text.strip("| ") or block.text  # a row's cells mean something only together
     return [Part(block.line, text, sequence=block.sequence)]
+
+
+def passages_of(blocks: list[Block]) -> list[Passage]:
+    outline = Outline()
+    for block in blocks:
+        outline.take(block)
+    passages = _fold_alias_entries(outline.passages)
+    defined = {name for passage in passages if not passage.weak for name in passage.names}
+    in_synopses = (passage for listing, trail in outline.listings for passage in _synopsis(listing, trail))
+    tags = ((block.line, name) for block in blocks for name in VARIABLE_TAG.findall(block.text))
+    in_tags = (Passage(line, [], (Name(Type.VARIABLE, name),), f"[env: {name}]", weak=True) for line, name in tags)
+    passages += [passage for passage in (*in_synopses, *in_tags) if defined.isdisjoint(passage.names)]
+    _mark_foreign(passages)
+    return passages
+
+
+def _synopsis(listing: Block, trail: tuple[str, ...]) -> Iterator[Passage]:
+    """A weak entry for each flag in a listing's synopses, such as `tool add [--force] [--mode a|b] NAME`."""
+    command = None
+    for number, line in enumerate(listing.text.split("\n"), listing.line):
+        line = PROMPT.sub("", line.strip().removeprefix("Usage: ").removeprefix("usage: "))
+        if words := LEADING_WORDS.match(line):
+            command = Name(Type.COMMAND, words[0])
+        groups = (group for group in SYNOPSIS_GROUP.findall(line) if group.startswith("-"))
+        for choice in (choice for group in groups for choice in ALTERNATIVE.split(group)):
+            if command and (flags := tuple(flags_in(choice))):
+                yield Passage(number, [], flags, f"`{choice}`", trail, (command,), weak=True)
+
+
+def _fold_alias_entries(passages: list[Passage]) -> list[Passage]:
+    """The passages without the entries that only say "alias for X". Their names are added to X's entry."""
+    by_name = {(passage.under, name.text): passage for passage in passages for name in passage.names}
+    kept = []
+    for passage in passages:
+        alias = ALIAS_ENTRY.fullmatch(passage.parts[0].text) if passage.names and len(passage.parts) == 1 else None
+        target = by_name.get((passage.under, alias[1])) if alias else None
+        if target and target.parts and not ALIAS_ENTRY.fullmatch(target.parts[0].text):
+            target.names += passage.names
+            target.signature += f", {passage.signature}"
+        else:
+            kept.append(passage)
+    return kept
+
+
+def _mark_foreign(passages: list[Passage]) -> None:
+    trails = {passage.trail for passage in passages}
+    if not any(TERMINAL_TAB.search(title) for trail in trails for title in trail[1:] or trail):
+        return
+    tabs = {trail: [t for t in trail if TERMINAL_TAB.search(t) or OTHER_TAB.fullmatch(t)] for trail in trails}
+    for passage in passages:
+        passage.foreign = any(not TERMINAL_TAB.search(title) for title in tabs[passage.trail][-1:])

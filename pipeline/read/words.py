@@ -37,9 +37,8 @@ ENUMERATION = re.compile(
     r"(?<![^\s(])[^\s,()]++(?:(?:, (?!or |and )[^\s,()]++)++(?:,? (?:or|and) [^\s,()]++)?| or [^\s,()]++)"
 )
 ENUMERATION_GLUE = re.compile(r",? (?:or|and) |, ")  # between two items: ", ", ", or "
-SEQUENCE = re.compile(
-    r"order|step|preceden|priorit|first|then|respectively|sequence|whichever|fall(?:s )?back", re.IGNORECASE
-)  # order matters here
+# A word which says that order matters
+SEQUENCE = re.compile(r"order|step|preceden|priorit|first|then|respectively|sequence|whichever|fall(?:s )?back", re.I)
 
 
 def word_set(text: str) -> frozenset[str]:
@@ -67,23 +66,23 @@ def sentences(text: str) -> list[str]:
             found.append(text[start : boundary.end()].strip())
             start = boundary.end()
     found.append(text[start:].strip())
-    return [whole[at : at + LONGEST_SENTENCE] for whole in found for at in range(0, len(whole), LONGEST_SENTENCE)]
+    return in_lengths(*found)
 
 
-def words(text: str) -> list[str]:
+def in_lengths(*texts: str) -> list[str]:
+    return [text[at : at + LONGEST_SENTENCE] for text in texts for at in range(0, len(text), LONGEST_SENTENCE)]
+
+
+def words(text: str, in_order: bool = False) -> list[str]:
     """What is left when markup, case, punctuation, spelling of values and order in a list are taken away."""
-    return _words(text, sort_lists=("," in text or " or " in text) and not SEQUENCE.search(text))
+    sort_lists = not in_order and ("," in text or " or " in text) and not SEQUENCE.search(text)
+    text = respell_quantities(respell_chords(_unabridged(text)))
+    text = ENUMERATION.sub(_in_order, text) if sort_lists else text
+    return [word for word in map(_plain_word, TOKEN.findall(text)) if word]
 
 
 def words_in_order(text: str) -> list[str]:
-    return _words(text, sort_lists=False)
-
-
-def _words(text: str, sort_lists: bool) -> list[str]:
-    text = respell_quantities(respell_chords(_unabridged(text)))
-    if sort_lists:
-        text = ENUMERATION.sub(_in_order, text)
-    return [word for word in map(_plain_word, TOKEN.findall(text)) if word]
+    return words(text, in_order=True)
 
 
 def _unabridged(text: str) -> str:

@@ -18,7 +18,7 @@ from pipeline.model.report import RowReport, SheetReport, Versions
 from pipeline.model.review import row_digest
 from pipeline.model.source import Role, Side, Status
 from pipeline.proofread.answers import Proofread, proofread
-from pipeline.read.source import Source
+from pipeline.read.sources import Source
 from pipeline.read.words import squash
 from pipeline.review.clearing import clear, cleared_before
 from pipeline.review.gathering import Findings, mark_accepted

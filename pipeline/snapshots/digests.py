@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pydantic_core import to_json
 
-from pipeline.read.source import Program, Source
+from pipeline.read.sources import Program, Source
 
 
 @cache

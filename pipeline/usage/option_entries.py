@@ -6,7 +6,7 @@ from dataclasses import replace
 from pipeline.usage.grammar import MANY, Option
 
 NAME = re.compile(r"--?(?:\[[a-z-]{1,12}\])?[\w?#@](?:[\w.+-]*[\w+])?|-[.:!]")  # -v, --out, --[no-]color
-JOINT = re.compile(r"\s*[,/|]\s*(?=[-+])|\s+(?:or\s+)?(?=--?\w)|\+\w[\w-]*")  # what parts "-o" from "--out"
+JOINT = re.compile(r"\s*[,/|]\s*(?=[-+])|\s+(?:or\s+)?(?=--?\w)|[+|]\w[\w-]*")  # in "-o, --out", "-v|vv"
 # A value as help draws it: "<FILE>", "[N ...]", "{a,b}", "[HOST/]OWNER/REPO", "string"
 VALUE = re.compile(
     r"(?:<[^<>]{0,400}>|\[(?:[^\[\]]|\[[^\[\]]{0,400}\]){0,2000}\]|\{[^{}]{0,4000}\}|\([^()\s]{0,400}\)"
@@ -17,7 +17,8 @@ GAP = re.compile(r"\s{2,}|\t|$")  # ends a column
 # A value in a column of its own, before the description: "TEXT  ", "[a|b]  ", "<int>  "
 VALUE_COLUMN = re.compile(r"\s+(?=(?:[A-Z_]{3,}(?: RANGE)?(?:\.\.\.)?|[\[<]\S*\|\S*|<[^<>]+>\S*)(?:  |$))")
 ROW_OF_OPTIONS = re.compile(r"-\w\w+(?: [^\s,-]+)* -\w\w")  # "-print -fprint FILE -ls": several, and no aliases
-TYPE_TAG = re.compile(r"\[(boolean|count|string|number|array)\]")  # at the end of a description
+VALUES_BY_TAG = {"boolean": 0, "count": 0, "string": 1, "number": 1, "array": MANY}
+TYPE_TAG = re.compile(rf"\[({'|'.join(VALUES_BY_TAG)})\]")  # at the end of a description: "[string]"
 REQUIRED = re.compile(r"[\[(]required[\])]", re.IGNORECASE)  # "[required]", "(required)"
 BRACKETED = re.compile(r"\[[^\[\]]*\]")  # the "[no-]" of "--[no-]color"
 SEVERAL = re.compile(r"<(\w+(?: \w+)+)>(?:\.\.\.)?")  # "<TEXT INTEGER>..." is a pair that may be given again
@@ -46,7 +47,7 @@ def read_option(line: str, below: list[str]) -> Option | None:
 
     `line` starts the entry, and `below` holds its further lines.
     """
-    names, values, rest = _split(line)
+    names, values, rest = split_option(line)
     if not names:
         return None
     description = " ".join(" ".join([rest, *below]).split())
@@ -54,7 +55,9 @@ def read_option(line: str, below: list[str]) -> Option | None:
         names += [name if name[0] == "-" else "-" * min(len(name), 2) + name for name in re.findall(r"[\w-]+", stated)]
     option = with_values(Option(tuple(dict.fromkeys(names))), values)
     if not values and (tag := TYPE_TAG.search(description)):
-        option = _tagged(option, tag[1], has_choices="[choices:" in description)
+        most = VALUES_BY_TAG[tag[1]]  # such parsers let the value be left out, unless it is one of some choices
+        least = min(most, int("[choices:" in description))
+        option = replace(option, least=least, most=most, value_name=f"<{tag[1]}>" if most else "")
     elif not values and rest[:1] == " " and rest[1:2].islower():
         option = replace(option, is_vague=True)  # "-n count of lines": the first word may be a value
     has_several_forms = len(names) > len(set(names))  # "--lease, --lease=<ref>"
@@ -62,12 +65,11 @@ def read_option(line: str, below: list[str]) -> Option | None:
     if has_several_forms or is_unclear or ROW_OF_OPTIONS.match(line):
         option = Option(option.names, is_vague=True)
     choices = (option.choices or _stated_choices(description, below)) if option.most or option.is_vague else ()
-    return replace(
-        option, choices=choices, is_required=bool(REQUIRED.search(description)) and "default:" not in description
-    )
+    is_required = bool(REQUIRED.search(description)) and "default:" not in description
+    return replace(option, choices=choices, is_required=is_required)
 
 
-def _split(line: str) -> tuple[list[str], list[str], str]:
+def split_option(line: str) -> tuple[list[str], list[str], str]:
     """The names, the values drawn after the name that shows most, and the text that follows."""
     names: list[str] = []
     values: list[str] = []
@@ -102,7 +104,7 @@ def _values(line: str, at: int) -> tuple[list[str], int]:
             values, end = [*values, value[0]], at
         elif len(plain := [*plain, value[0]]) > SHORT_ARGUMENT + sum(map(bool, map(DRAWN.match, plain))):
             return values, end
-    is_whole_column = GAP.match(line, at) or JOINT.match(line, at)
+    is_whole_column = GAP.match(line, at) or (JOINT.match(line, at) and not "".join(plain[:1]).istitle())
     return (values + plain, at) if is_whole_column and not TYPE_TAG.search(" ".join(plain)) else (values, end)
 
 
@@ -128,16 +130,6 @@ def with_values(option: Option, values: list[str]) -> Option:
     if choices and first[0] == "[" and first[1] not in "{<=":  # the brackets of "[a|b]" only hold it together
         least = 1
     return replace(option, least=least, most=MANY if "..." in drawn else 1 if "RANGE" in values else len(values))
-
-
-def _tagged(option: Option, tag: str, has_choices: bool) -> Option:
-    """The option with the number of values that its type tag, such as "[string]", implies.
-
-    Parsers that print such tags let the value be left out, unless it must be one of some choices.
-    """
-    if tag in ("boolean", "count"):
-        return option
-    return replace(option, least=int(has_choices), most=MANY if tag == "array" else 1, value_name=f"<{tag}>")
 
 
 def drawn_choices(drawn: str) -> tuple[str, ...]:

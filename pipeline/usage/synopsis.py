@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import accumulate, groupby
 
 from pipeline.usage.grammar import Operand, Option
 from pipeline.usage.option_entries import NAME, drawn_choices, with_values
@@ -67,30 +68,21 @@ def _inside(item: str) -> str | None:
     text = item.rstrip(".")
     if text[:1] not in ("[", "(", "{") and not text.startswith("<-"):
         return None
-    depth = 0
-    for at, char in enumerate(text):
-        depth += (char in OPENERS) - (char in CLOSERS)
-        if not depth:
-            return text[1:-1] if at == len(text) - 1 else None
-    return None
+    depths = list(accumulate((char in OPENERS) - (char in CLOSERS) for char in text))
+    return text[1:-1] if all(depths[:-1]) and not depths[-1] else None
 
 
 def _read(items: list[str], into: Synopsis, defined: dict[str, Option], depth: int, is_required: bool) -> list[Operand]:
     """Adds the options to `into`, and returns the operands of the longest alternative."""
-    alternatives: list[list[str]] = [[]]
-    for item in items:
-        if item == "|":
-            alternatives.append([])
-        else:
-            alternatives[-1].append(item)
-    if len(alternatives) == 1:
+    if "|" not in items:
         return _sequence(items, into, defined, depth, is_required)
-    firsts = [NAME.match(alternative[0]) for alternative in alternatives if alternative]
+    alternatives = [list(group) for is_bar, group in groupby(items, "|".__eq__) if not is_bar]
+    firsts = [NAME.match(alternative[0]) for alternative in alternatives]
     if all(firsts):
         into.exclusive.append(tuple(first[0] for first in firsts if first))
     read = [_sequence(alternative, into, defined, depth, False) for alternative in alternatives]
     repeats = any(operand.repeats for operands in read for operand in operands)
-    return [replace(operand, repeats=repeats, choices=()) for operand in max(read, key=len)]
+    return [replace(operand, repeats=repeats, choices=()) for operand in max(read, key=len, default=[])]
 
 
 def _sequence(
@@ -119,15 +111,10 @@ def _sequence(
             last = _read(inside.replace("|", " | ").split(), into, defined, depth + 1, False)
         elif item not in ("--", "-"):
             repeats = ".." in item or "*" in item or bool(PLURAL.search(item) and not drawn_choices(item))
-            last = [Operand(item, is_required and item[0] != "[", repeats, _operand_choices(item))]
+            choices = drawn_choices(item.rstrip(".")) if item[0] in "{[" else ()  # "<name|id>" is two kinds of operand
+            last = [Operand(item, is_required and item[0] != "[", repeats, choices)]
         operands += last
     return operands
-
-
-def _operand_choices(item: str) -> tuple[str, ...]:
-    """The choices that an operand lists: "{a,b}", "[a|b]". "<name|id>" has none, as it names two kinds of operand."""
-    choices = drawn_choices(item.rstrip(".")) if item[0] in "{[" else ()
-    return choices if len(choices) > 1 or item[0] == "{" else ()
 
 
 def _values_after(items: list[str], option: Option | None, depth: int) -> list[str]:

@@ -5,13 +5,15 @@ import ssl
 import threading
 import time
 import zlib
+from pathlib import Path
 
 import pytest
 
-from pipeline.collect import fetcher, guard, host, http
+from pipeline.collect import fetcher, host, http
+from pipeline.collect.collector import Collector
 from pipeline.collect.fetcher import Fetcher
-from pipeline.collect.pages import read_url
-from pipeline.collect.proxies import proxy_for
+from pipeline.collect.host import proxy_for
+from pipeline.collect.readings import read_url
 from pipeline.model.config import Fetch
 from pipeline.model.source import Gone, Got, Unreadable
 from pipeline.secrets import Secrets
@@ -21,7 +23,7 @@ from tests.support.site import Site, in_turn, reply
 from tests.support.tls import certificate_for
 
 
-def read_all(urls, resolve=guard.system_resolver, **settings):
+def read_all(urls, resolve=host.system_resolver, **settings):
     async def run(cache):
         client = Fetcher(Fetch(**{"private_hosts": ["127.0.0.1"], "retries": 0, **settings}), cache, Secrets(), resolve)
         try:
@@ -50,7 +52,13 @@ async def not_resolving(_):
 
 def test_each_page_is_fetched_once_by_an_honest_name(site):
     site.pages["/a.md"] = "\ufeffOne\r\nTwo"
-    first, second = read_all([site.url("/a.md#x"), site.url("/a.md#y")])
+
+    async def cited_by_two_sheets(cache):
+        async with Collector(Fetch(private_hosts=["127.0.0.1"]), Path(), cache) as collector:
+            return [(await collector.cited({"a": site.url(f"/a.md#{part}")}))["a"] for part in "xy"]
+
+    with memory_cache() as cache:
+        first, second = asyncio.run(cited_by_two_sheets(cache))
     assert first == second and first.snapshot.text == "One\nTwo"
     [request] = site.asked("/a.md")
     assert request.headers["user-agent"].startswith("docfresh/")
@@ -247,7 +255,7 @@ def test_robots_that_cannot_be_reached_allow_nothing(site):
 )
 def test_the_guard_refuses_a_name_with_any_private_address(address):
     with pytest.raises(fetcher.Fault, match="private_hosts"):
-        asyncio.run(guard.addresses_of("docs.test", 443, [], resolving_to("93.184.216.34", address), proxied=False))
+        asyncio.run(host.addresses_of("docs.test", 443, [], resolving_to("93.184.216.34", address), proxied=False))
 
 
 def test_the_guard_holds_on_every_hop(site, other_site):
@@ -377,7 +385,7 @@ def test_english_is_asked_for_unless_the_config_says_otherwise(site):
 
 
 def test_an_unforeseen_fault_costs_one_page(site, monkeypatch):
-    monkeypatch.setattr(http, "decoded", lambda body, *_: {b"B": "B"}[body])
+    monkeypatch.setattr(http, "unpacked", lambda body, *_: {b"B": b"B"}[body])
     site.pages |= {"/a": "é", "/b": "B"}
     odd, plain = read_all(map(site.url, ["/a", "/b"]))
     assert "KeyError" in odd.reason and plain.snapshot.text == "B"

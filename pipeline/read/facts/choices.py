@@ -1,4 +1,4 @@
-"""The closed list of values that a sentence or a signature states."""
+"""The lists of values that a sentence or a signature states."""
 
 import re
 from enum import IntEnum
@@ -44,6 +44,9 @@ NOT_VALUES = word_set(
     "id name url etc any other custom a an the used"
 )
 LONGEST_FALSE_START = 200  # characters of a run that was no list, inside which a real one may still begin
+_MEMBER = r"`[^`]+`(?: \([^()]*\))?"
+RUN = re.compile(rf"{_MEMBER}(?:(?:, (?:(?:or|and) )?| (?:or|and) ){_MEMBER})++")  # "`a`, `b` or `c`"
+MEMBER = re.compile(r"`([^`]+)`(?: \([^()]*\))?")  # with its gloss
 
 
 class Firmness(IntEnum):
@@ -104,10 +107,8 @@ def _list_at(sentence: str, start: re.Match[str]) -> tuple[Choices | None, int]:
             break
         joints.add(joint[1] or joint[2] or ",")
         at = joint.end()
-    firmness = (
-        _firmness(sentence, start, items, joints, end) if items and not is_open(sentence, start.end(), end) else None
-    )
-    if firmness is None:
+    is_closed = items and not is_open(sentence, start.end(), end)
+    if (firmness := _firmness(sentence, start, items, joints, end) if is_closed else None) is None:
         return None, end
     return Choices(tuple(unquote(item[1]) for item in items), firmness, tuple(spans), start.end()), end
 
@@ -123,9 +124,8 @@ def _firmness(
     if not quoted and not (ENDS.match(sentence, end) and (outright or NOT_VALUES.isdisjoint(values))):
         return None
     if len(values) < 2:
-        return (
-            Firmness.LABELLED if outright and "values" in start["label"].lower() and ENDS.match(sentence, end) else None
-        )
+        is_the_only_one = outright and "values" in start["label"].lower() and ENDS.match(sentence, end)
+        return Firmness.LABELLED if is_the_only_one else None
     if start["label"]:
         return Firmness.LOOSE if start["verb"] and not quoted else Firmness.LABELLED
     plain = quoted or all(value.islower() or value.isdigit() for value in values)
@@ -138,3 +138,16 @@ def _firmness(
 
 def _is_quoted(item: re.Match[str]) -> bool:
     return item[1][0] in "`\"'"
+
+
+def runs_in(text: str) -> list[re.Match[str]]:
+    return list(RUN.finditer(text)) if "`" in text else []
+
+
+def members_of(run: re.Match[str]) -> list[str]:
+    return [unquote(member) for member in MEMBER.findall(run[0])]
+
+
+def whole_lists(text: str) -> list[list[str]]:
+    """The members of each list that does not say "such as" or "and more"."""
+    return [members_of(run) for run in runs_in(text) if not is_open(text, *run.span())]

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 
 from pipeline.read.facts.choices import OPENS, Choices, Firmness
 from pipeline.read.facts.defaults import BY_DEFAULT, Default
-from pipeline.read.facts.standing import CUES, POINTS_BACK, REMOVES, Standing, standing_under
+from pipeline.read.facts.deprecation import CUES, POINTS_BACK, REMOVES, Standing, standing_under
 from pipeline.read.facts.values import unquote
 from pipeline.read.names import Name, Type, is_distinctive, names_in
 from pipeline.read.passages import VALUE, Passage
-from pipeline.read.statements import NAME_IN_TEXT, Statement
+from pipeline.read.statements import Statement
 
 # "--no-color", "ui.hide_tips"
 NEGATIVE = re.compile(r"-*(?:\w+[._])?(?:no[-_]|disable|skip|without|hide)", re.IGNORECASE)
@@ -43,10 +43,8 @@ def facts_of(passage: Passage, statements: list[Statement], name: Name) -> Facts
         return facts
     head = statements[0]
     alias_type = Type.KEY if name.type is Type.WORD else name.type  # an action's keys are its other names
-    is_a_list = name.type is Type.SLASH and (
-        sum(" " in other.text for other in passage.names) > 2 or len(passage.names) > MOST_NAMES
-    )
-    if passage.signature and not is_a_list:
+    is_a_list = sum(" " in other.text for other in passage.names) > 2 or len(passage.names) > MOST_NAMES
+    if passage.signature and not (is_a_list and name.type is Type.SLASH):
         facts.aliases = {other.text: head for other in passage.names if other.type is alias_type and other != name}
     if passage.trail and (standing := standing_under(passage.trail[-1])):
         facts.standing[standing] = head
@@ -61,11 +59,8 @@ def facts_of(passage: Passage, statements: list[Statement], name: Name) -> Facts
             continue
         # Under --no-color, "colour is on by default" is not the flag's default.
         inverted = NEGATIVE.match(name.text) and BY_DEFAULT.search(statement.text)
-        if (
-            not inverted
-            and (default := statement.default)
-            and (is_own(statement, default.at) or _ends_in_brackets(statement, default))
-        ):
+        default = None if inverted else statement.default
+        if default and (is_own(statement, default.at) or _ends_in_brackets(statement, default)):
             facts.defaults.append((default, statement))
         if statement.choices and is_own(statement, statement.choices.at):
             facts.offer_choices(statement.choices, statement)
@@ -125,25 +120,15 @@ def remarks_in(passage: Passage, statements: list[Statement]) -> Iterator[tuple[
         if default := statement.default:
             name = statement.about(default.at, default.span[0] - NEARBY)
             if not name and not passage.names and BY_DEFAULT.search(statement.text):
-                name = _only_name(statements)
+                named = {name for each in statements for name in each.distinctive_names}
+                name = named.pop() if len(named) == 1 else None  # a paragraph with one name is about that name
             if name and not (passage.names and _ends_in_brackets(statement, default)):
                 yield name, statement, Facts(defaults=[(default, statement)])
-        choices = statement.choices
-        if (
-            choices
-            and choices.firmness is Firmness.LABELLED
-            and (name := statement.about(choices.at, choices.spans[0][0] - NEARBY))
-        ):
+        choices = statement.choices if statement.choices and statement.choices.firmness is Firmness.LABELLED else None
+        if choices and (name := statement.about(choices.at, choices.spans[0][0] - NEARBY)):
             yield name, statement, Facts(choices=(choices, statement))
 
 
 def removed_by(note: str) -> Name | None:
     found = REMOVES.match(note)
     return next(filter(is_distinctive, names_in(found[1].strip("`"))), None) if found else None
-
-
-def _only_name(statements: list[Statement]) -> Name | None:
-    """The one distinctive name in a paragraph, which is then taken to be about it. None if there are more, or none."""
-    written = (found for statement in statements for found in NAME_IN_TEXT.findall(statement.text))
-    names = {name for text in written for name in names_in(text.strip("`")) if is_distinctive(name)}
-    return names.pop() if len(names) == 1 else None

@@ -8,7 +8,7 @@ from datetime import datetime
 from pathlib import Path
 
 from pipeline.collect.collector import Collector
-from pipeline.collect.orphans import ending_orphans
+from pipeline.collect.programs import ending_orphans
 from pipeline.errors import DocfreshError
 from pipeline.files import read_text, write_atomically
 from pipeline.model.config import SCHEME, Config, Tool
@@ -20,10 +20,9 @@ from pipeline.sheets.file import SheetFile
 from pipeline.sheets.setting import Setting
 from pipeline.snapshots.cache import memory_cache
 from pipeline.start.config_text import HEAD, NewEntry, with_entries
-from pipeline.start.docs import Docs
-from pipeline.start.draft import draft_sheet, subcommands
-from pipeline.start.probes import TriedProgram, name_of_program, subcommand_pages, try_program
-from pipeline.start.proposal import Named, as_written, unused_key
+from pipeline.start.named_files import Docs, Named, as_written, unused_key
+from pipeline.start.tried_program import TriedProgram, draft_sheet, subcommand_pages, try_program
+from pipeline.usage.shell import program_named
 from pipeline.workspace.config_file import ConfigFile
 from pipeline.workspace.entries import Entries
 from pipeline.workspace.folder import DATA
@@ -59,7 +58,7 @@ class _Start:
         wanted, fetch = self.wanted, self.config.fetch
         in_data = [f"{DATA}/{path.name}" for path in sorted((self.root / DATA).glob("[!.]*.json"))]
         paths = [as_written(path, self.root) for path in wanted.paths] or ([] if wanted.programs else in_data)
-        names = [name_of_program(program) for program in wanted.programs]
+        names = [program_named(program) for program in wanted.programs]
         named = [Named.load(self.root, path, names, self.docs.changelog) for path in dict.fromkeys(paths)]
         self._taken = self._ids_in_use(in_data)
         self.private_hosts = [host for host in await self.docs.private_hosts() if host not in fetch.private_hosts]
@@ -78,7 +77,7 @@ class _Start:
     def _command(self, typed: str) -> str:
         """A typed program as config.yaml will name it.
 
-        Probes run in the workspace, wherever this was typed, so a path that lies in the workspace is given from there.
+        A path is run from the workspace, wherever this was typed, so one that lies in it is given from there.
         """
         path = Path(typed).absolute()
         if Path(typed).name == typed:
@@ -111,18 +110,17 @@ class _Start:
         self._taken.add(key.lower())
         return entry
 
+    def _so_far(self) -> Entries:
+        added = (entry for entry in self.entries if entry.key not in self.config.sheets)
+        new = {entry.key: Tool(file=entry.file or None) for entry in added}
+        return Entries(self.root, self.config.model_copy(update={"sheets": self.config.sheets | new}))
+
     async def _watch(self, named: Named, programs: list[TriedProgram], collector: Collector) -> None:
         if named.empty:
             self.said.append(f"No command, flag or setting to watch is in {first_few(named.empty, NAMED)}.")
         if named.sheets:
             for key in named.watched_under(self._so_far()) or [named.new_key(self.root, self._taken)]:
                 await self._add(key, named, programs, collector)
-
-    def _so_far(self) -> Entries:
-        new = {
-            entry.key: Tool(file=entry.file or None) for entry in self.entries if entry.key not in self.config.sheets
-        }
-        return Entries(self.root, self.config.model_copy(update={"sheets": self.config.sheets | new}))
 
     async def _add(self, key: str, named: Named, programs: list[TriedProgram], collector: Collector) -> None:
         if any(entry.key == key for entry in self.entries):
@@ -158,10 +156,11 @@ class _Start:
         today = self.now.astimezone(self.config.zone).date()
         sheet = draft_sheet(key, program, today, {each: pages[source_name(each)] for each in spelled_out.sources})
         self.drafts[path] = json.dumps(sheet, indent=2, ensure_ascii=False) + "\n"
+        lines = [row["cmd"] for section in sheet["sections"] for group in section["groups"] for row in group["rows"]]
         entry = self._entry(key, "", [program])
         entry.sources = [each for each in entry.sources if not SCHEME.match(each)]  # the draft cites the others
         entry.file = path if entry.sources else ""
-        entry.proposed = [] if entry.subcommands else subcommands(program)
+        entry.proposed = [] if entry.subcommands else program.listed_and_used(lines)
 
 
 def start(config_path: Path, wanted: Wanted, now: datetime) -> list[str]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborNode
 
 from pipeline import limits
-from pipeline.read.blocks import TOO_MANY, Cell, OverLimit
+from pipeline.read.passages import TOO_MANY, Cell, OverLimit
 
 WIDEST_SPAN = 50  # colspan="100" means "all of them"
 REPEAT_COST = 20  # characters that a repeated cell counts for besides its text, so that empty ones are bounded too
@@ -20,16 +20,13 @@ class Placed(NamedTuple):
 class Grid:
     """Takes the rows of a page's tables in order."""
 
-    def __init__(self, root: LexborNode) -> None:
-        self._has_spans = root.css_first("[rowspan], [colspan]") is not None
+    def __init__(self) -> None:
         self._above: list[Placed] = []
         self._section = 0
         self._repeated = 0
 
     def place(self, row: LexborNode, cells: list[LexborNode], texts: list[str]) -> list[Placed]:
         """The row's cells from left to right, with those that reach down into it."""
-        if not self._has_spans:
-            return [Placed(text, range(at, at + 1), 0) for at, text in enumerate(texts)]
         section = row.parent.mem_id if row.parent else 0
         above = self._above if section == self._section else []
         placed = [cell._replace(rows_left=cell.rows_left - 1) for cell in above if cell.rows_left]
@@ -75,7 +72,6 @@ def cells_of(row: list[Placed], columns: dict[int, str]) -> tuple[Cell, ...]:
     cells = []
     for cell in row:
         title = columns.get(cell.columns.start, "")
-        is_its_own = cell.columns.start == 0 or len(cell.columns) == 1
-        is_its_own = is_its_own or all(columns.get(column, title) == title for column in cell.columns)
+        is_its_own = cell.columns.start == 0 or all(columns.get(column, title) == title for column in cell.columns)
         cells.append(Cell(title if is_its_own else "", cell.text))
     return tuple(cells)
