@@ -15,6 +15,7 @@ LAYERS = [
     "diff",
     "bind",
     "judge",
+    "processes",
     "sheets",
     "workspace",
     "snapshots",

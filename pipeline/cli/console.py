@@ -51,7 +51,7 @@ def emit_error(text: str) -> None:
 
 def reviewer(given: str | None, workspace: "Workspace") -> str | None:
     if given is None:
-        from pipeline.collect.programs import invocation
+        from pipeline.processes.programs import invocation
 
         with suppress(OSError):  # there is no git
             asked = invocation(["git", "config", "--get", "user.name"], workspace.root)

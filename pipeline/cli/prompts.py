@@ -11,11 +11,11 @@ from pathlib import Path
 import typer
 
 from pipeline.cli.console import say
-from pipeline.collect.programs import invocation, words_of
 from pipeline.errors import DocfreshError
 from pipeline.files import read_text
 from pipeline.model.finding import FindingReport
 from pipeline.model.new_row import GroupRef
+from pipeline.processes.programs import invocation, words_of
 from pipeline.report import terminal
 from pipeline.report.phrases import one_line, when
 

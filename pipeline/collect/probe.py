@@ -11,7 +11,6 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from pipeline.collect.programs import Printed, is_bare, run_program, running
 from pipeline.errors import DocfreshError
 from pipeline.files import read_text
 from pipeline.model.config import Capture, HelpSource, Tool
@@ -19,6 +18,7 @@ from pipeline.model.progress import Tally
 from pipeline.model.source import Format, Gone, Got, Reading, Snapshot, Unreadable, help_name, secrets_of
 from pipeline.model.tokens import scrubbed, secrets_in_command, secrets_in_error, secrets_in_help
 from pipeline.model.versions import find_version
+from pipeline.processes.programs import Printed, is_bare, run_program, running
 from pipeline.read.passages import tidy
 from pipeline.secrets import Secrets, Unset, without_home
 from pipeline.snapshots.subcommands import walk_subcommands

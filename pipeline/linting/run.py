@@ -14,7 +14,6 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from pipeline.collect.probe import FIXED, Prober, why_unread
-from pipeline.collect.programs import ending_orphans, words_of
 from pipeline.errors import DocfreshError, UsageError
 from pipeline.files import read_text, write_atomically
 from pipeline.linting.documents import Document, files_in, read_document
@@ -27,6 +26,7 @@ from pipeline.model.sheet import LocalFile
 from pipeline.model.source import Got, Reading, Side
 from pipeline.model.splices import Splice, spliced
 from pipeline.model.urls import check_url
+from pipeline.processes.programs import ending_orphans, words_of
 from pipeline.read.commands import usages_of
 from pipeline.read.sources import Program, Source, Sources, read_page
 from pipeline.read.statements import Origin

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 
 from pipeline.collect.collector import Collector
 from pipeline.collect.probe import update_programs
-from pipeline.collect.programs import ending_orphans
 from pipeline.errors import DocfreshError, UsageError, describe_fault
 from pipeline.model.finding import Kind, Verdict
 from pipeline.model.progress import Progress, Tally
@@ -21,6 +20,7 @@ from pipeline.nightly import leads
 from pipeline.nightly.gather import MANY_PAGES, Gathering
 from pipeline.nightly.settle import Settling
 from pipeline.nightly.workers import Workers
+from pipeline.processes.programs import ending_orphans
 from pipeline.publish.latest import publish_check
 from pipeline.publish.report_files import drop_old_reports, require_our_own
 from pipeline.review.verdicts import report_of

@@ -5,8 +5,8 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from pipeline.collect.programs import is_bare, run_program
 from pipeline.model.source import Unreadable
+from pipeline.processes.programs import is_bare, run_program
 from pipeline.proofread.instructions import INSTRUCTIONS
 from pipeline.proofread.questions import Question
 from pipeline.proofread.replies import Heard, complaint, replies_in

@@ -8,13 +8,13 @@ from datetime import datetime
 from pathlib import Path
 
 from pipeline.collect.collector import Collector
-from pipeline.collect.programs import ending_orphans
 from pipeline.errors import DocfreshError
 from pipeline.files import read_text, write_atomically
 from pipeline.model.config import SCHEME, Config, Tool
 from pipeline.model.sheet import slug
 from pipeline.model.source import Got, Reading
 from pipeline.model.urls import source_name
+from pipeline.processes.programs import ending_orphans
 from pipeline.report.phrases import count, first_few
 from pipeline.sheets.file import SheetFile
 from pipeline.sheets.setting import Setting

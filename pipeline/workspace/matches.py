@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path, PurePosixPath
 
-from pipeline.collect.programs import invocation
+from pipeline.processes.programs import invocation
 
 SHEET_ENDINGS = (".md", ".mdx", ".markdown", ".mdc", ".txt", ".cheat", ".json")
 SOURCE_ENDINGS = (".md", ".mdx", ".markdown", ".txt", ".rst", ".html", ".htm")

@@ -12,8 +12,8 @@ from types import SimpleNamespace
 import pytest
 
 from pipeline.collect.probe import Prober, update_programs
-from pipeline.collect.programs import run_program, words_of
 from pipeline.model.config import Tool
+from pipeline.processes.programs import run_program, words_of
 from pipeline.proofread.command import ask_command
 from pipeline.secrets import Secrets
 from tests.support.systems import ON_WINDOWS, only_on_windows, python_program
@@ -138,7 +138,7 @@ def test_an_update_may_leave_a_program_running(tmp_path, listener):
 def test_a_probe_ends_when_docfresh_is_killed(tmp_path, listener):
     python_program(tmp_path / "kiln", PARENT + "import time; time.sleep(600)")
     code = (
-        "import asyncio, os, pathlib, sys; from pipeline.collect.programs import run_program;"
+        "import asyncio, os, pathlib, sys; from pipeline.processes.programs import run_program;"
         "print(os.getpid(), flush=True); asyncio.run(run_program(sys.argv[1:], pathlib.Path(), {}, 600))"
     )
     argv = [sys.executable, "-c", code, "./kiln", str(listener.getsockname()[1])]

@@ -5,10 +5,10 @@ import sys
 import pytest
 
 from pipeline.collect.probe import Prober
-from pipeline.collect.programs import ending_orphans
 from pipeline.model.config import Pin, Tool
 from pipeline.model.sheet import Sheet
 from pipeline.model.source import Format, Snapshot
+from pipeline.processes.programs import ending_orphans
 from pipeline.secrets import Secrets
 from pipeline.snapshots.subcommands import walk_subcommands, with_subcommands
 from pipeline.usage.shell import command_asked

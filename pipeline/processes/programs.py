@@ -21,7 +21,7 @@ from pipeline.model.source import Unreadable
 from pipeline.secrets import without_home
 
 if sys.platform == "win32":
-    from pipeline.collect import windows
+    from pipeline.processes import windows
 
 CHUNK = 65536  # bytes; as much as a pipe holds
 EXCEPTIONS = range(0xC0000000, 0xD0000000)  # the exit codes of a crash on Windows

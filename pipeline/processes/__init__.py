@@ -1,0 +1,1 @@
+"""Starting and ending other programs, alike on every system."""
