@@ -4,22 +4,22 @@ import re
 from collections.abc import Iterator
 from enum import IntEnum
 
-from pipeline.bind import far_ties
-from pipeline.bind.around import interruptions, listed_after
+from pipeline.bind.around import interruptions
 from pipeline.bind.binding import Binding
+from pipeline.bind.row import ABSOLUTE
 from pipeline.diff.changes import Change, Event, titles_changed
 from pipeline.diff.compare import Diff
 from pipeline.read.facts.standing import QUALIFIES
-from pipeline.read.mentions import quoting
 from pipeline.read.words import stems
 
 FOOTNOTE_MARK = re.compile(r"\[\^[^\[\]]+\]|\[\d\]|[†‡¹²³]|(?<=[\w.`])\*{1,3}(?![\w*`/.])")  # [^1], †, a trailing *
-SHORTEST_LITERAL = 3  # characters; anything shorter turns up, and goes, by accident
 MOST_PLACES = 8  # that speak of a subject, around which notes are sought
 ON_TOPIC = 0.1  # the share of a row's words at which some words are about what the row says
 # Support takes each word once, so a second source that says the same is left out of it. A sentence counts as such an
 # echo if it was at least this much as like the row as the best one.
 ECHO = 0.6
+SAME_TOPIC = 0.4  # the share of a claim's words at which a sentence is about the same thing
+UNDILUTED = 0.25  # the share of a sentence's words that must be the row's: a long one has a few by chance
 
 
 class Tie(IntEnum):
@@ -29,9 +29,8 @@ class Tie(IntEnum):
     CLAIM = 1  # it could break a claim of the row, wherever it stands
     SUPPORT = 2
     NOTE = 3  # a banner, a footnote, or a note beside its entry
-    STAND_IN = 4  # in the paragraph of its best support, or in a list that its support leads in to
-    NEARBY = 5  # in the chapter of a mention
-    MENTION = 6
+    NEARBY = 4  # in the chapter of a mention
+    MENTION = 5
 
 
 def ties_of(then: Binding, now: Binding, diff: Diff) -> dict[Change, Tie]:
@@ -53,17 +52,6 @@ def _in_entries(then: Binding, now: Binding, diff: Diff) -> Iterator[Change]:
             yield change
 
 
-def _in_columns(then: Binding, _: Binding, diff: Diff) -> Iterator[Change]:
-    """The changes to whole columns that take away a value which the row states.
-
-    That a source has ceased to give any defaults is no news to other rows.
-    """
-    for change in diff.columns_in(then.own):
-        lost = () if change.now and change.now[0].values else (value for s in change.then for value in s.values)
-        if any(stems(value) and stems(value) <= then.row.stems for value in lost):
-            yield change
-
-
 def _is_a_flag_in_a_synopsis(change: Change) -> bool:
     """Whether the change is only to a flag in a command's synopsis. Such a flag has an entry of its own."""
     return all(statement.is_code and statement.text.startswith("[-") for statement in change.statements)
@@ -79,6 +67,29 @@ def _is_a_copy(change: Change, other_side: Binding, diff: Diff) -> bool:
     return any(statement.words == change.statements[0].words for statement in other_side.own)
 
 
+def _against_closed_claims(then: Binding, now: Binding, diff: Diff) -> Iterator[Change]:
+    """The changes of prose that could break a row that says "only" or "all".
+
+    Any prose on the row's subject counts. So does prose on the same topic: any for "only", and an exception for "all".
+    """
+    naming = (s for subject in now.subjects for s in subject.mentions if s.first_name in (None, subject.subject.name))
+    changes = diff.changes_in(s for s in naming if now.row.absolutes and not s.is_code and s.prose)
+    yield from (change for change in changes if change.event is not Event.MOVED)
+    for part in now.row.absolutes:
+        claim, is_exclusive = stems(ABSOLUTE.sub("", part)) & now.row.stems, "only" in part.lower()
+        for change in diff.changes_with(claim):
+            is_prose = any(s.prose and not s.is_code and (not s.passage.names or s.passage.weak) for s in change.now)
+            shared = change.new_stems & claim
+            is_on_topic = (
+                len(shared) > 1
+                and len(shared) >= UNDILUTED * len(change.new_stems)
+                and then.weights.of(shared) >= SAME_TOPIC * then.weights.of(claim)
+            )
+            is_an_exception = change.limits and len(shared) > 2
+            if is_prose and is_on_topic and (is_exclusive or is_an_exception) and change.new_stems - change.old_stems:
+                yield change
+
+
 def _in_support(then: Binding, _: Binding, diff: Diff) -> Iterator[Change]:
     for change in diff.changes_in(then.support):
         if change.event is not Event.MOVED or _moves_its_meaning(change):
@@ -90,36 +101,14 @@ def _moves_its_meaning(move: Change) -> bool:
     return any(map(QUALIFIES.search, titles_changed(then, now))) or then.passage.names != now.passage.names
 
 
-def _in_lists_of_support(then: Binding, _: Binding, diff: Diff) -> Iterator[Change]:
-    """The changes in a list or table that the row's support leads in to.
-
-    A sentence that ends in a colon says little without what follows it.
-    """
-    for lead_in in (statement for statement in then.support if statement.text.endswith(":")):
-        for side in filter(None, (lead_in, diff.successor(lead_in))):
-            yield from diff.changes_in(listed_after(side.passage, diff.source_of(side)))
-
-
-def _beside_support(then: Binding, _: Binding, diff: Diff) -> Iterator[Change]:
-    """For a row with no entry, the changes in the paragraph of its best support, which stands in for an entry."""
-    for best in () if any(subject.described for subject in then.subjects) else then.support[:1]:
-        for side in filter(None, (best, diff.successor(best))):
-            said = diff.source_of(side).statements_of(side.passage)
-            yield from diff.changes_in(statement for statement in said if side.is_head or statement.line == side.line)
-
-
 def _echoes(then: Binding, _: Binding, diff: Diff) -> Iterator[Change]:
-    for change in diff.prose_that_lost(then.row.stems):
-        is_alike = len(change.old_stems & then.row.stems) >= max(2, far_ties.UNDILUTED * len(change.old_stems))
-        if is_alike and then.weights.of(change.old_stems) >= ECHO * best_support(then):
+    """The changes that take the row's words from prose that is nearly as like the row as its support is."""
+    for change in diff.changes_with(then.row.stems):
+        shared = change.old_stems & then.row.stems
+        is_prose = not any(s.passage.signature or s.passage.is_title for s in change.then)
+        is_alike = len(shared) >= max(2, UNDILUTED * len(change.old_stems))
+        if is_prose and is_alike and shared - change.new_stems and then.weights.of(shared) >= ECHO * best_support(then):
             yield change
-
-
-def _literals_gone(then: Binding, _: Binding, diff: Diff) -> Iterator[Change]:
-    """The changes where a name or a value that the row quotes used to stand, if no source has it now."""
-    for literal in then.row.literals:
-        if len(literal) >= SHORTEST_LITERAL and not any(quoting(source, literal) for source in diff.now):
-            yield from diff.changes_in(s for source in diff.then for s in quoting(source, literal)[:1])
 
 
 def _notes(then: Binding, now: Binding, diff: Diff) -> Iterator[Change]:
@@ -170,21 +159,11 @@ def _mentions(then: Binding, now: Binding, diff: Diff) -> Iterator[Change]:
 
 
 TIES = (
-    (Tie.CLAIM, far_ties.in_another_form),  # first, as an edited example in an entry seldom bears on the row
     (Tie.ENTRY, _in_entries),
-    (Tie.ENTRY, _in_columns),
-    (Tie.CLAIM, far_ties.in_the_same_list),
-    (Tie.CLAIM, far_ties.for_the_same_action),
-    (Tie.CLAIM, far_ties.against_closed_claims),
-    (Tie.CLAIM, far_ties.naming_a_concept),
-    (Tie.CLAIM, far_ties.at_another_path),
-    (Tie.CLAIM, far_ties.giving_a_switch_a_value),
+    (Tie.CLAIM, _against_closed_claims),
     (Tie.SUPPORT, _in_support),
-    (Tie.STAND_IN, _in_lists_of_support),
     (Tie.SUPPORT, _echoes),
-    (Tie.SUPPORT, _literals_gone),
     (Tie.NOTE, _notes),
-    (Tie.STAND_IN, _beside_support),
     (Tie.NEARBY, _around_mentions),
     (Tie.MENTION, _mentions),
 )

@@ -27,7 +27,7 @@ class Cosmetic(StrEnum):
     PLACEHOLDER = "another name for a placeholder"
     PLACE = "the same words, in a place that means the same"
     REPEATED = "the same words stand in another place, then and now"
-    COLUMN = "a default, a type or a variable that the source has begun or ceased to give for every entry"
+    COLUMN = "a default, a type or a variable that the source has begun to give for every entry"
     POINTER = "a pointer to another page"
     STAMP = "a build date, the release that brought a thing, or a token in a URL"
 

@@ -6,10 +6,9 @@ from functools import cached_property, partial
 from typing import Any, TypeVar
 
 from pipeline.diff.aligned import Address, Addresses, Aligned, align, versions_in
-from pipeline.diff.changes import Change, Cosmetic, Event
+from pipeline.diff.changes import Change, Event
 from pipeline.diff.entries import Entry
 from pipeline.diff.facts import Defined, FactChange, FactNews, compare_facts
-from pipeline.diff.matching import CROWD
 from pipeline.diff.twins import twins_of
 from pipeline.read.commands import names_of
 from pipeline.read.defined import definitions_in, remarks_of
@@ -20,6 +19,7 @@ from pipeline.read.source import Source, Sources, indexed
 from pipeline.read.statements import Origin, Statement
 
 T = TypeVar("T")
+COMMON_WORD = 60  # a word that so many changes share is too common to search by
 
 
 class Diff:
@@ -49,13 +49,6 @@ class Diff:
         """The changes to these statements that are not cosmetic."""
         return list(dict.fromkeys(filter(None, map(self._by_statement.get, statements)))) if self.real else []
 
-    def columns_in(self, statements: Iterable[Statement]) -> list[Change]:
-        return [change for statement in statements if (change := self._columns.get(statement))]
-
-    @cached_property
-    def _columns(self) -> dict[Statement, Change]:
-        return {change.then[0]: change for change in self.changes if change.cosmetic is Cosmetic.COLUMN and change.then}
-
     def prose_under(self, origin: Origin, trail: tuple[str, ...]) -> list[tuple[Statement, Change]]:
         """The changed sentences that lie in no entry, right under these headings, each with its change."""
         return self._prose.get(origin, {}).get(trail, [])
@@ -66,10 +59,18 @@ class Diff:
         trails = self._prose.get(head.origin, {}) if anywhere else (trail[:depth] for depth in range(len(trail) + 1))
         return [found for each in trails for found in self.prose_under(head.origin, each)]
 
-    def prose_that_lost(self, stems: Iterable[str]) -> list[Change]:
-        """The changes outside any entry that took one of these words away."""
-        found = (changes for stem in sorted(stems) if len(changes := self._by_lost_word.get(stem, [])) <= CROWD)
+    def changes_with(self, stems: Iterable[str]) -> list[Change]:
+        """The changes that have one of these words, then or now."""
+        found = (changes for stem in sorted(stems) if len(changes := self._by_word.get(stem, [])) <= COMMON_WORD)
         return list(dict.fromkeys(change for changes in found for change in changes))
+
+    @cached_property
+    def _by_word(self) -> dict[str, list[Change]]:
+        index = defaultdict(list)
+        for change in self.real:
+            for stem in change.old_stems | change.new_stems if change.event is not Event.MOVED else ():
+                index[stem].append(change)
+        return index
 
     @cached_property
     def _prose(self) -> dict[Origin, dict[tuple[str, ...], list[tuple[Statement, Change]]]]:
@@ -79,15 +80,6 @@ class Diff:
             is_prose = not passage.signature or passage.weak or (passage.is_heading and not passage.trail)
             if is_prose and not (passage.is_title or statement.is_code or change.event is Event.MOVED):
                 index[statement.origin].setdefault(passage.trail, []).append((statement, change))
-        return index
-
-    @cached_property
-    def _by_lost_word(self) -> dict[str, list[Change]]:
-        index = defaultdict(list)
-        for change in self.real:
-            if change.then and not (change.then[0].passage.signature or change.then[0].passage.is_title):
-                for stem in change.old_stems - change.new_stems:
-                    index[stem].append(change)
         return index
 
     def was_named(self, name: Name) -> bool:

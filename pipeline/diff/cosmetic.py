@@ -208,15 +208,13 @@ def facts_differ(then: Statement, now: Statement) -> bool:
     return False
 
 
-def bare_fact(change: Change) -> tuple[str, bool] | None:
-    """The kind of fact that came or went, and whether it came, if nothing else in the change differs."""
+def bare_fact(change: Change) -> str | None:
+    """The kind of fact that the change adds, if nothing else in it differs."""
     kinds = [{kind for statement in side if (kind := _kind_of_fact(statement))} for side in (change.then, change.now)]
     rests = [
         [word for s in side for word in s.rest.split() if word not in FILLER] for side in (change.then, change.now)
     ]
-    if rests[0] != rests[1] or len(kinds[0] | kinds[1]) != 1 or kinds[0] == kinds[1]:
-        return None
-    return (kinds[0] | kinds[1]).pop(), bool(kinds[1])
+    return kinds[1].pop() if rests[0] == rests[1] and not kinds[0] and len(kinds[1]) == 1 else None
 
 
 def _kind_of_fact(statement: Statement) -> str | None:

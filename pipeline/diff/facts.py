@@ -10,7 +10,7 @@ from pipeline.diff.entries import Entry
 from pipeline.read.commands import scope_of
 from pipeline.read.defined import definitions_in, entries_by_name, names_spoken_of
 from pipeline.read.definitions import Definition
-from pipeline.read.facts.arguments import UNITS, arguments_of, type_in
+from pipeline.read.facts.arguments import arguments_of, type_in
 from pipeline.read.facts.choices import Firmness
 from pipeline.read.facts.values import agree, value_of
 from pipeline.read.names import Name, Type
@@ -24,7 +24,6 @@ class Fact(StrEnum):
     DEFAULT = "default"
     CHOICES = "choices"
     ALIASES = "aliases"
-    TAKES = "takes"  # its type, and whether it needs an argument
 
 
 class FactChange(NamedTuple):
@@ -102,15 +101,12 @@ def _keyed(definition: Definition) -> Keyed:
         Fact.DEFAULT: {value_of(default.written): " ".join(default.condition) for default, _ in facts.defaults},
         Fact.CHOICES: dict.fromkeys(facts.choices[0].lowered if facts.choices else (), ""),
         Fact.ALIASES: dict.fromkeys(facts.aliases, ""),
-        Fact.TAKES: dict.fromkeys(_takes(definition), ""),
     }
 
 
-def _takes(definition: Definition) -> set[str]:
-    types = {kind for statement in definition.statements if (kind := type_in(statement.text))}
-    described = (passage for passage in definition.entries if not passage.weak)
-    arguments = [argument for passage in described for argument in arguments_of(passage)]
-    return types | {argument.described for argument in arguments} | UNITS & {argument.word for argument in arguments}
+def _takes_a_value(definition: Definition) -> bool:
+    has_a_type = any(type_in(statement.text) for statement in definition.statements)
+    return has_a_type or any(arguments_of(passage) for passage in definition.entries if not passage.weak)
 
 
 def _differences(
@@ -152,7 +148,9 @@ def _of_choices(change: FactChange) -> FactChange | None:
     if not now:
         return None
     if not then:  # a placeholder or a switch may have become a list
-        was_a_switch = not _takes(change.then) and bool(_takes(change.now)) and now[0].firmness > Firmness.LOOSE
+        was_a_switch = (
+            not _takes_a_value(change.then) and _takes_a_value(change.now) and now[0].firmness > Firmness.LOOSE
+        )
         return change if (now[1].is_head or was_a_switch) and not any(map(change.then.has, change.gained)) else None
     if then[0].firmness == now[0].firmness > Firmness.LOOSE:
         return change
@@ -169,15 +167,4 @@ def _beyond_markup(change: FactChange) -> FactChange | None:
     return change._replace(lost=lost, gained=gained) if gained or lost else None
 
 
-def _of_takes(change: FactChange) -> FactChange | None:
-    """The change, if what the subject takes has changed within one source, or None.
-
-    Two sources are not compared, since one may leave placeholders and types out.
-    """
-    is_comparable = change.then.source == change.now.source and len(change.then.entries) == len(change.now.entries) == 1
-    only_a_unit = all(word in UNITS for word in change.lost + change.gained)
-    heads_differ = is_comparable and change.then.head.squashed != change.now.head.squashed and not only_a_unit
-    return change if is_comparable and (heads_differ or (change.lost and change.gained)) else None
-
-
-REFINE = {Fact.DEFAULT: _of_default, Fact.CHOICES: _of_choices, Fact.ALIASES: _beyond_markup, Fact.TAKES: _of_takes}
+REFINE = {Fact.DEFAULT: _of_default, Fact.CHOICES: _of_choices, Fact.ALIASES: _beyond_markup}

@@ -22,10 +22,6 @@ def in_page(page, old, new):
 LEFT_ALONE = {
     "an example": (VENT, *in_page(ENTRY, "```\nkiln fire jugs --vent\n```", "```\nkiln fire vases --vent\n```")),
     "an example in a sentence": (VENT, *in_page(ENTRY, "Example: `kiln --vent a`", "Example: `kiln --vent b`")),
-    "a typo": (VENT, *in_page(ENTRY, "It is an alterative to a fan.", "It is an alternative to a fan.")),
-    "the present tense": (VENT, *in_page(ENTRY, "It will hum.", "It hums.")),
-    "a doubled word": (VENT, *in_page(ENTRY, "It hums on on Mondays.", "It hums on Mondays.")),
-    "filler": (VENT, *in_page(ENTRY, "You can also prop the lid.", "Prop the lid.")),
     "words dropped that the row does not use": (VENT, *in_page(ENTRY, "It hums and clicks.", "It hums.")),
     "an aside in a long entry": (VENT, *in_page(LONG, "", "Potters write songs about it.")),
     "a story that names it": (VENT, *in_guide("We use `--vent` on Mondays.", "We use `--vent` on Sundays.")),
@@ -49,19 +45,6 @@ SHOWN = {
     "the other one wins": (
         "--vent :: Opens the lid. The job's `flap` wins if both are set.",
         *in_guide("Of `flap` and `--vent` set both, `flap` wins.", "Of `flap` and `--vent` set both, the lid wins."),
-    ),
-    "its command has another form": (
-        "kiln load <name>@<shelf> :: Load a piece.",
-        *in_page("Use `kiln load` for a piece.\n\n```\n$ kiln load <piece>{}<shelf name>\n```", "@", " --shelf="),
-    ),
-    "a switch is given a value": (VENT, *in_guide("", "For half, use `--vent 50`.")),
-    "a new key for the same action": (
-        "/log :: Show the firing log. Press `Ctrl+L`.",
-        *in_guide('```\n"quit": "q",\n```', '```\n"quit": "q",\n"firing_log": "none",\n```', "- `/log`: Show it (`Ctrl+L`).{}"),
-    ),
-    "the same folder in another place": (
-        "~/.kiln/glazes :: Glaze recipes.",
-        *in_guide("", "Glaze recipes are in `~/.kiln/data/glazes`.", "Glaze recipes go in `~/.kiln/glazes`.{}"),
     ),
 }  # fmt: skip
 
@@ -98,7 +81,7 @@ EDITS = [
     ("Needs firmware 3.7.", *in_page(SOAK, "It needs firmware 3.7.", "It needs firmware 3.9."), "Needs firmware 3.9."),
     (
         "For three clays: `red` (cheap), `white`, and `black`.",
-        *in_guide("We sell `red`, `white` and `black`.", "We sell `red`, `grey`, `white` and `black`.", SOAK),
+        *in_page(SOAK, "For `red`, `white` and `black` clay.", "For `red`, `grey`, `white` and `black` clay."),
         "For four clays: `red` (cheap), `grey`, `white`, and `black`.",
     ),
     ("`low`, `mid` or `top`.", *in_page(SOAK, "One of `low`, `mid`, `top`.", "One of `low`, `top`."), "`low` or `top`."),
@@ -124,7 +107,7 @@ def test_an_unsure_rename_is_offered_and_never_made_in_bulk():
 
 
 STALE = {
-    "all has become most": ("--vent :: Opens everything on the lid.", *in_page("- `--vent`: {}", "Opens all flaps on the lid.", "Opens most flaps on the lid.")),
+    "the sentence that it copies has other words": ("--vent :: Raise the flap.", *in_page("- `--vent`: {} the flap.", "Raise", "Bolt")),
     "its list has grown": ("--ramp :: Any of `slow`, `fast`.", *in_page("- `--ramp`: Climb. One of `slow`, `fast`{}.", "", ", `cone`")),
     "its key does something else": (
         "Ctrl+G :: Show the glaze chart.",

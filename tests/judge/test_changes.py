@@ -68,11 +68,8 @@ CHANGES = {
     "a column on every entry": ("--soak", THREE, THREE.replace("ning |", "ning | Since |").replace("|-|-|", "|-|-|-|").replace("peak. |", "peak. | Only 1.2 |"), ["touched"]),
     "an addition": ("--soak", HOLD, HOLD + " Potters love it.", ["touched"]),
     "a number that the row repeats": ("--soak :: At most 3 holds.", HOLD + " At most 3 holds.", HOLD + " At most 4 holds.", ["reworded"]),
-    "a negation in what the row repeats": ("--soak :: Rings the bell.", HOLD + " Rings the bell.", HOLD + " Never rings the bell.", ["reworded"]),
-    "a negation that the row repeats": ("--soak :: Does not ring the bell.", HOLD + " Do not ring the bell.", HOLD + " Ring the bell.", ["reworded"]),
     "a sign that the row repeats": ("--soak :: For loads ≥ 10 kg.", HOLD + " For loads ≥ 10 kg.", HOLD + " For loads ≤ 10 kg.", ["reworded"]),
     "a condition that the row repeats": ("--soak :: Rings the bell when cold.", HOLD + " Rings the bell when cold.", HOLD + " Rings the bell when full.", ["reworded"]),
-    "a clause dropped": ("--soak :: For gas kilns and wood kilns.", HOLD + " Works on gas kilns and on wood kilns.", HOLD + " Works on gas kilns.", ["reworded"]),
     "a plural in code": ("--soak", HOLD + " Reads `hook`.", HOLD + " Reads `hooks`.", ["touched"]),
     "a symbol in code": ("--soak", HOLD + " Expands `{+f}`.", HOLD + " Expands `{f}`.", ["touched"]),
     "a value in a signature": ("--ramp", "- `--ramp turbo`: Heat fast.", "- `--ramp eco`: Heat fast.", ["touched"]),
@@ -94,7 +91,7 @@ CHANGES = {
     "moved from a heading that the row repeats": ("--soak :: A heat option.", f"## Heat\n{OTHERS}\n{HOLD}\n\n## Air\n\nText.", f"## Heat\n{OTHERS}\n\n## Air\n\nText.\n\n{HOLD}", ["touched"]),
     "its heading now limits it": ("--soak", f"## Options\n\n{HOLD}", f"## Legacy options\n\n{HOLD}", ["touched"]),
     "under a subheading": ("kiln fire", "## kiln fire\n\nStart.\n\n### Safety\n\nShut the lid.", "## kiln fire\n\nStart.\n\n### Safety\n\nOpen the lid.", ["touched"]),
-    "support that never names it": ("--soak :: Its log is deleted after 30 days.", HOLD + "\n\n## Logs\n\nOld logs are deleted after 30 days.", HOLD + "\n\n## Logs\n\nOld logs are deleted after 7 days.", ["reworded"]),
+    "support that never names it": ("--soak :: Its log is deleted after 30 days.", HOLD + "\n\n## Logs\n\nOld logs are deleted after 30 days.", HOLD + "\n\n## Logs\n\nOld logs are deleted after 14 days.", ["reworded"]),
 }  # fmt: skip
 
 SAME = {

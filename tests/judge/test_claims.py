@@ -118,7 +118,6 @@ def test_a_changelog_that_removes_what_the_docs_define(notes, found):
 @pytest.mark.parametrize(
     ("guide", "entry", "said"),
     [
-        ("Pass `--glaze` the path of a recipe file.", "--glaze <X>  Name of a stored mix", "still says the old thing"),
         ("Pass `--glaze` when you like.", "--glaze <X>  Name of a stored mix", "The text for --glaze changed"),
         ("The `--glaze` flag picks a recipe.", "--fan  Blow", "is gone from kiln --help, but a.md still speaks of it"),
     ],

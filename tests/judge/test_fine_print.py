@@ -118,11 +118,18 @@ def test_a_row_is_excused_only_from_what_it_says(desc, found):
     assert kinds(report) == found and "wipes" in report.to_review[0].evidence[-1].quote
 
 
-@pytest.mark.parametrize(("desc", "verdict"), [("Hold.", "fresh"), ("Hold; or set `KILN_A`.", "stale")])
-def test_a_column_that_goes_matters_to_the_row_that_rests_on_it(desc, verdict):
-    then = help_text(*(f"--{x}{x}  Hold {x} [env: KILN_{x.upper()}=]" for x in "abc"))
-    now = help_text(*(f"--{x}{x}  Hold {x}" for x in "abc"))
-    assert verdicts(judged(f"--aa :: {desc}", {"help": then}, {"help": now})) == [verdict]
+def columns(*has_variables):
+    entry = {False: "--{0}{0}  Hold {0}", True: "--{0}{0}  Hold {0} [env: KILN_{1}=]"}
+    return ({"help": help_text(*(entry[each].format(x, x.upper()) for x in "abc"))} for each in has_variables)
+
+
+def test_a_fact_that_every_entry_gains_shows_no_row():
+    assert verdicts(judged("--aa :: Hold.", *columns(False, True))) == ["fresh"]
+
+
+def test_a_fact_that_every_entry_loses_shows_the_row_that_states_it():
+    report = judged(["--aa :: Hold; or set `KILN_A`.", "--bb :: Hold."], *columns(True, False))
+    assert verdicts(report) == ["contradicted", "fresh"]
 
 
 @pytest.mark.parametrize(

@@ -53,15 +53,15 @@ def test_a_default_is_read_where_it_is_stated(name):
 
 
 CHANGES = {
-    "argument gained": ("--soak", section(), section("`--soak <time>`"), "reworded"),
-    "argument lost": ("--soak <n>", section("`--soak <n>`"), section(), "reworded"),
-    "argument now required": ("--soak [n]", usage("--soak [n]  Hold"), usage("--soak <n>  Hold"), "reworded"),
-    "another unit": ("--soak", section("`--soak <seconds>`"), section("`--soak <minutes>`"), "reworded"),
-    "a command's argument": ("kiln fire", section("`kiln fire [load]`"), section("`kiln fire <load>`"), "reworded"),
-    "type after the flag": ("--soak", usage("--soak int   Hold"), usage("--soak duration   Hold"), "reworded"),
-    "type in brackets": ("--soak", usage("--soak  Hold  [boolean]"), usage("--soak  Hold  [string]"), "reworded"),
-    "type on a line": ("--soak", section(below="- Type: `boolean`"), section(below="- Type: `string`"), "reworded"),
-    "type of a field": ("--soak", field('type="boolean"'), field('type="string"'), "reworded"),
+    "argument gained": ("--soak", section(), section("`--soak <time>`"), "touched"),
+    "argument lost": ("--soak <n>", section("`--soak <n>`"), section(), "touched"),
+    "argument now required": ("--soak [n]", usage("--soak [n]  Hold"), usage("--soak <n>  Hold"), "touched"),
+    "another unit": ("--soak", section("`--soak <seconds>`"), section("`--soak <minutes>`"), "touched"),
+    "a command's argument": ("kiln fire", section("`kiln fire [load]`"), section("`kiln fire <load>`"), "touched"),
+    "type after the flag": ("--soak", usage("--soak int   Hold"), usage("--soak duration   Hold"), "touched"),
+    "type in brackets": ("--soak", usage("--soak  Hold  [boolean]"), usage("--soak  Hold  [string]"), "touched"),
+    "type on a line": ("--soak", section(below="- Type: `boolean`"), section(below="- Type: `string`"), "touched"),
+    "type of a field": ("--soak", field('type="boolean"'), field('type="string"'), "touched"),
     "choices of a field": ("--soak", field('type="short | long"'), field('type="short | auto"'), "choices"),
     "listed as removed": ("--soak", TABLE, f"The following flags were removed:\n\n{TABLE}", "removed"),
     "commented out": ("--soak", section(), section().replace("## `--soak`", "{/*\n## `--soak`\n*/}"), "removed"),
@@ -177,11 +177,6 @@ def test_only_releases_after_the_sheets_version_give_notices(name):
     assert "how long" in notice.message
 
 
-def test_a_flag_in_help_gains_the_only_argument():
-    then, now = ({"help": help_text(f"{head}  Hold the peak")} for head in ("--soak", "--soak <time>"))
-    assert kinds(judged("--soak", then, now)) == ["reworded"]
-
-
 @pytest.mark.parametrize("heading", ["{}", "`{}`", "The `{}` command", "{} options"])
 @pytest.mark.parametrize("spell", [str.lower, str.title])
 def test_a_flag_under_another_commands_heading_is_another_flag(heading, spell):
@@ -201,7 +196,6 @@ def test_the_tombstone_of_a_value_is_not_that_of_its_flag():
 
 ORDER = "# Loading order\n\nFiles are loaded in the following order:\n\n- {}\n- {}\n- {}\n"
 CODES = "# Exit codes\n\nIts exit codes:\n\n| Code | Meaning |\n|---|---|\n| 0 | fired |\n{}"
-STEPS = "It looks for a firing plan in several places, and the first that it finds wins:\n\n1. the shelf\n2. {}\n"
 CSV = 'Vars\n====\n\n.. csv-table::\n   :header: "Name", "Use"\n\n   "KILN_LID", "Shut it"\n   "KILN_FAN", "{}"\n'
 
 
@@ -215,7 +209,6 @@ CSV = 'Vars\n====\n\n.. csv-table::\n   :header: "Name", "Use"\n\n   "KILN_LID",
         ("~/.config/kiln/rc", "`${{XDG_CONFIG_HOME:-${{HOME}}/.config}}/kiln/rc` is read {}.", ["first"], ["last"]),
         ("loading order", ORDER, ["`KILN_RC`, if set", "Global", "User"], ["Global", "User", "`KILN_RC`, if set"]),
         ("exit codes :: It ends with 0 and no other.", CODES, [""], ["| 3 | cracked |\n"]),
-        ("$plan :: The first firing plan that it finds wins.", STEPS, ["the desk"], ["the floor"]),
         ("#cone=<n> :: Needed for every glaze firing.", "The cone is {} for every glaze firing.", ["needed"], ["moot"]),
         ("max-cone", "### --max-cone\n\nThe hottest.\n\nNever over {}.", ["9"], ["10"]),
         ("kiln max-cone", "- `max-cone`: Never over {}.\n\n# Use\n\n```\nkiln max-cone\n```", ["9"], ["10"]),

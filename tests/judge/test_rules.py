@@ -5,7 +5,7 @@ import pytest
 from pipeline.bind.binding import bind_both
 from pipeline.diff.compare import diff_of
 from pipeline.judge import drift, lint
-from pipeline.judge.drift import departures, deprecations, facts, lagging, required
+from pipeline.judge.drift import departures, deprecations, facts, required
 from pipeline.judge.lint import conflicts, flags, mismatch, quantities, standing
 from pipeline.snapshots.choice import compare
 from tests.support.judging import SITE, archive_of, help_text
@@ -32,11 +32,6 @@ FIXTURES = {
     ),
     facts.default_changed: ("--soak", f"{SOAK} Default: `5m`.", f"{SOAK} Default: `9m`."),
     facts.choices_changed: ("--ramp", f"{RAMP}.", f"{RAMP}, `cone`."),
-    lagging.old_choices_linger: (
-        "--ramp slow|fast|cone",
-        {"a.md": f"{RAMP}, `cone`.", "b.md": "- `--ramp`: How to climb; slow, fast, cone"},
-        {"a.md": f"{RAMP}, `cone`, `raku`."},
-    ),
     facts.aliases_changed: ("--soak", SOAK, f"{SOAK} Alias: `--steep`."),
     facts.became_alias: ("--soak", SOAK, "- `--soak`: Alias for `--hold`."),
     required.became_required: (

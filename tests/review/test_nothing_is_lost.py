@@ -58,9 +58,9 @@ def test_when_the_probe_is_dropped(space):
     space.install(help_text("--beep  Sound the buzzer at the end"))
     space.night()
     space.install(help_text("--beep  Silence every alarm"))
-    before = ids(space.night(), "conflict")
+    before = ids(space.night(), "reworded")
     space.configure(sheets={})
-    assert ids(space.night(), "conflict") == before != []
+    assert ids(space.night(), "reworded") == before != []
 
 
 @pytest.mark.parametrize(("installed", "stated"), [("0.9.0", "1.0.0"), ("1.1.0", "1.2.0")])

@@ -9,7 +9,7 @@ from pipeline.bind.row import Row
 from pipeline.bind.ties import Tie, ties_of
 from pipeline.diff.changes import Change, marks_of
 from pipeline.diff.compare import Diff, diff_of
-from pipeline.judge.drift import departures, deprecations, facts, lagging, removals, required, wording
+from pipeline.judge.drift import departures, deprecations, facts, removals, required, wording
 from pipeline.judge.drift.bearing import bearing_ties
 from pipeline.judge.finding import Finding
 from pipeline.judge.judgement import Judgement, judgement_of
@@ -24,7 +24,6 @@ RULES: tuple[DriftRule, ...] = (
     departures.left_one_source,
     facts.default_changed,
     facts.choices_changed,
-    lagging.old_choices_linger,
     facts.aliases_changed,
     facts.became_alias,
     required.became_required,

@@ -3,6 +3,7 @@
 A row's claims are its subjects, the literals that it quotes, and the clauses of its description.
 """
 
+import re
 from collections import Counter
 from collections.abc import Mapping
 from functools import cached_property
@@ -11,7 +12,6 @@ from pipeline.bind.binding import Binding
 from pipeline.bind.ties import Tie
 from pipeline.diff.changes import Change, Event, titles_changed
 from pipeline.diff.compare import Diff
-from pipeline.judge.drift.slight import is_an_example, is_slight
 from pipeline.read.facts.standing import QUALIFIES, RESTRICTS
 from pipeline.read.facts.values import value_of
 from pipeline.read.heads import CODE_SPAN
@@ -29,15 +29,20 @@ UNFAMILIAR = 0.3  # the share of new words that a second entry may have, and sti
 FEWEST = 3  # words that such a sentence must share with a longer clause
 # What can limit a claim: "not", "unless", "if", "instead"
 LIMITS = any_of(RESTRICTS.pattern, r"\b(?:not|no|without|if|instead|however|but|default|preceden|overrid)|n't\b")
+AN_EXAMPLE = re.compile(r"\W*(?:examples?:|for example\b|e\.g\.)", re.IGNORECASE)  # "Example: `tool run a`"
 
 
 def bearing_ties(then: Binding, now: Binding, diff: Diff, ties: Mapping[Change, Tie]) -> dict[Change, Tie]:
     """Those of a row's ties whose changes bear on its claims."""
     claims = Claims(then, now, diff)
-    near = {change: tie for change, tie in ties.items() if not is_slight(change) and claims.is_near(change, tie)}
+    near = {change: tie for change, tie in ties.items() if claims.is_near(change, tie)}
     in_place = {change for change in near if change.event is not Event.MOVED}
     is_rewritten = len({change.key for change in in_place if change.then and not is_an_example(change)}) >= REWRITE
     return {c: tie for c, tie in near.items() if (is_rewritten and c in in_place) or claims.is_borne_on(c, tie)}
+
+
+def is_an_example(change: Change) -> bool:
+    return all(s.is_code or s.label == "example" or AN_EXAMPLE.match(s.text) for s in change.statements)
 
 
 def alters_its_best_support(change: Change, then: Binding) -> bool:
@@ -75,7 +80,7 @@ class Claims:
         """
         if tie in (Tie.ENTRY, Tie.CLAIM, Tie.NOTE) or not self._naming.isdisjoint(change.statements):
             return True
-        if self.lost(change) & self._row.quoted or self._is_a_stand_in(change, tie):
+        if self.lost(change) & self._row.quoted:
             return True
         if (
             not self._then.has_entries
@@ -93,7 +98,7 @@ class Claims:
         if change.event is Event.MOVED:
             return self._moves_its_meaning(change)
         if change.event is Event.REORDERED:
-            return not is_an_example(change) or tie in (Tie.ENTRY, Tie.STAND_IN)
+            return not is_an_example(change) or tie is Tie.ENTRY
         if tie is Tie.CLAIM:
             return True
         if tie is Tie.NOTE:  # a limit that has gone matters to a row that repeats it
@@ -110,7 +115,7 @@ class Claims:
             return True
         if tie is Tie.ENTRY:
             return self._in_its_entry(change)
-        return self._is_a_stand_in(change, tie) or self._from_afar(change, tie)
+        return self._from_afar(change, tie)
 
     def _replaces_a_literal(self, change: Change) -> bool:
         """Whether other words now stand where the row's support had a literal that the row quotes.
@@ -126,11 +131,6 @@ class Claims:
         stated = {value_of(statement.default.written) for statement in change.then if statement.default}
         still_stated = {value_of(statement.default.written) for statement in self._naming_now if statement.default}
         return not (stated - still_stated).isdisjoint(map(value_of, self._row.literals))
-
-    def _is_a_stand_in(self, change: Change, tie: Tie) -> bool:
-        """Whether the row has no entry, and the change replaces words in the text that stands in for one."""
-        is_replaced = change.old_stems - change.new_stems and change.now
-        return tie is Tie.STAND_IN and not self._then.has_entries and bool(is_replaced)
 
     def closest_first(self, ties: Mapping[Change, Tie]) -> list[Change]:
         """The tied changes, sorted by how much they bear on the row.

@@ -1,29 +1,14 @@
 """One score for each row, which sets the reading order and parts `stale` from `touched`. It never hides a change."""
 
 import math
-import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
 from pipeline.bind.binding import Binding
-from pipeline.bind.row import ABSOLUTE, Row
 from pipeline.bind.ties import Tie, best_support
-from pipeline.diff.changes import Change, Event
+from pipeline.diff.changes import Change
 from pipeline.judge.drift.bearing import LIMITS, alters_its_best_support
-from pipeline.read.facts.standing import TAKES_AWAY
 from pipeline.read.statements import stems_of
-from pipeline.read.words import any_of, stems, word_set, words
-
-NEGATIONS = word_set("no not never cannot without only unless except")
-HARD_FACT = re.compile(rf".*\d.*|[^\w\s]+|{'|'.join(sorted(NEGATIONS))}")  # "3", "≥", "never"
-CONDITION = re.compile(
-    r"\b(?:if|when|unless|while|until|only|except|on (?:mac|linux|win))[^,.;()]*", re.IGNORECASE
-)  # "when it is cold"
-SWEEPING = any_of(ABSOLUTE.pattern, r"\bone\b")  # "allows all", "comes with one"
-JOINT = re.compile(r" (?:and|or) ")  # "gas and wood"
-SWAP = 2  # words that may take the place of one: "add" to "take out"
-DESCRIPTION = 3  # words; two shorter texts may share none and still mean the same
-REPEATS = 0.6  # the share of a sentence's words that a row must have for a "never" put into it to turn the row round
 
 
 class Signals(NamedTuple):
@@ -79,54 +64,3 @@ def signals_of(then: Binding, now: Binding, ties: Mapping[Change, Tie]) -> Signa
 
 def _limits_in(text: str) -> set[str]:
     return set(LIMITS.findall(text.lower()))
-
-
-def has_lost_its_meaning(change: Change, then: Binding) -> bool:
-    """Whether a sentence of its entry that the row repeats now describes another name, or now says "no effect"."""
-    if not (change.then and change.now and change.then[0] in then.own) or change.then[0].is_head:
-        return False
-    old, new = (set(side[0].passage.names) for side in (change.then, change.now))
-    is_swapped = change.event is Event.MOVED and old and new and old.isdisjoint(new)
-    is_withdrawn = TAKES_AWAY.search(change.new_text) and not TAKES_AWAY.search(f"{change.old_text} {then.row.prose}")
-    lost = change.old_stems if is_swapped else change.old_stems - change.new_stems
-    return bool(is_swapped or is_withdrawn) and then.weights.share(lost) >= REPEATS / 2
-
-
-def changes_a_fact_of_the_row(change: Change, row: Row) -> bool:
-    """Whether the change alters a fact in a sentence that the row repeats.
-
-    A fact is one of the row's words, a number, a negation, a condition or a member of a list.
-    """
-    repeated = change.old_stems & row.stems
-    if change.event is not Event.EDITED or len(repeated) < max(1, min(2, len(change.old_stems), len(row.stems))):
-        return False
-    was, is_now, said = (set(words(text)) for text in (change.old_text, change.new_text, f"{row.cmd} {row.prose}"))
-    if any(map(HARD_FACT.fullmatch, (was - is_now) & said)):
-        return True
-    lost, gained = change.old_stems - change.new_stems, change.new_stems - change.old_stems
-    is_a_swap = len(lost) == 1 and gained and (len(gained) <= SWAP or change.old_stems == row.stems)
-    if is_a_swap and lost <= row.stems and len(repeated) >= REPEATS * len(row.stems):
-        return True
-    if row.absolutes and SWEEPING.search(change.old_text) and not SWEEPING.search(change.new_text):
-        return True
-    drops_a_member = len(JOINT.findall(change.new_text)) < len(JOINT.findall(change.old_text))
-    if (
-        drops_a_member
-        and change.new_stems < change.old_stems
-        and repeated - change.new_stems
-        and JOINT.search(row.prose)
-    ):
-        return True
-    conditions = " ".join(CONDITION.findall(change.old_text))
-    if CONDITION.search(row.prose) and (stems(conditions) - change.new_stems) & row.stems:
-        return True
-    is_kept_whole = change.old_stems <= change.new_stems and len(repeated) >= REPEATS * len(change.old_stems)
-    return is_kept_whole and not NEGATIONS.isdisjoint(is_now - was - said)
-
-
-def is_described_anew(then: Binding, now: Binding) -> bool:
-    """Whether the row has a description, and its entries now share no word with it or with what they said then."""
-    old, new = (stems_of(s for s in side.own if s.prose and not (s.is_head or s.is_code)) for side in (then, now))
-    has_entries = then.has_entries and now.has_entries
-    is_replaced = min(len(old), len(new)) >= DESCRIPTION and old.isdisjoint(new)
-    return has_entries and is_replaced and bool(now.row.stems) and new.isdisjoint(now.row.stems)

@@ -10,11 +10,9 @@ from pipeline.bind.row import Row
 from pipeline.bind.ties import Tie
 from pipeline.diff.changes import Change, Event
 from pipeline.diff.compare import Diff
-from pipeline.diff.facts import Fact
 from pipeline.judge.drift import rank
 from pipeline.judge.drift.bearing import Claims
 from pipeline.judge.drift.following import HARD, edits_for
-from pipeline.judge.drift.lagging import as_conflict
 from pipeline.judge.finding import Finding, quote_changes
 from pipeline.judge.messages import gained_and_lost, listed, places
 from pipeline.model.finding import Kind
@@ -72,11 +70,7 @@ def reworded(then: Binding, now: Binding, diff: Diff, ties: Mapping[Change, Tie]
     changes = Claims(then, now, diff).closest_first(ties)
     score = rank.score(rank.signals_of(then, now, ties))
     named = next(filter(None, (_named(title, row, change) for change in changes if ties[change] <= Tie.CLAIM)), None)
-    is_certain = bool(named) or _takes_another_argument(then, diff, ties) or rank.is_described_anew(then, now)
-    is_certain |= not ties.keys().isdisjoint(diff.columns_in(then.own))  # tied only if the row states the value
-    is_certain |= any(
-        rank.changes_a_fact_of_the_row(change, row) or rank.has_lost_its_meaning(change, then) for change in ties
-    )
+    is_certain = bool(named) or any(_rewords_the_row(change, row) for change in changes)
     kind = Kind.REWORDED if is_certain or score >= rank.STALE else Kind.TOUCHED
     kind, message = named or (kind, _message(title, changes, ties))
     evidence, digests = quote_changes(changes)
@@ -84,14 +78,13 @@ def reworded(then: Binding, now: Binding, diff: Diff, ties: Mapping[Change, Tie]
     if not has_edits and (edits := edits_for(now, changes)):
         finding.edits, finding.weight = edits, score + 1
         finding.kind = Kind.REWORDED if kind is Kind.TOUCHED else kind
-    return as_conflict(finding, then, now, diff, ties)
+    return finding
 
 
-def _takes_another_argument(then: Binding, diff: Diff, ties: Mapping[Change, Tie]) -> bool:
-    facts = (fact for subject in then.subjects for old in subject.described for fact in diff.facts_of(old))
-    return any(
-        fact.fact is Fact.TAKES and not ties.keys().isdisjoint(diff.changes_in(fact.then.statements)) for fact in facts
-    )
+def _rewords_the_row(change: Change, row: Row) -> bool:
+    """Whether a sentence had all the row's words, and the change has put others in the place of some."""
+    lost, gained = row.stems - change.new_stems, change.new_stems - change.old_stems
+    return row.stems <= change.old_stems and bool(lost and gained)
 
 
 def _named(title: str, row: Row, change: Change) -> tuple[Kind, str] | None:
