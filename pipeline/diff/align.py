@@ -3,57 +3,22 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from dataclasses import replace
-from typing import NamedTuple
 
 from pipeline.diff.changes import Change, Cosmetic, Event, titles_changed
 from pipeline.diff.pairing import Pairing
 from pipeline.diff.proofs import Prover
-from pipeline.diff.twins import twins_of
 from pipeline.read.facts.standing import QUALIFIES
-from pipeline.read.passages import HEADING, Passage
-from pipeline.read.source import Source, indexed
+from pipeline.read.passages import HEADING
 from pipeline.read.statements import Statement
 
 SPLIT_OFF = 0.6  # the share of a statement's words that must come from an edited one for it to be a piece of that
 MOST_SPLITS = 30  # edits in one entry or chapter among which a piece's origin is sought
 
 
-class Unchanged(NamedTuple):
-    """The passages of one source that say what they said. No other source can have a bearing on them."""
-
-    passages: dict[Source, set[Passage]]  # then and now
-    pairs: dict[Statement, Statement]  # but for those of twins
-    changes: list[Change]  # all cosmetic
-
-
-@indexed
-def unchanged_within(then: Source, now: Source) -> Unchanged:
-    twins = twins_of(then, now)
-    passages = {then: set(twins), now: set(twins.values())}
-    left_out = {source: own.union(p for p in source.page.passages if not p.names) for source, own in passages.items()}
-    alignment = Alignment([then], [now], left_out)
-    changes, home = alignment.changes(sum(bool(each.names) and not each.weak for each in twins)), alignment.home
-    links = [*(change.statements for change in changes), *alignment.pairs.items()]
-    changed = {home(s) for change in changes if not change.cosmetic for s in change.statements}
-    changed |= {home(s) for link in links if home(link[0]) != home(link[-1]) for s in link}
-    changed |= {home(s) for s in alignment.entry if s.is_head and s.sequence}  # its place among prose items counts
-    statements = {s for s in alignment.entry if home(s) in alignment.successors and home(s) not in changed}
-    for entry in map(alignment.entry.__getitem__, statements):
-        passages[entry.source].add(entry.passage)
-    return Unchanged(
-        passages,
-        {old: new for old, new in alignment.pairs.items() if old in statements},
-        [change for change in changes if change.statements[0] in statements],
-    )
-
-
 class Alignment(Pairing):
-    def changes(self, more_entries: int = 0) -> list[Change]:
-        """All the changes, in the order of the sources.
-
-        `more_entries` is the number of entries that were left out, which count among a source's entries.
-        """
-        changes = Prover(self, more_entries).proved(list(self._edits()))
+    def changes(self) -> list[Change]:
+        """All the changes, in the order of the sources."""
+        changes = Prover(self).proved(list(self._edits()))
         # What says the same may yet have moved. Its move then takes the place of any cosmetic change.
         edited = {old for change in changes if not change.cosmetic or change.is_pieced for old in change.then}
         moves = list(self._moves({old: new for old, new in self.pairs.items() if old not in edited}))

@@ -1,10 +1,10 @@
 """An alignment as plain data, so that it is made once and later runs take it from the cache."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from pipeline.diff.align import Alignment, unchanged_within
+from pipeline.diff.align import Alignment
 from pipeline.diff.changes import Cosmetic, Event
 from pipeline.diff.entries import Entry
 from pipeline.read.passages import Passage
@@ -47,32 +47,18 @@ class PlainChange(NamedTuple):
 @dataclass
 class Aligned:
     changes: list[PlainChange]
-    pairs: list[tuple[Address, Address]]  # old statements with their successors, but for those of twins
-    entries: list[tuple[Address, Address]]  # the same for the first statements of entries that may have changed
-
-
-def versions_in(then: Sequence[Source], now: Sequence[Source]) -> Iterator[tuple[Source, Source]]:
-    """Each source that has changed, then and now."""
-    latest = {source.name: source for source in now}
-    return ((old, new) for old in then if (new := latest.get(old.name, old)) is not old)
+    pairs: list[tuple[Address, Address]]  # old statements with their successors
+    entries: list[tuple[Address, Address]]  # the same for the first statements of entries
 
 
 def align(then: list[Source], now: list[Source], addresses: Addresses) -> Aligned:
-    """The alignment of then with now, as plain data.
-
-    Sections share pages in many combinations, so it is made in two steps. Each page is first aligned with its own past,
-    once, and the passages that prove unchanged are set aside. Only the rest is aligned across sources, for each
-    combination.
-    """
-    unchanged, at = [unchanged_within(old, new) for old, new in versions_in(then, now)], addresses.of
-    rest = Alignment(then, now, {source: own for each in unchanged for source, own in each.passages.items()})
-    pairs = {old: new for each in (*(each.pairs for each in unchanged), rest.pairs) for old, new in each.items()}
-    changes = [*rest.changes(), *(change for each in unchanged for change in each.changes)]
+    """The alignment of then with now, as plain data."""
+    found, at = Alignment(then, now), addresses.of
     return Aligned(
         [
-            PlainChange(c.event, [*map(at, c.then)], [*map(at, c.now)], c.cosmetic, rest.is_unpaired(c.statements[0]))
-            for c in changes
+            PlainChange(c.event, [*map(at, c.then)], [*map(at, c.now)], c.cosmetic, found.is_unpaired(c.statements[0]))
+            for c in found.changes()
         ],
-        [(at(old), at(new)) for old, new in pairs.items()],
-        [(at(old.statements[0]), at(new.statements[0])) for old, new in rest.successors.items()],
+        [(at(old), at(new)) for old, new in found.pairs.items()],
+        [(at(old.statements[0]), at(new.statements[0])) for old, new in found.successors.items()],
     )

@@ -5,11 +5,10 @@ from collections.abc import Callable, Iterable
 from functools import cached_property, partial
 from typing import Any, TypeVar
 
-from pipeline.diff.aligned import Address, Addresses, Aligned, align, versions_in
+from pipeline.diff.aligned import Address, Addresses, Aligned, align
 from pipeline.diff.changes import Change, Event
 from pipeline.diff.entries import Entry
 from pipeline.diff.facts import Defined, FactChange, FactNews, compare_facts
-from pipeline.diff.twins import twins_of
 from pipeline.read.commands import names_of
 from pipeline.read.defined import definitions_in, remarks_of
 from pipeline.read.definitions import Definition
@@ -97,9 +96,6 @@ class Diff:
             return self._addresses.statement(self._pairs[address])
         if change := self._by_statement.get(statement):
             return change.now[0] if change.now else None
-        for old, new in versions_in([self.source_of(statement)], self.now):
-            if twin := twins_of(old, new).get(statement.passage):
-                return new.statements_of(twin)[address[-1]]
         return None
 
     @cached_property

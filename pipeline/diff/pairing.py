@@ -1,14 +1,13 @@
 """The second half of the alignment: which new statement succeeds each old one."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable
 from functools import cached_property
 
 from pipeline.diff.cosmetic import SHORT_CELL
 from pipeline.diff.entries import Entry, pair_entries
 from pipeline.diff.matching import SAME_SOURCE, by_key, by_score
 from pipeline.read.facts.arguments import type_in
-from pipeline.read.passages import Passage
 from pipeline.read.source import Source
 from pipeline.read.statements import Statement
 from pipeline.read.words import likeness, words
@@ -21,10 +20,10 @@ SUBSTANCE = 3  # stems; a statement with more can be known again in another plac
 class Pairing:
     """Pairs old statements with new ones, in `pairs`. What found no partner is left in `lost` and `gained`."""
 
-    def __init__(self, then: list[Source], now: list[Source], left_out: Mapping[Source, set[Passage]]) -> None:
+    def __init__(self, then: list[Source], now: list[Source]) -> None:
         self.then, self.now = then, now
         old, new = (
-            [(d, p) for d in side if d not in other for p in d.page.passages if p not in left_out.get(d, ())]
+            [(d, p) for d in side if d not in other for p in d.page.passages]
             for side, other in ((then, now), (now, then))
         )
         self.lost, self.gained = (

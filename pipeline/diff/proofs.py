@@ -15,8 +15,7 @@ COLUMN, FEWEST_FOR_A_COLUMN = 0.5, 3  # the share of a source's entries, and the
 
 
 class Prover:
-    def __init__(self, pairing: Pairing, more_entries: int) -> None:
-        self._more_entries = more_entries
+    def __init__(self, pairing: Pairing) -> None:
         self._pairing, self.home, self.successors = pairing, pairing.home, pairing.successors
 
     def proved(self, changes: list[Change]) -> list[Change]:
@@ -45,7 +44,7 @@ class Prover:
                 alike[change.source, fact].append(change)
         entries = Counter(entry.source.name for entry in self.successors.values() if not entry.passage.weak)
         for group in alike.values():
-            if len(group) >= max(FEWEST_FOR_A_COLUMN, COLUMN * (entries[group[0].source] + self._more_entries)):
+            if len(group) >= max(FEWEST_FOR_A_COLUMN, COLUMN * entries[group[0].source]):
                 for change in group:
                     change.cosmetic = Cosmetic.COLUMN
 

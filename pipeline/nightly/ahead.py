@@ -9,12 +9,10 @@ from datetime import date
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pipeline.diff.align import unchanged_within
 from pipeline.model.config import Config
 from pipeline.model.sheet import Sheet
 from pipeline.model.source import Got, Reading, Role
 from pipeline.model.urls import source_name
-from pipeline.read.defined import names_spoken_of
 from pipeline.read.source import Program
 from pipeline.report.diffs import diffs_of
 from pipeline.review.judged import judge_rest, judge_rows, since_baseline
@@ -73,15 +71,3 @@ def judge_ahead(batch: Batch) -> dict[str, Kept]:
             judge_rest(archive, batch.rows, judged, again)
         diffs_of(archive)
     return {name: batch.state.sources[name] for name in pages}
-
-
-def compare_ahead(archive: Archive, names: Iterable[str]) -> None:
-    """Compare these changed pages with their baselines now, so that the sheet's notices find that work done.
-
-    The notices themselves must wait for the sheet's last page.
-    """
-    for name in names:
-        if (then := archive.baseline(name)) and (now := archive.latest(name)):
-            unchanged_within(then, now)
-            names_spoken_of(then)
-            names_spoken_of(now)

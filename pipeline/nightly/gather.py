@@ -5,7 +5,7 @@ import gc
 from collections.abc import Callable, Mapping
 from concurrent.futures import BrokenExecutor
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from pipeline.collect.collector import Collector
 from pipeline.model.config import Tool
 from pipeline.model.sheet import Sheet
 from pipeline.model.source import Reading
-from pipeline.nightly.ahead import Batch, compare_ahead, judge_ahead, part_of, with_news
+from pipeline.nightly.ahead import Batch, judge_ahead, part_of, with_news
 from pipeline.nightly.settle import Settling
 from pipeline.nightly.workers import Workers
 from pipeline.snapshots.archive import Archive
@@ -31,7 +31,6 @@ class Gathering:
     workers: Workers | None
     load: Callable[[], Settling]
     _before_pages: Archive | None = None
-    _comparing: asyncio.Lock = field(default_factory=asyncio.Lock)  # two threads must not index one source
 
     async def run(self) -> Settling:
         urls, pages = self.sheet.urls, [section.source_names for section in self.sheet.sections]
@@ -78,12 +77,7 @@ class Gathering:
             settling.trusted,
         )
         with suppress(BrokenExecutor):  # a worker was killed, so its work is done here
-            settling.state.sources |= (kept := await workers.run(judge_ahead, job, len(news)))
-            changed = [name for name in news if kept[name].verified != kept[name].latest]
-            if changed and not is_whole and not self.tool.shared:  # shared sources are not the sheet's own objects
-                job.state.sources |= kept
-                async with self._comparing:
-                    await asyncio.to_thread(compare_ahead, job.archive(settling.cache, settling.made), changed)
+            settling.state.sources |= await workers.run(judge_ahead, job, len(news))
 
     @cached_property
     def _settling(self) -> asyncio.Task[Settling]:
