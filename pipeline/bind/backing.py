@@ -26,7 +26,6 @@ class Backing:
     definitions: list[Definition] = field(default_factory=list)
     mentions: list[Statement] = field(default_factory=list)  # outside those definitions
     elsewhere: list[Definition] = field(default_factory=list)  # under another command or parent than the row's
-    set_aside: list[Statement] = field(default_factory=list)  # prose that names a flag which help refuses
     title: str = ""  # the subject under its main name, so that rows for `-o` and for `--out` share a finding
     is_missing: bool = False  # nothing backs it, or only a passing mention is left of its entry
 
@@ -106,7 +105,7 @@ def _applicable(found: Backing, sources: Sources) -> Backing:
         elsewhere = [each for each in all_definitions((s for s in sources if s.is_help), name) if each.entries]
         in_prose = [s for s in found.mentions if not (s.is_code or s.origin.is_help)]
         if elsewhere:
-            return Backing(subject, [], [s for s in in_prose if subject.scope in s.passage.text], elsewhere, in_prose)
+            return Backing(subject, [], [s for s in in_prose if subject.scope in s.passage.text], elsewhere)
         return replace(found, mentions=in_prose)
     if name.type is Type.WORD and not found.definitions and any(map(_is_top_level, found.mentions)):
         elsewhere = [each for source in sources for each in nested_definitions(source, name)]
@@ -120,22 +119,13 @@ def _is_top_level(line: Statement) -> bool:
 
 
 def _is_only_passing(then: Backing, now: Backing, diff: Diff) -> bool:
-    """Whether a subject that had an entry has only passing mentions left.
-
-    A mention is more than that if it is a heading or opens its passage, or if the entry's words live on beside it.
-    """
-    name = now.subject.name
-    if now.live or not then.described or name.type in (Type.PATH, Type.KEY):
+    """Whether a subject that had an entry has only mentions left, and the entry's words live on beside none."""
+    if now.live or not then.described or now.subject.name.type in (Type.PATH, Type.KEY):
         return False
     if any(map(diff.new_name, then.described)):
         return True
-    heirs = {
-        heir.passage for found in then.described for s in found.statements if s.prose and (heir := diff.successor(s))
-    }
-    leads = (
-        mention.passage.is_title or mention.passage.text.lstrip("`").startswith(name.text) for mention in now.mentions
-    )
-    return not any(leads) and heirs.isdisjoint(mention.passage for mention in now.mentions)
+    heirs = (diff.successor(s) for found in then.described for s in found.statements if s.prose)
+    return {heir.passage for heir in heirs if heir}.isdisjoint(mention.passage for mention in now.mentions)
 
 
 def _mentions(subject: Subject, sources: Sources) -> list[Statement]:

@@ -22,7 +22,6 @@ REFERENCE_SIZE = 12  # entries under one heading; so many have too little in com
 # description, or else most of a description that is long enough to be no accident.
 WITH_TITLE, WITHOUT_TITLE, LONG_ENOUGH = 0.25, 0.6, 4
 SHORT_CHAPTER = 16  # statements; one so short, under the row's own title, is all about the row
-DESCRIBED = 0.3  # failing that, the share of a row's words that its support must cover
 
 
 class Chapter(NamedTuple):
@@ -66,7 +65,7 @@ def by_description(subject: Subject, row: Row, sources: Sources) -> list[Stateme
         return []
     support = word_index(sources).support(row, (), ())
     covered = frozenset().union(*(statement.stems for statement in support)) & row.stems
-    if len(covered) >= LONG_ENOUGH and word_index(sources).weights(row.stems).share(covered) >= DESCRIBED:
+    if len(covered) >= LONG_ENOUGH:
         return support
     return _best_quoting([text for text in row.literals if any(map(is_distinctive, names_in(text)))], row, sources)
 
@@ -97,10 +96,10 @@ def _match(subject: Subject, title: frozenset[str], described: frozenset[str], c
     if subject.value:  # a prefix such as "@" must be there as one
         shown = any(f"`{subject.value}" in passage.text for passage in passages)
         return share + len(title & held) if shown and share >= WITH_TITLE else 0
-    titled = bool(title) and title <= held and (share >= WITH_TITLE or title <= heading or len(title) >= LONG_ENOUGH)
+    in_heading = bool(title) and title <= heading
+    titled = in_heading or (bool(title) and title <= held and share >= WITH_TITLE)
     is_described = share >= WITHOUT_TITLE and len(described & held) > LONG_ENOUGH and " " in subject.name.text
     if not (titled or is_described):
         return 0
-    in_heading = bool(title) and title <= heading
     brevity = 1 / (10 + len(held))  # too small to do more than break a tie
     return share + titled + in_heading / 2 + brevity

@@ -7,9 +7,8 @@ from enum import IntEnum
 from pipeline.bind.around import interruptions
 from pipeline.bind.binding import Binding
 from pipeline.bind.row import ABSOLUTE
-from pipeline.diff.changes import Change, Event, titles_changed
+from pipeline.diff.changes import Change, Event
 from pipeline.diff.compare import Diff
-from pipeline.read.facts.standing import QUALIFIES
 from pipeline.read.words import stems
 
 FOOTNOTE_MARK = re.compile(r"\[\^[^\[\]]+\]|\[\d\]|[†‡¹²³]|(?<=[\w.`])\*{1,3}(?![\w*`/.])")  # [^1], †, a trailing *
@@ -48,13 +47,8 @@ def best_support(then: Binding) -> float:
 
 def _in_entries(then: Binding, now: Binding, diff: Diff) -> Iterator[Change]:
     for change in diff.changes_in([*then.own, *now.own]):
-        if not (_is_a_flag_in_a_synopsis(change) or _is_a_copy(change, now if change.then else then, diff)):
+        if not _is_a_copy(change, now if change.then else then, diff):
             yield change
-
-
-def _is_a_flag_in_a_synopsis(change: Change) -> bool:
-    """Whether the change is only to a flag in a command's synopsis. Such a flag has an entry of its own."""
-    return all(statement.is_code and statement.text.startswith("[-") for statement in change.statements)
 
 
 def _is_a_copy(change: Change, other_side: Binding, diff: Diff) -> bool:
@@ -91,14 +85,7 @@ def _against_closed_claims(then: Binding, now: Binding, diff: Diff) -> Iterator[
 
 
 def _in_support(then: Binding, _: Binding, diff: Diff) -> Iterator[Change]:
-    for change in diff.changes_in(then.support):
-        if change.event is not Event.MOVED or _moves_its_meaning(change):
-            yield change
-
-
-def _moves_its_meaning(move: Change) -> bool:
-    then, now = move.then[0], move.now[0]
-    return any(map(QUALIFIES.search, titles_changed(then, now))) or then.passage.names != now.passage.names
+    yield from diff.changes_in(then.support)
 
 
 def _echoes(then: Binding, _: Binding, diff: Diff) -> Iterator[Change]:

@@ -1,6 +1,5 @@
 """The second half of the alignment: which new statement succeeds each old one."""
 
-from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from functools import cached_property
 
@@ -82,20 +81,8 @@ class Pairing:
         same(lambda s: form_of(s) if has_substance(s) else None)
         alike(lambda s: None if s.is_head else home(s), FAR_AWAY)
         alike(lambda s: s.is_code if has_substance(s) else None, FAR_AWAY)
-        # A little alike, in a chapter that may have another heading by now
-        self._follow_chapters()
+        # A little alike, in place
         alike(lambda s: None if s.is_head else home(s), NEARBY)
-
-    def _follow_chapters(self) -> None:
-        """Treat a chapter under a new heading as the old chapter that most of its paired statements came from."""
-        old_homes = {self.home(statement) for statement in (*self.pairs, *self.lost)}
-        votes: dict[Hashable, Counter[Hashable]] = defaultdict(Counter)
-        for old, new in self.pairs.items():
-            if old not in self.entry and new not in self.entry and self.home(new) not in old_homes:
-                votes[self.home(new)][self.home(old)] += 1
-        for statement in self.gained:
-            if found := votes.get(self.home(statement)):
-                self._homes[statement] = found.most_common(1)[0][0]
 
     def _likeness(self, old: Statement, new: Statement) -> float:
         return likeness(_marks(old), _marks(new)) + (old.source == new.source) * SAME_SOURCE

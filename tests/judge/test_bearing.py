@@ -40,7 +40,6 @@ SHOWN = {
     "all, and a new sentence on it": ("--vent :: Opens all flaps.", *in_guide("", "The roof flap stays shut with `--vent`.")),
     "only, and another way": ("--vent :: The only way to air a wet load.", *in_guide("", "A fan is a second way to air a wet load.")),
     "its own sentence loses words": ("--vent :: Opens the lid.", *in_page("- `--vent`: {}", "Open the lid vent by the motor.", "Open the lid vent.")),
-    "its default is no longer stated": ("--vent :: Flaps to open; `all` by default.", *in_page("## `--vent`\n\n{}Flaps to open, or `all` for the default set.", "(defaults to `all`)\n\n", "")),
     "a second entry that says the opposite": (VENT, *in_guide("", "- `--vent`: Seal the lid vent for a reduction firing.")),
     "the other one wins": (
         "--vent :: Opens the lid. The job's `flap` wins if both are set.",

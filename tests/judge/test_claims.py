@@ -119,10 +119,10 @@ def test_a_changelog_that_removes_what_the_docs_define(notes, found):
     ("guide", "entry", "said"),
     [
         ("Pass `--glaze` when you like.", "--glaze <X>  Name of a stored mix", "The text for --glaze changed"),
-        ("The `--glaze` flag picks a recipe.", "--fan  Blow", "is gone from kiln --help, but a.md still speaks of it"),
+        ("The `--glaze` flag picks a recipe.", "--fan  Blow", "only a passing mention is left"),
     ],
 )
-def test_one_source_moves_and_another_lags(guide, entry, said):
+def test_a_mention_in_a_guide_hides_no_change_in_help(guide, entry, said):
     nights = ({"a.md": guide, "help": help_text(each)} for each in ("--glaze <X>  Path of a recipe file", entry))
     [finding] = judged("--glaze <x> :: Path of the recipe file.", *nights).to_review
     assert said in finding.message

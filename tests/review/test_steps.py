@@ -70,12 +70,6 @@ def test_a_conflict_offers_each_side(space):
     assert "verified" in (space.root / "reports/public/kiln.svg").read_text()
 
 
-def test_a_removal_points_to_its_likely_successor():
-    nights = ("- `--vent`: Let fumes out.", "- `--draw <N>`: How hard to pull fumes from the chamber, in steps.")
-    [finding] = judged("--vent :: Pull fumes from the chamber.", *nights).to_review
-    assert "--draw may have taken its place" in finding.hint
-
-
 def test_new_subjects_are_drafted_like_their_neighbours_or_declined_for_good(space):
     space.install(help_text("--beep  Buzz"))
     space.night()

@@ -4,7 +4,6 @@ A row's claims are its subjects, the literals that it quotes, and the clauses of
 """
 
 import re
-from collections import Counter
 from collections.abc import Mapping
 from functools import cached_property
 
@@ -13,7 +12,6 @@ from pipeline.bind.ties import Tie
 from pipeline.diff.changes import Change, Event, titles_changed
 from pipeline.diff.compare import Diff
 from pipeline.read.facts.standing import QUALIFIES, RESTRICTS
-from pipeline.read.facts.values import value_of
 from pipeline.read.heads import CODE_SPAN
 from pipeline.read.names import Type
 from pipeline.read.passages import HEADING, VALUE
@@ -21,7 +19,6 @@ from pipeline.read.statements import Statement, stems_of
 from pipeline.read.words import any_of, squash, stems
 
 SHORT_ENTRY = 8  # sentences; in so few, each speaks of the subject as a whole
-REWRITE = 6  # changes; with so many, a row's text has been rewritten, and its claims cannot be followed one by one
 TELLING = 0.2  # the share of a row's words from which a sentence speaks of what the row says
 BACKED = 0.5  # the share of a clause's words that a sentence on the row's subject must have to back it
 BACKED_FROM_AFAR = 0.6  # the same, for a sentence that does not name the subject
@@ -35,10 +32,9 @@ AN_EXAMPLE = re.compile(r"\W*(?:examples?:|for example\b|e\.g\.)", re.IGNORECASE
 def bearing_ties(then: Binding, now: Binding, diff: Diff, ties: Mapping[Change, Tie]) -> dict[Change, Tie]:
     """Those of a row's ties whose changes bear on its claims."""
     claims = Claims(then, now, diff)
-    near = {change: tie for change, tie in ties.items() if claims.is_near(change, tie)}
-    in_place = {change for change in near if change.event is not Event.MOVED}
-    is_rewritten = len({change.key for change in in_place if change.then and not is_an_example(change)}) >= REWRITE
-    return {c: tie for c, tie in near.items() if (is_rewritten and c in in_place) or claims.is_borne_on(c, tie)}
+    return {
+        change: tie for change, tie in ties.items() if claims.is_near(change, tie) and claims.is_borne_on(change, tie)
+    }
 
 
 def is_an_example(change: Change) -> bool:
@@ -82,11 +78,7 @@ class Claims:
             return True
         if self.lost(change) & self._row.quoted:
             return True
-        if (
-            not self._then.has_entries
-            and tie is not Tie.MENTION
-            and _share(self._then, change.old_stems | change.new_stems) >= TELLING
-        ):
+        if not self._then.has_entries and _share(self._then, change.old_stems | change.new_stems) >= TELLING:
             return True
         shared = (((change.old_stems or change.new_stems) & clause, clause) for clause in self._row.clauses)
         return any(
@@ -102,35 +94,16 @@ class Claims:
         if tie is Tie.CLAIM:
             return True
         if tie is Tie.NOTE:  # a limit that has gone matters to a row that repeats it
-            return bool(change.now or change.withdraws or change.old_stems & self._row.stems or not self._row.stems)
+            return bool(change.now or change.old_stems & self._row.stems)
         if all(statement.label == HEADING for statement in change.statements):
-            return QUALIFIES.findall(change.old_text) != QUALIFIES.findall(change.new_text) or bool(self.lost(change))
+            return QUALIFIES.findall(change.old_text) != QUALIFIES.findall(change.new_text)
         if is_an_example(change):
             return self._is_more_than_an_example(change, tie)
-        if (
-            alters_its_best_support(change, self._then)
-            or self._takes_its_default(change)
-            or self._replaces_a_literal(change)
-        ):
+        if alters_its_best_support(change, self._then):
             return True
         if tie is Tie.ENTRY:
             return self._in_its_entry(change)
         return self._from_afar(change, tie)
-
-    def _replaces_a_literal(self, change: Change) -> bool:
-        """Whether other words now stand where the row's support had a literal that the row quotes.
-
-        The literal may still stand elsewhere in the sentence: "of `a` and `b`, `a` wins".
-        """
-        old, new = (Counter(CODE_SPAN.findall(text)) for text in (change.old_text, change.new_text))
-        is_support = change.event is Event.EDITED and change.then[0] in self._then.support
-        return is_support and not (old - new).keys().isdisjoint(self._row.literals)
-
-    def _takes_its_default(self, change: Change) -> bool:
-        """Whether the change removes a default that the row quotes, and that its backing no longer states."""
-        stated = {value_of(statement.default.written) for statement in change.then if statement.default}
-        still_stated = {value_of(statement.default.written) for statement in self._naming_now if statement.default}
-        return not (stated - still_stated).isdisjoint(map(value_of, self._row.literals))
 
     def closest_first(self, ties: Mapping[Change, Tie]) -> list[Change]:
         """The tied changes, sorted by how much they bear on the row.
@@ -217,7 +190,7 @@ class Claims:
     def _is_known(self, change: Change) -> bool:
         """Whether the added text is part of a second entry that says what the first did, or what the row does."""
         added = change.now[0]
-        if not (self._then.own and self._diff.is_whole_entry(change)) or added.values or added.standing:
+        if not (self._then.own and self._diff.is_whole_entry(change)) or added.values:
             return False
         entry = stems_of(self._diff.source_of(added).statements_of(added.passage))
         is_familiar = len(entry - self._said - self._row.stems) <= UNFAMILIAR * len(entry)
@@ -252,6 +225,6 @@ class Claims:
         if any(map(QUALIFIES.search, titles)):
             return True
         if not titles or (then.passage.names != now.passage.names and not then.is_head):
-            return not then.is_code or not self._has_prose
+            return not then.is_code
         left = stems(" ".join(title for title in titles if title in then.passage.trail))
         return bool((left & self._row.stems) - self._still_said - stems(" ".join(now.passage.trail)))

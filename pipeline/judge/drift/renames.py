@@ -74,8 +74,6 @@ def _renamed_in_text(then: Backing, now: Backing, diff: Diff) -> Rename | None:
                 [new] = is_now - was
                 if not diff.was_named(new) and (name.type is Type.PATH or name in was - is_now):
                     return Rename(new.text, old.cite(), heir, _is_a_plain_swap(name, old, heir))
-            if (word := _replaced_word(name, old, heir)) and not diff.was_named(word):
-                return Rename(word.text, old.cite(), heir, _is_a_plain_swap(name, old, heir))
     return None
 
 
@@ -89,16 +87,6 @@ def _is_a_plain_swap(name: Name, old: Statement, new: Statement) -> bool:
     if name.type is Type.PATH and not old.is_code and len(names_like(name, old)) > 1:
         return False  # one has left a list, and another has joined it
     return not old.is_head or _opening(old.passage) == _opening(new.passage)
-
-
-def _replaced_word(command: Name, old: Statement, new: Statement) -> Name | None:
-    """The command's new name, if only its last word changed: "tool new site demo" to "tool new project demo"."""
-    was, is_now = (statement.text.replace("`", " ").split() for statement in (old, new))
-    replaced = [(one, other) for one, other in zip(was, is_now, strict=False) if one != other]
-    parent, _, last = command.text.rpartition(" ")
-    if command.type is Type.COMMAND and len(was) == len(is_now) and len(replaced) == 1 and replaced[0][0] == last:
-        return Name(Type.COMMAND, f"{parent} {replaced[0][1]}") if replaced[0][1].isalpha() else None
-    return None
 
 
 def renamed(row: Row, backing: Backing, rename: Rename) -> Finding:

@@ -1,6 +1,5 @@
 """The changes to a row's text that no other rule has named: `reworded` if it is likely wrong now, else `touched`."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping
 from difflib import SequenceMatcher
@@ -14,20 +13,14 @@ from pipeline.judge.drift import rank
 from pipeline.judge.drift.bearing import Claims
 from pipeline.judge.drift.following import HARD, edits_for
 from pipeline.judge.finding import Finding, quote_changes
-from pipeline.judge.messages import gained_and_lost, listed, places
+from pipeline.judge.messages import listed, places
 from pipeline.model.finding import Kind
 from pipeline.read.facts.arguments import same_arguments
-from pipeline.read.facts.defaults import BY_DEFAULT, STATED
 from pipeline.read.facts.lists import whole_lists
-from pipeline.read.facts.values import agree
-from pipeline.read.names import Type
-from pipeline.read.passages import VALUE
-from pipeline.read.statements import Statement, padded
-from pipeline.read.words import enumerated, sentences, stems, words
+from pipeline.read.statements import padded
+from pipeline.read.words import sentences, stems, words
 
-DEPRECATES = re.compile(r"\b(?:deprecated|obsolete)\b(?! [a-z]{3,}s\b)", re.IGNORECASE)  # but not "deprecated features"
 SHORT = 5  # words; a headline quotes a stretch only if it can do so whole
-SAME_LIST = 2  # items that two lists, and the row, must share to be about one thing
 COUNTED = {
     Event.EDITED: "edited",
     Event.LOST: "removed",
@@ -69,66 +62,17 @@ def reworded(then: Binding, now: Binding, diff: Diff, ties: Mapping[Change, Tie]
     row, title = now.row, listed(subject.title for _, subject in main_subjects(then, now))
     changes = Claims(then, now, diff).closest_first(ties)
     score = rank.score(rank.signals_of(then, now, ties))
-    named = next(filter(None, (_named(title, row, change) for change in changes if ties[change] <= Tie.CLAIM)), None)
-    is_certain = bool(named) or any(_rewords_the_row(change, row) for change in changes)
+    edits = [] if has_edits else edits_for(now, changes)
+    is_certain = bool(edits) or any(_rewords_the_row(change, row) for change in changes)
     kind = Kind.REWORDED if is_certain or score >= rank.STALE else Kind.TOUCHED
-    kind, message = named or (kind, _message(title, changes, ties))
-    evidence, digests = quote_changes(changes)
-    finding = Finding(kind, title, (row.cmd,), message, evidence, score + is_certain, changes=digests)
-    if not has_edits and (edits := edits_for(now, changes)):
-        finding.edits, finding.weight = edits, score + 1
-        finding.kind = Kind.REWORDED if kind is Kind.TOUCHED else kind
-    return finding
+    (evidence, digests), message = quote_changes(changes), _message(title, changes, ties)
+    return Finding(kind, title, (row.cmd,), message, evidence, score + is_certain, changes=digests, edits=edits)
 
 
 def _rewords_the_row(change: Change, row: Row) -> bool:
     """Whether a sentence had all the row's words, and the change has put others in the place of some."""
     lost, gained = row.stems - change.new_stems, change.new_stems - change.old_stems
     return row.stems <= change.old_stems and bool(lost and gained)
-
-
-def _named(title: str, row: Row, change: Change) -> tuple[Kind, str] | None:
-    """The kind and message for a change of prose that plainly alters a deprecation, list, default or alias, or None.
-
-    A fact in running prose is too loose to look for, but plain enough once it has changed.
-    """
-    where = places([change.source])
-    if DEPRECATES.search(change.new_text) and not DEPRECATES.search(f"{change.old_text} {row.prose}"):
-        names = {None, *(subject.name for subject in row.subjects)}
-        if change.now[0].first_name in names and not change.now[0].passage.is_title and change.now[0].label != VALUE:
-            return Kind.DEPRECATED, f"{title} is now called deprecated in {where}."
-    if value := _listed_value(change, row):
-        return Kind.CHOICES, f"The list for {title} {'gained' if change.now else 'lost'} {value} in {where}."
-    if change.event is not Event.EDITED:
-        return None
-    old, new = change.then[0], change.now[0]
-    was, is_now = (s.default.written if s.default else "" for s in (old, new))
-    is_dropped = was not in new.text.replace("`", " ").split() if was else (old.stems - change.new_stems) & row.stems
-    if is_dropped and not (was and agree(was, is_now)) and _gives_a_default(old) and _gives_a_default(new):
-        return Kind.DEFAULT, f"What {where} says of the default of {title} has changed."
-    if old.aliases and new.aliases and set(old.aliases) != set(new.aliases):
-        how = gained_and_lost(set(old.aliases), set(new.aliases), "the alias", "the aliases")
-        return Kind.ALIAS, f"{title} {how} in {where}."
-    before, after = enumerated(old.text), enumerated(new.text)
-    in_row = [item for item in before if stems(item) and stems(item) <= row.stems]
-    if before != after and all(map(stems, before ^ after)) and min(len(before & after), len(in_row)) >= SAME_LIST:
-        kind = Kind.DEFAULT if _gives_a_default(old) and not was else Kind.CHOICES
-        return kind, f"The list for {title} {gained_and_lost(before, after)} in {where}."
-    return None
-
-
-def _listed_value(change: Change, row: Row) -> str | None:
-    """The value whose own entry the change adds or removes, if the row lists values."""
-    first = change.statements[0]
-    lists_values = row.listed or any(map(row.choices, row.subjects))
-    if not (lists_values and first.is_head) or (change.then and change.now):
-        return None
-    name = first.passage.names[0]
-    return name.text if name.type is Type.WORD and all(name != subject.name for subject in row.subjects) else None
-
-
-def _gives_a_default(statement: Statement) -> bool:
-    return bool(statement.default or STATED.search(statement.text) or BY_DEFAULT.search(statement.text))
 
 
 def _message(title: str, changes: list[Change], ties: Mapping[Change, Tie]) -> str:

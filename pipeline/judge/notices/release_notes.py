@@ -77,9 +77,7 @@ def names(note: Release, subject: Subject, program: Program) -> bool:
 
 def speaks_of(note: str, finding: FindingReport) -> bool:
     """Whether a release note that names a finding's row is a likely reason for that finding."""
-    kind = finding.kind
-    if kind is Kind.CONFLICT and not finding.changes:
-        kind = finding.fact or Kind.REMOVED
+    kind = (finding.fact or Kind.REMOVED) if finding.kind is Kind.CONFLICT else finding.kind
     if kind in SPEAKS_OF and SPEAKS_OF[kind].search(note):
         return True
     sides = [stems(" ".join(e.quote for e in finding.evidence if e.snapshot is side)) for side in Side]
