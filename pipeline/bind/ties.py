@@ -9,6 +9,7 @@ from pipeline.bind.binding import Binding
 from pipeline.bind.row import ABSOLUTE
 from pipeline.diff.changes import Change, Event
 from pipeline.diff.compare import Diff
+from pipeline.read.facts.values import value_of
 from pipeline.read.words import stems
 
 FOOTNOTE_MARK = re.compile(r"\[\^[^\[\]]+\]|\[\d\]|[†‡¹²³]|(?<=[\w.`])\*{1,3}(?![\w*`/.])")  # [^1], †, a trailing *
@@ -47,18 +48,19 @@ def best_support(then: Binding) -> float:
 
 def _in_entries(then: Binding, now: Binding, diff: Diff) -> Iterator[Change]:
     for change in diff.changes_in([*then.own, *now.own]):
-        if not _is_a_copy(change, now if change.then else then, diff):
+        if not _is_a_copy(change, now if change.then else then):
             yield change
 
 
-def _is_a_copy(change: Change, other_side: Binding, diff: Diff) -> bool:
+def _is_a_copy(change: Change, other_side: Binding) -> bool:
     """Whether the change adds or removes a whole entry in the same words as another of the row's.
 
-    That happens when one more command takes a flag, or one fewer.
+    That happens when one more source or command has a flag, or one fewer.
     """
-    if (change.then and change.now) or not diff.is_whole_entry(change):
+    if not change.is_whole_entry:
         return False
-    return any(statement.words == change.statements[0].words for statement in other_side.own)
+    changed, values = change.statements[0], {value_of(value) for each in other_side.own for value in each.values}
+    return values.issuperset(map(value_of, changed.values)) and any(s.rest == changed.rest for s in other_side.own)
 
 
 def _against_closed_claims(then: Binding, now: Binding, diff: Diff) -> Iterator[Change]:

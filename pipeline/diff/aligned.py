@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from pipeline.diff.align import Alignment
+from pipeline.diff.align import changes_of
 from pipeline.diff.changes import Cosmetic, Event
 from pipeline.diff.entries import Entry
+from pipeline.diff.pairing import Pairing
 from pipeline.read.passages import Passage
 from pipeline.read.source import Source, indexed, passage_numbers
 from pipeline.read.statements import Statement
@@ -41,6 +42,7 @@ class PlainChange(NamedTuple):
     then: list[Address]
     now: list[Address]
     cosmetic: Cosmetic | None
+    is_minor: bool
     is_whole_entry: bool
 
 
@@ -53,11 +55,11 @@ class Aligned:
 
 def align(then: list[Source], now: list[Source], addresses: Addresses) -> Aligned:
     """The alignment of then with now, as plain data."""
-    found, at = Alignment(then, now), addresses.of
+    found, at = Pairing(then, now), addresses.of
     return Aligned(
         [
-            PlainChange(c.event, [*map(at, c.then)], [*map(at, c.now)], c.cosmetic, found.is_unpaired(c.statements[0]))
-            for c in found.changes()
+            PlainChange(c.event, [*map(at, c.then)], [*map(at, c.now)], c.cosmetic, c.is_minor, c.is_whole_entry)
+            for c in changes_of(found)
         ],
         [(at(old), at(new)) for old, new in found.pairs.items()],
         [(at(old.statements[0]), at(new.statements[0])) for old, new in found.successors.items()],

@@ -1,4 +1,4 @@
-"""A change is what became of a statement, or of the few that were split or merged together."""
+"""A change is what became of one statement, or of the order of several."""
 
 import hashlib
 from collections.abc import Iterable
@@ -20,16 +20,12 @@ class Event(StrEnum):
 
 
 class Cosmetic(StrEnum):
-    """Why a change says nothing new. Only these may hide one."""
+    """The proof that a change is only a matter of looks. Only these may hide one."""
 
-    SPELLING = "markup, case, punctuation, or another spelling of a value"
-    LAYOUT = "the same words, parted into other sentences or cells"
-    PLACEHOLDER = "another name for a placeholder"
-    PLACE = "the same words, in a place that means the same"
-    REPEATED = "the same words stand in another place, then and now"
-    COLUMN = "a default, a type or a variable that the source has begun to give for every entry"
-    POINTER = "a pointer to another page"
-    STAMP = "a build date, the release that brought a thing, or a token in a URL"
+    SPELLING = "markup, capitals, punctuation, or another spelling of a quantity"
+    LAYOUT = "the same words in the same order, parted into other sentences or cells"
+    PLACE = "the same words under a heading that has changed, which is a change of its own"
+    STAMP = "a build date, or a token in a URL"
 
 
 @dataclass(eq=False)
@@ -38,15 +34,12 @@ class Change:
     then: tuple[Statement, ...] = ()
     now: tuple[Statement, ...] = ()
     cosmetic: Cosmetic | None = None
+    is_minor: bool = False  # it seems to say nothing new, but there is no proof: it is listed, and tied to no row
+    is_whole_entry: bool = False  # it is part of an entry that came or went as a whole
 
     @property
     def statements(self) -> tuple[Statement, ...]:
         return self.then + self.now
-
-    @property
-    def is_pieced(self) -> bool:
-        """Whether a statement was split, or several were merged."""
-        return max(len(self.then), len(self.now)) > 1
 
     @property
     def source(self) -> str:
@@ -105,7 +98,6 @@ def titles_changed(then: Statement, now: Statement) -> list[str]:
 
 def marks_of(changes: Iterable[Change]) -> set[str]:
     """A digest of each changed statement. Sections have diffs of their own, and these are the same in all of them."""
-    places = (
-        f"{s.source} {s.origin.file}:{s.line} {s.label} {s.text}" for change in changes for s in change.statements
-    )
+    statements = ((s, change.event is Event.REORDERED) for change in changes for s in change.statements)
+    places = (f"{s.source} {s.origin.file}:{s.line} {s.label} {s.text} {is_order}" for s, is_order in statements)
     return {hashlib.sha256(place.encode()).hexdigest()[:16] for place in places}

@@ -32,20 +32,20 @@ class Diff:
         self._addresses = Addresses([*then, *now])
         self._aligned = self._keep(Aligned, partial(align, then, now, self._addresses))
         at = self._addresses.statement
-        self._is_whole_entry = {
-            Change(each.event, (*map(at, each.then),), (*map(at, each.now),), each.cosmetic): each.is_whole_entry
-            for each in self._aligned.changes
-        }
-        self.changes = list(self._is_whole_entry)
-        self.real = [change for change in self.changes if not change.cosmetic]
-        self._by_statement = {statement: change for change in self.real for statement in change.statements}
+        self.changes = [
+            Change(event, (*map(at, old),), (*map(at, new),), *marks)
+            for event, old, new, *marks in self._aligned.changes
+        ]
+        self.real = [change for change in self.changes if not change.cosmetic]  # each must be read by somebody
+        self.major = [change for change in self.real if not change.is_minor]  # those that can be tied to a row
+        self._by_statement = {statement: change for change in self.major for statement in change.statements}
 
     def _keep(self, kind: type[T], work: Callable[[], T]) -> T:
         changed = self._old or self._new
         return changed[0].keep(kind, work, self.then, self.now) if changed else work()
 
     def changes_in(self, statements: Iterable[Statement]) -> list[Change]:
-        """The changes to these statements that are not cosmetic."""
+        """The changes to these statements that are neither cosmetic nor minor."""
         return list(dict.fromkeys(filter(None, map(self._by_statement.get, statements)))) if self.real else []
 
     def prose_under(self, origin: Origin, trail: tuple[str, ...]) -> list[tuple[Statement, Change]]:
@@ -66,7 +66,7 @@ class Diff:
     @cached_property
     def _by_word(self) -> dict[str, list[Change]]:
         index = defaultdict(list)
-        for change in self.real:
+        for change in self.major:
             for stem in change.old_stems | change.new_stems if change.event is not Event.MOVED else ():
                 index[stem].append(change)
         return index
@@ -92,11 +92,7 @@ class Diff:
         if not any(statement.origin is source.origin for source in self._old):
             return statement
         address = self._addresses.of(statement)
-        if address in self._pairs:
-            return self._addresses.statement(self._pairs[address])
-        if change := self._by_statement.get(statement):
-            return change.now[0] if change.now else None
-        return None
+        return self._addresses.statement(self._pairs[address]) if address in self._pairs else None
 
     @cached_property
     def _pairs(self) -> dict[Address, Address]:
@@ -107,10 +103,6 @@ class Diff:
         """Old entries with their successors, by the numbers of their source and passage."""
         entry = self._addresses.entry
         return {old[:2]: (entry(old), entry(new)) for old, new in self._aligned.entries}
-
-    def is_whole_entry(self, change: Change) -> bool:
-        """Whether the change is part of an entry that came or went as a whole."""
-        return self._is_whole_entry[change]
 
     def new_name(self, definition: Definition) -> tuple[Name, Statement] | None:
         """The name that has taken the place of its own, if one has, and the head of the entry that bears it."""

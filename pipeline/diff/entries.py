@@ -6,8 +6,8 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import cached_property
 
-from pipeline.diff.cosmetic import FILLER
 from pipeline.diff.matching import SAME_SOURCE, by_key, by_score
+from pipeline.diff.minor import FILLER
 from pipeline.read.commands import names_of, scope_of, subcommand
 from pipeline.read.facts.arguments import arguments_of
 from pipeline.read.names import Name, Type, is_negation
@@ -74,6 +74,7 @@ def pair_entries(then: list[Entry], now: list[Entry]) -> dict[Entry, Entry]:
         return [entry for entry in then if entry not in successors], [entry for entry in now if entry not in taken]
 
     def by_name(place: Callable[[Entry], Hashable]) -> None:
+        successors.update(by_key(*unpaired(), lambda e: (place(e), e.name, e.passage.trail, e.passage.text)))
         successors.update(by_key(*unpaired(), lambda e: (place(e), e.name, e.passage.trail[-1:], e.passage.text)))
         successors.update(by_key(*unpaired(), lambda e: (place(e), e.name, e.passage.text)))
         successors.update(by_score(*unpaired(), lambda e: [(place(e), name) for name in e.names], _as_namesakes, 0))

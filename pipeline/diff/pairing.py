@@ -1,12 +1,13 @@
 """The second half of the alignment: which new statement succeeds each old one."""
 
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
-from functools import cached_property
 
-from pipeline.diff.cosmetic import SHORT_CELL
 from pipeline.diff.entries import Entry, pair_entries
 from pipeline.diff.matching import SAME_SOURCE, by_key, by_score
+from pipeline.diff.minor import SHORT_CELL
 from pipeline.read.facts.arguments import type_in
+from pipeline.read.passages import HEADING
 from pipeline.read.source import Source
 from pipeline.read.statements import Statement
 from pipeline.read.words import likeness, words
@@ -20,11 +21,12 @@ class Pairing:
     """Pairs old statements with new ones, in `pairs`. What found no partner is left in `lost` and `gained`."""
 
     def __init__(self, then: list[Source], now: list[Source]) -> None:
-        self.then, self.now = then, now
-        old, new = (
-            [(d, p) for d in side if d not in other for p in d.page.passages]
-            for side, other in ((then, now), (now, then))
-        )
+        self.then, self.now = [d for d in then if d not in now], [d for d in now if d not in then]
+        self._sources = {source.origin: source for source in (*then, *now)}
+        old, new = ([(d, p) for d in side for p in d.page.passages] for side in (self.then, self.now))
+        self._texts = {
+            p: text for d in (*self.then, *self.now) for p, text in zip(d.page.passages, d.page.texts, strict=True)
+        }
         self.lost, self.gained = (
             dict.fromkeys(s for source, passage in side for s in source.statements_of(passage)) for side in (old, new)
         )
@@ -40,15 +42,14 @@ class Pairing:
         }
         self._pair_statements()
 
-    @cached_property
-    def headings(self) -> set[tuple[str, str]]:
-        """The headings that the changed sources have now, as pairs of a source's name and a title."""
-        new = (source for source in self.now if source not in self.then)
-        return {(source.name, title) for source in new for passage in source.page.passages for title in passage.trail}
-
     def home(self, statement: Statement) -> Hashable:
         """The entry or chapter that a statement lies in, under one name for then and now."""
         return self._homes[statement]
+
+    def passages_of(self, statements: Iterable[Statement]) -> list[Statement]:
+        """All the statements of the passages that these lie in, in order."""
+        places = dict.fromkeys((s.origin, s.passage) for s in sorted(statements, key=self.order.__getitem__))
+        return [each for origin, passage in places for each in self._sources[origin].statements_of(passage)]
 
     def is_unpaired(self, statement: Statement) -> bool:
         return statement in self.entry and self.home(statement) not in self.successors
@@ -66,23 +67,29 @@ class Pairing:
             self._take(by_score(self.lost, self.gained, marks, self._likeness, floor))
 
         home, in_entry = self.home, self.entry.__contains__
-        # In place: an entry's head, the very same text, the same words
+        # In place: an entry's head, the very same passage, the very same text, the same words
         same(lambda s: home(s) if s.is_head else None)
+        same(lambda s: (home(s), s.passage.trail, self._texts[s.passage], s.label, s.text))
+        same(lambda s: (home(s), s.passage.trail, s.label, s.text, s.lead and s.lead.text))
         same(lambda s: (home(s), s.label, s.text, s.lead and s.lead.text))
         same(lambda s: (home(s), s.label, s.text))
-        same(lambda s: (home(s), s.label if _is_short_cell(s) else "", form_of(s)))
+        same(lambda s: (home(s), s.label if _is_short_cell(s) else "", _form_of(s)))
         # Prose that has moved: within its source, then to another
-        same(lambda s: None if in_entry(s) else (s.source, form_of(s)))
-        same(lambda s: None if in_entry(s) else form_of(s))
+        same(lambda s: None if in_entry(s) else (s.source, _form_of(s)))
+        same(lambda s: None if in_entry(s) else _form_of(s))
         # Edited within an entry: the cell of the same column, then the most alike
         same(lambda s: (home(s), s.label) if _is_short_cell(s) else None)
         alike(lambda s: home(s) if in_entry(s) else None, NEARBY)
         # Moved into or out of an entry; much alike, in place and then anywhere
-        same(lambda s: form_of(s) if has_substance(s) else None)
+        same(lambda s: _form_of(s) if _has_substance(s) else None)
         alike(lambda s: None if s.is_head else home(s), FAR_AWAY)
-        alike(lambda s: s.is_code if has_substance(s) else None, FAR_AWAY)
+        alike(lambda s: s.is_code if _has_substance(s) else None, FAR_AWAY)
         # A little alike, in place
         alike(lambda s: None if s.is_head else home(s), NEARBY)
+        # All that is left of its kind in one place
+        kinds = {s: (home(s), s.label == HEADING, s.is_code) for s in (*self.lost, *self.gained)}
+        counts = Counter(kinds.values())
+        same(lambda s: kinds[s] if counts[kinds[s]] == 2 else None)
 
     def _likeness(self, old: Statement, new: Statement) -> float:
         return likeness(_marks(old), _marks(new)) + (old.source == new.source) * SAME_SOURCE
@@ -97,7 +104,7 @@ def _chapter(statement: Statement) -> Hashable:
     return statement.source, tuple(title.lower() for title in statement.passage.trail[-1:])
 
 
-def form_of(statement: Statement) -> str:
+def _form_of(statement: Statement) -> str:
     return statement.squashed if statement.is_code else statement.words.strip() or statement.text
 
 
@@ -105,7 +112,7 @@ def _is_short_cell(statement: Statement) -> bool:
     return statement.is_cell and len(words(statement.text)) <= SHORT_CELL
 
 
-def has_substance(statement: Statement) -> bool:
+def _has_substance(statement: Statement) -> bool:
     return len(statement.stems) > SUBSTANCE and not statement.is_head
 
 

@@ -86,7 +86,8 @@ def quote_changes(changes: Iterable[Change]) -> tuple[list[Evidence], list[str]]
 def _quote(statement: Statement, change: Change) -> Evidence:
     passage = statement.passage
     steps = [*passage.trail, *([] if statement.is_head else [passage.label])]
-    under = " › ".join(filter(None, steps)) if change.event is Event.MOVED else next(filter(None, reversed(steps)), "")
+    has_moved = change.event is Event.MOVED or change.statements[0].passage.trail != change.statements[-1].passage.trail
+    under = " › ".join(filter(None, steps)) if has_moved else next(filter(None, reversed(steps)), "")
     if statement.is_cell:
         under = f"{under}, {statement.label}"
     return statement.cite().model_copy(update={"under": under.replace("`", "") or None})

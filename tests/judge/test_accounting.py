@@ -116,9 +116,10 @@ def test_every_change_has_one_outcome(now):
     rows, sources = judge_rows(archive, archive.rows), compare_all(archive)
     tied, changes = {mark for row in rows for mark in row.tied}, diff_of(sources.then, sources.now).changes
 
-    # No statement is in two changes, and those in none are the same on both sides.
-    changed = Counter(statement for change in changes for statement in change.statements)
-    assert set(changed.values()) <= {1}
+    # No statement is in two changes that rows can rest on, and those in no change are the same on both sides.
+    major = Counter(s for change in changes if not (change.cosmetic or change.is_minor) for s in change.statements)
+    assert set(major.values()) <= {1}
+    changed = {statement for change in changes for statement in change.statements}
     then, latest = (
         Counter(s.text for source in side for s in source.statements if s not in changed)
         for side in (sources.then, sources.now)

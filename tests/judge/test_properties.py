@@ -42,7 +42,7 @@ def pages(draw, manual):
     name, width = draw(st.sampled_from(list(LAYOUTS))), draw(st.integers(15, 90))
     body, entry = LAYOUTS[name]
     for flag in draw(st.permutations(FLAGS)):
-        text = " ".join(draw(st.permutations(manual[flag][0])))
+        text = " ".join(manual[flag][0])
         wrapped = textwrap.fill(text, width, subsequent_indent="  ")
         body += entry.format(
             flag=flag,

@@ -48,43 +48,46 @@ def drift(row: Row, then: Sources, now: Sources) -> Judgement:
     ties = {} if row.is_note else ties_of(before, after, diff)
     ties = {change: tie for change, tie in ties.items() if change.now or change.source not in uncited}
     findings, unnamed = apply_rules(before, after, diff, ties, now.gone)
-    bearing = bearing_ties(before, after, diff, unnamed) if unnamed else {}
-    findings += (
-        [wording.reworded(before, after, diff, bearing, any(finding.edits for finding in findings))] if bearing else []
-    )
+    has_vanished = all(_has_vanished(new, findings) for _, new in main_subjects(before, after))
+    is_explained = has_vanished and any(old.heads for old in before.subjects)
+    if bearing := bearing_ties(before, after, diff, unnamed) if unnamed and not is_explained else {}:
+        findings.append(wording.reworded(before, after, diff, bearing, any(finding.edits for finding in findings)))
     findings += _before_silence(row, then, now, findings) if now.silent else []
-    return replace(
-        judgement_of(before, after, now, findings), tied=sorted(marks_of(ties.keys() - unnamed.keys() | bearing.keys()))
-    )
+    shown = ties.keys() - unnamed.keys() | bearing.keys()
+    return replace(judgement_of(before, after, now, findings), tied=sorted(marks_of(shown)))
 
 
 def apply_rules(
     then: Binding, now: Binding, diff: Diff, ties: dict[Change, Tie], gone: Mapping[str, str]
 ) -> tuple[list[Finding], dict[Change, Tie]]:
-    """What the rules find, and the ties that neither they nor the row's own words account for."""
+    """What the rules find, and the ties that neither their findings nor the row's own words account for."""
     row, subjects = now.row, main_subjects(then, now)
     findings: list[Finding] = []
-    named: set[Change] = set()
-    vanished = 0
+    named = {change for change in ties if wording.has_caught_up(row, change)}
     for old, new in subjects:
         if new.is_missing:
-            found = removals.vanished(row, old, new, diff, gone, all(each.is_missing for _, each in subjects))
+            findings += removals.vanished(row, old, new, diff, gone, all(each.is_missing for _, each in subjects))
         else:
-            found = _found_by(NOTE_RULES if row.is_note else RULES, row, old, new, diff)
-        has_vanished = new.is_missing or any(finding.kind is Kind.RENAMED for finding in found)
-        left = {source for finding in found for source in finding.departed_from}
-        shown_whole = (definition for definition in old.definitions if has_vanished or definition.source in left)
-        named.update(diff.changes_in(statement for definition in shown_whole for statement in definition.statements))
+            findings += _found_by(NOTE_RULES if row.is_note else RULES, row, old, new, diff)
+        left = {source for finding in findings for source in finding.departed_from}
+        shown_whole = (each for each in old.definitions if _has_vanished(new, findings) or each.source in left)
+        changes = diff.changes_in(statement for definition in shown_whole for statement in definition.statements)
+        named.update(change for change in changes if _is_quoted(change, findings))
         named.update(facts.named_by_facts(row, old, new, diff) if ties else ())
-        findings += found
-        vanished += has_vanished
     for old, new in zip(then.parents, now.parents, strict=True):
         findings += [] if new.is_missing else _found_by(PARENT_RULES, row, old, new, diff)
-    quoted = {(quote.file, quote.quote) for finding in findings for quote in finding.evidence}
-    named.update(c for c in ties if not c.then and all((s.origin.file, s.text) in quoted for s in c.now))
-    if vanished == len(subjects) and any(old.heads for old in then.subjects):
-        return findings, {}
-    return findings, {c: tie for c, tie in ties.items() if c not in named and not wording.has_caught_up(row, c)}
+    named.update(change for change in ties if not change.then and _is_quoted(change, findings))
+    return findings, {change: tie for change, tie in ties.items() if change not in named}
+
+
+def _has_vanished(now: Backing, findings: list[Finding]) -> bool:
+    return now.is_missing or any(each.kind is Kind.RENAMED and each.subject == str(now.subject) for each in findings)
+
+
+def _is_quoted(change: Change, findings: list[Finding]) -> bool:
+    """Whether these findings show all the text that the change has brought."""
+    quotes = [quote for finding in findings for quote in finding.evidence]
+    return all(any(q.file == s.origin.file and s.text in q.quote for q in quotes) for s in change.now)
 
 
 def _found_by(rules: Sequence[DriftRule], row: Row, then: Backing, now: Backing, diff: Diff) -> list[Finding]:

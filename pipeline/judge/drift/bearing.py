@@ -190,7 +190,7 @@ class Claims:
     def _is_known(self, change: Change) -> bool:
         """Whether the added text is part of a second entry that says what the first did, or what the row does."""
         added = change.now[0]
-        if not (self._then.own and self._diff.is_whole_entry(change)) or added.values:
+        if not (self._then.own and change.is_whole_entry) or added.values:
             return False
         entry = stems_of(self._diff.source_of(added).statements_of(added.passage))
         is_familiar = len(entry - self._said - self._row.stems) <= UNFAMILIAR * len(entry)

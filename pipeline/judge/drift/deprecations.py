@@ -63,7 +63,7 @@ def deprecated_in_passing(row: Row, then: Backing, now: Backing, diff: Diff) -> 
 def _in_passing(diff: Diff) -> dict[str, list[tuple[Statement, str]]]:
     """By name, the new sentences that deprecate it, each with the successor that it gives."""
     index = defaultdict(list)
-    for change in diff.real:
+    for change in diff.major:
         for statement in () if IN_PASSING.search(change.old_text) else change.now:
             if found := IN_PASSING.search(statement.prose):
                 index[found["name"]].append((statement, found["successor"] or ""))

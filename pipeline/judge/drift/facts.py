@@ -8,8 +8,8 @@ from pipeline.bind.backing import Backing
 from pipeline.bind.row import Row
 from pipeline.diff.changes import Change, Event
 from pipeline.diff.compare import Diff
-from pipeline.diff.cosmetic import Wording
 from pipeline.diff.facts import Fact, FactChange
+from pipeline.diff.minor import Wording
 from pipeline.judge import restate
 from pipeline.judge.drift.deprecations import definitions_deprecated
 from pipeline.judge.finding import QUOTED, Finding, paired

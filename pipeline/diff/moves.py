@@ -1,0 +1,112 @@
+"""Statements that stand in another place: in another entry, under another heading or lead-in, or in another order."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
+from itertools import groupby
+
+from pipeline.diff.changes import Change, Cosmetic, Event, titles_changed
+from pipeline.diff.pairing import FAR_AWAY, Pairing
+from pipeline.read.facts.standing import QUALIFIES
+from pipeline.read.source import Source
+from pipeline.read.statements import Statement
+from pipeline.read.words import likeness
+
+
+class Moves:
+    def __init__(self, pairing: Pairing) -> None:
+        self._pairing, self._pairs = pairing, pairing.pairs
+        self._chapters_then, self._chapters_now = _chapters(pairing.then), _chapters(pairing.now)
+        edits = ((old, new) for old, new in self._pairs.items() if old.text != new.text)
+        self._new_titles = {old.text: new.text for old, new in edits if old.passage.is_title}
+
+    def changes(self, edited: Collection[Statement]) -> list[Change]:
+        """The moves and the reorderings. `edited` are old statements whose edit is read, with its place."""
+        moves = {old: move for old in self._pairs if old not in edited and (move := self._move(old))}
+        stayed = [old for old in self._pairs if old not in moves or moves[old].cosmetic]
+        near = list(self._reordered((old for old in stayed if old not in edited), _list_or_paragraph, is_minor=False))
+        # What was rewritten is read as new text, wherever it stands.
+        shown = {old for old in edited if likeness(old.stems, self._pairs.get(old, old).stems) < FAR_AWAY}
+        shown.update(old for change in near for old in change.then)
+        far = self._reordered((old for old in stayed if old not in shown), _entry_or_chapter, is_minor=True)
+        return [*moves.values(), *near, *far]
+
+    def _move(self, old: Statement) -> Change | None:
+        """The move of a paired statement, if it has moved. An entry's first statement stands for all of it."""
+        pairing, new = self._pairing, self._pairs[old]
+        is_at_home, move = pairing.home(old) == pairing.home(new), Change(Event.MOVED, (old,), (new,))
+        if is_at_home and self._changes_lead(old, new):
+            return move
+        if not is_at_home and (old in pairing.entry or new in pairing.entry):
+            move.is_minor = not (old in pairing.entry and new in pairing.entry) and not _is_qualified(old, new)
+            return move
+        is_inside = old in pairing.entry and old is not pairing.entry[old].statements[0]
+        if is_inside or old.passage.trail == new.passage.trail:
+            return None
+        move.cosmetic = Cosmetic.PLACE if self._follows_its_heading(old, new) and not _is_qualified(old, new) else None
+        return move
+
+    def _changes_lead(self, old: Statement, new: Statement) -> bool:
+        """Whether a statement now stands under another lead-in. A lead-in that came or went is a change of its own."""
+        if old.lead in self._pairing.lost or new.lead in self._pairing.gained:
+            return False
+        heir = old.lead and self._pairs[old.lead]
+        return bool(old.is_code or (heir and new.lead)) and (heir and heir.text) != (new.lead and new.lead.text)
+
+    def _follows_its_heading(self, old: Statement, new: Statement) -> bool:
+        """Whether its old chapter is gone and its new one is new. The change is then a heading's, and is read there."""
+        was, is_now = old.passage.trail, new.passage.trail
+        stands = (old.source, was) in self._chapters_now or (new.source, is_now) in self._chapters_then
+        return not stands and all(self._new_titles[title] in is_now for title in was if title in self._new_titles)
+
+    def _reordered(
+        self, olds: Iterable[Statement], place: Callable[[Statement], Hashable | None], is_minor: bool
+    ) -> Iterator[Change]:
+        """One change for each place whose statements have another order: those whose rank is another now."""
+        groups: dict[Hashable, list[Statement]] = defaultdict(list)
+        for old in olds:
+            if (was := place(old)) and (is_now := place(self._pairs[old])):
+                groups[was, is_now].append(old)
+        for group in (group for group in groups.values() if len(group) > 1):
+            then = sorted(group, key=self._position)
+            runs = groupby(sorted(group, key=lambda old: self._position(self._pairs[old])), _is_found_by_name)
+            now = [old for is_free, run in runs for old in (sorted(run, key=self._position) if is_free else run)]
+            if shifted := [(one, self._pairs[other]) for one, other in zip(then, now, strict=True) if one is not other]:
+                before, after = zip(*shifted, strict=True)
+                yield Change(Event.REORDERED, before, after, is_minor=is_minor)
+
+    def _position(self, statement: Statement) -> tuple[int, int]:
+        return statement.line, self._pairing.order[statement]
+
+
+def _chapters(sources: list[Source]) -> set[tuple[str, tuple[str, ...]]]:
+    """Each chapter, even an empty one, by its source's name and its headings."""
+    passages = ((source.name, passage) for source in sources for passage in source.page.passages)
+    trails = {(name, (*p.trail, p.signature or p.text) if p.is_heading else p.trail) for name, p in passages}
+    return {(name, trail[:depth]) for name, trail in trails for depth in range(len(trail) + 1)}
+
+
+def _is_qualified(old: Statement, new: Statement) -> bool:
+    return any(map(QUALIFIES.search, titles_changed(old, new)))
+
+
+def _is_found_by_name(statement: Statement) -> bool:
+    """Whether it heads an entry outside any numbered list. Such entries say the same in any order among themselves."""
+    return statement.is_head and not statement.sequence
+
+
+def _list_or_paragraph(statement: Statement) -> Hashable | None:
+    label = "" if statement.is_head else statement.label
+    if statement.sequence:
+        return statement.source, statement.sequence, label
+    return (
+        None if statement.is_code or statement.is_head else (statement.source, statement.passage, statement.line, label)
+    )
+
+
+def _entry_or_chapter(statement: Statement) -> Hashable | None:
+    """None for what has no order: the columns of an entry's row, and the flags of a synopsis."""
+    passage = statement.passage
+    is_a_column = statement.is_cell and passage.signature and statement.line == passage.line
+    if is_a_column or (statement.is_head and passage.weak) or (statement.is_code and statement.text.startswith("[-")):
+        return None
+    return statement.source, passage if passage.signature and not statement.is_head else passage.trail
