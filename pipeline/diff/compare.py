@@ -1,13 +1,12 @@
 """The diff of some sources: all their changes, and the ways to look one up."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
-from functools import cached_property, partial
-from typing import Any, TypeVar
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any
 
-from pipeline.diff.aligned import Address, Addresses, Aligned, align
+from pipeline.diff.alignment import Alignment
 from pipeline.diff.changes import Change, Event
-from pipeline.diff.entries import Entry
 from pipeline.diff.facts import Defined, FactChange, FactNews, compare_facts
 from pipeline.read.commands import names_of
 from pipeline.read.defined import definitions_in, remarks_of
@@ -17,36 +16,20 @@ from pipeline.read.names import Name, Type
 from pipeline.read.source import Source, Sources, indexed
 from pipeline.read.statements import Origin, Statement
 
-T = TypeVar("T")
 COMMON_WORD = 60  # a word that so many changes share is too common to search by
 
 
-class Diff:
-    """The changes between two lists of sources. A source that is in both has not changed, and costs nothing."""
-
+class Diff(Alignment):
     def __init__(self, then: list[Source], now: list[Source]) -> None:
-        self.then, self.now = then, now
+        super().__init__(then, now)
         self.indexes: dict[object, Any] = {}
-        self._by_origin = {source.origin: source for source in (*then, *now)}
-        self._old, self._new = [d for d in then if d not in now], [d for d in now if d not in then]
-        self._addresses = Addresses([*then, *now])
-        self._aligned = self._keep(Aligned, partial(align, then, now, self._addresses))
-        at = self._addresses.statement
-        self.changes = [
-            Change(event, (*map(at, old),), (*map(at, new),), *marks)
-            for event, old, new, *marks in self._aligned.changes
-        ]
         self.real = [change for change in self.changes if not change.cosmetic]  # each must be read by somebody
         self.major = [change for change in self.real if not change.is_minor]  # those that can be tied to a row
         self._by_statement = {statement: change for change in self.major for statement in change.statements}
 
-    def _keep(self, kind: type[T], work: Callable[[], T]) -> T:
-        changed = self._old or self._new
-        return changed[0].keep(kind, work, self.then, self.now) if changed else work()
-
     def changes_in(self, statements: Iterable[Statement]) -> list[Change]:
         """The changes to these statements that are neither cosmetic nor minor."""
-        return list(dict.fromkeys(filter(None, map(self._by_statement.get, statements)))) if self.real else []
+        return list(dict.fromkeys(filter(None, map(self._by_statement.get, statements))))
 
     def prose_under(self, origin: Origin, trail: tuple[str, ...]) -> list[tuple[Statement, Change]]:
         """The changed sentences that lie in no entry, right under these headings, each with its change."""
@@ -84,29 +67,9 @@ class Diff:
     def was_named(self, name: Name) -> bool:
         return any(mentions_in(source, name) for source in self.then)
 
-    def source_of(self, statement: Statement) -> Source:
-        return self._by_origin[statement.origin]
-
-    def successor(self, statement: Statement) -> Statement | None:
-        """The statement that stands in an old one's place now, if any. In an unchanged source, that is itself."""
-        if not any(statement.origin is source.origin for source in self._old):
-            return statement
-        address = self._addresses.of(statement)
-        return self._addresses.statement(self._pairs[address]) if address in self._pairs else None
-
-    @cached_property
-    def _pairs(self) -> dict[Address, Address]:
-        return dict(self._aligned.pairs)
-
-    @cached_property
-    def _entries(self) -> dict[tuple[int, ...], tuple[Entry, Entry]]:
-        """Old entries with their successors, by the numbers of their source and passage."""
-        entry = self._addresses.entry
-        return {old[:2]: (entry(old), entry(new)) for old, new in self._aligned.entries}
-
     def new_name(self, definition: Definition) -> tuple[Name, Statement] | None:
         """The name that has taken the place of its own, if one has, and the head of the entry that bears it."""
-        entry, successor = self._entries.get(self._addresses.of(definition.head)[:2], (None, None))
+        entry, successor = self._entries.get((self.source_of(definition.head), definition.head.passage), (None, None))
         if not (entry and successor) or definition.name not in entry.passage.names:
             return None
         own = entry.names[entry.passage.names.index(definition.name)]
@@ -146,22 +109,15 @@ class Diff:
         return self._keep(FactNews, lambda: self._compare(self._names_in_changes())[1])
 
     def _compare(self, names: list[Name]) -> tuple[list[FactChange], FactNews]:
-        return (
-            compare_facts(self._old, self._new, dict(self._entries.values()), names)
-            if names
-            else ([], FactNews([], []))
-        )
+        if not names:
+            return [], FactNews([], [])
+        return compare_facts(self._old, self._new, self._entries.values(), names)
 
     def _names_in_changes(self) -> list[Name]:
-        changed = defaultdict(set)
-        for statement in self._by_statement:
-            changed[statement.origin].add(statement.passage)
-        names: dict[Name, None] = {}
-        for source in (*self._new, *self._old):
-            for passage in filter(changed[source.origin].__contains__, source.page.passages):
-                remarked = (name for name, _, _ in remarks_of(source, passage))
-                names |= dict.fromkeys((*names_of(source, passage), *remarked))
-        return list(names)
+        names: list[Name] = []
+        for source, passage in dict.fromkeys((self.source_of(each), each.passage) for each in self._by_statement):
+            names += [*names_of(source, passage), *(name for name, _, _ in remarks_of(source, passage))]
+        return list(dict.fromkeys(names))
 
 
 def diff_of(then: Sources, now: Sources) -> Diff:

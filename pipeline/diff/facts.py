@@ -52,19 +52,19 @@ class FactNews:
 
 
 def compare_facts(
-    then: list[Source], now: list[Source], successors: dict[Entry, Entry], names: list[Name]
+    then: list[Source], now: list[Source], successors: Iterable[tuple[Entry, Entry]], names: list[Name]
 ) -> tuple[list[FactChange], FactNews]:
     """The changes to the facts of `names` between then and now, and which of those names changed or are new."""
     old = {_key(name, found.source, found.scope): found for name, found in _definitions(then, names)}
     came_from = {
-        (name, successor.statements[0]): (entry.source.name, scope_of(entry.source, entry.passage))
-        for entry, successor in successors.items()
+        (name, successor.passage): (entry.source.name, scope_of(entry.source, entry.passage))
+        for entry, successor in successors
         for name in set(entry.names) & set(successor.names)
     }
     arrived = {_key(name, found.source, found.scope): Defined(name, found) for name, found in _definitions(now, names)}
     new = {}
     for key, (name, found) in arrived.items():
-        source, scope = came_from.get((name, found.head), ("", ""))
+        source, scope = came_from.get((name, found.head.passage), ("", ""))
         earlier = _key(name, source, scope if name.type is Type.FLAG else "")
         stayed = earlier in arrived and not arrived[earlier].definition.is_weak
         new[earlier if earlier in old and key not in old and not stayed else key] = Defined(name, found)

@@ -21,12 +21,10 @@ class Pairing:
     """Pairs old statements with new ones, in `pairs`. What found no partner is left in `lost` and `gained`."""
 
     def __init__(self, then: list[Source], now: list[Source]) -> None:
-        self.then, self.now = [d for d in then if d not in now], [d for d in now if d not in then]
+        self.then, self.now = then, now
         self._sources = {source.origin: source for source in (*then, *now)}
-        old, new = ([(d, p) for d in side for p in d.page.passages] for side in (self.then, self.now))
-        self._texts = {
-            p: text for d in (*self.then, *self.now) for p, text in zip(d.page.passages, d.page.texts, strict=True)
-        }
+        old, new = ([(d, p) for d in side for p in d.page.passages] for side in (then, now))
+        self._texts = {p: text for d in (*then, *now) for p, text in zip(d.page.passages, d.page.texts, strict=True)}
         self.lost, self.gained = (
             dict.fromkeys(s for source, passage in side for s in source.statements_of(passage)) for side in (old, new)
         )

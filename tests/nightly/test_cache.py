@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import pytest
 
-from pipeline.diff import compare
+from pipeline.diff import alignment
 from pipeline.nightly import refresh
 from pipeline.nightly.gather import MANY_PAGES
 from pipeline.report.html import GENERATOR, parts_of
@@ -78,7 +78,7 @@ def test_a_step_aligns_no_page_again(space, monkeypatch):
     space.change("20m", "30m")
     space.change("buzzer", "bell")
     finding = space.night().to_review[0]
-    monkeypatch.setattr(compare, "align", lambda *_: pytest.fail("aligned again"))
+    monkeypatch.setattr(alignment, "Pairing", lambda *_: pytest.fail("aligned again"))
     with space.desk() as desk:
         take_step(desk, steps.mend, [finding])
         warm = desk.report

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from pipeline.diff import compare
+from pipeline.diff import alignment
 from pipeline.errors import DocfreshError
 from pipeline.model.finding import Kind
 from pipeline.model.sheet import SHEET_ID
@@ -141,8 +141,8 @@ def test_what_sheets_share_is_run_fetched_and_compared_once(notes, monkeypatch):
     notes.configure(tool={"help": [["bin/kiln", "--help"]], "sources": [notes.site.url("/flags.md")]})
     notes.check()
     notes.change("20m", "30m")
-    compared, real = [], compare.align
-    monkeypatch.setattr(compare, "align", lambda *sides: compared.append(1) or real(*sides))
+    compared, real = [], alignment.Pairing
+    monkeypatch.setattr(alignment, "Pairing", lambda *sides: compared.append(1) or real(*sides))
     report = notes.check()
     assert (len(compared), len(notes.site.asked("/flags.md")), (notes.root / "ran").read_text()) == (
         1,
