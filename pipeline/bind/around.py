@@ -36,12 +36,8 @@ def below(entry: Passage, source: Source) -> list[Statement]:
         return []
     inside = takewhile(lambda passage: len(passage.trail) > len(entry.trail), _after(entry, source))
     own = {scope_of(source, entry), *(name.text for name in names_of(source, entry))}
-    prose = (each for each in inside if not (each.names or _is_a_pointer(each)) and scope_of(source, each) in own)
+    prose = (each for each in inside if not each.names and scope_of(source, each) in own)
     return [statement for passage in prose for statement in source.statements_of(passage)]
-
-
-def _is_a_pointer(passage: Passage) -> bool:
-    return "see also" in (passage.text if passage.is_title else "".join(passage.trail[-1:])).lower()
 
 
 @indexed

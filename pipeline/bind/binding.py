@@ -39,6 +39,10 @@ class Binding:
         """Whether every subject has an entry that describes it."""
         return all(subject.described for subject in self.subjects)
 
+    def share_of(self, stems: frozenset[str]) -> float:
+        """The weighted share of the row's words that these cover. One word of several is none: it turns up anywhere."""
+        return self.weights.share(stems) if len(stems & self.row.stems) >= min(2, len(self.row.stems)) else 0
+
 
 def bind(row: Row, now: Sources) -> Binding:
     return bind_both(row, now, now)[1]

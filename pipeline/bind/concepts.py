@@ -12,12 +12,11 @@ from pipeline.read.mentions import quoting
 from pipeline.read.names import PLACEHOLDER, is_distinctive, names_in
 from pipeline.read.passages import Passage
 from pipeline.read.source import Source, Sources, indexed
-from pipeline.read.statements import Statement, padded
+from pipeline.read.statements import Statement, padded, stems_of
 from pipeline.read.words import stems, words
 
 IS_SYNTAX = re.compile(r"\w[:(=]|[#{}$+*].*\w|\{.+\}")  # "# skip: all", "{env:KEY}", but not "exit codes"
 TAKEN = 3  # statements; with more, any edit to a chapter would touch the row
-REFERENCE_SIZE = 12  # entries under one heading; so many have too little in common to be one chapter
 # Loose overlap finds text for anything, so a chapter must hold every word of the row's title and this share of its
 # description, or else most of a description that is long enough to be no accident.
 WITH_TITLE, WITHOUT_TITLE, LONG_ENOUGH = 0.25, 0.6, 4
@@ -57,17 +56,12 @@ def by_title(subject: Subject, row: Row, sources: Sources) -> list[Statement]:
 
 
 def by_description(subject: Subject, row: Row, sources: Sources) -> list[Statement]:
-    """The text that covers enough of the row's description, or else quotes its names.
-
-    This is for a title of several words that no chapter has.
-    """
+    """For a title of several words that no chapter has: what covers the row's description, or else quotes its names."""
     if " " not in subject.name.text:
         return []
     support = word_index(sources).support(row, (), ())
-    covered = frozenset().union(*(statement.stems for statement in support)) & row.stems
-    if len(covered) >= LONG_ENOUGH:
-        return support
-    return _best_quoting([text for text in row.literals if any(map(is_distinctive, names_in(text)))], row, sources)
+    names = [text for text in row.literals if any(map(is_distinctive, names_in(text)))]
+    return support if len(stems_of(support) & row.stems) >= LONG_ENOUGH else _best_quoting(names, row, sources)
 
 
 def _best_quoting(literals: list[str], row: Row, sources: Sources) -> list[Statement]:
@@ -81,13 +75,8 @@ def _chapters(source: Source) -> list[Chapter]:
     for passage in source.page.passages:
         if not passage.foreign and not passage.is_title:
             groups[passage.trail].append(passage)
-    chapters = []
-    for trail, passages in groups.items():
-        heading = stems(" ".join(trail[-1:]))
-        is_reference = sum(bool(passage.names) for passage in passages) > REFERENCE_SIZE
-        for part in [[passage] for passage in passages] if is_reference else [passages]:
-            chapters.append(Chapter(part, heading, heading | stems(" ".join(p.text for p in part))))
-    return chapters
+    titled = ((passages, stems(" ".join(trail[-1:]))) for trail, passages in groups.items())
+    return [Chapter(own, heading, heading | stems(" ".join(p.text for p in own))) for own, heading in titled]
 
 
 def _match(subject: Subject, title: frozenset[str], described: frozenset[str], chapter: Chapter) -> float:

@@ -29,8 +29,7 @@ class Tie(IntEnum):
     CLAIM = 1  # it could break a claim of the row, wherever it stands
     SUPPORT = 2
     NOTE = 3  # a banner, a footnote, or a note beside its entry
-    NEARBY = 4  # in the chapter of a mention
-    MENTION = 5
+    MENTION = 4  # in a sentence that names it, or in the chapter of one
 
 
 def ties_of(then: Binding, now: Binding, diff: Diff) -> dict[Change, Tie]:
@@ -76,11 +75,8 @@ def _against_closed_claims(then: Binding, now: Binding, diff: Diff) -> Iterator[
         for change in diff.changes_with(claim):
             is_prose = any(s.prose and not s.is_code and (not s.passage.names or s.passage.weak) for s in change.now)
             shared = change.new_stems & claim
-            is_on_topic = (
-                len(shared) > 1
-                and len(shared) >= UNDILUTED * len(change.new_stems)
-                and then.weights.of(shared) >= SAME_TOPIC * then.weights.of(claim)
-            )
+            is_alike = len(shared) >= max(2, UNDILUTED * len(change.new_stems))
+            is_on_topic = is_alike and then.weights.of(shared) >= SAME_TOPIC * then.weights.of(claim)
             is_an_exception = change.limits and len(shared) > 2
             if is_prose and is_on_topic and (is_exclusive or is_an_exception) and change.new_stems - change.old_stems:
                 yield change
@@ -153,6 +149,6 @@ TIES = (
     (Tie.SUPPORT, _in_support),
     (Tie.SUPPORT, _echoes),
     (Tie.NOTE, _notes),
-    (Tie.NEARBY, _around_mentions),
+    (Tie.MENTION, _around_mentions),
     (Tie.MENTION, _mentions),
 )

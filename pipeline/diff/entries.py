@@ -20,7 +20,7 @@ from pipeline.read.words import likeness, stems
 SAME_TEXT = 0.6
 RELATED = 0.3  # below this, two texts are about different things
 SAME_HEADING = 0.5  # what a place under the same heading adds to the likeness of two namesakes
-FEW = 3  # stems that are too few for a sentence, and entries that are too few for a stock phrase
+FEW = 3  # entries that are too few for a stock phrase
 NAME_COUNTS_FOR = 0.5  # the same words in the name make up for this much difference in the text
 EVERYWHERE = 0.25  # a word in this share of the entries ("Requires restart") tells none from another
 ENTRIES_SAMPLED = 200  # enough to know a page's stock phrases
@@ -58,11 +58,6 @@ class Entry:
     def stems(self) -> frozenset[str]:
         return frozenset().union(*(s.stems for s in self.statements if not (s.is_head or s.is_code)))
 
-    @cached_property
-    def opening(self) -> frozenset[str]:
-        """The stems of its first real sentence. A long entry may be rewritten below that."""
-        return next((s.stems for s in self.statements if not s.is_head and len(s.stems) > FEW), frozenset())
-
 
 def pair_entries(then: list[Entry], now: list[Entry]) -> dict[Entry, Entry]:
     """The successor of each old entry that has one. Surer signs are tried first: the name, and then the text."""
@@ -86,8 +81,7 @@ def pair_entries(then: list[Entry], now: list[Entry]) -> dict[Entry, Entry]:
     old, new = unpaired()
     old = [e for e in old if (e.source.name, e.command, e.name) not in is_defined and not e.passage.weak]
     new = [e for e in new if (e.source.name, e.command, e.name) not in was_defined and not e.passage.weak]
-    successors.update(_renames(old, new))
-    return successors
+    return successors | _renames(old, new) if old and new else successors
 
 
 def _as_namesakes(old: Entry, new: Entry) -> float:
@@ -111,9 +105,6 @@ def _renames(old: list[Entry], new: list[Entry]) -> dict[Entry, Entry]:
 
     A wrong guess would mislead `fix`, so in doubt the old entry is lost and the new one gained.
     """
-
-    if not (old and new):
-        return {}
     common = {source: _everywhere(source) for source in {entry.source for entry in (*old, *new)}}
 
     def kind(entry: Entry) -> Hashable:
@@ -126,10 +117,8 @@ def _renames(old: list[Entry], new: list[Entry]) -> dict[Entry, Entry]:
         return [(kind(entry), word) for word in (entry.stems - common[entry.source]) | _name_stems(entry.name.text)]
 
     def score(one: Entry, other: Entry) -> float:
-        return (
-            _as_renamed(one, other, common[one.source] | common[other.source])
-            + (one.source.name == other.source.name) * SAME_SOURCE
-        )
+        alike = _as_renamed(one, other, common[one.source] | common[other.source])
+        return alike + (one.source.name == other.source.name) * SAME_SOURCE
 
     texts = Counter(map(whole_text, (*old, *new)))
     unique = by_key(old, new, lambda entry: whole_text(entry) if texts[whole_text(entry)] == 2 else None)
@@ -148,9 +137,7 @@ def _as_renamed(old: Entry, new: Entry, common: frozenset[str]) -> float:
     spelling, ignored = _spelling(was, is_now), common | stems(f"{was} {is_now}")
     if spelling == 1 and (old.stems & new.stems or not (old.stems and new.stems)):
         return 1  # --max-turn to --max-turns
-    text = max(
-        likeness(old.stems - ignored, new.stems - ignored), likeness(old.opening - ignored, new.opening - ignored)
-    )
+    text = likeness(old.stems - ignored, new.stems - ignored)
     same_source = old.source.name == new.source.name
     reshaped = same_source and bool(arguments_of(old.passage)) != bool(arguments_of(new.passage))
     moved = old.name.type is Type.COMMAND and was.rpartition(" ")[0] != is_now.rpartition(" ")[0]

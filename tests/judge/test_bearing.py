@@ -39,12 +39,7 @@ SHOWN = {
     "an unbacked row, and any edit to its entry": ("--vent :: Lets steam out.", *in_page(ENTRY, "It hums and clicks.", "It hums.")),
     "all, and a new sentence on it": ("--vent :: Opens all flaps.", *in_guide("", "The roof flap stays shut with `--vent`.")),
     "only, and another way": ("--vent :: The only way to air a wet load.", *in_guide("", "A fan is a second way to air a wet load.")),
-    "its own sentence loses words": ("--vent :: Opens the lid.", *in_page("- `--vent`: {}", "Open the lid vent by the motor.", "Open the lid vent.")),
     "a second entry that says the opposite": (VENT, *in_guide("", "- `--vent`: Seal the lid vent for a reduction firing.")),
-    "the other one wins": (
-        "--vent :: Opens the lid. The job's `flap` wins if both are set.",
-        *in_guide("Of `flap` and `--vent` set both, `flap` wins.", "Of `flap` and `--vent` set both, the lid wins."),
-    ),
 }  # fmt: skip
 
 

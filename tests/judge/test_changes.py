@@ -36,7 +36,7 @@ CHANGES = {
     "default dropped": ("--soak", HOLD + " Defaults to `5m`.", HOLD, ["touched"]),
     "choices grew": ("--ramp", RAMP, RAMP.replace("`slow`", "`slow`, `medium`"), ["choices"]),
     "choices shrank": ("--ramp", "- `--ramp {lo,mid,hi}`: Speed.", "- `--ramp {lo,hi}`: Speed.", ["choices"]),
-    "choices as bullets": ("--ramp", "- `--ramp`: Speed.\n  - `slow`: Thick.\n  - `fast`: Thin.", "- `--ramp`: Speed.\n  - `slow`: Thick.\n  - `fast`: Thin.\n  - `flash`: Raku.", ["choices"]),
+    "choices as bullets": ("--ramp", "- `--ramp`: Speed.\n  - `slow`: Thick.\n  - `fast`: Thin.", "- `--ramp`: Speed.\n  - `slow`: Thick.\n  - `fast`: Thin.\n  - `flash`: Raku.", ["choices", "touched"]),
     "choices in prose": ("clay bodies :: Stoneware, porcelain and raku.", "It fires stoneware, porcelain and raku clay bodies.", "It fires stoneware, porcelain, terracotta and raku clay bodies.", ["touched"]),
     "alias gained": ("--soak", HOLD, HOLD.replace("`--soak`", "`-s`, `--soak`"), ["alias"]),
     "alias lost": ("-s, --soak", HOLD.replace("`--soak`", "`-s`, `--soak`"), HOLD, ["alias"]),

@@ -32,27 +32,11 @@ AN_EXAMPLE = re.compile(r"\W*(?:examples?:|for example\b|e\.g\.)", re.IGNORECASE
 def bearing_ties(then: Binding, now: Binding, diff: Diff, ties: Mapping[Change, Tie]) -> dict[Change, Tie]:
     """Those of a row's ties whose changes bear on its claims."""
     claims = Claims(then, now, diff)
-    return {
-        change: tie for change, tie in ties.items() if claims.is_near(change, tie) and claims.is_borne_on(change, tie)
-    }
+    return {change: tie for change, tie in ties.items() if claims.is_borne_on(change, tie)}
 
 
-def is_an_example(change: Change) -> bool:
+def _is_an_example(change: Change) -> bool:
     return all(s.is_code or s.label == "example" or AN_EXAMPLE.match(s.text) for s in change.statements)
-
-
-def alters_its_best_support(change: Change, then: Binding) -> bool:
-    """Whether the change rewords the sentence that says most of what the row says."""
-    is_best = change.event is Event.EDITED and list(change.then[:1]) == then.support[:1]
-    return is_best and change.old_stems != change.new_stems and _share(then, change.old_stems) >= BACKED
-
-
-def _share(then: Binding, stems: frozenset[str]) -> float:
-    """The weighted share of the row's words that these stems cover.
-
-    One shared word counts as none unless the row has no other, since a single word turns up anywhere.
-    """
-    return then.weights.share(stems) if len(stems & then.row.stems) >= min(2, len(then.row.stems)) else 0
 
 
 class Claims:
@@ -61,7 +45,7 @@ class Claims:
     def __init__(self, then: Binding, now: Binding, diff: Diff) -> None:
         self._row, self._then, self._diff = now.row, then, diff
         mentions = [mention for subject in now.subjects for mention in subject.mentions]
-        on_topic = (s for s in mentions if not s.is_code and _share(self._then, s.stems) >= TELLING)
+        on_topic = (s for s in mentions if not s.is_code and self._then.share_of(s.stems) >= TELLING)
         self._said = stems_of([*then.own, *then.support])
         self._still_said = stems_of([*now.own, *now.support, *on_topic])
         self._naming = {*mentions, *(mention for subject in then.subjects for mention in subject.mentions)}
@@ -69,41 +53,36 @@ class Claims:
         self._is_a_concept = any(subject.name.type is Type.CONCEPT for subject in now.row.subjects)
         self._has_prose = any(statement.prose and not statement.is_code for statement in now.own)
 
-    def is_near(self, change: Change, tie: Tie) -> bool:
+    def _is_near(self, change: Change, tie: Tie) -> bool:
         """Whether a change is close enough to the row to be weighed at all.
 
         It is if it lies in the row's entry, names its subject, or alters a sentence that states one of its claims.
         """
         if tie in (Tie.ENTRY, Tie.CLAIM, Tie.NOTE) or not self._naming.isdisjoint(change.statements):
             return True
-        if self.lost(change) & self._row.quoted:
+        if self._lost(change) & self._row.quoted:
             return True
-        if not self._then.has_entries and _share(self._then, change.old_stems | change.new_stems) >= TELLING:
+        if not self._then.has_entries and self._then.share_of(change.old_stems | change.new_stems) >= TELLING:
             return True
-        shared = (((change.old_stems or change.new_stems) & clause, clause) for clause in self._row.clauses)
-        return any(
-            len(words) >= max(min(FEWEST, len(clause)), BACKED_FROM_AFAR * len(clause), 2) for words, clause in shared
-        )
+        said, clauses = change.old_stems or change.new_stems, self._row.clauses
+        return any(len(said & each) >= max(min(FEWEST, len(each)), BACKED_FROM_AFAR * len(each), 2) for each in clauses)
 
     def is_borne_on(self, change: Change, tie: Tie) -> bool:
-        """Whether a change that has passed `is_near` bears on the row's claims."""
+        if not self._is_near(change, tie):
+            return False
         if change.event is Event.MOVED:
             return self._moves_its_meaning(change)
         if change.event is Event.REORDERED:
-            return not is_an_example(change) or tie is Tie.ENTRY
+            return not _is_an_example(change) or tie is Tie.ENTRY
         if tie is Tie.CLAIM:
             return True
         if tie is Tie.NOTE:  # a limit that has gone matters to a row that repeats it
             return bool(change.now or change.old_stems & self._row.stems)
         if all(statement.label == HEADING for statement in change.statements):
             return QUALIFIES.findall(change.old_text) != QUALIFIES.findall(change.new_text)
-        if is_an_example(change):
+        if _is_an_example(change):
             return self._is_more_than_an_example(change, tie)
-        if alters_its_best_support(change, self._then):
-            return True
-        if tie is Tie.ENTRY:
-            return self._in_its_entry(change)
-        return self._from_afar(change, tie)
+        return self._in_its_entry(change) if tie is Tie.ENTRY else self._from_afar(change, tie)
 
     def closest_first(self, ties: Mapping[Change, Tie]) -> list[Change]:
         """The tied changes, sorted by how much they bear on the row.
@@ -116,13 +95,12 @@ class Claims:
             weights, is_own = self._then.weights, ties[change] <= Tie.CLAIM
             differing = weights.share(change.old_stems ^ change.new_stems)
             topic = weights.share(change.old_stems | change.new_stems) + change.limits / 4 + is_own / 10
-            return (
-                (2 * weights.share(self.lost(change)) + differing + topic) * (1 + is_own) / (1 + is_an_example(change))
-            )
+            taken = weights.share(self._lost(change))
+            return (2 * taken + differing + topic) * (1 + is_own) / (1 + _is_an_example(change))
 
         return sorted(ties, key=bearing, reverse=True)
 
-    def lost(self, change: Change) -> frozenset[str]:
+    def _lost(self, change: Change) -> frozenset[str]:
         """The row's words that the change took away, and that its backing no longer has."""
         return (change.old_stems & self._row.stems) - change.new_stems - self._still_said
 
@@ -135,7 +113,7 @@ class Claims:
         return brings or self._row.is_closed or any(s.values or s.standing or s.label == VALUE for s in change.now)
 
     def _in_its_entry(self, change: Change) -> bool:
-        if self.lost(change):
+        if self._lost(change):
             return True
         if not change.then and self._is_known(change):
             return False
@@ -146,8 +124,8 @@ class Claims:
         if self._is_short(change.statements[0]):
             return True
         if change.then:
-            return _share(self._then, change.old_stems) >= TELLING or bool(change.now and not self._is_followed)
-        return self._could_limit(change) or _share(self._then, change.new_stems) >= 2 * TELLING
+            return self._then.share_of(change.old_stems) >= TELLING or bool(change.now and not self._is_followed)
+        return self._could_limit(change) or self._then.share_of(change.new_stems) >= 2 * TELLING
 
     def _from_afar(self, change: Change, tie: Tie) -> bool:
         own = {subject.name for subject in self._row.subjects}
@@ -155,28 +133,21 @@ class Claims:
         if is_about_it and (change.limits or (change.now and self._could_limit(change))):
             return True
         if not change.then:
-            return _share(self._then, change.new_stems) >= TELLING and self._could_limit(change)
-        if self.lost(change) & self._row.quoted:
+            return self._then.share_of(change.new_stems) >= TELLING and self._could_limit(change)
+        if self._lost(change) & self._row.quoted:
             return True
         brings_a_value = not set(CODE_SPAN.findall(change.new_text)) <= set(CODE_SPAN.findall(change.old_text))
         stands_in = not self._then.has_entries and tie is Tie.SUPPORT  # for the entry that the row lacks
-        is_altered = stands_in or self.lost(change) or (change.now and (change.limits or brings_a_value))
-        return bool(is_altered) and _share(self._then, change.old_stems) >= TELLING
+        is_altered = stands_in or self._lost(change) or (change.now and (change.limits or brings_a_value))
+        return bool(is_altered) and self._then.share_of(change.old_stems) >= TELLING
 
     def _is_more_than_an_example(self, change: Change, tie: Tie) -> bool:
-        """Whether a change to an example bears on the row.
-
-        It does if the row repeats what the example lost or has no prose to rest on, or if a limit in the example's
-        comment has changed.
-        """
+        """Whether the row repeats what the example lost, or has no prose to rest on."""
         if change.then and not self._has_prose and tie is Tie.ENTRY and change.old_stems != change.new_stems:
             return True
         if " " in self._row.cmd and (cmd := squash(self._row.cmd)) in squash(change.old_text):
             return not any(cmd in statement.squashed for statement in self._naming_now)
-        old, new = (LIMITS.findall(" ".join(s.prose for s in side if s.is_code)) for side in (change.then, change.now))
-        if old != new and (tie is Tie.ENTRY or not self._then.has_entries):
-            return True
-        lost = self.lost(change)
+        lost = self._lost(change)
         return bool(lost & self._row.quoted) or (tie is Tie.ENTRY and self._then.weights.share(lost) >= TELLING)
 
     def _only_drops_words(self, change: Change) -> bool:
@@ -210,9 +181,8 @@ class Claims:
     def _is_followed(self) -> bool:
         """Whether each clause of the row had a statement that backed it, so that the loss of one would be seen."""
         backing, clauses = [*self._then.own, *self._then.support], self._row.clauses
-        return bool(clauses) and all(
-            any(len(each & s.stems) >= BACKED * len(each) for s in backing) for each in clauses
-        )
+        are_backed = (any(len(each & s.stems) >= BACKED * len(each) for s in backing) for each in clauses)
+        return bool(clauses) and all(are_backed)
 
     def _moves_its_meaning(self, move: Change) -> bool:
         """Whether moving a statement has changed its meaning for the row.

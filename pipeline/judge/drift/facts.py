@@ -24,9 +24,8 @@ from pipeline.read.facts.defaults import Default
 from pipeline.read.facts.values import agree, value_of
 from pipeline.read.heads import CODE_SPAN
 from pipeline.read.names import Type
-from pipeline.read.passages import VALUE
 from pipeline.read.statements import Statement
-from pipeline.read.words import stems, words
+from pipeline.read.words import words
 
 QUANTITY = re.compile(r"\d[\w.]+")  # 30m, 4096
 ALIAS_OF = re.compile(r"(?:\w+: )?(?:an? )?(?:\w+ )?alias (?:for|of) `([^`]+)`", re.IGNORECASE)  # "Alias for `/b`."
@@ -56,21 +55,15 @@ def named_by_facts(row: Row, then: Backing, now: Backing, diff: Diff) -> Iterato
 
 def _says_no_more(change: Change, changed: FactChange) -> bool:
     values, first = changed.lost + changed.gained, change.statements[0]
-    if change.event is Event.MOVED and first.passage.names != change.now[0].passage.names:
-        return bool(set(first.passage.names) & set(change.now[0].passage.names))
     if change.event is Event.EDITED and first.is_head:
         was, is_now = first.passage, change.now[0].passage
         is_a_new_list = changed.fact is Fact.CHOICES and not changed.then.facts.choices
         return is_a_new_list or (changed.fact is not Fact.DEFAULT and same_arguments(was, is_now))
-    if first.label == VALUE and not (change.then and change.now):
-        bullet = next(part.text for part in first.passage.parts if part.line == first.line and part.label == VALUE)
-        return bullet.partition(" ")[0].strip("`\"':").lower() in values
-    if first.is_code:
-        return change.old_stems ^ change.new_stems <= stems(" ".join(values))
     if changed.fact is Fact.DEFAULT and any(s.default and s.default.condition for s in change.statements):
         return True  # the condition is part of the fact
-    return all(map(Wording(change.now, values).says, change.then)) and all(
-        map(Wording(change.then, values).says, change.now)
+    old, new = Wording(change.then, values), Wording(change.now, values)
+    return change.event not in (Event.MOVED, Event.REORDERED) and all(
+        (*map(new.says, change.then), *map(old.says, change.now))
     )
 
 

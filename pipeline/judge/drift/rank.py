@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from pipeline.bind.binding import Binding
 from pipeline.bind.ties import Tie, best_support
-from pipeline.diff.changes import Change
-from pipeline.judge.drift.bearing import LIMITS, alters_its_best_support
+from pipeline.diff.changes import Change, Event
+from pipeline.judge.drift.bearing import BACKED, LIMITS
 from pipeline.read.statements import stems_of
 
 
@@ -49,13 +49,14 @@ def signals_of(then: Binding, now: Binding, ties: Mapping[Change, Tie]) -> Signa
     row, weight, best = now.row, then.weights.of, best_support(then)
     alike = max((weight(c.old_stems) for c in ties if (c.old_stems - c.new_stems) & row.stems), default=0)
     limits = (_limits_in(change.old_text) - _limits_in(change.new_text) for change in ties)
+    of_support = (c for c in ties if c.event is Event.EDITED and [*c.then] == then.support[:1])
     said_then, said_now = (weight(stems_of(side.own)) for side in (then, now))
     return Signals(
         likeness=min(1, alike / best) if best else 0,
         length=min(1, len(row.stems) / LONG_ROW),
         is_absolute=bool(row.absolutes),
         has_no_entry=not then.has_entries,
-        support_altered=any(alters_its_best_support(change, then) for change in ties),
+        support_altered=any(c.old_stems != c.new_stems and then.share_of(c.old_stems) >= BACKED for c in of_support),
         limit_lost=any(gone & _limits_in(row.prose) for gone in limits),
         new_text=any(change.now for change in ties),
         entry_lost=max(0, 1 - said_now / said_then) if said_then else 0,

@@ -1,6 +1,5 @@
 """The changes to a row's text that no other rule has named: `reworded` if it is likely wrong now, else `touched`."""
 
-from collections import Counter
 from collections.abc import Mapping
 from difflib import SequenceMatcher
 
@@ -21,13 +20,6 @@ from pipeline.read.statements import padded
 from pipeline.read.words import sentences, stems, words
 
 SHORT = 5  # words; a headline quotes a stretch only if it can do so whole
-COUNTED = {
-    Event.EDITED: "edited",
-    Event.LOST: "removed",
-    Event.GAINED: "added",
-    Event.MOVED: "moved",
-    Event.REORDERED: "reordered",
-}
 
 
 def has_caught_up(row: Row, change: Change) -> bool:
@@ -76,36 +68,27 @@ def _rewords_the_row(change: Change, row: Row) -> bool:
 
 
 def _message(title: str, changes: list[Change], ties: Mapping[Change, Tie]) -> str:
-    distinct = list({change.key: change for change in changes}.values())
     what = f"The text for {title}" if Tie.ENTRY in ties.values() else f"Text that backs {title}"
-    counts = Counter(change.event for change in distinct)
-    (number, verb), *rest = ((counts[event], word) for event, word in COUNTED.items() if counts[event])
-    tally = listed([f"{number} passage{'s' * (number > 1)} {verb}", *(f"{n} {word}" for n, word in rest)])
-    closest, more = _in_few_words(distinct[0]), len(distinct) - 1
-    if closest and more:
-        closest = f"{closest}, with {more} more change{'s' * (more > 1)}" if '"' in closest else None
-    how = closest or tally
-    return f"{what} changed in {places(change.source for change in changes)}: {how}."
+    more = len({change.key for change in changes}) - 1
+    others = f", with {more} more change{'s' * (more > 1)}" if more else ""
+    return f"{what} changed in {places(change.source for change in changes)}: {_in_few_words(changes[0])}{others}."
 
 
-def _in_few_words(change: Change) -> str | None:
+def _in_few_words(change: Change) -> str:
     if change.event is Event.MOVED:
-        return f'it is now under "{change.new_place.replace("`", "")}"' if change.new_place else None
+        return f'it is now under "{change.new_place.replace("`", "")}"' if change.new_place else "it has moved"
     if change.event is Event.REORDERED:
         return "its order has changed"
     if change.event is not Event.EDITED:
-        return f"{'an entry' if change.statements[0].is_head else 'a sentence'} was {COUNTED[change.event]}"
+        return (
+            f"{'an entry' if change.statements[0].is_head else 'a sentence'} was {'added' if change.now else 'removed'}"
+        )
     before, after = (text.replace("`", "").rstrip(".:").split() for text in (change.old_text, change.new_text))
-    stretches = [
-        code for code in SequenceMatcher(None, before, after, autojunk=False).get_opcodes() if code[0] != "equal"
-    ]
-    if len(stretches) == 1:
-        _, start, end, new_start, new_end = stretches[0]
-        was, is_now = " ".join(before[start:end]), " ".join(after[new_start:new_end])
-        if max(end - start, new_end - new_start) <= SHORT:
-            return (
-                f'"{was}" became "{is_now}"'
-                if was and is_now
-                else f'"{was or is_now}" was {"dropped" if was else "added"}'
-            )
-    return "a sentence was edited"
+    stretches = SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
+    edits = [(before[start:end], after[at:to]) for tag, start, end, at, to in stretches if tag != "equal"]
+    if len(edits) != 1 or max(map(len, edits[0])) > SHORT:
+        return "a sentence was edited"
+    was, is_now = map(" ".join, edits[0])
+    return (
+        f'"{was}" became "{is_now}"' if was and is_now else f'"{was}" was dropped' if was else f'"{is_now}" was added'
+    )
