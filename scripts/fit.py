@@ -1,4 +1,4 @@
-"""Fits the weights in pipeline/judge/drift/rank.py, and scores them on each tool with that tool left out.
+"""Fits the weights in pipeline/judge/drift/score.py, and scores them on each tool with that tool left out.
 
     python scripts/fit.py WORKSPACES LABELS
 
@@ -18,8 +18,9 @@ from pipeline.bind.binding import with_text
 from pipeline.bind.row import Row
 from pipeline.bind.ties import ties_of
 from pipeline.diff.compare import diff_of
-from pipeline.judge.drift import apply_rules, rank
-from pipeline.judge.drift.bearing import bearing_ties
+from pipeline.judge.drift import apply_rules
+from pipeline.judge.drift.claims import bearing_ties
+from pipeline.judge.drift.score import Signals, signals_of
 from pipeline.judge.verdict import judge
 from pipeline.model.finding import Verdict
 from pipeline.read.source import Sources
@@ -36,7 +37,7 @@ class Example(NamedTuple):
     tool: str
     is_wrong: bool
     is_flagged: bool  # by a rule, whatever its score
-    signals: rank.Signals | None  # None if no change is left for the score to judge
+    signals: Signals | None  # None if no change is left for the score to judge
 
 
 def examples(root: Path, labels: Path) -> Iterator[Example]:
@@ -48,7 +49,7 @@ def examples(root: Path, labels: Path) -> Iterator[Example]:
                 yield Example(root.name, label["label"] in ("stale", "contradicted"), *signs)
 
 
-def signs_of(row: Row, then: Sources, now: Sources) -> tuple[bool, rank.Signals | None]:
+def signs_of(row: Row, then: Sources, now: Sources) -> tuple[bool, Signals | None]:
     """Whether a rule flags the row; and if none does, its signals."""
     found = judge(row, then, now).findings
     flagged = (each for each in found if each.kind.verdict in (Verdict.STALE, Verdict.CONTRADICTED))
@@ -57,17 +58,17 @@ def signs_of(row: Row, then: Sources, now: Sources) -> tuple[bool, rank.Signals 
     (before, after), diff = with_text(row, then, now), diff_of(then, now)
     _, unnamed = apply_rules(before, after, diff, ties_of(before, after, diff), now.gone)
     bearing = bearing_ties(before, after, diff, unnamed)
-    return False, rank.signals_of(before, after, bearing) if bearing else None
+    return False, signals_of(before, after, bearing) if bearing else None
 
 
-def chance(weights: list[float], signals: rank.Signals) -> float:
+def chance(weights: list[float], signals: Signals) -> float:
     return 1 / (1 + math.exp(-sum(w * x for w, x in zip(weights, (1, *signals), strict=True))))
 
 
 def fit(rows: list[Example]) -> list[float]:
     """Logistic regression by gradient descent: the bias, then the weights, none of them below zero."""
     scored = [(row.signals, row.is_wrong) for row in rows if row.signals]
-    weights = [0.0] * (len(rank.Signals._fields) + 1)
+    weights = [0.0] * (len(Signals._fields) + 1)
     for _ in range(STEPS):
         errors = [(chance(weights, signals) - is_wrong, (1, *signals)) for signals, is_wrong in scored]
         for n, weight in enumerate(weights):
@@ -84,7 +85,7 @@ def main(workspaces: str, labels: str) -> None:
     ]
     bias, *weights = fit(rows)
     print(f"{sum(bool(row.signals) for row in rows)} rows are left to the score")
-    print(f"BIAS = {bias:.1f}\nWEIGHTS = {rank.Signals(*(round(weight, 1) for weight in weights))}")
+    print(f"BIAS = {bias:.1f}\nWEIGHTS = {Signals(*(round(weight, 1) for weight in weights))}")
     without = {tool: fit([row for row in rows if row.tool != tool]) for tool in {row.tool for row in rows}}
     scores = [1 if row.is_flagged else chance(without[row.tool], row.signals) if row.signals else 0 for row in rows]
     for mark in MARKS:

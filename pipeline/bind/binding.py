@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from pipeline.bind.around import below, listed_after, with_context
 from pipeline.bind.backing import Backing, look_up
 from pipeline.bind.row import Row
 from pipeline.bind.scopes import as_far_as_known, resolve
 from pipeline.bind.subjects import Subject, is_surely_ours, subjects_of
 from pipeline.bind.support import Weights, word_index
+from pipeline.bind.surroundings import below, listed_after, with_context
 from pipeline.diff.compare import Diff, diff_of
 from pipeline.model.sheet import Sentence
 from pipeline.read.names import Name, Type

@@ -14,7 +14,6 @@ from pipeline.read.keys import key_named, respell_chords
 from pipeline.read.names import FLAG, PROMPT, Name, Type, flags_in, is_distinctive, is_path, names_in
 from pipeline.read.words import stems, word_set
 from pipeline.usage.grammar import Usages
-from pipeline.usage.lookups import EVERY_TOOL_HAS as EVERY_TOOL_HAS
 from pipeline.usage.matcher import match
 from pipeline.usage.shell import Invocation
 

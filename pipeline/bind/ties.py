@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from enum import IntEnum
 
-from pipeline.bind.around import interruptions
 from pipeline.bind.binding import Binding
 from pipeline.bind.row import ABSOLUTE
+from pipeline.bind.surroundings import interruptions
 from pipeline.diff.changes import Change, Event
 from pipeline.diff.compare import Diff
 from pipeline.read.facts.values import value_of

@@ -7,11 +7,11 @@ from functools import cached_property
 from typing import TypeVar
 
 from pipeline.diff.changes import Change, Cosmetic, Event
-from pipeline.diff.entries import Entry
-from pipeline.diff.minor import Wording, is_minor, new_columns
+from pipeline.diff.entry_pairs import Entry
+from pipeline.diff.minor_changes import Wording, is_minor, new_columns
 from pipeline.diff.moves import Moves
-from pipeline.diff.pairing import Pairing
 from pipeline.diff.proofs import say_the_same, why_cosmetic
+from pipeline.diff.statement_pairs import Pairing
 from pipeline.read.passages import Passage
 from pipeline.read.source import Source, indexed, passage_numbers
 from pipeline.read.statements import Statement
@@ -38,8 +38,8 @@ class Alignment:
         self._numbers = {source.origin: number for number, source in enumerate(self._sources)}
         self._stored = self._keep(StoredAlignment, self._align)
         self.changes = [
-            Change(event, (*map(self._at, old),), (*map(self._at, new),), *marks)
-            for event, old, new, *marks in self._stored.changes
+            Change(event, (*map(self._at, old),), (*map(self._at, new),), cosmetic, minor, whole_entry)
+            for event, old, new, cosmetic, minor, whole_entry in self._stored.changes
         ]
 
     def source_of(self, statement: Statement) -> Source:

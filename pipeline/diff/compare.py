@@ -7,7 +7,7 @@ from typing import Any
 
 from pipeline.diff.alignment import Alignment
 from pipeline.diff.changes import Change, Event
-from pipeline.diff.facts import Defined, FactChange, FactNews, compare_facts
+from pipeline.diff.fact_changes import Defined, FactChange, FactNews, compare_facts
 from pipeline.read.commands import names_of
 from pipeline.read.defined import definitions_in, remarks_of
 from pipeline.read.definitions import Definition

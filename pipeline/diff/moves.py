@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from itertools import groupby
 
 from pipeline.diff.changes import Change, Cosmetic, Event, titles_changed
-from pipeline.diff.pairing import FAR_AWAY, Pairing
+from pipeline.diff.statement_pairs import FAR_AWAY, Pairing
 from pipeline.read.facts.standing import QUALIFIES
 from pipeline.read.source import Source
 from pipeline.read.statements import Statement

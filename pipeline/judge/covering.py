@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
-from pipeline.bind.around import REFERS_BACK, below, with_context
 from pipeline.bind.backing import Backing
 from pipeline.bind.row import Row
 from pipeline.bind.support import brevity
+from pipeline.bind.surroundings import REFERS_BACK, below, with_context
 from pipeline.model.finding import Evidence
 from pipeline.read.source import Sources
 from pipeline.read.statements import Statement

@@ -7,7 +7,7 @@ from pipeline.bind.binding import Binding
 from pipeline.bind.row import Row
 from pipeline.bind.subjects import Subject
 from pipeline.judge.covering import covering
-from pipeline.judge.finding import QUOTED, Finding, digest
+from pipeline.judge.rule_findings import QUOTED, Finding, digest
 from pipeline.model.finding import Evidence, Verdict
 from pipeline.model.source import Side
 from pipeline.read.facts.standing import Standing

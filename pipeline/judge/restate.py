@@ -7,7 +7,7 @@ from functools import partial
 from pipeline.bind.row import Row
 from pipeline.bind.subjects import Subject, plain
 from pipeline.judge.edits import rewrite, swap
-from pipeline.judge.messages import listed
+from pipeline.judge.rule_findings import listed
 from pipeline.model.finding import Edit
 from pipeline.model.tokens import MASK
 from pipeline.read.facts.choices import choices_in

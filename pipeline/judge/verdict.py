@@ -2,9 +2,9 @@
 
 from pipeline.bind.row import Row
 from pipeline.judge.drift import drift
-from pipeline.judge.finding import Finding
 from pipeline.judge.judgement import Judgement
 from pipeline.judge.lint import lint
+from pipeline.judge.rule_findings import Finding
 from pipeline.model.finding import Kind
 from pipeline.read.source import Sources
 

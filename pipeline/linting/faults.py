@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from pipeline.bind.binding import bind
 from pipeline.bind.row import Row
-from pipeline.judge.finding import Finding
 from pipeline.judge.lint import RULES, findings_by_rules, mismatch
-from pipeline.judge.lint.lines import MatchedLine, WrongWord, flags_ruled_out, matched_lines, wrong_words
+from pipeline.judge.lint.command_lines import MatchedLine, WrongWord, flags_ruled_out, matched_lines, wrong_words
+from pipeline.judge.rule_findings import Finding
 from pipeline.linting.documents import Document, PlacedRow
 from pipeline.model.finding import Verdict
 from pipeline.model.lint import LintFinding, LintRow, LintSheet

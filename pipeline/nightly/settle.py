@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Any
 
-from pipeline.judge.messages import places
+from pipeline.judge.rule_findings import places
 from pipeline.model.config import Config
 from pipeline.model.report import SheetReport
 from pipeline.model.sheet import Sheet

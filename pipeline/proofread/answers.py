@@ -7,8 +7,7 @@ from typing import cast
 
 from pipeline.bind.row import Row
 from pipeline.judge import edits
-from pipeline.judge.finding import Finding
-from pipeline.judge.messages import places
+from pipeline.judge.rule_findings import Finding, places
 from pipeline.model.finding import Edit, Evidence, Kind
 from pipeline.model.proofreading import Answer, Opinion, Remark
 from pipeline.proofread.questions import Questions

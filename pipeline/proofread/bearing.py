@@ -11,7 +11,7 @@ from pipeline.bind.row import NOT_MEANT
 from pipeline.bind.support import WordIndex
 from pipeline.diff.changes import Change, Event
 from pipeline.diff.compare import Diff, diff_of
-from pipeline.judge.finding import digest
+from pipeline.judge.rule_findings import digest
 from pipeline.model.source import Role
 from pipeline.proofread.excerpts import PASSAGE, around
 from pipeline.proofread.news import Changed, RowNews, as_changed

@@ -5,10 +5,10 @@ from itertools import groupby, zip_longest
 
 from pydantic import BaseModel
 
-from pipeline.bind.around import below, listed_after
 from pipeline.bind.binding import Binding
 from pipeline.bind.row import CLAUSE_END
 from pipeline.bind.support import word_index
+from pipeline.bind.surroundings import below, listed_after
 from pipeline.diff.changes import Change
 from pipeline.diff.compare import Diff
 from pipeline.proofread.quotes import GAP, place_of, written

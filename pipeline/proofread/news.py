@@ -9,8 +9,7 @@ from pipeline.bind.binding import Binding, bind_both, main_subjects
 from pipeline.bind.row import Row
 from pipeline.diff.changes import Change, Event
 from pipeline.diff.compare import diff_of
-from pipeline.judge.finding import digest
-from pipeline.judge.messages import listed
+from pipeline.judge.rule_findings import digest, listed
 from pipeline.judge.verdict import judge
 from pipeline.proofread.quotes import place_of, written
 from pipeline.read.names import Name

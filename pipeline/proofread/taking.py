@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from pipeline.judge.finding import digest
+from pipeline.judge.rule_findings import digest
 from pipeline.model.proofreading import Answer, ModelReply, Remark
 from pipeline.proofread.answers import disputes, located
 from pipeline.proofread.questions import Questions

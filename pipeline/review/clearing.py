@@ -1,7 +1,7 @@
 """Which rows the proofreader clears. A clearing follows from a stored answer, and confirms nothing."""
 
-from pipeline.judge.finding import Finding, digest
 from pipeline.judge.judgement import Judgement
+from pipeline.judge.rule_findings import Finding, digest
 from pipeline.model.finding import Decision, Kind, Verdict
 from pipeline.model.urls import short_name
 from pipeline.proofread.answers import Proofread

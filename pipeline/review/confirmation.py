@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from datetime import date
 
-from pipeline.judge.finding import Finding
 from pipeline.judge.judgement import Judgement
 from pipeline.judge.restate import keeps_gloss
+from pipeline.judge.rule_findings import Finding
 from pipeline.model.finding import Decision, Kind
 from pipeline.model.review import row_digest
 from pipeline.model.source import Side

@@ -4,8 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 
-from pipeline.judge.finding import Finding, digest
-from pipeline.judge.messages import few
+from pipeline.judge.rule_findings import Finding, digest, few
 from pipeline.model.finding import READING_ORDER, Decision, FindingReport, Kind, RowRef, Verdict
 from pipeline.model.review import row_digest
 from pipeline.model.sheet import Sheet

@@ -10,9 +10,9 @@ from pipeline.bind.row import Row
 from pipeline.bind.subjects import names_in_prose
 from pipeline.diff.compare import diff_of
 from pipeline.judge.coverage import Coverage, coverage_of
-from pipeline.judge.finding import Finding
 from pipeline.judge.judgement import Judgement
 from pipeline.judge.notices import notices
+from pipeline.judge.rule_findings import Finding
 from pipeline.judge.verdict import judge
 from pipeline.model.finding import Kind
 from pipeline.model.review import row_digest

@@ -7,11 +7,11 @@ from datetime import date
 from functools import cache, partial
 
 from pipeline.bind.subjects import Subject
-from pipeline.judge.finding import Finding
 from pipeline.judge.judgement import Judgement
-from pipeline.judge.lint.quoted import is_known_elsewhere
+from pipeline.judge.lint.absence import is_known_elsewhere
 from pipeline.judge.notices.elsewhere import point_elsewhere
 from pipeline.judge.notices.release_notes import release_notes, speaks_of, versions_in
+from pipeline.judge.rule_findings import Finding
 from pipeline.model.finding import FindingReport, Kind, Verdict
 from pipeline.model.report import RowReport, SheetReport, Versions
 from pipeline.model.source import Role, Status

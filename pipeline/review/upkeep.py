@@ -7,7 +7,7 @@ from functools import partial
 
 from pipeline.judge import edits
 from pipeline.judge.drift.removals import source_gone
-from pipeline.judge.finding import Finding
+from pipeline.judge.rule_findings import Finding
 from pipeline.model.finding import Kind
 from pipeline.model.report import SourceReport
 from pipeline.model.sheet import Sheet

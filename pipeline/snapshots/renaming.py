@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from pydantic import BaseModel
 
-from pipeline.judge.finding import Finding
+from pipeline.judge.rule_findings import Finding
 from pipeline.model.finding import Decision, Kind
 from pipeline.model.source import URL, Format, Role, Side, Snapshot, name_of, secrets_of
 from pipeline.model.tokens import scrubbed, secrets_in_help

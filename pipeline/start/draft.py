@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from datetime import date
 
-from pipeline.bind.subjects import EVERY_TOOL_HAS, Subject
+from pipeline.bind.subjects import Subject
 from pipeline.errors import DocfreshError
 from pipeline.judge.new_rows import cmd_for, summary_of
 from pipeline.judge.notices.new import worth_a_row
@@ -16,6 +16,7 @@ from pipeline.read.page import read_page
 from pipeline.read.source import Program, Source
 from pipeline.read.statements import Origin
 from pipeline.start.probes import TriedProgram
+from pipeline.usage.lookups import EVERY_TOOL_HAS
 
 TITLES = {
     Type.COMMAND: "Commands",

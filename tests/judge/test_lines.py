@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from pipeline.judge.finding import digest
+from pipeline.judge.rule_findings import digest
 from pipeline.model.config import Tool
 from pipeline.sheets.program import programs_probed
 from pipeline.sheets.setting import Setting

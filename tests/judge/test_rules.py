@@ -4,9 +4,9 @@ import pytest
 
 from pipeline.bind.binding import bind_both
 from pipeline.diff.compare import diff_of
-from pipeline.judge import drift, lint
-from pipeline.judge.drift import departures, deprecations, facts, required
-from pipeline.judge.lint import conflicts, flags, mismatch, quantities, standing
+from pipeline.judge import deprecations, drift, lint
+from pipeline.judge.drift import changed_facts, removals
+from pipeline.judge.lint import conflicts, mismatch
 from pipeline.snapshots.choice import compare
 from tests.support.judging import SITE, archive_of, help_text
 
@@ -16,25 +16,25 @@ RAMP = "- `--ramp`: How to climb. One of `slow`, `fast`"
 # A row is "cmd" or "cmd :: desc". Each night after it is a page, or the text of each source by name.
 FIXTURES = {
     conflicts.facts_conflict: ("--soak", {"a.md": f"{SOAK} Default: `5m`.", "b.md": f"{SOAK} Default: `9m`."}),
-    standing.defined_but_removed: ("--soak", {"a.md": SOAK, "b.md": "`--soak` was removed in 2.0."}),
-    standing.deprecated_outright: ("--soak", f"{SOAK} Deprecated: use `--hold`."),
-    standing.removed_by_a_release: ("--soak", {"a.md": SOAK, "changes.md": "# 2.0.0\n\n- Removed `--soak`."}),
+    conflicts.defined_but_removed: ("--soak", {"a.md": SOAK, "b.md": "`--soak` was removed in 2.0."}),
+    deprecations.deprecated_outright: ("--soak", f"{SOAK} Deprecated: use `--hold`."),
+    conflicts.removed_by_a_release: ("--soak", {"a.md": SOAK, "changes.md": "# 2.0.0\n\n- Removed `--soak`."}),
     mismatch.default_differs: ("--soak :: Default `5m`.", f"{SOAK} Default: `9m`."),
     mismatch.choices_differ: ("--ramp slow|cone", f"{RAMP}."),
     mismatch.alias_differs: ("--soak :: Alias: `--steep`.", SOAK),
-    quantities.quantity_differs: ("--soak :: Hold, in seconds.", f"{SOAK} Give it in minutes."),
-    flags.short_form_differs: ("-s, --soak", {"help": help_text("--soak  Hold", "-s, --silent  Hush")}),
-    flags.switch_given_choices: ("--beep low|high", {"help": help_text("--beep  Buzz")}),
-    departures.left_one_source: (
+    mismatch.quantity_differs: ("--soak :: Hold, in seconds.", f"{SOAK} Give it in minutes."),
+    mismatch.short_form_differs: ("-s, --soak", {"help": help_text("--soak  Hold", "-s, --silent  Hush")}),
+    mismatch.switch_given_choices: ("--beep low|high", {"help": help_text("--beep  Buzz")}),
+    removals.left_one_source: (
         "--soak",
         {"a.md": SOAK, "help": help_text("--soak  Hold")},
         {"help": help_text("--beep  Buzz")},
     ),
-    facts.default_changed: ("--soak", f"{SOAK} Default: `5m`.", f"{SOAK} Default: `9m`."),
-    facts.choices_changed: ("--ramp", f"{RAMP}.", f"{RAMP}, `cone`."),
-    facts.aliases_changed: ("--soak", SOAK, f"{SOAK} Alias: `--steep`."),
-    facts.became_alias: ("--soak", SOAK, "- `--soak`: Alias for `--hold`."),
-    required.became_required: (
+    changed_facts.default_changed: ("--soak", f"{SOAK} Default: `5m`.", f"{SOAK} Default: `9m`."),
+    changed_facts.choices_changed: ("--ramp", f"{RAMP}.", f"{RAMP}, `cone`."),
+    changed_facts.aliases_changed: ("--soak", SOAK, f"{SOAK} Alias: `--steep`."),
+    changed_facts.became_alias: ("--soak", SOAK, "- `--soak`: Alias for `--hold`."),
+    changed_facts.became_required: (
         "kiln --beep",
         {"help": help_text("--beep  Buzz", "--soak <TIME>  Hold")},
         {"help": help_text("--beep  Buzz", "--soak <TIME>  Hold [required]")},

@@ -9,10 +9,12 @@ from pipeline.bind.row import Row
 from pipeline.bind.ties import Tie, ties_of
 from pipeline.diff.changes import Change, marks_of
 from pipeline.diff.compare import Diff, diff_of
-from pipeline.judge.drift import departures, deprecations, facts, removals, required, wording
-from pipeline.judge.drift.bearing import bearing_ties
-from pipeline.judge.finding import Finding
+from pipeline.judge import deprecations
+from pipeline.judge.drift import changed_facts, removals
+from pipeline.judge.drift.claims import bearing_ties
+from pipeline.judge.drift.reworded import has_caught_up, reworded
 from pipeline.judge.judgement import Judgement, judgement_of
+from pipeline.judge.rule_findings import Finding
 from pipeline.model.finding import Kind
 from pipeline.read.source import Source, Sources, indexed
 
@@ -21,17 +23,21 @@ DriftRule = Callable[[Row, Backing, Backing, Diff], Iterator[Finding]]
 
 # For each subject of a row that some source still backs
 RULES: tuple[DriftRule, ...] = (
-    departures.left_one_source,
-    facts.default_changed,
-    facts.choices_changed,
-    facts.aliases_changed,
-    facts.became_alias,
-    required.became_required,
+    removals.left_one_source,
+    changed_facts.default_changed,
+    changed_facts.choices_changed,
+    changed_facts.aliases_changed,
+    changed_facts.became_alias,
+    changed_facts.became_required,
     deprecations.newly_deprecated,
     deprecations.deprecated_in_passing,
 )
 # For the commands that those belong to, as a row falls with its command
-PARENT_RULES: tuple[DriftRule, ...] = (deprecations.newly_deprecated, departures.left_one_source, facts.became_alias)
+PARENT_RULES: tuple[DriftRule, ...] = (
+    deprecations.newly_deprecated,
+    removals.left_one_source,
+    changed_facts.became_alias,
+)
 # A lede or a note only names things, so only the name's own standing matters.
 NOTE_RULES: tuple[DriftRule, ...] = (deprecations.newly_deprecated,)
 
@@ -51,7 +57,7 @@ def drift(row: Row, then: Sources, now: Sources) -> Judgement:
     has_vanished = all(_has_vanished(new, findings) for _, new in main_subjects(before, after))
     is_explained = has_vanished and any(old.heads for old in before.subjects)
     if bearing := bearing_ties(before, after, diff, unnamed) if unnamed and not is_explained else {}:
-        findings.append(wording.reworded(before, after, diff, bearing, any(finding.edits for finding in findings)))
+        findings.append(reworded(before, after, diff, bearing, any(finding.edits for finding in findings)))
     findings += _before_silence(row, then, now, findings) if now.silent else []
     shown = ties.keys() - unnamed.keys() | bearing.keys()
     return replace(judgement_of(before, after, now, findings), tied=sorted(marks_of(shown)))
@@ -63,7 +69,7 @@ def apply_rules(
     """What the rules find, and the ties that neither their findings nor the row's own words account for."""
     row, subjects = now.row, main_subjects(then, now)
     findings: list[Finding] = []
-    named = {change for change in ties if wording.has_caught_up(row, change)}
+    named = {change for change in ties if has_caught_up(row, change)}
     for old, new in subjects:
         if new.is_missing:
             findings += removals.vanished(row, old, new, diff, gone, all(each.is_missing for _, each in subjects))
@@ -73,7 +79,7 @@ def apply_rules(
         shown_whole = (each for each in old.definitions if _has_vanished(new, findings) or each.source in left)
         changes = diff.changes_in(statement for definition in shown_whole for statement in definition.statements)
         named.update(change for change in changes if _is_quoted(change, findings))
-        named.update(facts.named_by_facts(row, old, new, diff) if ties else ())
+        named.update(changed_facts.named_by_facts(row, old, new, diff) if ties else ())
     for old, new in zip(then.parents, now.parents, strict=True):
         findings += [] if new.is_missing else _found_by(PARENT_RULES, row, old, new, diff)
     named.update(change for change in ties if not change.then and _is_quoted(change, findings))

@@ -5,11 +5,10 @@ from typing import NamedTuple
 from pipeline.bind.backing import Backing
 from pipeline.bind.row import Row
 from pipeline.diff.compare import Diff
-from pipeline.diff.entries import NAME_WORD
+from pipeline.diff.entry_pairs import NAME_WORD
 from pipeline.judge import edits
-from pipeline.judge.finding import Finding, paired
-from pipeline.judge.messages import places
 from pipeline.judge.new_rows import SENTENCE
+from pipeline.judge.rule_findings import Finding, paired, places
 from pipeline.model.finding import Evidence, Kind
 from pipeline.read.definitions import Definition
 from pipeline.read.facts.arguments import UNITS

@@ -6,9 +6,10 @@ from itertools import chain
 from pipeline.bind.backing import Backing
 from pipeline.bind.binding import Binding, bind, main_subjects
 from pipeline.bind.row import Row
-from pipeline.judge.finding import Finding
+from pipeline.judge import deprecations
 from pipeline.judge.judgement import Judgement, judgement_of
-from pipeline.judge.lint import absence, conflicts, flags, lines, mismatch, quantities, quoted, standing
+from pipeline.judge.lint import absence, command_lines, conflicts, mismatch
+from pipeline.judge.rule_findings import Finding
 from pipeline.read.source import Sources
 
 # A rule gets the row, what the sources say of one of its subjects, and those sources.
@@ -17,31 +18,31 @@ LintRule = Callable[[Row, Backing, Sources], Iterator[Finding]]
 # For each subject of a row that some source backs
 RULES: tuple[LintRule, ...] = (
     conflicts.facts_conflict,
-    standing.defined_but_removed,
+    conflicts.defined_but_removed,
     mismatch.default_differs,
     mismatch.choices_differ,
     mismatch.alias_differs,
-    quantities.quantity_differs,
-    flags.short_form_differs,
-    flags.switch_given_choices,
-    standing.deprecated_outright,
-    standing.removed_by_a_release,
+    mismatch.quantity_differs,
+    mismatch.short_form_differs,
+    mismatch.switch_given_choices,
+    deprecations.deprecated_outright,
+    conflicts.removed_by_a_release,
 )
 # For the commands that those belong to, as a row falls with its command
-PARENT_RULES: tuple[LintRule, ...] = (standing.defined_but_removed, standing.deprecated_outright)
+PARENT_RULES: tuple[LintRule, ...] = (conflicts.defined_but_removed, deprecations.deprecated_outright)
 # A lede or a note only names things, so only the name's own standing matters.
-NOTE_RULES: tuple[LintRule, ...] = (standing.defined_but_removed,)
+NOTE_RULES: tuple[LintRule, ...] = (conflicts.defined_but_removed,)
 
 
 def lint(row: Row, now: Sources) -> Judgement:
     binding = bind(row, now)
-    findings = [each.finding for each in lines.wrong_words(binding, now)]
+    findings = [each.finding for each in command_lines.wrong_words(binding, now)]
     said = {(each.kind, each.subject, each.basis) for each in findings}
     subjects = [subject for subject, _ in main_subjects(binding, binding)]
     others = chain(
         findings_by_rules(binding, now),
         absence.missing_subjects(binding.row, subjects, now),
-        quoted.unknown_names(binding, now),
+        absence.unknown_names(binding, now),
     )
     findings += (each for each in others if (each.kind, each.subject, each.basis) not in said)
     return judgement_of(binding, binding, now, findings)

@@ -1,4 +1,4 @@
-"""Two sources state different facts now."""
+"""Two sources disagree now: on a fact, or on whether the subject exists."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -7,10 +7,12 @@ from itertools import combinations
 from pipeline.bind.backing import Backing
 from pipeline.bind.row import Row
 from pipeline.judge import restate
-from pipeline.judge.finding import Finding
-from pipeline.judge.messages import few, listed, places
+from pipeline.judge.notices.release_notes import names, notes_in, removals_in
+from pipeline.judge.rule_findings import QUOTED, Finding, few, listed, places
 from pipeline.model.finding import Edit, Kind
+from pipeline.model.versions import is_older
 from pipeline.read.definitions import Definition
+from pipeline.read.facts.standing import Standing
 from pipeline.read.facts.values import agree, contradict, value_of
 from pipeline.read.source import Sources
 from pipeline.read.statements import Statement, padded
@@ -108,3 +110,28 @@ def _choices_options(row: Row, now: Backing, stances: list[Stance]) -> dict[str,
         if (found := [] if is_stated else restate.set_choices(row, now.subject, values)) or is_stated:
             options[",".join(values)] = found
     return options
+
+
+def defined_but_removed(row: Row, now: Backing, sources: Sources) -> Iterator[Finding]:
+    told = now.tombstones
+    if told and (live := [definition for definition in now.live if not definition.is_deprecated]):
+        message = (
+            f"{now.title} is defined in {places(definition.source for definition in live)}, "
+            f"but {places(definition.source for definition in told)} says that it was removed."
+        )
+        evidence = [definition.cite() for definition in live[:QUOTED]]
+        evidence += [definition.standing[Standing.REMOVED].cite_with_head() for definition in told[:QUOTED]]
+        yield Finding(Kind.CONFLICT, now.title, ("removed",), message, evidence, OUTRIGHT)
+
+
+def removed_by_a_release(row: Row, now: Backing, sources: Sources) -> Iterator[Finding]:
+    """A conflict if a source defines the subject, though the last release note on it says that it was removed."""
+    log, subject = sources.changelog, now.subject
+    note = log and now.live and removals_in(log).get(subject.name)
+    if log and note and not row.admitted(subject) and names(note, subject, sources.program):
+        later = (other for other in notes_in(log) if is_older(note.version, other.version))
+        if not any(names(other, subject, sources.program) for other in later):
+            where = places(definition.source for definition in now.live)
+            message = f"{now.title} is defined in {where}, but release {note.version} removed it."
+            evidence = [*now.cite(QUOTED), log.origin.cite(note.line, note.text)]
+            yield Finding(Kind.CONFLICT, now.title, ("removed",), message, evidence)

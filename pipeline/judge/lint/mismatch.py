@@ -1,17 +1,43 @@
-"""The row states a fact, the sources state another outright."""
+"""The row states a fact, and the sources state another outright."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
+from itertools import chain
 
 from pipeline.bind.backing import Backing
 from pipeline.bind.row import Row
 from pipeline.judge import restate
-from pipeline.judge.finding import QUOTED, Finding
 from pipeline.judge.lint.conflicts import rival_choices, rival_defaults
-from pipeline.judge.messages import few, listed, places
+from pipeline.judge.rule_findings import QUOTED, Finding, few, listed, places
 from pipeline.model.finding import Kind
+from pipeline.read.defined import definitions_in
+from pipeline.read.definitions import Definition
+from pipeline.read.facts.arguments import arguments_of, type_in
 from pipeline.read.facts.choices import Firmness
-from pipeline.read.facts.values import agree, contradict, unquote, value_of
+from pipeline.read.facts.values import DURATION, SWITCHES, agree, contradict, unquote, value_of
+from pipeline.read.heads import CODE_SPAN
+from pipeline.read.names import Name, Type
 from pipeline.read.source import Sources
+
+TWO_FORMS = re.compile(
+    r"(?<![\w-])(-\w)(?: [<A-Z]\S*?)?(?:, ?| ?/ ?)--\w|--[\w-]+(?:, ?| ?/ ?)(-\w)(?![\w-])"
+)  # -o, --out
+UNITS = {
+    "ms": "milliseconds", "millis": "milliseconds", "milliseconds": "milliseconds", "secs": "seconds",
+    "seconds": "seconds", "minutes": "minutes", "hours": "hours", "days": "days", "bytes": "bytes",
+    "kb": "kilobytes", "kilobytes": "kilobytes", "mb": "megabytes", "megabytes": "megabytes",
+}  # fmt: skip
+UNIT = re.compile(rf"(?:\bin |\bnumber of |[<(])({'|'.join(UNITS)})\b", re.IGNORECASE)  # "in seconds", <ms>
+SIZE = re.compile(r"(?<![\w.])\d{1,9}(?:\.\d+)? ?[KMG]i?B\b")  # 10 MB
+RANGE = re.compile(r"(?<![\w.-])(?:[Bb]etween (\d+) and |(\d+)(?:-|–|\.\.| to ))(\d+)(?![\w-]|\.\d)")  # 1-9, 1 to 9
+AN_EXAMPLE = re.compile(r"(?:such as|e\.g\.|for example|like|\btry)[^.;]*", re.IGNORECASE)  # "such as 5m or 1h"
+ON_TOPIC = 3  # words of the row, with which any sentence may be the source of its quantity
+SORTS: dict[str, Callable[[str], list[str]]] = {
+    "unit": lambda text: [UNITS[unit.lower()] for unit in UNIT.findall(text)],
+    "time": lambda text: [found[0] for found in DURATION.finditer(text)],
+    "size": SIZE.findall,
+    "range": lambda text: [f"{between or low}-{high}" for between, low, high in RANGE.findall(text)],
+}
 
 
 def default_differs(row: Row, now: Backing, sources: Sources) -> Iterator[Finding]:
@@ -81,3 +107,73 @@ def alias_differs(row: Row, now: Backing, sources: Sources) -> Iterator[Finding]
                 now.cite(QUOTED),
                 edits=restate.replace_aliases(row, now.subject, [alias], []),
             )
+
+
+def _in_help(now: Backing) -> list[Definition]:
+    """A flag's entries in help texts. Help shows what a flag takes, while a page may leave that out."""
+    return [found for found in now.described if found.origin.is_help and now.subject.name.type is Type.FLAG]
+
+
+def switch_given_choices(row: Row, now: Backing, sources: Sources) -> Iterator[Finding]:
+    given = now.subject.choices
+    if not given or given.firmness is Firmness.LOOSE or given.lowered <= SWITCHES.keys() or not _in_help(now):
+        return
+    found = now.described
+    if all(_is_a_switch(d) for d in found) and not any(d.has(value) for d in found for value in given.values):
+        where = places(definition.source for definition in found)
+        message = f"The row gives {few(given.values, 6)} for {now.title}, but it takes no value in {where}."
+        yield Finding(Kind.MISMATCH, now.title, ("switch",), message, [d.cite() for d in found[:QUOTED]])
+
+
+def _is_a_switch(definition: Definition) -> bool:
+    types = {type_in(statement.text) for statement in definition.statements} - {None, "bool"}
+    has_a_value = any(value.lower() not in SWITCHES for value, _ in definition.plain_defaults)
+    return not (arguments_of(definition.head.passage) or definition.facts.choices or types or has_a_value)
+
+
+def short_form_differs(row: Row, now: Backing, sources: Sources) -> Iterator[Finding]:
+    """A finding if the row's short form for this flag is another flag's, in a source that defines both."""
+    if not (now.subject.name.text.startswith("--") and row.is_about_one_thing):
+        return
+    letters = {"".join(found) for found in TWO_FORMS.findall(row.cmd)} | set(row.facts(now.subject).aliases)
+    for own in now.described:
+        for letter in sorted(letters - {name.text for name in own.names}):
+            other = next(_owners(Name(Type.FLAG, letter), own, sources), None)
+            if other and (meant := max((name.text for name in other.names), key=len)) != letter:
+                message = f"The row gives {letter} for {now.title}, but that is {meant} in {places([own.source])}."
+                yield Finding(Kind.MISMATCH, now.title, ("short", letter), message, [own.cite(), other.cite()])
+
+
+def _owners(letter: Name, beside: Definition, sources: Sources) -> Iterator[Definition]:
+    """The entries that bear a short flag, in the same source and under the same command as another."""
+    found = definitions_in(sources.by_origin[beside.origin], letter) if letter.is_short_flag else []
+    return (each for each in found if each.scope == beside.scope and not each.is_weak)
+
+
+def quantity_differs(row: Row, now: Backing, sources: Sources) -> Iterator[Finding]:
+    """A finding for each sort of quantity that the row and its entries give differently.
+
+    Defaults have a rule of their own.
+    """
+    is_a_short_form = now.subject.name.is_short_flag and len(row.subjects) > 1
+    if is_a_short_form or not (row.is_about_one_thing and now.described):
+        return
+    defaults = [default.written for default, _ in row.facts(now.subject).defaults]
+    said = " ".join([*re.findall("<[^<>]*>", row.cmd), AN_EXAMPLE.sub("", CODE_SPAN.sub("", row.prose))])
+    for sort, read in SORTS.items():
+        own = [value for value in read(said) if not any(agree(value, default) for default in defaults)]
+        if not own or any(agree(value, passed) for value in own for passed in row.cmd.replace("=", " ").split()):
+            continue
+        ever = [statement for found in now.definitions for statement in found.statements]
+        known = [value for s in (*ever, *now.mentions) for value in read(s.text)]
+        known += [statement.default.written for statement in ever if statement.default]
+        described = (s for found in now.described for s in found.statements if not s.is_code)
+        given = {s: values for s in described if (values := read(AN_EXAMPLE.sub("", s.text)))}
+        on_topic = (s for source in sources for s in source.statements if len(s.stems & row.stems) >= ON_TOPIC)
+        elsewhere = (value for statement in on_topic for value in read(statement.text))
+        if given and not any(agree(value, other) for other in chain(known, elsewhere) for value in own):
+            theirs = list(dict.fromkeys(value for values in given.values() for value in values))
+            where = places(statement.source for statement in given)
+            message = f"The row gives {listed(own)} for {now.title}, but it is {listed(theirs)} in {where}."
+            evidence = [statement.cite_with_head() for statement in list(given)[:QUOTED]]
+            yield Finding(Kind.MISMATCH, now.title, (sort, *own, "→", *theirs), message, evidence)

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from pipeline.bind.row import Row
 from pipeline.diff.compare import diff_of
-from pipeline.judge.finding import Finding
 from pipeline.judge.notices.new import new_subjects, newly_mentioned
 from pipeline.judge.notices.other_changes import other_changes
 from pipeline.judge.notices.undefined_flags import undefined_flags
+from pipeline.judge.rule_findings import Finding
 from pipeline.model.sheet import Section
 from pipeline.read.source import Sources
 

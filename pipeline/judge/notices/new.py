@@ -5,9 +5,8 @@ from collections.abc import Iterator, Sequence
 from pipeline.bind.row import Row
 from pipeline.bind.subjects import Subject
 from pipeline.diff.compare import Diff
-from pipeline.judge.finding import Finding
-from pipeline.judge.messages import places
 from pipeline.judge.new_rows import Drafter, summary_of
+from pipeline.judge.rule_findings import Finding, places
 from pipeline.model.finding import Kind
 from pipeline.model.sheet import Section
 from pipeline.read.commands import subcommand

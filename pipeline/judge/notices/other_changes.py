@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from pipeline.diff.changes import Change, marks_of
 from pipeline.diff.compare import Diff
-from pipeline.judge.finding import Finding, quote_changes
+from pipeline.judge.rule_findings import Finding, quote_changes
 from pipeline.model.finding import Kind
 from pipeline.model.urls import short_name
 

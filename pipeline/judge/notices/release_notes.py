@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from pipeline.bind.subjects import Subject
-from pipeline.judge.finding import Finding
+from pipeline.judge.rule_findings import Finding
 from pipeline.model.finding import FindingReport, Kind
 from pipeline.model.source import Side
 from pipeline.model.versions import is_older, parse_version

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from pipeline.bind.scopes import resolve
 from pipeline.bind.subjects import Subject, subjects_of
-from pipeline.judge.finding import Finding
-from pipeline.judge.messages import places
+from pipeline.judge.rule_findings import Finding, places
 from pipeline.model.finding import Kind
 from pipeline.read.commands import scope_of
 from pipeline.read.defined import all_definitions, entries_by_name

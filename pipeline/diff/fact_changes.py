@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
-from pipeline.diff.entries import Entry
+from pipeline.diff.entry_pairs import Entry
 from pipeline.read.commands import scope_of
 from pipeline.read.defined import definitions_in, entries_by_name, names_spoken_of
 from pipeline.read.definitions import Definition

@@ -1,4 +1,4 @@
-"""What a rule finds, and how it quotes a change."""
+"""What a rule finds: the finding, its quotes of changes, and the phrases of its message."""
 
 import hashlib
 from collections.abc import Collection, Iterable, Sequence
@@ -6,14 +6,14 @@ from dataclasses import dataclass, field, replace
 from urllib.parse import urlsplit
 
 from pipeline.diff.changes import Change, Event
-from pipeline.judge.messages import places
 from pipeline.model.finding import KEY_PREFIX, Edit, Evidence, Kind, Verdict
-from pipeline.model.urls import is_url
+from pipeline.model.urls import is_url, short_name
 from pipeline.read.statements import Statement
 
 QUOTED = 3  # sources to quote for one fact; the message counts the rest
 ID_LENGTH = 8  # hex digits; at 6, one sheet in a thousand would have two findings with one id
 ABOUT_A_SOURCE = (Kind.SOURCE_GONE, Kind.SOURCE_MOVED, Kind.SOURCE_UNREADABLE, Kind.NEW_PAGE, Kind.OTHER_CHANGE)
+PLACES = 3  # sources that a message names; it counts any more
 
 
 @dataclass
@@ -91,3 +91,29 @@ def _quote(statement: Statement, change: Change) -> Evidence:
     if statement.is_cell:
         under = f"{under}, {statement.label}"
     return statement.cite().model_copy(update={"under": under.replace("`", "") or None})
+
+
+def listed(items: Iterable[str], last: str = "and") -> str:
+    """The distinct items as a phrase: "a", "a and b", "a, b and c"."""
+    *others, final = list(dict.fromkeys(items)) or [""]
+    return f"{', '.join(others)} {last} {final}" if others else final
+
+
+def few(items: Iterable[str], most: int, noun: str = "") -> str:
+    """A phrase of at most `most` items, which counts any others: "a, b and 3 more"."""
+    names = list(dict.fromkeys(items))
+    return listed(names if len(names) <= most else [*names[: most - 1], f"{len(names) - most + 1} more {noun}".strip()])
+
+
+def places(sources: Iterable[str]) -> str:
+    """Sources as a sentence names them."""
+    return few(map(short_name, sources), PLACES, "sources")
+
+
+def gained_and_lost(then: Iterable[str], now: Iterable[str], one: str = "", many: str = "") -> str:
+    """How two sets differ, as a phrase: "gained the alias -s and lost the aliases -a and -b"."""
+    old, new = set(then), set(now)
+    sides = (("gained", sorted(new - old)), ("lost", sorted(old - new)))
+    return " and ".join(
+        " ".join(filter(None, [verb, many if values[1:] else one, few(values, 8)])) for verb, values in sides if values
+    )

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from pipeline.diff.matching import SAME_SOURCE, by_key, by_score
-from pipeline.diff.minor import FILLER
+from pipeline.diff.minor_changes import FILLER
 from pipeline.read.commands import names_of, scope_of, subcommand
 from pipeline.read.facts.arguments import arguments_of
 from pipeline.read.names import Name, Type, is_negation

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pipeline.bind.binding import Binding
 from pipeline.bind.ties import Tie, best_support
 from pipeline.diff.changes import Change, Event
-from pipeline.judge.drift.bearing import BACKED, LIMITS
+from pipeline.judge.drift.claims import BACKED, LIMITS
 from pipeline.read.statements import stems_of
 
 
@@ -40,7 +40,7 @@ STALE = 0.4  # the score from which a row is stale
 LONG_ROW = 16  # words that carry meaning
 
 
-def score(signals: Signals) -> float:
+def score_of(signals: Signals) -> float:
     """The chance that the row needs an edit."""
     return 1 / (1 + math.exp(-BIAS - sum(weight * signal for weight, signal in zip(WEIGHTS, signals, strict=True))))
 

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
 
-from pipeline.diff.entries import Entry, pair_entries
+from pipeline.diff.entry_pairs import Entry, pair_entries
 from pipeline.diff.matching import SAME_SOURCE, by_key, by_score
-from pipeline.diff.minor import SHORT_CELL
+from pipeline.diff.minor_changes import SHORT_CELL
 from pipeline.read.facts.arguments import type_in
 from pipeline.read.passages import HEADING
 from pipeline.read.source import Source

@@ -8,11 +8,10 @@ from pipeline.bind.row import Row
 from pipeline.bind.ties import Tie
 from pipeline.diff.changes import Change, Event
 from pipeline.diff.compare import Diff
-from pipeline.judge.drift import rank
-from pipeline.judge.drift.bearing import Claims
+from pipeline.judge.drift.claims import Claims
 from pipeline.judge.drift.following import HARD, edits_for
-from pipeline.judge.finding import Finding, quote_changes
-from pipeline.judge.messages import listed, places
+from pipeline.judge.drift.score import STALE, score_of, signals_of
+from pipeline.judge.rule_findings import Finding, listed, places, quote_changes
 from pipeline.model.finding import Kind
 from pipeline.read.facts.arguments import same_arguments
 from pipeline.read.facts.lists import whole_lists
@@ -53,10 +52,10 @@ def reworded(then: Binding, now: Binding, diff: Diff, ties: Mapping[Change, Tie]
     """
     row, title = now.row, listed(subject.title for _, subject in main_subjects(then, now))
     changes = Claims(then, now, diff).closest_first(ties)
-    score = rank.score(rank.signals_of(then, now, ties))
+    score = score_of(signals_of(then, now, ties))
     edits = [] if has_edits else edits_for(now, changes)
     is_certain = bool(edits) or any(_rewords_the_row(change, row) for change in changes)
-    kind = Kind.REWORDED if is_certain or score >= rank.STALE else Kind.TOUCHED
+    kind = Kind.REWORDED if is_certain or score >= STALE else Kind.TOUCHED
     (evidence, digests), message = quote_changes(changes), _message(title, changes, ties)
     return Finding(kind, title, (row.cmd,), message, evidence, score + is_certain, changes=digests, edits=edits)
 

@@ -1,4 +1,4 @@
-"""A subject has been deprecated: in its entry, or in passing on another page."""
+"""The sources call a subject deprecated, and the row does not. `lint` and `drift` both have rules for that."""
 
 import re
 from collections import defaultdict
@@ -9,13 +9,12 @@ from pipeline.bind.backing import Backing
 from pipeline.bind.row import Row
 from pipeline.diff.compare import Diff
 from pipeline.judge import restate
-from pipeline.judge.finding import Finding
-from pipeline.judge.lint.standing import deprecation, is_deprecated_outright
-from pipeline.judge.messages import places
-from pipeline.model.finding import Kind
+from pipeline.judge.rule_findings import QUOTED, Finding, places
+from pipeline.model.finding import Evidence, Kind
 from pipeline.read.definitions import Definition
+from pipeline.read.facts.standing import Standing, is_about_itself, successor_in
 from pipeline.read.names import Type
-from pipeline.read.source import indexed
+from pipeline.read.source import Sources, indexed
 from pipeline.read.statements import Statement
 
 # After the name: "`--old` boolean config is deprecated", "`--old` should move to `--new`"
@@ -25,6 +24,50 @@ IN_PASSING = re.compile(
     r"(?:(?:is|are|has been) (?:now )?(?:deprecated|obsolete|superseded)|(?:should|must) (?:move|switch|migrate) to)\b"
     r"(?:[^`]*`(?P<successor>[^`]+)`)?"
 )
+
+
+def deprecated_outright(row: Row, now: Backing, sources: Sources) -> Iterator[Finding]:
+    """A finding if the subject's own entry calls it deprecated, and the row does not.
+
+    A row that has the successor among its subjects gets none.
+    """
+    found = [definition for definition in now.described if is_deprecated_outright(definition)]
+    if found and not row.admitted(now.subject):
+        successor, phrase, evidence = deprecation(found)
+        if all(successor != subject.name.text for subject in row.subjects):
+            yield Finding(
+                Kind.DEPRECATED,
+                now.title,
+                ("all along",),
+                f"{now.title} is {phrase}.",
+                evidence,
+                edits=restate.deprecate(row, successor, is_sure=True),
+            )
+
+
+def is_deprecated_outright(definition: Definition) -> bool:
+    said = definition.standing.get(Standing.DEPRECATED)
+    if not said or said.passage not in definition.entries:
+        return False
+    opens_with_another = said.text.startswith("`") and said.first_name not in (None, *definition.names)
+    return is_about_itself(said.text) and not opens_with_another
+
+
+def deprecation(found: list[Definition]) -> tuple[str | None, str, list[Evidence]]:
+    """The successor that these deprecated definitions name, a phrase for a message, and quotes of them."""
+    said = [deprecating(definition) for definition in found]
+    successor = successor_in(" ".join(s.text for s in found[0].statements if s.line >= said[0][0].line))
+    instead = f", in favour of {successor}" if successor else ""
+    quotes = [(own[0].cite_with_head(), own[1:]) for own in said[:QUOTED]]
+    evidence = [q.model_copy(update={"quote": " ".join([q.quote, *(s.text for s in rest)])}) for q, rest in quotes]
+    return successor, f"deprecated in {places(definition.source for definition in found)}{instead}", evidence
+
+
+def deprecating(definition: Definition) -> list[Statement]:
+    """The sentence that calls the definition deprecated, and the rest of that paragraph."""
+    said = definition.standing[Standing.DEPRECATED]
+    after = definition.statements[definition.statements.index(said) + 1 :] if said in definition.statements else []
+    return [said, *(statement for statement in after if statement.line == said.line and statement is not said)]
 
 
 def newly_deprecated(row: Row, then: Backing, now: Backing, _: Diff) -> Iterator[Finding]:

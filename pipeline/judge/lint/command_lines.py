@@ -8,7 +8,7 @@ from pipeline.bind.binding import Binding
 from pipeline.bind.lines import commands_in, lists_alternatives
 from pipeline.bind.row import Row
 from pipeline.judge import edits
-from pipeline.judge.finding import Finding
+from pipeline.judge.rule_findings import Finding
 from pipeline.model.finding import Kind
 from pipeline.model.sheet import Sentence
 from pipeline.read.names import FLAG

@@ -8,15 +8,14 @@ from pipeline.bind.backing import Backing
 from pipeline.bind.row import Row
 from pipeline.diff.changes import Change, Event
 from pipeline.diff.compare import Diff
-from pipeline.diff.facts import Fact, FactChange
-from pipeline.diff.minor import Wording
+from pipeline.diff.fact_changes import Fact, FactChange
+from pipeline.diff.minor_changes import Wording
 from pipeline.judge import restate
-from pipeline.judge.drift.deprecations import definitions_deprecated
-from pipeline.judge.finding import QUOTED, Finding, paired
+from pipeline.judge.deprecations import definitions_deprecated, deprecating
+from pipeline.judge.lint.command_lines import matched_lines
 from pipeline.judge.lint.conflicts import rival_choices, rival_defaults
-from pipeline.judge.lint.standing import deprecating
-from pipeline.judge.messages import gained_and_lost, places
 from pipeline.judge.restate import repeats
+from pipeline.judge.rule_findings import QUOTED, Finding, gained_and_lost, paired, places
 from pipeline.model.finding import Evidence, Kind
 from pipeline.read.definitions import Definition
 from pipeline.read.facts.arguments import same_arguments
@@ -24,8 +23,11 @@ from pipeline.read.facts.defaults import Default
 from pipeline.read.facts.values import agree, value_of
 from pipeline.read.heads import CODE_SPAN
 from pipeline.read.names import Type
+from pipeline.read.source import Sources
 from pipeline.read.statements import Statement
+from pipeline.read.usages import cite_usage, usages_of
 from pipeline.read.words import words
+from pipeline.usage.matcher import newly_required
 
 QUANTITY = re.compile(r"\d[\w.]+")  # 30m, 4096
 ALIAS_OF = re.compile(r"(?:\w+: )?(?:an? )?(?:\w+ )?alias (?:for|of) `([^`]+)`", re.IGNORECASE)  # "Alias for `/b`."
@@ -181,3 +183,18 @@ def _new_alias_target(then: Backing, now: Backing) -> tuple[str, Statement] | No
         return next(((found[1], s) for s in openings if (found := ALIAS_OF.match(s.text))), None)
 
     return target(now) if then.live and not target(then) else None
+
+
+def became_required(row: Row, then: Backing, now: Backing, diff: Diff) -> Iterator[Finding]:
+    new_helps = [source for source in diff.now if source.is_help]
+    old_helps = [source for source in diff.then if source.is_help]
+    if row.is_prose or not (old_helps and new_helps) or old_helps == new_helps:
+        return
+    old, new = (Sources(helps[0].program, helps) for helps in (old_helps, new_helps))
+    for _, command, found in matched_lines(row, new):
+        usages = usages_of(new)[command.program]
+        for option in newly_required(command, usages_of(old).get(command.program, {}), usages):
+            path = (command.program, *found.path)
+            message = f"`{' '.join(path)}` now requires `{option.name}`, which the row leaves out."
+            evidence = [*cite_usage(old, path), *cite_usage(new, path)]
+            yield Finding(Kind.MISMATCH, " ".join(path), ("required", option.name), message, evidence)
