@@ -47,6 +47,10 @@ class Backing:
         return [definition for definition in self.live if not definition.is_weak]
 
     @property
+    def is_deprecated(self) -> bool:
+        return any(definition.is_deprecated for definition in self.definitions)
+
+    @property
     def heads(self) -> list[Statement]:
         """One statement for each place that speaks of the subject."""
         return [definition.head for definition in self.live] or ([] if self.tombstones else self.mentions)

@@ -27,12 +27,6 @@ def resolve(subject: Subject, titles: str, sources: Sources) -> list[Subject]:
     name = subject.name
     if name.type in (Type.COMMAND, Type.SLASH):
         return [subject._replace(name=_without_arguments(name, sources))]
-    if name.type is Type.KEY and name.text.isalpha() and len(name.text) == 1:  # old tools take `z` for `-z`
-        flag = Name(Type.FLAG, f"-{name.text}")
-        has_pages = not all(source.is_help for source in sources)
-        return [
-            Subject(flag) if _everywhere(flag, sources) and not (has_pages or _everywhere(name, sources)) else subject
-        ]
     if name.type is Type.VARIABLE and subject.scope:  # a line may set any variable, for reasons of its own
         is_ours = is_surely_ours(name, sources.program.names) and not all(each.is_help for each in sources)
         return [subject._replace(scope="")] if is_ours or any(mentions_in(each, name) for each in sources) else []

@@ -68,7 +68,7 @@ def compare_facts(
         earlier = _key(name, source, scope if name.type is Type.FLAG else "")
         stayed = earlier in arrived and not arrived[earlier].definition.is_weak
         new[earlier if earlier in old and key not in old and not stayed else key] = Defined(name, found)
-    differences, added = _differences(
+    differences = _differences(
         {key: _keyed(found) for key, found in old.items()}, {key: _keyed(found) for key, (_, found) in new.items()}
     )
     changes = (
@@ -77,7 +77,7 @@ def compare_facts(
     )
     real = [refined for change in changes if (refined := REFINE[change.fact](change))]
     changed = {new[key].name for key, _ in differences}
-    arrivals = [(name, found.source, found.scope) for name, found in map(new.__getitem__, added)]
+    arrivals = [(name, found.source, found.scope) for key, (name, found) in new.items() if key not in old]
     return real, FactNews([name for name in names if name in changed], arrivals)
 
 
@@ -109,27 +109,19 @@ def _takes_a_value(definition: Definition) -> bool:
     return has_a_type or any(arguments_of(passage) for passage in definition.entries if not passage.weak)
 
 
-def _differences(
-    then: dict[str, Keyed], now: dict[str, Keyed]
-) -> tuple[dict[tuple[str, Fact], tuple[list[str], list[str]]], list[str]]:
-    """What each fact lost and gained, and the keys that are new. A value whose condition changed is both."""
+def _differences(then: dict[str, Keyed], now: dict[str, Keyed]) -> dict[tuple[str, Fact], tuple[list[str], list[str]]]:
+    """What each fact of each definition lost and gained. A value whose condition changed is both."""
     from deepdiff import DeepDiff  # slow to import, and most nights nothing changes
 
-    old, new = [
-        {key: facts for key, facts in own.items() if other.get(key) != facts}
-        for own, other in ((then, now), (now, then))
-    ]
+    differing = [key for key in then if key in now and then[key] != now[key]]
+    old, new = ({key: side[key] for key in differing} for side in (then, now))
     diff = DeepDiff(old, new, view="tree", threshold_to_diff_deeper=0, ignore_private_variables=False)
     changed: dict[tuple[str, Fact], tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
-    removed, added, altered = (
-        [level.path(output_format="list") for level in diff.get(event, ())]
-        for event in ("dictionary_item_removed", "dictionary_item_added", "values_changed")
-    )
-    for side, paths in enumerate((removed + altered, added + altered)):
-        for key, fact, value in (path for path in paths if path[1:]):
+    for side, event in enumerate(("dictionary_item_removed", "dictionary_item_added")):
+        for level in (*diff.get(event, ()), *diff.get("values_changed", ())):
+            key, fact, value = level.path(output_format="list")
             changed[key, Fact(fact)][side].append(value)
-    new_keys = {path[0] for path in added if not path[1:]}
-    return dict(sorted(changed.items())), [key for key in now if key in new_keys]
+    return dict(sorted(changed.items()))
 
 
 def _of_default(change: FactChange) -> FactChange | None:
@@ -148,9 +140,7 @@ def _of_choices(change: FactChange) -> FactChange | None:
     if not now:
         return None
     if not then:  # a placeholder or a switch may have become a list
-        was_a_switch = (
-            not _takes_a_value(change.then) and _takes_a_value(change.now) and now[0].firmness > Firmness.LOOSE
-        )
+        was_a_switch = not _takes_a_value(change.then) and _takes_a_value(change.now)
         return change if (now[1].is_head or was_a_switch) and not any(map(change.then.has, change.gained)) else None
     if then[0].firmness == now[0].firmness > Firmness.LOOSE:
         return change

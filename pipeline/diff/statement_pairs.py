@@ -6,7 +6,6 @@ from collections.abc import Callable, Hashable, Iterable
 from pipeline.diff.entry_pairs import Entry, pair_entries
 from pipeline.diff.matching import SAME_SOURCE, by_key, by_score
 from pipeline.diff.minor_changes import SHORT_CELL
-from pipeline.read.facts.arguments import type_in
 from pipeline.read.passages import HEADING
 from pipeline.read.source import Source
 from pipeline.read.statements import Statement
@@ -60,16 +59,15 @@ class Pairing:
 
         def alike(place: Callable[[Statement], Hashable | None], floor: float) -> None:
             def marks(statement: Statement) -> list[Hashable]:
-                return [] if (where := place(statement)) is None else [(where, mark) for mark in _marks(statement)]
+                return [] if (where := place(statement)) is None else [(where, mark) for mark in statement.stems]
 
-            self._take(by_score(self.lost, self.gained, marks, self._likeness, floor))
+            self._take(by_score(self.lost, self.gained, marks, _likeness, floor))
 
         home, in_entry = self.home, self.entry.__contains__
         # In place: an entry's head, the very same passage, the very same text, the same words
         same(lambda s: home(s) if s.is_head else None)
         same(lambda s: (home(s), s.passage.trail, self._texts[s.passage], s.label, s.text))
         same(lambda s: (home(s), s.passage.trail, s.label, s.text, s.lead and s.lead.text))
-        same(lambda s: (home(s), s.label, s.text, s.lead and s.lead.text))
         same(lambda s: (home(s), s.label, s.text))
         same(lambda s: (home(s), s.label if _is_short_cell(s) else "", _form_of(s)))
         # Prose that has moved: within its source, then to another
@@ -89,13 +87,14 @@ class Pairing:
         counts = Counter(kinds.values())
         same(lambda s: kinds[s] if counts[kinds[s]] == 2 else None)
 
-    def _likeness(self, old: Statement, new: Statement) -> float:
-        return likeness(_marks(old), _marks(new)) + (old.source == new.source) * SAME_SOURCE
-
     def _take(self, pairs: Iterable[tuple[Statement, Statement]]) -> None:
         for old, new in list(pairs):
             self.pairs[old] = new
             del self.lost[old], self.gained[new]
+
+
+def _likeness(old: Statement, new: Statement) -> float:
+    return likeness(old.stems, new.stems) + (old.source == new.source) * SAME_SOURCE
 
 
 def _chapter(statement: Statement) -> Hashable:
@@ -112,9 +111,3 @@ def _is_short_cell(statement: Statement) -> bool:
 
 def _has_substance(statement: Statement) -> bool:
     return len(statement.stems) > SUBSTANCE and not statement.is_head
-
-
-def _marks(statement: Statement) -> frozenset[str]:
-    """Its stems, and the kind of fact that it gives: "[boolean]" is like "[string]"."""
-    kind = {"<default>"} if statement.default else {"<type>"} if type_in(statement.text) else set()
-    return statement.stems | kind

@@ -27,25 +27,18 @@ IN_PASSING = re.compile(
 
 
 def deprecated_outright(row: Row, now: Backing, sources: Sources) -> Iterator[Finding]:
-    """A finding if the subject's own entry calls it deprecated, and the row does not.
-
-    A row that has the successor among its subjects gets none.
-    """
-    found = [definition for definition in now.described if is_deprecated_outright(definition)]
+    """A finding if the subject's own entry calls it deprecated, and the row neither does nor has the successor."""
+    found = [definition for definition in now.described if _is_outright(definition)]
     if found and not row.admitted(now.subject):
-        successor, phrase, evidence = deprecation(found)
+        successor, phrase, evidence = _deprecation(found)
         if all(successor != subject.name.text for subject in row.subjects):
+            edits = restate.deprecate(row, successor, is_sure=True)
             yield Finding(
-                Kind.DEPRECATED,
-                now.title,
-                ("all along",),
-                f"{now.title} is {phrase}.",
-                evidence,
-                edits=restate.deprecate(row, successor, is_sure=True),
+                Kind.DEPRECATED, now.title, ("all along",), f"{now.title} is {phrase}.", evidence, edits=edits
             )
 
 
-def is_deprecated_outright(definition: Definition) -> bool:
+def _is_outright(definition: Definition) -> bool:
     said = definition.standing.get(Standing.DEPRECATED)
     if not said or said.passage not in definition.entries:
         return False
@@ -53,7 +46,7 @@ def is_deprecated_outright(definition: Definition) -> bool:
     return is_about_itself(said.text) and not opens_with_another
 
 
-def deprecation(found: list[Definition]) -> tuple[str | None, str, list[Evidence]]:
+def _deprecation(found: list[Definition]) -> tuple[str | None, str, list[Evidence]]:
     """The successor that these deprecated definitions name, a phrase for a message, and quotes of them."""
     said = [deprecating(definition) for definition in found]
     successor = successor_in(" ".join(s.text for s in found[0].statements if s.line >= said[0][0].line))
@@ -72,17 +65,15 @@ def deprecating(definition: Definition) -> list[Statement]:
 
 def newly_deprecated(row: Row, then: Backing, now: Backing, _: Diff) -> Iterator[Finding]:
     if (found := definitions_deprecated(then, now)) and not row.admitted(now.subject):
-        successor, phrase, evidence = deprecation(found)
+        successor, phrase, evidence = _deprecation(found)
         message, evidence = f"{now.title} is now {phrase}.", [*then.cite(1), *evidence]
-        edits = restate.deprecate(row, successor, any(map(is_deprecated_outright, found)))
+        edits = restate.deprecate(row, successor, any(map(_is_outright, found)))
         yield Finding(Kind.DEPRECATED, now.title, (successor or "",), message, evidence, edits=edits)
 
 
 def definitions_deprecated(then: Backing, now: Backing) -> list[Definition]:
     """The definitions that call the subject deprecated now. Empty if any did so then."""
-    if any(definition.is_deprecated for definition in then.definitions):
-        return []
-    return [definition for definition in now.definitions if definition.is_deprecated]
+    return [] if then.is_deprecated else [definition for definition in now.definitions if definition.is_deprecated]
 
 
 def deprecated_in_passing(row: Row, then: Backing, now: Backing, diff: Diff) -> Iterator[Finding]:
@@ -91,7 +82,7 @@ def deprecated_in_passing(row: Row, then: Backing, now: Backing, diff: Diff) -> 
     The finding is mild if the sentence gives only the last step of a dotted name, as it may be about another setting.
     """
     name = now.subject.name
-    if any(definition.is_deprecated for definition in now.definitions) or row.admitted(now.subject):
+    if now.is_deprecated or row.admitted(now.subject):
         return
     for written in dict.fromkeys([name.text, name.text.rpartition(".")[2] if name.type is Type.WORD else name.text]):
         for statement, successor in _in_passing(diff).get(written, [])[:1]:

@@ -33,7 +33,7 @@ QUANTITY = re.compile(r"\d[\w.]+")  # 30m, 4096
 ALIAS_OF = re.compile(r"(?:\w+: )?(?:an? )?(?:\w+ )?alias (?:for|of) `([^`]+)`", re.IGNORECASE)  # "Alias for `/b`."
 
 
-def fact_changes(then: Backing, now: Backing, diff: Diff, fact: Fact) -> list[list[FactChange]]:
+def _groups(then: Backing, now: Backing, diff: Diff, fact: Fact) -> list[list[FactChange]]:
     """The changes to one fact of a subject, grouped so that the same change in several sources makes one finding."""
     groups = defaultdict(list)
     for definition in () if now.is_missing else then.definitions:
@@ -46,10 +46,9 @@ def fact_changes(then: Backing, now: Backing, diff: Diff, fact: Fact) -> list[li
 def named_by_facts(row: Row, then: Backing, now: Backing, diff: Diff) -> Iterator[Change]:
     """The changes that say no more than a finding of these rules quotes, or than the row already says."""
     is_admitted = bool(row.admitted(now.subject))
-    for fact in (Fact.DEFAULT, Fact.CHOICES, Fact.ALIASES):
-        for changed in (each for group in fact_changes(then, now, diff, fact) for each in group):
-            changes = diff.changes_in([*changed.then.statements, *changed.now.statements])
-            yield from (change for change in changes if _says_no_more(change, changed))
+    for changed in (each for fact in Fact for group in _groups(then, now, diff, fact) for each in group):
+        changes = diff.changes_in([*changed.then.statements, *changed.now.statements])
+        yield from (change for change in changes if _says_no_more(change, changed))
     said = [s for found in definitions_deprecated(then, now) for s in deprecating(found)[: 1 if is_admitted else None]]
     said += [alias[1]] if (alias := _new_alias_target(then, now)) else []
     yield from (change for change in diff.changes_in(said) if set(change.now) <= set(said))
@@ -64,9 +63,8 @@ def _says_no_more(change: Change, changed: FactChange) -> bool:
     if changed.fact is Fact.DEFAULT and any(s.default and s.default.condition for s in change.statements):
         return True  # the condition is part of the fact
     old, new = Wording(change.then, values), Wording(change.now, values)
-    return change.event not in (Event.MOVED, Event.REORDERED) and all(
-        (*map(new.says, change.then), *map(old.says, change.now))
-    )
+    is_in_place = change.event not in (Event.MOVED, Event.REORDERED)
+    return is_in_place and all(map(new.says, change.then)) and all(map(old.says, change.now))
 
 
 def _where(group: list[FactChange]) -> str:
@@ -75,26 +73,23 @@ def _where(group: list[FactChange]) -> str:
 
 def default_changed(row: Row, then: Backing, now: Backing, diff: Diff) -> Iterator[Finding]:
     claimed = [default for default, _ in row.facts(now.subject).defaults]
-    for group in fact_changes(then, now, diff, Fact.DEFAULT):
+    for group in _groups(then, now, diff, Fact.DEFAULT):
         sides = [(_default(change.then, change.lost), _default(change.now, change.gained)) for change in group]
         (old, _), (new, _) = sides[0]
         if any(agree(own.written, new.written) and own.condition == new.condition for own in claimed):
             continue
         if not claimed and _has_only_the_new(row, old, new):
             continue
-        how = "has changed" if old.condition or new.condition else f"went from {_shown(old)} to {_shown(new)}"
-        finding = Finding(
-            Kind.DEFAULT,
-            now.title,
-            (*old.condition, *group[0].basis, *new.condition),
-            f"The default of {now.title} {how} in {_where(group)}.",
-            paired([statement.cite_with_head() for _, statement in both] for both in sides[:QUOTED]),
-            is_mild=not (claimed or repeats(row, [old.written]) or "default" in words(CODE_SPAN.sub("", row.prose))),
-        )
+        was, is_now = (default.written or '""' for default in (old, new))
+        how = "has changed" if old.condition or new.condition else f"went from {was} to {is_now}"
+        message = f"The default of {now.title} {how} in {_where(group)}."
+        evidence = paired([statement.cite_with_head() for _, statement in both] for both in sides[:QUOTED])
+        finding = Finding(Kind.DEFAULT, now.title, (*old.condition, *group[0].basis, *new.condition), message, evidence)
+        speaks_of_it = repeats(row, [old.written]) or "default" in words(CODE_SPAN.sub("", row.prose))
+        finding.is_mild = not (claimed or speaks_of_it)
         if not (finding.is_mild or new.condition or rival_defaults(now)):
-            finding.edits = restate.set_default(row, new.written) or (
-                [] if claimed else restate.swap_values(row, [(old.written, new.written)])
-            )
+            swaps = [] if claimed else [(old.written, new.written)]
+            finding.edits = restate.set_default(row, new.written) or restate.swap_values(row, swaps)
         yield finding
 
 
@@ -111,13 +106,9 @@ def _default(definition: Definition, among: tuple[str, ...]) -> tuple[Default, S
     return next(stated for stated in definition.facts.defaults if value_of(stated[0].written) in among)
 
 
-def _shown(default: Default) -> str:
-    return default.written or '""'
-
-
 def choices_changed(row: Row, then: Backing, now: Backing, diff: Diff) -> Iterator[Finding]:
     claimed = row.choices(now.subject)
-    for group in fact_changes(then, now, diff, Fact.CHOICES):
+    for group in _groups(then, now, diff, Fact.CHOICES):
         change = group[0]
         assert change.now.facts.choices
         offered = change.now.facts.choices[0]
@@ -140,7 +131,7 @@ def _list_of(definition: Definition) -> Evidence:
 
 
 def aliases_changed(row: Row, then: Backing, now: Backing, diff: Diff) -> Iterator[Finding]:
-    for group in fact_changes(then, now, diff, Fact.ALIASES):
+    for group in _groups(then, now, diff, Fact.ALIASES):
         known = {alias for definition in then.definitions for alias in definition.facts.aliases}
         lost, gained = [*group[0].lost], [alias for alias in group[0].gained if alias not in known]
         claimed = {*row.facts(now.subject).aliases, *row.literals, *(s.name.text for s in row.subjects)}
@@ -152,15 +143,8 @@ def aliases_changed(row: Row, then: Backing, now: Backing, diff: Diff) -> Iterat
         if now.title in lost and gained:
             message = f"{now.subject} now means {gained[0]} in {_where(group)}, and no longer {now.title}."
         evidence = paired([_names_of(change.then), _names_of(change.now)] for change in group[:QUOTED])
-        yield Finding(
-            Kind.ALIAS,
-            now.title,
-            (*lost, "→", *gained),
-            message,
-            evidence,
-            is_mild=not names_a_lost_one,
-            edits=restate.replace_aliases(row, now.subject, lost, gained),
-        )
+        basis, edits = (*lost, "→", *gained), restate.replace_aliases(row, now.subject, lost, gained)
+        yield Finding(Kind.ALIAS, now.title, basis, message, evidence, edits=edits, is_mild=not names_a_lost_one)
 
 
 def _names_of(definition: Definition) -> Evidence:

@@ -13,8 +13,8 @@ from pipeline.judge.lint.absence import pointer, removal_quotes
 from pipeline.judge.rule_findings import QUOTED, Finding, paired, places
 from pipeline.model.finding import Edit, Evidence, Kind
 from pipeline.model.urls import short_name
-from pipeline.read.definitions import Definition
 from pipeline.read.names import Type, is_negation
+from pipeline.read.statements import stems_of
 
 TYPED_AT_A_PROMPT = (Type.FLAG, Type.COMMAND, Type.VARIABLE, Type.SLASH)
 
@@ -72,8 +72,7 @@ def left_one_source(row: Row, then: Backing, now: Backing, diff: Diff) -> Iterat
         yield renamed(row, now, rename)
         return
     # Help may hide a flag once it is deprecated; a page that has begun to say so does not disagree.
-    was, is_now = (any(found.is_deprecated for found in side.definitions) for side in (then, now))
-    if not (live and departed) or name.type not in TYPED_AT_A_PROMPT or (is_now and not was):
+    if not (live and departed) or name.type not in TYPED_AT_A_PROMPT or (now.is_deprecated and not then.is_deprecated):
         return
     options: dict[str, list[Edit]] = {}
     from_help = [definition for definition in departed if definition.origin.is_help]
@@ -87,15 +86,8 @@ def left_one_source(row: Row, then: Backing, now: Backing, diff: Diff) -> Iterat
         return
     message = f"{now.subject} {what}, but {places(definition.source for definition in live)} still defines it."
     left = sorted({definition.source for definition in departed})
-    yield Finding(
-        Kind.CONFLICT,
-        str(now.subject),
-        ("left",),
-        message,
-        [*shown, *now.cite(QUOTED)],
-        departed_from=left,
-        options=options,
-    )
+    evidence = [*shown, *now.cite(QUOTED)]
+    yield Finding(Kind.CONFLICT, str(now.subject), ("left",), message, evidence, departed_from=left, options=options)
 
 
 def _sources_agree(rename: Rename, then: Backing, now: Backing) -> bool:
@@ -105,9 +97,6 @@ def _sources_agree(rename: Rename, then: Backing, now: Backing) -> bool:
     """
     name, live = now.subject.name, now.live
     is_alias = not name.is_short_flag and any(rename.name == other.text for found in live for other in found.names)
-    is_rebound = name.type is Type.KEY and all(_stems(then.live[0]).isdisjoint(_stems(found)) for found in live)
+    was, *is_now = (stems_of(found.statements[1:]) for found in (then.live[0], *live))
+    is_rebound = name.type is Type.KEY and all(map(was.isdisjoint, is_now))
     return is_alias or is_rebound or is_negation(name.text, rename.name)
-
-
-def _stems(definition: Definition) -> set[str]:
-    return {stem for statement in definition.statements[1:] for stem in statement.stems}

@@ -96,13 +96,10 @@ def renamed(row: Row, backing: Backing, rename: Rename) -> Finding:
         message = f"The default of {subject} has flipped: {where} now defines {rename.name} instead."
         return Finding(Kind.DEFAULT, subject, (rename.name,), message, evidence)
     basis = (rename.name, squash(" ".join(part.text for part in passage.parts)))
-    if not rename.is_sure:
-        message = f"{subject} is gone from {where}, and {rename.name} seems to have taken its place."
-        hint, edit = "Compare them: it may not mean the same.", edits.rename(row, backing.subject, rename.name, False)
-        return Finding(
-            Kind.RENAMED, subject, basis, message, evidence, hint=hint, options={rename.name: edit} if edit else {}
-        )
-    message = f"{subject} was renamed to {rename.name} in {where}."
-    return Finding(
-        Kind.RENAMED, subject, basis, message, evidence, edits=edits.rename(row, backing.subject, rename.name)
-    )
+    edit = edits.rename(row, backing.subject, rename.name, rename.is_sure)
+    if rename.is_sure:
+        message = f"{subject} was renamed to {rename.name} in {where}."
+        return Finding(Kind.RENAMED, subject, basis, message, evidence, edits=edit)
+    message = f"{subject} is gone from {where}, and {rename.name} seems to have taken its place."
+    hint, options = "Compare them: it may not mean the same.", {rename.name: edit} if edit else {}
+    return Finding(Kind.RENAMED, subject, basis, message, evidence, hint=hint, options=options)

@@ -6,6 +6,7 @@ from itertools import combinations
 
 from pipeline.bind.backing import Backing
 from pipeline.bind.row import Row
+from pipeline.bind.subjects import Subject
 from pipeline.judge import restate
 from pipeline.judge.notices.release_notes import names, notes_in, removals_in
 from pipeline.judge.rule_findings import QUOTED, Finding, few, listed, places
@@ -87,28 +88,23 @@ def facts_conflict(row: Row, now: Backing, sources: Sources) -> Iterator[Finding
                 for stance in stances
                 for statement in stance.statements
             ]
-            options = (_default_options if fact == "default" else _choices_options)(row, now, stances)
+            options = _options(row, now.subject, fact, stances)
             yield Finding(Kind.CONFLICT, now.title, (fact, *basis), message, evidence, OUTRIGHT, options=options)
 
 
-def _default_options(row: Row, now: Backing, stances: list[Stance]) -> dict[str, list[Edit]]:
-    """For each side's default, the edit that makes the row state it; none if it does already."""
-    stated = [default.written for default, _ in row.facts(now.subject).defaults]
-    if len(stated) != 1:
-        return {}
-    sides = {stance.values[0]: agree(stated[0], stance.values[0]) for stance in stances}
-    options = {value: [] if is_stated else restate.set_default(row, value) for value, is_stated in sides.items()}
-    return {value: found for value, found in options.items() if found or sides[value]}
-
-
-def _choices_options(row: Row, now: Backing, stances: list[Stance]) -> dict[str, list[Edit]]:
-    if not (stated := row.choices(now.subject)):
-        return {}
+def _options(row: Row, subject: Subject, fact: str, stances: list[Stance]) -> dict[str, list[Edit]]:
+    """For each side, the edits that make the row state its values; none if it does already."""
+    defaults, choices = [default.written for default, _ in row.facts(subject).defaults], row.choices(subject)
     options = {}
     for values in (stance.values for stance in stances):
-        is_stated = stated.lowered == {value.lower() for value in values}
-        if (found := [] if is_stated else restate.set_choices(row, now.subject, values)) or is_stated:
-            options[",".join(values)] = found
+        if fact == "default" and len(defaults) == 1:
+            is_stated, found = agree(defaults[0], values[0]), restate.set_default(row, values[0])
+        elif fact == "choices" and choices:
+            is_stated, found = choices.lowered == set(map(str.lower, values)), restate.set_choices(row, subject, values)
+        else:
+            continue
+        if is_stated or found:
+            options[",".join(values)] = [] if is_stated else found
     return options
 
 

@@ -1,7 +1,7 @@
 """The row states a fact, and the sources state another outright."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 
 from pipeline.bind.backing import Backing
@@ -9,7 +9,7 @@ from pipeline.bind.row import Row
 from pipeline.judge import restate
 from pipeline.judge.lint.conflicts import rival_choices, rival_defaults
 from pipeline.judge.rule_findings import QUOTED, Finding, few, listed, places
-from pipeline.model.finding import Kind
+from pipeline.model.finding import Evidence, Kind
 from pipeline.read.defined import definitions_in
 from pipeline.read.definitions import Definition
 from pipeline.read.facts.arguments import arguments_of, type_in
@@ -18,6 +18,7 @@ from pipeline.read.facts.values import DURATION, SWITCHES, agree, contradict, un
 from pipeline.read.heads import CODE_SPAN
 from pipeline.read.names import Name, Type
 from pipeline.read.source import Sources
+from pipeline.read.statements import Statement
 
 TWO_FORMS = re.compile(
     r"(?<![\w-])(-\w)(?: [<A-Z]\S*?)?(?:, ?| ?/ ?)--\w|--[\w-]+(?:, ?| ?/ ?)(-\w)(?![\w-])"
@@ -53,14 +54,10 @@ def default_differs(row: Row, now: Backing, sources: Sources) -> Iterator[Findin
     if stated:
         value = stated[0][0]
         where = places(statement.source for other, statement in stated if not contradict(value, other))
-        yield Finding(
-            Kind.MISMATCH,
-            now.title,
-            ("default", value_of(claimed), value_of(value)),
-            f"The row gives the default of {now.title} as {claimed}, but it is {value} in {where}.",
-            [statement.cite_with_head() for _, statement in stated[:QUOTED]],
-            edits=[] if rival_defaults(now) else restate.set_default(row, value),
-        )
+        message = f"The row gives the default of {now.title} as {claimed}, but it is {value} in {where}."
+        basis = ("default", value_of(claimed), value_of(value))
+        edits = [] if rival_defaults(now) else restate.set_default(row, value)
+        yield Finding(Kind.MISMATCH, now.title, basis, message, _quotes(each for _, each in stated), edits=edits)
 
 
 def choices_differ(row: Row, now: Backing, sources: Sources) -> Iterator[Finding]:
@@ -68,9 +65,7 @@ def choices_differ(row: Row, now: Backing, sources: Sources) -> Iterator[Finding
     subject, found = now.subject, now.definitions
     own = row.choices(subject) if subject.choices or row.is_about_one_thing else None
     claimed = own.lowered if own and own.firmness > Firmness.LOOSE else frozenset()
-    if not claimed and not subject.value:
-        return
-    lists = [definition.closed_list for definition in found if definition.closed_list]
+    lists = [each.closed_list for each in found if each.closed_list] if claimed or subject.value else []
     if not lists:
         return
     choices, offered = lists[0][0], frozenset().union(*(each.lowered for each, _ in lists))
@@ -83,15 +78,10 @@ def choices_differ(row: Row, now: Backing, sources: Sources) -> Iterator[Finding
     if is_comparable and (extra or (left_out and not is_disputed)):
         fault = f"gives {listed(extra)} for" if extra else f"leaves {few(left_out, 6)} out of the choices of"
         where = places(statement.source for _, statement in lists)
-        yield Finding(
-            Kind.MISMATCH,
-            now.title,
-            ("choices", *extra, "→", *sorted(offered)),
-            f"The row {fault} {now.title}, but the choices are {few(choices.values, 12)} in {where}.",
-            [statement.cite_with_head() for _, statement in lists[:QUOTED]],
-            weight=bool(extra),
-            edits=restate.set_choices(row, subject, choices.values) if claimed and not is_disputed else [],
-        )
+        message = f"The row {fault} {now.title}, but the choices are {few(choices.values, 12)} in {where}."
+        basis, evidence = ("choices", *extra, "→", *sorted(offered)), _quotes(each for _, each in lists)
+        edits = restate.set_choices(row, subject, choices.values) if claimed and not is_disputed else []
+        yield Finding(Kind.MISMATCH, now.title, basis, message, evidence, weight=bool(extra), edits=edits)
 
 
 def alias_differs(row: Row, now: Backing, sources: Sources) -> Iterator[Finding]:
@@ -99,26 +89,16 @@ def alias_differs(row: Row, now: Backing, sources: Sources) -> Iterator[Finding]
         word = alias.rpartition(" ")[2]
         if not any(word in each.page.text or any(word == name.text for name in each.page.names) for each in sources):
             message = f"The row gives {alias} as an alias of {now.title}, but no source has that name."
-            yield Finding(
-                Kind.MISMATCH,
-                now.title,
-                ("alias", alias),
-                message,
-                now.cite(QUOTED),
-                edits=restate.replace_aliases(row, now.subject, [alias], []),
-            )
-
-
-def _in_help(now: Backing) -> list[Definition]:
-    """A flag's entries in help texts. Help shows what a flag takes, while a page may leave that out."""
-    return [found for found in now.described if found.origin.is_help and now.subject.name.type is Type.FLAG]
+            edits = restate.replace_aliases(row, now.subject, [alias], [])
+            yield Finding(Kind.MISMATCH, now.title, ("alias", alias), message, now.cite(QUOTED), edits=edits)
 
 
 def switch_given_choices(row: Row, now: Backing, sources: Sources) -> Iterator[Finding]:
-    given = now.subject.choices
-    if not given or given.firmness is Firmness.LOOSE or given.lowered <= SWITCHES.keys() or not _in_help(now):
+    """A finding if the row gives choices for a switch. Help must describe it, as a page may leave its value out."""
+    given, found = now.subject.choices, now.described
+    in_help = any(definition.origin.is_help for definition in found)
+    if not (given and in_help) or given.firmness is Firmness.LOOSE or given.lowered <= SWITCHES.keys():
         return
-    found = now.described
     if all(_is_a_switch(d) for d in found) and not any(d.has(value) for d in found for value in given.values):
         where = places(definition.source for definition in found)
         message = f"The row gives {few(given.values, 6)} for {now.title}, but it takes no value in {where}."
@@ -175,5 +155,8 @@ def quantity_differs(row: Row, now: Backing, sources: Sources) -> Iterator[Findi
             theirs = list(dict.fromkeys(value for values in given.values() for value in values))
             where = places(statement.source for statement in given)
             message = f"The row gives {listed(own)} for {now.title}, but it is {listed(theirs)} in {where}."
-            evidence = [statement.cite_with_head() for statement in list(given)[:QUOTED]]
-            yield Finding(Kind.MISMATCH, now.title, (sort, *own, "→", *theirs), message, evidence)
+            yield Finding(Kind.MISMATCH, now.title, (sort, *own, "→", *theirs), message, _quotes(given))
+
+
+def _quotes(statements: Iterable[Statement]) -> list[Evidence]:
+    return [statement.cite_with_head() for statement in statements][:QUOTED]

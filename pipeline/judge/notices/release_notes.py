@@ -30,22 +30,19 @@ SHARE = 2  # of the changed words, or all if there are fewer, must be in a note 
 
 @indexed
 def notes_in(changelog: Source) -> list[Release]:
-    return releases_in(changelog.page, changelog.program.heading)
+    """The notes that have a version, oldest first."""
+    notes = (note for note in releases_in(changelog.page, changelog.program.heading) if parse_version(note.version))
+    return sorted(notes, key=lambda note: (parse_version(note.version), note.version))
 
 
-@indexed
 def versions_in(changelog: Source) -> list[str]:
-    """The versions that a changelog has notes for, oldest first."""
-    return sorted({note.version for note in notes_in(changelog) if parse_version(note.version)}, key=_order)
+    return list(dict.fromkeys(note.version for note in notes_in(changelog)))
 
 
 @indexed
 def removals_in(changelog: Source) -> dict[Name, Release]:
     """For each name, the last note that says that it was removed."""
-    notes = sorted(
-        (note for note in notes_in(changelog) if parse_version(note.version)), key=lambda n: _order(n.version)
-    )
-    return {name: note for note in notes if (name := removed_by(note.text))}
+    return {name: note for note in notes_in(changelog) if (name := removed_by(note.text))}
 
 
 def release_notes(
@@ -60,10 +57,6 @@ def release_notes(
             weight = later[note.version] / len(versions) - note.is_fix  # changes first, newest first
             subject, quote = str(next(iter(named.values()))), changelog.origin.cite(note.line, note.text)
             yield Finding(Kind.RELEASE_NOTE, subject, basis, message, [quote], weight), list(named)
-
-
-def _order(version: str) -> tuple[object, str]:
-    return parse_version(version), version
 
 
 def names(note: Release, subject: Subject, program: Program) -> bool:
