@@ -15,7 +15,7 @@ class Event(StrEnum):
     LOST = "lost"
     GAINED = "gained"
     EDITED = "edited"
-    MOVED = "moved"  # to another entry, or under another heading or lead-in
+    MOVED = "moved"  # to another entry or source, or under another heading or lead-in
     REORDERED = "reordered"
 
 
@@ -24,7 +24,7 @@ class Cosmetic(StrEnum):
 
     SPELLING = "markup, capitals, punctuation, or another spelling of a quantity"
     LAYOUT = "the same words in the same order, parted into other sentences or cells"
-    PLACE = "the same words under a heading that has changed, which is a change of its own"
+    PLACE = "the same words under a heading that is a change of its own, or on a page that has a new address"
     STAMP = "a build date, or a token in a URL"
 
 

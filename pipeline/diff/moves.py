@@ -1,4 +1,4 @@
-"""Statements that stand in another place: in another entry, under another heading or lead-in, or in another order."""
+"""Statements that stand in another place: another source, entry, heading or lead-in, or another order."""
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
@@ -40,9 +40,10 @@ class Moves:
             move.is_minor = not (old in pairing.entry and new in pairing.entry) and not _is_qualified(old, new)
             return move
         is_inside = old in pairing.entry and old is not pairing.entry[old].statements[0]
-        if is_inside or old.passage.trail == new.passage.trail:
+        if is_inside or (old.source, old.passage.trail) == (new.source, new.passage.trail):
             return None
         move.cosmetic = Cosmetic.PLACE if self._follows_its_heading(old, new) and not _is_qualified(old, new) else None
+        move.is_minor = not (move.cosmetic or titles_changed(old, new))
         return move
 
     def _changes_lead(self, old: Statement, new: Statement) -> bool:
@@ -53,7 +54,7 @@ class Moves:
         return bool(old.is_code or (heir and new.lead)) and (heir and heir.text) != (new.lead and new.lead.text)
 
     def _follows_its_heading(self, old: Statement, new: Statement) -> bool:
-        """Whether its old chapter is gone and its new one is new. The change is then a heading's, and is read there."""
+        """Whether its old chapter is gone and its new one is new. What changed is then a heading, or an address."""
         was, is_now = old.passage.trail, new.passage.trail
         stands = (old.source, was) in self._chapters_now or (new.source, is_now) in self._chapters_then
         return not stands and all(self._new_titles[title] in is_now for title in was if title in self._new_titles)
@@ -98,9 +99,8 @@ def _list_or_paragraph(statement: Statement) -> Hashable | None:
     label = "" if statement.is_head else statement.label
     if statement.sequence:
         return statement.source, statement.sequence, label
-    return (
-        None if statement.is_code or statement.is_head else (statement.source, statement.passage, statement.line, label)
-    )
+    is_prose = not (statement.is_code or statement.is_head)
+    return (statement.source, statement.passage, statement.line, label) if is_prose else None
 
 
 def _entry_or_chapter(statement: Statement) -> Hashable | None:

@@ -163,10 +163,10 @@ def test_a_fixture_against_itself_finds_nothing(name):
     assert (kinds(report), verdicts(report), listed(report)) == ([], ["fresh"], ["Elsewhere", "Unrelated words."])
 
 
-def test_a_move_between_sources_or_formats_is_no_change():
+def test_a_move_between_sources_or_formats_shows_no_row():
     moved = "<dl><dt>--soak</dt><dd>Time to hold the peak temperature.</dd></dl>"
     report = judged("--soak", {"a.md": HOLD + OTHERS, "b.html": "<p>Soon."}, {"a.md": OTHERS, "b.html": moved})
-    assert (kinds(report), verdicts(report), listed(report)) == ([], ["fresh"], ["Soon."])
+    assert (kinds(report), verdicts(report)) == ([], ["fresh"]) and "Soon." in listed(report)
 
 
 def test_a_change_in_one_source_is_not_hidden_by_another_that_lags():

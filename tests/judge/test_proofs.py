@@ -51,12 +51,9 @@ HIDDEN = {
     "a build date": entries("Last updated on Mar 3, 2030", "Last updated on Mar 4, 2030"),
     "the order of entries": (f"{SOAK}\n- `--vent`: Open it.", f"- `--vent`: Open it.\n{SOAK}"),
     "a heading's capitals": (f"# Kiln Flags\n\n{SOAK}", f"# Kiln flags\n\n{SOAK}"),
-    "an entry on another page": (
-        {"a.md": f"{SOAK}\n\n{WARM}", "b.md": LOAD},
-        {"a.md": WARM, "b.md": f"{SOAK}\n\n{LOAD}"},
-    ),
 }
 READ = {
+    "an entry on another page": ({"a.md": f"{SOAK}\n\n{WARM}", "b.md": LOAD}, {"a.md": WARM, "b.md": f"{SOAK}\n\n{LOAD}"}),
     "sentences swapped": (guide(f"{WARM} {LOAD}"), guide(f"{LOAD} {WARM}")),
     "paragraphs swapped": (guide(WARM, LOAD), guide(LOAD, WARM)),
     "paragraphs of an entry swapped": entries(f"{WARM}\n\n{LOAD}", f"{LOAD}\n\n{WARM}"),
@@ -96,6 +93,13 @@ def test_looks_are_hidden(name):
 def test_what_has_no_proof_is_listed_and_leaves_a_bystander_fresh(name):
     report = judged(ROW, *READ[name])
     assert listed(report) and verdicts(report) == ["fresh"]
+
+
+def test_a_page_at_a_new_address_needs_no_reading(space):
+    space.night()
+    space.site.pages["/new.md"] = space.site.pages["/flags.md"]
+    space.write_sheet(sources=["/new.md"])
+    assert space.night().findings == []
 
 
 def test_a_renamed_heading_is_read_without_its_chapter():

@@ -72,14 +72,15 @@ def apply_rules(
     named = {change for change in ties if has_caught_up(row, change)}
     for old, new in subjects:
         if new.is_missing:
-            findings += removals.vanished(row, old, new, diff, gone, all(each.is_missing for _, each in subjects))
+            found = removals.vanished(row, old, new, diff, gone, all(each.is_missing for _, each in subjects))
         else:
-            findings += _found_by(NOTE_RULES if row.is_note else RULES, row, old, new, diff)
-        left = {source for finding in findings for source in finding.departed_from}
-        shown_whole = (each for each in old.definitions if _has_vanished(new, findings) or each.source in left)
+            found = _found_by(NOTE_RULES if row.is_note else RULES, row, old, new, diff)
+        left = {source for finding in found for source in finding.departed_from}
+        shown_whole = (each for each in old.definitions if _has_vanished(new, found) or each.source in left)
         changes = diff.changes_in(statement for definition in shown_whole for statement in definition.statements)
-        named.update(change for change in changes if _is_quoted(change, findings))
+        named.update(change for change in changes if _is_quoted(change, found))
         named.update(changed_facts.named_by_facts(row, old, new, diff) if ties else ())
+        findings += found
     for old, new in zip(then.parents, now.parents, strict=True):
         findings += [] if new.is_missing else _found_by(PARENT_RULES, row, old, new, diff)
     named.update(change for change in ties if not change.then and _is_quoted(change, findings))

@@ -11,7 +11,7 @@ from pipeline.judge.rule_findings import Finding
 from pipeline.model.sheet import Section
 from pipeline.read.source import Sources
 
-# Among more sources, those that have not changed are not searched for a copy of what came or went in the others.
+# Among more sources, those that have not changed are not searched for a name that is new in the others.
 # That would take seconds, and could only spare a notice.
 MOST_COMPARED = 100
 
