@@ -1,4 +1,4 @@
-"""Fits the weights in pipeline/judge/drift/score.py, and scores them on each tool with that tool left out.
+"""Fits the weights in pipeline/judge/drift/reworded.py, and scores them on each tool with that tool left out.
 
     python scripts/fit.py WORKSPACES LABELS
 
@@ -20,7 +20,7 @@ from pipeline.bind.ties import ties_of
 from pipeline.diff.compare import diff_of
 from pipeline.judge.drift import apply_rules
 from pipeline.judge.drift.claims import bearing_ties
-from pipeline.judge.drift.score import Signals, signals_of
+from pipeline.judge.drift.reworded import Signals, signals_of
 from pipeline.judge.verdict import judge
 from pipeline.model.finding import Verdict
 from pipeline.read.source import Sources

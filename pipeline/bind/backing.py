@@ -111,15 +111,12 @@ def _applicable(found: Backing, sources: Sources) -> Backing:
         if elsewhere:
             return Backing(subject, [], [s for s in in_prose if subject.scope in s.passage.text], elsewhere)
         return replace(found, mentions=in_prose)
-    if name.type is Type.WORD and not found.definitions and any(map(_is_top_level, found.mentions)):
+    at_top_level = [s for s in found.mentions if s.is_code and s.lead and s.lead.text == "{" and not s.lead.lead]
+    if name.type is Type.WORD and at_top_level and not found.definitions:
         elsewhere = [each for source in sources for each in nested_definitions(source, name)]
-        if elsewhere and all(_is_top_level(s) or f".{name.text}" in s.text for s in found.mentions):
+        if elsewhere and all(s in at_top_level or f".{name.text}" in s.text for s in found.mentions):
             return Backing(subject, elsewhere=elsewhere)
     return found
-
-
-def _is_top_level(line: Statement) -> bool:
-    return line.is_code and line.lead is not None and line.lead.text == "{" and not line.lead.lead
 
 
 def _is_only_passing(then: Backing, now: Backing, diff: Diff) -> bool:

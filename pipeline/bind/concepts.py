@@ -44,7 +44,7 @@ def by_title(subject: Subject, row: Row, sources: Sources) -> list[Statement]:
         return found
     title, described = stems(PLACEHOLDER.sub(" ", subject.name.text)), stems(row.prose)
     matches = ((_match(subject, title, described, each), each, s) for s in sources for each in _chapters(s))
-    if not (match := max(matches, key=lambda match: match[0], default=None)) or not match[0]:
+    if not (match := max((each for each in matches if each[0]), key=lambda each: each[0], default=None)):
         return []
     _, best, source = match
     statements = [statement for passage in best.passages for statement in source.statements_of(passage)]

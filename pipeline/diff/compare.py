@@ -20,6 +20,8 @@ COMMON_WORD = 60  # a word that so many changes share is too common to search by
 
 
 class Diff(Alignment):
+    """An alignment with its indexes."""
+
     def __init__(self, then: list[Source], now: list[Source]) -> None:
         super().__init__(then, now)
         self.indexes: dict[object, Any] = {}
@@ -81,8 +83,6 @@ class Diff(Alignment):
 
     def facts_of(self, definition: Definition) -> list[FactChange]:
         """What became of the facts of an old definition."""
-        if not self.real:
-            return []
         found = (self._facts_by_head.get((statement, definition.name), []) for statement in definition.statements)
         return next(filter(None, found), [])
 
@@ -92,7 +92,7 @@ class Diff(Alignment):
         by_name = {source.name: source for source in self._new}
         return [
             Defined(name, found)
-            for name, source, scope in (self._news.arrivals if self.real else ())
+            for name, source, scope in self._news.arrivals
             for found in definitions_in(by_name[source], name)
             if found.scope == scope
         ]

@@ -13,7 +13,7 @@ from pipeline.read.facts.arguments import arguments_of
 from pipeline.read.names import Name, Type, is_negation
 from pipeline.read.passages import Passage
 from pipeline.read.source import Source
-from pipeline.read.statements import Statement
+from pipeline.read.statements import Statement, stems_of
 from pipeline.read.words import likeness, stems
 
 # Neighbouring options often share half their words ("Path to the ... file"), so half is not enough for a rename.
@@ -56,7 +56,7 @@ class Entry:
 
     @cached_property
     def stems(self) -> frozenset[str]:
-        return frozenset().union(*(s.stems for s in self.statements if not (s.is_head or s.is_code)))
+        return stems_of(s for s in self.statements if not (s.is_head or s.is_code))
 
 
 def pair_entries(then: list[Entry], now: list[Entry]) -> dict[Entry, Entry]:

@@ -13,6 +13,7 @@ from pipeline.model.source import Side
 from pipeline.read.facts.standing import Standing
 from pipeline.read.names import Type
 from pipeline.read.source import Sources
+from pipeline.read.statements import stems_of
 from pipeline.read.words import stems
 
 LOOSE = (Type.CONCEPT, Type.WORD, Type.PATH)  # docs write these in so many ways that one may not be found by name
@@ -57,7 +58,7 @@ def judgement_of(then: Binding, now: Binding, sources: Sources, findings: list[F
     else:
         verdict = Verdict.UNCHECKED if sources.unread or sources.is_blind else Verdict.UNSUPPORTED
     said = ([s for found in each.described for s in found.statements] or each.mentions for each in subjects)
-    own, backing = stems(row.prose), frozenset().union(*(s.stems for statements in said for s in statements))
+    own, backing = stems(row.prose), stems_of(s for statements in said for s in statements)
     flagged = {finding.subject for finding in findings}
     flagged_first = sorted(subjects, key=lambda each: each.title not in flagged)  # a row may name more than are quoted
     return Judgement(

@@ -33,13 +33,9 @@ RULES: tuple[DriftRule, ...] = (
     deprecations.deprecated_in_passing,
 )
 # For the commands that those belong to, as a row falls with its command
-PARENT_RULES: tuple[DriftRule, ...] = (
-    deprecations.newly_deprecated,
-    removals.left_one_source,
-    changed_facts.became_alias,
-)
+PARENT_RULES = (deprecations.newly_deprecated, removals.left_one_source, changed_facts.became_alias)
 # A lede or a note only names things, so only the name's own standing matters.
-NOTE_RULES: tuple[DriftRule, ...] = (deprecations.newly_deprecated,)
+NOTE_RULES = (deprecations.newly_deprecated,)
 
 
 def drift(row: Row, then: Sources, now: Sources) -> Judgement:

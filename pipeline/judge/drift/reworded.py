@@ -1,24 +1,57 @@
-"""The changes to a row's text that no other rule has named: `reworded` if it is likely wrong now, else `touched`."""
+"""The changes to a row's text that no rule has named: `reworded` if the row is likely wrong now, else `touched`.
 
+A score parts the two, and sets the reading order. It never hides a change.
+"""
+
+import math
 from collections.abc import Mapping
 from difflib import SequenceMatcher
+from typing import NamedTuple
 
 from pipeline.bind.binding import Binding, main_subjects
 from pipeline.bind.row import Row
-from pipeline.bind.ties import Tie
+from pipeline.bind.ties import Tie, best_support
 from pipeline.diff.changes import Change, Event
 from pipeline.diff.compare import Diff
-from pipeline.judge.drift.claims import Claims
+from pipeline.judge.drift.claims import BACKED, LIMITS, Claims
 from pipeline.judge.drift.following import HARD, edits_for
-from pipeline.judge.drift.score import STALE, score_of, signals_of
 from pipeline.judge.rule_findings import Finding, listed, places, quote_changes
 from pipeline.model.finding import Kind
 from pipeline.read.facts.arguments import same_arguments
 from pipeline.read.facts.lists import whole_lists
-from pipeline.read.statements import padded
+from pipeline.read.statements import padded, stems_of
 from pipeline.read.words import sentences, stems, words
 
 SHORT = 5  # words; a headline quotes a stretch only if it can do so whole
+
+
+class Signals(NamedTuple):
+    """What a row's score is computed from. Each signal runs from 0 to 1."""
+
+    likeness: float  # how like the row the best statement that lost a word of it was, against the best of all
+    length: float  # how much the row says, and so can be wrong about
+    is_absolute: float  # it says "only" or "all"
+    has_no_entry: float  # it rests on prose, where no rule can follow its facts
+    support_altered: float  # the sentence that says most of what it says has other words now
+    limit_lost: float  # a "not", an "only" or the like that the row repeats has gone
+    new_text: float  # something has been said anew, and not merely cut
+    entry_lost: float  # how much less of the row its entries say
+
+
+# A logistic regression; docs/figures.md says how it was fitted.
+WEIGHTS = Signals(
+    likeness=0.7,
+    length=2.8,
+    is_absolute=0.7,
+    has_no_entry=0.9,
+    support_altered=1.0,
+    limit_lost=1.2,
+    new_text=0.6,
+    entry_lost=1.0,
+)
+BIAS = -3.9
+STALE = 0.4  # the score from which a row is stale
+LONG_ROW = 16  # words that carry meaning
 
 
 def has_caught_up(row: Row, change: Change) -> bool:
@@ -52,7 +85,8 @@ def reworded(then: Binding, now: Binding, diff: Diff, ties: Mapping[Change, Tie]
     """
     row, title = now.row, listed(subject.title for _, subject in main_subjects(then, now))
     changes = Claims(then, now, diff).closest_first(ties)
-    score = score_of(signals_of(then, now, ties))
+    log_odds = BIAS + sum(weight * signal for weight, signal in zip(WEIGHTS, signals_of(then, now, ties), strict=True))
+    score = 1 / (1 + math.exp(-log_odds))  # the chance that the row needs an edit
     edits = [] if has_edits else edits_for(now, changes)
     is_certain = bool(edits) or any(_rewords_the_row(change, row) for change in changes)
     kind = Kind.REWORDED if is_certain or score >= STALE else Kind.TOUCHED
@@ -91,3 +125,25 @@ def _in_few_words(change: Change) -> str:
     return (
         f'"{was}" became "{is_now}"' if was and is_now else f'"{was}" was dropped' if was else f'"{is_now}" was added'
     )
+
+
+def signals_of(then: Binding, now: Binding, ties: Mapping[Change, Tie]) -> Signals:
+    row, weight, best = now.row, then.weights.of, best_support(then)
+    alike = max((weight(c.old_stems) for c in ties if (c.old_stems - c.new_stems) & row.stems), default=0)
+    limits = (_limits_in(change.old_text) - _limits_in(change.new_text) for change in ties)
+    of_support = (c for c in ties if c.event is Event.EDITED and [*c.then] == then.support[:1])
+    said_then, said_now = (weight(stems_of(side.own)) for side in (then, now))
+    return Signals(
+        likeness=min(1, alike / best) if best else 0,
+        length=min(1, len(row.stems) / LONG_ROW),
+        is_absolute=bool(row.absolutes),
+        has_no_entry=not then.has_entries,
+        support_altered=any(c.old_stems != c.new_stems and then.share_of(c.old_stems) >= BACKED for c in of_support),
+        limit_lost=any(gone & _limits_in(row.prose) for gone in limits),
+        new_text=any(change.now for change in ties),
+        entry_lost=max(0, 1 - said_now / said_then) if said_then else 0,
+    )
+
+
+def _limits_in(text: str) -> set[str]:
+    return set(LIMITS.findall(text.lower()))

@@ -118,16 +118,12 @@ def short_form_differs(row: Row, now: Backing, sources: Sources) -> Iterator[Fin
     letters = {"".join(found) for found in TWO_FORMS.findall(row.cmd)} | set(row.facts(now.subject).aliases)
     for own in now.described:
         for letter in sorted(letters - {name.text for name in own.names}):
-            other = next(_owners(Name(Type.FLAG, letter), own, sources), None)
+            name = Name(Type.FLAG, letter)
+            bearers = definitions_in(sources.by_origin[own.origin], name) if name.is_short_flag else []
+            other = next((each for each in bearers if each.scope == own.scope and not each.is_weak), None)
             if other and (meant := max((name.text for name in other.names), key=len)) != letter:
                 message = f"The row gives {letter} for {now.title}, but that is {meant} in {places([own.source])}."
                 yield Finding(Kind.MISMATCH, now.title, ("short", letter), message, [own.cite(), other.cite()])
-
-
-def _owners(letter: Name, beside: Definition, sources: Sources) -> Iterator[Definition]:
-    """The entries that bear a short flag, in the same source and under the same command as another."""
-    found = definitions_in(sources.by_origin[beside.origin], letter) if letter.is_short_flag else []
-    return (each for each in found if each.scope == beside.scope and not each.is_weak)
 
 
 def quantity_differs(row: Row, now: Backing, sources: Sources) -> Iterator[Finding]:
