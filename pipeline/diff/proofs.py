@@ -5,6 +5,7 @@ A proof lists what may differ. All else must be equal, so a sign or a word that 
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain, zip_longest
 
 from pipeline.diff.changes import Change, Cosmetic
 from pipeline.read.facts.values import respell_quantities
@@ -35,8 +36,8 @@ def why_cosmetic(change: Change) -> Cosmetic | None:
 
 def say_the_same(then: Iterable[Statement], now: Iterable[Statement]) -> bool:
     """Whether they have the same words and signs in the same order, wherever a sentence or a cell ends."""
-    old, new = ([word for statement in side for word in _words_of(statement)] for side in (then, now))
-    return old == new
+    old, new = (chain.from_iterable(map(_words_of, side)) for side in (then, now))
+    return all(one == other for one, other in zip_longest(old, new))
 
 
 def column_of(statement: Statement) -> str:

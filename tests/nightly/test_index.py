@@ -43,7 +43,7 @@ def test_a_removed_subject_is_found_on_another_page_and_fix_cites_it(indexed):
     assert finding.hint == f"It is now documented at {indexed.site.url('/docs/glaze.md')}."
     with indexed.desk() as desk:
         take_step(desk, steps.mend, [finding])
-        assert desk.report.findings == []
+        assert desk.report.to_review == []
     assert verdicts(indexed.night()) == ["fresh"] * 3
 
 

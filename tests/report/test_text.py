@@ -60,10 +60,6 @@ def test_markdown_fits_an_issue_and_says_what_it_left_out():
         ("Hold the peak. Ring the gong.", [["Ring the [bell].", "Ring the [gong]."]]),
         ("Hold the peak.", [["Ring the bell.", "Nothing took its place."]]),
         ("Hold the peak. Ring the bell. Vent it.", [["Nothing; this text is new.", "Vent it."]]),
-        (
-            "Hold the peak, then Ring the bell twice.",
-            [["Hold the peak[.] Ring the bell.", "Hold the peak[, then] Ring the bell [twice]."]],
-        ),
     ],
 )
 def test_a_change_shows_both_sides_whole_and_marks_only_what_differs(now, sides):

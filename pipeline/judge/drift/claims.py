@@ -151,12 +151,12 @@ class Claims:
         return bool(lost & self._row.quoted) or (tie is Tie.ENTRY and self._then.weights.share(lost) >= TELLING)
 
     def _only_drops_words(self, change: Change) -> bool:
-        """Whether the change only drops words, or brings only words that the row or its backing already had."""
+        """Whether the change only drops words, or brings only words that its backing already had."""
         old, new = (LIMITS.findall(text.lower()) for text in (change.old_text, change.new_text))
         if change.then[0].is_head or self._row.is_closed or (change.now and old != new):
             return False
         gained = change.new_stems - change.old_stems
-        return bool(change.old_stems - change.new_stems) and gained <= self._row.stems | self._said
+        return bool(change.old_stems - change.new_stems) and gained <= self._said
 
     def _is_known(self, change: Change) -> bool:
         """Whether the added text is part of a second entry that says what the first did, or what the row does."""
