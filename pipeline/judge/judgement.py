@@ -7,12 +7,13 @@ from pipeline.bind.binding import Binding
 from pipeline.bind.row import Row
 from pipeline.bind.subjects import Subject
 from pipeline.judge.covering import covering
-from pipeline.judge.finding import QUOTED, Finding, digest
+from pipeline.judge.rule_findings import QUOTED, Finding, digest
 from pipeline.model.finding import Evidence, Verdict
 from pipeline.model.source import Side
 from pipeline.read.facts.deprecation import Standing
 from pipeline.read.names import Type
 from pipeline.read.sources import Sources
+from pipeline.read.statements import stems_of
 from pipeline.read.words import stems
 
 LOOSE = (Type.CONCEPT, Type.WORD, Type.PATH)  # docs write these in so many ways that one may not be found by name
@@ -57,7 +58,7 @@ def judgement_of(then: Binding, now: Binding, sources: Sources, findings: list[F
     else:
         verdict = Verdict.UNCHECKED if sources.unread or sources.is_blind else Verdict.UNSUPPORTED
     said = ([s for found in each.described for s in found.statements] or each.mentions for each in subjects)
-    own, backing = stems(row.prose), frozenset().union(*(s.stems for statements in said for s in statements))
+    own, backing = stems(row.prose), stems_of(s for statements in said for s in statements)
     flagged = {finding.subject for finding in findings}
     flagged_first = sorted(subjects, key=lambda each: each.title not in flagged)  # a row may name more than are quoted
     return Judgement(

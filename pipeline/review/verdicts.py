@@ -7,12 +7,12 @@ from datetime import date
 from functools import cache, partial
 
 from pipeline.bind.subjects import Subject
-from pipeline.judge.finding import Finding
 from pipeline.judge.judgement import Judgement
-from pipeline.judge.lint.quoted import is_known_elsewhere
+from pipeline.judge.lint.absence import is_known_elsewhere
 from pipeline.judge.notices.elsewhere import point_elsewhere
 from pipeline.judge.notices.release_notes import release_notes, speaks_of, versions_in
 from pipeline.judge.restate import keeps_gloss
+from pipeline.judge.rule_findings import Finding
 from pipeline.model.finding import Decision, FindingReport, Kind, Verdict
 from pipeline.model.report import RowReport, SheetReport, Versions
 from pipeline.model.review import row_digest

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import pytest
 
-from pipeline.diff import compare
+from pipeline.diff import alignment
 from pipeline.nightly.gather import MANY_PAGES
 from pipeline.publish import latest
 from pipeline.publish.latest import publish_steps
@@ -79,7 +79,7 @@ def test_a_step_aligns_no_page_again(space, monkeypatch):
     space.change("20m", "30m")
     space.change("buzzer", "bell")
     finding = space.night().to_review[0]
-    monkeypatch.setattr(compare, "align", lambda *_: pytest.fail("aligned again"))
+    monkeypatch.setattr(alignment, "Pairing", lambda *_: pytest.fail("aligned again"))
     with space.opened() as opened:
         take(opened, "fix", [finding])
         warm = opened.report

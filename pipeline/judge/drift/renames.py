@@ -5,11 +5,10 @@ from typing import NamedTuple
 from pipeline.bind.backing import Backing
 from pipeline.bind.row import Row
 from pipeline.diff.compare import Diff
-from pipeline.diff.entries import NAME_WORD
+from pipeline.diff.entry_pairs import NAME_WORD
 from pipeline.judge import edits
-from pipeline.judge.finding import Finding, paired
-from pipeline.judge.messages import places
 from pipeline.judge.new_rows import SENTENCE
+from pipeline.judge.rule_findings import Finding, paired, places
 from pipeline.model.finding import Evidence, Kind
 from pipeline.read.definitions import Definition
 from pipeline.read.facts.arguments import UNITS
@@ -74,8 +73,6 @@ def _renamed_in_text(then: Backing, now: Backing, diff: Diff) -> Rename | None:
                 [new] = is_now - was
                 if not diff.was_named(new) and (name.type is Type.PATH or name in was - is_now):
                     return Rename(new.text, old.cite(), heir, _is_a_plain_swap(name, old, heir))
-            if (word := _replaced_word(name, old, heir)) and not diff.was_named(word):
-                return Rename(word.text, old.cite(), heir, _is_a_plain_swap(name, old, heir))
     return None
 
 
@@ -91,16 +88,6 @@ def _is_a_plain_swap(name: Name, old: Statement, new: Statement) -> bool:
     return not old.is_head or _opening(old.passage) == _opening(new.passage)
 
 
-def _replaced_word(command: Name, old: Statement, new: Statement) -> Name | None:
-    """The command's new name, if only its last word changed: "tool new site demo" to "tool new project demo"."""
-    was, is_now = (statement.text.replace("`", " ").split() for statement in (old, new))
-    replaced = [(one, other) for one, other in zip(was, is_now, strict=False) if one != other]
-    parent, _, last = command.text.rpartition(" ")
-    if command.type is Type.COMMAND and len(was) == len(is_now) and len(replaced) == 1 and replaced[0][0] == last:
-        return Name(Type.COMMAND, f"{parent} {replaced[0][1]}") if replaced[0][1].isalpha() else None
-    return None
-
-
 def renamed(row: Row, backing: Backing, rename: Rename) -> Finding:
     subject, where, passage = str(backing.subject), places([rename.now.source]), rename.now.passage
     now = rename.now.origin.cite(passage.line, passage.text) if rename.now.is_head else rename.now.cite()
@@ -109,13 +96,10 @@ def renamed(row: Row, backing: Backing, rename: Rename) -> Finding:
         message = f"The default of {subject} has flipped: {where} now defines {rename.name} instead."
         return Finding(Kind.DEFAULT, subject, (rename.name,), message, evidence)
     basis = (rename.name, squash(" ".join(part.text for part in passage.parts)))
-    if not rename.is_sure:
-        message = f"{subject} is gone from {where}, and {rename.name} seems to have taken its place."
-        hint, edit = "Compare them: it may not mean the same.", edits.rename(row, backing.subject, rename.name, False)
-        return Finding(
-            Kind.RENAMED, subject, basis, message, evidence, hint=hint, options={rename.name: edit} if edit else {}
-        )
-    message = f"{subject} was renamed to {rename.name} in {where}."
-    return Finding(
-        Kind.RENAMED, subject, basis, message, evidence, edits=edits.rename(row, backing.subject, rename.name)
-    )
+    edit = edits.rename(row, backing.subject, rename.name, rename.is_sure)
+    if rename.is_sure:
+        message = f"{subject} was renamed to {rename.name} in {where}."
+        return Finding(Kind.RENAMED, subject, basis, message, evidence, edits=edit)
+    message = f"{subject} is gone from {where}, and {rename.name} seems to have taken its place."
+    hint, options = "Compare them: it may not mean the same.", {rename.name: edit} if edit else {}
+    return Finding(Kind.RENAMED, subject, basis, message, evidence, hint=hint, options=options)

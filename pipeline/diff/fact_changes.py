@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
-from pipeline.diff.entries import Entry
+from pipeline.diff.entry_pairs import Entry
 from pipeline.read.commands import scope_of
 from pipeline.read.definitions import Definition, definitions_in, entries_by_name, names_spoken_of
-from pipeline.read.facts.arguments import UNITS, arguments_of, type_in
+from pipeline.read.facts.arguments import arguments_of, type_in
 from pipeline.read.facts.choices import Firmness
 from pipeline.read.facts.values import agree, value_of
 from pipeline.read.names import Name, Type
@@ -23,7 +23,6 @@ class Fact(StrEnum):
     DEFAULT = "default"
     CHOICES = "choices"
     ALIASES = "aliases"
-    TAKES = "takes"  # its type, and whether it needs an argument
 
 
 class FactChange(NamedTuple):
@@ -52,23 +51,23 @@ class FactNews:
 
 
 def compare_facts(
-    then: list[Source], now: list[Source], successors: dict[Entry, Entry], names: list[Name]
+    then: list[Source], now: list[Source], successors: Iterable[tuple[Entry, Entry]], names: list[Name]
 ) -> tuple[list[FactChange], FactNews]:
     """The changes to the facts of `names` between then and now, and which of those names changed or are new."""
     old = {_key(name, found.source, found.scope): found for name, found in _definitions(then, names)}
     came_from = {
-        (name, successor.statements[0]): (entry.source.name, scope_of(entry.source, entry.passage))
-        for entry, successor in successors.items()
+        (name, successor.passage): (entry.source.name, scope_of(entry.source, entry.passage))
+        for entry, successor in successors
         for name in set(entry.names) & set(successor.names)
     }
     arrived = {_key(name, found.source, found.scope): Defined(name, found) for name, found in _definitions(now, names)}
     new = {}
     for key, (name, found) in arrived.items():
-        source, scope = came_from.get((name, found.head), ("", ""))
+        source, scope = came_from.get((name, found.head.passage), ("", ""))
         earlier = _key(name, source, scope if name.type is Type.FLAG else "")
         stayed = earlier in arrived and not arrived[earlier].definition.is_weak
         new[earlier if earlier in old and key not in old and not stayed else key] = Defined(name, found)
-    differences, added = _differences(
+    differences = _differences(
         {key: _keyed(found) for key, found in old.items()}, {key: _keyed(found) for key, (_, found) in new.items()}
     )
     changes = (
@@ -77,7 +76,7 @@ def compare_facts(
     )
     real = [refined for change in changes if (refined := REFINE[change.fact](change))]
     changed = {new[key].name for key, _ in differences}
-    arrivals = [(name, found.source, found.scope) for name, found in map(new.__getitem__, added)]
+    arrivals = [(name, found.source, found.scope) for key, (name, found) in new.items() if key not in old]
     return real, FactNews([name for name in names if name in changed], arrivals)
 
 
@@ -101,38 +100,27 @@ def _keyed(definition: Definition) -> Keyed:
         Fact.DEFAULT: {value_of(default.written): " ".join(default.condition) for default, _ in facts.defaults},
         Fact.CHOICES: dict.fromkeys(facts.choices[0].lowered if facts.choices else (), ""),
         Fact.ALIASES: dict.fromkeys(facts.aliases, ""),
-        Fact.TAKES: dict.fromkeys(_takes(definition), ""),
     }
 
 
-def _takes(definition: Definition) -> set[str]:
-    types = {kind for statement in definition.statements if (kind := type_in(statement.text))}
-    described = (passage for passage in definition.entries if not passage.weak)
-    arguments = [argument for passage in described for argument in arguments_of(passage)]
-    return types | {argument.described for argument in arguments} | UNITS & {argument.word for argument in arguments}
+def _takes_a_value(definition: Definition) -> bool:
+    has_a_type = any(type_in(statement.text) for statement in definition.statements)
+    return has_a_type or any(arguments_of(passage) for passage in definition.entries if not passage.weak)
 
 
-def _differences(
-    then: dict[str, Keyed], now: dict[str, Keyed]
-) -> tuple[dict[tuple[str, Fact], tuple[list[str], list[str]]], list[str]]:
-    """What each fact lost and gained, and the keys that are new. A value whose condition changed is both."""
+def _differences(then: dict[str, Keyed], now: dict[str, Keyed]) -> dict[tuple[str, Fact], tuple[list[str], list[str]]]:
+    """What each fact of each definition lost and gained. A value whose condition changed is both."""
     from deepdiff import DeepDiff  # slow to import, and most nights nothing changes
 
-    old, new = [
-        {key: facts for key, facts in own.items() if other.get(key) != facts}
-        for own, other in ((then, now), (now, then))
-    ]
+    differing = [key for key in then if key in now and then[key] != now[key]]
+    old, new = ({key: side[key] for key in differing} for side in (then, now))
     diff = DeepDiff(old, new, view="tree", threshold_to_diff_deeper=0, ignore_private_variables=False)
     changed: dict[tuple[str, Fact], tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
-    removed, added, altered = (
-        [level.path(output_format="list") for level in diff.get(event, ())]
-        for event in ("dictionary_item_removed", "dictionary_item_added", "values_changed")
-    )
-    for side, paths in enumerate((removed + altered, added + altered)):
-        for key, fact, value in (path for path in paths if path[1:]):
+    for side, event in enumerate(("dictionary_item_removed", "dictionary_item_added")):
+        for level in (*diff.get(event, ()), *diff.get("values_changed", ())):
+            key, fact, value = level.path(output_format="list")
             changed[key, Fact(fact)][side].append(value)
-    new_keys = {path[0] for path in added if not path[1:]}
-    return dict(sorted(changed.items())), [key for key in now if key in new_keys]
+    return dict(sorted(changed.items()))
 
 
 def _of_default(change: FactChange) -> FactChange | None:
@@ -151,7 +139,7 @@ def _of_choices(change: FactChange) -> FactChange | None:
     if not now:
         return None
     if not then:  # a placeholder or a switch may have become a list
-        was_a_switch = not _takes(change.then) and bool(_takes(change.now)) and now[0].firmness > Firmness.LOOSE
+        was_a_switch = not _takes_a_value(change.then) and _takes_a_value(change.now)
         return change if (now[1].is_head or was_a_switch) and not any(map(change.then.has, change.gained)) else None
     if then[0].firmness == now[0].firmness > Firmness.LOOSE:
         return change
@@ -168,15 +156,4 @@ def _beyond_markup(change: FactChange) -> FactChange | None:
     return change._replace(lost=lost, gained=gained) if gained or lost else None
 
 
-def _of_takes(change: FactChange) -> FactChange | None:
-    """The change, if what the subject takes has changed within one source, or None.
-
-    Two sources are not compared, since one may leave placeholders and types out.
-    """
-    is_comparable = change.then.source == change.now.source and len(change.then.entries) == len(change.now.entries) == 1
-    only_a_unit = all(word in UNITS for word in change.lost + change.gained)
-    heads_differ = is_comparable and change.then.head.squashed != change.now.head.squashed and not only_a_unit
-    return change if is_comparable and (heads_differ or (change.lost and change.gained)) else None
-
-
-REFINE = {Fact.DEFAULT: _of_default, Fact.CHOICES: _of_choices, Fact.ALIASES: _beyond_markup, Fact.TAKES: _of_takes}
+REFINE = {Fact.DEFAULT: _of_default, Fact.CHOICES: _of_choices, Fact.ALIASES: _beyond_markup}
