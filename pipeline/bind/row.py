@@ -7,7 +7,7 @@ from functools import cached_property
 
 from pipeline.bind.subjects import Subject, plain
 from pipeline.model.config import Pin
-from pipeline.model.sheet import Place
+from pipeline.model.sheet import Place, RowCell
 from pipeline.read.facts.choices import Choices, whole_lists
 from pipeline.read.facts.deprecation import Standing, is_about_itself
 from pipeline.read.facts.stated import Facts, facts_of
@@ -36,6 +36,8 @@ class Row:
     pin: Pin | None = None
     is_prose: bool = False  # a sentence of a guide; `cmd` is the names in it
     is_note: bool = False  # one name in a lede or a note; `desc` is that text
+    cells: tuple[RowCell, ...] = ()  # of a table, if `desc` is more than the text of one
+    is_in_context: bool = False  # other text depends on it, so it is not for dropping
     subjects: Sequence[Subject] = ()  # what it is about, as its sources know it; `bind` fills this in
 
     @cached_property

@@ -65,6 +65,11 @@ class Diff(Alignment):
                 index[statement.origin].setdefault(passage.trail, []).append((statement, change))
         return index
 
+    @cached_property
+    def before(self) -> Sources:
+        """The old sources, in which a row's old words have their meaning."""
+        return Sources(self.then[0].program, self.then)
+
     def was_named(self, name: Name) -> bool:
         return any(mentions_in(source, name) for source in self.then)
 

@@ -1,6 +1,7 @@
 """A change to a text, as the spans that it replaces."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -30,3 +31,15 @@ def spliced(text: str, splices: Iterable[Splice]) -> str:
 def occurrences(text: str, word: str) -> list[Extent]:
     """Where a word stands whole, and is no part of a longer name or a path."""
     return [found.span() for found in re.finditer(rf"(?<![\w/.+~%-]){re.escape(word)}(?![\w+-]|\.\w)", text)]
+
+
+def difference(old: str, new: str) -> Splice:
+    """The shortest splice that turns one text into the other."""
+    start = _shared_start(old, new)
+    tail = _shared_start(old[start:][::-1], new[start:][::-1])
+    return Splice(start, len(old) - tail, new[start : len(new) - tail])
+
+
+def _shared_start(one: str, other: str) -> int:
+    """How many characters the two texts have in common at their start."""
+    return bisect_left(range(min(len(one), len(other))), True, key=lambda at: one[: at + 1] != other[: at + 1])

@@ -10,6 +10,7 @@ from pipeline.judge import edits
 from pipeline.judge.rule_findings import Finding, places
 from pipeline.model.finding import Edit, Evidence, Kind
 from pipeline.model.proofreading import Answer, Opinion, Remark
+from pipeline.model.splices import difference
 from pipeline.proofread.questions import Questions
 from pipeline.proofread.quotes import find_quote
 from pipeline.read.words import squash
@@ -102,6 +103,11 @@ def _edits(row: Row, remark: Remark) -> list[Edit]:
         return [Edit(action="drop", path=[], summary="Drop the row, as the model proposes.")]
     cmd = None if row.is_prose else remark.cmd
     return [
-        *edits.rewrite(row, f'Take the model\'s cmd: "{cmd}"', cmd=cmd),
-        *edits.rewrite(row, f'Take the model\'s wording: "{remark.rewrite}"', desc=remark.rewrite),
+        *edits.rewrite(row, f'Take the model\'s cmd: "{cmd}"', [difference(row.cmd, cmd or row.cmd)]),
+        *edits.rewrite(
+            row,
+            f'Take the model\'s wording: "{remark.rewrite}"',
+            (),
+            [difference(row.desc, remark.rewrite)] if remark.rewrite else (),
+        ),
     ]

@@ -4,7 +4,6 @@ Each step leaves a file in `.cache/docfresh/steps/` with what it replaced, in th
 """
 
 import hashlib
-from bisect import bisect_left
 from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
@@ -14,6 +13,7 @@ from pydantic import BaseModel, ValidationError
 from pipeline import limits
 from pipeline.errors import DocfreshError
 from pipeline.files import write_atomically
+from pipeline.model.splices import difference
 from pipeline.review.open_sheet import OpenSheet, open_sheets
 from pipeline.snapshots.cache import cache_folder
 from pipeline.snapshots.state import CONFIRMED
@@ -87,16 +87,7 @@ def _digest(text: str | None) -> str | None:
 
 
 def _replaced(before: str | None, after: str | None) -> Replaced:
-    old, new = before or "", after or ""
-    start = _shared_start(old, new)
-    tail = _shared_start(old[start:][::-1], new[start:][::-1])
-    text = old[start : len(old) - tail]
-    return Replaced(before=_digest(before), after=_digest(after), start=start, end=len(new) - tail, text=text)
-
-
-def _shared_start(one: str, other: str) -> int:
-    """How many characters the two texts have in common at their start."""
-    return bisect_left(range(min(len(one), len(other))), True, key=lambda at: one[: at + 1] != other[: at + 1])
+    return Replaced(before=_digest(before), after=_digest(after), **difference(after or "", before or "")._asdict())
 
 
 def _former(sheet: OpenSheet, step: SavedStep) -> tuple[str, dict[str, str]]:

@@ -81,7 +81,7 @@ def judge_rest(
 
 def _former(archive: Archive) -> dict[int, Watched]:
     return {
-        number: watched._replace(row=replace(watched.row, cmd=then.row.cmd, desc=then.row.desc))
+        number: watched._replace(row=replace(watched.row, cmd=then.row.cmd, desc=then.row.desc, cells=()))
         for number, (watched, then) in enumerate(zip(archive.rows, archive.recalled, strict=True))
         if then and then.row.confirmed and then.row.digest != row_digest(watched.row.cmd, watched.row.desc)
     }

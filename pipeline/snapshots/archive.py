@@ -181,10 +181,11 @@ class Archive:
     def rows(self) -> list[Watched]:
         pins = {(pin.section, pin.cmd): pin for pin in self.tool.pins}
         pages = {section.id: tuple(section.source_names) for section in self.sheet.sections}
-        found = []
-        for (place, section, row), then in zip(self.sheet.rows(), self.recalled, strict=True):
+        found, origin = [], self.sheet.origin
+        for number, ((place, section, row), then) in enumerate(zip(self.sheet.rows(), self.recalled, strict=True)):
             titles = titles_of(section.title, section.groups[place.group].title)
             pin = pins.get((section.id, row.cmd)) or pins.get((None, row.cmd))
             judged = Row(row.cmd, row.desc, place, titles, pin, is_prose=isinstance(row, Sentence) and not pin)
+            judged.cells, judged.is_in_context = origin.cells.get(number, ()), number in origin.in_context
             found.append(Watched(judged, pages[section.id], then.readings if then else None))
         return found

@@ -85,9 +85,9 @@ class Cache:
         stored = {name.decode(errors="replace"): data for name, _, data in (line.partition(b" ") for line in lines)}
         added = []
         for name, job in missing.items():
-            try:
+            with suppress(KeyError, ValidationError):
                 found[name] = _adapter(kind).validate_json(stored[name])
-            except (KeyError, ValidationError):
+            if name not in found:
                 found[name] = job()
                 data = _adapter(kind).dump_json(found[name], exclude_defaults=True)
                 added.append(b"%s %s\n" % (name.encode(), data))

@@ -47,7 +47,8 @@ def for_each(
 
 def key_of(row: Row) -> str:
     """A digest of all that judging can see in a row."""
-    return digest_of(row.cmd, row.desc, row.titles, row.pin, row.is_prose, row.is_note, row.subjects)[:20]
+    form = row.is_prose, row.is_note, row.cells, row.is_in_context
+    return digest_of(row.cmd, row.desc, row.titles, row.pin, form, row.subjects)[:20]
 
 
 def batches(pages_of_each: Iterable[Sequence[str]]) -> Iterator[slice]:

@@ -143,7 +143,7 @@ def aliases_changed(row: Row, then: Backing, now: Backing, diff: Diff) -> Iterat
         if now.title in lost and gained:
             message = f"{now.subject} now means {gained[0]} in {_where(group)}, and no longer {now.title}."
         evidence = paired([_names_of(change.then), _names_of(change.now)] for change in group[:QUOTED])
-        basis, edits = (*lost, "→", *gained), restate.replace_aliases(row, now.subject, lost, gained)
+        basis, edits = (*lost, "→", *gained), restate.replace_aliases(row, now.subject, lost, gained, diff.before)
         yield Finding(Kind.ALIAS, now.title, basis, message, evidence, edits=edits, is_mild=not names_a_lost_one)
 
 

@@ -8,8 +8,8 @@ from pipeline.bind.binding import Binding
 from pipeline.bind.row import Row
 from pipeline.diff.changes import Change, Event
 from pipeline.judge import restate
-from pipeline.judge.edits import swap
 from pipeline.model.finding import Edit
+from pipeline.model.splices import occurrences
 from pipeline.read.facts.choices import whole_lists
 from pipeline.read.facts.values import unquote
 from pipeline.read.names import names_in
@@ -31,7 +31,7 @@ def edits_for(now: Binding, changes: Sequence[Change]) -> list[Edit]:
     for change in (change for change in changes if change.event is Event.EDITED):
         if edits := _list_edit(row, change):
             return edits
-        swaps = [(old, new) for old, new in swapped(change) if swap(said, old, "") == said]
+        swaps = [(old, new) for old, new in swapped(change) if not occurrences(said, old)]
         is_in_place = change.then[0].prose and change.then[0].passage.names == change.now[0].passage.names
         if is_in_place and len(swaps) <= MOST_SWAPS and (edits := restate.swap_values(row, swaps)):
             return edits
@@ -65,4 +65,4 @@ def swapped(change: Change) -> list[tuple[str, str]]:
 
 
 def _shape(value: str) -> object:
-    return value[:1].isdigit(), [name.type for name in names_in(value)[:1]]
+    return value[:1].isdigit() or [name.type for name in names_in(value)[:1]]

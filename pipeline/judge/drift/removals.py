@@ -32,7 +32,7 @@ def vanished(
     if not leaned_on or says_it_is_gone(row, now):
         return []
     if rename := rename_of(then, now, diff):
-        return [renamed(row, now, rename)]
+        return [renamed(row, now, rename, diff)]
     evidence = paired(_then_and_now(then, diff))
     evidence += removal_quotes(now) or [mention.cite() for mention in now.mentions[:2] if then.live]
     finding = Finding(Kind.REMOVED, str(now.subject), (), _removal(then, now, diff), evidence, bool(then.described))
@@ -69,7 +69,7 @@ def left_one_source(row: Row, then: Backing, now: Backing, diff: Diff) -> Iterat
     departed = [definition for definition in then.live if definition.source in silent]
     rename = renamed_entry([*departed, *then.described], diff)
     if live and rename and _sources_agree(rename, then, now):
-        yield renamed(row, now, rename)
+        yield renamed(row, now, rename, diff)
         return
     # Help may hide a flag once it is deprecated; a page that has begun to say so does not disagree.
     if not (live and departed) or name.type not in TYPED_AT_A_PROMPT or (now.is_deprecated and not then.is_deprecated):
@@ -78,7 +78,7 @@ def left_one_source(row: Row, then: Backing, now: Backing, diff: Diff) -> Iterat
     from_help = [definition for definition in departed if definition.origin.is_help]
     if rename and rename.now.source in silent:
         what, shown = f"is now {rename.name} in {places([rename.now.source])}", [rename.then, rename.now.cite()]
-        if edit := edits.rename(row, now.subject, rename.name, rename.is_sure):
+        if edit := edits.rename(row, now.subject, rename.name, diff.before, rename.is_sure):
             options = {rename.name: edit, name.text: []}
     elif from_help and not any(definition.origin.is_help for definition in live):
         what, shown = f"has left {places(definition.source for definition in from_help)}", [from_help[0].cite()]

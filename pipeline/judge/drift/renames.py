@@ -13,6 +13,8 @@ from pipeline.model.finding import Evidence, Kind
 from pipeline.read.definitions import Definition
 from pipeline.read.facts.arguments import UNITS
 from pipeline.read.facts.deprecation import successor_in
+from pipeline.read.heads import CODE_SPAN
+from pipeline.read.keys import key_named
 from pipeline.read.mentions import names_like
 from pipeline.read.names import Name, Type, is_negation
 from pipeline.read.passages import Passage
@@ -68,12 +70,19 @@ def _renamed_in_text(then: Backing, now: Backing, diff: Diff) -> Rename | None:
     name = now.subject.name
     for old in (*then.mentions, *(s for found in then.live for s in found.statements)):
         if heir := diff.successor(old):
-            was, is_now = (names_like(name, statement) for statement in (old, heir))
+            was, is_now = (_names_like(name, statement) for statement in (old, heir))
             if len(was - is_now) == len(is_now - was) == 1:
                 [new] = is_now - was
-                if not diff.was_named(new) and (name.type is Type.PATH or name in was - is_now):
+                is_free = name.type is Type.KEY or not diff.was_named(new)  # one key does many things
+                if is_free and (name.type is Type.PATH or name in was - is_now):
                     return Rename(new.text, old.cite(), heir, _is_a_plain_swap(name, old, heir))
     return None
+
+
+def _names_like(name: Name, statement: Statement) -> set[Name]:
+    """The names of its type in a statement. Beside a key, even a lone letter in code type is one."""
+    keys = map(key_named, CODE_SPAN.findall(statement.text)) if name.type is Type.KEY else ()
+    return names_like(name, statement) | {Name(Type.KEY, key) for key in keys if key}
 
 
 def _is_a_plain_swap(name: Name, old: Statement, new: Statement) -> bool:
@@ -88,7 +97,7 @@ def _is_a_plain_swap(name: Name, old: Statement, new: Statement) -> bool:
     return not old.is_head or _opening(old.passage) == _opening(new.passage)
 
 
-def renamed(row: Row, backing: Backing, rename: Rename) -> Finding:
+def renamed(row: Row, backing: Backing, rename: Rename, diff: Diff) -> Finding:
     subject, where, passage = str(backing.subject), places([rename.now.source]), rename.now.passage
     now = rename.now.origin.cite(passage.line, passage.text) if rename.now.is_head else rename.now.cite()
     evidence = paired([[rename.then, now]])
@@ -96,7 +105,7 @@ def renamed(row: Row, backing: Backing, rename: Rename) -> Finding:
         message = f"The default of {subject} has flipped: {where} now defines {rename.name} instead."
         return Finding(Kind.DEFAULT, subject, (rename.name,), message, evidence)
     basis = (rename.name, squash(" ".join(part.text for part in passage.parts)))
-    edit = edits.rename(row, backing.subject, rename.name, rename.is_sure)
+    edit = edits.rename(row, backing.subject, rename.name, diff.before, rename.is_sure)
     if rename.is_sure:
         message = f"{subject} was renamed to {rename.name} in {where}."
         return Finding(Kind.RENAMED, subject, basis, message, evidence, edits=edit)

@@ -11,6 +11,7 @@ from pipeline.judge import edits
 from pipeline.judge.rule_findings import Finding
 from pipeline.model.finding import Kind
 from pipeline.model.sheet import Sentence
+from pipeline.model.splices import Splice
 from pipeline.read.commands import cite_usage, usages_of
 from pipeline.read.names import FLAG
 from pipeline.read.sources import Sources, indexed
@@ -111,7 +112,7 @@ def _finding(row: Row, command: Invocation, misuse: Misuse, backing: Backing | N
     if meant := misuse.replacement:
         finding.hint = f"Did you mean `{meant.text}`?"
     if meant and not row.is_prose:
-        mended = row.cmd[: word.start] + meant.text + row.cmd[word.end :]
+        mended = [Splice(word.start, word.end, meant.text)]
         edit = edits.rewrite(row, f"Change {word.text} to {meant.text} in the row.", mended)
         finding.edits, finding.options = (edit, {}) if meant.is_sure or not edit else ([], {meant.text: edit})
     return finding

@@ -88,7 +88,7 @@ def alias_differs(row: Row, now: Backing, sources: Sources) -> Iterator[Finding]
         word = alias.rpartition(" ")[2]
         if not any(word in each.page.text or any(word == name.text for name in each.page.names) for each in sources):
             message = f"The row gives {alias} as an alias of {now.title}, but no source has that name."
-            edits = restate.replace_aliases(row, now.subject, [alias], [])
+            edits = restate.replace_aliases(row, now.subject, [alias], [], sources)
             yield Finding(Kind.MISMATCH, now.title, ("alias", alias), message, now.cite(QUOTED), edits=edits)
 
 
