@@ -105,7 +105,7 @@ def _summarise(report: "Report", root: Path) -> None:
     folder = Path() if root == Path.cwd() else root
     present(terminal.summary(report))
     say(f"\nReport: {folder / 'reports' / 'latest.html'} (also .md and .json)")
-    if not report.errors and any(finding.blocks for sheet in report.sheets for finding in sheet.findings):
+    if not report.errors and any(sheet.to_settle for sheet in report.sheets):
         say("Next: docfresh review")
 
 

@@ -53,7 +53,11 @@ def status(
 
 
 def next_(
-    context: typer.Context, sheets: SheetsArgument = None, json: JsonOption = False, config: ConfigOption = None
+    context: typer.Context,
+    sheets: SheetsArgument = None,
+    skip: Annotated[list[str] | None, typer.Option(metavar="ID", help="Leave this finding out; repeatable.")] = None,
+    json: JsonOption = False,
+    config: ConfigOption = None,
 ) -> None:
     """Show the one next step, with its evidence and the commands that settle it.
 
@@ -63,7 +67,7 @@ def next_(
     from pipeline.review.open_sheet import open_sheets
 
     with open_sheets(console.workspace(context, config), console.now(), sheets or ()) as opened:
-        following, errors = next_step(opened, is_everything=not sheets), opened.errors
+        following, errors = next_step(opened, not sheets, [each.lower() for each in skip or () if each]), opened.errors
     if json:
         console.emit({**following.data, "errors": errors})
     else:
@@ -73,11 +77,11 @@ def next_(
 
 def show(
     context: typer.Context,
-    finding_id: Annotated[str, typer.Argument(metavar="ID", help="A finding's id, the start of it, or a key.")],
+    ids: Annotated[list[str], typer.Argument(metavar="ID...", help="A finding's id, the start of it, or a key.")],
     json: JsonOption = False,
     config: ConfigOption = None,
 ) -> None:
-    """Show one finding with its evidence or, by its key, those of all sheets.
+    """Show findings with their evidence. A key stands for those of all sheets.
 
     Example: docfresh show 3f9c1a2b
     """
@@ -87,9 +91,11 @@ def show(
     from pipeline.review.selection import find_all
 
     with open_sheets(console.workspace(context, config), console.now()) as opened:
-        found = find_all(opened, finding_id)
+        for own in (own for own in opened if own.report.unread):
+            own.report = own.in_full()
+        found = [finding for each in ids for finding in find_all(opened, each)]
         if json:
-            console.emit(found if finding_id.lower().startswith(KEY_PREFIX) else found[0])
+            console.emit(found if ids[1:] or ids[0].lower().startswith(KEY_PREFIX) else found[0])
         else:
             today = next(iter(opened)).today
             present("\n\n".join(finding_in_full(each, opened.reports[each.sheet], today) for each in found))

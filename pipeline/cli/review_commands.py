@@ -84,9 +84,9 @@ def fix(
 
     def choose(opened: "OpenSheets") -> Request:
         chosen = select(opened, ids or (), kinds or (), sections or (), "open")
-        if take is not None and (not ids or len(chosen.causes) != 1):
+        if take is not None and (not ids or (len(chosen.causes) != 1 and not accept_touched)):
             raise DocfreshError("--take goes with the id or the key of one finding.")
-        for cause in chosen.causes if ids and take is None else ():
+        for cause in chosen.causes if ids and take is None and not (accept_touched and chosen.can_be_fixed) else ():
             require_an_edit(cause)
         verb: Literal["fix", "take"] = "fix" if take is None else "take"
         return Request(verb, chosen, note, take or "", was_shown=accept_touched, dry_run=dry_run)

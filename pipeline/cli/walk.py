@@ -12,7 +12,7 @@ from pipeline.cli.console import complain, present, say
 from pipeline.cli.prompts import ask, chosen_group, edited
 from pipeline.cli.stepping import tell
 from pipeline.errors import DocfreshError
-from pipeline.model.finding import Kind
+from pipeline.model.finding import Kind, RowRef
 from pipeline.model.new_row import NewRow, groups_of, new_row_for
 from pipeline.model.steps import Step, linked, step_of, steps_of
 from pipeline.publish.latest import last_check, publish_steps
@@ -68,7 +68,10 @@ class Walk:
 
     def _waiting(self, opened: OpenSheets) -> dict[str, Step]:
         """The steps that are left for the sheet in hand, by token."""
-        sheet, reports, found = opened.by_id[self._id], opened.reports, []
+        sheet, found = opened.by_id[self._id], []
+        if any(step.findings and step.findings[0].is_unread for step in self._skipped.values()):
+            sheet.report = sheet.in_full()  # the next page may be one that a report has no room for
+        reports = opened.reports
         for step in (step for step in steps_of(*reports.values()) if step.can_be_accepted):
             parts = step.parted() if self._every_row or step.list_name in self._parted else [step]
             found += [part for part in parts if self._id in part.sheets]
@@ -116,6 +119,9 @@ class Walk:
             draft = new_row_for(notice, groups_of(opened.by_id[self._id].file.sheet))
             say(terminal.new_row(self._drafts.setdefault(notice.id, draft)))
             return {"f": "add the row", "e": "edit it", "m": "move it", "a": "decline", "c": "context", "s": "skip"}
+        if step.findings and step.findings[0].is_unread:
+            can_edit = {"e": "edit the rows near it"} if _near(step, opened.by_id[self._id]) else {}
+            return {"a": "nothing here needs an edit", **can_edit, "c": "context", "s": "skip"}
         is_many = len(step.parted()) > 1
         return {
             "a": f"accept all {len(step.rows)}" if is_many else "accept",
@@ -153,19 +159,20 @@ class Walk:
         elif key == "o":
             self._parted.add(step.list_name)
         elif key == "e":
-            self._edit(step, token)
+            self._edit(step, token, sheet)
         elif key == "f":
             self._save(token, Request("add" if draft else "fix", step, new_row=draft, was_shown=True))
         elif key.isdecimal():
-            self._save(token, Request("take", step, value=step.options[int(key) - 1]))
+            self._save(token, Request("take", step, value=step.options[int(key) - 1], was_shown=True))
         else:
             note = typer.prompt("Note", default="", show_default=False) if key == "n" else ""
             self._save(token, Request("accept", step, note))
 
-    def _edit(self, step: Step, token: str) -> None:
-        texts = dict(zip(step.rows, edited([row.fields for row in step.rows], step.findings), strict=True))
+    def _edit(self, step: Step, token: str, sheet: OpenSheet) -> None:
+        rows = step.rows or _near(step, sheet)
+        texts = dict(zip(rows, edited([row.fields for row in rows], step.findings), strict=True))
         try:
-            self._save(token, Request("edit", step, texts=texts))
+            self._save(token, Request("edit", texts=texts))
         except DocfreshError as error:
             typed = (f"  {' :: '.join(fields.values())}" for row, fields in texts.items() if fields != row.fields)
             raise DocfreshError("\nYou wrote:".join([str(error), *typed])) from error
@@ -173,6 +180,8 @@ class Walk:
     def _save(self, token: str, request: Request) -> None:
         with self._open("review") as opened:
             step, sheet = find_step(opened, token), opened.by_id[self._id]
+            if request.texts and not step.rows:  # the rows near a page of changes
+                step = Step([], _near(step, sheet))
             others = {row.id for row in sheet.report.rows} - {row.id for row in step.rows}
             tell(done := take_step(opened, replace(request, step=step)))
             self._settled.append((done.said, {row.id for row in sheet.report.rows} - others))
@@ -195,6 +204,10 @@ class Walk:
             )
         self._verified += done.verified
         return bool(done.verified)
+
+
+def _near(page: Step, sheet: OpenSheet) -> list[RowRef]:
+    return [sheet.report.ref(n) for n in dict.fromkeys(n for hunk in page.findings[0].hunks for n in hunk.near)]
 
 
 def _new_subjects(sheet: OpenSheet) -> list[Step]:

@@ -33,8 +33,13 @@ class Alignment:
     """The changes between two lists of sources. A source that is in both has not changed, and costs nothing."""
 
     def __init__(self, then: list[Source], now: list[Source]) -> None:
-        self.then, self.now, self._sources = then, now, [*then, *now]
+        self.then, self.now = then, now
         self._old, self._new = [d for d in then if d not in now], [d for d in now if d not in then]
+        self._sources = [
+            *self._old,
+            *self._new,
+            *(d for d in now if d in then),
+        ]  # so addresses do not depend on the last
         self._numbers = {source.origin: number for number, source in enumerate(self._sources)}
         self._stored = self._keep(StoredAlignment, self._align)
         self.changes = [
@@ -63,7 +68,7 @@ class Alignment:
 
     def _keep(self, kind: type[T], work: Callable[[], T]) -> T:
         changed = self._old or self._new
-        return changed[0].keep(kind, work, self.then, self.now) if changed else work()
+        return changed[0].keep(kind, work, self._old, self._new) if changed else work()
 
     def _align(self) -> StoredAlignment:
         pairing, at = Pairing(self._old, self._new), self._address

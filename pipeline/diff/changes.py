@@ -1,7 +1,5 @@
 """A change is what became of one statement, or of the order of several."""
 
-import hashlib
-from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
@@ -94,10 +92,3 @@ def titles_changed(then: Statement, now: Statement) -> list[str]:
         return []
     old_titles, new_titles = ({tuple(words(title)): title for title in trail} for trail in (old, new))
     return [title for key, title in (old_titles | new_titles).items() if (key in old_titles) != (key in new_titles)]
-
-
-def marks_of(changes: Iterable[Change]) -> set[str]:
-    """A digest of each changed statement. Sections have diffs of their own, and these are the same in all of them."""
-    statements = ((s, change.event is Event.REORDERED) for change in changes for s in change.statements)
-    places = (f"{s.source} {s.origin.file}:{s.line} {s.label} {s.text} {is_order}" for s, is_order in statements)
-    return {hashlib.sha256(place.encode()).hexdigest()[:16] for place in places}

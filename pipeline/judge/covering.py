@@ -1,17 +1,22 @@
 """The few statements of today's sources that a reader needs beside a row to see whether it is true."""
 
+import re
 from collections.abc import Iterable, Iterator
-from itertools import takewhile
+from itertools import chain, takewhile
 
 from pipeline.bind.backing import Backing
-from pipeline.bind.row import Row
+from pipeline.bind.row import NOT_MEANT, Row
 from pipeline.bind.support import brevity
 from pipeline.bind.surroundings import REFERS_BACK, below, with_context
 from pipeline.model.finding import Evidence
+from pipeline.model.splices import occurrences
 from pipeline.read.sources import Sources
 from pipeline.read.statements import Statement
+from pipeline.read.words import stems
 
 MOST = 3  # statements for one row; more are not read
+MOST_FOR_LITERALS = 6  # with those that show a name or a value which the row quotes
+WORD = re.compile(r"[\w~/.+-]*\w")  # "hold", "--soak", "~/.kiln"
 MORE_WORDS = 2  # of the row's, that a further statement must bring: any sentence may share one
 MENTIONS = 8  # for one subject; they come with the most like the row first
 SENTENCE = 3  # words; anything shorter is a label
@@ -45,8 +50,30 @@ def covering(row: Row, subjects: list[Backing], sources: Sources, support: Itera
         if len(best.stems & left) < MORE_WORDS and not best.stems & left & row.quoted:
             break
         chosen.append(best)
-    quotes = (_quote(statement, sources) for statement in chosen[:MOST])
+    del chosen[MOST:]
+    values = (value for subject in row.subjects if subject.choices for value in subject.choices.values)
+    for literal in (*row.literals, *values):
+        if len(chosen) < MOST_FOR_LITERALS and not any(occurrences(_as_shown(each), literal) for each in chosen):
+            holding = [each for each in pool.items() if literal in each[0].text and occurrences(each[0].text, literal)]
+            chosen += [max(holding, key=fit)[0]] if holding else []
+    quotes = (_quote(statement, sources) for statement in chosen)
     return list({quote.whole or quote.quote: quote for quote in quotes}.values())  # a table row is quoted once
+
+
+def _as_shown(statement: Statement) -> str:
+    return " ".join([statement.passage.signature, statement.text, *chain(*statement.cite().whole)])
+
+
+def unbacked_words(row: Row, backing: list[Evidence]) -> list[str]:
+    """The words of a row that carry meaning, and that none of these quotes has."""
+    shown = (
+        text
+        for each in backing
+        for text in (each.quote, each.under or "", each.lead_in, *each.items, *chain(*each.whole))
+    )
+    said = stems(" ".join([*shown, "default"]))
+    words = WORD.findall(f"{'' if row.is_prose else NOT_MEANT.sub(' ', row.cmd).partition(' ')[2]} {row.prose}")
+    return list(dict.fromkeys(word for word in words if not stems(word) <= said))
 
 
 def _quote(statement: Statement, sources: Sources) -> Evidence:
@@ -58,7 +85,9 @@ def _quote(statement: Statement, sources: Sources) -> Evidence:
     if quote.whole:
         return quote
     under, whole = passage.label or "".join(passage.trail[-1:]), quote.whole
-    if source and REFERS_BACK.match(statement.text) and not statement.default:
+    if passage.signature and statement.text[:1].islower() and not (statement.is_head or statement.label):
+        whole = (("", passage.signature), ("", statement.text))  # its sentence starts with the name
+    elif source and REFERS_BACK.match(statement.text) and not statement.default:
         before = list(takewhile(lambda other: other is not statement, source.statements_of(passage)))
         if before and before[-1].line == statement.line and not before[-1].is_head:
             whole = (("", before[-1].text), ("", statement.text))

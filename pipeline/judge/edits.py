@@ -44,7 +44,7 @@ def rewrite(
 
 def spans_of(subject: Subject, line: str, sources: Sources) -> list[Extent]:
     """Where a cmd or a code span names the subject: as a word of the program's own command, or as a bare name."""
-    name, programs, usages = subject.name, sources.program.names, usages_of(sources)
+    name, programs = subject.name, sources.program.names
     found = occurrences(line, name.text)
     if name.type is Type.KEY and not found:
         found = [each.span() for each in KEY_SEQUENCE.finditer(line) if key_named(each[0]) == name.text]
@@ -53,7 +53,7 @@ def spans_of(subject: Subject, line: str, sources: Sources) -> list[Extent]:
         return found if is_bare and len(found) == 1 else []
     starts = {each.name.start for each in commands_in(line, None) if each.program == name.text}  # `kiln --a | --b`
     for command in commands:
-        matched = match(command, usages.get(command.program, {}))
+        matched = match(command, usages_of(sources).get(command.program, {}))
         words = {command.program, *matched.path, *(word.text for word in command.arguments)}
         if name.type is Type.COMMAND:
             starts.add(command.name.end - len(command.program))

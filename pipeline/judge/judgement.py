@@ -14,7 +14,6 @@ from pipeline.read.facts.deprecation import Standing
 from pipeline.read.names import Type
 from pipeline.read.sources import Sources
 from pipeline.read.statements import stems_of
-from pipeline.read.words import stems
 
 LOOSE = (Type.CONCEPT, Type.WORD, Type.PATH)  # docs write these in so many ways that one may not be found by name
 
@@ -30,9 +29,8 @@ class Judgement:
     was_missing: list[Subject] = field(default_factory=list)  # and those that nothing backed then
     not_read: list[str] = field(default_factory=list)  # the sources that an unchecked row is waiting for
     mentioned_only: bool = False
-    share: float = 1  # of its description's words, those that its backing has
+    unbacked: list[str] = field(default_factory=list)  # its words that `backing` lacks
     digest: str = ""  # of the row and the words of its backing
-    tied: list[str] = field(default_factory=list)  # marks of the changed statements that it rests on
 
     def is_old_news(self, finding: Finding) -> bool:
         """Whether a finding can be left out, for a row that nobody has confirmed and that had no backing then.
@@ -58,7 +56,7 @@ def judgement_of(then: Binding, now: Binding, sources: Sources, findings: list[F
     else:
         verdict = Verdict.UNCHECKED if sources.unread or sources.is_blind else Verdict.UNSUPPORTED
     said = ([s for found in each.described for s in found.statements] or each.mentions for each in subjects)
-    own, backing = stems(row.prose), stems_of(s for statements in said for s in statements)
+    backing = stems_of(s for statements in said for s in statements)
     flagged = {finding.subject for finding in findings}
     flagged_first = sorted(subjects, key=lambda each: each.title not in flagged)  # a row may name more than are quoted
     return Judgement(
@@ -71,7 +69,6 @@ def judgement_of(then: Binding, now: Binding, sources: Sources, findings: list[F
         was_missing=[each.subject for each in then.subjects if each.is_missing],
         not_read=sorted(sources.unread | sources.outdated) if subjects and verdict is Verdict.UNCHECKED else [],
         mentioned_only=rests_on_a_mention(now),
-        share=len(own & backing) / len(own) if own else 1,
         digest=digest(row.cmd, row.desc, *sorted(backing)),
     )
 

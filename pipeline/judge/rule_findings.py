@@ -12,7 +12,7 @@ from pipeline.read.statements import Statement
 
 QUOTED = 3  # sources to quote for one fact; the message counts the rest
 ID_LENGTH = 8  # hex digits; at 6, one sheet in a thousand would have two findings with one id
-ABOUT_A_SOURCE = (Kind.SOURCE_GONE, Kind.SOURCE_MOVED, Kind.SOURCE_UNREADABLE, Kind.NEW_PAGE, Kind.OTHER_CHANGE)
+ABOUT_A_SOURCE = (Kind.SOURCE_GONE, Kind.SOURCE_MOVED, Kind.SOURCE_UNREADABLE, Kind.NEW_PAGE)
 PLACES = 3  # sources that a message names; it counts any more
 
 
@@ -80,10 +80,13 @@ def quote_changes(changes: Iterable[Change]) -> tuple[list[Evidence], list[str]]
     first: dict[str, Change] = {}
     for change in changes:
         first.setdefault(digest(change.key), change)
-    return paired([_quote(statement, change) for statement in change.statements] for change in first.values()), [*first]
+    return paired(
+        [quote_in_place(statement, change) for statement in change.statements] for change in first.values()
+    ), [*first]
 
 
-def _quote(statement: Statement, change: Change) -> Evidence:
+def quote_in_place(statement: Statement, change: Change) -> Evidence:
+    """One side of a change, with the entry or the heading that it stands under."""
     passage = statement.passage
     steps = [*passage.trail, *([] if statement.is_head else [passage.label])]
     has_moved = change.event is Event.MOVED or change.statements[0].passage.trail != change.statements[-1].passage.trail

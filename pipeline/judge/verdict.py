@@ -1,15 +1,31 @@
 """One row's `lint` and `drift`, put together so that no fault is reported twice."""
 
 from pipeline.bind.row import Row
+from pipeline.bind.surroundings import with_its_list
+from pipeline.judge.covering import unbacked_words
 from pipeline.judge.drift import drift
 from pipeline.judge.judgement import Judgement
 from pipeline.judge.lint import lint
 from pipeline.judge.rule_findings import Finding
-from pipeline.model.finding import Kind
+from pipeline.model.finding import Evidence, Kind
 from pipeline.read.sources import Sources
 
 
 def judge(row: Row, then: Sources, now: Sources) -> Judgement:
+    judgement = _judged(row, then, now)
+    by_file = {source.origin.file: source for source in (*then, *now)}
+
+    def in_lists(quotes: list[Evidence]) -> list[Evidence]:
+        return [with_its_list(each, by_file[each.file]) if each.file in by_file else each for each in quotes]
+
+    judgement.backing = in_lists(judgement.backing)
+    judgement.unbacked = unbacked_words(row, judgement.backing)
+    for finding in judgement.findings:
+        finding.evidence = in_lists(finding.evidence)
+    return judgement
+
+
+def _judged(row: Row, then: Sources, now: Sources) -> Judgement:
     linted = lint(row, now)
     if then is now:
         return linted

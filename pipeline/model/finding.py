@@ -3,7 +3,7 @@
 import hashlib
 from datetime import date
 from enum import StrEnum
-from itertools import pairwise
+from itertools import chain, pairwise
 from operator import not_
 from typing import Any, Literal, Self
 
@@ -97,6 +97,16 @@ class Evidence(BaseModel, frozen=True):
         exclude_if=not_,
         description="If the quote is a cell or no sentence, what it is part of: pairs of a column's label and a text.",
     )
+    lead_in: str = Field(default="", exclude_if=not_, description="If the quote is in a list, what leads in to that.")
+    items: tuple[str, ...] = Field(default=(), exclude_if=not_, description="The list that the quote leads in to.")
+
+    @property
+    def spot(self) -> tuple[str, Side, int]:
+        return self.source, self.snapshot, self.line
+
+    def shows(self, text: str) -> bool:
+        """Whether one who is shown this quote, with what it is part of, reads that text."""
+        return text in " ".join([self.quote, *chain(*self.whole)])
 
     def in_folder(self, folder: str) -> Self:
         return self.model_copy(update={"file": folder + self.file})
@@ -195,7 +205,16 @@ class Decision(BaseModel, frozen=True):
         """Whether it settles a change, or anything else that is not found again once its rows are confirmed."""
         is_still_true = self.kind is Kind.DEPRECATED and all(quote.snapshot is Side.LATEST for quote in self.evidence)
         is_a_change = self.changes or self.departed_from or (self.kind.is_a_change and not is_still_true)
-        return bool(is_a_change) or self.kind is Kind.UNCONFIRMED
+        return bool(is_a_change) or self.kind in (Kind.UNCONFIRMED, Kind.OTHER_CHANGE)
+
+
+class HunkReport(BaseModel, frozen=True):
+    """Changes that stand together in a source."""
+
+    source: str
+    under: str
+    changes: list[int] = Field(description="Their numbers in the finding's evidence.")
+    near: list[int] = Field(description="The rows that they are nearest to, as indexes in the report's `rows`.")
 
 
 def _with_blocks(schema: dict[str, Any]) -> None:
@@ -221,9 +240,12 @@ class FindingReport(BaseModel):
     sections: list[str] = []
     hint: str | None = None
     fact: Kind | None = Field(default=None, description="`default` or `choices`, if that is what sources disagree on.")
+    renamed_to: str | None = Field(default=None, exclude_if=not_, description="The subject's new name.")
     found_at: str | None = Field(default=None, description="Another page that defines the subject.")
     departed_from: list[str] = Field(default=[], description="In a conflict, the sources that dropped the subject.")
     changes: list[str] = Field(default=[], description="Digests of the changes that it shows, as numbered.")
+    reads: list[str] = Field(default=[], description="Digests of the changes that count as read once it is settled.")
+    hunks: list[HunkReport] = Field(default=[], exclude_if=not_, description="How an `other-change` is laid out.")
     edits: list[Edit] = Field(default=[], description="What `fix` would do.")
     options: dict[str, list[Edit]] = Field(default={}, description="In a conflict, what would take each side's value.")
     reasons: list[str] = Field(default=[], description="Ids of release notes that may explain it.")
@@ -247,6 +269,11 @@ class FindingReport(BaseModel):
         return self.state == "open" and not self.kind.is_notice
 
     @property
+    def is_unread(self) -> bool:
+        """Whether it is a page of changes that wait for a reader. They give no row a verdict."""
+        return self.state == "open" and self.kind is Kind.OTHER_CHANGE
+
+    @property
     def urgency(self) -> int:
         """Its place in the reading order, lowest first.
 
@@ -262,4 +289,4 @@ class FindingReport(BaseModel):
     @property
     def blocks(self) -> bool:
         """It must be mended or accepted before `verify`."""
-        return self.needs_review and self.kind.can_be_accepted
+        return self.is_unread or (self.needs_review and self.kind.can_be_accepted)

@@ -42,6 +42,7 @@ class RowReport(BaseModel):
     findings: list[str]
     evidence: list[Evidence]
     backing: list[Evidence] = Field(default=[], description="Today's statements that cover its words, the best first.")
+    unbacked: list[str] = Field(default=[], description="Its words that none of those statements has.")
     cells: dict[str, str] = Field(default={}, exclude_if=not_, description="As in a finding's rows.")
     exempt: str | None = None
     not_read: list[str] = Field(default=[], description="The sources for want of which it could not be checked.")
@@ -68,6 +69,7 @@ class SheetReport(BaseModel):
     aids: list[SourceReport] = Field(description="The index and the changelog.")
     rows: list[RowReport]
     findings: list[FindingReport]
+    unread: int = Field(default=0, description="How many changes that no row's finding shows wait for a reader.")
     closed: int = Field(default=0, description="How many findings of the previous report are gone.")
     notes: list[str] = Field(default=[], description="What else this check did that a person should know.")
 
@@ -87,7 +89,11 @@ class SheetReport(BaseModel):
 
     @property
     def notices(self) -> list[FindingReport]:
-        return [finding for finding in self.findings if finding.state == "open" and finding.kind.is_notice]
+        return [
+            finding
+            for finding in self.findings
+            if finding.state == "open" and finding.kind.is_notice and not finding.blocks
+        ]
 
     @property
     def accepted(self) -> list[FindingReport]:
@@ -139,7 +145,11 @@ class Report(BaseModel):
     @property
     def has_news(self) -> bool:
         """Whether there is a new finding, a first reading or an outage. An outage counts each night that it lasts."""
-        is_new = (f.new or f.kind is Kind.SOURCE_UNREADABLE for sheet in self.sheets for f in sheet.findings)
+        is_new = (
+            (f.new and not f.is_unread) or f.kind is Kind.SOURCE_UNREADABLE
+            for sheet in self.sheets
+            for f in sheet.findings
+        )
         return any(is_new) or any(source.first_reading for sheet in self.sheets for source in sheet.sources)
 
     @property

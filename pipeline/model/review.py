@@ -17,6 +17,7 @@ class Action(StrEnum):
     FIX = "fix"
     EDIT = "edit"
     VERIFY = "verify"
+    PROOFREAD = "proofread"
 
 
 @lru_cache(2**15)
@@ -55,4 +56,7 @@ class Review(BaseModel):
     retired: list[str] = Field(default=[], description="Ids of decisions that `verify` has made history.")
     version: str | None = None
     not_read: list[str] = []
-    seen: list[Seen] = []
+    read: dict[str, list[str]] = Field(default={}, description="By finding or question, the changes that it showed.")
+    seen: list[Seen] = Field(
+        default=[], description="With `read`, one that has no rows gives the texts that were read."
+    )

@@ -82,6 +82,7 @@ class Prose(NamedTuple):
     label: str  # what a message calls it
     section: str | None
     text: str
+    path: list[str | int]  # as an edit has it; empty for a note that is a list
 
 
 class RowCell(NamedTuple):
@@ -156,19 +157,16 @@ class Sheet(_Open):
         return {source_name(url): url for section in self.sections for url in section.sources}
 
     @property
-    def notes(self) -> dict[str, str]:
-        """Prose that belongs to no section: `headerNote`, `footerNote`, `notes`."""
-        found = {}
-        for key, value in (self.model_extra or {}).items():
-            if key.lower().endswith(("note", "notes")):
-                texts = value if isinstance(value, list) else [value]
-                found[key] = " ".join(text for text in texts if isinstance(text, str))
-        return found
-
-    @property
     def prose(self) -> list[Prose]:
-        ledes = [Prose(f'the lede of "{each.id}"', each.id, each.lede) for each in self.sections if each.lede]
-        return [*ledes, *(Prose(key, None, note) for key, note in self.notes.items())]
+        ledes = ((number, each) for number, each in enumerate(self.sections) if each.lede)
+        found = [
+            Prose(f'the lede of "{each.id}"', each.id, each.lede or "", ["sections", n, "lede"]) for n, each in ledes
+        ]
+        for key, value in (self.model_extra or {}).items():
+            if key.lower().endswith(("note", "notes")):  # `headerNote`, `notes`
+                texts = [text for text in (value if isinstance(value, list) else [value]) if isinstance(text, str)]
+                found.append(Prose(key, None, " ".join(texts), [key] if isinstance(value, str) else []))
+        return found
 
     def rows(self) -> Iterator[tuple[Place, Section, SheetRow]]:
         for s, section in enumerate(self.sections):

@@ -1,11 +1,14 @@
-"""A review in steps: one for each row with all its findings, and for each cause with all its rows in all sheets."""
+"""A review in steps: one for each change, with all its rows in all sheets and all their findings."""
 
 import hashlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 
 from pipeline.model.finding import FindingReport, Kind, RowRef, Verdict
 from pipeline.model.report import SheetReport
+
+MOST_ROWS = 5  # that are brought into one step, unless one finding has more
 
 
 @dataclass
@@ -16,7 +19,12 @@ class Step:
     def token(self, sheets: Mapping[str, SheetReport]) -> str:
         """A digest of all that the step shows, so that it is not taken once any of that has changed."""
         findings = [
-            (each.id, each.state, [quote.quote for quote in each.evidence], [edit.value for edit in each.edits])
+            (
+                each.id,
+                each.state,
+                each.is_unread or [quote.quote for quote in each.evidence],
+                [e.value for e in each.edits],
+            )
             for each in self.findings
             if each.kind is not Kind.UNCONFIRMED
         ]
@@ -38,22 +46,17 @@ class Step:
 
     @property
     def distinct(self) -> list[FindingReport]:
-        """The step's findings for display, without repeats.
-
-        One that has the same quotes as another comes without them. If the two have one cause, it only adds its edits to
-        the first.
-        """
+        """The step's findings for display. Those with one cause and the same quotes are one, with all their edits."""
         found: dict[object, FindingReport] = {}
-        quoted = set()
         for finding in self.findings:
-            quotes = frozenset((quote.source, quote.snapshot, quote.quote) for quote in finding.evidence)
-            if first := found.get(same := (finding.key or finding.id, quotes)):
+            same = (
+                finding.key or finding.id,
+                frozenset((each.source, each.snapshot, each.quote) for each in finding.evidence),
+            )
+            if first := found.get(same):
                 options = {value: edits + finding.options.get(value, []) for value, edits in first.options.items()}
-                found[same] = first.model_copy(update={"edits": first.edits + finding.edits, "options": options})
-            else:
-                is_repeated = quotes in quoted and finding.kind is not Kind.CONFLICT
-                found[same] = finding.model_copy(update={"evidence": []}) if is_repeated else finding
-            quoted.add(quotes)
+                finding = first.model_copy(update={"edits": first.edits + finding.edits, "options": options})
+            found[same] = finding
         return list(found.values())
 
     @property
@@ -86,7 +89,7 @@ class Step:
         """
         if self.list_name == Kind.UNCONFIRMED:
             return [Step([finding.for_rows([row]) for finding in self.findings], [row]) for row in self.rows]
-        return _by_row(self.causes, with_lists=False) if self.list_name else [self]
+        return _by_change(self.causes) if self.list_name else [self]
 
 
 def step_of(*findings: FindingReport) -> Step:
@@ -102,23 +105,54 @@ def causes_of(findings: Iterable[FindingReport]) -> list[Step]:
 
 
 def steps_of(*sheets: SheetReport) -> list[Step]:
-    """The steps for the findings to review in these sheets, the most urgent first."""
-    return _by_row(causes_of(finding for sheet in sheets for finding in sheet.to_review), with_lists=True)
+    """The steps for these sheets: the findings to review, the most urgent first, and then the unread changes.
 
-
-def _by_row(causes: list[Step], with_lists: bool) -> list[Step]:
-    """The causes joined into one step for each row.
-
-    A cause with several rows joins the first of them that has a step. `with_lists` also joins a sheet's `touched`
-    causes into one step, and its `unconfirmed` ones into another.
+    The rows of a sheet that are only touched make one list, and so do its unconfirmed ones.
     """
-    groups: dict[object, list[FindingReport]] = {}
-    for cause in causes:
-        first = cause.findings[0]
-        rows = cause.rows if first.verdict and first.kind is not Kind.SOURCE_GONE else []
-        own = (first.sheet, cause.list_name) if with_lists and cause.list_name else rows[0] if rows else first.id
-        groups.setdefault(next((row for row in rows if row in groups), own), []).extend(cause.findings)
-    return [step_of(*findings) for findings in groups.values()]
+    steps: dict[object, list[FindingReport]] = {}
+    for step in _by_change(causes_of(finding for sheet in sheets for finding in sheet.to_review)):
+        first = step.findings[0]
+        steps.setdefault((first.sheet, step.list_name or first.id), []).extend(step.findings)
+    pages = ([finding] for sheet in sheets for finding in sheet.findings if finding.is_unread)
+    return [step_of(*findings) for findings in (*steps.values(), *pages)]
+
+
+def _by_change(causes: list[Step]) -> list[Step]:
+    """The causes joined into steps, so that no row is in two and no change is read twice.
+
+    Causes that share a row are always joined. Those that quote one change are joined while the step stays small.
+    """
+    groups = [list(cause.findings) for cause in causes]
+    home = list(range(len(groups)))  # of each cause, the group that holds it now
+
+    def join(one: int, other: int) -> None:
+        first, last = sorted((home[one], home[other]))
+        if first != last:
+            groups[first], groups[last] = groups[first] + groups[last], []
+            home[:] = [first if number == last else number for number in home]
+
+    of_rows = [
+        n
+        for n, cause in enumerate(causes)
+        if cause.findings[0].kind.verdict and cause.findings[0].kind is not Kind.SOURCE_GONE
+    ]
+    by_row: dict[RowRef, int] = {}
+    for number in of_rows:
+        for row in causes[number].rows:
+            join(by_row.setdefault(row, number), number)
+    quotes = (
+        (n, each)
+        for n in of_rows
+        for finding in causes[n].findings
+        for each in finding.evidence
+        if each.change is not None
+    )
+    spots = sorted({(each.source, each.snapshot, each.line, number) for number, each in quotes})
+    for (*spot, one), (*next_spot, other) in pairwise(spots):
+        both = step_of(*groups[home[one]], *groups[home[other]]) if spot == next_spot else None
+        if both and len(both.rows) <= MOST_ROWS and not both.options:
+            join(one, other)
+    return [step_of(*sorted(group, key=lambda finding: finding.urgency)) for group in groups if group]
 
 
 def linked(sheets: Iterable[SheetReport]) -> dict[str, list[SheetReport]]:

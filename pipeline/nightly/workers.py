@@ -24,7 +24,7 @@ from pipeline.model.sheet import Sheet
 from pipeline.model.source import Got, Reading, Role
 from pipeline.model.urls import source_name
 from pipeline.read.sources import Program
-from pipeline.review.judged import judge_rest, judge_rows, since_baseline
+from pipeline.review.judged import judge_rest, judge_rows
 from pipeline.snapshots.archive import Archive, Watched
 from pipeline.snapshots.cache import Cache, open_cache
 from pipeline.snapshots.intake import take_in
@@ -80,9 +80,9 @@ def judge_ahead(batch: Batch) -> dict[str, Kept]:
         pages = {name: (Role.PAGE, reading) for name, reading in batch.readings.items()}
         take_in(batch.state, batch.sheet.version, pages, batch.today, cache.reader(batch.config.fetch), batch.trusted)
         archive = batch.archive(cache)
-        judged, again = (judge_rows(archive, rows) for rows in (batch.rows, since_baseline(archive, batch.rows)))
+        judged = judge_rows(archive, batch.rows)
         if batch.is_whole:
-            judge_rest(archive, batch.rows, judged, again)
+            judge_rest(archive, batch.rows, judged)
     return {name: batch.state.sources[name] for name in pages}
 
 

@@ -7,13 +7,12 @@ from typing import NamedTuple
 
 from pipeline.model.finding import Kind
 from pipeline.model.report import SheetReport
-from pipeline.model.steps import Step, step_of
+from pipeline.model.steps import MOST_ROWS, Step, step_of
 from pipeline.report import phrases
 from pipeline.report.marks import Quote
-from pipeline.report.view import FindingView, RowView, Write, view_of
+from pipeline.report.view import FindingView, HunkView, RowView, Write, view_of
 
-MOST_BYTES = 6000  # about 1,500 tokens: a review of a hundred steps fits a language model's context
-UNCONFIRMED_AT_ONCE = 5  # rows
+MOST_BYTES = 12_000  # about 3,000 tokens, and most steps take a quarter of that
 LONGEST_VALUE = 200  # characters of a conflict's side that a command may hold; a value cannot be cut
 
 
@@ -25,38 +24,45 @@ class Detail(NamedTuple):
     rows: int | None = None  # None for all
 
 
-WITH_ALL_ROWS = (Detail(3, 700), Detail(1, 700), Detail(1, 300))
-CUT = (Detail(1, 300, 4), Detail(1, 200, 2), Detail(1, 30, 1))
-
-
-def first_part(step: Step) -> Step:
-    """The part of a step to show next: the first few rows of a list, or else the whole step."""
-    if step.list_name == Kind.UNCONFIRMED:
-        return step_of(step.findings[0].for_rows(step.rows[:UNCONFIRMED_AT_ONCE]))
-    return step.parted()[0]
+WHOLE = Detail(10**6, 10**6)
+CUT = (Detail(3, 700), Detail(1, 700), Detail(1, 300), Detail(1, 300, 4), Detail(1, 200, 2), Detail(1, 30, 1))
 
 
 def in_brief(step: Step, sheets: Mapping[str, SheetReport], by_key: bool) -> tuple[Step, dict[str, object]]:
     """As much of the step as fits, and that as data. Commands go `by_key` only if all sheets are among `sheets`."""
-    step = first_part(step)
-    least = step.parted()[0] if step.list_name == Kind.UNCONFIRMED else step.causes[0]
-    tries = [*((part, detail) for part in (step, least) for detail in WITH_ALL_ROWS), *((least, cut) for cut in CUT)]
-    for part, detail in tries:
+    parts = _ever_smaller(step)
+    cuts = () if step.findings[0].is_unread else CUT
+    for part, detail in (*((part, WHOLE) for part in parts), *((parts[-1], detail) for detail in cuts)):
         data = _as_data(part, sheets, by_key, detail)
         if len(json.dumps(data, indent=1)) <= MOST_BYTES:
             break
     return part, data
 
 
+def _ever_smaller(step: Step) -> list[Step]:
+    """What could be shown of a step. Of a list, that is its first few rows: if touched, those of one source."""
+    if step.list_name == Kind.UNCONFIRMED:
+        return [step_of(step.findings[0].for_rows(step.rows[:number])) for number in range(MOST_ROWS, 0, -1)]
+    first, *others = step.parted()
+    found, source = [first, first.causes[0]], [quote.source for quote in first.findings[0].evidence[:1]]
+    for part in (part for part in others if source == [quote.source for quote in part.findings[0].evidence[:1]]):
+        if len(found[0].rows) + len(part.rows) <= MOST_ROWS:
+            found.insert(0, step_of(*found[0].findings, *part.findings))
+    return found
+
+
 def _as_data(step: Step, sheets: Mapping[str, SheetReport], by_key: bool, detail: Detail) -> dict[str, object]:
     view, commands = view_of(step, sheets), _commands(step, by_key)
     more_rows = len(view.rows) - len(view.rows[: detail.rows])
-    show = {"show": f"docfresh show {step.findings[0].key or step.findings[0].id}"}
+    show = {
+        "show": " ".join(["docfresh show", *(cause.findings[0].key or cause.findings[0].id for cause in step.causes)])
+    }
+    is_cut = more_rows or any(finding.changes[detail.items :] for finding in view.findings)
     return {
         "findings": [_finding(finding, detail) for finding in view.findings[: detail.rows]],
         "rows": [_row(row, step, detail) for row in view.rows[: detail.rows]],
         "more_rows": more_rows,
-        **({"commands": show, "after_show": commands} if more_rows else {"commands": commands}),
+        **({"commands": show, "after_show": commands} if is_cut else {"commands": commands}),
     }
 
 
@@ -73,19 +79,23 @@ def _commands(step: Step, by_key: bool) -> dict[str, object]:
         return " ".join(["docfresh", verb, *(_names(cause, by_key) for cause in causes)])
 
     causes, commands = step.causes, dict[str, object]()
+    edited = {edit.of for finding in step.findings for edit in finding.edits}
+    is_more = any(
+        not each.edits or any((row.sheet, row.id) not in edited for row in each.rows) for each in step.findings
+    )
     if fixable := [cause for cause in causes if cause.can_be_fixed and not cause.options]:
-        edited = {edit.of for finding in step.findings for edit in finding.edits}
-        has_others = any((row.sheet, row.id) not in edited for cause in fixable for row in cause.rows)
-        commands["fix"] = command("fix", fixable) + " --accept-touched" * has_others
+        commands["fix"] = command("fix", causes if is_more else fixable) + " --accept-touched" * is_more
     if torn := [cause for cause in causes if cause.options][:1]:
+        taking = command("fix", causes) + " --accept-touched" * bool(causes[1:])
         values = (value for value in torn[0].options if len(value) <= LONGEST_VALUE)
-        commands["take"] = {value: f"{command('fix', torn)} --take={shlex.quote(value)}" for value in values}
+        commands["take"] = {value: f"{taking} --take={shlex.quote(value)}" for value in values}
     return commands | {"accept": command("accept", causes)}
 
 
 def _finding(view: FindingView, detail: Detail) -> dict[str, object]:
     finding = view.finding
     notes = {
+        "hunks": [_hunk(hunk) for hunk in view.hunks],
         "hint": _cut(finding.hint or "", detail),
         "edits": [_cut(summary, detail) for summary in view.edits[: detail.items]],
         "writes": [_write(write, detail) for write in view.writes[: detail.rows]],
@@ -103,6 +113,17 @@ def _finding(view: FindingView, detail: Detail) -> dict[str, object]:
         ],
         "more_evidence": len(view.changes[detail.items :]),
         **{name: note for name, note in notes.items() if note},
+    }
+
+
+def _hunk(hunk: HunkView) -> dict[str, object]:
+    return {
+        "at": phrases.hunk_title(hunk.source, hunk.under),
+        "changes": [
+            {each.title: " ".join(quote.text for quote in each.quotes) for each in columns if each.quotes}
+            for columns in hunk.changes
+        ],
+        "near": [{**row.fields, "edit": f"docfresh edit {row.id} --sheet={row.sheet}"} for row in hunk.near],
     }
 
 
@@ -127,6 +148,7 @@ def _row(row: RowView, step: Step, detail: Detail) -> dict[str, object]:
         **({"cells": {heading: _cut(text, detail) for heading, text in ref.cells.items()}} if ref.cells else {}),
         "verdict": row.judged.verdict,
         "backing": [_quote(quote, detail) for quote in row.backing[: detail.items + 1]],
+        "unbacked": [_cut(word, detail) for word in row.judged.unbacked[: detail.characters // 20]],
         "edit": f"docfresh edit {next(alone, f'{ref.id} --sheet={ref.sheet}')}",
     }
 

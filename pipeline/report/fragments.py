@@ -4,13 +4,14 @@ Whatever goes in comes out as text. Written out here, the rows take half the tim
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import lru_cache
 from html import escape
 from urllib.parse import quote
 
 from markupsafe import Markup
 
+from pipeline.judge.covering import WORD
 from pipeline.model.finding import Evidence, Verdict
 from pipeline.model.report import RowReport, SheetReport
 from pipeline.model.source import Side
@@ -54,6 +55,13 @@ def with_code(text: str) -> Markup:
         return Markup("`".join(pieces))
     pieces[1::2] = [f"<code>{piece}</code>" for piece in pieces[1::2]]
     return Markup("".join(pieces))
+
+
+def with_words(text: str, unbacked: Collection[str], as_html: Callable[[str], str] = escape) -> Markup:
+    """A text as HTML, with the `unbacked` words marked."""
+    text = phrases.printable(text)  # so the two control characters below are ours
+    text = WORD.sub(lambda word: f"\1{word[0]}\2" if word[0] in unbacked else word[0], text) if unbacked else text
+    return Markup(str(as_html(text)).replace("\1", "<u>").replace("\2", "</u>"))
 
 
 def with_markup(text: str) -> Markup:

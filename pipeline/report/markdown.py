@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from pipeline.model.finding import FindingReport, Kind
 from pipeline.model.report import Report, SheetReport
-from pipeline.model.steps import Step, causes_of
+from pipeline.model.steps import Step, causes_of, step_of
 from pipeline.model.urls import is_url
 from pipeline.report import phrases
 from pipeline.report.marks import Column, Stretch
@@ -65,6 +65,8 @@ def render_markdown(report: Report) -> str:
             pieces.append(
                 Piece(1, "sheet", f"\nShown with the same change under {homes}: {count(len(shared), 'finding')}.")
             )
+        pages = (finding for finding in sheet.findings if finding.is_unread and finding.hunks)
+        pieces += [Piece(LIMIT // 2 + n, "unread page", _page(page, sheet)) for n, page in enumerate(pages)]
         pieces += _notices(sheet, report.date)
         for n, finding in enumerate(sheet.accepted):
             pieces.append(Piece(LIMIT + n, "accepted finding", ("" if n else "\n### Accepted\n\n") + _brief(finding)))
@@ -111,6 +113,16 @@ def _cause(cause: Step, sheets: Mapping[str, SheetReport]) -> str:
         lines += [f"- **{prose(finding.finding.message)}**"] * bool(number) + _finding(finding)
     settle = " or ".join(map(code, phrases.commands(cause)))
     return "\n".join([*lines, f"\nOpen since {first.since}. {settle}".rstrip()])
+
+
+def _page(page: FindingReport, sheet: SheetReport) -> str:
+    lines = [f"\n### To read: {prose(page.message)}"]
+    for hunk in view_of(step_of(page), {sheet.id: sheet}).findings[0].hunks:
+        lines.append(f"\n{link(phrases.hunk_title(hunk.source, hunk.under), hunk.source)}\n")
+        columns = (column for columns in hunk.changes for column in columns)
+        lines += (f"- {prose(column.title)}: {_marked(quote.pieces)}" for column in columns for quote in column.quotes)
+        lines += (f"- Near the row {code(row.cmd)}: {prose(row.desc[:500])}" for row in hunk.near)
+    return "\n".join([*lines, f"\nIf no row needs an edit: `docfresh accept {page.id}`"])
 
 
 def _row(row: RowView) -> list[str]:

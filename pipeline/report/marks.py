@@ -2,13 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
-from pipeline.model.finding import Evidence, FindingReport, Kind
+from pipeline.model.finding import Evidence, Kind
 from pipeline.model.source import Side
 from pipeline.model.urls import short_name
 from pipeline.read.statements import padded
@@ -21,13 +21,13 @@ MOST_HELD = 4096  # comparisons; each step of a review shows the same ones again
 SIDES = (Side.VERIFIED, Side.LATEST)
 Marked = tuple[Evidence, list[bool]]  # a quote, and whether each of its words differs
 CELLS_APART = " | "
-NOTHING = {"then": "Nothing; this text is new.", "now": "Nothing took its place."}
+NOTHING = {"then": "This text is new.", "now": "This text is gone."}
 
 
 class Stretch(NamedTuple):
     text: str
     marked: bool = False
-    is_label: bool = False  # a column's name, or what parts two cells
+    is_label: bool = False  # a column's name, what parts two cells, or the list around a quote
 
 
 class Quote(NamedTuple):
@@ -37,6 +37,11 @@ class Quote(NamedTuple):
     @property
     def text(self) -> str:
         return "".join(piece.text for piece in self.pieces)
+
+    def without_needless_marks(self) -> "Quote":
+        """The quote of text that has only come or gone. Marks help only if they pick out a small part of it."""
+        is_small = 2 * sum(len(piece.text) for piece in self.pieces if piece.marked) < len(self.text)
+        return self if is_small else self._replace(pieces=[piece._replace(marked=False) for piece in self.pieces])
 
 
 class Column(NamedTuple):
@@ -62,19 +67,34 @@ def with_new_words(old: str, new: str) -> list[Stretch]:
     return [Stretch("".join(is_now[start:end]), how != "equal") for how, _, _, start, end in runs if start < end]
 
 
-def comparisons(finding: FindingReport) -> list[list[Column]]:
+def comparisons(quotes: Sequence[Evidence], kind: Kind) -> list[list[Column]]:
     """A finding's evidence as columns: a set for each change, then one for the quotes that belong to none.
 
     Changes to one table row are shown as one, and so are sentences that came or went together.
     """
     changes = defaultdict(list)
-    for evidence in finding.evidence:
+    for evidence in quotes:
         changes[evidence.change].append(evidence)
     rest, together = changes.pop(None, []), defaultdict(list)
     for number, change in changes.items():
         places = tuple(dict.fromkeys((quote.source, quote.snapshot, quote.line) for quote in change))
         together[places if len(places) == 1 or all(map(_is_in_a_table, change)) else number].append(tuple(change))
-    return [*map(_then_and_now, map(tuple, together.values())), *([_sides(rest, finding.kind)] if rest else [])]
+    return [*map(_then_and_now, _with_replacements(list(together.values()))), *([_sides(rest, kind)] if rest else [])]
+
+
+def _with_replacements(groups: list[list[tuple[Evidence, ...]]]) -> Iterator[tuple[tuple[Evidence, ...], ...]]:
+    """The groups of changes, with text that has gone set beside the text that has come under the same name."""
+    alone: dict[tuple[str, str | None, Side], list[tuple[Evidence, ...]]] = {}
+    for changes in groups:
+        first = changes[0][0]
+        if first.under and all(quote.snapshot is first.snapshot for change in changes for quote in change):
+            other = Side.LATEST if first.snapshot is Side.VERIFIED else Side.VERIFIED
+            if replaced := alone.pop((first.source, first.under, other), None):
+                replaced += changes
+                changes.clear()
+            else:
+                alone[first.source, first.under, first.snapshot] = changes
+    return (tuple(changes) for changes in groups if changes)
 
 
 @lru_cache(MOST_HELD)
@@ -85,6 +105,8 @@ def _then_and_now(changes: tuple[tuple[Evidence, ...], ...]) -> list[Column]:
         was, is_now = then[0].evidence.under, now[0].evidence.under
         title = f'Same words, moved from under "{was}"' if was and was != is_now else "Same words, in another place"
         return [Column(title, "side", [unmarked(quote.evidence) for quote in now])]
+    if not (then and now):
+        then, now = ([quote.without_needless_marks() for quote in side] for side in (then, now))
     return [Column("Then", "then", then), Column("Now", "now", now)]
 
 
@@ -170,7 +192,10 @@ def _quotes(side: list[Marked]) -> list[Quote]:
         for evidence, marks in quotes:
             for number, offset in _marked_characters(evidence, marks, [text for _, text in parts]):
                 marked[number].add(offset)
-        found.append(Quote(quotes[0][0], list(_pieces(parts, marked))))
+        first = quotes[0][0]
+        lead_in = [Stretch(f"{first.lead_in.replace('`', '')} ", is_label=True)] if first.lead_in else []
+        items = [Stretch(f" • {item.replace('`', '')}", is_label=True) for item in first.items]
+        found.append(Quote(first, [*lead_in, *_pieces(parts, marked), *items]))
     return found
 
 

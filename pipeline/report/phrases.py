@@ -36,7 +36,7 @@ def count(number: int, noun: str) -> str:
 
 def outcome(report: Report) -> str:
     """How the check ended, for a title."""
-    waiting = sum(len(sheet.to_settle) for sheet in report.sheets)
+    waiting = sum(not each.is_unread for sheet in report.sheets for each in sheet.to_settle)
     also = f"; {waiting} to review" if waiting else ""
     if report.exit_code is Exit.FAILED:
         return f"The check failed{' in part' if report.sheets else ''}{also}"
@@ -44,6 +44,8 @@ def outcome(report: Report) -> str:
         return f"{count(unread, 'source')} not checked{also}"
     if waiting:
         return f"{waiting} to review"
+    if changes := sum(sheet.unread for sheet in report.sheets):
+        return f"{count(changes, 'change')} to read"
     return "Ready to verify" if report.exit_code is Exit.REVIEW else "Nothing to review"
 
 
@@ -53,7 +55,8 @@ def title(report: Report) -> str:
 
 def sheet_outcome(sheet: SheetReport) -> str:
     """How the check of one sheet ended, in sentences."""
-    said = [f"{count(len(sheet.to_settle), 'finding')} to review."] if sheet.to_settle else []
+    waiting = sum(not each.is_unread for each in sheet.to_settle)
+    said = [f"{count(waiting, 'finding')} to review."] * bool(waiting) + [unread(sheet)] * bool(sheet.unread)
     if sheet.not_read:
         is_all = len(sheet.not_read) == len(sheet.sources)
         said.insert(0, "No source was checked." if is_all else f"{count(len(sheet.not_read), 'source')} not checked.")
@@ -62,6 +65,14 @@ def sheet_outcome(sheet: SheetReport) -> str:
 
 def tally(sheet: SheetReport) -> str:
     return ", ".join(f"{number} {verdict}" for verdict, number in sheet.counts.items() if number) or "no rows"
+
+
+def unread(sheet: SheetReport) -> str:
+    return f"{count(sheet.unread, 'change')} to read before verifying." if sheet.unread else ""
+
+
+def hunk_title(source: str, under: str) -> str:
+    return " › ".join(filter(None, [short_name(source), under]))
 
 
 def unconfirmed(sheet: SheetReport) -> str:
@@ -83,7 +94,7 @@ def news(sheet: SheetReport) -> str:
     """What differs from the previous report. Empty for a sheet's first check."""
     if sheet.sources and all(source.first_reading for source in sheet.sources) and not sheet.closed:
         return ""
-    new = [finding for finding in sheet.findings if finding.new]
+    new = [finding for finding in sheet.findings if finding.new and not finding.is_unread]
     notices = sum(finding.kind.is_notice for finding in new)
     parts = [count(len(new) - notices, "new finding")] if len(new) > notices else []
     parts += [count(notices, "new notice")] if notices else []
@@ -156,7 +167,8 @@ def commands(step: Step) -> list[str]:
 def accepting(step: Step) -> str:
     """What it is called to accept this step."""
     kind = step.findings[0].kind
-    return "Decline" if kind is Kind.NEW else "Dismiss" if kind.is_notice else "Accept"
+    own = {Kind.NEW: "Decline", Kind.OTHER_CHANGE: "Nothing here needs an edit"}
+    return own.get(kind, "Dismiss" if kind.is_notice else "Accept")
 
 
 def list_heading(step: Step, sheet: SheetReport) -> str:

@@ -75,6 +75,7 @@ def _files(whole: Rating, sections: list[Rating], sheet: SheetReport | None) -> 
     data = {
         **whole._asdict(),
         "lastVerified": str(sheet.last_verified) if sheet and sheet.last_verified else None,
+        "unread": sheet.unread if sheet else 0,
         "version": sheet.versions.sheet if sheet else None,
         "sections": [
             {**section._asdict(), "caveats": [each.message for each in conflicts if section.id in each.sections]}

@@ -52,6 +52,7 @@ def sheet_summary(sheet: SheetReport, most: int | None, night: date | None = Non
     recent, earlier = phrases.notices_by_age(sheet, night or date.min)
     aside = [f"Notices: {phrases.by_kind(recent)}."] if recent else []
     aside += [f"{count(len(earlier), 'notice')} from earlier nights."] if earlier else []
+    aside += filter(None, [phrases.unread(sheet)])
     aside += [f"Accepted: {len(accepted)}."] if (accepted := phrases.by_people(sheet.accepted)) else []
     aside += filter(None, [phrases.cleared(sheet)])
     aside += filter(None, [phrases.news(sheet)]) if with_news else []
@@ -97,6 +98,8 @@ def _row(row: RowView) -> list[str]:
         + paint(one_line(f"({phrases.where(quote.evidence)}{phrases.under(quote.evidence)})"), DIM)
         for quote in row.backing
     ] or [paint(phrases.NO_BACKING, YELLOW)]
+    if row.backing and row.judged.unbacked:
+        below.append(paint(one_line(f"Not in the backing: {', '.join(row.judged.unbacked)}"), DIM))
     return lines + [f"    {line}" for line in below]
 
 
@@ -105,6 +108,10 @@ def _finding(view: FindingView, in_brief: bool) -> list[str]:
     lines = [f"  {finding_line(view.finding)}"] if in_brief else ["", finding_line(view.finding)]
     for columns in view.changes:
         lines += chain(*map(_column_in_brief, columns)) if in_brief else ["", *chain(*map(_column, columns))]
+    for hunk in view.hunks:
+        lines += ["", paint(one_line(phrases.hunk_title(hunk.source, hunk.under)), BOLD)]
+        lines += (line for columns in hunk.changes for column in columns for line in _column_in_brief(column))
+        lines += (paint(one_line(f"Near: {row.cmd}: {row.desc} ({row.id})"), CYAN) for row in hunk.near)
     lines += [""] * (not in_brief) + [one_line(f"{label} {text}") for label, text in view.notes]
     return lines + [f"{one_line(write.title)} {_marked(write.pieces or [], 'now')}" for write in view.writes]
 

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from pipeline.model.finding import Edit, Evidence, FindingReport, RowRef
+from pipeline.model.finding import Edit, Evidence, FindingReport, Kind, RowRef
 from pipeline.model.report import RowReport, SheetReport
 from pipeline.model.steps import Step
 from pipeline.read.passages import Passage
@@ -39,9 +39,17 @@ class Write(NamedTuple):
         )
 
 
+class HunkView(NamedTuple):
+    source: str
+    under: str
+    changes: list[list[Column]]
+    near: list[RowRef]
+
+
 class FindingView(NamedTuple):
     finding: FindingReport
-    changes: list[list[Column]]
+    changes: list[list[Column]]  # less those that an earlier finding of the step has shown
+    hunks: list[HunkView]  # in their place, for a page of changes
     reasons: list[str]  # release notes
     edits: list[str]  # their summaries
     writes: list[Write]
@@ -65,7 +73,8 @@ class StepView(NamedTuple):
 
 def view_of(step: Step, sheets: Mapping[str, SheetReport]) -> StepView:
     rows = [row_view(row, sheets[row.sheet]) for row in step.rows]
-    return StepView(rows, [_finding(finding, rows, sheets[finding.sheet]) for finding in step.distinct])
+    shown: set[object] = set()
+    return StepView(rows, [_finding(finding, rows, sheets[finding.sheet], shown) for finding in step.distinct])
 
 
 def row_view(row: RowRef, sheet: SheetReport) -> RowView:
@@ -73,11 +82,28 @@ def row_view(row: RowRef, sheet: SheetReport) -> RowView:
     return RowView(row, judged, sheet.place_of(row), [unmarked(quote) for quote in judged.backing])
 
 
-def _finding(finding: FindingReport, rows: list[RowView], sheet: SheetReport) -> FindingView:
+def _finding(finding: FindingReport, rows: list[RowView], sheet: SheetReport, shown: set[object]) -> FindingView:
+    changes = []
+    for columns in [] if finding.hunks else comparisons(finding.evidence, finding.kind):
+        quotes = {
+            (quote.evidence.source, quote.evidence.snapshot, quote.text) for each in columns for quote in each.quotes
+        }
+        changes += [] if quotes <= shown and finding.kind is not Kind.CONFLICT else [columns]
+        shown |= quotes
+    hunks = [
+        HunkView(
+            each.source,
+            each.under,
+            comparisons([quote for quote in finding.evidence if quote.change in each.changes], finding.kind),
+            [sheet.ref(number) for number in each.near],
+        )
+        for each in finding.hunks
+    ]
     ways = [(None, finding.edits), *finding.options.items()] if finding.state == "open" else []
     return FindingView(
         finding,
-        comparisons(finding),
+        changes,
+        hunks,
         [note.message for note in sheet.reasons_for(finding)[:REASONS]],
         list(dict.fromkeys(edit.summary for edit in finding.edits)),
         [write for side, edits in ways for edit in edits for write in _writes(side, edit, rows, sheet)],
@@ -88,7 +114,7 @@ def _writes(side: str | None, edit: Edit, rows: list[RowView], sheet: SheetRepor
     if isinstance(edit.value, dict):
         yield Write(side, sheet.file, "row", [Stretch(": ".join(filter(None, edit.value.values())), True)])
     elif not edit.of:
-        yield Write(side, sheet.file, "source", [Stretch(edit.value or "", True)])
+        yield Write(side, sheet.file, "source" if "sources" in edit.path else edit.field, [Stretch(edit.value or "")])
     for row in (row for row in rows if edit.of == (row.ref.sheet, row.ref.id)):
         pieces = with_new_words(row.ref.fields[edit.field], edit.value) if isinstance(edit.value, str) else None
         yield Write(side, row.place, "row" if pieces is None else edit.field, pieces)

@@ -49,6 +49,8 @@ def verdict_of(finding: FindingReport) -> str:
     """The word by which a finding is filtered and coloured."""
     if finding.state == "accepted":
         return "accepted"
+    if finding.is_unread:
+        return "unread"
     return "notice" if finding.kind.is_notice else finding.verdict or "upkeep"
 
 
@@ -101,11 +103,13 @@ def render_sheet(
     def shown_in(step: Step) -> object:
         """All that the piece for a step is made from."""
         findings = [each.rows if each.kind is Kind.UNCONFIRMED else each for each in step.findings]
-        rows = [sheets[row.sheet].rows[row.number].model_dump_json(exclude={"findings"}) for row in step.rows]
+        near = [(each.sheet, number) for each in step.findings for hunk in each.hunks for number in hunk.near]
+        numbers = [*((row.sheet, row.number) for row in step.rows), *near]
+        rows = [sheets[name].rows[number].model_dump_json(exclude={"findings"}) for name, number in numbers]
         return texts, findings, rows
 
     def whole(digest: str) -> str:
-        steps = steps_of(*linked)
+        steps, waiting = steps_of(*linked), {row.number for finding in sheet.to_settle for row in finding.rows}
         return template("sheet.html").render(
             sheet=sheet,
             sheets=sheets,
@@ -115,6 +119,7 @@ def render_sheet(
             elsewhere=[step for step in steps if sheet.id in step.sheets[1:]],
             around=lambda name, evidence: around(archive_of(name), evidence),
             groups=groups,
+            settled=[row for number, row in enumerate(sheet.rows) if number not in waiting],
             numbers={row.id: number for number, row in enumerate(sheet.rows)},
             digest=digest,
             piece=pieces.piece,

@@ -9,10 +9,11 @@ from pipeline.model.finding import Edit, FindingReport, Kind, RowRef, Verdict
 from pipeline.model.new_row import NewRow
 from pipeline.model.report import RowReport
 from pipeline.model.review import Action
-from pipeline.model.source import Side
+from pipeline.model.splices import Splice, occurrences, spliced
 from pipeline.model.steps import Step, step_of
 from pipeline.model.urls import short_name
 from pipeline.read.words import stems
+from pipeline.report.marks import SIDES
 from pipeline.report.phrases import cleared, count
 from pipeline.review import decisions, history, sheet_edits, verify
 from pipeline.review.open_sheet import OpenSheet, OpenSheets
@@ -101,6 +102,8 @@ def _accept(sheet: OpenSheet, step: Step, request: Request, _: Done) -> str:
     """Accept the step's findings or, if it has none, confirm its rows as read."""
     decisions.accept(sheet, step.findings, request.note, [] if step.findings else [row.number for row in step.rows])
     kinds = {finding.kind for finding in step.findings}
+    if kinds == {Kind.OTHER_CHANGE}:
+        return f"Read {count(sum(len(finding.reads) for finding in step.findings), 'change')}."
     if kinds == {Kind.NEW}:
         what = count(len(step.findings), "new subject") if step.findings[1:] else step.findings[0].subject
         return f"Declined a row for {what}."
@@ -113,12 +116,13 @@ def _reopen(sheet: OpenSheet, step: Step, request: Request, _: Done) -> str:
 
 
 def _fix(sheet: OpenSheet, step: Step, request: Request, done: Done) -> str:
+    ids = [row.id for row in sheet.report.rows]
     fixed, refusals = sheet_edits.fix_all(sheet, step.findings, request.note)
     if refusals and not fixed:
         raise DocfreshError("\n".join(map(str, refusals)))
     done.messages += [Message(f"Left out: {refusal.why}") for refusal in refusals]
     done.closed += [finding for finding in fixed if finding.kind.is_notice]
-    accepted = _accept_touched(sheet, step, request) if request.was_shown else ""
+    accepted = _accept_touched(sheet, step, request, ids)
     wanted = {finding.id for finding in step.findings}
     done.messages += [Message("No edit to suggest for", [each]) for each in sheet.report.to_review if each.id in wanted]
     edits = [edit for finding in fixed for edit in finding.edits]
@@ -129,23 +133,41 @@ def _fix(sheet: OpenSheet, step: Step, request: Request, done: Done) -> str:
     return f"Fixed {_named(step_of(*fixed))}.{accepted}" if fixed else accepted.strip() or "Fixed nothing."
 
 
-def _accept_touched(sheet: OpenSheet, step: Step, request: Request) -> str:
-    """After a fix, accept the rows that its cause only touches, and say so."""
-    keys = {finding.key for finding in request.step.findings if finding.edits}
-    shown = {row.id for row in step.rows}
-    shown -= {row.id for each in step.findings for row in each.rows if _repeats_what_went(row, each)}
-    touched = (each for each in sheet.report.to_review if each.key in keys and each.verdict is Verdict.TOUCHED)
-    left = [finding for finding in touched if shown.issuperset(row.id for row in finding.rows)]
+def _accept_touched(sheet: OpenSheet, step: Step, request: Request, ids: list[str]) -> str:
+    """After an edit, accept what only touches the step's rows, if it was shown or is the rename that was just made.
+
+    `ids` are those that the sheet's rows had before. Returns a sentence on those that were not edited.
+    """
+    quotes = [each for finding in step.findings if request.was_shown or finding.edits for each in finding.evidence]
+    old = set(ids)
+    shown = {row.id for row in step.rows if request.was_shown} | {row.id for row in sheet.report.rows} - old
+
+    def is_done_with(finding: FindingReport) -> bool:
+        is_mild = finding.verdict is Verdict.TOUCHED or (
+            finding.changes and old.isdisjoint(row.id for row in finding.rows)
+        )
+        was_shown = all(any(q.spot == own.spot and q.shows(own.quote) for q in quotes) for own in finding.evidence)
+        is_clear = all(row.id in shown and not _repeats_what_went(row, finding) for row in finding.rows)
+        return bool(is_mild and is_clear and not finding.edits) and (was_shown or _is_only_renamed(finding, step))
+
+    left = [finding for finding in sheet.report.to_review if finding.rows and is_done_with(finding)]
     decisions.accept(sheet, left, request.note, confirms=False)
-    return f" Accepted {_named(step_of(*left))}." if left else ""
+    others = [row for row in step_of(*left).rows if row.id in old]
+    return f" Accepted {_named(Step([], others))}." if others else ""
+
+
+def _is_only_renamed(finding: FindingReport, step: Step) -> bool:
+    """Whether the finding's old text becomes its new one through the step's renames."""
+    then, now = (" ".join(each.quote for each in finding.evidence if each.snapshot is side) for side in SIDES)
+    for rename in (each for each in step.findings if each.renamed_to):
+        old = " ".join(rename.subject.split()[-len(str(rename.renamed_to).split()) :])
+        then = spliced(then, [Splice(*span, str(rename.renamed_to)) for span in occurrences(then, old)])
+    return then == now and any(each.renamed_to for each in step.findings)
 
 
 def _repeats_what_went(row: RowRef, finding: FindingReport) -> bool:
     """Whether the row has a word that only the finding's old text had, and so may state the old fact in other words."""
-    then, now = (
-        stems(" ".join(quote.quote for quote in finding.evidence if quote.snapshot is side))
-        for side in (Side.VERIFIED, Side.LATEST)
-    )
+    then, now = (stems(" ".join(each.quote for each in finding.evidence if each.snapshot is side)) for side in SIDES)
     return not stems(f"{row.cmd} {row.desc}").isdisjoint(then - now - stems(finding.subject))
 
 
@@ -157,13 +179,14 @@ def _take(sheet: OpenSheet, step: Step, request: Request, _: Done) -> str:
         raise DocfreshError("The row states no value that a side could replace. Edit it, or accept the finding.")
     if not key:
         raise DocfreshError(f'"{value}" is the value of no side. Choose {" or ".join(sides)}.')
-    conflicts = [finding for finding in step.findings if finding.key == key]
+    conflicts, ids = [finding for finding in step.findings if finding.key == key], [row.id for row in sheet.report.rows]
     for conflict in conflicts:
         if edits := conflict.options.get(value):
             sheet_edits.fix(sheet, [conflict.model_copy(update={"edits": edits})])
         shown = [finding for finding in sheet.report.to_review if _is_part_of(finding, conflict, step)]
         decisions.accept(sheet, shown, f"The sheet gives {value}. {request.note}".strip(), confirms=False)
-    return f"Took {value} for {conflicts[0].subject}." if conflicts else ""
+    accepted = _accept_touched(sheet, step, request, ids)
+    return f"Took {value} for {conflicts[0].subject}.{accepted}" if conflicts else accepted.strip()
 
 
 def _is_part_of(finding: FindingReport, conflict: FindingReport, step: Step) -> bool:

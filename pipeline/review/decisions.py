@@ -1,6 +1,6 @@
 """Recording what a person decided, and moving "then" for the rows that are left with no open finding."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 from typing import NamedTuple
@@ -9,6 +9,7 @@ from pipeline.errors import DocfreshError
 from pipeline.model.finding import Decision, FindingReport, Kind
 from pipeline.model.review import Action, Review
 from pipeline.review.open_sheet import OpenSheet
+from pipeline.review.unread import texts_now
 from pipeline.snapshots.memory import Recalled
 from pipeline.snapshots.row_records import grouped, with_readings_of_now, with_readings_of_then
 from pipeline.snapshots.state import State
@@ -44,7 +45,7 @@ def accept(
         )
     if findings or rows:
         decisions = {finding.id: decision_on(finding, sheet, note) for finding in findings}
-        settle(sheet, new_review(sheet, Action.ACCEPT, accepted=decisions), rows)
+        settle(sheet, new_review(sheet, Action.ACCEPT, findings, accepted=decisions), rows)
 
 
 def reopen(sheet: OpenSheet, findings: Sequence[FindingReport]) -> None:
@@ -95,10 +96,10 @@ def settle(sheet: OpenSheet, review: Review, rows: Mapping[int, Concerned]) -> N
             else with_readings_of_then(archive, number, row.then, row.confirmed)
             for number, row in rows.items()
         )
-        return review.model_copy(update={"seen": grouped(records)})
+        return review.model_copy(update={"seen": [*grouped(records), *review.seen]})
 
     def findings_after(step: Review) -> list[FindingReport]:
-        findings = sheet.report_with(with_review(sheet.state, step)).findings if rows else []
+        findings = sheet.findings_with(with_review(sheet.state, step)) if rows else []
         return [finding for finding in findings if any(row.number in rows for row in finding.rows)]
 
     pending = findings_after(with_rows(()))
@@ -108,8 +109,11 @@ def settle(sheet: OpenSheet, review: Review, rows: Mapping[int, Concerned]) -> N
     sheet.change(state=with_review(sheet.state, with_what_follows(review, findings_after(review), pending)))
 
 
-def new_review(sheet: OpenSheet, action: Action, **fields: object) -> Review:
+def new_review(sheet: OpenSheet, action: Action, shown: Iterable[FindingReport] = (), **fields: object) -> Review:
+    """A review in which the changes that these findings show count as read."""
     at = sheet.state.moment(sheet.now)
+    if read := {finding.id: finding.reads for finding in shown if finding.reads}:
+        fields |= {"read": read, "seen": [texts_now(sheet.archive)]}
     return Review.model_validate({"at": at, "date": sheet.today, "action": action, "by": sheet.by, **fields})
 
 

@@ -64,6 +64,7 @@ class Findings:
             message=finding.message,
             hint=finding.hint,
             fact=next((fact for fact in STATED if finding.kind is Kind.CONFLICT and finding.basis[0] == fact), None),
+            renamed_to=finding.basis[0] if finding.kind is Kind.RENAMED else None,
             departed_from=finding.departed_from,
             changes=finding.changes,
             since=self._archive.state.first_seen.get(finding_id, self._today),
@@ -97,7 +98,7 @@ class Findings:
         return sorted(self.by_id.values(), key=self._place_of)
 
     def _place_of(self, found: FindingReport) -> tuple[bool, int, float]:
-        return bool(found.decision), found.urgency, -max(part.weight for part in self._parts[found.id])
+        return bool(found.decision), found.urgency, -max((part.weight for part in self._parts[found.id]), default=0)
 
 
 def worst(verdicts: Iterable[Verdict]) -> Verdict:
@@ -106,6 +107,8 @@ def worst(verdicts: Iterable[Verdict]) -> Verdict:
 
 def _name_after_worst(found: FindingReport, parts: list[Finding]) -> None:
     """Give a finding the kind and the message that it has for the row that it hits hardest."""
+    if not parts:
+        return
     lead = min(parts, key=lambda part: (part.is_mild, READING_ORDER[part.kind]))
     found.kind, found.subject, found.message = lead.kind, lead.subject, lead.message
     if lead.kind in (Kind.REWORDED, Kind.TOUCHED):

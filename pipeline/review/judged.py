@@ -20,7 +20,7 @@ from pipeline.model.sheet import Prose
 from pipeline.snapshots.archive import Archive, Watched
 from pipeline.snapshots.cache import digest_of
 from pipeline.snapshots.results import for_each, key_of
-from pipeline.snapshots.then_and_now import baseline_of, compare, compare_all
+from pipeline.snapshots.then_and_now import compare, compare_all
 
 
 class JudgedNote(NamedTuple):
@@ -41,27 +41,17 @@ def judge_rows(archive: Archive, rows: Sequence[Watched]) -> list[Judgement]:
     return for_each(archive, rows, Judgement, judge)
 
 
-def judge_sheet(archive: Archive) -> JudgedSheet:
+def judge_sheet(archive: Archive, with_notices: bool = True) -> JudgedSheet:
     rows, former = archive.rows, _former(archive)
-    again = since_baseline(archive, rows)
-    judged = iter(judge_rows(archive, [*rows, *former.values(), *again]))
+    judged = iter(judge_rows(archive, [*rows, *former.values()]))
     own, before = [next(judged) for _ in rows], {number: next(judged) for number in former}
-    return JudgedSheet(own, before, *judge_rest(archive, rows, own, list(judged)))
-
-
-def since_baseline(archive: Archive, rows: Sequence[Watched]) -> list[Watched]:
-    """The rows that were seen after the last `verify`, against the baseline. Their changes stay tied to them."""
-    baselines = {pages: baseline_of(archive, archive.cited(pages)) for pages in {row.pages for row in rows}}
-    return [row._replace(readings=None) for row in rows if row.readings not in (None, baselines[row.pages])]
+    return JudgedSheet(own, before, *(judge_rest(archive, rows, own) if with_notices else ([], [])))
 
 
 def judge_rest(
-    archive: Archive, rows: Sequence[Watched], judged: Sequence[Judgement], again: Sequence[Judgement]
+    archive: Archive, rows: Sequence[Watched], judged: Sequence[Judgement]
 ) -> tuple[list[JudgedNote], list[Finding]]:
-    """The judgements of the sheet's ledes and notes, and its notices.
-
-    `judged` are in step with `rows`, and `again` are those of `since_baseline`.
-    """
+    """The judgements of the sheet's ledes and notes, and its notices. `judged` are in step with `rows`."""
     then, now, digest = compare_all(archive)
     named = [
         (prose, Row(str(subject), prose.text, is_note=True, subjects=[subject]))
@@ -70,12 +60,10 @@ def judge_rest(
     ]
     notes = archive.cache.results(Judgement, digest, {key_of(row): partial(judge, row, then, now) for _, row in named})
     bound = [replace(each.row, subjects=own.subjects) for each, own in zip(rows, judged, strict=True)]
-    sections, tied = archive.sheet.sections, {mark for each in (*judged, *again) for mark in each.tied}
+    sections = archive.sheet.sections
     outline = [(section.id, section.source_names) for section in sections]
-    inputs = digest_of(outline, [(row.cmd, row.desc, row.place, row.subjects) for row in bound], sorted(tied))
-    found = archive.cache.results(
-        list[Finding], digest + inputs, {"": partial(notices, sections, bound, tied, then, now)}
-    )
+    inputs = digest_of(outline, [(row.cmd, row.desc, row.place, row.subjects) for row in bound])
+    found = archive.cache.results(list[Finding], digest + inputs, {"": partial(notices, sections, bound, then, now)})
     return [JudgedNote(prose, notes[key_of(row)]) for prose, row in named], found[""]
 
 

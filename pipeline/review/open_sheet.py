@@ -7,8 +7,10 @@ from datetime import datetime
 from functools import cached_property
 
 from pipeline.errors import DocfreshError
+from pipeline.model.finding import FindingReport
 from pipeline.model.report import SheetReport
-from pipeline.review.verdicts import report_of
+from pipeline.review.judged import judge_sheet
+from pipeline.review.verdicts import findings_of, report_of
 from pipeline.sheets.file import SheetFile
 from pipeline.snapshots.archive import Archive
 from pipeline.snapshots.cache import Cache, Run, open_cache
@@ -66,6 +68,15 @@ class OpenSheet:
             archive = self.archive if state is vars(self).get("state") else self._archive_with(state)
             last.inputs, last.report = inputs, report_of(archive, self.today)
         return last.report
+
+    def in_full(self) -> SheetReport:
+        """The report with the evidence of every page of unread changes."""
+        return report_of(self.archive, self.today, pages=None)
+
+    def findings_with(self, state: State) -> list[FindingReport]:
+        """The findings of the rows in that state, which are quicker to get than the whole report."""
+        archive = self._archive_with(state)
+        return findings_of(archive, judge_sheet(archive, with_notices=False), self.today)[0].in_reading_order()
 
     def change(self, file: SheetFile | None = None, state: State | None = None) -> None:
         """Take a new text or a new state, in memory."""

@@ -38,7 +38,12 @@ def fix(sheet: OpenSheet, findings: Sequence[FindingReport], note: str = "") -> 
     for moved in (finding.subject for finding in findings if finding.kind is Kind.SOURCE_MOVED):
         if (kept := sheet.state.sources.get(moved)) and kept.status is Status.MOVED and kept.moved_to:
             sheet.change(state=with_source_moved(sheet.state, moved, kept.moved_to))
-    rewrite(sheet, [edit for each in findings for edit in each.edits], new_review(sheet, Action.FIX, note=note), rows)
+    rewrite(
+        sheet,
+        [edit for each in findings for edit in each.edits],
+        new_review(sheet, Action.FIX, findings, note=note),
+        rows,
+    )
 
 
 def rewrite(
@@ -56,7 +61,7 @@ def rewrite(
         for was, number in zip_longest(numbers[start:end], range(new_start, new_end)):
             if number is not None and (was is None or was in rows):
                 concerned[number] = added if was is None else rows[was]
-    if concerned or review.note:
+    if concerned or review.note or review.read:
         settle(sheet, review, concerned)
     return list(concerned)
 
@@ -88,7 +93,7 @@ def _apart(findings: list[FindingReport]) -> list[FindingReport]:
     taken: set[object] = set()
     found: list[FindingReport] = []
     for finding in findings:
-        own = {*finding.rows, *(edit.section for edit in finding.edits if "sources" in edit.path)}
+        own = {*finding.rows, *(tuple(edit.path[:3]) for edit in finding.edits if "groups" not in edit.path)}
         if taken.isdisjoint(own) and finding.edits[0].action == findings[0].edits[0].action:
             taken |= own
             found.append(finding)
@@ -125,7 +130,7 @@ def edit(sheet: OpenSheet, step: Step, texts: Mapping[RowRef, Mapping[str, str]]
         kept[row.number] = Concerned(
             earlier or sheet.archive.recalled[row.number], day, day, bool(shown) and own <= shown
         )
-    numbers = set(rewrite(sheet, edits, new_review(sheet, Action.EDIT, note=note), kept))
+    numbers = set(rewrite(sheet, edits, new_review(sheet, Action.EDIT, step.findings, note=note), kept))
     read = {finding.id for finding in step.findings if finding.kind is Kind.CONFLICT or finding.changes}
     left = [each for each in sheet.report.to_review if each.id in read and {row.number for row in each.rows} <= numbers]
     accept(sheet, left, note, confirms=False)

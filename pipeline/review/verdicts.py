@@ -7,54 +7,81 @@ from datetime import date
 from functools import cache, partial
 
 from pipeline.bind.subjects import Subject
+from pipeline.judge.edits import rename
 from pipeline.judge.judgement import Judgement
 from pipeline.judge.lint.absence import is_known_elsewhere
 from pipeline.judge.notices.elsewhere import point_elsewhere
 from pipeline.judge.notices.release_notes import release_notes, speaks_of, versions_in
 from pipeline.judge.restate import keeps_gloss
 from pipeline.judge.rule_findings import Finding
-from pipeline.model.finding import Decision, FindingReport, Kind, Verdict
+from pipeline.model.finding import Decision, FindingReport, Kind, RowRef, Verdict
 from pipeline.model.report import RowReport, SheetReport, Versions
 from pipeline.model.review import row_digest
 from pipeline.model.source import Role, Side, Status
 from pipeline.proofread.answers import Proofread, proofread
+from pipeline.read.heads import CODE_SPAN
+from pipeline.read.names import is_distinctive
 from pipeline.read.sources import Source
-from pipeline.read.words import squash
+from pipeline.read.words import squash, stems
 from pipeline.review.clearing import clear, cleared_before
 from pipeline.review.gathering import Findings, mark_accepted
 from pipeline.review.judged import JudgedNote, JudgedSheet, judge_sheet
+from pipeline.review.unread import PAGES_WITH_EVIDENCE, all_changes, note_what_is_shown, once_each, pages_of
 from pipeline.review.upkeep import source_report, upkeep_findings
 from pipeline.snapshots.archive import Archive
 from pipeline.snapshots.cache import digest_of, digest_of_sources
 from pipeline.snapshots.memory import Recalled
-from pipeline.snapshots.then_and_now import compare_all
+from pipeline.snapshots.then_and_now import compare, compare_all
 
 SHOWN = (Verdict.CONTRADICTED, Verdict.STALE, Verdict.TOUCHED)
 
 
-def report_of(archive: Archive, today: date) -> SheetReport:
-    judged, findings, sheet = judge_sheet(archive), Findings(archive, today), archive.sheet
-    log = archive.changelog
-    newest = next(reversed(log.keep(list[str], partial(versions_in, log), [log])), None) if log else None
-    for finding in upkeep_findings(archive, newest, today):
+def findings_of(
+    archive: Archive, judged: JudgedSheet, today: date
+) -> tuple[Findings, list[date | None], list[Proofread]]:
+    """The findings that judging gave, with their decisions; and for each row, its confirmation and its proofreading."""
+    findings, read = Findings(archive, today), proofread(archive)
+    for finding in upkeep_findings(archive, _newest_release(archive), today):
         findings.add(finding)
-    read = proofread(archive)
     _add_rows(findings, judged.rows, read, archive, today)
     _add_notes(findings, judged.notes)
     for finding in judged.notices:
         findings.add(finding)
     findings.apply_decisions()
     mended = _mended(findings, judged.former, archive)
-    confirmed = [confirmed_on(archive, number, number in mended, today) for number in range(len(judged.rows))]
-    unread = {number: row for number, row in enumerate(judged.rows) if not confirmed[number]}
+    return findings, [confirmed_on(archive, n, n in mended, today) for n in range(len(judged.rows))], read
+
+
+def _doubt(row: Judgement, ref: RowRef) -> float:
+    """How much of a row its backing lacks. A name or a value counts for more than all the plain words."""
+    literals = " ".join([ref.cmd, *CODE_SPAN.findall(ref.desc)])
+    return sum(word in literals for word in row.unbacked) + len(row.unbacked) / (1 + len(stems(ref.desc)))
+
+
+def _newest_release(archive: Archive) -> str | None:
+    log = archive.changelog
+    return next(reversed(log.keep(list[str], partial(versions_in, log), [log])), None) if log else None
+
+
+def report_of(archive: Archive, today: date, pages: int | None = PAGES_WITH_EVIDENCE) -> SheetReport:
+    """The sheet's report, with the evidence of so many `pages` of unread changes, or of all."""
+    judged, sheet = judge_sheet(archive), archive.sheet
+    findings, confirmed, read = findings_of(archive, judged, today)
+    in_steps = {
+        row.number for each in findings.by_id.values() if each.kind.verdict and each.blocks for row in each.rows
+    }
+    unread = {number: row for number, row in enumerate(judged.rows) if not confirmed[number] and number not in in_steps}
     if unread and any(kept.text for kept in archive.kept.values()):
-        least_backed_first = sorted(unread, key=lambda n: (read[n].opinion == "backed", unread[n].share))
+        least_backed_first = sorted(
+            unread, key=lambda n: (read[n].opinion == "backed", -_doubt(unread[n], findings.refs[n]))
+        )
         findings.add(unconfirmed(sheet.id, unread.values()), least_backed_first)
     _point_elsewhere(findings, judged, archive)
     notes = _add_release_notes(findings, judged.rows, archive)
     findings.apply_decisions()
     add_remembered(findings, archive)
     _give_reasons(findings, notes)
+    _add_unread(findings, archive, today, pages)
     ordered = findings.in_reading_order()
     sources = [source_report(archive, name) for name in archive.roles]
     return SheetReport(
@@ -63,25 +90,66 @@ def report_of(archive: Archive, today: date) -> SheetReport:
         file=sheet.origin.file,
         last_verified=sheet.last_verified,
         age_days=(today - sheet.last_verified).days if sheet.last_verified else None,
-        versions=Versions(sheet=sheet.version, installed=archive.installed, changelog=newest),
+        versions=Versions(sheet=sheet.version, installed=archive.installed, changelog=_newest_release(archive)),
         sources=[source for source in sources if not source.role.is_aid],
         aids=[source for source in sources if source.role.is_aid],
         rows=list(_row_reports(archive, findings, judged.rows, ordered, confirmed, read)),
         findings=ordered,
+        unread=sum(len(finding.reads) for finding in ordered if finding.is_unread),
         closed=len(archive.state.first_seen.keys() - findings.by_id.keys()),
     )
 
 
+def _add_unread(findings: Findings, archive: Archive, today: date, pages: int | None) -> None:
+    """Add the pages of the changes that nobody has read, and that no finding of a row is about to show."""
+    hunks = [left for each in all_changes(archive) for left in each.only(lambda _, read_by: not read_by)]
+    showing = [finding for finding in findings.by_id.values() if finding.blocks]
+    note_what_is_shown(showing, hunks)
+    hunks = once_each(hunks, {change for finding in showing for change in finding.reads})
+    for page in pages_of(archive, hunks, today, pages):
+        findings.by_id[page.id] = page
+
+
 def _add_rows(findings: Findings, rows: list[Judgement], read: list[Proofread], archive: Archive, today: date) -> None:
     """Add each row's findings, with what the proofreader disputes or clears."""
+    renames = _sure_renames(rows)
     for number, (row, said) in enumerate(zip(rows, read, strict=True)):
         own = [*_undecided(row, number, archive.rows[number].row.cmd, archive), *said.disputes]
+        for subject, finding in renames.items():
+            if subject.name.text in archive.rows[number].row.desc and _may_mean(row, subject):
+                as_bound = replace(archive.rows[number].row, subjects=row.subjects)
+                if edits := rename(
+                    as_bound, subject, finding.basis[0], compare(archive, *archive.rows[number][1:]).then
+                ):
+                    own = [*(each for each in own if each.subject != subject.name.text), replace(finding, edits=edits)]
         if confirmed_on(archive, number, False, today):
             own = clear(findings, archive, number, row, own, said)
         else:
             own = [finding for finding in own if not row.is_old_news(finding)]
         for finding in own:
             findings.add(replace(finding, weight=finding.weight - (said.opinion == "backed")), [number])
+
+
+def _sure_renames(rows: list[Judgement]) -> dict[Subject, Finding]:
+    """The renames that hold wherever the sheet names the subject: no row has backing for the old name."""
+    found = {
+        s: each
+        for row in rows
+        for each in row.findings
+        if each.kind is Kind.RENAMED and each.edits
+        for s in row.missing
+        if str(s) == each.subject
+    }
+    backed = {subject.name for row in rows if found for subject in row.subjects if subject not in row.missing}
+    return {
+        subject: each for subject, each in found.items() if is_distinctive(subject.name) and subject.name not in backed
+    }
+
+
+def _may_mean(row: Judgement, subject: Subject) -> bool:
+    """Whether a row about something else means this subject by its name, and not another command's."""
+    is_in_scope = " " not in subject.scope or any(subject.scope in (own.scope, own.name.text) for own in row.subjects)
+    return is_in_scope and all(own.name != subject.name for own in row.subjects)
 
 
 def _undecided(row: Judgement, number: int, cmd: str, archive: Archive) -> Iterator[Finding]:
@@ -96,10 +164,15 @@ def _add_notes(findings: Findings, notes: list[JudgedNote]) -> None:
 
     Each gets an id of its own, so that it is not closed by mending a row with the same subject.
     """
-    for (label, section, _), note in notes:
+    for (label, section, _, path), note in notes:
         for finding in note.findings:
             message = f"{finding.message.removesuffix('.')}; {label} names it."
-            own = replace(finding, basis=(*finding.basis, label), message=message, edits=[])
+            renames = (edit for edit in finding.edits if path and finding.kind is Kind.RENAMED)
+            edits = [
+                edit.model_copy(update={"path": path, "summary": edit.summary.replace("the row", label)})
+                for edit in renames
+            ]
+            own = replace(finding, basis=(*finding.basis, label), message=message, edits=edits, options={})
             findings.add(finding if finding.kind is Kind.SOURCE_GONE else own).sections += [section] if section else []
 
 
@@ -143,7 +216,7 @@ def _point_elsewhere(findings: Findings, judged: JudgedSheet, archive: Archive) 
             missing = [(in_notes[finding.subject], tuple(archive.having(Role.PAGE)))]
         inputs = digest_of(finding, outline, [(subject, texts(cited)) for subject, cited in missing])
         found = archive.cache.result(inputs, FindingReport, partial(pointed, finding, missing))
-        findings.by_id[finding.id] = found.model_copy(update={"reasons": []})
+        findings.by_id[finding.id] = found.model_copy(update={"reasons": [], "reads": []})
 
 
 def _add_release_notes(findings: Findings, rows: list[Judgement], archive: Archive) -> list[FindingReport]:
@@ -194,6 +267,7 @@ def _row_reports(
             findings=[finding.id for finding in by_row[ref.number]],
             evidence=archive.located(row.evidence),
             backing=archive.located(row.backing),
+            unbacked=row.unbacked,
             not_read=row.not_read,
             mentioned_only=row.mentioned_only,
             exempt=watched.row.pin.exempt if watched.row.pin else None,
@@ -232,7 +306,11 @@ def add_remembered(findings: Findings, archive: Archive) -> None:
         numbers_of[ref.cmd].append(ref.number)
     for finding_id, made in archive.memory.decisions.items():
         numbers = sorted(number for cmd in made.rows for number in numbers_of[cmd])
-        if numbers and made.is_about_a_change and finding_id not in findings.by_id and _still_stands(made, archive):
+        if (
+            (made.kind is Kind.OTHER_CHANGE or (numbers and made.is_about_a_change))
+            and finding_id not in findings.by_id
+            and _still_stands(made, archive)
+        ):
             finding = Finding(made.kind, made.subject, ("",), made.message, changes=made.changes)
             finding.departed_from = made.departed_from
             mark_accepted(found := findings.add(finding, numbers, finding_id), made)

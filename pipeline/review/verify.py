@@ -42,8 +42,10 @@ def obstacles(sheet: OpenSheet, allow_unreadable: bool = False) -> list[Obstacle
     if not set(sheet.state.latest_digests) <= set(run.digests):
         return [Obstacle("The snapshots have changed since the last check here. Run `docfresh check` first.")]
     found = [] if allow_unreadable else list(_not_checked(sheet.report))
-    if still_open := [finding for finding in sheet.report.findings if finding.blocks]:
+    if still_open := [finding for finding in sheet.report.to_settle if not finding.is_unread]:
         found.append(Obstacle("Findings are open. Settle each with fix, edit or accept.", still_open))
+    if pages := [finding for finding in sheet.report.findings if finding.is_unread]:
+        found.append(Obstacle("Changes are unread. Read them with `docfresh review` or `docfresh next`.", pages))
     return found
 
 

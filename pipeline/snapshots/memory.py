@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from datetime import date
 from functools import cached_property
+from itertools import takewhile
 from typing import NamedTuple
 
 from pipeline.model.finding import Decision
@@ -23,6 +24,7 @@ class Memory:
     def __init__(self, reviews: Iterable[Review], sheet: Sheet, is_stored: Callable[[str], bool]) -> None:
         """Replay the reviews. `is_stored` tells whether the text with some digest is still to be had."""
         self.reviews = list(reviews)
+        self._undoing = [review for review in self.reviews if review.undone]
         self.decisions: dict[str, Decision] = {}
         self._decided_in: dict[str, Review] = {}
         self._history: list[Recalled] = []
@@ -57,6 +59,16 @@ class Memory:
         for seen in review.seen:
             rows = (row.model_copy(update={"confirmed": None}) if _is_ahead(row, review) else row for row in seen.rows)
             self._history += [Recalled(row, seen.readings, review) for row in rows]
+
+    @cached_property
+    def readings(self) -> list[Review]:
+        """The reviews since the last `verify` in which changes were read."""
+        since = takewhile(lambda review: review.action is not Action.VERIFY, reversed(self.reviews))
+        return [review for review in since if review.read][::-1]
+
+    def reopened(self, review: Review) -> set[str]:
+        """The ids of the findings that have been opened again since that review."""
+        return {key for later in self._undoing if later.at > review.at for key in later.undone}
 
     def of(self, row: SheetRow, section: str) -> Recalled | None:
         """The last record of a row with this very text, if there is one.

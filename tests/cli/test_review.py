@@ -110,6 +110,6 @@ def test_a_new_subject_is_shown_as_a_row_before_it_is_added(space):
     space.night()
     space.site.pages["/flags.md"] += "| `--fan` | | Blow the fumes out. |\n| `--lamp` | | Light the whole chamber. |\n"
     space.night()
-    shown = review(space, "defay", VISUAL="sed -i.old s/Blow/Pull/", NO_COLOR="1")
+    shown = review(space, "adefay", VISUAL="sed -i.old s/Blow/Pull/", NO_COLOR="1")
     assert "New row [main] --fan" in shown and "Declined a row for --lamp" in shown and "Verified kiln" in shown
     assert space.rows[3:] == ["--fan :: Pull the fumes out."]

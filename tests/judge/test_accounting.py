@@ -6,9 +6,7 @@ from collections import Counter
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pipeline.diff.changes import marks_of
 from pipeline.diff.compare import diff_of
-from pipeline.review.judged import judge_rows
 from pipeline.review.verdicts import report_of
 from pipeline.snapshots.then_and_now import compare_all
 from tests.support.judging import TODAY, archive_of, judged
@@ -113,8 +111,8 @@ def test_any_change_to_a_visible_line_is_tied_to_a_row_or_listed(now):
 @given(mutated(most=6))
 def test_every_change_has_one_outcome(now):
     archive = archive_of(ROWS, SOURCES, now)
-    rows, sources = judge_rows(archive, archive.rows), compare_all(archive)
-    tied, changes = {mark for row in rows for mark in row.tied}, diff_of(sources.then, sources.now).changes
+    sources = compare_all(archive)
+    changes = diff_of(sources.then, sources.now).changes
 
     # No statement is in two changes that rows can rest on, and those in no change are the same on both sides.
     major = Counter(s for change in changes if not (change.cosmetic or change.is_minor) for s in change.statements)
@@ -126,10 +124,7 @@ def test_every_change_has_one_outcome(now):
     )
     assert then == latest
 
-    # Each change that is not cosmetic is in a notice, or else tied to a row that is shown.
-    report = report_of(archive, TODAY)
-    listed = {(q.source, q.snapshot, q.quote) for n in report.notices if n.kind == "other-change" for q in n.evidence}
-    other = [change for change in changes if not (change.cosmetic or marks_of([change]) <= tied)]
-    assert listed == {(s.source, s.origin.side, s.text) for change in other for s in change.statements}
-    for row, reported in zip(rows, report.rows, strict=True):
-        assert not row.tied or reported.verdict != "fresh"
+    # Each change that is not cosmetic is quoted by a finding that holds up `verify`.
+    quotes = [quote for finding in report_of(archive, TODAY, pages=None).to_settle for quote in finding.evidence]
+    shown = " ".join(text for quote in quotes for text in (quote.quote, *(cell for _, cell in quote.whole)))
+    assert [s.text for change in changes if not change.cosmetic for s in change.statements if s.text not in shown] == []

@@ -181,7 +181,7 @@ def test_in_a_large_workspace_other_processes_do_the_judging(space, judged_here,
     report = space.night()
     assert judged_here == []
     assert [(finding.kind, finding.subject) for finding in report.to_review] == [("default", "--soak-3")]
-    assert [finding.kind for finding in report.notices] == ["new", "other-change"]
+    assert [finding.kind for finding in report.findings[1:]] == ["new", "other-change"]
     assert report.to_review[0].id in (space.root / "reports/latest.html").read_text("utf-8")  # not the presumed page
     assert said(report) == said(cold(space, "kiln0"))
 

@@ -103,7 +103,7 @@ def test_a_source_added_since_the_review_is_watched_from_its_first_reading(space
     space.write_sheet(["--vent"], ["/flags.md", "/more.md"])
     assert verdicts(space.night()) == ["fresh"]
     space.change("5", "9", "/more.md")
-    assert kinds(space.night()) == ["touched", "unconfirmed"]
+    assert kinds(space.night()) == ["touched"]
 
 
 def test_a_broken_sheet_is_named_and_the_others_are_checked(space):

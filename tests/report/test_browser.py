@@ -35,7 +35,7 @@ def test_findings_show_their_evidence(page):
     expect(page.locator(".finding.stale .now cite a").first).to_have_attribute(
         "href", re.compile(r"flags\.md#:~:text=Sound")
     )
-    expect(page.locator(".row")).to_have_count(2)
+    expect(page.locator(".row")).to_have_count(1)
     expect(page.locator(".row:visible, pre:visible")).to_have_count(0)
 
 

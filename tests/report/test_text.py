@@ -59,8 +59,8 @@ def test_markdown_fits_an_issue_and_says_what_it_left_out():
     ("now", "sides"),
     [
         ("Hold the peak. Ring the gong.", [["Ring the [bell].", "Ring the [gong]."]]),
-        ("Hold the peak.", [["Ring the bell.", "Nothing took its place."]]),
-        ("Hold the peak. Ring the bell. Vent it.", [["Nothing; this text is new.", "Vent it."]]),
+        ("Hold the peak.", [["Ring the bell.", "This text is gone."]]),
+        ("Hold the peak. Ring the bell. Vent it.", [["This text is new.", "Vent it."]]),
     ],
 )
 def test_a_change_shows_both_sides_whole_and_marks_only_what_differs(now, sides):
@@ -71,4 +71,4 @@ def test_a_change_shows_both_sides_whole_and_marks_only_what_differs(now, sides)
         return " ".join(quotes) or column.instead
 
     [finding] = judged("--soak", "- `--soak`: Hold the peak. Ring the bell.", f"- `--soak`: {now}").findings
-    assert [[shown(column) for column in columns] for columns in comparisons(finding)] == sides
+    assert [[shown(column) for column in columns] for columns in comparisons(finding.evidence, finding.kind)] == sides

@@ -61,7 +61,7 @@ def shown(*changes):
     finding = FindingReport(id="0", kind=Kind.TOUCHED, subject="", message="", since=TODAY, evidence=evidence)
     return [
         f"{column.title}: " + "".join(f"[{text}]" if marked else text for text, marked, _ in quote.pieces)
-        for columns in comparisons(finding)
+        for columns in comparisons(finding.evidence, finding.kind)
         for column in columns
         for quote in column.quotes
     ]
@@ -85,7 +85,7 @@ def test_changes_to_one_table_row_are_shown_as_one():
 
 def test_a_sentence_that_left_a_table_row_is_all_that_is_struck_out():
     [finding] = judged("--soak :: Hold. Mind the cat.", TABLE.replace("peak.", "peak. Mind the cat."), TABLE).to_review
-    [[then, _]] = comparisons(finding)
+    [[then, _]] = comparisons(finding.evidence, finding.kind)
     assert [piece.text for piece in then.quotes[0].pieces if piece.marked] == ["Mind the cat."]
     assert then.quotes[0].text == "--soak | default: 20m | use: Hold the peak. Mind the cat."
 
@@ -127,7 +127,7 @@ def test_a_notice_of_an_earlier_night_is_counted_or_folded():
     archive.state.first_seen = {finding.id: TODAY for finding in report_of(archive, TODAY).findings}
     page, *texts = in_every_format(archive, TODAY + timedelta(days=1))
     assert '<details class="fold" id="kiln-Earlier">' in page and "--fan is a new flag" in page
-    assert all("From earlier nights: 1 new" in text and "--fan" not in text for text in texts)
+    assert all("From earlier nights: 1 new" in text and "--fan is" not in text for text in texts)
 
 
 def test_a_new_subject_ranks_by_how_much_of_its_chapter_the_sheet_has():

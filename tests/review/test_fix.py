@@ -76,7 +76,7 @@ def test_a_moved_source_takes_its_snapshots_and_findings_along(space):
     space.run("fix", moved.id)
     assert space.sheet["sections"][0]["sources"] == [space.site.url("/new.md#top")]
     assert not any("flags" in name for name in space.files())
-    assert [finding.id for finding in space.night().findings] == [default.id]
+    assert [finding.id for finding in space.night().to_review] == [default.id]
 
 
 def test_fix_never_picks_the_winner_of_a_conflict(space):

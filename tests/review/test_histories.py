@@ -94,7 +94,7 @@ class World:
 
     def open(self, space=None):
         with (space or self.space).opened() as opened:
-            return [finding for finding in opened.report.to_review if finding.kind.can_be_accepted]
+            return opened.report.to_settle
 
     def accept(self, space=None, findings=None):
         findings = self.open(space) if findings is None else findings

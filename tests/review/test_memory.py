@@ -28,7 +28,7 @@ def test_a_drafted_row_is_watched_from_that_moment(verified):
     verified.run("fix", verified.night().notices[0].id)
     assert kinds(verified.night()) == ["unconfirmed"]
     verified.change("Open the damper to let the fumes out", "Close the damper to keep the fumes in")
-    assert kinds(verified.night()) == ["reworded", "unconfirmed"]
+    assert kinds(verified.night()) == ["reworded"]
 
 
 def test_a_row_mended_by_hand_is_confirmed_and_sees_the_page_go_back(verified):

@@ -76,6 +76,7 @@ def test_new_subjects_are_drafted_like_their_neighbours_or_declined_for_good(spa
     space.install(help_text("--beep  Buzz", "--fan <SPEED>  blow the fumes out (default 3)", "--lamp  Light it up"))
     notices = {notice.subject: notice.id for notice in space.night().notices}
     space.run("accept", notices["--lamp"])
+    accept_all(space)
     assert sign_off(space) == [] and ask(space, "coverage", "kiln")["uncovered"] == {"bin/kiln --help": ["--fan"]}
     space.run("coverage", "kiln", "--draft", "--fan")
     assert space.rows[-1] == "--fan <speed> :: Blow the fumes out." and kinds(space.night()) == ["unconfirmed"]

@@ -216,4 +216,4 @@ def test_a_sentence_is_in_a_conflict_only_if_it_takes_a_side(space, sentence, fo
     space.install("Usage: kiln\n\n  --soak <T>  Hold (default 30m)\n")
     space.sheet_path.unlink()
     space.configure(tool={"file": "guide.md", "sources": [space.site.url("/flags.md")]})
-    assert kinds(space.night()) == [*found, "overdue", "unconfirmed"]
+    assert kinds(space.night()) == [*found, "overdue"] + ["unconfirmed"] * (not found)

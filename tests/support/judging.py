@@ -68,7 +68,7 @@ def kinds(report):
 
 def listed(report):
     """The changes that no row rests on, as quoted."""
-    return [quote.quote for notice in report.notices if notice.kind == "other-change" for quote in notice.evidence]
+    return [quote.quote for notice in report.findings if notice.is_unread for quote in notice.evidence]
 
 
 def verdicts(report):

@@ -39,7 +39,8 @@ def press(page, key, said):
 
 
 def card(page, text):
-    return page.locator(".step:visible", has=page.locator(".own, h3, .kind", has_text=text)).first
+    title = page.locator(":scope > .own > p, h3, .kind", has_text=text)
+    return page.locator(".step:visible", has=title).first
 
 
 def click(page, text, button, said):

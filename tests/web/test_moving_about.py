@@ -27,7 +27,7 @@ def six(space):
 
 
 def rows_of(cards):
-    return cards.locator(".own code").all_inner_texts()
+    return cards.locator(":scope > .own > p code:first-child").all_inner_texts()
 
 
 def in_hand(page):
@@ -120,7 +120,11 @@ def test_the_header_counts_what_the_lists_hold(space):
     with served(space) as page:
         counts = dict(reversed(text.split()[1:]) for text in page.locator(".counts li[class]").all_inner_texts())
         assert re.search(rf"\b{counts['touched']} touched rows", page.locator(".list > h3").inner_text())
-        assert page.locator(".lead").inner_text().startswith(f"{len(report['findings'])} findings")
+        assert (
+            page.locator(".lead")
+            .inner_text()
+            .startswith(f"{sum(bool(each['verdict']) for each in report['findings'])} findings")
+        )
         for verdict, number in counts.items():
             page.get_by_label("Verdict").first.select_option(verdict)
             expect(page.locator("output")).to_contain_text(f", {number} row")

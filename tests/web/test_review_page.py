@@ -71,10 +71,12 @@ def test_undo_takes_back_the_very_last_step_and_names_it(space):
         click(page, "--beep", "Reopen", "Reopened")
         press(page, "u", "Undone: Reopened the row --beep")
         assert len(space.rows) == 4
+        click(page, "changes in", "Nothing here", "Read")
         unverified = space.sheet_path.read_bytes(), space.files()
         press(page, "v", "Verified kiln")
         press(page, "u", "Undone: Verified kiln")
         assert (space.sheet_path.read_bytes(), space.files()) == unverified
+        press(page, "u", "Undone: Read")
         press(page, "u", "Undone: Added the row --fan")
         press(page, "u", "Undone: Accepted the row --beep")
         expect(page.locator(".step:focus")).to_contain_text("--beep")
@@ -108,7 +110,7 @@ def test_typed_text_outlasts_other_steps_and_a_note_goes_with_a_fix(space, morni
         expect(page.locator("textarea")).to_have_value("Half a thought")
         page.get_by_role("button", name="Accept all").click()
         answered(page, "Accepted")
-        expect(page.locator(".row textarea")).to_have_value("Half a thought")
+        expect(page.locator("textarea")).to_have_value("Half a thought")
     assert any(b"Renamed upstream." in text for text in space.files().values())
 
 
@@ -158,7 +160,8 @@ def test_a_row_is_drafted_and_edited_in_a_markdown_table(space):
     with served(space) as page:
         card(page, "--fan").get_by_role("button", name="Draft a row").click()
         press(page, "Control+Enter", "Added the row")
-        card(page, "--beep").get_by_role("button", name="Edit").click()
+        page.locator("summary", has_text="Fresh").click()
+        page.locator(".row", has_text="--beep").get_by_role("button", name="Edit").click()
         page.keyboard.type(" Loud | soft.")
         press(page, "Control+Enter", "Saved")
     added = "| `--fan <speed>` | Blow the fumes out. |\n"
@@ -176,8 +179,7 @@ def test_every_notice_has_a_button_that_says_what_it_does(space):
     with served(space) as page:
         click(page, "--lamp is a new", "Decline", "Declined a row for --lamp")
         click(page, "installed version", "Dismiss", "Dismissed")
-        click(page, "flags.md has 1 change", "Dismiss", "Dismissed")
-        click(page, "--help has", "Dismiss", "Dismissed")
+        click(page, "3 changes in", "Nothing here needs an edit", "Read 3 changes")
     assert space.night().notices == []
 
 
@@ -200,7 +202,7 @@ def test_verify_names_unchecked_rows_and_can_go_on_without_them(space):
         press(page, "v", "unchecked: --candle")
         page.get_by_role("button", name="Verify without those rows").click()
         answered(page, "Verified kiln")
-        expect(page.locator("#said")).to_contain_text("not confirmed: --soak")
+        expect(page.locator("#said")).to_contain_text("not confirmed today: 3 of 3 rows")
         assert badge(space, page) == "not checked"
 
 

@@ -1,13 +1,12 @@
 """`drift(row, then, now)`: what has changed in a row's sources that bears on the row."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import replace
 
 from pipeline.bind.backing import Backing
 from pipeline.bind.binding import Binding, bind_both, main_subjects, with_text
 from pipeline.bind.row import Row
 from pipeline.bind.ties import Tie, ties_of
-from pipeline.diff.changes import Change, marks_of
+from pipeline.diff.changes import Change
 from pipeline.diff.compare import Diff, diff_of
 from pipeline.judge import deprecations
 from pipeline.judge.drift import changed_facts, removals
@@ -55,8 +54,7 @@ def drift(row: Row, then: Sources, now: Sources) -> Judgement:
     if bearing := bearing_ties(before, after, diff, unnamed) if unnamed and not is_explained else {}:
         findings.append(reworded(before, after, diff, bearing, any(finding.edits for finding in findings)))
     findings += _before_silence(row, then, now, findings) if now.silent else []
-    shown = ties.keys() - unnamed.keys() | bearing.keys()
-    return replace(judgement_of(before, after, now, findings), tied=sorted(marks_of(shown)))
+    return judgement_of(before, after, now, findings)
 
 
 def apply_rules(

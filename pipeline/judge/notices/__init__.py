@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from pipeline.bind.row import Row
 from pipeline.diff.compare import diff_of
 from pipeline.judge.notices.new import new_subjects, newly_mentioned
-from pipeline.judge.notices.other_changes import other_changes
 from pipeline.judge.notices.undefined_flags import undefined_flags
 from pipeline.judge.rule_findings import Finding
 from pipeline.model.sheet import Section
@@ -16,11 +15,8 @@ from pipeline.read.sources import Sources
 MOST_COMPARED = 100
 
 
-def notices(sections: Sequence[Section], rows: list[Row], tied: set[str], then: Sources, now: Sources) -> list[Finding]:
-    """All the notices of a sheet: new subjects, undefined flags, and changes that no row rests on.
-
-    `rows` come with their subjects, and `tied` are the marks of the changes that they rest on.
-    """
+def notices(sections: Sequence[Section], rows: list[Row], then: Sources, now: Sources) -> list[Finding]:
+    """The notices of a sheet: new subjects and undefined flags. `rows` come with their subjects."""
     same = set(then).intersection(s for s in now if not s.is_help) if len(now.texts) > MOST_COMPARED else ()
     changed = (Sources(now.program, [s for s in side if s not in same]) if same else side for side in (then, now))
     diff = diff_of(*changed)
@@ -28,5 +24,4 @@ def notices(sections: Sequence[Section], rows: list[Row], tied: set[str], then: 
         *new_subjects(diff, sections, rows),
         *newly_mentioned(diff, now.program.names, rows),
         *undefined_flags(now),
-        *other_changes(diff, tied),
     ]

@@ -11,7 +11,7 @@ const isSeen = (item) => !item.closest("[hidden]");
 // The rows that these items show; with a verdict, only those that have it, as the header counts them.
 function linesIn(items, verdict) {
   const lines = items.flatMap((item) => [item, ...all("[data-line]", item)]).filter((each) => each.dataset.line);
-  const isOfRows = verdict && !["notice", "accepted"].includes(verdict);
+  const isOfRows = verdict && !["unread", "notice", "accepted"].includes(verdict);
   return new Set(lines.filter((line) => !isOfRows || line.dataset.is === verdict).map((line) => line.dataset.line));
 }
 
@@ -113,6 +113,7 @@ form.addEventListener("input", () => filter());
 form.addEventListener("reset", (event) => {
   event.preventDefault();
   clear();
+  hand?.scrollIntoView({block: "nearest"});
 });
 form.addEventListener("keydown", (event) => {
   if (event.target !== form.text || !["Enter", "Escape"].includes(event.key)) return;

@@ -1,0 +1,65 @@
+"""All the changes between two readings of the sources, as plain data in the order of the pages."""
+
+from collections import defaultdict
+from itertools import chain, groupby
+from typing import NamedTuple
+
+from pipeline.diff.changes import Change
+from pipeline.diff.compare import Diff
+from pipeline.judge.rule_findings import digest, quote_in_place
+from pipeline.model.finding import Evidence
+from pipeline.model.source import Side
+from pipeline.read.statements import stems_of
+from pipeline.read.words import stems
+
+MOST_LINES = 8  # under one heading, that are read as one; a long new chapter comes in parts
+
+
+class SourceChange(NamedTuple):
+    digest: str  # of its words and its place, so the same in every source and on every night
+    spots: tuple[tuple[Side, int, str], ...]  # the side, the line and the text of each of its statements
+    stems: str  # of its words, and of the name and the heading that it stands under
+
+
+class Hunk(NamedTuple):
+    """Changes that stand together, under one heading of one source."""
+
+    source: str
+    under: str
+    changes: list[SourceChange]
+
+
+def hunks_of(diff: Diff) -> list[tuple[Hunk, list[Evidence]]]:
+    """Every change that is not proved a matter of looks, with quotes that are numbered within each hunk.
+
+    A source that has gone as a whole needs no list.
+    """
+    order, together = {source.name: number for number, source in enumerate(diff.now)}, defaultdict(list)
+    for change in sorted(diff.real, key=lambda change: (order.get(change.source, 0), change.statements[-1].line)):
+        if change.source in order:
+            passage = change.statements[-1].passage
+            together[change.source, (*passage.trail, *([passage.label] * passage.is_heading))].append(change)
+    found = []
+    for (source, trail), changes in together.items():
+        lines = [list(own) for _, own in groupby(changes, lambda change: change.statements[-1].line)]
+        found += [
+            _hunk(source, trail, [*chain(*lines[at : at + MOST_LINES])]) for at in range(0, len(lines), MOST_LINES)
+        ]
+    return found
+
+
+def _hunk(source: str, trail: tuple[str, ...], changes: list[Change]) -> tuple[Hunk, list[Evidence]]:
+    sides = [
+        [*((Side.VERIFIED, s) for s in change.then), *((Side.LATEST, s) for s in change.now)] for change in changes
+    ]
+    own = []
+    for change, both in zip(changes, sides, strict=True):
+        place = change.statements[-1].passage.label or "".join(trail[-1:])
+        words = " ".join(sorted(stems(place) | stems_of(change.statements)))
+        own.append(SourceChange(digest(change.key, place), tuple((side, s.line, s.text) for side, s in both), words))
+    quotes = [
+        quote_in_place(statement, change).model_copy(update={"snapshot": side, "change": number})
+        for number, (change, both) in enumerate(zip(changes, sides, strict=True))
+        for side, statement in both
+    ]
+    return Hunk(source, " › ".join(trail[-2:]).replace("`", ""), own), quotes
