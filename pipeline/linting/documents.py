@@ -6,33 +6,29 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, reduce
-from itertools import islice
+from itertools import islice, pairwise
 from operator import getitem
-from pathlib import Path
 from typing import NamedTuple
 
 from pipeline.bind.row import Row, titles_of
-from pipeline.errors import DocfreshError
+from pipeline.linting.pasted_help import HelpCopy, copies_in
+from pipeline.linting.repository import language_of
+from pipeline.linting.shown_commands import IN_A_SENTENCE, IN_A_STRING, shown_in
 from pipeline.read.formats.markdown_page import FRONT_MATTER
 from pipeline.sheets.blocks import SheetBlock, SheetShape
-from pipeline.sheets.chapters import read_body
-from pipeline.sheets.entries import RowSpans
+from pipeline.sheets.chapters import SectionSpans, SheetBody, read_body
 from pipeline.sheets.json_sheet import JsonSheet
 from pipeline.sheets.jsontext import CHARACTER
 from pipeline.sheets.owners import Owners
-from pipeline.sheets.prose import in_prose
 from pipeline.sheets.setting import Setting
 from pipeline.sheets.spans import Span
-from pipeline.workspace.matches import files_matching, is_many
+from pipeline.usage.misuse import MisuseKind
 
-ENDINGS = (".md", ".mdx", ".markdown", ".mdc", ".rst", ".txt", ".cheat")
-# In a folder, these tell of the past, whose commands are rightly gone: CHANGELOG.md, blog/2.0.md, upgrading.md
-OF_THE_PAST = re.compile(
-    r"(?:^|/)(?:change(?:log)?s?|history|news|releases?(?:[-_]?notes)?|blog|upgrading|migrat(?:ion|ing)[\w-]*)[./]",
-    re.I,
-)
 LINE_END = re.compile(r"\r\n?|\n")
-EXEMPTING = re.compile(r"docfresh:\s*(?:ignore|off)\W*(?:\n#*.*)?\Z")  # "<!-- docfresh: off -->\n## kiln wipe"
+LONG_FLAG_ROW = re.compile(r"(?:-\w\W+(?:\S+ )?)?--?\w\w")  # "--out", "-o, --out"; "-c a.txt" may be anyone's
+TITLE_WORDS = r"((?: (?!(?:sub)?commands?|options|flags|reference|usage|cli\b)[a-z][\w:-]*)*)"  # " fire" in a heading
+GLOBAL = re.compile(r"\bglobal (?:\w+ )?(?:flags|options) $")  # the last of the headings
+PRE = re.compile(r"<pre[\s>](?:(?!<pre[\s>]).)*?</pre>", re.DOTALL)
 JSON_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"(\s*:)?')  # a value, or a key with its colon
 # A table that is drawn, so that its columns must stay in line: from "+---+---+" or "====  ====" to its last rule
 DRAWN_TABLE = re.compile(r"(?m)^ *\+[-=+]+\+[ \r]*\n(?: *[|+].*\n?)+|^ *=+ +=(?s:.*?)(?:==[ \r]*\n[ \r]*\n|\Z)")
@@ -40,10 +36,13 @@ DRAWN_TABLE = re.compile(r"(?m)^ *\+[-=+]+\+[ \r]*\n(?: *[|+].*\n?)+|^ *=+ +=(?s
 
 class PlacedRow(NamedTuple):
     row: Row
-    span: Span  # its cmd; of a sentence, all of it
-    block: int = 0  # the same for the rows of one table or list
-    only_names: bool = False  # in a table or a list, a row need not show an option's value
+    span: Span  # its cmd
+    line: Span  # the same; a row of bare flags has their command in front, which takes no room in the file
+    excused: frozenset[MisuseKind] = frozenset()
+    block: int = 0  # the same for the flags of one table or list; 0 if it is beyond doubt whose they are
     output: str = ""  # what is shown below it
+    admits: bool = False  # its section says that something is deprecated
+    copy: HelpCopy | None = None
 
 
 @dataclass
@@ -51,7 +50,21 @@ class Document:
     label: str
     text: str
     rows: list[PlacedRow] = field(default_factory=list)
-    lines_to_follow: list[str] = field(default_factory=list)  # commands, code in sentences, and headings over flags
+
+    @property
+    def lines_to_follow(self) -> list[str]:
+        """The lines whose subcommands the file uses. It does not use those that a copy of help merely lists."""
+        return [each.line.text for each in self.rows if each.line is each.span or each.row.cmd[0] == "-" or each.copy]
+
+    @property
+    def outline(self) -> list[bool]:
+        """What no edit may change: for each row that is no part of a copy of help, whether it is such a copy."""
+        copies = [range(each.span.start, each.span.end) for each in self.rows if each.copy]
+        return [bool(row.copy) for row in self.rows if row.copy or not any(row.span.start in copy for copy in copies)]
+
+    @cached_property
+    def pres(self) -> list[range]:
+        return [range(*found.span()) for found in PRE.finditer(self.text)]
 
     @cached_property
     def _starts(self) -> list[int]:
@@ -60,6 +73,18 @@ class Document:
     @cached_property
     def drawn_tables(self) -> list[range]:
         return [range(*found.span()) for found in DRAWN_TABLE.finditer(self.text)]
+
+    def indented(self, block: SheetBlock) -> list[Span]:
+        """A block's lines, each with spaces for all that stands before it."""
+        widths = ((line, self.place(line.start)[1] - 1 if line else 0) for line in block.lines)
+        return [Span.joined([Span.at(" " * n, line.start - n), line], "") if n else line for line, n in widths]
+
+    def as_written_at(self, span: Span, text: str) -> str:
+        """Lines to put in the place of a span, with the indent and the line ends that the file has there."""
+        line, column = self.place(span.start)
+        margin, joint = self.line(line)[: column - 1], "\r\n" if "\r\n" in self.text else "\n"
+        first, *rest = text.split("\n")
+        return joint.join([first, *((margin + each).rstrip() for each in rest)])
 
     def place(self, offset: int) -> tuple[int, int]:
         """The line and the column, both from 1."""
@@ -74,54 +99,78 @@ class Document:
         return self.text[self._starts[number - 1] : end].rstrip("\r\n")
 
 
-def files_in(written: str) -> list[str]:
-    """A file, or the documents of a folder or a glob."""
-    if not is_many(Path(), written):
-        return [Path(written).as_posix()]
-    found = files_matching(Path(), written, ENDINGS)
-    if not found and not Path(written).is_dir():
-        raise DocfreshError(f"{written}: no file matches.")
-    return [name for name in found if not OF_THE_PAST.search(name.removeprefix(Path(written).as_posix()))]
-
-
 def read_document(label: str, text: str, programs: Sequence[str]) -> Document:
-    setting = Setting(label, programs=tuple(programs))
-    if label.lower().endswith(".json"):
-        rows = list(_rows_of_json(text, setting))
-        return Document(label, text, rows, [each.row.cmd for each in rows])
-    holding = ["--", *programs, *(name.replace("-", "_") for name in programs)]
-    if not any(each in text for each in holding):
-        return Document(label, text)
-    matter = FRONT_MATTER.match(text)
-    body = read_body(text, setting, matter.end() if matter else int(text.startswith("\ufeff")), [], holding)
-    document = Document(label, text)
-    for chapter in body.chapters:
-        titles = titles_of(" / ".join(block.text.text for block in chapter.titles))
-        for entry in (each for own in chapter.entries for each in _with_examples(own, body.owners)):
-            row = Row(entry.name, entry.desc.text, titles=titles, is_prose=bool(entry.names))
-            is_listed = entry.block.shape in (SheetShape.TABLE, SheetShape.ITEM)
-            block = id(chapter) if entry.block.shape is not SheetShape.TABLE else id(entry.block)
-            document.rows.append(PlacedRow(row, entry.cmd, block, is_listed, text[entry.extent[1] : entry.end]))
-            lines = _commands_in_titles(chapter.titles, text) if row.cmd.startswith("-") else [row.cmd]
-            in_code = (name for name in entry.names if f"`{name}`" in row.desc)
-            document.lines_to_follow += in_code if row.is_prose else lines
+    document, setting, language = Document(label, text), Setting(label, programs=tuple(programs)), language_of(label)
+    if language is None and label.lower().endswith(".json"):
+        document.rows += _rows_of_json(text, setting)
+    else:
+        body = body_of(text, setting)
+        document.rows += (row for chapter in body.chapters for row in _rows_of(chapter, document, body.owners))
+    document.rows.sort(key=lambda each: each.span.start)
     return document
 
 
-def _commands_in_titles(titles: Sequence[SheetBlock], text: str) -> Iterator[str]:
-    """The headings, less those with a comment that exempts them, on their line or right above."""
-    for title in (block.text for block in titles):
-        if not EXEMPTING.search(text, max(0, title.start - 80), title.end):
-            yield titles_of(title.text).strip()
+def body_of(text: str, setting: Setting) -> SheetBody:
+    language = language_of(setting.label) or ""
+    matter = None if language else FRONT_MATTER.match(text)
+    return read_body(text, setting, matter.end() if matter else int(text.startswith("\ufeff")), [], language)
 
 
-def _with_examples(entry: RowSpans, owners: Owners) -> Iterator[RowSpans]:
-    """A row, and the sentences of its description that hold a command."""
-    yield entry
-    if not entry.names and entry.block.shape is not SheetShape.LISTING:
-        for text in [cell.text for cell in entry.cells] or [entry.desc]:
-            if any(f"`{program} " in text.text for program in owners.ours):
-                yield from in_prose(entry.block, text, owners, False)
+def _rows_of(chapter: SectionSpans, document: Document, owners: Owners) -> Iterator[PlacedRow]:
+    text, taken = document.text, set[int]()
+    titles = [block.text.text for block in chapter.titles if not block.is_exempt]
+    admits = any("deprecat" in block.text.text.lower() for block in (*chapter.titles, *chapter.blocks[:3]))
+    descs = {each.cmd.start: each.desc.text for each in chapter.entries if not each.block.is_a_file}
+
+    def is_free(span: Span, end: int = 0) -> bool:
+        was_free = taken.isdisjoint(span.starts)
+        taken.update(range(span.start, max(span.end, end)) if was_free else ())
+        return was_free
+
+    spellings = [each for name in owners.ours for each in (name, name.replace("-", "_"), name.upper())]
+    blocks = [block for block in chapter.blocks if any(each in block.text.text for each in spellings)]
+    for block in (each for each in blocks if each.shape is SheetShape.LISTING and not each.is_a_file):
+        for copy in copies_in(document.indented(block), owners.ours):
+            yield from (row for row in _rows_of_copy(copy) if row.copy or is_free(row.span))
+    for entry in chapter.entries:
+        is_a_line = entry.block.shape is SheetShape.LISTING and owners.is_ours(entry.cmd.text)
+        if not is_a_line and is_free(entry.cmd):
+            row = Row(entry.name, entry.desc.text, titles=titles_of(*titles), is_prose=bool(entry.names))
+            block_id = id(entry.block if entry.block.shape is SheetShape.TABLE else chapter)
+            excused = IN_A_SENTENCE if entry.block.shape is not SheetShape.PARAGRAPH else frozenset()
+            yield _placed(row, entry.cmd, titles, owners.ours, block_id, excused)._replace(admits=admits)
+    above = {id(block): before.text.text for before, block in pairwise(chapter.blocks)}
+    for block in (each for each in blocks if each.shape is not SheetShape.COMMENT and not each.is_exempt):
+        is_pre = any(block.text.end - 1 in pre or block.text.start in pre for pre in document.pres)
+        for span, excused, end in shown_in(block, document.indented(block), above.get(id(block), ""), is_pre, owners):
+            if is_free(span, end):
+                row = Row(span.text, descs.get(span.start, ""))
+                yield PlacedRow(row, span, span, excused, output=text[span.end : end], admits=admits)
+
+
+def _placed(
+    row: Row, span: Span, titles: Sequence[str], programs: Sequence[str], block: int, excused: frozenset[MisuseKind]
+) -> PlacedRow:
+    """A row of a table or a list. Bare flags belong to the command that their headings name last, or to the program."""
+    if not LONG_FLAG_ROW.match(row.cmd):
+        return PlacedRow(row, span, span, excused)
+    pattern = rf"(?<![\w-])({'|'.join(map(re.escape, programs))})(?![\w-]){TITLE_WORDS}"
+    named = [found[0] for title in titles for found in re.finditer(pattern, titles_of(title))]
+    command = named[-1] if named else programs[0] if len(programs) == 1 else ""
+    return PlacedRow(row, span, _after(command, span), IN_A_STRING, 0 if GLOBAL.search(row.titles) else block)
+
+
+def _after(command: str, span: Span) -> Span:
+    return Span.joined([Span.written_as(command, span.start, span.start), span])
+
+
+def _rows_of_copy(copy: HelpCopy) -> Iterator[PlacedRow]:
+    command, whole = " ".join(copy.command), Span.joined(copy.lines).strip()
+    yield PlacedRow(Row(f"{command} --help", ""), whole, Span.written_as(command, whole.start, whole.start), copy=copy)
+    for span, desc in copy.entries():
+        yield PlacedRow(
+            Row(span.text, desc, titles=titles_of(command)), span, _after(command, span), IN_A_STRING, admits=True
+        )
 
 
 def _rows_of_json(text: str, setting: Setting) -> Iterator[PlacedRow]:
@@ -132,5 +181,6 @@ def _rows_of_json(text: str, setting: Setting) -> Iterator[PlacedRow]:
         start = reduce(getitem, place.path, offsets)["cmd"] + 1
         written = islice(CHARACTER.finditer(text, start), len(row.cmd))
         span = Span(row.cmd, *zip(*(each.span() for each in written), strict=True))
-        titles = titles_of(section.title, section.groups[place.group].title)
-        yield PlacedRow(Row(row.cmd, row.desc, titles=titles), span, id(section))
+        titles = [section.title or "", section.groups[place.group].title or ""]
+        judged = Row(row.cmd, row.desc, titles=titles_of(*filter(None, titles)))
+        yield _placed(judged, span, titles, setting.programs, id(section), frozenset())

@@ -5,137 +5,174 @@ the matcher rules it out.
 """
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from pipeline.bind.binding import bind
 from pipeline.bind.row import Row
-from pipeline.judge.finding import Finding
+from pipeline.judge.finding import Finding, digest
 from pipeline.judge.lint import RULES, findings_by_rules, mismatch
-from pipeline.judge.lint.lines import MatchedLine, WrongWord, flags_ruled_out, matched_lines, wrong_words
+from pipeline.judge.lint.lines import MatchedLine, WrongWord, finding_of, matched_lines, wrong_words
+from pipeline.linting.baseline import KnownNames
 from pipeline.linting.documents import Document, PlacedRow
-from pipeline.model.finding import Verdict
-from pipeline.model.lint_report import LintFinding, LintRow, LintSheet
+from pipeline.linting.pasted_help import difference
+from pipeline.linting.shown_commands import broken_joint
+from pipeline.linting.unlisted import unlisted_names
+from pipeline.model.finding import Kind, Verdict
+from pipeline.model.lint_report import Doubt, LintFinding, LintRow, LintSheet
 from pipeline.read.commands import usages_of
-from pipeline.read.heads import CODE_SPAN
+from pipeline.read.names import Type
 from pipeline.read.sources import Sources, indexed
 from pipeline.sheets.spans import Span
-from pipeline.usage.misuse import MisuseKind
+from pipeline.usage.grammar import Usage, usage_at
+from pipeline.usage.misuse import Misuse, MisuseKind
 
 SURE_RULES = [rule for rule in RULES if rule is not mismatch.alias_differs]  # help often leaves aliases out
-LONG_FLAG_ROW = re.compile(r"(?:-\w\W+(?:\S+ )?)?--?\w\w")  # "--out", "-o, --out"; "-c a.txt" may be anyone's
 WORD = re.compile(r"[-‐-―−\w]+")  # with its dashes of any kind: "--vent"
 NEGATED = re.compile(r"(?<!\S)! ")  # "! kiln -vent", which a test expects to fail
+REFUSAL = re.compile(r"error|unknown|unrecogni[sz]ed|no such|invalid", re.IGNORECASE)  # in a command's output
+RULE_BY_TYPE = {Type.VARIABLE: "unknown-variable", Type.WORD: "unknown-setting"}
+UNKNOWN = [kind.value for kind in MisuseKind if kind.is_of_a_name]
 FEWEST_LEFT_OUT = 5  # unknown options; fewer may all be mistakes, however few are right
+
+
+class Fault(NamedTuple):
+    cause: str  # as a baseline lists it: "kiln fire --fast", "kiln fire medium (bad-choice)"
+    finding: LintFinding
+    doubt: Doubt | None = None
 
 
 class RowFaults(NamedTuple):
     placed: PlacedRow
-    lines: list[MatchedLine]
-    words: list[WrongWord]
-    others: list[Finding]
-    is_settled: bool  # some source backs all of it
+    names: dict[str, bool]  # whether help has each; and False for the cause of each fault
+    faults: list[Fault]
+    doubt: Doubt | None
 
 
-def faults_in(document: Document, now: Sources) -> list[RowFaults]:
-    return [faults for placed in document.rows if (faults := _faults_of(placed, now))]
+def faults_in(document: Document, now: Sources, baseline: KnownNames) -> list[RowFaults]:
+    """What is wrong with each row that a source could speak of: help of commands and flags, and a page of any name."""
+    rows, has_pages = [], not all(source.is_help for source in now)
+    for placed in document.rows:
+        lines = matched_lines(Row(placed.line.text, ""), now)
+        names = {name.in_full: name.is_known for line in lines for name in line.match.names}
+        faults = list(_of_words(document, placed, lines, now, baseline))
+        faults += _of_layout(document, placed, lines, now)
+        if (lines or has_pages) and all(names.values()) and not placed.row.is_prose:
+            faults += _of_facts(document, placed, names, now)
+        unsettled = (
+            usage_at(usages_of(now)[each.command.program], each.match.path) for each in lines if each.match.unsettled
+        )
+        doubt = next((Doubt.PARTIAL_HELP if usage else Doubt.UNPROBED for usage in unsettled), None)
+        names |= {fault.cause: False for fault in faults}
+        rows += [RowFaults(placed, names, faults, doubt)] if lines or faults else []
+    return rows
 
 
-def with_partial_help(rows: Iterable[RowFaults], now: Sources) -> list[str]:
+def with_partial_help(rows: Sequence[RowFaults], now: Sources) -> list[str]:
     """The programs whose help lacks most of the options that the rows pass, and whose parser may take any."""
-    known, unknown = defaultdict[str, set[str]](set), defaultdict[str, set[str]](set)
-    for faults in (each for each in rows if each.lines):
-        for _, command, found in faults.lines:
-            known[command.program].update(passed.option.name for passed in found.options if passed.option)
-        for word in (each for each in faults.words if each.misuse.kind is MisuseKind.UNKNOWN_OPTION):
-            unknown[word.program].add(word.misuse.word.text)
+    faults = (fault for row in rows for fault in row.faults if not row.placed.block)
+    unknown = {fault.cause for fault in faults if fault.finding.rule == MisuseKind.UNKNOWN_OPTION}
+    known = {name for row in rows for name, is_known in row.names.items() if is_known and " -" in name}
+
+    def options(names: set[str], program: str) -> int:
+        return len({name.split()[-1] for name in names if name.startswith(f"{program} ")})
+
     lenient = (name for name, usages in usages_of(now).items() if not any(u.habits.is_strict for u in usages.values()))
-    return [name for name in lenient if len(unknown[name]) >= max(FEWEST_LEFT_OUT, len(known[name]))]
+    return [name for name in lenient if options(unknown, name) >= max(FEWEST_LEFT_OUT, options(known, name))]
 
 
-def lint_document(document: Document, rows: Sequence[RowFaults], partial: Collection[str]) -> LintSheet:
+def lint_document(
+    document: Document, rows: Sequence[RowFaults], partial: Collection[str], baseline: KnownNames
+) -> LintSheet:
     """The findings and the verdict of each row. `partial` are the programs whose help leaves most options out."""
-    sheet = LintSheet(document.label)
-    backed = Counter[int]()  # by block: how many more of its flags are the program's than are not
-    for faults in (each for each in rows if each.placed.row.cmd.startswith("-")):
-        backed[faults.placed.block] += 1 if faults.is_settled else -1
-    for placed, _, words, others, is_settled in rows:
-        is_ours = backed[placed.block] >= 0  # if not, its table is about something else
-        certain = (each for each in words if _is_certain(each, placed, partial))
-        found = [_at_word(document, placed, word, each) for each in certain for word in _places_of(each, placed)]
-        found = found if is_ours or not placed.row.cmd.startswith("-") else []
-        found += (_at(document, placed.span, each, each.kind.value) for each in others if is_ours)
-        sheet.findings += found
-        if found:
-            verdict = Verdict.CONTRADICTED if any(each.level == "error" for each in found) else Verdict.STALE
-        else:
-            verdict = Verdict.FRESH if is_settled and not words else Verdict.UNCHECKED
+    sheet, backed = LintSheet(document.label), Counter[int]()  # by block: its known flags, less the unknown
+    for row in (each for each in rows if each.placed.block):
+        backed[row.placed.block] += -1 if row.doubt or any(f.finding.rule in UNKNOWN for f in row.faults) else 1
+
+    def doubt_of(fault: Fault, block: int) -> Doubt | None:
+        cause, found, doubt = fault
+        if found.rule == MisuseKind.UNKNOWN_OPTION and cause.split()[0] in partial and not found.unsafe_fix:
+            doubt = Doubt.PARTIAL_HELP
+        doubt = doubt if backed[block] >= 0 else Doubt.NO_COMMAND  # its table is about something else
+        return {True: None, False: doubt or Doubt.IN_BASELINE, None: doubt}[baseline.names.get(cause)]
+
+    for placed, _, faults, doubt in rows:
+        found = [fault.finding for fault in faults if not doubt_of(fault, placed.block)]
+        reason = None if found else doubt_of(faults[0], placed.block) if faults else doubt
+        verdict = Verdict.UNCHECKED if reason else Verdict.STALE if found else Verdict.FRESH
+        verdict = Verdict.CONTRADICTED if any(each.level == "error" for each in found) else verdict
         line = document.place(placed.span.start)[0]
-        sheet.rows.append(LintRow(line, placed.row.cmd, verdict, [each.id for each in found]))
+        sheet.rows.append(LintRow(line, placed.row.cmd, verdict, [each.id for each in found], reason))
+        sheet.findings += found
     return sheet
 
 
-def _faults_of(placed: PlacedRow, now: Sources) -> RowFaults | None:
-    """What is wrong with a row, or None if no source could speak of it.
-
-    Help speaks of command lines and flags, and a page of any name.
-    """
-    row = placed.row
-    if not (lines := matched_lines(row, now)):
-        if row.is_prose or not any(LONG_FLAG_ROW.match(row.cmd) or not source.is_help for source in now):
-            return None
-        binding = bind(row, now)
-        is_backed = bool(binding.subjects) and not any(each.is_missing for each in binding.subjects)
-        others = list(findings_by_rules(binding, now, SURE_RULES))
-        return RowFaults(placed, lines, list(flags_ruled_out(binding, now)), others, is_backed)
+def _of_words(
+    document: Document, placed: PlacedRow, lines: list[MatchedLine], now: Sources, baseline: KnownNames
+) -> Iterator[Fault]:
+    row, usages = Row(placed.line.text, ""), usages_of(now)
     words = list(wrong_words(bind(row, now), now)) if any(each.match.misuses for each in lines) else []
-    if row.is_prose:
-        others = []
-    elif row.desc:
-        others = list(findings_by_rules(bind(row, now), now, SURE_RULES))
-    else:
-        others = list({found.id(""): found for line in lines for found in _of_names(now, line)}.values())
-    return RowFaults(placed, lines, words, others, not any(each.match.unsettled for each in lines))
+    for _, command, found in lines:
+        lost = baseline.lost(command.program, found.names, usages[command.program])
+        words += (WrongWord(finding_of(row, command, each, None, now), each, command.program) for each in lost)
+    for told, misuse, program in {each.misuse.word: each for each in words}.values():
+        word, kind, doubt = misuse.word, misuse.kind, None
+        cause = " ".join([program, *misuse.path, word.text]) + ("" if kind.is_of_a_name else f" ({kind})")
+        is_of_the_heading = placed.line.starts[word.start] == placed.line.ends[word.start]
+        if is_of_the_heading or (placed.block and usages[program].get(misuse.path, Usage()).subcommands):
+            doubt = Doubt.NO_COMMAND
+        elif kind in placed.excused or (kind.is_of_a_name and _is_explained(word.text, program, placed, document)):
+            doubt = Doubt.MAY_BE_TEXT
+        if kind.is_of_a_name or not doubt:
+            yield Fault(cause * (not is_of_the_heading), _at_word(document, placed, misuse, told, cause), doubt)
 
 
-def _of_names(now: Sources, line: MatchedLine) -> list[Finding]:
-    command = " ".join([line.command.program, *line.match.path])
-    names = [f"{command} {passed.option.name}" for passed in line.match.options if passed.option] or [command]
-    return [found for name in names for found in _of_name(now, name)]
+def _of_layout(document: Document, placed: PlacedRow, lines: list[MatchedLine], now: Sources) -> Iterator[Fault]:
+    """The warnings for a copy of help, for a broken continuation, and for a variable or a setting."""
+    span = placed.span
+    if placed.copy and lines and (outdated := difference(placed.copy, lines[0].match, now)):
+        yield (fault := _fault(document, span, outdated[0], "outdated-help"))
+        fault.finding.unsafe_fix = outdated[1] and document.as_written_at(span, outdated[1])
+    elif lines and not (placed.excused or placed.copy) and (broken := broken_joint(span, document.text)):
+        yield _fault(document, broken[0], Finding(Kind.MISMATCH, span.text, (), broken[1]), "broken-continuation")
+    for told, name in unlisted_names(placed.row, now):
+        yield _fault(document, span[span.text.find(name.text) :][: len(name.text)], told, RULE_BY_TYPE[name.type])
+
+
+def _of_facts(document: Document, placed: PlacedRow, names: Iterable[str], now: Sources) -> Iterator[Fault]:
+    """What the rules find. A line with no description says only that its names exist."""
+    row = placed.row
+    said = [(row.cmd, row.desc, row.titles)] if row.desc else [(name, "", "") for name in names]
+    for told in {found.id(""): found for each in said for found in _by_rules(now, *each)}.values():
+        may_work = told.kind is Kind.DEPRECATED or told.basis[:2] == ("choices", "→")  # the list only lacks some
+        if not (told.kind is Kind.DEPRECATED and placed.admits):
+            yield _fault(document, placed.span, told, told.kind.value, "warning" if may_work else "error")
 
 
 @indexed
-def _of_name(now: Sources, name: str) -> list[Finding]:
-    """The findings for a bare command or option, such as "kiln fire --cone".
-
-    A line with no description says only that its names exist. Docs repeat those, so each is judged once.
-    """
-    return list(findings_by_rules(bind(Row(name, ""), now), now, SURE_RULES))
+def _by_rules(now: Sources, cmd: str, desc: str, titles: str) -> list[Finding]:
+    return list(findings_by_rules(bind(Row(cmd, desc, titles=titles), now), now, SURE_RULES))
 
 
-def _is_certain(word: WrongWord, placed: PlacedRow, partial: Collection[str]) -> bool:
-    kind, meant = word.misuse.kind, word.misuse.replacement
-    may_be_left_out = word.program in partial and kind is MisuseKind.UNKNOWN_OPTION and not (meant and meant.is_sure)
-    return not may_be_left_out and not (placed.only_names and kind is MisuseKind.MISSING_VALUE)
+def _is_explained(word: str, program: str, placed: PlacedRow, document: Document) -> bool:
+    """Whether the file shows that the program refuses a name, says that there is none, or makes such a subcommand."""
+    name, own = re.escape(word), re.escape(program)
+    absent = rf"(?:(?:n['’]t|not) (?:have|provide|offer)|is no|has no)(?: an?| the)? `+(?:{own} )?{name}`"
+    made = rf"^[ \t]*{name}(?:\.\w+)? = |[(,=] ?[\"']{name}[\"']|(?<![\w#-]){own}-{name}(?![\w(.-])"
+    is_refused = word in WORD.findall(placed.output) and REFUSAL.search(placed.output)
+    return bool(is_refused or re.search(absent if word[0] == "-" else f"{absent}|{made}", document.text, re.MULTILINE))
 
 
-def _places_of(wrong: WrongWord, placed: PlacedRow) -> list[Span]:
-    """Where the word is in the file. A sentence may show one command several times."""
-    span, word = placed.span, wrong.misuse.word
-    code = (span.group(found, 1) for found in CODE_SPAN.finditer(span.text) if found[1] == wrong.line)
-    return [line[word.start : word.end] for line in (code if placed.row.is_prose else [span])] or [span]
-
-
-def _at_word(document: Document, placed: PlacedRow, word: Span, wrong: WrongWord) -> LintFinding:
+def _at_word(document: Document, placed: PlacedRow, misuse: Misuse, told: Finding, cause: str) -> LintFinding:
     """The finding at a wrong word, with an edit if one name is surely meant and takes just that word's place.
 
     Only an edit of dashes is safe, unless the line shows them as a mistake: it has the right spelling too, it is
     expected to fail, or its output quotes them.
     """
-    misuse, meant = wrong.misuse, wrong.misuse.replacement
-    found = _at(document, word, wrong.finding, misuse.kind.value)
+    word, meant = placed.line[misuse.word.start : misuse.word.end], misuse.replacement
+    found = _at(document, word, told, misuse.kind.value, cause)
     is_whole = word.text == misuse.word.text and list(word.starts[1:]) == list(word.ends[:-1])
     if not (meant and meant.is_sure and is_whole):
         return found
@@ -147,9 +184,14 @@ def _at_word(document: Document, placed: PlacedRow, word: Span, wrong: WrongWord
     return replace(found, unsafe_fix=meant.text)
 
 
-def _at(document: Document, word: Span, finding: Finding, rule: str) -> LintFinding:
-    line, column = document.place(word.start)
+def _fault(document: Document, at: Span, told: Finding, rule: str, level: str = "warning") -> Fault:
+    cause = f"{told.subject} ({' '.join([rule, *told.basis])})"
+    return Fault(cause, _at(document, at, told, rule, cause, level))
+
+
+def _at(document: Document, word: Span, finding: Finding, rule: str, cause: str, level: str = "error") -> LintFinding:
+    (line, column), end = document.place(word.start), document.place(word.end)
     text = document.line(line)
-    end = min(column + word.end - word.start, len(text) + 1)
+    end = end if end[0] == line or rule == "outdated-help" else (line, len(text) + 1)
     told = (finding.subject, finding.message, finding.hint)
-    return LintFinding(finding.id(document.label), finding.kind, rule, *told, line, column, end, text, finding.evidence)
+    return LintFinding(digest(cause), finding.kind, rule, *told, line, column, *end, text, finding.evidence, level)

@@ -3,24 +3,27 @@
 import asyncio
 import os
 import shlex
-from collections.abc import Iterator, Sequence
+import shutil
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from itertools import chain
 from operator import attrgetter
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 from urllib.parse import urlsplit
 
 from pipeline.collect.probe import FIXED, Prober, why_unread
 from pipeline.errors import DocfreshError, UsageError
 from pipeline.files import read_text, write_atomically
-from pipeline.linting.documents import Document, files_in, read_document
+from pipeline.linting.baseline import KnownNames
+from pipeline.linting.documents import Document, body_of, read_document
 from pipeline.linting.placed_findings import faults_in, lint_document, with_partial_help
+from pipeline.linting.repository import texts_in
 from pipeline.model.config import Fetch, Tool
-from pipeline.model.finding import Verdict
-from pipeline.model.lint_report import FileTexts, LintReport, LintRun, LintSheet
+from pipeline.model.lint_report import Doubt, FileTexts, LintReport, LintRun, LintSheet
 from pipeline.model.progress import Progress, Tally
 from pipeline.model.sheet import LocalFile
 from pipeline.model.source import Got, Reading, Side
@@ -30,14 +33,24 @@ from pipeline.processes.programs import ending_orphans, words_of
 from pipeline.read.commands import usages_of
 from pipeline.read.sources import Program, Source, Sources, read_page
 from pipeline.read.statements import Origin
+from pipeline.read.words import word_set
+from pipeline.report.phrases import count
 from pipeline.secrets import Secrets
-from pipeline.sheets.program import probed_commands, programs_probed
+from pipeline.sheets.program import EVERYDAY, probed_commands, programs_probed
+from pipeline.sheets.setting import Setting
 from pipeline.snapshots.subcommands import walk_subcommands
+from pipeline.usage.grammar import EVERY_TOOL_HAS, Usage, usage_at
+from pipeline.usage.help_text import OPTION_IN_TEXT
 from pipeline.usage.shell import command_asked, program_named
+from pipeline.workspace.matches import is_many
 
 PARTIAL_HELP = (
     "The help of {} lacks most of the options that these files pass to it, so those are not reported. "
     "Is it the right program, and the right version?"
+)
+PROPOSED = 3  # programs
+UTILITIES = word_set(
+    "basename cut date diff dirname false head ln printf pwd sleep sort tail tee test touch tr true wc"
 )
 
 
@@ -45,41 +58,81 @@ class LintOptions(NamedTuple):
     programs: Sequence[str]
     subcommands: bool = False
     docs: Sequence[str] = ()
+    exclude: Sequence[str] = ()
+    baseline: Path | None = None
+    update_baseline: bool = False
+    undocumented: bool = False
     fix: bool = False
     unsafe_fixes: bool = False
     diff: bool = False  # work out the edits, and write none
-    progress: Progress | None = None
 
 
-def lint_files(paths: Sequence[str], options: LintOptions) -> LintRun:
+def lint_files(paths: Sequence[str], options: LintOptions, progress: Progress | None = None) -> LintRun:
     """Lint these files, folders and globs. What cannot be read or run is an error, and hides no other fault."""
     tool, report = tool_of(options.programs, options.subcommands), LintReport()
-    labels, documents, texts = list[str](), [], {}
+    programs, read, documents, texts = programs_probed(tool), dict[str, str](), [], {}
+    baseline = KnownNames.load(options.baseline, options.update_baseline) if options.baseline else KnownNames()
     for path in paths:
         with _noting_errors(report):
-            labels += files_in(path)
-    for label in Tally("Reading files", options.progress).counting(list(dict.fromkeys(labels))):
+            read.update(texts_in(path, options.exclude, programs, report.skipped))
+    if not programs:
+        raise UsageError(_proposal(read, paths))
+    for label in Tally("Reading files", progress).counting(list(read)):
+        report.skipped.pop(label, None)
         with _noting_errors(report):
-            documents.append(read_document(label, read_text(Path(label), label), programs_probed(tool)))
+            documents.append(read_document(label, read[label], programs))
     lines = [line for document in documents for line in document.lines_to_follow]
     with ending_orphans():
-        now = asyncio.run(read_sources(tool, lines, options.docs, report, options.progress))
-    faults = [faults_in(each, now) for each in Tally("Checking files", options.progress).counting(documents)]
-    partial = with_partial_help(chain(*faults), now)
+        now = asyncio.run(read_sources(tool, lines, options.docs, report, progress))
+        versions = asyncio.run(_versions(tool)) if options.update_baseline else {}
+    since = KnownNames() if options.update_baseline else baseline
+    faults = [faults_in(each, now, since) for each in Tally("Checking files", progress).counting(documents)]
+    partial = with_partial_help([*chain(*faults)], now)
     report.notes += map(PARTIAL_HELP.format, partial)
+    names = {name: is_known for row in chain(*faults) for name, is_known in row.names.items() if name}
+    if options.baseline and options.update_baseline and names and not report.errors:
+        baseline = baseline.updated(names, versions)
+        write_atomically(options.baseline.resolve(), baseline.model_dump_json(indent=1) + "\n")
+        report.notes.append(f"Wrote {options.baseline}, with {count(len(names), 'name')}.")
     for document, rows in zip(documents, faults, strict=True):
-        report.sheets.append(sheet := lint_document(document, rows, partial))
+        report.sheets.append(sheet := lint_document(document, rows, partial, baseline))
         for finding in (each for each in sheet.findings if options.unsafe_fixes and each.unsafe_fix):
             finding.fix, finding.unsafe_fix = finding.unsafe_fix, None
         text = document.text
         with _noting_errors(report):
-            text = _mend(document, sheet, now, partial, not options.diff) if options.fix or options.diff else text
+            if options.fix or options.diff:
+                text = _mend(document, sheet, now, partial, baseline, not options.diff)
         texts[document.label] = FileTexts(document.text, text)
-    is_unchecked = any(row.verdict is Verdict.UNCHECKED for sheet in report.sheets for row in sheet.rows)
-    has_subcommands = any(usage.subcommands for usages in usages_of(now).values() for usage in usages.values())
-    if is_unchecked and has_subcommands and not options.subcommands:
-        report.notes.append("Add --subcommands to check what follows a subcommand.")
+    report.undocumented += _undocumented(now, names, "\n".join(read.values())) if options.undocumented else ()
+    reasons = {row.reason for sheet in report.sheets for row in sheet.rows}
+    if not report.errors and reasons.isdisjoint({None, Doubt.IN_BASELINE}) and any(is_many(Path(), p) for p in paths):
+        report.errors.append(f"No line of {' or '.join(programs)} could be checked in {', '.join(paths)}.")
     return LintRun(report, texts)
+
+
+def _proposal(texts: Mapping[str, str], paths: Sequence[str]) -> str:
+    """What to run, for the programs on PATH that the files call most. None of them is run."""
+    runs = Counter[str]()
+    for label, text in texts.items():
+        runs.update(body_of(text, Setting(label, programs=("",))).owners.runs)
+    names = [name for name, _ in runs.most_common() if name not in EVERYDAY | UTILITIES and shutil.which(name)]
+    command = shlex.join(["docfresh", "lint", *paths])
+    lines = [f"  {command} --program {name} --subcommands  # {count(runs[name], 'line')}" for name in names[:PROPOSED]]
+    lead = "These are on PATH, and the files call them most:" if lines else "The files call none that is on PATH."
+    return "\n".join([f"Name a program with --program. {lead}", *lines])
+
+
+def _undocumented(now: Sources, used: Collection[str], text: str) -> Iterator[str]:
+    """The subcommands that no line uses, and the options that the text does not name, of each help that was read."""
+    written = {*OPTION_IN_TEXT.findall(text), *EVERY_TOOL_HAS}
+    for program, usages in usages_of(now).items():
+        for path in sorted(usages):
+            command, usage = " ".join([program, *path]), usage_at(usages, path) or Usage()
+            known = {name for word, name in usage.subcommands.items() if f"{command} {word}" in used} | {"help"}
+            yield from (f"{command} {name}" for name in dict.fromkeys(usage.subcommands.values()) if name not in known)
+            missing = [each for each in usage.options if written.isdisjoint(each.names)]
+            yield from (f"{command} {each.name}" for each in missing)
+            written.update(each.name for each in missing if each.is_inherited or not path)  # once is enough
 
 
 @contextmanager
@@ -90,15 +143,18 @@ def _noting_errors(report: LintReport) -> Iterator[None]:
         report.errors.append(str(error))
 
 
-def _mend(document: Document, sheet: LintSheet, now: Sources, partial: Sequence[str], writes: bool) -> str:
+def _mend(
+    document: Document, sheet: LintSheet, now: Sources, partial: list[str], baseline: KnownNames, writes: bool
+) -> str:
     """The text with its edits. If it is written, the sheet is told what is left, as an edit may uncover a fault."""
     label, at = document.label, document.offset
     if not (made := [replace(finding, fixed=True) for finding in sheet.findings if finding.fix]):
         return document.text
-    splices = (Splice(at(f.line, f.column), at(f.line, f.end_column), f.fix or "") for f in made)
-    mended = read_document(label, spliced(document.text, splices), now.program.names)
-    after = lint_document(mended, faults_in(mended, now), partial)
-    if [row.line for row in after.rows] != [row.line for row in sheet.rows]:
+    splices = [Splice(at(f.line, f.column), at(f.end_line, f.end_column), f.fix or "") for f in made]
+    outer = (each for each in splices if not any(other.start < each.start < other.end for other in splices))
+    mended = read_document(label, spliced(document.text, outer), now.program.names)
+    after = lint_document(mended, faults_in(mended, now, baseline), partial, baseline)
+    if mended.outline != document.outline:
         raise DocfreshError(f"{label} was not changed: read back, it would hold other rows.")
     if writes:
         if read_text(Path(label), label) != document.text:
@@ -146,6 +202,16 @@ async def read_sources(
         else:
             (report.notes if " " in command else report.errors).append(why_unread(name, reading))
     return Sources(program, found)
+
+
+async def _versions(tool: Tool) -> dict[str, str | None]:
+    """What each program prints for --version, if that is a version."""
+    versions = {}
+    for program, probe in zip(programs_probed(tool), tool.help, strict=True):
+        asking = tool.model_copy(update={"help": [], "version": [*cast(list[str], probe)[:-1], "--version"]})
+        [reading] = (await Prober(Path.cwd(), Secrets()).readings(asking)).values()
+        versions[program] = reading.snapshot.text.strip() if isinstance(reading, Got) else None
+    return versions
 
 
 async def _read_pages(docs: Sequence[str], progress: Progress | None) -> dict[str, Reading]:

@@ -1,14 +1,25 @@
 """What `docfresh lint` found: the input of each of its formats."""
 
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import NamedTuple
 
 from pipeline.model.finding import Evidence, Kind, Verdict
 
 
+class Doubt(StrEnum):
+    """Why a line is unchecked."""
+
+    UNPROBED = "unprobed"
+    PARTIAL_HELP = "partial-help"
+    NO_COMMAND = "no-command"
+    MAY_BE_TEXT = "may-be-text"
+    IN_BASELINE = "in-baseline"
+
+
 @dataclass(slots=True)
 class LintFinding:
-    id: str
+    id: str  # the same at each place that has one cause
     kind: Kind
     rule: str  # the kind of misuse, such as "unknown-option"; for a finding about no one word, its kind
     subject: str
@@ -16,17 +27,14 @@ class LintFinding:
     hint: str | None
     line: int
     column: int  # in characters, from 1
+    end_line: int  # a later one only for a copy of help
     end_column: int  # after the word at fault
-    text: str  # the whole line
+    text: str  # the whole of its first line
     evidence: list[Evidence]
+    level: str = "error"  # "warning" for what may still work
     fix: str | None = None  # what `--fix` puts in the word's place
     unsafe_fix: str | None = None  # what it would put there with `--unsafe-fixes`
     fixed: bool = False
-
-    @property
-    def level(self) -> str:
-        """The severity: "warning" for something deprecated, which still works, and otherwise "error"."""
-        return "warning" if self.kind is Kind.DEPRECATED else "error"
 
     @property
     def explanation(self) -> str:
@@ -39,6 +47,7 @@ class LintRow:
     cmd: str
     verdict: Verdict
     findings: list[str]  # their ids
+    reason: Doubt | None = None
 
 
 @dataclass
@@ -53,6 +62,8 @@ class LintReport:
     sheets: list[LintSheet] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)  # what could not be run or read
     notes: list[str] = field(default_factory=list)  # what was not checked, and why
+    skipped: dict[str, str] = field(default_factory=dict)  # why, for each file of a folder that was left out
+    undocumented: list[str] = field(default_factory=list)  # "kiln fire --slow"
 
     @property
     def open(self) -> list[tuple[str, LintFinding]]:

@@ -1,6 +1,7 @@
 """Names: the flags, commands, keys, variables, paths and settings that a piece of text spells out."""
 
 import re
+from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -33,6 +34,7 @@ FLAG = re.compile(r"(?<![\w/<.=*-])(--?|\+(?=[a-z](?:,|$)))(\[no-?\])?([A-Za-z0-
 SLASH = re.compile(r"/[A-Za-z?][\w:-]*+(?![/.]\S|/)((?: [a-z][a-z-]*+(?![^\s,]))*)")  # /chat save, but not /etc/x
 # "KILN_HOME", "$HOME", "KILN_<NAME>_KEY=1"
 VARIABLE = re.compile(r"\$?\{?([A-Z][A-Z0-9]*+(?:_(?:[A-Z0-9]++|<\w+>|\{\w+\}|\*))+|(?<=[${])[A-Z]{2,})\}?(?:=.*)?")
+NAMED_VARIABLE = re.compile(r"(?<![\w{])[A-Z][A-Z\d]*+(?:_++(?:[A-Z\d]++|<[\w-]+>|\{\w+\}|\*))+(?![\w/]|\.\w)")
 # "theme": "dark", editor.font_size = 12, [tool.lint], $schema
 SETTING = re.compile(
     r"\[{0,2}[\"']?(\$?[A-Za-z_](?:[\w@*-]|<\w+>|\[\]|\.(?=[\w<*]))*+)[\"']?\]{0,2}(?: ?[:=](?!//).*)?"
@@ -86,6 +88,13 @@ def flags_in(text: str) -> list[Name]:
         if negation:
             flags.append(Name(Type.FLAG, dashes + negation.strip("[]") + word))
     return list(dict.fromkeys(flags))
+
+
+def variables_in(text: str, programs: Sequence[str]) -> list[str]:
+    """The variables with a program's prefix that the text names: KILN_HOME, KILN_<NAME>_KEY."""
+    prefixes = tuple(f"{program.upper().replace('-', '_')}_" for program in programs)
+    found = NAMED_VARIABLE.findall(text) if any(prefix in text for prefix in prefixes) else []
+    return [name for name in found if name.startswith(prefixes)]
 
 
 def is_path(text: str) -> bool:

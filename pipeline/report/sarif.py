@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 from pipeline import __version__
 from pipeline.model.lint_report import LintFinding, LintRun
+from pipeline.report.lint_text import never_named
 
 SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 # What each rule finds, and what to do about it
@@ -23,6 +24,10 @@ RULES = {
     "wrong-dash": ("The option starts with the wrong dashes.", "Run `docfresh lint --fix`."),
     "mismatch": ("The text says something else than the help.", "Make the text say what the help does."),
     "conflict": ("Two sources disagree about the name.", "Correct the source that is wrong."),
+    "unknown-variable": ("The sources list the program's variables, but not this one.", "Correct its name."),
+    "unknown-setting": ("The sources list the program's settings, but not this one.", "Correct its name."),
+    "outdated-help": ("A copy of --help no longer matches.", "Run `docfresh lint --fix --unsafe-fixes`."),
+    "broken-continuation": ("The command ends before its next line.", "End the line with a backslash alone."),
     "deprecated": ("The name is deprecated.", "Use its successor, or say that it is deprecated."),
 }
 OTHER_RULE = ("The sources do not back the text.", "Make the text say what the sources do.")
@@ -38,9 +43,10 @@ def as_sarif(run: LintRun) -> dict[str, object]:
     hashes = {file: line_hashes(run.texts[file].mended) for file in files}
     rules = [_rule(rule) for rule in sorted({finding.rule for _, finding in report.open})]
     failures = [{"level": "error", "message": {"text": error.translate(AS_TEXT)}} for error in report.errors]
+    notices = [{"level": "warning", "message": {"text": each.translate(AS_TEXT)}} for each in never_named(report)]
     only_run = {
         "tool": {"driver": {"name": "docfresh", "version": __version__, "rules": rules}},
-        "invocations": [{"executionSuccessful": not failures, "toolExecutionNotifications": failures}],
+        "invocations": [{"executionSuccessful": not failures, "toolExecutionNotifications": failures + notices}],
         "columnKind": "unicodeCodePoints",
         "results": [_result(file, finding, hashes[file][finding.line - 1]) for file, finding in report.open],
     }
@@ -76,7 +82,7 @@ def _rule(rule: str) -> dict[str, object]:
 def _result(file: str, finding: LintFinding, line_hash: str) -> dict[str, object]:
     artifact = {"uri": quote(file, errors="surrogateescape")}
     region = {"startLine": finding.line, "startColumn": finding.column, "endColumn": finding.end_column}
-    region["endLine"] = finding.line
+    region["endLine"] = finding.end_line
     replacement = {"deletedRegion": region, "insertedContent": {"text": finding.fix}}
     fixes = [{"artifactChanges": [{"artifactLocation": artifact, "replacements": [replacement]}]}]
     return {

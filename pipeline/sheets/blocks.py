@@ -49,6 +49,8 @@ class SheetBlock:
     mark: str = ""  # an item's bullet, or a listing's language
     end: int = 0  # after a heading's underline, a listing's fence, or all that is nested in an item
     syntax: Syntax = Syntax.VERBATIM
+    is_exempt: bool = False  # a heading that a comment exempts still starts its chapter
+    is_a_file: bool = False  # a script, in which nothing is output
     text: Span = field(default_factory=Span)  # its lines as one, and as they are read
 
 
@@ -61,7 +63,8 @@ def blocks_of(text: str, start: int, syntax: Syntax, language: str = "") -> list
     lines = lines_of(text, start)
     is_listing = language or (syntax is Syntax.VERBATIM and _is_all_listing(lines))
     kept, is_off, skips_next, has_orders = [], False, False, "docfresh:" in text
-    for block in [SheetBlock(SheetShape.LISTING, lines, mark=language)] if is_listing else _Parse(text, lines).blocks():
+    whole = SheetBlock(SheetShape.LISTING, lines, mark=language, is_a_file=bool(language))
+    for block in [whole] if is_listing else _Parse(text, lines).blocks():
         is_content = block.shape not in (SheetShape.HEADING, SheetShape.COMMENT)
         block.end = max([block.end, *[line.end for line in block.lines if line.text]])
         if is_content and has_orders and any("docfresh:" in line.text for line in block.lines):
@@ -74,6 +77,7 @@ def blocks_of(text: str, start: int, syntax: Syntax, language: str = "") -> list
         if block.shape is SheetShape.COMMENT and (order := ORDER.fullmatch(block.text.text)):
             is_off, skips_next = {"off": True, "on": False}.get(order[1], is_off), order[1] == "ignore"
         else:
+            block.is_exempt = is_off or skips_next or (has_orders and bool(IGNORE.search(block.text.text)))
             kept += [block] if block.text and not (is_content and (is_off or skips_next)) else []
             skips_next &= not is_content
     return kept

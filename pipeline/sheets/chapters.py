@@ -1,7 +1,7 @@
 """A Markdown or text file's blocks to its chapters: each heading, with its sources and its rows."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 from typing import NamedTuple
@@ -31,6 +31,7 @@ class SectionSpans:
     parent: "SectionSpans | None" = None
     cited: list[Span] = field(default_factory=list)
     entries: list[RowSpans] = field(default_factory=list)
+    blocks: list[SheetBlock] = field(default_factory=list)  # from its heading to the next
     end: int = 0  # of its last block with rows, and of any listings right below that
 
     @property
@@ -53,19 +54,19 @@ def syntax_of(label: str) -> Syntax:
     return SYNTAXES.get(PurePath(label).suffix.lower(), Syntax.VERBATIM)
 
 
-def read_body(text: str, setting: Setting, start: int, cited: list[Span], holding: Sequence[str] = ()) -> SheetBody:
+def read_body(text: str, setting: Setting, start: int, cited: list[Span], language: str | None = None) -> SheetBody:
     """The blocks and chapters of a file's text, from offset `start` on.
 
-    `cited` are the sources that its front matter gives. With `holding`, only a block that has one of those strings is
-    searched for rows, which is quicker.
+    `cited` are the sources that its front matter gives. `lint` gives a `language`, which is empty unless the file is
+    one listing. Sentences are then no rows.
     """
     path, syntax = PurePath(setting.label.lower()), syntax_of(setting.label)
-    blocks = blocks_of(text, start, syntax, LISTINGS.get(path.suffix or path.name, ""))
+    blocks = blocks_of(text, start, syntax, language or LISTINGS.get(path.suffix or path.name, ""))
     blocks = _with_bare_commands(blocks) if syntax is Syntax.VERBATIM else blocks
     title = next((block.text.text for block in blocks if block.level == 1), "")
     spans = (code for block in blocks for code in CODE_SPAN.findall(block.text.text))
     owners = Owners(text, _command_lines(blocks), spans, setting.programs, f"{title} {setting.label}")
-    chapters = _chapters_of(blocks, SectionSpans(cited=cited), owners, syntax is not Syntax.VERBATIM, holding)
+    chapters = _chapters_of(blocks, SectionSpans(cited=cited), owners, syntax is not Syntax.VERBATIM, language is None)
     return SheetBody(blocks, title, owners, list(chapters))
 
 
@@ -88,7 +89,7 @@ def _command_lines(blocks: list[SheetBlock]) -> Iterator[str]:
 
 
 def _chapters_of(
-    blocks: list[SheetBlock], top: SectionSpans, owners: Owners, is_markdown: bool, holding: Sequence[str]
+    blocks: list[SheetBlock], top: SectionSpans, owners: Owners, is_markdown: bool, with_prose: bool
 ) -> Iterator[SectionSpans]:
     yield (chapter := top)
     is_anothers, is_named_for_another = False, False
@@ -106,18 +107,20 @@ def _chapters_of(
             yield (chapter := SectionSpans((*chapter.titles, block), chapter))
         elif block.shape is SheetShape.COMMENT:
             chapter.cited += head.urls_in(block.text) if head.SOURCES_COMMENT.match(block.text.text) else []
-        elif not holding or any(each in block.text.text for each in holding):
-            rows = _rows_of(block, before, after, owners, is_anothers)
-            chapter.entries += (row for row in rows if not (is_named_for_another and row.name.startswith("-")))
+        else:
+            for found in _parts_of(block, before, after, owners):
+                prose = in_prose(block, found, owners, is_anothers) if with_prose and isinstance(found, Span) else ()
+                rows = [found] if isinstance(found, RowSpans) else prose
+                chapter.entries += (row for row in rows if not (is_named_for_another and row.name.startswith("-")))
+        chapter.blocks.append(block)
         if chapter.entries and chapter.entries[-1].block is block:
             chapter.end = max(chapter.end, block.end, chapter.entries[-1].end)
 
 
-def _rows_of(
-    block: SheetBlock, before: SheetBlock | None, after: SheetBlock | None, owners: Owners, is_anothers: bool
-) -> Iterator[RowSpans]:
+def _parts_of(
+    block: SheetBlock, before: SheetBlock | None, after: SheetBlock | None, owners: Owners
+) -> Iterable[RowSpans | Span]:
+    """The rows that a block sets out, and its running text."""
     if block.shape is SheetShape.LISTING:
-        yield from in_listing(block, before, owners)
-        return
-    for found in in_table(block, owners) if block.shape is SheetShape.TABLE else in_text(block, before, after, owners):
-        yield from [found] if isinstance(found, RowSpans) else in_prose(block, found, owners, is_anothers)
+        return in_listing(block, before, owners)
+    return in_table(block, owners) if block.shape is SheetShape.TABLE else in_text(block, before, after, owners)

@@ -105,7 +105,7 @@ def in_listing(block: SheetBlock, before: SheetBlock | None, owners: Owners) -> 
     above: list[Span] = []
     entries: list[RowSpans] = []
     is_anothers = False  # so are the flags that are listed under it
-    for line, end in _lines(block) if is_yaml or block.mark not in DATA else ():
+    for line, end in joined_lines(block.lines) if is_yaml or block.mark not in DATA else ():
         if not line or (comment := COMMENT_LINE.fullmatch(line.text)):
             above = above if line else []
             above += [line.group(comment, 1)] if line and comment else []
@@ -115,16 +115,17 @@ def in_listing(block: SheetBlock, before: SheetBlock | None, owners: Owners) -> 
         if is_named and not beside:
             cmd, *beside = cmd.split(GAP)
         is_anothers = owners.is_anothers(cmd.text) or (is_anothers and cmd.text.startswith("-") and not is_yaml)
-        if not is_anothers and (is_named or (owners.is_ours(cmd.text) and (not is_yaml or STEP.match(cmd.text)))):
+        is_run = owners.is_ours(cmd.text) and (not is_yaml or STEP.match(cmd.text))
+        if owners.exports_ours(cmd.text) or (not is_anothers and (is_named or is_run)):
             entries.append(RowSpans.of(block, cmd.strip(), Span.joined(beside or above).strip(": "), end))
         above = []
     return entries
 
 
-def _lines(block: SheetBlock) -> Iterator[tuple[Span, int]]:
+def joined_lines(lines: list[Span], is_a_script: bool = False) -> Iterator[tuple[Span, int]]:
     """Each line without its prompt and with those that continue it, and where its output ends."""
-    for first, parts, output in shell_lines([line.text for line in block.lines]):
-        own = block.lines[first : first + len(parts) + output]
+    for first, parts, output in shell_lines([line.text for line in lines], is_a_script):
+        own = lines[first : first + len(parts) + output]
         spans = (
             line[len(part) - len(part.lstrip()) : len(part.rstrip())] for line, part in zip(own, parts, strict=False)
         )

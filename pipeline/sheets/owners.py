@@ -5,10 +5,12 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
+from pipeline.read.names import variables_in
 from pipeline.sheets.program import EVERYDAY, as_run, commands_run_by, guess_programs
 from pipeline.usage.shell import LAUNCHERS, find_commands
 
 PRODUCT = re.compile(r"([A-Za-z]\w*) CLI\b")  # "Oven CLI"
+EXPORT = re.compile(r"(?:export |ENV |setx? |\$[Ee]nv:|(?=\w+: ))(\w+)")  # "export A=1", "ENV A 1", "A: 1"
 BEFORE_A_FLAG = re.compile(r"(?<![\w/-])(\w++)(?= --?[a-z])")  # "oven" in "oven --all"
 
 
@@ -32,6 +34,12 @@ class Owners:
 
     def is_ours(self, line: str) -> bool:
         return bool(find_commands(line, self.ours, roughly=True))
+
+    def exports_ours(self, line: str) -> bool:
+        """Whether the line sets a variable with the tool's prefix, which the file does not read back itself."""
+        found = EXPORT.match(line)
+        names = variables_in(found[1], self.ours) if found else []
+        return any(not re.search(rf"(?:[$%{{]|env\.){name}\b", self._text) for name in names)
 
     def is_anothers(self, line: str) -> bool:
         commands = find_commands(line, roughly=True) if " " in line else []

@@ -73,7 +73,7 @@ def _names_in(sentence: str, owners: Owners, is_anothers: bool) -> tuple[list[st
             name = None if is_anothers or (not match[1] and word[1:2].isdigit()) else word
         elif _is_a_name(word, bool(match[1])):
             name = word
-        if name and name not in owners.ours and not _is_bygone(sentence, match):
+        if name and name not in owners.ours and not is_bygone(sentence, match):
             names.append(name)
     return names, is_anothers
 
@@ -113,5 +113,5 @@ def _is_a_name(word: str, is_marked: bool) -> bool:
     return found[0].type is not Type.WORD or is_marked or bool(SETTING.fullmatch(word))
 
 
-def _is_bygone(sentence: str, name: re.Match[str]) -> bool:
+def is_bygone(sentence: str, name: re.Match[str]) -> bool:
     return bool(BYGONE.search(sentence[: name.start()]) or GONE.match(sentence[name.end() :]))

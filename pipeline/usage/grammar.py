@@ -52,6 +52,8 @@ class Habits:
     ignores_dash_count: bool = False  # "-json" is "--json"
     shares_options: bool = False  # its subcommands take its options, and do not list them
     lists_every_alias: bool = False  # of its subcommands
+    lists_long_aliases: bool = False  # it shows some, so any that it hides are short
+    ignores_case: bool = False  # "--dry-run" is "--dryRun"
 
 
 @dataclass(frozen=True)
@@ -85,13 +87,17 @@ Usages = Mapping[CommandPath, Usage]  # all that is known of one program; a comm
 def usage_at(usages: Usages, path: CommandPath) -> Usage | None:
     """The usage of the command at `path`. None if it was not probed, or only printed the help of a command above it.
 
-    A list of subcommands that it repeats from there is not its own, so the word after it is an operand.
+    A list of subcommands that it repeats from there is not its own, so the word after it is an operand. If it has no
+    list of options but the one that it repeats, its own may all be hidden.
     """
     if not (usage := usages.get(path)):
         return None
     above = [usages[path[:length]] for length in range(len(path)) if path[:length] in usages]
     if any(usage.lines == other.lines and usage.by_name.keys() == other.by_name.keys() for other in above):
         return None
+    has_one_list = len({option.is_inherited for option in usage.options}) == 1 and not usage.habits.is_strict
+    if has_one_list and any(usage.by_name.keys() == other.by_name.keys() for other in above):
+        usage = replace(usage, has_more_options=True)
     is_repeated = usage.subcommands and any(usage.subcommands == other.subcommands for other in above)
     return replace(usage, subcommands={}, default_subcommand=None) if is_repeated else usage
 
@@ -110,7 +116,9 @@ def option_named(name: str, usage: Usage) -> Option | None:
     if habits.is_strict:
         return None
     plain = re.sub(r"(?<=[a-z])(?=[A-Z])|_", "-", name).lower()  # "--dryRun", "--dry_run"
-    option = usage.by_name.get(plain) or usage.by_name.get(re.split(r"[.:]", name)[0])  # "--env.mode"
+    camel = re.sub(r"(?<=\w)-(\w)", lambda found: found[1].upper(), name) if habits.ignores_case else name
+    spellings = (plain, camel, re.split(r"[.:]", name)[0])  # "--env.mode"
+    option = next(filter(None, map(usage.by_name.get, spellings)), None)
     return option and replace(option, is_vague=True, choices=())
 
 
@@ -143,7 +151,7 @@ def subcommand_named(word: str, path: CommandPath, usages: Usages) -> CommandPat
 
 def may_be_alias_of(word: str, usage: Usage) -> list[str]:
     """The listed subcommands for which `word` could be an alias that the list leaves out."""
-    if usage.habits.lists_every_alias:
+    if usage.habits.lists_every_alias or (usage.habits.lists_long_aliases and len(word) > SHORT_ALIAS):
         return []
     alike = {name for group in SYNONYMS if word in group for name in group} if not usage.habits.is_strict else set()
     may_be_short = len(word) <= SHORT_ALIAS or not usage.habits.is_strict

@@ -18,7 +18,7 @@ MORE_OPTIONS = re.compile(
     r"not the full help|--help[ =-](?:all|full|long|verbose|extra)\b|--(?:long|full|all)-?help|help flags"
     r"|\b(?:for|see|show|list|print)s? (?:\w+ ){0,3}(?:all|more|global|advanced|full list of|complete list of) "
     r"(?:[\w-]+ ){0,2}(?-i:options|flags)|(?:common(?:ly used)?|most used|useful) (?:options|flags) (?:are|include)"
-    r"|--help (?-i:options|<\w+>)|\s--<\w+>|\s--?\*\s",
+    r"|--help (?-i:options|<\w+>)|\s--<\w+>|\s--?\*\s|\s-hh\b|\s--[\w-]+-options (?:print|show|list|display)",
     re.IGNORECASE,
 )
 # "These are common Git commands", "See all commands with --list", "Most used commands:"
@@ -28,6 +28,7 @@ MORE_SUBCOMMANDS = re.compile(
     re.IGNORECASE,
 )
 FOR_THE_SUBCOMMAND = re.compile(r"arg|param|command|opt|flag|\.\.\.", re.IGNORECASE)  # "[ARGS]" in "[COMMAND] [ARGS]"
+OPTIONS_OF_SUBCOMMANDS = re.compile(r"^\S+ <command> \[options\]")  # the program itself has none
 SPELLED_OUT = re.compile(r"\[-h\]|\[--help\]")  # a usage line that names every option
 # A usage line of a kind that shows every operand: "kiln [OPTIONS] FILE", "kiln FILE [flags]"
 NAMES_ITS_OPERANDS = re.compile(r"\[OPTIONS?\b|[A-Z>\]] \[flags\]$|\[options\] <\w+>(?: \[\w+\])*$")
@@ -72,6 +73,7 @@ def read_usage(text: str, command: Sequence[str]) -> Usage:
     prose = " ".join(layout.text.split())
     is_spelled_out = habits.is_strict and not any(synopsis.shows_any_options for synopsis in synopses)
     lists_options = bool(defined.keys() - {"-h", "--help"}) or is_spelled_out or (bool(defined) and bool(synopses))
+    lists_options |= bool(listing.names) and bool(OPTIONS_OF_SUBCOMMANDS.search(" ".join(layout.usage_lines)))
     is_a_selection = any(entry.title == "options" and entry.line.startswith("[-") for entry in layout.entries)
     admits_more = is_a_selection or bool(MORE_OPTIONS.search(prose) and not layout.is_man_page)
     return Usage(
@@ -167,6 +169,8 @@ def _habits(layout: Layout, defined: dict[str, Option], listing: Listing) -> Hab
         ignores_dash_count=one_dash > two_dashes,
         shares_options="[options] [command]" in usage,
         lists_every_alias=listing.is_in_braces,
+        lists_long_aliases=any(alias != name and len(alias) > 1 for alias, name in listing.names.items()),
+        ignores_case=bool(TYPE_TAG.search(layout.text)),
     )
 
 

@@ -1,20 +1,15 @@
 """A command line against the usages of its program. Where help cannot settle a word, the word is not wrong."""
 
 import re
-from collections import deque
-from dataclasses import dataclass, field
 from itertools import takewhile
-from typing import NamedTuple
 
 from pipeline.usage import grammar
-from pipeline.usage.grammar import EVERY_TOOL_HAS, MANY, SHORT_ALIAS, CommandPath, Operand, Option, Usage, Usages
-from pipeline.usage.misuse import Misuse, MisuseKind, Replacement, nearest
+from pipeline.usage.cursor import ANOTHER_COMMAND, STAND_IN, UNPROBED, Cursor, Match, Passed
+from pipeline.usage.grammar import EVERY_TOOL_HAS, MANY, SHORT_ALIAS, Option, Usages
+from pipeline.usage.misuse import MisuseKind, Replacement, nearest
 from pipeline.usage.shell import Invocation, ShellWord
+from pipeline.usage.synopsis import ANY_OPTIONS
 
-STAND_IN = re.compile(r"[A-Z][A-Z\d_-]*|(?:your|my|some)[-_].*|.*[*?].*")  # a placeholder without brackets: FORMAT
-# A value or an operand that starts another command line, whose options are not ours: COMMAND, [ARGS]...
-ANOTHER_COMMAND = re.compile(r"(?<![a-z])(?:cmd|command|arg|argument|param|script|program|executable)s?(?![a-z])", re.I)
-UNPROBED = Usage(has_more_options=True, has_more_subcommands=True)
 OPTION = re.compile(r"--?(?:[A-Za-z?#@]|\d+[A-Za-z-]*$)")  # -v, --out, -1; not "-", "-1.5" or "---"
 MOST_MISUSES = 10  # in one command; the rest of it is not read
 COULD_BE_A_SUBCOMMAND = re.compile(r"[a-z][a-z\d:-]*")  # "fire", "shelves:add"; not "a.txt"
@@ -22,98 +17,6 @@ TYPESET_DASH = re.compile(r"-?[‐‑‒–—―−][-‐‑‒–—―−]?(?
 NUMBER = re.compile(r"[-+]?\d+")  # "-1" is a value, even where it is an option too
 TRUTH = re.compile(r"true|false|t|f|\d+", re.IGNORECASE)  # what lenient parsers let a switch be set to
 MAY_START_WITH_A_DASH = re.compile(r"arg|opt|flag|pattern|regex|expr|cmd|command", re.IGNORECASE)  # names of values
-
-
-class Passed(NamedTuple):
-    """An option as the line gives it."""
-
-    word: ShellWord
-    option: Option | None  # None if no help defines it
-    values: tuple[ShellWord, ...] = ()
-
-
-@dataclass
-class Match:
-    path: CommandPath = ()  # the subcommands, with aliases resolved
-    steps: list[ShellWord] = field(default_factory=list)  # the words that name them
-    options: list[Passed] = field(default_factory=list)
-    operands: list[ShellWord] = field(default_factory=list)
-    foreign: list[ShellWord] = field(default_factory=list)  # words after "--", or for a program that this one starts
-    misuses: list[Misuse] = field(default_factory=list)
-    unsettled: list[ShellWord] = field(default_factory=list)  # words that help neither backs nor rules out
-    to_probe: list[CommandPath] = field(default_factory=list)  # listed subcommands whose help would settle more
-
-
-class Cursor:
-    def __init__(self, command: Invocation, usages: Usages) -> None:
-        self.command, self.usages = command, usages
-        self.words = deque(command.arguments)
-        self.result = Match()
-        self.usage = usages.get((), UNPROBED)
-        self.parents: list[Usage] = []
-        self.early: list[ShellWord] = []  # options before a subcommand, to be looked up once that is known
-        self.counted = 0  # operands that are surely operands
-        self.is_count_exact = True
-        self.by_default: ShellWord | None = None  # the word that was taken for the default subcommand's operand
-
-    def title(self, path: CommandPath | None = None) -> str:
-        """A command for a message; by default, the one that has been reached."""
-        return f"`{' '.join((self.command.program, *(self.result.path if path is None else path)))}`"
-
-    def fault(self, kind: MisuseKind, word: ShellWord, message: str, replacement: Replacement | None = None) -> None:
-        if word.end - word.start - len(word.text) not in (0, len('""')):  # an edit would take more than the word
-            replacement = None
-        self.result.misuses.append(Misuse(kind, word, message, self.result.path, replacement))
-
-    def give_up(self, *words: ShellWord) -> None:
-        """Mark these words and the rest of the line as unsettled, and stop reading."""
-        self.result.unsettled += [*self.early, *words, *self.words]
-        self.stop()
-
-    def pass_on(self, *words: ShellWord) -> None:
-        """Mark these words and the rest of the line as meant for another program."""
-        self.result.foreign += [*words, *self.words]
-        self.words.clear()
-
-    def stop(self) -> None:
-        self.words.clear()
-        self.early.clear()
-        self.usage = UNPROBED
-
-    def enter(self, path: CommandPath) -> None:
-        self.parents.append(self.usage)
-        self.result.path, self.is_count_exact = path, True
-        self.usage = grammar.usage_at(self.usages, path) or UNPROBED
-        if path not in self.usages:
-            self.result.to_probe.append(path)
-
-    def check_choice(self, value: ShellWord, choices: tuple[str, ...], owner: str) -> None:
-        if not choices or not value.is_literal or STAND_IN.fullmatch(value.text):
-            return
-        allowed = {re.sub(r"[._]", mark, choice.lower()) for choice in choices for mark in (r"\g<0>", "-")}
-        parts = re.split(r"[,+ ]", re.split(r"[=:]", value.text.lower())[0])
-        may_be_cut = self.usage.habits.abbreviates and not self.usage.habits.is_strict
-        if value.text.lower() in allowed or all(
-            part in allowed or not part or (may_be_cut and any(c.startswith(part) for c in allowed)) for part in parts
-        ):
-            return
-        message = f"`{value.text}` is no choice for {owner}; choose from {', '.join(choices)}"
-        self.fault(MisuseKind.BAD_CHOICE, value, message, nearest(value.text, choices))
-
-    def operand_at(self, position: int) -> Operand | None:
-        """The operand that the word at `position` surely fills, if the command has one form."""
-        form = self.usage.forms[0] if len(self.usage.forms) == 1 else ()
-        if position >= len(form) or not all(each.is_required and not each.repeats for each in form[:position]):
-            return None
-        return form[position] if form[position].is_required or position + 1 == len(form) else None
-
-    def may_start_another(self, position: int) -> bool:
-        return any(ANOTHER_COMMAND.search(each.name) for form in self.usage.forms for each in form[: position + 1])
-
-    def is_passed_on(self) -> bool:
-        """Whether the words from here on may be meant for a program that this one starts."""
-        count = len(self.result.operands) + (not self.is_count_exact)
-        return count > 0 and self.may_start_another(count)
 
 
 def match(command: Invocation, usages: Usages) -> Match:
@@ -128,8 +31,12 @@ def match(command: Invocation, usages: Usages) -> Match:
         elif not _read_typeset_dash(line, word):
             _read_operand_word(line, word)
     offered = () if line.is_passed_on() else command.offered[:MOST_MISUSES]
-    for word in (*line.early, *offered):
+    last = max((step.start for step in line.result.steps), default=0)  # "kiln [--json] fire" may offer a parent's
+    own = [w for w in offered if w.start > last or not any(w.text in usage.by_name for usage in line.parents)]
+    for word in (*line.early, *own):
         _check_name(line, word)
+    for word, option, _ in (*line.result.options, *(Passed(word, None) for word in own)):
+        line.note(word, option or _find(line, word.text))
     _check_exclusive(line)
     return line.result
 
@@ -178,12 +85,19 @@ def _extra(line: Cursor, word: ShellWord) -> None:
 def _subcommand(line: Cursor, word: ShellWord) -> bool:
     """Reads the word as a subcommand. False if it is an operand."""
     path, usage = line.result.path, line.usage
-    if word.is_literal and (found := grammar.subcommand_named(word.text, path, line.usages)):
+    is_quoted = word.first_quote is not None and not word.text.startswith("$")
+    may_be_any = not is_quoted and (not word.is_literal or STAND_IN.fullmatch(word.text) or word.text == "help")
+    found = word.is_literal and grammar.subcommand_named(word.text, path, line.usages)
+    if found or COULD_BE_A_SUBCOMMAND.fullmatch(word.text):
+        line.note(word, found)
+    if found:
         line.result.steps.append(word)
         line.enter(found)
+    elif word.text.startswith("[-") or (may_be_any and ANY_OPTIONS.fullmatch(word.text)):  # "kiln [OPTIONS] fire"
+        line.is_count_exact = False
     elif not word.is_literal and usage.forms and usage.most_operands and not ANOTHER_COMMAND.search(word.text):
         return False
-    elif not word.is_literal or STAND_IN.fullmatch(word.text) or word.text == "help":
+    elif may_be_any or not (word.is_literal or usage.default_subcommand):
         line.result.operands += [word, *line.words]
         line.stop()
     elif ":" in word.text and _topic(line, word):
@@ -223,6 +137,7 @@ def _may_be_unlisted(line: Cursor, word: ShellWord) -> bool:
     is_unprobed = any(candidate not in line.usages for candidate in candidates)
     is_short = bool(candidates) and (len(word.text) <= SHORT_ALIAS or usage.habits.is_strict)
     is_odd = not COULD_BE_A_SUBCOMMAND.fullmatch(word.text) and not usage.habits.is_strict
+    is_odd |= word.text.partition("/")[0] in usage.subcommands  # "add/remove"
     return is_unprobed or is_short or is_odd or usage.has_more_subcommands or word.text in usage.mentioned
 
 

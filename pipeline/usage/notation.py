@@ -19,15 +19,19 @@ PROMPT = re.compile(
     r"|[$❯➜]|PS[^>\n]{0,80}>|\w:\\[^>\n]{0,80}>)"
     r"[ \t]+(?![\w-]+: )"
 )
-# "> ", "% ". These mark output too, so they are prompts only where a block starts with one.
-FAINT_PROMPT = re.compile(r"[ \t]*(?:>|%(?! [\w-]+(?:,.*)?\s*$))[ \t]+")
+# "> ", "% ", ">>> ", "λ ", "pots$ ", "[shed]$ ". These mark output too, so a block must start with one.
+FAINT_PROMPT = re.compile(
+    r"[ \t]*(?:>{1,3}|[λ»›▶]|[A-Za-z(\[][\w.:~/()\[\]-]{0,60}[$%>❯]|%(?! [\w-]+(?:,.*)?\s*$))[ \t]+"
+)
+SECOND_PROMPT = re.compile(r"[ \t]*(?:\w*>+|\.\.\.|…|∙) ")  # before a continued line: "> ", "... ", "quote> "
 COMMENT_OR_BLANK = re.compile(r"\s*(?:#|//|$)")  # "# why", "// why", or an empty line
 # What else may stand before a command: "- run: ", "RUN --mount=x ", "> ", navi's "$ name: " and "% tag", "@", "then "
 LEAD_IN = re.compile(
-    r"[ \t]*(?:(?:- +)?(?P<key>run|script|command|cmd|entry): +(?:(?P<folded>>[+-]?)(?!\S))?|\$ [\w-]+: "
+    r"[ \t]*(?:(?:- +)?(?P<key>run|script|command|cmd|entry): +(?:>[+-]?(?!\S))?|\$ [\w-]+: "
     r"|% [\w-]+(?:,.*)?\s*$|[>%-] +|[@!](?=\w)|(?P<image>RUN|CMD|ENTRYPOINT) +(?:--\S+ +)*)?"
     r"(?:(?:if|then|elif|else|while|until|do|!) +)*"
 )
+FOLDED = re.compile(r": +[^\s|#&]")  # after YAML's key, a value that deeper lines go on with: ": >", ": kiln fire"
 CONTINUED = re.compile(r"(?:\\|(?<= )[`^])(?:[ \t]*|[ \t]+#.*)$")  # "\" at a line's end; "`" and "^" on Windows
 HEREDOC = re.compile(r"(?<!<)<<-? ?['\"]?([A-Za-z_]\w*)")  # "<<EOF"
 CLOSED = re.compile(r"""(?:\\.|"(?:\\.|[^"\\])*+"|'[^']*+'|(?<!\S)#.*|[^\\"'])*+""")  # up to a quote that stays open
@@ -64,12 +68,15 @@ class ShellLine(NamedTuple):
         return _unwrapped(line) if lead["key"] or lead["image"] else line
 
 
-def shell_lines(written: Sequence[str]) -> Iterator[ShellLine]:
-    """The command lines among the lines of a block. Comments and blank lines come out as they are."""
+def shell_lines(written: Sequence[str], is_a_script: bool = False) -> Iterator[ShellLine]:
+    """The command lines among the lines of a block. Comments and blank lines come out as they are.
+
+    A script has no prompts, and so no output.
+    """
     lines = [line.replace("\r", " ").replace("\xa0", " ").replace("\ufeff", " ") for line in written]
     opening = next((line for line in lines if not COMMENT_OR_BLANK.match(line)), "")
     prompt = PROMPT if any(map(PROMPT.match, lines)) else FAINT_PROMPT if FAINT_PROMPT.match(opening) else None
-    at = 0
+    at, prompt = 0, None if is_a_script else prompt
     while at < len(lines):
         shown = prompt.match(lines[at]) if prompt else None
         if COMMENT_OR_BLANK.match(lines[at]) or (prompt and not shown):
@@ -94,12 +101,14 @@ def _parts(lines: list[str], first: int, skip: int) -> list[str]:
     parts, at = [lines[first][skip:].rjust(len(lines[first]))], first + 1
     lead = _lead_in(parts[0])
     while at < len(lines):
-        is_folded = lead["folded"] and len(lines[at]) - len(lines[at].lstrip()) > lead.start("key")
+        is_deeper = lead["key"] and len(lines[at]) - len(lines[at].lstrip()) > lead.start("key")
+        is_folded = is_deeper and FOLDED.match(parts[0], lead.end("key")) and not COMMENT_OR_BLANK.match(lines[at])
         if joint := CONTINUED.search(parts[-1]) if len(parts[-1]) <= LONGEST_COMMAND else None:
             parts[-1] = parts[-1][: joint.start()].ljust(len(parts[-1]))
         elif not is_folded:
             break
-        parts.append("  " + lines[at][2:] if skip and lines[at].startswith("> ") else lines[at])
+        second = SECOND_PROMPT.match(lines[at]) if skip else None
+        parts.append(lines[at][second.end() :].rjust(len(lines[at])) if second else lines[at])
         at += 1
     line = " ".join(parts)
     return parts + (_lines_in_quotes(line, lines[at : at + LINES_IN_QUOTES]) if "'" in line or '"' in line else [])

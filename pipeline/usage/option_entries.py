@@ -23,12 +23,13 @@ REQUIRED = re.compile(r"[\[(]required[\])]", re.IGNORECASE)  # "[required]", "(r
 BRACKETED = re.compile(r"\[[^\[\]]*\]")  # the "[no-]" of "--[no-]color"
 SEVERAL = re.compile(r"<(\w+(?: \w+)+)>(?:\.\.\.)?")  # "<TEXT INTEGER>..." is a pair that may be given again
 DRAWN_CHOICES = re.compile(r"\{([^{}]+)\}|[\[<(]?([\w.+-]+(?: ?\| ?[\w.+-]+)+)[\]>)]?")  # {a,b} [a|b] <a|b>
-# "[possible values: a, b]", '(choices: "a", "b", default: "a")', "<options: a|b>", "{a|b}"
+# "[possible values: a, b]", '(choices: "a", "b", default: "a")', "<options: a|b>", "{a|b}". Not "SIDE is one of: a, b",
+# which may tell of a part of the value.
 STATED_CHOICES = re.compile(
     r"[\[(<](?:possible values|choices|options|allowed values|one of):\s((?:(?!, (?:default|preset|env):)[^\[\]()<>])+)"
     r"|(?<!\S)\{([\w.+-]+(?:\|[\w ,.+-]+)+)\}"
     r"|\b(?:allowed|valid|possible) values(?: are)?:\s([\w\"-]+(?:, [\w\"-]+)+)(?=\.?$|\. | \()"
-    r"|\bone of:?\s([\w\"-]+(?:(?:, |\|)[\w\"-]+)+)(?=\.?$|\. | \()",
+    r"|(?<!(?-i:[A-Z]{2}) is )\bone of:?\s([\w\"-]+(?:(?:, |\|)[\w\"-]+)+)(?=\.?$|\. | \()",
     re.IGNORECASE,
 )
 LISTED_CHOICE = re.compile(r"- ([\w.+-]+)(?::\s|:?$)")  # a line under "Possible values:"

@@ -12,6 +12,7 @@ OPENERS, CLOSERS = "[({<", "])}>"
 DEEPEST = 8  # brackets within brackets; real usage lines stay under 5
 # Stands for options, and is no operand: "[OPTIONS]", "[global flags]", "<option>..."
 ANY_OPTIONS = re.compile(r"\W*+(?:[\w-]+[ _-])?(?:options?|flags?|opts|switches)\W*", re.IGNORECASE)
+OPTIONS_OF_ANOTHER = re.compile(r"\W*+(?:program|script|app|target)[ _-](?:options|flags)\W*", re.I)  # "[script flags]"
 # Stands for a subcommand: "<COMMAND>", "shelves:COMMAND", "..."
 ANY_SUBCOMMAND = re.compile(r"(?:\S*:|\W*+)(?:sub-?)?(?:commands?|cmd|action)\b.*|\.\.\.", re.IGNORECASE)
 LITERAL = re.compile(r"[a-z][\w:-]*(?:\|[\w:-]+)*")  # "add", "install|i"
@@ -98,6 +99,8 @@ def _sequence(
             values = joined or _values_after(items[at : at + DEEPEST], defined.get(name[0]), depth)
             at += 0 if joined else len(values)
             into.options.append(with_values(Option((name[0],), is_required=is_required), values))
+        elif operands and OPTIONS_OF_ANOTHER.fullmatch(item):
+            last = [Operand("ARGS", is_required=False, repeats=True)]
         elif ANY_OPTIONS.fullmatch(item):
             into.shows_any_options = True
         elif item.strip("[]") == "..." and before:

@@ -44,7 +44,7 @@ def files_matching(root: Path, written: str, endings: Collection[str], with_link
     out, as its text would be copied into snapshots/, and so into the repository.
     """
     base, pattern = split(root, written)
-    folder, fits = path_in(root, str(base)), _matcher(pattern)
+    folder, fits = path_in(root, str(base)), matcher(pattern)
     depth = None if "**" in pattern else pattern.count("/")
     names = [
         name
@@ -58,6 +58,14 @@ def files_matching(root: Path, written: str, endings: Collection[str], with_link
             by_target.setdefault(os.path.realpath(folder / name), str(base / name))
     ignored = _ignored_by_git(folder, by_target)
     return sorted(name for target, name in by_target.items() if target not in ignored)
+
+
+def files_below(written: str, is_wanted: Callable[[str], object]) -> list[str]:
+    """The wanted files of a folder, hidden ones too, less links, other repositories and what git ignores."""
+    folder = path_in(Path(), written)
+    names = filter(is_wanted, _names_below(folder, Path(), None, hidden=True, with_repositories=False))
+    files = [name for name in names if os.path.isfile(folder / name) and not os.path.islink(folder / name)]
+    return [(folder / name).as_posix() for name in sorted({*files}.difference(_ignored_by_git(folder, files)))]
 
 
 def _ignored_by_git(folder: Path, paths: Collection[str]) -> Collection[str]:
@@ -95,7 +103,9 @@ def is_our_own(root: Path, target: Path) -> bool:
     return any(target.is_relative_to(os.path.realpath(root / folder)) for folder in OWN_FOLDERS)
 
 
-def _names_below(folder: Path, root: Path, depth: int | None, hidden: bool) -> Iterator[str]:
+def _names_below(
+    folder: Path, root: Path, depth: int | None, hidden: bool, with_repositories: bool = True
+) -> Iterator[str]:
     """The paths of the files under a folder, from that folder, down to `depth`.
 
     Links to folders are not followed, and the output of this or any other workspace is passed over.
@@ -106,11 +116,12 @@ def _names_below(folder: Path, root: Path, depth: int | None, hidden: bool) -> I
         is_a_workspace = "snapshots" in folders and os.path.exists(here / "snapshots/index.json")
         skipped = {*INSTALLED, ".git", *(OWN_FOLDERS if is_a_workspace or here == root else ())}
         folders[:] = [n for n in folders if len(steps) != depth and n not in skipped and (hidden or n[0] != ".")]
+        folders[:] = [n for n in folders if with_repositories or not os.path.lexists(here / n / ".git")]
         yield from ("/".join([*steps, name]) for name in files if name.isprintable())
 
 
 @cache
-def _matcher(pattern: str) -> Callable[[str], bool]:
+def matcher(pattern: str, hidden: bool = False) -> Callable[[str], bool]:
     from wcmatch import glob  # slow to import
 
-    return glob.compile(pattern, flags=glob.GLOBSTAR | glob.BRACE | glob.FORCEUNIX).match
+    return glob.compile(pattern, flags=glob.GLOBSTAR | glob.BRACE | glob.FORCEUNIX | glob.DOTGLOB * hidden).match

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from ruamel.yaml import YAML
 
-from pipeline.linting.documents import OF_THE_PAST
+from pipeline.linting.repository import OF_THE_PAST
 from pipeline.report.sarif import RULES, line_hashes
 from pipeline.usage.misuse import MisuseKind
 

@@ -12,9 +12,9 @@ from pipeline.judge.finding import Finding
 from pipeline.model.finding import Kind
 from pipeline.model.sheet import Sentence
 from pipeline.read.commands import cite_usage, usages_of
-from pipeline.read.names import FLAG
 from pipeline.read.sources import Sources, indexed
-from pipeline.usage.matcher import Match, match
+from pipeline.usage.cursor import Match
+from pipeline.usage.matcher import match
 from pipeline.usage.misuse import Misuse, MisuseKind
 from pipeline.usage.shell import Invocation
 
@@ -34,7 +34,6 @@ class MatchedLine(NamedTuple):
 class WrongWord(NamedTuple):
     finding: Finding
     misuse: Misuse
-    line: str
     program: str
 
 
@@ -58,27 +57,7 @@ def wrong_words(binding: Binding, now: Sources) -> Iterator[WrongWord]:
         for misuse in found.misuses:
             backing, only_names = _backing_of(misuse, command, binding), row.is_prose or lists_alternatives(line)
             if not (only_names and misuse.kind is MisuseKind.MISSING_VALUE) and not _is_hidden(misuse, backing):
-                yield WrongWord(_finding(row, command, misuse, backing, now), misuse, line, command.program)
-
-
-def flags_ruled_out(binding: Binding, now: Sources) -> Iterator[WrongWord]:
-    """The misuses in a row of bare flags that no source has, checked against the help of the row's command.
-
-    The command must be the only one or be named in the row's titles, and must have no subcommands.
-    """
-    row = binding.row
-    missing = {each.subject.name.text for each in binding.subjects if each.is_missing}
-    helps = {" ".join([program, *path]): each for program, own in usages_of(now).items() for path, each in own.items()}
-    titled = [name for name in helps if f" {name} " in row.titles or len(helps) == 1] if missing else []
-    name = max(titled, key=lambda name: (row.titles.rfind(f" {name} "), len(name)), default="")
-    if not name or helps[name].subcommands or row.is_prose or not row.cmd.startswith("-"):
-        return
-    for flag in (found for found in FLAG.finditer(row.cmd) if found[0] in missing):
-        for command in commands_in(f"{name} {flag[0]}", list(usages_of(now))):
-            for misuse in match(command, usages_of(now)[command.program]).misuses:
-                misuse = misuse._replace(word=misuse.word._replace(start=flag.start(), end=flag.end()))
-                finding = _finding(row, command, misuse, _backing_of(misuse, command, binding), now)
-                yield WrongWord(finding, misuse, row.cmd, command.program)
+                yield WrongWord(finding_of(row, command, misuse, backing, now), misuse, command.program)
 
 
 def _backing_of(misuse: Misuse, command: Invocation, binding: Binding) -> Backing | None:
@@ -99,7 +78,7 @@ def _is_hidden(misuse: Misuse, backing: Backing | None) -> bool:
     return bool(backing.tombstones) or any(not head.origin.is_help for head in backing.heads)
 
 
-def _finding(row: Row, command: Invocation, misuse: Misuse, backing: Backing | None, now: Sources) -> Finding:
+def finding_of(row: Row, command: Invocation, misuse: Misuse, backing: Backing | None, now: Sources) -> Finding:
     word, path = misuse.word, (command.program, *misuse.path)
     kind, subject = Kind.MISMATCH, backing.title if backing else " ".join(path)
     basis = BASES.get(misuse.kind, (misuse.kind.value, word.text))

@@ -41,7 +41,9 @@ REMOVES = re.compile(
 POINTS_BACK = re.compile(rf"(?:It|(?:This|That) {_NOUN}) ")  # to the name in the heading
 # "The old mode was removed": something other than the entry's own subject
 ANOTHER_THING = re.compile(
-    rf"\b(?:the|an?|its|that) (?!following)(?:[\w-]+ ){{1,3}}{_NOUN} (?:is|are|will|{_WAS})\b", re.I
+    rf"\b(?:the|an?|its|that) (?!following)(?:[\w-]+ ){{1,3}}{_NOUN} (?:is|are|will|{_WAS})\b"
+    rf"|^deprecated\W+the (?!following|{_NOUN})(?:[\w-]+ ){{1,4}}(?:is|are) (?:now )?deprecated",
+    re.IGNORECASE,
 )
 # "The following options are deprecated:"
 LEAD_IN = re.compile(rf"(?:the following|these) (?:\w+ )?{_NOUN} (?:are|{_WAS}) (?:now )?(deprecated|removed)\b", re.I)
