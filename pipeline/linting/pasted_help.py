@@ -10,6 +10,7 @@ from pipeline.judge.finding import Finding
 from pipeline.judge.messages import few
 from pipeline.model.finding import Kind
 from pipeline.read.commands import usages_of
+from pipeline.read.names import LEADING_WORDS
 from pipeline.read.sources import Sources
 from pipeline.sheets.spans import Span
 from pipeline.usage.cursor import Match
@@ -60,8 +61,12 @@ def copies_in(lines: list[Span], programs: Sequence[str]) -> Iterator[HelpCopy]:
         asked, filled = lines[first].text if first >= 0 else "", [n for n in range(first + 1, end) if lines[n]]
         copy = HelpCopy((), lines[filled[0] : filled[-1] + 1] if filled else [], not asked or asked.endswith("--help"))
         layout = read_layout(copy.text)
-        command = command_asked(asked) if ASKS_FOR_HELP.match(asked) else layout.command
-        if layout.usages and command and command[0] in programs and len(LABEL.findall(copy.text)) < 2:
+        told = LEADING_WORDS.match(layout.usage_lines[0]) if len(layout.usages) == 1 else None
+        command = (
+            command_asked(asked) if ASKS_FOR_HELP.match(asked) else (*told[0].split(),) if told else layout.command
+        )
+        is_one_help = len(LABEL.findall(copy.text)) == 1 or (ASKS_FOR_HELP.match(asked) and not LABEL.search(copy.text))
+        if is_one_help and command and command[0] in programs and any(each.is_option for each in layout.entries):
             yield copy._replace(command=command)
 
 

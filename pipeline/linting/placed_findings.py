@@ -70,31 +70,34 @@ def faults_in(document: Document, now: Sources, baseline: KnownNames) -> list[Ro
     return rows
 
 
-def with_partial_help(rows: Sequence[RowFaults], now: Sources) -> list[str]:
-    """The programs whose help lacks most of the options that the rows pass, and whose parser may take any."""
-    faults = (fault for row in rows for fault in row.faults if not row.placed.block)
-    unknown = {fault.cause for fault in faults if fault.finding.rule == MisuseKind.UNKNOWN_OPTION}
-    known = {name for row in rows for name, is_known in row.names.items() if is_known and " -" in name}
+def left_out_of_help(rows: Sequence[RowFaults], now: Sources) -> set[str]:
+    """The causes that only show that help is partial, as it lacks many variables, or most of the options in use.
 
-    def options(names: set[str], program: str) -> int:
-        return len({name.split()[-1] for name in names if name.startswith(f"{program} ")})
-
-    lenient = (name for name, usages in usages_of(now).items() if not any(u.habits.is_strict for u in usages.values()))
-    return [name for name in lenient if options(unknown, name) >= max(FEWEST_LEFT_OUT, options(known, name))]
+    The latter cannot be so if the program's parser is strict.
+    """
+    faults = [fault for row in rows for fault in row.faults if not (row.placed.block or fault.finding.unsafe_fix)]
+    variables = {cause for cause, found, _ in faults if found.rule == RULE_BY_TYPE[Type.VARIABLE] and not found.hint}
+    left_out = variables if len(variables) >= FEWEST_LEFT_OUT else set()
+    for program in (name for name, own in usages_of(now).items() if not any(u.habits.is_strict for u in own.values())):
+        names = {name for row in rows for name in row.names if row.names[name] and name.startswith(f"{program} ")}
+        unknown = {
+            c for c, found, _ in faults if found.rule == MisuseKind.UNKNOWN_OPTION and c.startswith(f"{program} ")
+        }
+        known, lacking = ({name.split()[-1] for name in each if " -" in name} for each in (names, unknown))
+        left_out |= unknown if len(lacking) >= max(FEWEST_LEFT_OUT, len(known)) else set()
+    return left_out
 
 
 def lint_document(
     document: Document, rows: Sequence[RowFaults], partial: Collection[str], baseline: KnownNames
 ) -> LintSheet:
-    """The findings and the verdict of each row. `partial` are the programs whose help leaves most options out."""
+    """The findings and the verdict of each row. `partial` are the causes that `left_out_of_help` gave."""
     sheet, backed = LintSheet(document.label), Counter[int]()  # by block: its known flags, less the unknown
     for row in (each for each in rows if each.placed.block):
         backed[row.placed.block] += -1 if row.doubt or any(f.finding.rule in UNKNOWN for f in row.faults) else 1
 
     def doubt_of(fault: Fault, block: int) -> Doubt | None:
-        cause, found, doubt = fault
-        if found.rule == MisuseKind.UNKNOWN_OPTION and cause.split()[0] in partial and not found.unsafe_fix:
-            doubt = Doubt.PARTIAL_HELP
+        cause, doubt = fault.cause, Doubt.PARTIAL_HELP if fault.cause in partial else fault.doubt
         doubt = doubt if backed[block] >= 0 else Doubt.NO_COMMAND  # its table is about something else
         return {True: None, False: doubt or Doubt.IN_BASELINE, None: doubt}[baseline.names.get(cause)]
 
@@ -117,11 +120,12 @@ def _of_words(
     for _, command, found in lines:
         lost = baseline.lost(command.program, found.names, usages[command.program])
         words += (WrongWord(finding_of(row, command, each, None, now), each, command.program) for each in lost)
+    named = lines[0].match.path[: len(lines[0].match.steps)] if lines else ()  # and not a default subcommand
     for told, misuse, program in {each.misuse.word: each for each in words}.values():
         word, kind, doubt = misuse.word, misuse.kind, None
         cause = " ".join([program, *misuse.path, word.text]) + ("" if kind.is_of_a_name else f" ({kind})")
         is_of_the_heading = placed.line.starts[word.start] == placed.line.ends[word.start]
-        if is_of_the_heading or (placed.block and usages[program].get(misuse.path, Usage()).subcommands):
+        if is_of_the_heading or (placed.block and usages[program].get(named, Usage()).subcommands):
             doubt = Doubt.NO_COMMAND
         elif kind in placed.excused or (kind.is_of_a_name and _is_explained(word.text, program, placed, document)):
             doubt = Doubt.MAY_BE_TEXT

@@ -20,7 +20,7 @@ from pipeline.errors import DocfreshError, UsageError
 from pipeline.files import read_text, write_atomically
 from pipeline.linting.baseline import KnownNames
 from pipeline.linting.documents import Document, body_of, read_document
-from pipeline.linting.placed_findings import faults_in, lint_document, with_partial_help
+from pipeline.linting.placed_findings import faults_in, left_out_of_help, lint_document
 from pipeline.linting.repository import texts_in
 from pipeline.model.config import Fetch, Tool
 from pipeline.model.lint_report import Doubt, FileTexts, LintReport, LintRun, LintSheet
@@ -34,7 +34,7 @@ from pipeline.read.commands import usages_of
 from pipeline.read.sources import Program, Source, Sources, read_page
 from pipeline.read.statements import Origin
 from pipeline.read.words import word_set
-from pipeline.report.phrases import count
+from pipeline.report.phrases import count, first_few
 from pipeline.secrets import Secrets
 from pipeline.sheets.program import EVERYDAY, probed_commands, programs_probed
 from pipeline.sheets.setting import Setting
@@ -44,10 +44,7 @@ from pipeline.usage.help_text import OPTION_IN_TEXT
 from pipeline.usage.shell import command_asked, program_named
 from pipeline.workspace.matches import is_many
 
-PARTIAL_HELP = (
-    "The help of {} lacks most of the options that these files pass to it, so those are not reported. "
-    "Is it the right program, and the right version?"
-)
+PARTIAL_HELP = "Help lacks too many names to report them, such as {}. Is it the right program and version?"
 PROPOSED = 3  # programs
 UTILITIES = word_set(
     "basename cut date diff dirname false head ln printf pwd sleep sort tail tee test touch tr true wc"
@@ -87,8 +84,8 @@ def lint_files(paths: Sequence[str], options: LintOptions, progress: Progress | 
         versions = asyncio.run(_versions(tool)) if options.update_baseline else {}
     since = KnownNames() if options.update_baseline else baseline
     faults = [faults_in(each, now, since) for each in Tally("Checking files", progress).counting(documents)]
-    partial = with_partial_help([*chain(*faults)], now)
-    report.notes += map(PARTIAL_HELP.format, partial)
+    partial = left_out_of_help([*chain(*faults)], now)
+    report.notes += [PARTIAL_HELP.format(first_few(sorted(partial), 2))] if partial else []
     names = {name: is_known for row in chain(*faults) for name, is_known in row.names.items() if name}
     if options.baseline and options.update_baseline and names and not report.errors:
         baseline = baseline.updated(names, versions)
@@ -144,7 +141,7 @@ def _noting_errors(report: LintReport) -> Iterator[None]:
 
 
 def _mend(
-    document: Document, sheet: LintSheet, now: Sources, partial: list[str], baseline: KnownNames, writes: bool
+    document: Document, sheet: LintSheet, now: Sources, partial: set[str], baseline: KnownNames, writes: bool
 ) -> str:
     """The text with its edits. If it is written, the sheet is told what is left, as an edit may uncover a fault."""
     label, at = document.label, document.offset
@@ -199,7 +196,7 @@ async def read_sources(
         if isinstance(reading, Got):
             origin, text = Origin(name, Side.LATEST, "", bool(command)), reading.snapshot
             found.append(Source(origin, partial(read_page, text), program, command, "", text.text if command else ""))
-        else:
+        elif not command.endswith(" help"):  # which has none of its own
             (report.notes if " " in command else report.errors).append(why_unread(name, reading))
     return Sources(program, found)
 

@@ -22,7 +22,7 @@ from pipeline.usage.shell import find_commands
 # no option or launcher shows that it is a command
 IN_A_SENTENCE = frozenset({MisuseKind.MISSING_VALUE})
 IN_A_STRING = frozenset(kind for kind in MisuseKind if not kind.is_of_a_name and kind is not MisuseKind.WRONG_DASH)
-IN_ANY_TEXT = IN_A_STRING | {MisuseKind.UNKNOWN_SUBCOMMAND, MisuseKind.MISPLACED_SUBCOMMAND}
+IN_ANY_TEXT = frozenset(MisuseKind) - {MisuseKind.UNKNOWN_OPTION, MisuseKind.MISPLACED_OPTION}
 
 PROSE_WORDS = word_set("the an is are was be will that which you your of like by its")
 SENTENCE_MARK = re.compile(r"[a-z]{2,}[.,:]")  # "away." in "kiln records are thrown away."
@@ -62,7 +62,7 @@ def shown_in(block: SheetBlock, lines: list[Span], above: str, is_pre: bool, own
     if is_pre := is_pre and not block.mark:
         lines = [line.replaced(HTML_MARKUP, lambda tag: html.unescape(tag) * (tag[0] == "&")) for line in lines]
     is_listing = is_pre or block.shape is SheetShape.LISTING
-    is_set_off = is_listing or (block.syntax is Syntax.VERBATIM and lines[0].text.startswith("  "))
+    is_set_off = is_listing or (block.syntax is Syntax.VERBATIM and not block.level and lines[0].text[:2] == "  ")
     is_output = "output" in block.mark or OUTPUT.search(above[-200:].lower())
     is_text = block.mark in ("", "text", "txt") and any(PROSE_LINE.match(line.text) for line in lines)
     is_sure = (is_set_off and not is_output and not is_text) or any(PROMPT.match(line.text) for line in lines)
@@ -99,7 +99,7 @@ def _in_sentences(text: Span, excused: frozenset[MisuseKind]) -> Iterator[Shown]
     """The code and the marked text, but for what a sentence asks about, or calls old or absent."""
     for sentence in (as_read(text, Syntax.HTML) if "<code" in text.text else text).split(SENTENCE_END):
         for found in () if sentence.text.rstrip("\"'*").endswith("?") else MARKED_TEXT.finditer(sentence.text):
-            if not is_bygone(sentence.text, found):
+            if not (is_bygone(sentence.text, found) or sentence.text.startswith(">`_", found.end() - 2)):  # or a link
                 span = sentence.group(found, found.lastindex or 0).strip().replaced(SHEBANG)
                 yield Shown(span, excused if found["code"] else IN_ANY_TEXT)
 

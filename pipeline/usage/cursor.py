@@ -12,7 +12,9 @@ from pipeline.usage.shell import Invocation, ShellWord
 
 STAND_IN = re.compile(r"[A-Z][A-Z\d_-]*|(?:your|my|some)[-_].*|.*[*?].*")  # a placeholder without brackets: FORMAT
 # A value or an operand that starts another command line, whose options are not ours: COMMAND, [ARGS]...
-ANOTHER_COMMAND = re.compile(r"(?<![a-z])(?:cmd|command|arg|argument|param|script|program|executable)s?(?![a-z])", re.I)
+ANOTHER_COMMAND = re.compile(
+    r"(?<![a-z])(?:cmd|command|arg|argument|param|script|task|program|executable)s?(?![a-z])", re.I
+)
 UNPROBED = Usage(has_more_options=True, has_more_subcommands=True)
 
 

@@ -76,6 +76,7 @@ def read_usage(text: str, command: Sequence[str]) -> Usage:
     lists_options |= bool(listing.names) and bool(OPTIONS_OF_SUBCOMMANDS.search(" ".join(layout.usage_lines)))
     is_a_selection = any(entry.title == "options" and entry.line.startswith("[-") for entry in layout.entries)
     admits_more = is_a_selection or bool(MORE_OPTIONS.search(prose) and not layout.is_man_page)
+    told = " ".join([*layout.titles.values(), *(entry.whole for entry in layout.entries if not entry.is_option)])
     return Usage(
         lines=tuple(layout.usage_lines),
         options=options,
@@ -87,7 +88,7 @@ def read_usage(text: str, command: Sequence[str]) -> Usage:
         mentioned=_mentioned(prose, command),
         has_more_options=admits_more or not lists_options,
         has_more_inherited=admits_more and not listing.default,  # or it speaks of that one's options
-        has_more_subcommands=layout.is_man_page or bool(MORE_SUBCOMMANDS.search(prose) and not listing.is_in_braces),
+        has_more_subcommands=layout.is_man_page or bool(MORE_SUBCOMMANDS.search(told) and not listing.is_in_braces),
         habits=habits,
     )
 
@@ -170,7 +171,7 @@ def _habits(layout: Layout, defined: dict[str, Option], listing: Listing) -> Hab
         shares_options="[options] [command]" in usage,
         lists_every_alias=listing.is_in_braces,
         lists_long_aliases=any(alias != name and len(alias) > 1 for alias, name in listing.names.items()),
-        ignores_case=bool(TYPE_TAG.search(layout.text)),
+        ignores_case=not names_types,
     )
 
 
