@@ -33,6 +33,8 @@ SURE_RULES = [rule for rule in RULES if rule is not mismatch.alias_differs]  # h
 WORD = re.compile(r"[-‐-―−\w]+")  # with its dashes of any kind: "--vent"
 NEGATED = re.compile(r"(?<!\S)! ")  # "! kiln -vent", which a test expects to fail
 REFUSAL = re.compile(r"error|unknown|unrecogni[sz]ed|no such|invalid", re.IGNORECASE)  # in a command's output
+OF_PLUGINS = re.compile(r"(?:^|/)(?:plugin|extension|addon)s?/[^/]*\.(?:mdx?|rst)$")  # "docs/plugins/wheel.md"
+EXTRA_OPERAND = MisuseKind.EXTRA_OPERAND
 RULE_BY_TYPE = {Type.VARIABLE: "unknown-variable", Type.WORD: "unknown-setting"}
 UNKNOWN = [kind.value for kind in MisuseKind if kind.is_of_a_name]
 FEWEST_LEFT_OUT = 5  # unknown options; fewer may all be mistakes, however few are right
@@ -78,6 +80,8 @@ def left_out_of_help(rows: Sequence[RowFaults], now: Sources) -> set[str]:
     faults = [fault for row in rows for fault in row.faults if not (row.placed.block or fault.finding.unsafe_fix)]
     variables = {cause for cause, found, _ in faults if found.rule == RULE_BY_TYPE[Type.VARIABLE] and not found.hint}
     left_out = variables if len(variables) >= FEWEST_LEFT_OUT else set()
+    operands = Counter(cause for cause, _ in {(c, f.message) for c, f, _ in faults if "takes no operand" in f.message})
+    left_out |= {cause for cause, number in operands.items() if number >= FEWEST_LEFT_OUT}
     for program in (name for name, own in usages_of(now).items() if not any(u.habits.is_strict for u in own.values())):
         names = {name for row in rows for name in row.names if row.names[name] and name.startswith(f"{program} ")}
         unknown = {
@@ -123,7 +127,8 @@ def _of_words(
     named = lines[0].match.path[: len(lines[0].match.steps)] if lines else ()  # and not a default subcommand
     for told, misuse, program in {each.misuse.word: each for each in words}.values():
         word, kind, doubt = misuse.word, misuse.kind, None
-        cause = " ".join([program, *misuse.path, word.text]) + ("" if kind.is_of_a_name else f" ({kind})")
+        what = word.text if kind.is_of_a_name else f"({kind})" if kind is EXTRA_OPERAND else f"{word.text} ({kind})"
+        cause = " ".join([program, *misuse.path, what])
         is_of_the_heading = placed.line.starts[word.start] == placed.line.ends[word.start]
         if is_of_the_heading or (placed.block and usages[program].get(named, Usage()).subcommands):
             doubt = Doubt.NO_COMMAND
@@ -166,7 +171,12 @@ def _is_explained(word: str, program: str, placed: PlacedRow, document: Document
     absent = rf"(?:(?:n['’]t|not) (?:have|provide|offer)|is no|has no)(?: an?| the)? `+(?:{own} )?{name}`"
     made = rf"^[ \t]*{name}(?:\.\w+)? = |[(,=] ?[\"']{name}[\"']|(?<![\w#-]){own}-{name}(?![\w(.-])"
     is_refused = word in WORD.findall(placed.output) and REFUSAL.search(placed.output)
-    return bool(is_refused or re.search(absent if word[0] == "-" else f"{absent}|{made}", document.text, re.MULTILINE))
+    is_added = word[0] != "-" and OF_PLUGINS.search(document.label)
+    return bool(
+        is_refused
+        or is_added
+        or re.search(absent if word[0] == "-" else f"{absent}|{made}", document.text, re.MULTILINE)
+    )
 
 
 def _at_word(document: Document, placed: PlacedRow, misuse: Misuse, told: Finding, cause: str) -> LintFinding:

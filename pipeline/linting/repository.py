@@ -20,10 +20,10 @@ LANGUAGES = {
         re.IGNORECASE,
     ),
 }
-# Documents that tell of the past, whose commands are rightly gone: CHANGELOG.md, blog/2.0.md, upgrading.md
+# Documents about the past or the future, whose commands need not work today: CHANGELOG.md, blog/2.0.md, rfcs/7.md
 OF_THE_PAST = re.compile(
-    r"(?:^|/)(?:(?:\.?change(?:log|set)s?|release[-_]?notes|blog|upgrading|migrat(?:ion|ing))[./_-]"
-    r"|(?:changes|history|news|releases?)/)",
+    r"(?:^|/)(?:(?:\.?change(?:log|set)s?|release[-_]?notes|blog|upgrading|migrat(?:ion|ing)|roadmap)[./_-]"
+    r"|(?:changes|history|news|releases?|design|rfcs?|proposals|adrs?)/)",
     re.IGNORECASE,
 )
 MAY_BE_A_LOG = re.compile(r"(?:^|/)(?:changes?|history|news|releases?)\.", re.IGNORECASE)  # if it has RELEASE
@@ -66,7 +66,7 @@ def texts_in(
             continue
         if is_named or ((calling if language else describing).search(text) and SHELL_SCRIPT.match(text)):
             if not (is_named or language) and _is_of_the_past(name.removeprefix(Path(written).as_posix() + "/"), text):
-                skipped[name] = "about the past"
+                skipped[name] = "about the past or the future"
             else:
                 yield name, text
 

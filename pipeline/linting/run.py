@@ -84,7 +84,7 @@ def lint_files(paths: Sequence[str], options: LintOptions, progress: Progress | 
         versions = asyncio.run(_versions(tool)) if options.update_baseline else {}
     since = KnownNames() if options.update_baseline else baseline
     faults = [faults_in(each, now, since) for each in Tally("Checking files", progress).counting(documents)]
-    partial = left_out_of_help([*chain(*faults)], now)
+    partial = set() if options.baseline else left_out_of_help([*chain(*faults)], now)
     report.notes += [PARTIAL_HELP.format(first_few(sorted(partial), 2))] if partial else []
     names = {name: is_known for row in chain(*faults) for name, is_known in row.names.items() if name}
     if options.baseline and options.update_baseline and names and not report.errors:

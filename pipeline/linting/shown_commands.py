@@ -25,7 +25,7 @@ IN_A_STRING = frozenset(kind for kind in MisuseKind if not kind.is_of_a_name and
 IN_ANY_TEXT = frozenset(MisuseKind) - {MisuseKind.UNKNOWN_OPTION, MisuseKind.MISPLACED_OPTION}
 
 PROSE_WORDS = word_set("the an is are was be will that which you your of like by its")
-SENTENCE_MARK = re.compile(r"[a-z]{2,}[.,:]")  # "away." in "kiln records are thrown away."
+SENTENCE_MARK = re.compile(r"[a-z]{2,}[.,]")  # "away." in "kiln records are thrown away."
 PROSE_LINE = re.compile(
     r"[^#\"]*?(?<![\w'-])(?<!' )(?:[a-z]+,? ){7}"
 )  # seven plain words in a row, outside comments and quotes
@@ -65,7 +65,8 @@ def shown_in(block: SheetBlock, lines: list[Span], above: str, is_pre: bool, own
     is_set_off = is_listing or (block.syntax is Syntax.VERBATIM and not block.level and lines[0].text[:2] == "  ")
     is_output = "output" in block.mark or OUTPUT.search(above[-200:].lower())
     is_text = block.mark in ("", "text", "txt") and any(PROSE_LINE.match(line.text) for line in lines)
-    is_sure = (is_set_off and not is_output and not is_text) or any(PROMPT.match(line.text) for line in lines)
+    is_prompted = any(PROMPT.match(line.text) for line in lines)
+    is_sure = is_prompted or (is_set_off and not is_output and not is_text)
     lists = [*_in_lists(block.text)] if is_listing else []
     found = [each for each in lists if each.excused == IN_A_STRING]
     for line, end in joined_lines(lines, block.is_a_file) if block.mark != "diff" else ():
@@ -77,7 +78,7 @@ def shown_in(block: SheetBlock, lines: list[Span], above: str, is_pre: bool, own
         elif is_listing:
             found += _within(line, block.text, owners)
     found += [*lists, *_in_sentences(block.text, IN_ANY_TEXT if is_listing and block.mark else IN_A_SENTENCE)]
-    return (graded for each in found for graded in _graded(each, owners))
+    return (graded for each in found for graded in _graded(each, owners, is_prompted and not each.excused))
 
 
 def _in_lists(text: Span) -> Iterator[Shown]:
@@ -104,14 +105,14 @@ def _in_sentences(text: Span, excused: frozenset[MisuseKind]) -> Iterator[Shown]
                 yield Shown(span, excused if found["code"] else IN_ANY_TEXT)
 
 
-def _graded(shown: Shown, owners: Owners) -> Iterator[Shown]:
+def _graded(shown: Shown, owners: Owners, is_typed: bool) -> Iterator[Shown]:
     """The text, unless it holds no command of the tool, or reads as a sentence."""
     commands = find_commands(shown.span.text, owners.ours, roughly=True)
     if command := next((each for each in commands if each.arguments or each.variables), None):
         words = list(takewhile(lambda word: not word.text.startswith("-"), command.arguments))
         plain = [word.text for word in words if word.first_quote is None]
         is_marked = command.launchers or len(words) < len(command.arguments)
-        if PROSE_WORDS.isdisjoint(plain) and not any(map(SENTENCE_MARK.fullmatch, plain)):
+        if is_typed or not any(word in PROSE_WORDS or SENTENCE_MARK.fullmatch(word) for word in plain):
             yield shown._replace(excused=IN_A_STRING) if is_marked and shown.excused == IN_ANY_TEXT else shown
 
 

@@ -147,7 +147,7 @@ def _take_usage(lines: list[str], at: int, skip: int, layout: Layout) -> int:
             after_blank = bool(forms)
             continue
         starts = line.split()[0] == forms[0].line.split()[0] if forms else line[0].islower() and line[-1] != ":"
-        if starts and (indent > margin or not after_blank) and (indent or not re.search(r"\w\.$| is ", line)):
+        if starts and (indent > margin or not after_blank) and (indent or not re.search(r"\w\.$| is |: error", line)):
             forms.append(HelpEntry(at + 1, "", indent, line))
         elif after_blank or indent <= margin or re.match(r"-\S.*\S   " if forms and indent > 2 else "-", line):
             break

@@ -21,10 +21,10 @@ MORE_OPTIONS = re.compile(
     r"|--help (?-i:options|<\w+>)|\s--<\w+>|\s--?\*\s|\s-hh\b|\s--[\w-]+-options (?:print|show|list|display)",
     re.IGNORECASE,
 )
-# "These are common Git commands", "See all commands with --list", "Most used commands:"
+# "These are common Git commands", "See all commands with --list", "More commands are available"
 MORE_SUBCOMMANDS = re.compile(
     r"\b(?:common(?:ly used)?|most used|popular|frequently used) (?:\w+ )?(?-i:commands)"
-    r"|\b(?:see|list|show)s? (?:\w+ ){0,2}(?:all|available|installed) (?:\w+ )?(?:sub)?commands",
+    r"|\b(?:see|list|show)s? (?:\w+ ){0,2}(?:all|available|installed) (?:\w+ )?(?:sub)?commands|more commands",
     re.IGNORECASE,
 )
 FOR_THE_SUBCOMMAND = re.compile(r"arg|param|command|opt|flag|\.\.\.", re.IGNORECASE)  # "[ARGS]" in "[COMMAND] [ARGS]"

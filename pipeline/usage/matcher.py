@@ -80,6 +80,7 @@ def _extra(line: Cursor, word: ShellWord) -> None:
         most = line.usage.most_operands
         takes = {0: "no operand", 1: "one operand"}.get(most, f"{most} operands")
         line.fault(MisuseKind.EXTRA_OPERAND, word, f"unexpected `{word.text}`: {line.title()} takes {takes}")
+        line.words.clear()  # they may be that word's own
 
 
 def _subcommand(line: Cursor, word: ShellWord) -> bool:
