@@ -1,8 +1,8 @@
 - id: docfresh-lint
   name: docfresh lint
-  description: Check the command lines in docs against a program's --help. Name the program in `args`.
+  description: Check a repository's command lines against a program's --help. Give `--program` and any other options in `args`.
   entry: docfresh lint
   language: python
-  files: \.(md|mdx|markdown|mdc|rst|cheat)$
-  exclude: (?i)(^|/)(change(log)?s?|history|news|releases?([-_]?notes)?|blog|upgrading|migrat(ion|ing)[\w-]*)[./]
-  require_serial: true  # so that each --help runs once
+  # A new version of the program breaks files that the commit does not touch, so the whole repository is read.
+  pass_filenames: false
+  always_run: true

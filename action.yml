@@ -1,5 +1,5 @@
 name: docfresh lint
-description: Check the command lines in docs against a program's --help, and mark the wrong ones.
+description: Check the command lines in docs, scripts and workflows against a program's --help, and mark the wrong ones.
 
 inputs:
   program:
@@ -14,6 +14,18 @@ inputs:
   docs:
     description: Pages that define what help leaves out, one URL a line.
     default: ""
+  exclude:
+    description: Globs of files or folders to leave out, one a line.
+    default: ""
+  baseline:
+    description: A file that `--update-baseline` wrote. Only what has gone wrong since then fails.
+    default: ""
+  update-baseline:
+    description: Write the baseline anew. A later step must commit it.
+    default: "false"
+  undocumented:
+    description: Also warn of subcommands and options that no file names.
+    default: "false"
   sarif:
     description: Write SARIF to this file, in place of annotations.
     default: ""
@@ -43,6 +55,10 @@ runs:
         LINT_PATHS: ${{ inputs.paths }}
         LINT_SUBCOMMANDS: ${{ inputs.subcommands }}
         LINT_DOCS: ${{ inputs.docs }}
+        LINT_EXCLUDE: ${{ inputs.exclude }}
+        LINT_BASELINE: ${{ inputs.baseline }}
+        LINT_UPDATE_BASELINE: ${{ inputs.update-baseline }}
+        LINT_UNDOCUMENTED: ${{ inputs.undocumented }}
         LINT_SARIF: ${{ inputs.sarif }}
       run: |
         export LD_LIBRARY_PATH="${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}${PYTHON%/bin/*}/lib"
@@ -51,6 +67,10 @@ runs:
         while read -r line; do if [ -n "$line" ]; then command+=("--program=$line"); fi; done <<< "$LINT_PROGRAMS"
         while read -r line; do if [ -n "$line" ]; then command+=("--docs=$line"); fi; done <<< "$LINT_DOCS"
         while read -r line; do if [ -n "$line" ]; then paths+=("$line"); fi; done <<< "$LINT_PATHS"
+        while read -r line; do if [ -n "$line" ]; then command+=("--exclude=$line"); fi; done <<< "$LINT_EXCLUDE"
+        if [ -n "$LINT_BASELINE" ]; then command+=("--baseline=$LINT_BASELINE"); fi
+        if [ "$LINT_UPDATE_BASELINE" = true ]; then command+=(--update-baseline); fi
+        if [ "$LINT_UNDOCUMENTED" = true ]; then command+=(--undocumented); fi
         if [ "$LINT_SUBCOMMANDS" = true ]; then command+=(--subcommands); fi
         if [ -n "$LINT_SARIF" ]; then
           "${command[@]}" --sarif -- "${paths[@]}" > "$LINT_SARIF"

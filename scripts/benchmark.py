@@ -4,6 +4,7 @@
     python scripts/benchmark.py --urlwatch PATH --short --tries 1     the same with one sheet alone, in 90 seconds
     python scripts/benchmark.py --scaling           CPU for ten times the pages, the rows, or one page's size
     python scripts/benchmark.py --lint MDFORMAT     `docfresh lint` beside `mdformat --check`, on 100 files of 20 KB
+    python scripts/benchmark.py --lint              `docfresh lint` alone, and on those files among 4,900 others
 
 docs/figures.md has the method and the results.
 """
@@ -22,6 +23,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date
+from itertools import cycle
 from pathlib import Path
 from typing import NamedTuple
 from urllib.request import urlopen
@@ -34,6 +36,15 @@ PAGES, ROWS_A_PAGE, PAGE_BYTES = 1000, 10, 20_000
 LAYOUTS = {"100 sheets": 10, "one sheet": PAGES}  # pages in a sheet
 DELAY, AT_ONCE, TRIES = 0.05, 10, 3
 LINT_FILES, LINT_SECONDS = 100, 2
+REPOSITORY_FILES, REPOSITORY_SECONDS = 5000, 3
+# The files that do not call the program: a name, and a piece of text to repeat
+BYSTANDERS = {
+    "notes.md": "## Glaze\n\nStir the bucket, and then run `wheel spin --rpm 80`.\n\n---\n\n",
+    "job.yml": "- name: Spin\n  run: wheel spin --rpm 80\n",
+    "spin.sh": "wheel spin --rpm 80 | tee log\n",
+    "package.json": '{"scripts": {"spin": "wheel spin --rpm 80"}}\n',
+    "glaze.py": "def stir(bucket):\n    return bucket\n",
+}
 NIGHTS = {"first": 1.4, "unchanged": 1.0, "5% changed": 1.1}  # with the aim for one sheet, in times of urlwatch
 DOCFRESH = [sys.executable, "-m", "pipeline", "check", "--quiet"]
 
@@ -186,6 +197,7 @@ def scaling(tries: int) -> None:
 
 def lint(mdformat: str, tries: int) -> None:
     """lint's time includes its 13 probes."""
+    command = [sys.executable, "-m", "pipeline", "lint", "--program", "./kiln", "--subcommands"]
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "docs").mkdir()
@@ -193,15 +205,18 @@ def lint(mdformat: str, tries: int) -> None:
             (folder / f"docs/{number}.md").write_text(guide(number, PAGE_BYTES))
         (folder / "kiln").write_text(help_script())
         (folder / "kiln").chmod(0o755)
-        commands = (
-            [sys.executable, "-m", "pipeline", "lint", "docs", "--program", "./kiln", "--subcommands"],
-            [mdformat, "--check", "docs"],
-        )
-        ours, theirs = (min(measure(command, folder) for _ in range(tries)) for command in commands)
+        for number, (file, text) in zip(range(REPOSITORY_FILES - LINT_FILES), cycle(BYSTANDERS.items()), strict=False):
+            (place := folder / f"src/{number // 100}/{number // len(BYSTANDERS)}").mkdir(parents=True, exist_ok=True)
+            (place / file).write_text(text * (PAGE_BYTES // 4 // len(text)))
+        subprocess.run(["git", "init", "--quiet"], cwd=folder, check=True)
+        subprocess.run(["git", "add", "."], cwd=folder, check=True)
+        commands = {"docfresh lint docs": [*command, "docs"], f"docfresh lint, {REPOSITORY_FILES:,} files": command}
+        commands |= {"mdformat --check docs": [mdformat, "--check", "docs"]} if mdformat else {}
+        costs = {title: min(measure(words, folder) for _ in range(tries)) for title, words in commands.items()}
     print("| | wall | CPU | peak memory |")
-    for title, cost in (("docfresh lint, with its probes", ours), ("mdformat --check", theirs)):
+    for title, cost in costs.items():
         print(f"| {title} | {cost.wall:.2f} s | {cost.cpu:.2f} s | {cost.megabytes:.0f} MB |")
-    print(f"\nlint takes {ours.wall / theirs.wall:.2f} times as long. The aims are 0.5, and {LINT_SECONDS} s.")
+    print(f"\nThe aims are {LINT_SECONDS} s and half of mdformat's time for docs, and {REPOSITORY_SECONDS} s for all.")
 
 
 def main() -> None:
@@ -210,7 +225,7 @@ def main() -> None:
     parser.add_argument("--tries", type=int, default=TRIES)
     parser.add_argument("--short", action="store_true", help="only the layout with one sheet")
     parser.add_argument("--scaling", action="store_true")
-    parser.add_argument("--lint", metavar="MDFORMAT", help="the path of mdformat")
+    parser.add_argument("--lint", nargs="?", const="", metavar="MDFORMAT", help="the path of mdformat")
     parser.add_argument("--serve", help=argparse.SUPPRESS)
     options = parser.parse_args()
     os.environ["no_proxy"] = "127.0.0.1"
@@ -223,7 +238,7 @@ def main() -> None:
 
 
 def run(options: argparse.Namespace, parser: argparse.ArgumentParser) -> None:
-    if options.lint:
+    if options.lint is not None:
         lint(options.lint, options.tries)
     elif options.scaling:
         scaling(options.tries)
