@@ -59,18 +59,8 @@ def lint(
         raise UsageError("Give only one of --json, --sarif, --annotate and --diff.")
     if update_baseline and (diff or fix or not baseline):
         raise UsageError("--update-baseline needs --baseline FILE, and goes with neither --fix nor --diff.")
-    options = LintOptions(
-        program or (),
-        subcommands,
-        docs or (),
-        exclude or (),
-        baseline,
-        update_baseline,
-        undocumented,
-        fix,
-        unsafe_fixes,
-        diff,
-    )
+    reading = (program or (), subcommands, docs or (), exclude or ())
+    options = LintOptions(*reading, baseline, update_baseline, undocumented, fix, unsafe_fixes, diff)
     with progress_bars() as progress:
         run = lint_files(paths or ["."], options, progress)
     report = run.report

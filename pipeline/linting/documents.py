@@ -13,7 +13,7 @@ from typing import NamedTuple
 from pipeline.bind.row import Row, titles_of
 from pipeline.linting.pasted_help import HelpCopy, copies_in
 from pipeline.linting.repository import language_of
-from pipeline.linting.shown_commands import IN_A_SENTENCE, IN_A_STRING, shown_in
+from pipeline.linting.shown_commands import IN_A_SENTENCE, IN_A_STRING, IN_ANY_TEXT, shown_in
 from pipeline.read.formats.markdown_page import FRONT_MATTER
 from pipeline.sheets.blocks import SheetBlock, SheetShape
 from pipeline.sheets.chapters import SectionSpans, SheetBody, read_body
@@ -43,6 +43,7 @@ class PlacedRow(NamedTuple):
     output: str = ""  # what is shown below it
     admits: bool = False  # its section says that something is deprecated
     copy: HelpCopy | None = None
+    is_listed: bool = False  # an entry of such a copy
 
 
 @dataclass
@@ -53,12 +54,12 @@ class Document:
 
     @property
     def lines_to_follow(self) -> list[str]:
-        """The lines whose subcommands the file uses. It does not use those that a copy of help merely lists."""
-        return [each.line.text for each in self.rows if each.line is each.span or each.row.cmd[0] == "-" or each.copy]
+        """The lines whose subcommands the file uses. Mere text does not, nor the list in a copy of help."""
+        return [each.line.text for each in self.rows if each.excused != IN_ANY_TEXT and not each.is_listed]
 
     @property
     def outline(self) -> list[bool]:
-        """What no edit may change: for each row that is no part of a copy of help, whether it is such a copy."""
+        """What no edit may change: for each row outside the copies of help, whether it is one of those."""
         copies = [range(each.span.start, each.span.end) for each in self.rows if each.copy]
         return [bool(row.copy) for row in self.rows if row.copy or not any(row.span.start in copy for copy in copies)]
 
@@ -168,9 +169,8 @@ def _rows_of_copy(copy: HelpCopy) -> Iterator[PlacedRow]:
     command, whole = " ".join(copy.command), Span.joined(copy.lines).strip()
     yield PlacedRow(Row(f"{command} --help", ""), whole, Span.written_as(command, whole.start, whole.start), copy=copy)
     for span, desc in copy.entries():
-        yield PlacedRow(
-            Row(span.text, desc, titles=titles_of(command)), span, _after(command, span), IN_A_STRING, admits=True
-        )
+        row = Row(span.text, desc, titles=titles_of(command))
+        yield PlacedRow(row, span, _after(command, span), IN_A_STRING, admits=True, is_listed=True)
 
 
 def _rows_of_json(text: str, setting: Setting) -> Iterator[PlacedRow]:

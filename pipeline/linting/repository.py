@@ -6,7 +6,8 @@ from pathlib import Path
 
 from pipeline.errors import DocfreshError
 from pipeline.files import read_text
-from pipeline.workspace.matches import SOURCE_ENDINGS, files_below, files_matching, is_many, matcher
+from pipeline.model.lint_report import LintReport
+from pipeline.workspace.matches import files_below, is_many, matcher
 
 # By the end of its path, the language of a file that is one listing. Documents have none.
 LANGUAGES = {
@@ -38,37 +39,29 @@ def language_of(path: str) -> str | None:
 
 
 def texts_in(
-    written: str, exclude: Sequence[str], programs: Sequence[str], skipped: dict[str, str]
+    path: str, exclude: Sequence[str], programs: Sequence[str], report: LintReport
 ) -> Iterator[tuple[str, str]]:
-    """The name and text of a file, or of each file in a folder or a glob that could call one of the programs.
-
-    `skipped` is told of the files that are left out, and why.
-    """
-    if is_named := not is_many(Path(), written):
-        names = [Path(written).as_posix()]
-    elif Path(written).expanduser().is_dir():
-        names = files_below(written, lambda name: language_of(name) is not None)
-    elif not (names := files_matching(Path(), written, SOURCE_ENDINGS)):
-        raise DocfreshError(f"{written}: no file matches.")
-    own = "|".join(re.sub(r"\\-", "[-_]", re.escape(program)) for program in programs)
+    """The name and text of a file, or of each file in a folder or a glob that could call one of the programs."""
+    is_named, start = not is_many(Path(), path), Path(path).as_posix()
+    names = [start] if is_named else files_below(path, lambda name: language_of(name) is not None)
+    own = "|".join(re.escape(program).replace(r"\-", "[-_]") for program in programs)
     calling, describing = (re.compile(each, re.IGNORECASE | re.MULTILINE) for each in (own, f"{own}|{FLAG_ROW}"))
-    globs = [matcher(f"**/{each.removeprefix('./').rstrip('/')}{{,/**}}", hidden=True) for each in exclude]
+    globs = [matcher(f"**/{each.removeprefix('./').strip('/')}{{,/**}}", hidden=True) for each in exclude]
     for name in names:
-        if any(fits(name.lstrip("./") if name.startswith(("/", "../")) else name) for fits in globs):
-            skipped[name] = "excluded"
-            continue
+        language, inner = language_of(name), name.removeprefix(f"{start}/")
         try:
-            text, language = read_text(Path(name), name), language_of(name)
+            why = "excluded" if any(fits(name.rpartition("../")[2].lstrip("/")) for fits in globs) else None
+            text = "" if why else read_text(Path(name), name)
         except DocfreshError:
             if is_named:
                 raise
-            skipped[name] = "unreadable, too large or not UTF-8"
+            why = "unreadable, too large or not UTF-8"
+        if not (why or is_named or ((calling if language else describing).search(text) and SHELL_SCRIPT.match(text))):
             continue
-        if is_named or ((calling if language else describing).search(text) and SHELL_SCRIPT.match(text)):
-            if not (is_named or language) and _is_of_the_past(name.removeprefix(Path(written).as_posix() + "/"), text):
-                skipped[name] = "about the past or the future"
-            else:
-                yield name, text
+        if why or (not (is_named or language) and _is_of_the_past(inner, text)):
+            report.skipped.setdefault(why or "about the past or the future", []).append(name)
+        else:
+            yield name, text
 
 
 def _is_of_the_past(path: str, text: str) -> bool:

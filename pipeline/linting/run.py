@@ -46,9 +46,7 @@ from pipeline.workspace.matches import is_many
 
 PARTIAL_HELP = "Help lacks too many names to report them, such as {}. Is it the right program and version?"
 PROPOSED = 3  # programs
-UTILITIES = word_set(
-    "basename cut date diff dirname false head ln printf pwd sleep sort tail tee test touch tr true wc"
-)
+UTILITIES = word_set("cut date diff dirname false head install ln printf sleep sort tail tee test touch tr true wc")
 
 
 class LintOptions(NamedTuple):
@@ -71,11 +69,10 @@ def lint_files(paths: Sequence[str], options: LintOptions, progress: Progress | 
     baseline = KnownNames.load(options.baseline, options.update_baseline) if options.baseline else KnownNames()
     for path in paths:
         with _noting_errors(report):
-            read.update(texts_in(path, options.exclude, programs, report.skipped))
+            read.update(texts_in(path, options.exclude, programs, report))
     if not programs:
         raise UsageError(_proposal(read, paths))
     for label in Tally("Reading files", progress).counting(list(read)):
-        report.skipped.pop(label, None)
         with _noting_errors(report):
             documents.append(read_document(label, read[label], programs))
     lines = [line for document in documents for line in document.lines_to_follow]

@@ -26,9 +26,7 @@ IN_ANY_TEXT = frozenset(MisuseKind) - {MisuseKind.UNKNOWN_OPTION, MisuseKind.MIS
 
 PROSE_WORDS = word_set("the an is are was be will that which you your of like by its")
 SENTENCE_MARK = re.compile(r"[a-z]{2,}[.,]")  # "away." in "kiln records are thrown away."
-PROSE_LINE = re.compile(
-    r"[^#\"]*?(?<![\w'-])(?<!' )(?:[a-z]+,? ){7}"
-)  # seven plain words in a row, outside comments and quotes
+PROSE_LINE = re.compile(r"[^#\"]*?(?<![\w'-])(?<!' )(?:[a-z]+,? ){7}")  # seven words in a row, and in no comment
 # The end of the text above a listing of output: "You should see this:"
 OUTPUT = re.compile(r"\b(?:(?:following|this|example) output|output (?:is|will|looks|like)|prints|should see)\b[^.]*:$")
 # Where a line may hold a command: in quotes, or after a key, a sign, a comment's mark or a runner of scripts
@@ -89,7 +87,7 @@ def _in_lists(text: Span) -> Iterator[Shown]:
 
 def _within(line: Span, whole: Span, owners: Owners) -> Iterator[Shown]:
     for found in WITHIN.finditer(line.text):
-        if owners.is_ours(found[found.lastindex or 0]):
+        if owners.is_ours(found[found.lastindex or 0]) and not line.text.startswith(":", found.end()):  # or it is a key
             inner = line.group(found, found.lastindex or 0).replaced(JSON_ESCAPE, lambda pair: pair[1])
             at = bisect_left(whole.starts, inner.start)
             is_run = RUNS_IT.search(whole.text, max(0, at - LONGEST_TABLE), at)

@@ -62,7 +62,7 @@ class LintReport:
     sheets: list[LintSheet] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)  # what could not be run or read
     notes: list[str] = field(default_factory=list)  # what was not checked, and why
-    skipped: dict[str, str] = field(default_factory=dict)  # why, for each file of a folder that was left out
+    skipped: dict[str, list[str]] = field(default_factory=dict)  # the files that were left out, by why
     undocumented: list[str] = field(default_factory=list)  # "kiln fire --slow"
 
     @property

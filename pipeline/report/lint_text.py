@@ -18,7 +18,7 @@ ADVICE: dict[Doubt | None, str] = {
     Doubt.UNPROBED: "a subcommand's help was not read. Add --subcommands, if its --help works.",
     Doubt.PARTIAL_HELP: "the help may leave a name out. With --baseline, a name that it loses is still an error.",
     Doubt.NO_COMMAND: "a flag has no command. Name the command in the heading above it.",
-    Doubt.MAY_BE_TEXT: "the words may be no command of the program's. Put a command in a code block to have it checked.",
+    Doubt.MAY_BE_TEXT: "the words may be mere text, or a plugin's. A command is surest in a code block.",
 }
 
 
@@ -29,9 +29,7 @@ def as_text(report: LintReport) -> str:
         for finding in sheet.findings:
             place = f"{printable(sheet.file)}:{finding.line}:{finding.column}"
             causes[finding.id, finding.fixed].append((place, finding))
-    found = (
-        "\n".join([_explained(*first), *(f"  also at {at}" for at, _ in rest)]) for first, *rest in causes.values()
-    )
+    found = (_explained(*first) + "".join(f"\n  also at {at}" for at, _ in rest) for first, *rest in causes.values())
     unnamed = "\n".join(f"\x1b[{COLOURS['warning']}mwarning:\x1b[0m {one_line(each)}" for each in never_named(report))
     return "\n\n".join(filter(None, [*found, unnamed, summary_of_lint(report)]))
 
@@ -74,25 +72,19 @@ def summary_of_lint(report: LintReport) -> str:
     unsafe = sum(bool(finding.unsafe_fix) for _, finding in report.open)
     found = ", ".join(count(number, level) for level, number in sorted(levels.items())) or "No errors"
     found = "Not all was checked. No errors" if report.errors and not levels else found
-    files = count(sum(bool(sheet.rows) for sheet in report.sheets), "file")
+    read = count(sum(bool(sheet.rows) for sheet in report.sheets), "file")
     sentences = {
-        f"{found} in {count(checked, 'line')} checked, in {files}."
-        if checked or known
-        else "Nothing was checked.": True,
+        f"{found} in {count(checked, 'line')} checked, in {read}.": checked or known,
+        "Nothing was checked.": not (checked or known),
         f"The baseline excuses {count(known, 'line')}.": known,
         f"Fixed {fixed:,}.": fixed,
         f"--fix corrects {fixable:,}.": fixable,
         f"--fix --unsafe-fixes would change {unsafe:,}{' more' * bool(fixable)}.": unsafe,
     }
-    summary = " ".join(sentence for sentence, applies in sentences.items() if applies)
-    unchecked = [
-        f"{count(reasons.total(), 'line')} unchecked. In {n:,}, {ADVICE[why]}" for why, n in reasons.most_common(1)
-    ]
-    by_reason = {
-        why: [file for file in report.skipped if report.skipped[file] == why] for why in report.skipped.values()
-    }
-    skipped = (f"Skipped as {why}: {first_few(files, SKIPPED_SHOWN)}." for why, files in by_reason.items())
-    return "\n".join([summary, *map(one_line, [*unchecked, *skipped, *report.notes])])
+    lines = [" ".join(sentence for sentence, applies in sentences.items() if applies)]
+    lines += (f"{count(reasons.total(), 'line')} unchecked. In {n:,}, {ADVICE[by]}" for by, n in reasons.most_common(1))
+    lines += (f"Skipped as {why}: {first_few(files, SKIPPED_SHOWN)}." for why, files in report.skipped.items())
+    return "\n".join(map(one_line, [*lines, *report.notes]))
 
 
 def as_diff(texts: Mapping[str, FileTexts]) -> str:

@@ -10,7 +10,7 @@ from pipeline.usage.grammar import CommandPath, Operand, Option, Usage, Usages
 from pipeline.usage.misuse import Misuse, MisuseKind, Replacement, nearest
 from pipeline.usage.shell import Invocation, ShellWord
 
-STAND_IN = re.compile(r"[A-Z][A-Z\d_-]*|(?:your|my|some)[-_].*|.*[*?].*")  # a placeholder without brackets: FORMAT
+STAND_IN = re.compile(r"[A-Z][A-Z\d_-]*|(?:your|my|some)[-_].*|.*[*?{%].*")  # a placeholder: FORMAT, *.txt, {name}
 # A value or an operand that starts another command line, whose options are not ours: COMMAND, [ARGS]...
 ANOTHER_COMMAND = re.compile(
     r"(?<![a-z])(?:cmd|command|arg|argument|param|script|task|program|executable)s?(?![a-z])", re.I

@@ -8,6 +8,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path, PurePosixPath
 
+from pipeline.errors import DocfreshError
 from pipeline.processes.programs import invocation
 
 SHEET_ENDINGS = (".md", ".mdx", ".markdown", ".mdc", ".txt", ".cheat", ".json")
@@ -60,12 +61,16 @@ def files_matching(root: Path, written: str, endings: Collection[str], with_link
     return sorted(name for target, name in by_target.items() if target not in ignored)
 
 
-def files_below(written: str, is_wanted: Callable[[str], object]) -> list[str]:
-    """The wanted files of a folder, hidden ones too, less links, other repositories and what git ignores."""
-    folder = path_in(Path(), written)
-    names = filter(is_wanted, _names_below(folder, Path(), None, hidden=True, with_repositories=False))
-    files = [name for name in names if os.path.isfile(folder / name) and not os.path.islink(folder / name)]
-    return [(folder / name).as_posix() for name in sorted({*files}.difference(_ignored_by_git(folder, files)))]
+def files_below(written: str, is_wanted: Callable[[str], bool]) -> list[str]:
+    """The wanted files of a folder or a glob, hidden ones too, less links, other repositories and what git ignores."""
+    base, pattern = split(Path(), written)
+    folder, fits = path_in(Path(), str(base)), matcher(pattern, hidden=True)
+    below = _names_below(folder, Path(), None, hidden=True, with_repositories=False)
+    names = [name for name in below if fits(name) and (not pattern.endswith("*") or is_wanted(str(base / name)))]
+    files = {name for name in names if os.path.isfile(folder / name) and not os.path.islink(folder / name)}
+    if not files and not os.path.isdir(path_in(Path(), written)):
+        raise DocfreshError(f"{written}: no file matches.")
+    return [(folder / name).as_posix() for name in sorted(files.difference(_ignored_by_git(folder, files)))]
 
 
 def _ignored_by_git(folder: Path, paths: Collection[str]) -> Collection[str]:

@@ -1,65 +1,16 @@
 """`docfresh lint` as a child process, in a folder with no config."""
 
 import json
-import os
 import re
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 from ruamel.yaml import YAML
 
-from pipeline.linting.repository import OF_THE_PAST
 from pipeline.report.sarif import RULES, line_hashes
 from pipeline.usage.misuse import MisuseKind
-
-ROOT = Path(__file__).parents[2]
-KILN = """#!/bin/sh
-echo "$*" >> "$0.ran"
-case "$*" in
---help) printf 'Usage: kiln [OPTIONS] <COMMAND>\\n\\nCommands:\\n  fire  Fire\\n  log  Read\\n\\n'
-  printf 'Options:\\n  --vent  Open\\n';;
-"fire --help") printf 'Usage: kiln fire [OPTIONS] <LOAD>\\n\\nOptions:\\n  --cone <N>  Cone [default: 6]\\n'
-  printf '  --pyrometer  Measure\\n  --old  Deprecated: use --cone\\n';;
-esac
-"""
-
-
-class Project:
-    def __init__(self, root):
-        self.root = root
-        self.write("bin/kiln", KILN)
-        (root / "bin/kiln").chmod(0o755)
-        self.env = {"PATH": f"{root}/bin:{os.defpath}", "PYTHONPATH": str(ROOT), "PYTHONUTF8": "1"}
-
-    def write(self, name, text):
-        (self.root / name).parent.mkdir(parents=True, exist_ok=True)
-        (self.root / name).write_bytes(text.encode())
-
-    def read(self, name):
-        return (self.root / name).read_bytes().decode()
-
-    def command(self, *words):
-        return [sys.executable, "-m", "pipeline", "lint", "--program", "kiln", *words]
-
-    def lint(self, *words):
-        command = self.command(*words)
-        return subprocess.run(command, cwd=self.root, env=self.env, capture_output=True, encoding="utf-8", check=False)
-
-    def found(self, *words):
-        sheets = json.loads(self.lint("--json", *words).stdout)["sheets"]
-        return {s["file"]: [f"{f['line']}:{f['column']} {f['rule']}" for f in s["findings"]] for s in sheets}
-
-
-@pytest.fixture
-def project(tmp_path):
-    return Project(tmp_path)
-
-
-def listing(*lines):
-    return "```sh\n" + "\n".join(lines) + "\n```\n"
-
+from tests.support.lint_project import KILN, ROOT, listing
 
 FLAG_TABLE = "| Flag | Use |\n|---|---|\n| `--cone` | The cone. |\n| `--fast` | Hurry. |\n"
 FILES = {
@@ -108,6 +59,7 @@ def test_it_speaks_as_a_compiler_and_writes_nothing(project):
         "  kiln fire --help: Usage: kiln fire [OPTIONS] <LOAD>",
         "",
         "1 error in 1 line checked, in 1 file. --fix --unsafe-fixes would change 1.",
+        "Skipped as about the past or the future: docs/CHANGELOG.md.",
     ]
     assert sorted(path.name for path in project.root.iterdir()) == ["bin", "docs"]
 
@@ -190,7 +142,7 @@ def test_an_edit_takes_the_place_of_its_own_word_and_moves_no_column(project):
         project.write(name, before)
     done = project.lint(*EDITS, "--fix", "--unsafe-fixes")
     assert {name: project.read(name) for name in EDITS} == {name: after for name, (_, after) in EDITS.items()}
-    assert re.findall(r"(\S+): error", done.stdout) == ["grid.rst:2:10", "simple.rst:4:8"]
+    assert re.findall(r"(\S+): error.*?also at (\S+)", done.stdout, re.S) == [("grid.rst:2:10", "simple.rst:4:8")]
 
 
 @pytest.mark.parametrize("more", [[], ["--fix"], ["--unsafe-fixes"]])
@@ -230,7 +182,7 @@ def test_help_that_lacks_most_options_gets_one_note(project):
     project.write("bin/kiln", "#!/bin/sh\nprintf 'Usage: kiln [options]\\n\\n  --vent  Open\\n'")
     project.write("a.md", listing(*(f"kiln --{name}" for name in ("git", "npm", "tag", "push", "ci", "vent"))))
     done = project.lint("a.md")
-    assert done.returncode == 0 and "lacks most of the options" in done.stdout
+    assert done.returncode == 0 and "Help lacks too many names" in done.stdout
     project.write("a.md", listing("kiln --git", "kiln --git.push"))
     assert project.found("a.md") == {"a.md": ["2:6 unknown-option"]}
 
@@ -291,7 +243,22 @@ def test_the_actions_python_finds_its_library(project, before, after):
         assert "PYTHON" in step["env"] and set(done.stdout.decode().replace(str(project.root), "").split()) == {after}
 
 
-@pytest.mark.parametrize(("name", "is_past"), [("CHANGELOG.md", True), ("blog/2.md", True), ("newsroom.md", False)])
-def test_the_hook_skips_what_a_folder_does(name, is_past):
+def test_the_actions_script_passes_each_option(project):
+    project.write("docfresh/bin/docfresh", '#!/bin/sh\nprintf "%s\\n" "$@"\n')
+    (project.root / "docfresh/bin/docfresh").chmod(0o755)
+    action = YAML(typ="safe").load(ROOT / "action.yml")
+    step = action["runs"]["steps"][-1]
+    assert {f"${{{{ inputs.{name} }}}}" for name in action["inputs"]} < set(step["env"].values())
+    given = {"LINT_PROGRAMS": "kiln", "LINT_PATHS": ".", "LINT_EXCLUDE": "old/*\nmy notes", "LINT_BASELINE": "a b.json"}
+    given |= {"LINT_UPDATE_BASELINE": "true", "LINT_UNDOCUMENTED": "true", "RUNNER_TEMP": str(project.root)}
+    env = project.env | dict.fromkeys(step["env"], "") | given
+    done = subprocess.run(["bash", "-ec", step["run"]], env=env, capture_output=True, text=True, check=True)
+    assert "|".join(done.stdout.splitlines()) == (
+        "lint|--program=kiln|--exclude=old/*|--exclude=my notes|--baseline=a b.json|--update-baseline|--undocumented"
+        "|--annotate|--|."
+    )
+
+
+def test_the_hook_reads_the_whole_repository_on_every_commit():
     [hook] = YAML(typ="safe").load(ROOT / ".pre-commit-hooks.yaml")
-    assert bool(re.search(hook["exclude"], name)) == bool(OF_THE_PAST.search(name)) == is_past
+    assert (hook["entry"], hook["pass_filenames"], hook["always_run"]) == ("docfresh lint", False, True)

@@ -36,6 +36,20 @@ DEFAULT = {
 ONE_DASH = {"": "Usage of kiln:\n  -cone int\n    \tCone\n  -slow\n    \tSlowly\n"}
 TOPICS = {"shelves": "USAGE\n  $ kiln shelves:COMMAND\n\nCOMMANDS\n  shelves:create   Put one in\n"}
 PARTIAL = {"": "Usage: kiln [options]\n  --cone <n>  Cone\n\nThis is not the full help.\n"}
+SHARED = "Global Options:\n  --site  Where  [string]\n  --help  Help  [boolean]\n"
+TAGGED = {
+    "": f"Usage: kiln <command>\n\nCommands:\n  kiln fire  Fire\n  kiln dry  Dry\n\n{SHARED}",
+    "fire": f"kiln fire\n\n{SHARED}",
+    "dry": f"kiln dry\n\n{SHARED}\nOptions:\n  --openLid  Air  [boolean]\n",
+}
+BARE = {"": "usage: kiln <command> [options]\n\nCommands:\n  fire  Fire\n"}
+ALIASED = {"": "Usage: kiln [OPTIONS] COMMAND\n\nCommands:\n  shelves  Stack [alias: sh]\n  cones  Melt\n"}
+
+
+def alone(line, entry="--hot  Hot", more=""):
+    return {"": f"Usage: kiln {line}\n\nOptions:\n  {entry}\n{more}"}
+
+
 NO_HELP = {"": "kiln: cannot reach the controller\n"}
 
 
@@ -68,6 +82,9 @@ def matched(line, helps=STRICT):
                 "kiln run --hot make --jobs 4",
                 "kiln run make [--jobs N]",
                 "kiln log list --newest 3",
+                "kiln [-q] fire [--slow] LOAD",
+                "kiln fire/book",
+                "kiln {step} --hot",
                 "ls | xargs kiln fire mugs --cone",
             )
         ),
@@ -78,6 +95,15 @@ def matched(line, helps=STRICT):
         (ONE_DASH, "kiln --cone=6 -slow"),
         (TOPICS, "kiln shelves:create top"),
         (PARTIAL, "kiln --fast"),
+        (TAGGED, "kiln fire --cone 6"),
+        (TAGGED, "kiln dry --open-lid"),
+        (BARE, "kiln --version"),
+        (alone("[options] <plan> [program options]"), "kiln plan.py --rpm 80"),
+        (alone("[OPTIONS] [TASK]..."), "kiln spin --rpm 80"),
+        (alone("[options]", "--at TEXT  As SIDE:ROW. SIDE is one of: left, right."), "kiln --at left:2"),
+        (alone("[options]", more="Run kiln -hh for the rest."), "kiln --rpm 80"),
+        (alone("[options]", "--relay-options  list the relay's own"), "kiln --rpm 80"),
+        ({"": BARE[""] + "\nMore commands come with a studio.\n"}, "kiln bake"),
         ({"": LENIENT[""], "fire": LENIENT[""]}, "kiln fire mugs --slow"),
         (NO_HELP, "kiln fire --fast a b"),
         ({}, "kiln fire --fast a b"),
@@ -117,6 +143,13 @@ def test_right_or_not_to_be_settled(helps, line):
         (LENIENT, "kiln fire --dry-run=mugs", "value-for-switch", "--dry-run"),
         (LENIENT, "kiln bake", "unknown-subcommand", "bake"),
         (DEFAULT, "kiln bake mugs", "unknown-subcommand", "bake"),
+        (STRICT, "kiln [OPTIONS] fire [--fast]", "unknown-option", "--fast"),
+        (STRICT, "kiln fire mugs bowls --rpm 80", "extra-operand", "bowls"),
+        (DEFAULT, "kiln 'a * b' --fast", "unknown-option", "--fast"),
+        (TAGGED, "kiln dry --fast", "unknown-option", "--fast"),
+        (BARE, "kiln --about", "unknown-option", "--about"),
+        (ALIASED, "kiln cone list", "unknown-subcommand", "cone"),
+        (alone("[options] <plan> [program options]"), "kiln --rpm=80 plan.py", "unknown-option", "--rpm"),
         (ONE_DASH, "kiln -fast", "unknown-option", "-fast"),
         (TOPICS, "kiln shelves:add top", "unknown-subcommand", "shelves:add"),
     ],
