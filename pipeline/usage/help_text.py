@@ -37,13 +37,14 @@ COUNTS_OPERANDS = re.compile(r"\[OPTIONS?(?:\.\.\.)?\]| <COMMAND>")
 # A type in the place of a value's name: "string", "int64", "duration"
 TYPE_NAME = re.compile(r"string(?:s|Array|Slice|ToString)?|u?int(?:32|64|s)?|duration|float(?:32|64)|list|value")
 WORD = r"[A-Za-z\d][\w.:-]*(?<![:.])"
-# "add, a", "add|a", "add (a, new)", "query*", "auth:", each followed by arguments, a description or nothing
-NAMES = re.compile(rf"({WORD}(?:(?:, ?| ?\| ?){WORD})*)(?: ?\(({WORD}(?:, ?{WORD})*)\))?(\*)?([:,]?)(?=\s|$)")
-ARGUMENTS = re.compile(r"(?: (?:[<\[(-]\S*|\S*[>\]]|[A-Z][A-Z_.]*|\|))*(?:\s\s|\s- |$)")  # " <name> [dir]  "
+# "add, a", "add|a", "add/a", "add (a, new)", "query*", "auth:", each followed by arguments, a description or nothing
+NAMES = re.compile(rf"({WORD}(?:(?:, ?| ?\| ?|/){WORD})*)(?: ?\(({WORD}(?:, ?{WORD})*)\))?(\*)?([:,]?)(?=\s|$)")
+ARGUMENTS = re.compile(r"(?: (?:[<\[(-]\S*|\S*[>\]]|[A-Z][A-Z_.]*|\|))*(?:\s\s|$)")  # " <name> [dir]  "
+ORNAMENT = re.compile(r"^[-*•] | (?:-|\.{4,}) ")  # in "* add - Add one" and "add ..... Add one"
 COLUMNS = re.compile(r"[a-z][\w-]*+(?:  ++[a-z][\w-]*+)++")  # "add     list    remove"
 OF_COMMANDS = re.compile(r"command(?![- ]line)|^topics$|^actions$")  # titles
 # The title of some other list: "global options", "examples"
-NOT_OF_COMMANDS = re.compile(r"option|flag|argument|position|variable|environ|example|value|format|exit|alias(?:es)?$")
+NOT_OF_COMMANDS = re.compile(r"option|flag|positionals|variable|environ|example|value|format|exit|alias(?:es)?$")
 STATED_ALIASES = re.compile(r"[\[(]alias(?:es)?: ([^\[\]()]+)[\])]")  # "[aliases: rm, del]"
 IS_DEFAULT = re.compile(r"[\[(]default(?: command)?[\])]", re.IGNORECASE)  # "[default]", "(default command)"
 NAMED_DEFAULT = re.compile(r"command[^\n]{0,40}\((?:by default|default:) ([\w-]+)\)")  # "command to run (default: x)"
@@ -200,12 +201,14 @@ def _listing(layout: Layout, synopses: list[Synopsis], command: Sequence[str]) -
     braces = next((each.choices for each in shown if each.name[0] == "{" and (each.repeats or is_alone)), ())
     listing = Listing({name: name for name in braces}, is_in_braces=bool(braces))
     takes_one = braces or any(ANY_SUBCOMMAND.fullmatch(each.name) for line in synopses for each in line.operands)
-    margin = next((entry.indent for entry in layout.entries if entry.title == "positional arguments"), 0)
+    operands = {each.name.strip("<>[].") for line in synopses for each in line.operands}
     for entry in layout.entries:
         is_titled = OF_COMMANDS.search(entry.title) and "example" not in entry.title
-        is_under_a_label = entry.title == "positional arguments" and entry.indent > margin
-        if is_titled or (takes_one and entry.indent and (is_under_a_label or not NOT_OF_COMMANDS.search(entry.title))):
+        is_placed = (entry.indent or "  " in entry.line) and not NOT_OF_COMMANDS.search(entry.title)
+        if is_titled or (takes_one and is_placed and entry.line.split()[0] not in operands):
             _add(entry, command, listing, needs_description=not is_titled)
+    if len(set(listing.names.values())) == 1 and not any(OF_COMMANDS.search(each.title) for each in layout.entries):
+        listing.names = {name: name for name in braces}  # one entry is no list
     defaults = (named[1] for entry in layout.entries if (named := NAMED_DEFAULT.search(entry.line)))
     listing.default = next((name for name in defaults if name in listing.names), listing.default)
     firsts = [synopsis.operands[0] for synopsis in synopses if synopsis.operands]
@@ -216,17 +219,18 @@ def _listing(layout: Layout, synopses: list[Synopsis], command: Sequence[str]) -
 
 
 def _add(entry: HelpEntry, command: Sequence[str], listing: Listing, needs_description: bool) -> None:
-    line = _without_own_name(entry.line, command)
+    written = ORNAMENT.sub("  ", entry.line, 2).lstrip()
+    line = _without_own_name(written, command)
     description = " ".join([line, *entry.below.values()])
-    if line != entry.line and line[:1] in "[< ":
+    if line != written and line[:1] in "[< ":
         listing.own_forms.append(" ".join([*command, line.split("  ")[0]]))
     if not needs_description and COLUMNS.fullmatch(line):
         listing.names |= {name: name for name in line.split()}
         return
-    if not (found := NAMES.match(line)) or (needs_description and not ("  " in line or entry.below or found[4])):
+    if not (found := NAMES.match(line)) or (needs_description and not ("  " in line or entry.below or found[2] or found[4])):
         return
     names = re.findall(WORD, f"{found[1]} {found[2] or ''}")
-    is_an_item = found[4] or ARGUMENTS.match(line, found.end()) or "  " in line
+    is_an_item = found[2] or found[4] or ARGUMENTS.match(line, found.end()) or "  " in line
     is_crowded = len(found[0]) >= CROWDED or line[found.end() + 1 : found.end() + 2].isupper()
     if not is_an_item and not (entry.indent and is_crowded and not needs_description):
         return

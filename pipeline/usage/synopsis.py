@@ -14,7 +14,7 @@ DEEPEST = 8  # brackets within brackets; real usage lines stay under 5
 ANY_OPTIONS = re.compile(r"\W*+(?:[\w-]+[ _-])?(?:options?|flags?|opts|switches)\W*", re.IGNORECASE)
 OPTIONS_OF_ANOTHER = re.compile(r"\W*+(?:program|script|app|target)[ _-](?:options|flags)\W*", re.I)  # "[script flags]"
 # Stands for a subcommand: "<COMMAND>", "shelves:COMMAND", "..."
-ANY_SUBCOMMAND = re.compile(r"(?:\S*:|\W*+)(?:sub-?)?(?:commands?|cmd|action)\b.*|\.\.\.", re.IGNORECASE)
+ANY_SUBCOMMAND = re.compile(r"(?:\S*:|\W*+)(?:sub-?)?(?:commands?|cmd|action|verb)\b.*|\.\.\.", re.IGNORECASE)
 LITERAL = re.compile(r"[a-z][\w:-]*(?:\|[\w:-]+)*")  # "add", "install|i"
 PLURAL = re.compile(r"[a-z]{2}s\W*$|\(s\)|list\W*$", re.IGNORECASE)  # "FILES", "<file(s)>"
 

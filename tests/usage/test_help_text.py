@@ -133,3 +133,13 @@ def test_a_man_page():
 def test_a_file_as_people_save_it():
     text = "Usage: kiln [OPTIONS]\n\nOptions:\n  --cone <N>  Cone\n"
     assert read_usage("\ufeff" + text.replace("\n", "\r\n"), ["kiln"]) == read_usage(text, ["kiln"])
+
+
+@pytest.mark.parametrize("title", ["Things to do:", "positional arguments:", "Arguments:", "Commands:", ""])
+@pytest.mark.parametrize(
+    "entry", ["  {0}  Do", "{0}  Do", "  {0} ({1}) Do", "  {0}/{1}  Do", "  {0} - Do", "  * {0}  Do", "  {0} ..... Do"]
+)
+def test_a_list_of_subcommands_is_read_by_its_shape(title, entry):
+    entries = "\n".join(entry.format(name, name[0]) for name in ("fire", "dry"))
+    usage = read_usage(f"usage: kiln [-h] <verb> ...\n\n{title}\n{entries}\n", ["kiln"])
+    assert set(usage.subcommands.values()) == {"fire", "dry"}
