@@ -27,7 +27,7 @@ from pipeline.usage.misuse import MisuseKind
 LINE_END = re.compile(r"\r\n?|\n")
 LONG_FLAG_ROW = re.compile(r"(?:-\w\W+(?:\S+ )?)?--?\w\w")  # "--out", "-o, --out"; "-c a.txt" may be anyone's
 TITLE_WORDS = r"((?: (?!(?:sub)?commands?|options|flags|reference|usage|cli\b)[a-z][\w:-]*)*)"  # " fire" in a heading
-GLOBAL = re.compile(r"\bglobal (?:\w+ )?(?:flags|options) $")  # the last of the headings
+GLOBAL = re.compile(r"\bglobal (?:\w+ )?(?:flags|options)$", re.IGNORECASE)  # a heading
 PRE = re.compile(r"<pre[\s>](?:(?!<pre[\s>]).)*?</pre>", re.DOTALL)
 JSON_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"(\s*:)?')  # a value, or a key with its colon
 # A table that is drawn, so that its columns must stay in line: from "+---+---+" or "====  ====" to its last rule
@@ -158,7 +158,9 @@ def _placed(
     pattern = rf"(?<![\w-])({'|'.join(map(re.escape, programs))})(?![\w-]){TITLE_WORDS}"
     named = [found[0] for title in titles for found in re.finditer(pattern, titles_of(title))]
     command = named[-1] if named else programs[0] if len(programs) == 1 else ""
-    return PlacedRow(row, span, _after(command, span), IN_A_STRING, 0 if GLOBAL.search(row.titles) else block)
+    return PlacedRow(
+        row, span, _after(command, span), IN_A_STRING, 0 if any(map(GLOBAL.search, titles[-1:])) else block
+    )
 
 
 def _after(command: str, span: Span) -> Span:

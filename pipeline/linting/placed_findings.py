@@ -134,7 +134,8 @@ def _of_words(
             doubt = Doubt.NO_COMMAND
         elif kind in placed.excused or (kind.is_of_a_name and _is_explained(word.text, program, placed, document)):
             doubt = Doubt.MAY_BE_TEXT
-        if kind.is_of_a_name or not doubt:
+        is_an_aside = placed.row.cmd[0] == "-" != word.text[0] and not is_of_the_heading  # "--help (-h)"
+        if (kind.is_of_a_name or not doubt) and not is_an_aside:
             yield Fault(cause * (not is_of_the_heading), _at_word(document, placed, misuse, told, cause), doubt)
 
 

@@ -227,7 +227,9 @@ def _add(entry: HelpEntry, command: Sequence[str], listing: Listing, needs_descr
     if not needs_description and COLUMNS.fullmatch(line):
         listing.names |= {name: name for name in line.split()}
         return
-    if not (found := NAMES.match(line)) or (needs_description and not ("  " in line or entry.below or found[2] or found[4])):
+    if not (found := NAMES.match(line)) or (
+        needs_description and not ("  " in line or entry.below or found[2] or found[4])
+    ):
         return
     names = re.findall(WORD, f"{found[1]} {found[2] or ''}")
     is_an_item = found[2] or found[4] or ARGUMENTS.match(line, found.end()) or "  " in line

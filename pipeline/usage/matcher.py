@@ -36,7 +36,8 @@ def match(command: Invocation, usages: Usages) -> Match:
     for word in (*line.early, *own):
         _check_name(line, word)
     for word, option, _ in (*line.result.options, *(Passed(word, None) for word in own)):
-        line.note(word, option or _find(line, word.text))
+        found = option or _find(line, word.text)
+        line.note(word, found and ("." not in word.text or word.text in found.names))  # "--env" lists no "--env.mode"
     _check_exclusive(line)
     return line.result
 

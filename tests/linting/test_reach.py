@@ -44,6 +44,7 @@ LEFT_ALONE = {
     "script.md": listing('warm = "echo hot"', language="toml") + "\nNow `kiln warm` works.\n",
     "plugin.md": "Put `kiln-wheel` on your PATH, and run `kiln wheel spin`.\n",
     "plugins/wheel.md": listing("kiln wheel spin"),
+    "aside.md": "## Global options\n\n- `--vent (-v)`: Air.\n\n## global dry\n\n### Options\n\n- `--fan`: Blow.\n",
     "flags.md": "## Flags\n\n" + TABLE.format(""),
     "elsewhere.md": "## kiln glaze coat\n\n- `--pyrometer [thin|thick]`: How to dip.\n- `--dunk`: Dip it.\n",
     "old.md": "## Measuring\n\nThis way is deprecated.\n\n" + listing("kiln fire a --old"),
