@@ -23,11 +23,13 @@ from pipeline.sheets.owners import Owners
 from pipeline.sheets.setting import Setting
 from pipeline.sheets.spans import Span
 from pipeline.usage.misuse import MisuseKind
+from pipeline.usage.notation import COMMENT_OR_BLANK
 
 LINE_END = re.compile(r"\r\n?|\n")
 LONG_FLAG_ROW = re.compile(r"(?:-\w\W+(?:\S+ )?)?--?\w\w")  # "--out", "-o, --out"; "-c a.txt" may be anyone's
 TITLE_WORDS = r"((?: (?!(?:sub)?commands?|options|flags|reference|usage|cli\b)[a-z][\w:-]*)*)"  # " fire" in a heading
 GLOBAL = re.compile(r"\bglobal (?:\w+ )?(?:flags|options)$", re.IGNORECASE)  # a heading
+ODD_PROMPT = re.compile(r"^(?:>>>?|[λ»›▶]|[A-Za-z(\[][\w.:~/()\[\]-]{0,60}[$%>❯])(?= )")  # ">>> ", "λ ", "pots$ "
 PRE = re.compile(r"<pre[\s>](?:(?!<pre[\s>]).)*?</pre>", re.DOTALL)
 JSON_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"(\s*:)?')  # a value, or a key with its colon
 # A table that is drawn, so that its columns must stay in line: from "+---+---+" or "====  ====" to its last rule
@@ -76,8 +78,12 @@ class Document:
         return [range(*found.span()) for found in DRAWN_TABLE.finditer(self.text)]
 
     def indented(self, block: SheetBlock) -> list[Span]:
-        """A block's lines, each with spaces for all that stands before it."""
-        widths = ((line, self.place(line.start)[1] - 1 if line else 0) for line in block.lines)
+        """A block's lines, each with spaces for all that stands before it, and with "$" for an unusual prompt."""
+        opening = next((line.text for line in block.lines if not COMMENT_OR_BLANK.match(line.text)), "")
+        lines = [
+            line.replaced(ODD_PROMPT, lambda _: "$") if ODD_PROMPT.match(opening) else line for line in block.lines
+        ]
+        widths = ((line, self.place(line.start)[1] - 1 if line else 0) for line in lines)
         return [Span.joined([Span.at(" " * n, line.start - n), line], "") if n else line for line, n in widths]
 
     def as_written_at(self, span: Span, text: str) -> str:

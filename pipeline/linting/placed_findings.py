@@ -8,6 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from pipeline.bind.binding import bind
@@ -130,11 +131,13 @@ def _of_words(
         what = word.text if kind.is_of_a_name else f"({kind})" if kind is EXTRA_OPERAND else f"{word.text} ({kind})"
         cause = " ".join([program, *misuse.path, what])
         is_of_the_heading = placed.line.starts[word.start] == placed.line.ends[word.start]
+        is_refused = word.text in WORD.findall(placed.output) and REFUSAL.search(placed.output)  # as the page shows
+        is_explained = is_refused or _is_explained(word.text, program, document.label, document.text)
         if is_of_the_heading or (placed.block and usages[program].get(named, Usage()).subcommands):
             doubt = Doubt.NO_COMMAND
-        elif kind in placed.excused or (kind.is_of_a_name and _is_explained(word.text, program, placed, document)):
+        elif kind in placed.excused or (kind.is_of_a_name and is_explained):
             doubt = Doubt.MAY_BE_TEXT
-        is_an_aside = placed.row.cmd[0] == "-" != word.text[0] and not is_of_the_heading  # "--help (-h)"
+        is_an_aside = placed.row.cmd[0] == "-" != word.text[:1] and not is_of_the_heading  # "--help (-h)"
         if (kind.is_of_a_name or not doubt) and not is_an_aside:
             yield Fault(cause * (not is_of_the_heading), _at_word(document, placed, misuse, told, cause), doubt)
 
@@ -166,18 +169,14 @@ def _by_rules(now: Sources, cmd: str, desc: str, titles: str) -> list[Finding]:
     return list(findings_by_rules(bind(Row(cmd, desc, titles=titles), now), now, SURE_RULES))
 
 
-def _is_explained(word: str, program: str, placed: PlacedRow, document: Document) -> bool:
-    """Whether the file shows that the program refuses a name, says that there is none, or makes such a subcommand."""
+@lru_cache(maxsize=256)  # a page repeats a name
+def _is_explained(word: str, program: str, label: str, text: str) -> bool:
+    """Whether a file says that there is no such name, or makes such a subcommand, as a script or a plugin."""
     name, own = re.escape(word), re.escape(program)
     absent = rf"(?:(?:n['’]t|not) (?:have|provide|offer)|is no|has no)(?: an?| the)? `+(?:{own} )?{name}`"
     made = rf"^[ \t]*{name}(?:\.\w+)? = |[(,=] ?[\"']{name}[\"']|(?<![\w#-]){own}-{name}(?![\w(.-])"
-    is_refused = word in WORD.findall(placed.output) and REFUSAL.search(placed.output)
-    is_added = word[0] != "-" and OF_PLUGINS.search(document.label)
-    return bool(
-        is_refused
-        or is_added
-        or re.search(absent if word[0] == "-" else f"{absent}|{made}", document.text, re.MULTILINE)
-    )
+    is_made = not word.startswith("-") and (OF_PLUGINS.search(label) or re.search(made, text, re.MULTILINE))
+    return bool(is_made or re.search(absent, text))
 
 
 def _at_word(document: Document, placed: PlacedRow, misuse: Misuse, told: Finding, cause: str) -> LintFinding:

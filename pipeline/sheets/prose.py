@@ -35,6 +35,7 @@ SIGN_OF_A_NAME = re.compile(
     r"[`/\\+^_$~{]|(?<!\w)-|\.\w|[a-z][A-Z]|[A-Z][A-Z\d-]|(?:[Cc]trl|[Aa]lt|[Ss]hift|[Cc]md)-|[^ -~]"
 )
 MOST_SUBCOMMANDS = 2
+NEARBY = 200  # characters around a name
 
 
 def in_prose(block: SheetBlock, text: Span, owners: Owners, in_anothers_chapter: bool) -> Iterator[RowSpans]:
@@ -114,4 +115,4 @@ def _is_a_name(word: str, is_marked: bool) -> bool:
 
 
 def is_bygone(sentence: str, name: re.Match[str]) -> bool:
-    return bool(BYGONE.search(sentence[: name.start()]) or GONE.match(sentence[name.end() :]))
+    return bool(BYGONE.search(sentence[: name.start()][-NEARBY:]) or GONE.match(sentence[name.end() :][:NEARBY]))

@@ -166,4 +166,4 @@ def may_be_alias_of(word: str, usage: Usage) -> list[str]:
 def _shortens(word: str, name: str) -> bool:
     """Whether `word` could be short for `name`: "ls" for "list", "repo" for "repository"."""
     letters = iter(name)
-    return word[0] == name[0] and all(letter in letters for letter in word)
+    return word[:1] == name[0] and all(letter in letters for letter in word)

@@ -19,10 +19,8 @@ PROMPT = re.compile(
     r"|[$❯➜]|PS[^>\n]{0,80}>|\w:\\[^>\n]{0,80}>)"
     r"[ \t]+(?![\w-]+: )"
 )
-# "> ", "% ", ">>> ", "λ ", "pots$ ", "[shed]$ ". These mark output too, so a block must start with one.
-FAINT_PROMPT = re.compile(
-    r"[ \t]*(?:>{1,3}|[λ»›▶]|[A-Za-z(\[][\w.:~/()\[\]-]{0,60}[$%>❯]|%(?! [\w-]+(?:,.*)?\s*$))[ \t]+"
-)
+# "> ", "% ". These mark output too, so they are prompts only where a block starts with one.
+FAINT_PROMPT = re.compile(r"[ \t]*(?:>|%(?! [\w-]+(?:,.*)?\s*$))[ \t]+")
 SECOND_PROMPT = re.compile(r"[ \t]*(?:\w*>+|\.\.\.|…|∙) ")  # before a continued line: "> ", "... ", "quote> "
 COMMENT_OR_BLANK = re.compile(r"\s*(?:#|//|$)")  # "# why", "// why", or an empty line
 # What else may stand before a command: "- run: ", "RUN --mount=x ", "> ", navi's "$ name: " and "% tag", "@", "then "

@@ -13,6 +13,8 @@ BAD = "kiln fire a --fast"
 TABLE = "| Flag | Use |\n|---|---|\n| `--vent` | Air. |\n| `--terse` | Less. |{0}\n| `--tally` | Count. |{0}\n"
 FOUND = {
     "prompt.md": f"Try this\n  $ {BAD}{OPTION}\n  kiln lit\n\n" + listing(f">>> kiln bake{COMMAND}", "kiln lit"),
+    "odd.md": "".join(listing(f"{sign} kiln bake{COMMAND}", "kiln lit") for sign in ("λ", "pots$", "[shed]%")),
+    "empty_word.md": listing(f'kiln ""{COMMAND}'),
     "pre.md": f"<pre>\n<b>kiln fire &quot;a b&quot; \\</b>\n<b>  --fast</b>{OPTION}\n</pre>\n",
     "page.html": f"<p>Run <code>kiln bake</code>.</p>{COMMAND}\n<pre><code>{BAD}</code></pre>{OPTION}\n",
     "marked.md": f"## `kiln bake`{COMMAND}\n\nSee [{BAD}](a.md).{OPTION}\n\nOr **{BAD}**.{OPTION}\n",

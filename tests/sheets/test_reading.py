@@ -33,7 +33,6 @@ SHAPES = {
         "kiln cool :: Cool it",
     ],
     "```\n$ kiln list\nkiln one is hot\n```": ["kiln list :: "],
-    "```\n>>> kiln list\nkiln one is hot\n```": ["kiln list :: "],
     "```sh\nexport KILN_CONE=6\nexport CLAY=red\nexport KILN_AT=/a\nls $KILN_AT\n```": ["export KILN_CONE=6 :: "],
     "Run:\n\n    kiln list": ["kiln list :: "],
     "```\n-v, --verbose   Say more\n```": ["-v, --verbose :: Say more"],

@@ -47,7 +47,7 @@ def lines(text):
         "kiln fire \\\r\n  --slow\r\n",
         "$ kiln fire \\\n> --slow\nkiln is hot",
         "kiln fire `\n  --slow",
-        *(f"{prompt} kiln fire \\\n... --slow\nkiln lit" for prompt in (">>>", "λ", "pots$", "[shed]%")),
+        "$ kiln fire \\\n... --slow\nkiln lit",
         "- run: kiln fire\n    --slow\n  name: next",
         "script: \r\n  - kiln fire --slow\r\n",
         "- run: >\n    kiln fire\n    --slow\n- name: next",
