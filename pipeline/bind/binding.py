@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from pipeline.bind.around import below, listed_after, with_context
 from pipeline.bind.backing import Backing, look_up
 from pipeline.bind.row import Row
 from pipeline.bind.scopes import as_far_as_known, resolve
 from pipeline.bind.subjects import Subject, is_surely_ours, subjects_of
 from pipeline.bind.support import Weights, word_index
+from pipeline.bind.surroundings import below, listed_after, with_context
 from pipeline.diff.compare import Diff, diff_of
 from pipeline.model.sheet import Sentence
 from pipeline.read.commands import usages_of
@@ -38,6 +38,10 @@ class Binding:
     def has_entries(self) -> bool:
         """Whether every subject has an entry that describes it."""
         return all(subject.described for subject in self.subjects)
+
+    def share_of(self, stems: frozenset[str]) -> float:
+        """The weighted share of the row's words that these cover. One word of several is none: it turns up anywhere."""
+        return self.weights.share(stems) if len(stems & self.row.stems) >= min(2, len(self.row.stems)) else 0
 
 
 def bind(row: Row, now: Sources) -> Binding:

@@ -1,16 +1,13 @@
 """The diff of some sources: all their changes, and the ways to look one up."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
-from functools import cached_property, partial
-from typing import Any, TypeVar
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any
 
-from pipeline.diff.aligned import Address, Addresses, Aligned, align, versions_in
-from pipeline.diff.changes import Change, Cosmetic, Event
-from pipeline.diff.entries import Entry
-from pipeline.diff.facts import Defined, FactChange, FactNews, compare_facts
-from pipeline.diff.matching import CROWD
-from pipeline.diff.twins import twins_of
+from pipeline.diff.alignment import Alignment
+from pipeline.diff.changes import Change, Event
+from pipeline.diff.fact_changes import Defined, FactChange, FactNews, compare_facts
 from pipeline.read.commands import names_of
 from pipeline.read.definitions import Definition, definitions_in, remarks_of
 from pipeline.read.mentions import mentions_in
@@ -18,42 +15,22 @@ from pipeline.read.names import Name, Type
 from pipeline.read.sources import Source, Sources, indexed
 from pipeline.read.statements import Origin, Statement
 
-T = TypeVar("T")
+COMMON_WORD = 60  # a word that so many changes share is too common to search by
 
 
-class Diff:
-    """The changes between two lists of sources. A source that is in both has not changed, and costs nothing."""
+class Diff(Alignment):
+    """An alignment with its indexes."""
 
     def __init__(self, then: list[Source], now: list[Source]) -> None:
-        self.then, self.now = then, now
+        super().__init__(then, now)
         self.indexes: dict[object, Any] = {}
-        self._by_origin = {source.origin: source for source in (*then, *now)}
-        self._old, self._new = [d for d in then if d not in now], [d for d in now if d not in then]
-        self._addresses = Addresses([*then, *now])
-        self._aligned = self._keep(Aligned, partial(align, then, now, self._addresses))
-        at = self._addresses.statement
-        self._is_whole_entry = {
-            Change(each.event, (*map(at, each.then),), (*map(at, each.now),), each.cosmetic): each.is_whole_entry
-            for each in self._aligned.changes
-        }
-        self.changes = list(self._is_whole_entry)
-        self.real = [change for change in self.changes if not change.cosmetic]
-        self._by_statement = {statement: change for change in self.real for statement in change.statements}
-
-    def _keep(self, kind: type[T], work: Callable[[], T]) -> T:
-        changed = self._old or self._new
-        return changed[0].keep(kind, work, self.then, self.now) if changed else work()
+        self.real = [change for change in self.changes if not change.cosmetic]  # each must be read by somebody
+        self.major = [change for change in self.real if not change.is_minor]  # those that can be tied to a row
+        self._by_statement = {statement: change for change in self.major for statement in change.statements}
 
     def changes_in(self, statements: Iterable[Statement]) -> list[Change]:
-        """The changes to these statements that are not cosmetic."""
-        return list(dict.fromkeys(filter(None, map(self._by_statement.get, statements)))) if self.real else []
-
-    def columns_in(self, statements: Iterable[Statement]) -> list[Change]:
-        return [change for statement in statements if (change := self._columns.get(statement))]
-
-    @cached_property
-    def _columns(self) -> dict[Statement, Change]:
-        return {change.then[0]: change for change in self.changes if change.cosmetic is Cosmetic.COLUMN and change.then}
+        """The changes to these statements that are neither cosmetic nor minor."""
+        return list(dict.fromkeys(filter(None, map(self._by_statement.get, statements))))
 
     def prose_under(self, origin: Origin, trail: tuple[str, ...]) -> list[tuple[Statement, Change]]:
         """The changed sentences that lie in no entry, right under these headings, each with its change."""
@@ -65,10 +42,18 @@ class Diff:
         trails = self._prose.get(head.origin, {}) if anywhere else (trail[:depth] for depth in range(len(trail) + 1))
         return [found for each in trails for found in self.prose_under(head.origin, each)]
 
-    def prose_that_lost(self, stems: Iterable[str]) -> list[Change]:
-        """The changes outside any entry that took one of these words away."""
-        found = (changes for stem in sorted(stems) if len(changes := self._by_lost_word.get(stem, [])) <= CROWD)
+    def changes_with(self, stems: Iterable[str]) -> list[Change]:
+        """The changes that have one of these words, then or now."""
+        found = (changes for stem in sorted(stems) if len(changes := self._by_word.get(stem, [])) <= COMMON_WORD)
         return list(dict.fromkeys(change for changes in found for change in changes))
+
+    @cached_property
+    def _by_word(self) -> dict[str, list[Change]]:
+        index = defaultdict(list)
+        for change in self.major:
+            for stem in change.old_stems | change.new_stems if change.event is not Event.MOVED else ():
+                index[stem].append(change)
+        return index
 
     @cached_property
     def _prose(self) -> dict[Origin, dict[tuple[str, ...], list[tuple[Statement, Change]]]]:
@@ -80,52 +65,12 @@ class Diff:
                 index[statement.origin].setdefault(passage.trail, []).append((statement, change))
         return index
 
-    @cached_property
-    def _by_lost_word(self) -> dict[str, list[Change]]:
-        index = defaultdict(list)
-        for change in self.real:
-            if change.then and not (change.then[0].passage.signature or change.then[0].passage.is_title):
-                for stem in change.old_stems - change.new_stems:
-                    index[stem].append(change)
-        return index
-
     def was_named(self, name: Name) -> bool:
         return any(mentions_in(source, name) for source in self.then)
 
-    def source_of(self, statement: Statement) -> Source:
-        return self._by_origin[statement.origin]
-
-    def successor(self, statement: Statement) -> Statement | None:
-        """The statement that stands in an old one's place now, if any. In an unchanged source, that is itself."""
-        if not any(statement.origin is source.origin for source in self._old):
-            return statement
-        address = self._addresses.of(statement)
-        if address in self._pairs:
-            return self._addresses.statement(self._pairs[address])
-        if change := self._by_statement.get(statement):
-            return change.now[0] if change.now else None
-        for old, new in versions_in([self.source_of(statement)], self.now):
-            if twin := twins_of(old, new).get(statement.passage):
-                return new.statements_of(twin)[address[-1]]
-        return None
-
-    @cached_property
-    def _pairs(self) -> dict[Address, Address]:
-        return dict(self._aligned.pairs)
-
-    @cached_property
-    def _entries(self) -> dict[tuple[int, ...], tuple[Entry, Entry]]:
-        """Old entries with their successors, by the numbers of their source and passage."""
-        entry = self._addresses.entry
-        return {old[:2]: (entry(old), entry(new)) for old, new in self._aligned.entries}
-
-    def is_whole_entry(self, change: Change) -> bool:
-        """Whether the change is part of an entry that came or went as a whole."""
-        return self._is_whole_entry[change]
-
     def new_name(self, definition: Definition) -> tuple[Name, Statement] | None:
         """The name that has taken the place of its own, if one has, and the head of the entry that bears it."""
-        entry, successor = self._entries.get(self._addresses.of(definition.head)[:2], (None, None))
+        entry, successor = self._entries.get((self.source_of(definition.head), definition.head.passage), (None, None))
         if not (entry and successor) or definition.name not in entry.passage.names:
             return None
         own = entry.names[entry.passage.names.index(definition.name)]
@@ -137,8 +82,6 @@ class Diff:
 
     def facts_of(self, definition: Definition) -> list[FactChange]:
         """What became of the facts of an old definition."""
-        if not self.real:
-            return []
         found = (self._facts_by_head.get((statement, definition.name), []) for statement in definition.statements)
         return next(filter(None, found), [])
 
@@ -148,7 +91,7 @@ class Diff:
         by_name = {source.name: source for source in self._new}
         return [
             Defined(name, found)
-            for name, source, scope in (self._news.arrivals if self.real else ())
+            for name, source, scope in self._news.arrivals
             for found in definitions_in(by_name[source], name)
             if found.scope == scope
         ]
@@ -165,22 +108,15 @@ class Diff:
         return self._keep(FactNews, lambda: self._compare(self._names_in_changes())[1])
 
     def _compare(self, names: list[Name]) -> tuple[list[FactChange], FactNews]:
-        return (
-            compare_facts(self._old, self._new, dict(self._entries.values()), names)
-            if names
-            else ([], FactNews([], []))
-        )
+        if not names:
+            return [], FactNews([], [])
+        return compare_facts(self._old, self._new, self._entries.values(), names)
 
     def _names_in_changes(self) -> list[Name]:
-        changed = defaultdict(set)
-        for statement in self._by_statement:
-            changed[statement.origin].add(statement.passage)
-        names: dict[Name, None] = {}
-        for source in (*self._new, *self._old):
-            for passage in filter(changed[source.origin].__contains__, source.page.passages):
-                remarked = (name for name, _, _ in remarks_of(source, passage))
-                names |= dict.fromkeys((*names_of(source, passage), *remarked))
-        return list(names)
+        names: list[Name] = []
+        for source, passage in dict.fromkeys((self.source_of(each), each.passage) for each in self._by_statement):
+            names += [*names_of(source, passage), *(name for name, _, _ in remarks_of(source, passage))]
+        return list(dict.fromkeys(names))
 
 
 def diff_of(then: Sources, now: Sources) -> Diff:

@@ -6,8 +6,7 @@ from itertools import pairwise
 from textwrap import dedent
 from typing import NamedTuple
 
-from pipeline.judge.finding import Finding
-from pipeline.judge.messages import few
+from pipeline.judge.rule_findings import Finding, few
 from pipeline.model.finding import Kind
 from pipeline.read.commands import usages_of
 from pipeline.read.names import LEADING_WORDS

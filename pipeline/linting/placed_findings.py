@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 from pipeline.bind.binding import bind
 from pipeline.bind.row import Row
-from pipeline.judge.finding import Finding, digest
 from pipeline.judge.lint import RULES, findings_by_rules, mismatch
-from pipeline.judge.lint.lines import MatchedLine, WrongWord, finding_of, matched_lines, wrong_words
+from pipeline.judge.lint.command_lines import MatchedLine, WrongWord, finding_of, matched_lines, wrong_words
+from pipeline.judge.rule_findings import Finding, digest
 from pipeline.linting.baseline import KnownNames
 from pipeline.linting.documents import Document, PlacedRow
 from pipeline.linting.pasted_help import difference

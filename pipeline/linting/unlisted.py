@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
 from pipeline.bind.row import Row
-from pipeline.judge.finding import Finding
-from pipeline.judge.lint.lines import matched_lines
-from pipeline.judge.lint.quoted import _has
-from pipeline.judge.messages import places
+from pipeline.judge.lint.absence import _has
+from pipeline.judge.lint.command_lines import matched_lines
+from pipeline.judge.rule_findings import Finding, places
 from pipeline.model.finding import Kind
 from pipeline.read.definitions import entries_by_name
 from pipeline.read.names import PLACEHOLDER, Name, Type, is_distinctive, names_in, variables_in

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
 
-from pipeline.judge.messages import places
+from pipeline.judge.rule_findings import places
 from pipeline.model.config import Config
 from pipeline.model.report import SheetReport
 from pipeline.model.sheet import Sheet

@@ -9,10 +9,12 @@ from pipeline.bind.row import Row
 from pipeline.bind.ties import Tie, ties_of
 from pipeline.diff.changes import Change, marks_of
 from pipeline.diff.compare import Diff, diff_of
-from pipeline.judge.drift import departures, deprecations, facts, lagging, removals, required, wording
-from pipeline.judge.drift.bearing import bearing_ties
-from pipeline.judge.finding import Finding
+from pipeline.judge import deprecations
+from pipeline.judge.drift import changed_facts, removals
+from pipeline.judge.drift.claims import bearing_ties
+from pipeline.judge.drift.reworded import has_caught_up, reworded
 from pipeline.judge.judgement import Judgement, judgement_of
+from pipeline.judge.rule_findings import Finding
 from pipeline.model.finding import Kind
 from pipeline.read.sources import Source, Sources, indexed
 
@@ -21,20 +23,19 @@ DriftRule = Callable[[Row, Backing, Backing, Diff], Iterator[Finding]]
 
 # For each subject of a row that some source still backs
 RULES: tuple[DriftRule, ...] = (
-    departures.left_one_source,
-    facts.default_changed,
-    facts.choices_changed,
-    lagging.old_choices_linger,
-    facts.aliases_changed,
-    facts.became_alias,
-    required.became_required,
+    removals.left_one_source,
+    changed_facts.default_changed,
+    changed_facts.choices_changed,
+    changed_facts.aliases_changed,
+    changed_facts.became_alias,
+    changed_facts.became_required,
     deprecations.newly_deprecated,
     deprecations.deprecated_in_passing,
 )
 # For the commands that those belong to, as a row falls with its command
-PARENT_RULES: tuple[DriftRule, ...] = (deprecations.newly_deprecated, departures.left_one_source, facts.became_alias)
+PARENT_RULES = (deprecations.newly_deprecated, removals.left_one_source, changed_facts.became_alias)
 # A lede or a note only names things, so only the name's own standing matters.
-NOTE_RULES: tuple[DriftRule, ...] = (deprecations.newly_deprecated,)
+NOTE_RULES = (deprecations.newly_deprecated,)
 
 
 def drift(row: Row, then: Sources, now: Sources) -> Judgement:
@@ -49,43 +50,47 @@ def drift(row: Row, then: Sources, now: Sources) -> Judgement:
     ties = {} if row.is_note else ties_of(before, after, diff)
     ties = {change: tie for change, tie in ties.items() if change.now or change.source not in uncited}
     findings, unnamed = apply_rules(before, after, diff, ties, now.gone)
-    bearing = bearing_ties(before, after, diff, unnamed) if unnamed else {}
-    findings += (
-        [wording.reworded(before, after, diff, bearing, any(finding.edits for finding in findings))] if bearing else []
-    )
+    has_vanished = all(_has_vanished(new, findings) for _, new in main_subjects(before, after))
+    is_explained = has_vanished and any(old.heads for old in before.subjects)
+    if bearing := bearing_ties(before, after, diff, unnamed) if unnamed and not is_explained else {}:
+        findings.append(reworded(before, after, diff, bearing, any(finding.edits for finding in findings)))
     findings += _before_silence(row, then, now, findings) if now.silent else []
-    return replace(
-        judgement_of(before, after, now, findings), tied=sorted(marks_of(ties.keys() - unnamed.keys() | bearing.keys()))
-    )
+    shown = ties.keys() - unnamed.keys() | bearing.keys()
+    return replace(judgement_of(before, after, now, findings), tied=sorted(marks_of(shown)))
 
 
 def apply_rules(
     then: Binding, now: Binding, diff: Diff, ties: dict[Change, Tie], gone: Mapping[str, str]
 ) -> tuple[list[Finding], dict[Change, Tie]]:
-    """What the rules find, and the ties that neither they nor the row's own words account for."""
+    """What the rules find, and the ties that neither their findings nor the row's own words account for."""
     row, subjects = now.row, main_subjects(then, now)
     findings: list[Finding] = []
-    named: set[Change] = set()
-    vanished = 0
+    named = {change for change in ties if has_caught_up(row, change)}
     for old, new in subjects:
         if new.is_missing:
             found = removals.vanished(row, old, new, diff, gone, all(each.is_missing for _, each in subjects))
         else:
             found = _found_by(NOTE_RULES if row.is_note else RULES, row, old, new, diff)
-        has_vanished = new.is_missing or any(finding.kind is Kind.RENAMED for finding in found)
         left = {source for finding in found for source in finding.departed_from}
-        shown_whole = (definition for definition in old.definitions if has_vanished or definition.source in left)
-        named.update(diff.changes_in(statement for definition in shown_whole for statement in definition.statements))
-        named.update(facts.named_by_facts(row, old, new, diff) if ties else ())
+        shown_whole = (each for each in old.definitions if _has_vanished(new, found) or each.source in left)
+        changes = diff.changes_in(statement for definition in shown_whole for statement in definition.statements)
+        named.update(change for change in changes if _is_quoted(change, found))
+        named.update(changed_facts.named_by_facts(row, old, new, diff) if ties else ())
         findings += found
-        vanished += has_vanished
     for old, new in zip(then.parents, now.parents, strict=True):
         findings += [] if new.is_missing else _found_by(PARENT_RULES, row, old, new, diff)
-    quoted = {(quote.file, quote.quote) for finding in findings for quote in finding.evidence}
-    named.update(c for c in ties if not c.then and all((s.origin.file, s.text) in quoted for s in c.now))
-    if vanished == len(subjects) and any(old.heads for old in then.subjects):
-        return findings, {}
-    return findings, {c: tie for c, tie in ties.items() if c not in named and not wording.has_caught_up(row, c)}
+    named.update(change for change in ties if not change.then and _is_quoted(change, findings))
+    return findings, {change: tie for change, tie in ties.items() if change not in named}
+
+
+def _has_vanished(now: Backing, findings: list[Finding]) -> bool:
+    return now.is_missing or any(each.kind is Kind.RENAMED and each.subject == str(now.subject) for each in findings)
+
+
+def _is_quoted(change: Change, findings: list[Finding]) -> bool:
+    """Whether these findings show all the text that the change has brought."""
+    quotes = [quote for finding in findings for quote in finding.evidence]
+    return all(any(q.file == s.origin.file and s.text in q.quote for q in quotes) for s in change.now)
 
 
 def _found_by(rules: Sequence[DriftRule], row: Row, then: Backing, now: Backing, diff: Diff) -> list[Finding]:

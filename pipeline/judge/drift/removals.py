@@ -1,24 +1,22 @@
-"""A subject that a source backed then, and none backs now."""
+"""A subject has left its sources: all of them, or one while another still defines it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 from pipeline.bind.backing import Backing
 from pipeline.bind.row import Row
 from pipeline.diff.compare import Diff
-from pipeline.diff.entries import RELATED
 from pipeline.judge import edits
-from pipeline.judge.drift.renames import rename_of, renamed
-from pipeline.judge.finding import QUOTED, Finding, paired
+from pipeline.judge.drift.renames import Rename, rename_of, renamed, renamed_entry
 from pipeline.judge.judgement import says_it_is_gone
 from pipeline.judge.lint.absence import pointer, removal_quotes
-from pipeline.judge.messages import places
-from pipeline.model.finding import Evidence, Kind
+from pipeline.judge.rule_findings import QUOTED, Finding, paired, places
+from pipeline.model.finding import Edit, Evidence, Kind
 from pipeline.model.urls import short_name
-from pipeline.read.names import Name, Type
-from pipeline.read.statements import Statement
-from pipeline.read.words import likeness
+from pipeline.read.names import Type, is_negation
+from pipeline.read.statements import stems_of
 
-MOST_NEWCOMERS = 500  # to look at for each removal
+TYPED_AT_A_PROMPT = (Type.FLAG, Type.COMMAND, Type.VARIABLE, Type.SLASH)
 
 
 def vanished(
@@ -35,49 +33,15 @@ def vanished(
         return []
     if rename := rename_of(then, now, diff):
         return [renamed(row, now, rename)]
-    subject, evidence = str(now.subject), paired(_then_and_now(then, diff))
-    if not now.tombstones and (lagging := _lagging(then, now, diff)):
-        moved, lags = (places(s.source for s in side) for side in (then.heads, lagging))
-        message = f"{subject} is gone from {moved}, but {lags} still speaks of it."
-        evidence += [statement.cite() for statement in lagging[:QUOTED]]
-        finding = Finding(Kind.CONFLICT, subject, ("left",), message, evidence, departed_from=sorted(leaned_on))
-    else:
-        evidence += removal_quotes(now) or [mention.cite() for mention in now.mentions[:2] if then.live]
-        finding = Finding(Kind.REMOVED, subject, (), _removal(then, now, diff), evidence, weight=bool(then.described))
-    finding.hint = pointer(now) or _likely_successor(row, now.subject.name, diff)
-    finding.edits = edits.drop(row, now.subject, is_whole_row)
-    return [finding]
+    evidence = paired(_then_and_now(then, diff))
+    evidence += removal_quotes(now) or [mention.cite() for mention in now.mentions[:2] if then.live]
+    finding = Finding(Kind.REMOVED, str(now.subject), (), _removal(then, now, diff), evidence, bool(then.described))
+    return [replace(finding, hint=pointer(now), edits=edits.drop(row, now.subject, is_whole_row))]
 
 
 def source_gone(name: str, reason: str | None) -> Finding:
     hint = "Find its new address and change the sheet's sources, or accept this if the page has no successor."
     return Finding(Kind.SOURCE_GONE, name, (), f"{short_name(name)} is gone: {reason}.", hint=hint)
-
-
-def _likely_successor(row: Row, name: Name, diff: Diff) -> str | None:
-    """A hint that names a new subject of the same type, described in the row's words, if there is one.
-
-    The match is too unsure for an edit.
-    """
-    kin = (each for each in diff.arrivals[:MOST_NEWCOMERS] if each.name.type is name.type)
-    alike = {
-        each.name.text: max(
-            (likeness(row.stems, s.stems) for s in each.definition.statements[1:3] if not s.default), default=0
-        )
-        for each in kin
-        if each.name != name
-    }
-    best = max(alike, key=alike.__getitem__, default=None)
-    return f"The new {best} may have taken its place." if best and alike[best] >= RELATED else None
-
-
-def _lagging(then: Backing, now: Backing, diff: Diff) -> list[Statement]:
-    """For a subject that has left the help, the unchanged prose about it in sources that never defined it."""
-    if not any(definition.origin.is_help for definition in then.described):
-        return []
-    defined_in = {definition.source for definition in then.live}
-    prose = (s for s in now.mentions or now.set_aside if s.source not in defined_in and not s.is_code)
-    return [statement for statement in prose if not diff.changes_in([statement])]
 
 
 def _then_and_now(then: Backing, diff: Diff) -> list[list[Evidence]]:
@@ -97,3 +61,42 @@ def _removal(then: Backing, now: Backing, diff: Diff) -> str:
     if subject.name.type is Type.CONCEPT:
         return f'The text that backed "{subject}" is gone from {places(sources)}.'
     return f"{subject} is gone from {places(sources)}."
+
+
+def left_one_source(row: Row, then: Backing, now: Backing, diff: Diff) -> Iterator[Finding]:
+    live, name = now.live, now.subject.name
+    silent = {source.name for source in diff.now} - {definition.source for definition in (*live, *now.tombstones)}
+    departed = [definition for definition in then.live if definition.source in silent]
+    rename = renamed_entry([*departed, *then.described], diff)
+    if live and rename and _sources_agree(rename, then, now):
+        yield renamed(row, now, rename)
+        return
+    # Help may hide a flag once it is deprecated; a page that has begun to say so does not disagree.
+    if not (live and departed) or name.type not in TYPED_AT_A_PROMPT or (now.is_deprecated and not then.is_deprecated):
+        return
+    options: dict[str, list[Edit]] = {}
+    from_help = [definition for definition in departed if definition.origin.is_help]
+    if rename and rename.now.source in silent:
+        what, shown = f"is now {rename.name} in {places([rename.now.source])}", [rename.then, rename.now.cite()]
+        if edit := edits.rename(row, now.subject, rename.name, rename.is_sure):
+            options = {rename.name: edit, name.text: []}
+    elif from_help and not any(definition.origin.is_help for definition in live):
+        what, shown = f"has left {places(definition.source for definition in from_help)}", [from_help[0].cite()]
+    else:
+        return
+    message = f"{now.subject} {what}, but {places(definition.source for definition in live)} still defines it."
+    left = sorted({definition.source for definition in departed})
+    evidence = [*shown, *now.cite(QUOTED)]
+    yield Finding(Kind.CONFLICT, str(now.subject), ("left",), message, evidence, departed_from=left, options=options)
+
+
+def _sources_agree(rename: Rename, then: Backing, now: Backing) -> bool:
+    """Whether the sources that still define the old name agree with the rename.
+
+    They do if it lives on only as an alias or the opposite of the new name, or as a key bound to something else.
+    """
+    name, live = now.subject.name, now.live
+    is_alias = not name.is_short_flag and any(rename.name == other.text for found in live for other in found.names)
+    was, *is_now = (stems_of(found.statements[1:]) for found in (then.live[0], *live))
+    is_rebound = name.type is Type.KEY and all(map(was.isdisjoint, is_now))
+    return is_alias or is_rebound or is_negation(name.text, rename.name)

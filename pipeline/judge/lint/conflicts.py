@@ -1,4 +1,4 @@
-"""Two sources state different facts now."""
+"""Two sources disagree now: on a fact, or on whether the subject exists."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -6,11 +6,14 @@ from itertools import combinations
 
 from pipeline.bind.backing import Backing
 from pipeline.bind.row import Row
+from pipeline.bind.subjects import Subject
 from pipeline.judge import restate
-from pipeline.judge.finding import Finding
-from pipeline.judge.messages import few, listed, places
+from pipeline.judge.notices.release_notes import names, notes_in, removals_in
+from pipeline.judge.rule_findings import QUOTED, Finding, few, listed, places
 from pipeline.model.finding import Edit, Kind
+from pipeline.model.versions import is_older
 from pipeline.read.definitions import Definition
+from pipeline.read.facts.deprecation import Standing
 from pipeline.read.facts.values import agree, contradict, value_of
 from pipeline.read.sources import Sources
 from pipeline.read.statements import Statement, padded
@@ -85,26 +88,46 @@ def facts_conflict(row: Row, now: Backing, sources: Sources) -> Iterator[Finding
                 for stance in stances
                 for statement in stance.statements
             ]
-            options = (_default_options if fact == "default" else _choices_options)(row, now, stances)
+            options = _options(row, now.subject, fact, stances)
             yield Finding(Kind.CONFLICT, now.title, (fact, *basis), message, evidence, OUTRIGHT, options=options)
 
 
-def _default_options(row: Row, now: Backing, stances: list[Stance]) -> dict[str, list[Edit]]:
-    """For each side's default, the edit that makes the row state it; none if it does already."""
-    stated = [default.written for default, _ in row.facts(now.subject).defaults]
-    if len(stated) != 1:
-        return {}
-    sides = {stance.values[0]: agree(stated[0], stance.values[0]) for stance in stances}
-    options = {value: [] if is_stated else restate.set_default(row, value) for value, is_stated in sides.items()}
-    return {value: found for value, found in options.items() if found or sides[value]}
-
-
-def _choices_options(row: Row, now: Backing, stances: list[Stance]) -> dict[str, list[Edit]]:
-    if not (stated := row.choices(now.subject)):
-        return {}
+def _options(row: Row, subject: Subject, fact: str, stances: list[Stance]) -> dict[str, list[Edit]]:
+    """For each side, the edits that make the row state its values; none if it does already."""
+    defaults, choices = [default.written for default, _ in row.facts(subject).defaults], row.choices(subject)
     options = {}
     for values in (stance.values for stance in stances):
-        is_stated = stated.lowered == {value.lower() for value in values}
-        if (found := [] if is_stated else restate.set_choices(row, now.subject, values)) or is_stated:
-            options[",".join(values)] = found
+        if fact == "default" and len(defaults) == 1:
+            is_stated, found = agree(defaults[0], values[0]), restate.set_default(row, values[0])
+        elif fact == "choices" and choices:
+            is_stated, found = choices.lowered == set(map(str.lower, values)), restate.set_choices(row, subject, values)
+        else:
+            continue
+        if is_stated or found:
+            options[",".join(values)] = [] if is_stated else found
     return options
+
+
+def defined_but_removed(row: Row, now: Backing, sources: Sources) -> Iterator[Finding]:
+    told = now.tombstones
+    if told and (live := [definition for definition in now.live if not definition.is_deprecated]):
+        message = (
+            f"{now.title} is defined in {places(definition.source for definition in live)}, "
+            f"but {places(definition.source for definition in told)} says that it was removed."
+        )
+        evidence = [definition.cite() for definition in live[:QUOTED]]
+        evidence += [definition.standing[Standing.REMOVED].cite_with_head() for definition in told[:QUOTED]]
+        yield Finding(Kind.CONFLICT, now.title, ("removed",), message, evidence, OUTRIGHT)
+
+
+def removed_by_a_release(row: Row, now: Backing, sources: Sources) -> Iterator[Finding]:
+    """A conflict if a source defines the subject, though the last release note on it says that it was removed."""
+    log, subject = sources.changelog, now.subject
+    note = log and now.live and removals_in(log).get(subject.name)
+    if log and note and not row.admitted(subject) and names(note, subject, sources.program):
+        later = (other for other in notes_in(log) if is_older(note.version, other.version))
+        if not any(names(other, subject, sources.program) for other in later):
+            where = places(definition.source for definition in now.live)
+            message = f"{now.title} is defined in {where}, but release {note.version} removed it."
+            evidence = [*now.cite(QUOTED), log.origin.cite(note.line, note.text)]
+            yield Finding(Kind.CONFLICT, now.title, ("removed",), message, evidence)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from pipeline.bind.subjects import Subject
-from pipeline.judge.finding import Finding
+from pipeline.judge.rule_findings import Finding
 from pipeline.model.finding import FindingReport, Kind
 from pipeline.model.source import Side
 from pipeline.model.versions import is_older, parse_version
@@ -30,22 +30,19 @@ SHARE = 2  # of the changed words, or all if there are fewer, must be in a note 
 
 @indexed
 def notes_in(changelog: Source) -> list[Release]:
-    return releases_in(changelog.page, changelog.program.heading)
+    """The notes that have a version, oldest first."""
+    notes = (note for note in releases_in(changelog.page, changelog.program.heading) if parse_version(note.version))
+    return sorted(notes, key=lambda note: (parse_version(note.version), note.version))
 
 
-@indexed
 def versions_in(changelog: Source) -> list[str]:
-    """The versions that a changelog has notes for, oldest first."""
-    return sorted({note.version for note in notes_in(changelog) if parse_version(note.version)}, key=_order)
+    return list(dict.fromkeys(note.version for note in notes_in(changelog)))
 
 
 @indexed
 def removals_in(changelog: Source) -> dict[Name, Release]:
     """For each name, the last note that says that it was removed."""
-    notes = sorted(
-        (note for note in notes_in(changelog) if parse_version(note.version)), key=lambda n: _order(n.version)
-    )
-    return {name: note for note in notes if (name := removed_by(note.text))}
+    return {name: note for note in notes_in(changelog) if (name := removed_by(note.text))}
 
 
 def release_notes(
@@ -62,10 +59,6 @@ def release_notes(
             yield Finding(Kind.RELEASE_NOTE, subject, basis, message, [quote], weight), list(named)
 
 
-def _order(version: str) -> tuple[object, str]:
-    return parse_version(version), version
-
-
 def names(note: Release, subject: Subject, program: Program) -> bool:
     name = subject.name
     if name.type is Type.CONCEPT or name.text in program.names:
@@ -77,9 +70,7 @@ def names(note: Release, subject: Subject, program: Program) -> bool:
 
 def speaks_of(note: str, finding: FindingReport) -> bool:
     """Whether a release note that names a finding's row is a likely reason for that finding."""
-    kind = finding.kind
-    if kind is Kind.CONFLICT and not finding.changes:
-        kind = finding.fact or Kind.REMOVED
+    kind = (finding.fact or Kind.REMOVED) if finding.kind is Kind.CONFLICT else finding.kind
     if kind in SPEAKS_OF and SPEAKS_OF[kind].search(note):
         return True
     sides = [stems(" ".join(e.quote for e in finding.evidence if e.snapshot is side)) for side in Side]
