@@ -30,19 +30,12 @@ BREAKS_OUT = re.compile(r"```|~~~|docfresh:|[^\S\n\t ]|[\x00-\x08\x0b-\x1f\x7f]"
 class HelpCopy(NamedTuple):
     command: tuple[str, ...]
     lines: list[Span]  # with their indents
-    is_long: bool  # it is of `--help`; `-h` may show less
-
-    @property
-    def text(self) -> str:
-        return dedent("\n".join(line.text for line in self.lines))
-
-    @property
-    def usage(self) -> Usage:
-        return read_usage(self.text, self.command)
+    text: str
+    is_whole: bool  # it is not cut short, and not of `-h`, which may show less
 
     def entries(self) -> Iterator[tuple[Span, str]]:
         """Each option and subcommand that it lists, with its description."""
-        listed = self.usage.subcommands
+        listed = read_usage(self.text, self.command).subcommands
         for entry in read_layout(self.text).entries:
             line, first = self.lines[entry.number - 1].strip(" \t│*"), re.split(r"[\s,|*]", entry.line)[0]
             if (entry.is_option or first in listed) and "example" not in entry.title and line.text.startswith(first):
@@ -52,28 +45,25 @@ class HelpCopy(NamedTuple):
 
 def copies_in(lines: list[Span], programs: Sequence[str]) -> Iterator[HelpCopy]:
     """The copies in a listing: each output of a command, or else all of it, that has one command's usage."""
-    margin = min(len(line.text) - len(line.text.lstrip()) for line in lines if line)
-    typed = [
-        n for n, line in enumerate(lines) if n == 0 or line.text[margin : margin + 1].strip() if TYPED.match(line.text)
-    ]
+    margin = " " * min(len(line.text) - len(line.text.lstrip()) for line in lines if line)
+    typed = [n for n, line in enumerate(lines) if TYPED.match(line.text) and not line.text.startswith(f"{margin} ")]
     for first, end in pairwise([-1, *typed, len(lines)]):
         asked, filled = lines[first].text if first >= 0 else "", [n for n in range(first + 1, end) if lines[n]]
-        copy = HelpCopy((), lines[filled[0] : filled[-1] + 1] if filled else [], not asked or asked.endswith("--help"))
-        layout = read_layout(copy.text)
+        own = lines[filled[0] : filled[-1] + 1] if filled else []
+        layout = read_layout(text := dedent("\n".join(line.text for line in own)))
         told = LEADING_WORDS.match(layout.usage_lines[0]) if len(layout.usages) == 1 else None
-        command = (
-            command_asked(asked) if ASKS_FOR_HELP.match(asked) else (*told[0].split(),) if told else layout.command
-        )
-        is_one_help = len(LABEL.findall(copy.text)) == 1 or (ASKS_FOR_HELP.match(asked) and not LABEL.search(copy.text))
-        if is_one_help and command and command[0] in programs and any(each.is_option for each in layout.entries):
-            yield copy._replace(command=command)
+        shown, is_asked = tuple(told[0].split()) if told else layout.command, bool(ASKS_FOR_HELP.match(asked))
+        command, labels = command_asked(asked) if is_asked else shown, len(LABEL.findall(text))
+        is_one = labels == 1 or (is_asked and not labels)
+        if is_one and command and command[0] in programs and any(each.is_option for each in layout.entries):
+            yield HelpCopy(command, own, text, (not asked or asked.endswith("--help")) and not CUT_SHORT.search(text))
 
 
 def difference(copy: HelpCopy, found: Match, now: Sources) -> tuple[Finding, str | None] | None:
     """The finding for a whole copy that has other names than today's help, and the text to put in its place."""
-    command, old = (copy.command[0], *found.path), copy.usage
+    command, old = (copy.command[0], *found.path), read_usage(copy.text, copy.command)
     new = usage_at(usages_of(now)[command[0]], found.path)
-    if not new or len(command) != len(copy.command) or not copy.is_long or CUT_SHORT.search(copy.text):
+    if not new or len(command) != len(copy.command) or not copy.is_whole:
         return None
     lacks, gone = _only_in(new, old), _only_in(old, new)
     if not (lacks or gone) or 2 * len(lacks) > len(_only_in(new, Usage())):  # the latter is an excerpt

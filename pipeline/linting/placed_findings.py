@@ -24,7 +24,6 @@ from pipeline.linting.unlisted import unlisted_names
 from pipeline.model.finding import Kind, Verdict
 from pipeline.model.lint_report import Doubt, LintFinding, LintRow, LintSheet
 from pipeline.read.commands import usages_of
-from pipeline.read.names import Type
 from pipeline.read.sources import Sources, indexed
 from pipeline.sheets.spans import Span
 from pipeline.usage.grammar import Usage, usage_at
@@ -35,8 +34,6 @@ WORD = re.compile(r"[-‐-―−\w]+")  # with its dashes of any kind: "--vent"
 NEGATED = re.compile(r"(?<!\S)! ")  # "! kiln -vent", which a test expects to fail
 REFUSAL = re.compile(r"error|unknown|unrecogni[sz]ed|no such|invalid", re.IGNORECASE)  # in a command's output
 OF_PLUGINS = re.compile(r"(?:^|/)(?:plugin|extension|addon)s?/[^/]*\.(?:mdx?|rst)$")  # "docs/plugins/wheel.md"
-EXTRA_OPERAND = MisuseKind.EXTRA_OPERAND
-RULE_BY_TYPE = {Type.VARIABLE: "unknown-variable", Type.WORD: "unknown-setting"}
 UNKNOWN = [kind.value for kind in MisuseKind if kind.is_of_a_name]
 FEWEST_LEFT_OUT = 5  # unknown options; fewer may all be mistakes, however few are right
 
@@ -56,7 +53,7 @@ class RowFaults(NamedTuple):
 
 def faults_in(document: Document, now: Sources, baseline: KnownNames) -> list[RowFaults]:
     """What is wrong with each row that a source could speak of: help of commands and flags, and a page of any name."""
-    rows, has_pages = [], not all(source.is_help for source in now)
+    rows, usages, has_pages = [], usages_of(now), not all(source.is_help for source in now)
     for placed in document.rows:
         lines = matched_lines(Row(placed.line.text, ""), now)
         names = {name.in_full: name.is_known for line in lines for name in line.match.names}
@@ -64,9 +61,7 @@ def faults_in(document: Document, now: Sources, baseline: KnownNames) -> list[Ro
         faults += _of_layout(document, placed, lines, now)
         if (lines or has_pages) and all(names.values()) and not placed.row.is_prose:
             faults += _of_facts(document, placed, names, now)
-        unsettled = (
-            usage_at(usages_of(now)[each.command.program], each.match.path) for each in lines if each.match.unsettled
-        )
+        unsettled = (usage_at(usages[command.program], found.path) for _, command, found in lines if found.unsettled)
         doubt = next((Doubt.PARTIAL_HELP if usage else Doubt.UNPROBED for usage in unsettled), None)
         names |= {fault.cause: False for fault in faults}
         rows += [RowFaults(placed, names, faults, doubt)] if lines or faults else []
@@ -74,22 +69,18 @@ def faults_in(document: Document, now: Sources, baseline: KnownNames) -> list[Ro
 
 
 def left_out_of_help(rows: Sequence[RowFaults], now: Sources) -> set[str]:
-    """The causes that only show that help is partial, as it lacks many variables, or most of the options in use.
-
-    The latter cannot be so if the program's parser is strict.
-    """
+    """The causes that only show that help is partial, as it lacks many variables or operands, or most options."""
     faults = [fault for row in rows for fault in row.faults if not (row.placed.block or fault.finding.unsafe_fix)]
-    variables = {cause for cause, found, _ in faults if found.rule == RULE_BY_TYPE[Type.VARIABLE] and not found.hint}
+    variables = {cause for cause, found, _ in faults if found.rule == "unknown-variable" and not found.hint}
     left_out = variables if len(variables) >= FEWEST_LEFT_OUT else set()
     operands = Counter(cause for cause, _ in {(c, f.message) for c, f, _ in faults if "takes no operand" in f.message})
     left_out |= {cause for cause, number in operands.items() if number >= FEWEST_LEFT_OUT}
+    unknown = {cause for cause, found, _ in faults if found.rule == MisuseKind.UNKNOWN_OPTION}
+    known = {name for row in rows for name, is_known in row.names.items() if is_known and " -" in name}
     for program in (name for name, own in usages_of(now).items() if not any(u.habits.is_strict for u in own.values())):
-        names = {name for row in rows for name in row.names if row.names[name] and name.startswith(f"{program} ")}
-        unknown = {
-            c for c, found, _ in faults if found.rule == MisuseKind.UNKNOWN_OPTION and c.startswith(f"{program} ")
-        }
-        known, lacking = ({name.split()[-1] for name in each if " -" in name} for each in (names, unknown))
-        left_out |= unknown if len(lacking) >= max(FEWEST_LEFT_OUT, len(known)) else set()
+        own = {cause for cause in unknown if cause.startswith(f"{program} ")}
+        had = {name.split()[-1] for name in known if name.startswith(f"{program} ")}
+        left_out |= own if len({cause.split()[-1] for cause in own}) >= max(FEWEST_LEFT_OUT, len(had)) else set()
     return left_out
 
 
@@ -128,8 +119,8 @@ def _of_words(
     named = lines[0].match.path[: len(lines[0].match.steps)] if lines else ()  # and not a default subcommand
     for told, misuse, program in {each.misuse.word: each for each in words}.values():
         word, kind, doubt = misuse.word, misuse.kind, None
-        what = word.text if kind.is_of_a_name else f"({kind})" if kind is EXTRA_OPERAND else f"{word.text} ({kind})"
-        cause = " ".join([program, *misuse.path, what])
+        what = [] if kind is MisuseKind.EXTRA_OPERAND else [word.text]  # any word there is one cause
+        cause = " ".join([program, *misuse.path, *what]) + ("" if kind.is_of_a_name else f" ({kind})")
         is_of_the_heading = placed.line.starts[word.start] == placed.line.ends[word.start]
         is_refused = word.text in WORD.findall(placed.output) and REFUSAL.search(placed.output)  # as the page shows
         is_explained = is_refused or _is_explained(word.text, program, document.label, document.text)
@@ -150,8 +141,10 @@ def _of_layout(document: Document, placed: PlacedRow, lines: list[MatchedLine], 
         fault.finding.unsafe_fix = outdated[1] and document.as_written_at(span, outdated[1])
     elif lines and not (placed.excused or placed.copy) and (broken := broken_joint(span, document.text)):
         yield _fault(document, broken[0], Finding(Kind.MISMATCH, span.text, (), broken[1]), "broken-continuation")
-    for told, name in unlisted_names(placed.row, now):
-        yield _fault(document, span[span.text.find(name.text) :][: len(name.text)], told, RULE_BY_TYPE[name.type])
+    for told, noun in unlisted_names(placed.row, now):
+        yield _fault(
+            document, span[max(0, span.text.find(told.subject)) :][: len(told.subject)], told, f"unknown-{noun}"
+        )
 
 
 def _of_facts(document: Document, placed: PlacedRow, names: Iterable[str], now: Sources) -> Iterator[Fault]:
@@ -186,7 +179,7 @@ def _at_word(document: Document, placed: PlacedRow, misuse: Misuse, told: Findin
     expected to fail, or its output quotes them.
     """
     word, meant = placed.line[misuse.word.start : misuse.word.end], misuse.replacement
-    found = _at(document, word, told, misuse.kind.value, cause)
+    found = _fault(document, word, told, misuse.kind.value, "error", cause).finding
     is_whole = word.text == misuse.word.text and list(word.starts[1:]) == list(word.ends[:-1])
     if not (meant and meant.is_sure and is_whole):
         return found
@@ -198,14 +191,11 @@ def _at_word(document: Document, placed: PlacedRow, misuse: Misuse, told: Findin
     return replace(found, unsafe_fix=meant.text)
 
 
-def _fault(document: Document, at: Span, told: Finding, rule: str, level: str = "warning") -> Fault:
-    cause = f"{told.subject} ({' '.join([rule, *told.basis])})"
-    return Fault(cause, _at(document, at, told, rule, cause, level))
-
-
-def _at(document: Document, word: Span, finding: Finding, rule: str, cause: str, level: str = "error") -> LintFinding:
-    (line, column), end = document.place(word.start), document.place(word.end)
-    text = document.line(line)
+def _fault(document: Document, at: Span, told: Finding, rule: str, level: str = "warning", cause: str = "") -> Fault:
+    cause = cause or f"{told.subject} ({' '.join([rule, *told.basis])})"
+    (line, column), end = document.place(at.start), document.place(at.end)
+    text, said = document.line(line), (told.subject, told.message, told.hint)
     end = end if end[0] == line or rule == "outdated-help" else (line, len(text) + 1)
-    told = (finding.subject, finding.message, finding.hint)
-    return LintFinding(digest(cause), finding.kind, rule, *told, line, column, *end, text, finding.evidence, level)
+    return Fault(
+        cause, LintFinding(digest(cause), told.kind, rule, *said, line, column, *end, text, told.evidence, level)
+    )

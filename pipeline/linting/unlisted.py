@@ -9,29 +9,31 @@ from pipeline.judge.lint.absence import _has
 from pipeline.judge.lint.command_lines import matched_lines
 from pipeline.judge.rule_findings import Finding, places
 from pipeline.model.finding import Kind
-from pipeline.read.definitions import entries_by_name
 from pipeline.read.names import PLACEHOLDER, Name, Type, is_distinctive, names_in, variables_in
 from pipeline.read.sources import Sources, indexed
 from pipeline.usage.misuse import nearest
 
 FEWEST_LISTED = 2  # one name is no list
+IS_SET = re.compile(r"(?<=^ENV )\w+|(?<=^setx )\w+|\b\w++(?= ?[=:])")  # the name in "ENV A 1", "A=1", "A: 1"
 SETS_A_KEY = re.compile(r"(?:config|settings?) (?:set|get|unset)$")  # "config set"
 OF_SETTINGS = re.compile(r"config|setting|option|preference", re.IGNORECASE)  # in a heading over them
 
 
-def unlisted_names(row: Row, now: Sources) -> Iterator[tuple[Finding, Name]]:
-    def is_set(name: str) -> bool:
-        return bool(re.search(rf"(?:ENV|setx) {name}\b|\b{name} ?[=:]", row.cmd))
-
-    variables = [Name(Type.VARIABLE, name) for name in variables_in(row.cmd, now.program.names) if is_set(name)]
-    for name in dict.fromkeys([*variables, *_settings_in(row, now)]) if not now.is_blind else ():
-        listed = _listed(now, name.type)
-        if len(listed) >= FEWEST_LISTED and not any(fnmatchcase(name.text, each) for each in listed):
-            if not any(_has(source, name) for source in now):
-                meant = nearest(name.text, listed)
-                message = f"`{name.text}` is none of the {'variables' if name in variables else 'settings'} in {places(listed.values())}."
-                hint = meant and f"Did you mean `{meant.text}`?"
-                yield Finding(Kind.UNSUPPORTED, name.text, (), message, hint=hint), name
+def unlisted_names(row: Row, now: Sources) -> Iterator[tuple[Finding, str]]:
+    """Each finding, and whether it is of a "variable" or a "setting"."""
+    variables = [
+        Name(Type.VARIABLE, name) for name in variables_in(" ".join(IS_SET.findall(row.cmd)), now.program.names)
+    ]
+    for name in () if now.is_blind else dict.fromkeys([*variables, *_settings_in(row, now)]):
+        noun, listed = ("variable", _variables(now)) if name in variables else ("setting", _settings(now))
+        is_listed = any(fnmatchcase(name.text, each) for each in listed)
+        if len(listed) >= FEWEST_LISTED and not is_listed and not any(_has(source, name) for source in now):
+            meant = nearest(name.text, (each for each in listed if "*" not in each))
+            message = f"`{name.text}` is none of the {noun}s in {places(listed.values())}."
+            yield (
+                Finding(Kind.UNSUPPORTED, name.text, (), message, hint=meant and f"Did you mean `{meant.text}`?"),
+                noun,
+            )
 
 
 def _settings_in(row: Row, now: Sources) -> Iterator[Name]:
@@ -44,19 +46,18 @@ def _settings_in(row: Row, now: Sources) -> Iterator[Name]:
 
 
 @indexed
-def _listed(now: Sources, kind: Type) -> dict[str, str]:
-    """The source of each variable or setting that the sources list. A `*` in a name stands for any part."""
-    if kind is Type.VARIABLE:
-        texts = ((source.name, source.help_text or source.page.text) for source in now)
-        return {
-            PLACEHOLDER.sub("*", name): where for where, text in texts for name in variables_in(text, now.program.names)
-        }
-    return {
-        name.text: source.name
-        for source in now
-        for name, [(passage, _), *_] in entries_by_name(source).items()
-        if name.type is kind
-        and is_distinctive(name)
-        and not source.is_help
-        and OF_SETTINGS.search(" ".join(passage.trail))
-    }
+def _variables(now: Sources) -> dict[str, str]:
+    """The source of each variable with the program's prefix. A `*` in a name stands for any part."""
+    found = ((name, each) for each in now for name in variables_in(each.help_text or each.page.text, now.program.names))
+    return {PLACEHOLDER.sub("*", name): source.name for name, source in found}
+
+
+@indexed
+def _settings(now: Sources) -> dict[str, str]:
+    """The page of each setting that has an entry, under a heading that speaks of settings."""
+    pages = (source for source in now if not source.is_help)
+    entries = (
+        (each, page) for page in pages for each in page.page.passages if OF_SETTINGS.search(" ".join(each.trail))
+    )
+    names = ((name, page) for entry, page in entries for name in entry.names)
+    return {name.text: page.name for name, page in names if name.type is Type.WORD and is_distinctive(name)}

@@ -91,12 +91,6 @@ def _unabridged(text: str) -> str:
     return PARAPHRASE.sub(lambda match: PARAPHRASES.get(match[0].lower().rstrip(","), ""), text)
 
 
-def enumerated(text: str) -> set[str]:
-    """The items of the longest "a, b and c" in a sentence."""
-    runs = [ENUMERATION_GLUE.split(run[0]) for run in ENUMERATION.finditer(text)]
-    return {item.strip("`\"'.:;[]") for item in max(runs, key=len, default=[])}
-
-
 def _in_order(run: re.Match[str]) -> str:
     if run[0].count(" ") == 1:
         return run[0]  # "width, height" is a pair, and no list
@@ -142,8 +136,3 @@ def squash(text: str) -> str:
 
 def signs_in(text: str) -> list[str]:
     return [sign.replace("–", "-") for found in SIGN.findall(text) if (sign := found[0] or found[1] or found[3])]
-
-
-def tokens_as_written(text: str) -> list[str]:
-    """Like `words_in_order`, but with case and plurals."""
-    return [token for token in TOKEN.findall(_unabridged(text)) if token.lower() not in SILENT or token.istitle()]

@@ -61,7 +61,7 @@ def test_a_dotted_option_is_lost_though_its_parent_is_left(project):
     project.write("a.md", listing("kiln --lid.gap --lid.other"))
     project.lint(*WORDS, "--update-baseline")
     project.install({"": "Usage: kiln [options]\n\n  --lid  Shut\n"})
-    assert project.found(*WORDS) == {"a.md": ["2:6 unknown-option"]}
+    assert project.found(*WORDS) == {".known.json": [], "a.md": ["2:6 unknown-option"]}
 
 
 def test_a_name_is_not_lost_because_its_help_was_not_read(known):

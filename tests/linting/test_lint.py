@@ -215,7 +215,7 @@ def test_sarif_has_what_code_scanning_needs(project):
 
 
 def test_each_rule_is_described_and_like_lines_are_told_apart():
-    assert set(RULES) == set(re.findall(r"\| `([a-z-]+)` \|$", (ROOT / "docs/lint.md").read_text("utf-8"), re.M))
+    assert set(RULES) == set(re.findall(r"\| `([a-z][a-z-]+)` \|$", (ROOT / "docs/lint.md").read_text("utf-8"), re.M))
     assert set(MisuseKind) < set(RULES)
     first, second, *_ = line_hashes("kiln fire --cone 6\n" * 20)
     assert (first[:-1], first[-2:], second[-2:]) == (second[:-1], ":1", ":2")
