@@ -25,8 +25,8 @@ from pipeline.judge.verdict import judge
 from pipeline.model.finding import Verdict
 from pipeline.read.sources import Sources
 from pipeline.review.open_sheet import open_sheets
-from pipeline.snapshots.choice import compare
-from pipeline.workspace.folder import Workspace
+from pipeline.snapshots.then_and_now import compare
+from pipeline.workspace.workspace import Workspace
 
 STEPS, RATE = 1000, 2.0
 RIDGE = 0.002  # keeps a rare signal from taking a huge weight

@@ -9,8 +9,7 @@ import typer
 
 from pipeline import __version__
 from pipeline.cli import checking, linting, looking, proofreading, review_commands, starting
-from pipeline.cli.console import ConfigOption, complain, emit_error, say
-from pipeline.cli.streams import prepare_streams
+from pipeline.cli.console import ConfigOption, complain, emit_error, prepare_streams, say
 from pipeline.errors import DocfreshError, describe_fault
 
 FAILED = 2

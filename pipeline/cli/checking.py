@@ -53,7 +53,7 @@ def check(
 
     Example: docfresh check --quiet
     """
-    from pipeline.cli.progress import progress_bars
+    from pipeline.cli.progress_bars import progress_bars
     from pipeline.model.source import name_of
     from pipeline.nightly import check as nightly
     from pipeline.nightly.alerts import News

@@ -1,5 +1,6 @@
-"""The terminal: printing, the clock, and the options that every command has."""
+"""The terminal: its streams on every system, printing, the clock, and the options that every command has."""
 
+import io
 import os
 import re
 import shutil
@@ -10,13 +11,12 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from itertools import takewhile
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, NoReturn
+from typing import TYPE_CHECKING, Annotated, NoReturn, TextIO
 
 import typer
 
 if TYPE_CHECKING:
-    from pipeline.workspace.folder import Workspace
-
+    from pipeline.workspace.workspace import Workspace
 COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")  # "\x1b[31m"
 ConfigOption = Annotated[
     Path | None,
@@ -27,14 +27,13 @@ ConfigOption = Annotated[
         show_default=False,
     ),
 ]
-
-
 ByOption = Annotated[
     str | None,
     typer.Option("--by", metavar="NAME", help="Who is reviewing. [default: git's user.name]", show_default=False),
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]
 BriefOption = Annotated[bool, typer.Option("--brief", help="Reply with what changed, and with the next step.")]
+ESCAPE_CODES = 0x4  # the mode in which a Windows console obeys colour codes, instead of showing them
 
 
 def emit(data: object) -> None:
@@ -104,6 +103,38 @@ def config_path(context: typer.Context, given: Path | None) -> Path:
 
 
 def workspace(context: typer.Context, given: Path | None) -> "Workspace":
-    from pipeline.workspace.folder import Workspace
+    from pipeline.workspace.workspace import Workspace
 
     return Workspace.open(config_path(context, given))
+
+
+def prepare_streams() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # cron's locale may lack a page's characters
+            if sys.platform == "win32":
+                stream.reconfigure(encoding="utf-8", errors="replace")  # a pipe would get the local code page
+                _add_console_mode(stream, ESCAPE_CODES)
+
+
+def is_terminal(stream: TextIO) -> bool:
+    """Whether a person's terminal is behind the stream. On Windows, `isatty` alone is true of NUL too."""
+    if sys.platform == "win32":
+        return stream.isatty() and _add_console_mode(stream, 0)
+    return stream.isatty()
+
+
+if sys.platform == "win32":
+    import ctypes
+    import msvcrt
+
+    def _add_console_mode(stream: TextIO, wanted: int) -> bool:
+        """Switch on these mode bits of the stream's console. Returns False if the stream is no console."""
+        if not stream.isatty():
+            return False
+        kernel32, mode = ctypes.windll.kernel32, ctypes.c_ulong()
+        handle = ctypes.c_void_p(msvcrt.get_osfhandle(stream.fileno()))
+        if not kernel32.GetConsoleMode(handle, ctypes.byref(mode)):
+            return False
+        kernel32.SetConsoleMode(handle, mode.value | wanted)
+        return True

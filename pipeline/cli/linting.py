@@ -37,7 +37,7 @@ def lint(
 
     Example: docfresh lint README.md docs --program kiln --subcommands
     """
-    from pipeline.cli.progress import progress_bars
+    from pipeline.cli.progress_bars import progress_bars
     from pipeline.linting.run import LintOptions, lint_files
     from pipeline.report.lint_text import as_annotations, as_diff, as_text, summary_of_lint
     from pipeline.report.phrases import printable

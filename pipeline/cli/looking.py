@@ -25,7 +25,7 @@ def status(
 
     Example: docfresh status --all
     """
-    from pipeline.nightly.timetable import is_overdue
+    from pipeline.nightly.calendars import is_overdue
     from pipeline.report import terminal
     from pipeline.review.open_sheet import open_sheets
 
@@ -111,7 +111,7 @@ def explain(
     from pipeline.bind.binding import with_text
     from pipeline.report.inspection import as_data, explanation
     from pipeline.review.open_sheet import open_sheet
-    from pipeline.snapshots.choice import compare
+    from pipeline.snapshots.then_and_now import compare
 
     wanted = " ".join(cmd)
     with open_sheet(console.workspace(context, config), console.now(), sheet) as own:
@@ -147,7 +147,7 @@ def coverage(
 
     Example: docfresh coverage kiln
     """
-    from pipeline.cli.replies import Replying, run_step
+    from pipeline.cli.stepping import Replying, run_step
     from pipeline.report import inspection
     from pipeline.review.actions import Request
     from pipeline.review.judged import coverage_in

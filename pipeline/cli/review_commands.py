@@ -7,14 +7,13 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from pipeline.cli import console
-from pipeline.cli.console import BriefOption, ByOption, ConfigOption, JsonOption, say
-from pipeline.cli.streams import is_terminal
+from pipeline.cli.console import BriefOption, ByOption, ConfigOption, JsonOption, is_terminal, say
 from pipeline.errors import DocfreshError
+from pipeline.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from pipeline.review.open_sheet import OpenSheets
     from pipeline.snapshots.cache import Cache
-    from pipeline.workspace.folder import Workspace
 
 Ids = Annotated[
     list[str] | None,
@@ -46,7 +45,7 @@ def accept(
 
     Example: docfresh accept --kind reworded --section flags --note "wording only"
     """
-    from pipeline.cli.replies import Replying, run_step
+    from pipeline.cli.stepping import Replying, run_step
     from pipeline.review.actions import Request
     from pipeline.review.selection import only_backed, select
 
@@ -79,7 +78,7 @@ def fix(
 
     Example: docfresh fix --kind renamed --dry-run
     """
-    from pipeline.cli.replies import Replying, run_step
+    from pipeline.cli.stepping import Replying, run_step
     from pipeline.review.actions import Request
     from pipeline.review.selection import require_an_edit, select
 
@@ -117,7 +116,7 @@ def edit(
 
     Example: docfresh edit 3f9c1a2b --desc "Hold the peak temperature."
     """
-    from pipeline.cli.replies import Replying, run_step
+    from pipeline.cli.stepping import Replying, run_step
     from pipeline.review.actions import Request
     from pipeline.review.selection import find_row, named_fields
 
@@ -135,7 +134,7 @@ def undo(
 
     Example: docfresh undo
     """
-    from pipeline.cli.replies import Replying, run_undo
+    from pipeline.cli.stepping import Replying, run_undo
 
     run_undo(console.workspace(context, config), Replying(None, json, brief))
 
@@ -159,7 +158,7 @@ def verify(
 
     Example: docfresh verify kiln
     """
-    from pipeline.cli.replies import Replying, run_step
+    from pipeline.cli.stepping import Replying, run_step
     from pipeline.review.actions import Request
 
     def choose(opened: "OpenSheets") -> Request:

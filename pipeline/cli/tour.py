@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pipeline.cli import console
 from pipeline.cli.console import present, say
-from pipeline.cli.replies import tell
+from pipeline.cli.stepping import tell
 from pipeline.demo.stage import staged
 from pipeline.errors import DocfreshError
 from pipeline.model.steps import step_of
@@ -15,7 +15,7 @@ from pipeline.report import terminal
 from pipeline.review.actions import Request, take_step
 from pipeline.review.open_sheet import OpenSheets, open_sheets
 from pipeline.review.selection import select
-from pipeline.workspace.folder import Workspace
+from pipeline.workspace.workspace import Workspace
 
 
 def tour(folder: Path | None) -> None:

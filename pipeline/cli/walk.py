@@ -10,14 +10,14 @@ import typer
 from pipeline.cli import console
 from pipeline.cli.console import complain, present, say
 from pipeline.cli.prompts import ask, chosen_group, edited
-from pipeline.cli.replies import tell
+from pipeline.cli.stepping import tell
 from pipeline.errors import DocfreshError
 from pipeline.model.finding import Kind
 from pipeline.model.new_row import NewRow, groups_of, new_row_for
 from pipeline.model.steps import Step, linked, step_of, steps_of
+from pipeline.proofread.excerpts import around
 from pipeline.publish.latest import last_check, publish_steps
 from pipeline.report import terminal
-from pipeline.report.context import around
 from pipeline.report.phrases import count, one_line
 from pipeline.review import history, verify
 from pipeline.review.actions import Request, take_step
@@ -25,7 +25,7 @@ from pipeline.review.gathering import row_refs
 from pipeline.review.open_sheet import OpenSheet, OpenSheets, open_sheets
 from pipeline.review.selection import find_step
 from pipeline.snapshots.cache import Cache
-from pipeline.workspace.folder import Workspace
+from pipeline.workspace.workspace import Workspace
 
 LEAVING = {"u": "undo", "q": "quit"}
 

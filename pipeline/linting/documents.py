@@ -17,11 +17,11 @@ from pipeline.read.formats.markdown_page import FRONT_MATTER
 from pipeline.sheets.blocks import SheetBlock, SheetShape
 from pipeline.sheets.chapters import read_body
 from pipeline.sheets.entries import RowSpans
+from pipeline.sheets.form import Setting
 from pipeline.sheets.json_sheet import JsonSheet
 from pipeline.sheets.jsontext import CHARACTER
 from pipeline.sheets.owners import Owners
 from pipeline.sheets.prose import in_prose
-from pipeline.sheets.setting import Setting
 from pipeline.sheets.spans import Span
 from pipeline.workspace.matches import files_matching, is_many
 

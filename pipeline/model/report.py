@@ -8,8 +8,8 @@ from typing import Literal
 
 from pydantic import BaseModel, Field, field_validator
 
+from pipeline.model.answer import Opinion
 from pipeline.model.finding import Evidence, FindingReport, Kind, RowRef, Verdict
-from pipeline.model.proofreading import Opinion
 from pipeline.model.source import Role, Status
 
 

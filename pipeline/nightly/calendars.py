@@ -1,15 +1,17 @@
-"""`schedule` in the forms that cron, systemd, Task Scheduler and GitHub take."""
+"""`schedule`: when it fires, and its forms for cron, systemd, Task Scheduler and GitHub."""
 
 import re
 from collections.abc import Collection, Iterable
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from itertools import pairwise
 from typing import NamedTuple
 
 from cronsim import CronSim
 
 from pipeline.errors import DocfreshError
+from pipeline.model.config import Config
 
+GRACE = timedelta(hours=2)  # a run may take a while, and hosted schedulers start late
 WEEKDAYS = ("Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday")
 MONTHS = (
     "January", "February", "March", "April", "May", "June",
@@ -18,6 +20,19 @@ MONTHS = (
 BARE_STEP = re.compile(r"(?:^|,)\w+/")  # "5/10", which needs a range in cron
 GITHUB_MINUTES = 5  # the shortest interval that GitHub accepts
 MOST_TRIGGERS = 48  # in one task of Task Scheduler
+
+
+def next_run(config: Config, after: datetime) -> datetime:
+    """The first time after `after` at which the schedule fires.
+
+    A time that the clocks skip runs right after the gap; one that they repeat runs once.
+    """
+    start = after.astimezone(config.zone)
+    return next(time for time in CronSim(config.schedule, start) if time.astimezone(UTC) > after.astimezone(UTC))
+
+
+def is_overdue(config: Config, last: datetime, now: datetime) -> bool:
+    return next_run(config, last).astimezone(UTC) + GRACE < now
 
 
 class TaskTrigger(NamedTuple):

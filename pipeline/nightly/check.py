@@ -16,7 +16,7 @@ from pipeline.model.progress import Progress, Tally
 from pipeline.model.report import Report, SheetReport
 from pipeline.model.sheet import Sheet
 from pipeline.model.source import help_name, sources_of
-from pipeline.nightly import leads
+from pipeline.nightly import index_search
 from pipeline.nightly.gather import MANY_PAGES, Gathering
 from pipeline.nightly.settle import Settling
 from pipeline.nightly.workers import Workers
@@ -29,7 +29,7 @@ from pipeline.snapshots.archive import Archive
 from pipeline.snapshots.cache import Cache, Run, open_cache
 from pipeline.snapshots.lock import locked
 from pipeline.snapshots.store import Store
-from pipeline.workspace.folder import Workspace
+from pipeline.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from pipeline.proofread.asker import Asker
@@ -123,7 +123,7 @@ class _Night:
 
     async def _look_further(self, settling: Settling, collector: Collector) -> None:
         """Search the index for missing subjects, and then ask the proofreader, if there is one."""
-        if pages := leads.pages_to_search(settling.archive, settling.report, settling.config.fetch.index_pages):
+        if pages := index_search.pages_to_search(settling.archive, settling.report, settling.config.fetch.index_pages):
             settling.take_in_leads(await collector.pages(pages))
         if self._asker:
             settling.state.answers, notes = await self._asker.proofread(settling.archive, settling.report)

@@ -13,9 +13,8 @@ from pipeline.collect.collector import Collector
 from pipeline.model.config import Tool
 from pipeline.model.sheet import Sheet
 from pipeline.model.source import Reading
-from pipeline.nightly.ahead import Batch, judge_ahead, part_of, with_news
 from pipeline.nightly.settle import Settling
-from pipeline.nightly.workers import Workers
+from pipeline.nightly.workers import Batch, Workers, judge_ahead, part_of, with_news
 from pipeline.snapshots.archive import Archive
 from pipeline.snapshots.results import batches
 

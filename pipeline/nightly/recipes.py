@@ -18,7 +18,7 @@ from pipeline.errors import DocfreshError
 from pipeline.model.config import Config
 from pipeline.nightly import calendars
 from pipeline.secrets import VARIABLE
-from pipeline.workspace.folder import Workspace
+from pipeline.workspace.workspace import Workspace
 
 CRON_COMMAND_LENGTH = 998  # as crontab(5) has it
 # What a scheduler sets by itself. Taken from a secret that does not exist, it would be empty.

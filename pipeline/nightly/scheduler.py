@@ -15,10 +15,10 @@ from pipeline.errors import DocfreshError
 from pipeline.model.config import Config
 from pipeline.model.report import Exit
 from pipeline.nightly.alerts import News, notify
-from pipeline.nightly.timetable import next_run
+from pipeline.nightly.calendars import next_run
 from pipeline.publish.latest import publish_failure
 from pipeline.snapshots.cache import Run, open_cache
-from pipeline.workspace.folder import Workspace
+from pipeline.workspace.workspace import Workspace
 
 # Seconds between looks at the clock and at config.yaml. A timer stands still while a laptop sleeps.
 TICK = 15

@@ -10,13 +10,13 @@ from pipeline.model.config import Config
 from pipeline.model.report import SheetReport
 from pipeline.model.sheet import Sheet
 from pipeline.model.source import Reading, Role, Unreadable, sources_of
-from pipeline.nightly import leads
+from pipeline.nightly import index_search
 from pipeline.publish.latest import sheet_html
 from pipeline.review.verdicts import report_of
 from pipeline.snapshots.archive import Archive
 from pipeline.snapshots.cache import Cache
 from pipeline.snapshots.intake import drop_unlisted, take_in
-from pipeline.snapshots.remember import note_new_rows
+from pipeline.snapshots.row_records import note_new_rows
 from pipeline.snapshots.state import State
 from pipeline.snapshots.subcommands import with_subcommands
 
@@ -55,7 +55,7 @@ class Settling:
         drop_unlisted(self.state, sources_of(self.sheet, tool))
 
     def take_in_leads(self, readings: Mapping[str, Reading]) -> None:
-        leads.take_in(self.state, readings, self.today, self._read)
+        index_search.take_in(self.state, readings, self.today, self._read)
 
     @property
     def archive(self) -> Archive:
@@ -87,7 +87,7 @@ class Settling:
     def finish(self, now: datetime) -> SheetReport:
         """As `noted`. The state is then ready to be saved."""
         note_new_rows(self.archive, report := self.noted(), now, self.today)
-        leads.keep_useful(self.state, report)
+        index_search.keep_useful(self.state, report)
         return report
 
 

@@ -8,8 +8,8 @@ from typing import cast
 from pipeline.bind.row import Row
 from pipeline.judge import edits
 from pipeline.judge.rule_findings import Finding, places
+from pipeline.model.answer import Answer, Opinion, Remark
 from pipeline.model.finding import Edit, Evidence, Kind
-from pipeline.model.proofreading import Answer, Opinion, Remark
 from pipeline.model.splices import difference
 from pipeline.proofread.questions import Questions
 from pipeline.proofread.quotes import find_quote

@@ -6,9 +6,9 @@ from functools import partial
 from pathlib import Path
 
 from pipeline.collect.http import Fault
+from pipeline.model.answer import Answer
 from pipeline.model.config import Proofreader
 from pipeline.model.progress import Progress, Tally
-from pipeline.model.proofreading import Answer
 from pipeline.model.report import SheetReport
 from pipeline.proofread.command import ask_command, batches_of
 from pipeline.proofread.endpoint import Endpoint

@@ -22,8 +22,8 @@ from pipeline.read.sources import Source, Sources, indexed
 from pipeline.read.statements import Statement
 from pipeline.read.words import stems, words
 from pipeline.snapshots.archive import Archive
-from pipeline.snapshots.choice import compare_all
-from pipeline.snapshots.digests import digest_of
+from pipeline.snapshots.cache import digest_of
+from pipeline.snapshots.then_and_now import compare_all
 
 ROWS = 4  # for one passage
 LONGEST = 1500  # characters of one passage's changes; of more, those that are most like the rows are shown

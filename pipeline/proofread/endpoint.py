@@ -11,8 +11,8 @@ from pydantic import AliasChoices, AliasPath, BaseModel, Field, ValidationError
 
 from pipeline.collect.host import proxy_for, system_resolver
 from pipeline.collect.http import Address, Fault, HttpReply, client_for
+from pipeline.model.answer import Opinion
 from pipeline.model.config import Proofreader
-from pipeline.model.proofreading import Opinion
 from pipeline.proofread.instructions import INSTRUCTIONS
 from pipeline.proofread.questions import Question
 from pipeline.proofread.replies import Heard, complaint, replies_in

@@ -11,7 +11,7 @@ from pydantic import ValidationError
 
 from pipeline.errors import DocfreshError
 from pipeline.model import problems
-from pipeline.model.proofreading import ModelReply
+from pipeline.model.answer import ModelReply
 from pipeline.model.tokens import scrubbed, secrets_in_error
 from pipeline.report.phrases import one_line
 

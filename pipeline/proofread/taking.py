@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from pipeline.judge.rule_findings import digest
-from pipeline.model.proofreading import Answer, ModelReply, Remark
+from pipeline.model.answer import Answer, ModelReply, Remark
 from pipeline.proofread.answers import disputes, located
 from pipeline.proofread.questions import Questions
 from pipeline.report.phrases import one_line

@@ -19,7 +19,7 @@ from pipeline.review.open_sheet import OpenSheet
 from pipeline.snapshots.archive import Archive
 from pipeline.snapshots.cache import Cache
 from pipeline.snapshots.lock import locked
-from pipeline.workspace.folder import Workspace
+from pipeline.workspace.workspace import Workspace
 
 MARKS = "reports/.last-check.json"
 

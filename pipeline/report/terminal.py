@@ -9,10 +9,9 @@ from pipeline.model.new_row import NewRow
 from pipeline.model.report import Report, SheetReport
 from pipeline.model.steps import Step, step_of
 from pipeline.report import phrases
-from pipeline.report.context import Around
 from pipeline.report.marks import Column, Stretch
 from pipeline.report.phrases import count, one_line, printable
-from pipeline.report.view import FindingView, RowView, view_of
+from pipeline.report.view import Around, FindingView, RowView, view_of
 
 BOLD, DIM, RED, GREEN, YELLOW, BLUE, MAGENTA, CYAN = "1", "2", "31", "32", "33", "34", "35", "36"
 COLOURS = {Verdict.CONTRADICTED: RED, Verdict.STALE: YELLOW, Verdict.TOUCHED: BLUE, Verdict.UNSUPPORTED: MAGENTA}

@@ -1,14 +1,19 @@
 """What a step shows. It is built once here, and the page, the terminal, Markdown and `next` each render it."""
 
+from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from pipeline.model.finding import Edit, FindingReport, RowRef
+from pipeline.model.finding import Edit, Evidence, FindingReport, RowRef
 from pipeline.model.report import RowReport, SheetReport
 from pipeline.model.steps import Step
+from pipeline.read.passages import Passage
+from pipeline.read.sources import Source, indexed
 from pipeline.report.marks import Column, Quote, Stretch, comparisons, unmarked, with_new_words
+from pipeline.snapshots.archive import Archive
 
 REASONS = 3  # release notes for one finding
+LONGEST = 700  # characters of one passage
 
 
 class RowView(NamedTuple):
@@ -87,3 +92,27 @@ def _writes(side: str | None, edit: Edit, rows: list[RowView], sheet: SheetRepor
     for row in (row for row in rows if edit.of == (row.ref.sheet, row.ref.id)):
         pieces = with_new_words(row.ref.fields[edit.field], edit.value) if isinstance(edit.value, str) else None
         yield Write(side, row.place, "row" if pieces is None else edit.field, pieces)
+
+
+class Around(NamedTuple):
+    text: str
+    is_quoted: bool
+
+
+@indexed
+def _in_order(source: Source) -> list[Passage]:
+    return sorted((passage for passage in source.page.passages if passage.parts), key=lambda passage: passage.line)
+
+
+def around(archive: Archive, evidence: Evidence) -> list[Around]:
+    """The passage that holds a quote, with the one before it and the one after."""
+    source = archive.source(evidence.source, archive.by_file.get(evidence.file))
+    passages = _in_order(source) if source else []
+    at = max(0, bisect_right(passages, evidence.line, key=lambda passage: passage.line) - 1)
+    near = passages[max(0, at - 1) : at + 2]
+    return [Around(_clipped(passage.text, evidence.quote), passage is passages[at]) for passage in near]
+
+
+def _clipped(text: str, quote: str) -> str:
+    start = max(0, text.find(quote[:40]) - LONGEST // 2) if len(text) > LONGEST else 0
+    return f"{'… ' * bool(start)}{text[start : start + LONGEST]}{' …' * (len(text) > start + LONGEST)}"

@@ -16,11 +16,11 @@ from pipeline.model.finding import FindingReport, Kind
 from pipeline.model.new_row import groups_of, new_row_for
 from pipeline.model.report import Report, RowReport, SheetReport
 from pipeline.model.steps import Step, step_of, steps_of
+from pipeline.proofread.excerpts import around
 from pipeline.report import fragments, phrases
-from pipeline.report.context import around
 from pipeline.report.view import view_of
 from pipeline.snapshots.archive import Archive
-from pipeline.snapshots.digests import digest_of
+from pipeline.snapshots.cache import digest_of
 
 DIGEST_LENGTH = 16  # hex digits; too many for two pieces to share by chance
 

@@ -10,7 +10,8 @@ from pipeline.model.finding import Decision, FindingReport, Kind
 from pipeline.model.review import Action, Review
 from pipeline.review.open_sheet import OpenSheet
 from pipeline.snapshots.memory import Recalled
-from pipeline.snapshots.remember import grouped, with_readings_of_now, with_readings_of_then
+from pipeline.snapshots.remember import grouped
+from pipeline.snapshots.row_records import with_readings_of_now, with_readings_of_then
 from pipeline.snapshots.state import State
 
 INSTEAD = {

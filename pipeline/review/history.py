@@ -18,7 +18,7 @@ from pipeline.review.open_sheet import OpenSheet, open_sheets
 from pipeline.snapshots.cache import cache_folder
 from pipeline.snapshots.state import CONFIRMED
 from pipeline.snapshots.store import REVIEWS, files_of
-from pipeline.workspace.folder import Workspace
+from pipeline.workspace.workspace import Workspace
 
 
 class Replaced(BaseModel):

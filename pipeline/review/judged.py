@@ -18,9 +18,9 @@ from pipeline.model.finding import Kind
 from pipeline.model.review import row_digest
 from pipeline.model.sheet import Prose
 from pipeline.snapshots.archive import Archive, Watched
-from pipeline.snapshots.choice import baseline_of, compare, compare_all
-from pipeline.snapshots.digests import digest_of
+from pipeline.snapshots.cache import digest_of
 from pipeline.snapshots.results import for_each, key_of
+from pipeline.snapshots.then_and_now import baseline_of, compare, compare_all
 
 
 class JudgedNote(NamedTuple):

@@ -14,7 +14,7 @@ from pipeline.snapshots.archive import Archive
 from pipeline.snapshots.cache import Cache, Run, open_cache
 from pipeline.snapshots.state import State
 from pipeline.snapshots.store import Store, files_of
-from pipeline.workspace.folder import Workspace
+from pipeline.workspace.workspace import Workspace
 
 
 @dataclass

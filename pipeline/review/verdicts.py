@@ -25,9 +25,9 @@ from pipeline.review.gathering import Findings, mark_accepted
 from pipeline.review.judged import JudgedNote, JudgedSheet, judge_sheet
 from pipeline.review.upkeep import source_report, upkeep_findings
 from pipeline.snapshots.archive import Archive
-from pipeline.snapshots.choice import compare_all
-from pipeline.snapshots.digests import digest_of, digest_of_sources
+from pipeline.snapshots.cache import digest_of, digest_of_sources
 from pipeline.snapshots.memory import Recalled
+from pipeline.snapshots.then_and_now import compare_all
 
 SHOWN = (Verdict.CONTRADICTED, Verdict.STALE, Verdict.TOUCHED)
 

@@ -12,7 +12,8 @@ from pipeline.model.versions import find_version, is_older
 from pipeline.review.decisions import new_review, with_review, with_what_follows
 from pipeline.review.open_sheet import OpenSheet
 from pipeline.snapshots.archive import Archive
-from pipeline.snapshots.remember import grouped, with_readings_of_now
+from pipeline.snapshots.remember import grouped
+from pipeline.snapshots.row_records import with_readings_of_now
 from pipeline.snapshots.state import Kept, State
 
 

@@ -10,10 +10,10 @@ from pipeline.read.heads import CODE_SPAN
 from pipeline.sheets import head
 from pipeline.sheets.blocks import SheetBlock, SheetShape, blocks_of
 from pipeline.sheets.entries import RowSpans, in_listing, in_text
+from pipeline.sheets.form import Setting
 from pipeline.sheets.inline import Syntax
 from pipeline.sheets.owners import Owners
 from pipeline.sheets.prose import in_prose
-from pipeline.sheets.setting import Setting
 from pipeline.sheets.spans import Span
 from pipeline.sheets.tables import in_table
 

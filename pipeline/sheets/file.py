@@ -6,9 +6,8 @@ from pathlib import Path
 from pipeline.errors import DocfreshError
 from pipeline.files import read_text, write_atomically
 from pipeline.model.sheet import Sheet
-from pipeline.sheets.form import Form
+from pipeline.sheets.form import Form, Setting
 from pipeline.sheets.json_sheet import JsonSheet
-from pipeline.sheets.setting import Setting
 from pipeline.sheets.text_sheet import TextSheet
 
 

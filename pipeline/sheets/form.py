@@ -1,15 +1,24 @@
-"""What every format of sheet offers, and the read-back that each new text passes before a caller gets it."""
+"""What every format of sheet is given and offers, and the read-back that each new text must pass."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from datetime import date
-from typing import Self
+from typing import NamedTuple, Self
 
 from pipeline.errors import DocfreshError
 from pipeline.model.finding import Edit
 from pipeline.model.sheet import Sheet
 from pipeline.model.splices import Extent
-from pipeline.sheets.setting import Setting
+
+
+class Setting(NamedTuple):
+    label: str  # its path, for people
+    sheet_id: str | None = None
+    sources: tuple[str, ...] = ()  # for every section
+    programs: tuple[str, ...] = ()  # those that are asked for their help
+
+    def not_in_the_file(self, url: str) -> DocfreshError:
+        return DocfreshError(f"{url} is listed in config.yaml, and not in {self.label}. Change it there.")
 
 
 class EditRefused(DocfreshError):

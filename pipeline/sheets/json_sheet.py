@@ -17,8 +17,7 @@ from pipeline.model import problems
 from pipeline.model.finding import Edit
 from pipeline.model.sheet import Sheet, SheetOrigin
 from pipeline.sheets import jsontext
-from pipeline.sheets.form import Form
-from pipeline.sheets.setting import Setting
+from pipeline.sheets.form import Form, Setting
 
 STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]|\\.)*+"?|([\[\]{}])')  # a bracket such as "[", or a string to step over
 CMD_KEY = re.compile(r'(?<!\\)"cmd"\s*:')

@@ -12,9 +12,8 @@ from pipeline.model.splices import Extent, Splice, occurrences, spliced
 from pipeline.sheets.blocks import SheetShape
 from pipeline.sheets.chapters import SectionSpans
 from pipeline.sheets.entries import RowSpans
-from pipeline.sheets.form import EditRefused
+from pipeline.sheets.form import EditRefused, Setting
 from pipeline.sheets.rewriting import Rewriter
-from pipeline.sheets.setting import Setting
 from pipeline.sheets.tables import description, row_cells
 
 LINE_BREAK = re.compile(r"(?<! ) *[^\S ]\s*")  # or a tab, with the spaces around it

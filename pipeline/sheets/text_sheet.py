@@ -17,11 +17,10 @@ from pipeline.sheets import head
 from pipeline.sheets.blocks import SheetShape
 from pipeline.sheets.chapters import read_body, syntax_of
 from pipeline.sheets.entries import COMMENT_LINE, is_a_name
-from pipeline.sheets.form import EditRefused, Form
-from pipeline.sheets.front_matter import front_matter
+from pipeline.sheets.form import EditRefused, Form, Setting
+from pipeline.sheets.head import front_matter
 from pipeline.sheets.plan import Plan
 from pipeline.sheets.rewriting import Rewriter
-from pipeline.sheets.setting import Setting
 from pipeline.sheets.spans import Span
 from pipeline.sheets.tables import row_cells
 

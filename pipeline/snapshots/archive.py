@@ -19,8 +19,7 @@ from pipeline.read.names import Type
 from pipeline.read.sources import Page, Program, Source
 from pipeline.read.statements import Origin
 from pipeline.sheets.program import commands_as_typed, program_of
-from pipeline.snapshots.cache import Cache
-from pipeline.snapshots.digests import digest_of
+from pipeline.snapshots.cache import Cache, digest_of
 from pipeline.snapshots.memory import Memory, Recalled
 from pipeline.snapshots.state import Kept, State, confirmed_file, file_of
 from pipeline.snapshots.subcommands import with_subcommands

@@ -1,8 +1,13 @@
-"""Validators, parsed pages, judged rows and the last run. Git ignores all of it, and deleting it loses nothing."""
+"""Validators, parsed pages, judged rows and the last run, under digests of their inputs and of the running code.
 
+Git ignores all of it, and deleting it loses nothing.
+"""
+
+import hashlib
 import sqlite3
+import sys
 import threading
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from datetime import date, datetime
 from functools import cache, lru_cache
@@ -10,6 +15,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
+from pydantic_core import to_json
 
 from pipeline import limits
 from pipeline.files import make_untracked
@@ -17,8 +23,7 @@ from pipeline.model.config import Fetch
 from pipeline.model.source import Snapshot
 from pipeline.read.formats.page_part import WHOLE, PagePart, part_of_page
 from pipeline.read.passages import Passage
-from pipeline.read.sources import Page, Source, read_page
-from pipeline.snapshots.digests import code_digest, digest_of_sources
+from pipeline.read.sources import Page, Program, Source, read_page
 
 KEPT_DAYS = 30  # an entry that was stored this long ago is dropped, and made again if it is still needed
 MOST_BYTES = 256 * limits.MIB  # the oldest entries beyond it go; it is room for the pages of some thousand sources
@@ -32,6 +37,32 @@ Reader = Callable[[str, Snapshot], Page]  # given the name of a source and a tex
 M = TypeVar("M", bound=BaseModel)
 T = TypeVar("T")
 _adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
+
+
+@cache
+def code_digest() -> str:
+    """A digest of docfresh, of Python, and of the name and version of every library that is installed beside them."""
+    folders = (folder for folder in map(Path, sys.path) if folder.is_dir())
+    libraries = sorted(path.name for folder in folders for path in folder.glob("*-info"))  # "comrak-0.0.16.dist-info"
+    digest = hashlib.sha256(" ".join([sys.version, *libraries]).encode())
+    for path in sorted(Path(__file__).parents[1].rglob("*")):
+        digest.update(path.read_bytes() if path.suffix in (".py", ".html") else b"")
+    return digest.hexdigest()[:16]
+
+
+def digest_of(*values: object) -> str:
+    """A digest of plain data. A set has no order, so it must come sorted."""
+    return hashlib.sha256(to_json(values)).hexdigest()
+
+
+def digest_of_sources(*groups: Iterable[Source]) -> str:
+    """A digest of all that judging can see in these groups of sources."""
+    return digest_of([[(s.origin, s.digest, s.probed, digest_of_program(s.program)) for s in each] for each in groups])
+
+
+@lru_cache(256)
+def digest_of_program(program: Program) -> str:
+    return digest_of(program.names, sorted(program.subcommands), sorted(program.flags), program.heading)
 
 
 class Run(BaseModel):

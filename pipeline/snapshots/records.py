@@ -8,7 +8,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import to_json
 
 from pipeline.errors import DocfreshError
-from pipeline.model.proofreading import Answer
+from pipeline.model.answer import Answer
 from pipeline.model.review import Review
 from pipeline.model.source import Format, Role, Status
 from pipeline.snapshots.cache import Run

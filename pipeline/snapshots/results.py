@@ -8,8 +8,8 @@ from typing import TypeVar
 from pipeline.bind.row import Row
 from pipeline.read.sources import Sources
 from pipeline.snapshots.archive import Archive, Watched
-from pipeline.snapshots.choice import compare
-from pipeline.snapshots.digests import digest_of
+from pipeline.snapshots.cache import digest_of
+from pipeline.snapshots.then_and_now import compare
 
 PAGES_AT_ONCE = 20  # read and indexed, they take about 15 MB
 T = TypeVar("T")

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
 from functools import lru_cache
 
+from pipeline.model.answer import Answer
 from pipeline.model.file_names import portable
-from pipeline.model.proofreading import Answer
 from pipeline.model.review import Review
 from pipeline.model.source import Format, Role, Side, Snapshot, Status
 from pipeline.model.urls import is_url

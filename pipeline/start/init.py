@@ -17,15 +17,15 @@ from pipeline.model.urls import source_name
 from pipeline.processes.programs import ending_orphans
 from pipeline.report.phrases import count, first_few
 from pipeline.sheets.file import SheetFile
-from pipeline.sheets.setting import Setting
+from pipeline.sheets.form import Setting
 from pipeline.snapshots.cache import memory_cache
 from pipeline.start.config_text import HEAD, NewEntry, with_entries
 from pipeline.start.named_files import Docs, Named, as_written, unused_key
 from pipeline.start.tried_program import TriedProgram, draft_sheet, subcommand_pages, try_program
 from pipeline.usage.shell import program_named
 from pipeline.workspace.config_file import ConfigFile
-from pipeline.workspace.entries import Entries
 from pipeline.workspace.folder import DATA
+from pipeline.workspace.sheet_entries import Entries
 
 NAMED = 8  # files or subcommands in one message; the rest are counted
 

@@ -23,7 +23,7 @@ from pipeline.review.actions import Message, Request, Verb, take_step
 from pipeline.review.open_sheet import OpenSheet, OpenSheets, open_sheets
 from pipeline.review.selection import find_step
 from pipeline.snapshots.cache import Cache
-from pipeline.workspace.folder import Workspace
+from pipeline.workspace.workspace import Workspace
 
 NAMED = 8  # findings or messages in one reply; it counts any more
 

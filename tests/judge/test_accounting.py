@@ -10,7 +10,7 @@ from pipeline.diff.changes import marks_of
 from pipeline.diff.compare import diff_of
 from pipeline.review.judged import judge_rows
 from pipeline.review.verdicts import report_of
-from pipeline.snapshots.choice import compare_all
+from pipeline.snapshots.then_and_now import compare_all
 from tests.support.judging import TODAY, archive_of, judged
 
 SOURCES = {

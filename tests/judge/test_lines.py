@@ -7,8 +7,8 @@ import pytest
 
 from pipeline.judge.rule_findings import digest
 from pipeline.model.config import Tool
+from pipeline.sheets.form import Setting
 from pipeline.sheets.program import programs_probed
-from pipeline.sheets.setting import Setting
 from pipeline.sheets.text_sheet import TextSheet
 from tests.support.judging import judged, kinds, verdicts
 

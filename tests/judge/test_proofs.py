@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pipeline.diff.compare import diff_of
-from pipeline.snapshots.choice import compare_all
+from pipeline.snapshots.then_and_now import compare_all
 from tests.support.judging import archive_of, help_text, judged, listed, verdicts
 
 ROW = "--soak :: Hold the peak."

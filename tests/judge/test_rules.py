@@ -7,7 +7,7 @@ from pipeline.diff.compare import diff_of
 from pipeline.judge import deprecations, drift, lint
 from pipeline.judge.drift import changed_facts, removals
 from pipeline.judge.lint import conflicts, mismatch
-from pipeline.snapshots.choice import compare
+from pipeline.snapshots.then_and_now import compare
 from tests.support.judging import SITE, archive_of, help_text
 
 SOAK = "- `--soak`: Hold the peak."

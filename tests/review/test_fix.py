@@ -3,8 +3,8 @@ import json
 import pytest
 
 from pipeline.review.sheet_edits import diff
+from pipeline.sheets.form import Setting
 from pipeline.sheets.json_sheet import JsonSheet
-from pipeline.sheets.setting import Setting
 from tests.support.judging import judged, kinds, sheet_of
 from tests.support.site import reply
 

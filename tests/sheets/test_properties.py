@@ -9,9 +9,8 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from pipeline.model.finding import Edit
-from pipeline.sheets.form import EditRefused
+from pipeline.sheets.form import EditRefused, Setting
 from pipeline.sheets.json_sheet import JsonSheet
-from pipeline.sheets.setting import Setting
 from pipeline.sheets.text_sheet import TextSheet
 
 # What stands above the rows, a row, and what stands below

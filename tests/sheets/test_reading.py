@@ -1,7 +1,7 @@
 import pytest
 
 from pipeline.errors import DocfreshError
-from pipeline.sheets.setting import Setting
+from pipeline.sheets.form import Setting
 from pipeline.sheets.text_sheet import TextSheet
 
 

@@ -6,9 +6,8 @@ from pipeline.errors import DocfreshError
 from pipeline.model.finding import Edit
 from pipeline.model.sheet import Place
 from pipeline.sheets import jsontext
-from pipeline.sheets.form import EditRefused
+from pipeline.sheets.form import EditRefused, Setting
 from pipeline.sheets.json_sheet import JsonSheet
-from pipeline.sheets.setting import Setting
 from pipeline.sheets.text_sheet import TextSheet
 from tests.support.judging import kinds, verdicts
 from tests.support.reviewing import accept_all

@@ -5,7 +5,7 @@ import pytest
 
 from pipeline.start.config_text import NewEntry, with_entries
 from pipeline.workspace.config_file import ConfigFile
-from pipeline.workspace.folder import Workspace
+from pipeline.workspace.workspace import Workspace
 from tests.support.space import FLAGS, program
 
 HELP = (

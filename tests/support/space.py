@@ -11,7 +11,7 @@ import pytest
 
 from pipeline.nightly.check import Options, check
 from pipeline.review.open_sheet import open_sheet
-from pipeline.workspace.folder import Workspace
+from pipeline.workspace.workspace import Workspace
 from tests.support.judging import sheet_of
 from tests.support.systems import ON_WINDOWS
 

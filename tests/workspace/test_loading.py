@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from pipeline.errors import DocfreshError
-from pipeline.workspace.folder import Workspace
+from pipeline.workspace.workspace import Workspace
 
 ROOT = Path(__file__).parents[2]
 CONFIG = "max_age_days: 30\nsheets:\n  kiln:\n    env: {A: true, B: 1.10}\n    help:\n      - [kiln, -h, 2]\n"

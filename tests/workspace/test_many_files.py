@@ -9,7 +9,7 @@ from pipeline.diff import alignment
 from pipeline.errors import DocfreshError
 from pipeline.model.finding import Kind
 from pipeline.model.sheet import SHEET_ID
-from pipeline.workspace.entries import id_of_match
+from pipeline.workspace.sheet_entries import id_of_match
 from tests.support.space import FLAGS
 
 SOAK, BEEP, CANDLE = "- `--soak`: Hold the peak. Default `20m`.\n", "- `--beep`: Buzz.\n", "- `--candle`: Dry first.\n"

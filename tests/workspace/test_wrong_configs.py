@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from pipeline.errors import DocfreshError
 from pipeline.model.source import sources_of
 from pipeline.nightly.recipes import recipe
-from pipeline.workspace.folder import Workspace
+from pipeline.workspace.workspace import Workspace
 
 WHOLE = {
     "schedule": "17 3 * * *", "timezone": "UTC", "max_age_days": 9, "keep_reports_days": 9, "mark_stale": True,

@@ -15,12 +15,12 @@ from pipeline.files import read_text
 from pipeline.model.config import Config, SharedWords, Tool
 from pipeline.model.file_names import RESERVED
 from pipeline.sheets.file import SheetFile
+from pipeline.sheets.form import Setting
 from pipeline.sheets.program import program_of, programs_probed
-from pipeline.sheets.setting import Setting
 from pipeline.sheets.text_sheet import NothingToWatch
 from pipeline.workspace.config_file import ConfigFile
-from pipeline.workspace.entries import Entries, is_other_json
 from pipeline.workspace.matches import is_our_own, path_in
+from pipeline.workspace.sheet_entries import Entries, is_other_json
 
 DATA = "data"  # the folder whose JSON files are sheets without being named
 

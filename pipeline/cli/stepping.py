@@ -14,7 +14,7 @@ from pipeline.review import history
 from pipeline.review.actions import Done, Request, take_step
 from pipeline.review.open_sheet import OpenSheets, open_sheets
 from pipeline.snapshots.cache import open_cache
-from pipeline.workspace.folder import Workspace
+from pipeline.workspace.workspace import Workspace
 
 BRIEF_LINES, BRIEF_LINE = 30, 300  # what a brief reply holds of all that a step says: lines, and characters of each
 LISTED = 10  # notices that a message lists one by one; any more go on one line

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from pipeline.model.source import Role, Status
 from pipeline.read.sources import Source, Sources
 from pipeline.snapshots.archive import Archive
-from pipeline.snapshots.digests import digest_of, digest_of_program, digest_of_sources
+from pipeline.snapshots.cache import digest_of, digest_of_program, digest_of_sources
 
 
 class Compared(NamedTuple):

@@ -8,8 +8,8 @@ from pipeline.model.report import SheetReport
 from pipeline.model.review import Action, Review, RowRecord, Seen, row_digest
 from pipeline.model.source import Status
 from pipeline.snapshots.archive import Archive
-from pipeline.snapshots.choice import baseline_of
 from pipeline.snapshots.memory import Recalled
+from pipeline.snapshots.then_and_now import baseline_of
 
 RowSeen = tuple[RowRecord, dict[str, str]]  # a row, and the readings that it is to be compared with
 
