@@ -17,10 +17,10 @@ from pipeline.linting.shown_commands import IN_A_SENTENCE, IN_A_STRING, IN_ANY_T
 from pipeline.read.formats.markdown_page import FRONT_MATTER
 from pipeline.sheets.blocks import SheetBlock, SheetShape
 from pipeline.sheets.chapters import SectionSpans, SheetBody, read_body
+from pipeline.sheets.form import Setting
 from pipeline.sheets.json_sheet import JsonSheet
 from pipeline.sheets.jsontext import CHARACTER
 from pipeline.sheets.owners import Owners
-from pipeline.sheets.setting import Setting
 from pipeline.sheets.spans import Span
 from pipeline.usage.misuse import MisuseKind
 from pipeline.usage.notation import COMMENT_OR_BLANK

@@ -15,12 +15,12 @@ from pipeline.bind.binding import bind
 from pipeline.bind.row import Row
 from pipeline.judge.lint import RULES, findings_by_rules, mismatch
 from pipeline.judge.lint.command_lines import MatchedLine, WrongWord, finding_of, matched_lines, wrong_words
+from pipeline.judge.lint.unlisted import unlisted_names
 from pipeline.judge.rule_findings import Finding, digest
 from pipeline.linting.baseline import KnownNames
 from pipeline.linting.documents import Document, PlacedRow
 from pipeline.linting.pasted_help import difference
 from pipeline.linting.shown_commands import broken_joint
-from pipeline.linting.unlisted import unlisted_names
 from pipeline.model.finding import Kind, Verdict
 from pipeline.model.lint_report import Doubt, LintFinding, LintRow, LintSheet
 from pipeline.read.commands import usages_of

@@ -36,8 +36,8 @@ from pipeline.read.statements import Origin
 from pipeline.read.words import word_set
 from pipeline.report.phrases import count, first_few
 from pipeline.secrets import Secrets
+from pipeline.sheets.form import Setting
 from pipeline.sheets.program import EVERYDAY, probed_commands, programs_probed
-from pipeline.sheets.setting import Setting
 from pipeline.snapshots.subcommands import walk_subcommands
 from pipeline.usage.grammar import EVERY_TOOL_HAS, Usage, usage_at
 from pipeline.usage.help_text import OPTION_IN_TEXT

@@ -18,9 +18,9 @@ from pipeline.model.finding import Kind
 from pipeline.model.review import row_digest
 from pipeline.model.sheet import Prose
 from pipeline.snapshots.archive import Archive, Watched
-from pipeline.snapshots.choice import baseline_of, compare, compare_all
-from pipeline.snapshots.digests import digest_of
+from pipeline.snapshots.cache import digest_of
 from pipeline.snapshots.results import for_each, key_of
+from pipeline.snapshots.then_and_now import baseline_of, compare, compare_all
 
 
 class JudgedNote(NamedTuple):
@@ -81,7 +81,7 @@ def judge_rest(
 
 def _former(archive: Archive) -> dict[int, Watched]:
     return {
-        number: watched._replace(row=replace(watched.row, cmd=then.row.cmd, desc=then.row.desc))
+        number: watched._replace(row=replace(watched.row, cmd=then.row.cmd, desc=then.row.desc, cells=()))
         for number, (watched, then) in enumerate(zip(archive.rows, archive.recalled, strict=True))
         if then and then.row.confirmed and then.row.digest != row_digest(watched.row.cmd, watched.row.desc)
     }

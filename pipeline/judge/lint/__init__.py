@@ -8,7 +8,7 @@ from pipeline.bind.binding import Binding, bind, main_subjects
 from pipeline.bind.row import Row
 from pipeline.judge import deprecations
 from pipeline.judge.judgement import Judgement, judgement_of
-from pipeline.judge.lint import absence, command_lines, conflicts, mismatch
+from pipeline.judge.lint import absence, command_lines, conflicts, mismatch, unlisted
 from pipeline.judge.rule_findings import Finding
 from pipeline.read.sources import Sources
 
@@ -39,10 +39,12 @@ def lint(row: Row, now: Sources) -> Judgement:
     findings = [each.finding for each in command_lines.wrong_words(binding, now)]
     said = {(each.kind, each.subject, each.basis) for each in findings}
     subjects = [subject for subject, _ in main_subjects(binding, binding)]
+    missing = {each.subject.name.text for each in subjects if each.is_missing}
     others = chain(
         findings_by_rules(binding, now),
         absence.missing_subjects(binding.row, subjects, now),
         absence.unknown_names(binding, now),
+        (each for each, _ in unlisted.unlisted_names(row, now) if each.subject not in missing),
     )
     findings += (each for each in others if (each.kind, each.subject, each.basis) not in said)
     return judgement_of(binding, binding, now, findings)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
 from pipeline.bind.row import Row
-from pipeline.judge.lint.absence import _has
+from pipeline.judge.lint.absence import NAMED, has_anywhere
 from pipeline.judge.lint.command_lines import matched_lines
 from pipeline.judge.rule_findings import Finding, places
 from pipeline.model.finding import Kind
@@ -24,14 +24,14 @@ def unlisted_names(row: Row, now: Sources) -> Iterator[tuple[Finding, str]]:
     variables = [
         Name(Type.VARIABLE, name) for name in variables_in(" ".join(IS_SET.findall(row.cmd)), now.program.names)
     ]
-    for name in () if now.is_blind else dict.fromkeys([*variables, *_settings_in(row, now)]):
+    for name in () if now.is_blind or row.pin else dict.fromkeys([*variables, *_settings_in(row, now)]):
         noun, listed = ("variable", _variables(now)) if name in variables else ("setting", _settings(now))
         is_listed = any(fnmatchcase(name.text, each) for each in listed)
-        if len(listed) >= FEWEST_LISTED and not is_listed and not any(_has(source, name) for source in now):
+        if len(listed) >= FEWEST_LISTED and not is_listed and not any(has_anywhere(source, name) for source in now):
             meant = nearest(name.text, (each for each in listed if "*" not in each))
             message = f"`{name.text}` is none of the {noun}s in {places(listed.values())}."
             yield (
-                Finding(Kind.UNSUPPORTED, name.text, (), message, hint=meant and f"Did you mean `{meant.text}`?"),
+                Finding(Kind.UNSUPPORTED, name.text, NAMED, message, hint=meant and f"Did you mean `{meant.text}`?"),
                 noun,
             )
 
