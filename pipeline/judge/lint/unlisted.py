@@ -31,7 +31,7 @@ def unlisted_names(row: Row, now: Sources) -> Iterator[tuple[Finding, str]]:
             meant = nearest(name.text, (each for each in listed if "*" not in each))
             message = f"`{name.text}` is none of the {noun}s in {places(listed.values())}."
             yield (
-                Finding(Kind.UNSUPPORTED, name.text, NAMED, message, hint=meant and f"Did you mean `{meant.text}`?"),
+                Finding(Kind.MISMATCH, name.text, NAMED, message, hint=meant and f"Did you mean `{meant.text}`?"),
                 noun,
             )
 
