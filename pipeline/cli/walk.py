@@ -15,10 +15,10 @@ from pipeline.errors import DocfreshError
 from pipeline.model.finding import Kind
 from pipeline.model.new_row import NewRow, groups_of, new_row_for
 from pipeline.model.steps import Step, linked, step_of, steps_of
-from pipeline.proofread.excerpts import around
 from pipeline.publish.latest import last_check, publish_steps
 from pipeline.report import terminal
 from pipeline.report.phrases import count, one_line
+from pipeline.report.view import around
 from pipeline.review import history, verify
 from pipeline.review.actions import Request, take_step
 from pipeline.review.gathering import row_refs

@@ -16,9 +16,8 @@ from pipeline.model.finding import FindingReport, Kind
 from pipeline.model.new_row import groups_of, new_row_for
 from pipeline.model.report import Report, RowReport, SheetReport
 from pipeline.model.steps import Step, step_of, steps_of
-from pipeline.proofread.excerpts import around
 from pipeline.report import fragments, phrases
-from pipeline.report.view import view_of
+from pipeline.report.view import around, view_of
 from pipeline.snapshots.archive import Archive
 from pipeline.snapshots.cache import digest_of
 

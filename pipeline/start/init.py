@@ -24,8 +24,8 @@ from pipeline.start.named_files import Docs, Named, as_written, unused_key
 from pipeline.start.tried_program import TriedProgram, draft_sheet, subcommand_pages, try_program
 from pipeline.usage.shell import program_named
 from pipeline.workspace.config_file import ConfigFile
-from pipeline.workspace.folder import DATA
 from pipeline.workspace.sheet_entries import Entries
+from pipeline.workspace.workspace import DATA
 
 NAMED = 8  # files or subcommands in one message; the rest are counted
 

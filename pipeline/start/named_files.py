@@ -23,9 +23,9 @@ from pipeline.sheets.head import URL
 from pipeline.sheets.program import programs_in
 from pipeline.sheets.text_sheet import NothingToWatch
 from pipeline.workspace import matches
-from pipeline.workspace.folder import DATA
 from pipeline.workspace.matches import SOURCE_ENDINGS, WILDCARD, is_many, path_in
 from pipeline.workspace.sheet_entries import CHANGELOG, Entries
+from pipeline.workspace.workspace import DATA
 
 # A link to docs: "https://example.com/docs/cli"
 DOCUMENTATION = re.compile(r"\b(?:docs?|documentation|man(?:ual|ned|7)?|reference|usage|wiki)\b", re.IGNORECASE)
