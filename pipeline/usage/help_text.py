@@ -40,7 +40,7 @@ WORD = r"[A-Za-z\d][\w.:-]*(?<![:.])"
 # "add, a", "add|a", "add/a", "add (a, new)", "query*", "auth:", each followed by arguments, a description or nothing
 NAMES = re.compile(rf"({WORD}(?:(?:, ?| ?\| ?|/){WORD})*)(?: ?\(({WORD}(?:, ?{WORD})*)\))?(\*)?([:,]?)(?=\s|$)")
 ARGUMENTS = re.compile(r"(?: (?:[<\[(-]\S*|\S*[>\]]|[A-Z][A-Z_.]*|\|))*(?:\s\s|$)")  # " <name> [dir]  "
-ORNAMENT = re.compile(r"^[-*•] | (?:-|\.{4,}) ")  # in "* add - Add one" and "add ..... Add one"
+LEADER = re.compile(r" (?:-|\.{4,}) ")  # in "add - Add one" and "add ..... Add one"
 COLUMNS = re.compile(r"[a-z][\w-]*+(?:  ++[a-z][\w-]*+)++")  # "add     list    remove"
 OF_COMMANDS = re.compile(r"command(?![- ]line)|^topics$|^actions$")  # titles
 # The title of some other list: "global options", "examples"
@@ -219,14 +219,14 @@ def _listing(layout: Layout, synopses: list[Synopsis], command: Sequence[str]) -
 
 
 def _add(entry: HelpEntry, command: Sequence[str], listing: Listing, needs_description: bool) -> None:
-    written = ORNAMENT.sub("  ", entry.line, 2).lstrip()
-    line = _without_own_name(written, command)
+    line = _without_own_name(entry.line, command)
     description = " ".join([line, *entry.below.values()])
-    if line != written and line[:1] in "[< ":
+    if line != entry.line and line[:1] in "[< ":
         listing.own_forms.append(" ".join([*command, line.split("  ")[0]]))
     if not needs_description and COLUMNS.fullmatch(line):
         listing.names |= {name: name for name in line.split()}
         return
+    line = LEADER.sub("  ", line, 1)
     if not (found := NAMES.match(line)) or (
         needs_description and not ("  " in line or entry.below or found[2] or found[4])
     ):
@@ -249,7 +249,7 @@ def _add(entry: HelpEntry, command: Sequence[str], listing: Listing, needs_descr
 
 def _without_own_name(line: str, command: Sequence[str]) -> str:
     """The line without the command's own name: "add <name>" for "kiln shelf add <name>" or "shelf add <name>"."""
-    line = line.removeprefix("$ ")
+    line = re.sub(r"^[$*•-] ", "", line)  # a prompt or a bullet
     if page := re.fullmatch(rf"{re.escape('-'.join(command))}-({WORD})\(\d\)", line):  # "kiln-add(1)"
         return page[1]
     for start in range(len(command)):

@@ -143,3 +143,8 @@ def test_a_list_of_subcommands_is_read_by_its_shape(title, entry):
     entries = "\n".join(entry.format(name, name[0]) for name in ("fire", "dry"))
     usage = read_usage(f"usage: kiln [-h] <verb> ...\n\n{title}\n{entries}\n", ["kiln"])
     assert set(usage.subcommands.values()) == {"fire", "dry"}
+
+
+def test_a_line_that_names_the_program_is_no_form_of_it():
+    text = "NAME:\n  kiln - Fires clay\n\nUSAGE:\n  kiln [command]\n\nCOMMANDS:\n  fire  Fire\n  dry  Dry\n"
+    assert read_usage(text, ["kiln"]).forms == ()

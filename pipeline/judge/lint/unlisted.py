@@ -21,19 +21,16 @@ OF_SETTINGS = re.compile(r"config|setting|option|preference", re.IGNORECASE)  # 
 
 def unlisted_names(row: Row, now: Sources) -> Iterator[tuple[Finding, str]]:
     """Each finding, and whether it is of a "variable" or a "setting"."""
-    variables = [
-        Name(Type.VARIABLE, name) for name in variables_in(" ".join(IS_SET.findall(row.cmd)), now.program.names)
-    ]
+    assigned = " ".join(IS_SET.findall(row.cmd))
+    variables = [Name(Type.VARIABLE, name) for name in variables_in(assigned, now.program.names)]
     for name in () if now.is_blind or row.pin else dict.fromkeys([*variables, *_settings_in(row, now)]):
         noun, listed = ("variable", _variables(now)) if name in variables else ("setting", _settings(now))
         is_listed = any(fnmatchcase(name.text, each) for each in listed)
         if len(listed) >= FEWEST_LISTED and not is_listed and not any(has_anywhere(source, name) for source in now):
             meant = nearest(name.text, (each for each in listed if "*" not in each))
             message = f"`{name.text}` is none of the {noun}s in {places(listed.values())}."
-            yield (
-                Finding(Kind.MISMATCH, name.text, NAMED, message, hint=meant and f"Did you mean `{meant.text}`?"),
-                noun,
-            )
+            hint = meant and f"Did you mean `{meant.text}`?"
+            yield Finding(Kind.MISMATCH, name.text, NAMED, message, hint=hint), noun
 
 
 def _settings_in(row: Row, now: Sources) -> Iterator[Name]:
