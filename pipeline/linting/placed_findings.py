@@ -38,7 +38,7 @@ UNKNOWN = [kind.value for kind in MisuseKind if kind.is_of_a_name]
 FEWEST_LEFT_OUT = 5  # unknown options; fewer may all be mistakes, however few are right
 
 
-class Fault(NamedTuple):
+class PlacedFault(NamedTuple):
     cause: str  # as a baseline lists it: "kiln fire --fast", "kiln fire medium (bad-choice)"
     finding: LintFinding
     doubt: Doubt | None = None
@@ -47,7 +47,7 @@ class Fault(NamedTuple):
 class RowFaults(NamedTuple):
     placed: PlacedRow
     names: dict[str, bool]  # whether help has each; and False for the cause of each fault
-    faults: list[Fault]
+    faults: list[PlacedFault]
     doubt: Doubt | None
 
 
@@ -92,7 +92,7 @@ def lint_document(
     for row in (each for each in rows if each.placed.block):
         backed[row.placed.block] += -1 if row.doubt or any(f.finding.rule in UNKNOWN for f in row.faults) else 1
 
-    def doubt_of(fault: Fault, block: int) -> Doubt | None:
+    def doubt_of(fault: PlacedFault, block: int) -> Doubt | None:
         cause, doubt = fault.cause, Doubt.PARTIAL_HELP if fault.cause in partial else fault.doubt
         doubt = doubt if backed[block] >= 0 else Doubt.NO_COMMAND  # its table is about something else
         return {True: None, False: doubt or Doubt.IN_BASELINE, None: doubt}[baseline.names.get(cause)]
@@ -110,7 +110,7 @@ def lint_document(
 
 def _of_words(
     document: Document, placed: PlacedRow, lines: list[MatchedLine], now: Sources, baseline: KnownNames
-) -> Iterator[Fault]:
+) -> Iterator[PlacedFault]:
     row, usages = Row(placed.line.text, ""), usages_of(now)
     words = list(wrong_words(bind(row, now), now)) if any(each.match.misuses for each in lines) else []
     for _, command, found in lines:
@@ -130,10 +130,10 @@ def _of_words(
             doubt = Doubt.MAY_BE_TEXT
         is_an_aside = placed.row.cmd[0] == "-" != word.text[:1] and not is_of_the_heading  # "--help (-h)"
         if (kind.is_of_a_name or not doubt) and not is_an_aside:
-            yield Fault(cause * (not is_of_the_heading), _at_word(document, placed, misuse, told, cause), doubt)
+            yield PlacedFault(cause * (not is_of_the_heading), _at_word(document, placed, misuse, told, cause), doubt)
 
 
-def _of_layout(document: Document, placed: PlacedRow, lines: list[MatchedLine], now: Sources) -> Iterator[Fault]:
+def _of_layout(document: Document, placed: PlacedRow, lines: list[MatchedLine], now: Sources) -> Iterator[PlacedFault]:
     """The warnings for a copy of help, for a broken continuation, and for a variable or a setting."""
     span = placed.span
     if placed.copy and lines and (outdated := difference(placed.copy, lines[0].match, now)):
@@ -147,7 +147,7 @@ def _of_layout(document: Document, placed: PlacedRow, lines: list[MatchedLine], 
         )
 
 
-def _of_facts(document: Document, placed: PlacedRow, names: Iterable[str], now: Sources) -> Iterator[Fault]:
+def _of_facts(document: Document, placed: PlacedRow, names: Iterable[str], now: Sources) -> Iterator[PlacedFault]:
     """What the rules find. A line with no description says only that its names exist."""
     row = placed.row
     said = [(row.cmd, row.desc, row.titles)] if row.desc else [(name, "", "") for name in names]
@@ -191,11 +191,13 @@ def _at_word(document: Document, placed: PlacedRow, misuse: Misuse, told: Findin
     return replace(found, unsafe_fix=meant.text)
 
 
-def _fault(document: Document, at: Span, told: Finding, rule: str, level: str = "warning", cause: str = "") -> Fault:
+def _fault(
+    document: Document, at: Span, told: Finding, rule: str, level: str = "warning", cause: str = ""
+) -> PlacedFault:
     cause = cause or f"{told.subject} ({' '.join([rule, *told.basis])})"
     (line, column), end = document.place(at.start), document.place(at.end)
     text, said = document.line(line), (told.subject, told.message, told.hint)
     end = end if end[0] == line or rule == "outdated-help" else (line, len(text) + 1)
-    return Fault(
+    return PlacedFault(
         cause, LintFinding(digest(cause), told.kind, rule, *said, line, column, *end, text, told.evidence, level)
     )

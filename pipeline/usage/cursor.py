@@ -12,9 +12,7 @@ from pipeline.usage.shell import Invocation, ShellWord
 
 STAND_IN = re.compile(r"[A-Z][A-Z\d_-]*|(?:your|my|some)[-_].*|.*[*?{%].*")  # a placeholder: FORMAT, *.txt, {name}
 # A value or an operand that starts another command line, whose options are not ours: COMMAND, [ARGS]...
-ANOTHER_COMMAND = re.compile(
-    r"(?<![a-z])(?:cmd|command|arg|argument|param|script|task|program|executable)s?(?![a-z])", re.I
-)
+ANOTHER_COMMAND = re.compile(r"(?<![a-z])(?:cmd|command|arg|argument|param|script|program|executable)s?(?![a-z])", re.I)
 UNPROBED = Usage(has_more_options=True, has_more_subcommands=True)
 
 
@@ -122,4 +120,5 @@ class Cursor:
     def is_passed_on(self) -> bool:
         """Whether the words from here on may be meant for a program that this one starts."""
         count = len(self.result.operands) + (not self.is_count_exact)
-        return count > 0 and self.may_start_another(count)
+        runs_a_task = any("task" in each.name.lower() for form in self.usage.forms for each in form[:count])
+        return count > 0 and (runs_a_task or self.may_start_another(count))
