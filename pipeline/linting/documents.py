@@ -30,6 +30,7 @@ LONG_FLAG_ROW = re.compile(r"(?:-\w\W+(?:\S+ )?)?--?\w\w")  # "--out", "-o, --ou
 TITLE_WORDS = r"((?: (?!(?:sub)?commands?|options|flags|reference|usage|cli\b)[a-z][\w:-]*)*)"  # " fire" in a heading
 GLOBAL = re.compile(r"\bglobal (?:\w+ )?(?:flags|options)$", re.IGNORECASE)  # a heading
 ODD_PROMPT = re.compile(r"^(?:>>>?|[λ»›▶]|[A-Za-z(\[][\w.:~/()\[\]-]{0,60}[$%>❯])(?= )")  # ">>> ", "λ ", "pots$ "
+UNDERLINE = re.compile(r"\r?\n([*=~^#+-])\1{3}")  # of a title in plain text
 PRE = re.compile(r"<pre[\s>](?:(?!<pre[\s>]).)*?</pre>", re.DOTALL)
 JSON_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"(\s*:)?')  # a value, or a key with its colon
 # A table that is drawn, so that its columns must stay in line: from "+---+---+" or "====  ====" to its last rule
@@ -152,6 +153,7 @@ def _rows_of(chapter: SectionSpans, document: Document, owners: Owners) -> Itera
         for span, excused, end in shown_in(block, document.indented(block), above.get(id(block), ""), is_pre, owners):
             if is_free(span, end):
                 row = Row(span.text, descs.get(span.start, ""))
+                excused = IN_ANY_TEXT if not (end or block.mark) and UNDERLINE.match(text, span.end) else excused
                 yield PlacedRow(row, span, span, excused, output=text[span.end : end], admits=admits)
 
 

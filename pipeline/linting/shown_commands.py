@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 from typing import NamedTuple
 
+from pipeline.read.names import FLAG
 from pipeline.read.words import word_set
 from pipeline.sheets.blocks import SheetBlock, SheetShape
 from pipeline.sheets.entries import COMMENT_BESIDE, STEP, joined_lines
@@ -31,7 +32,8 @@ PROSE_LINE = re.compile(r"[^#\"]*?(?<![\w'-])(?<!' )(?:[a-z]+,? ){7}")  # seven 
 OUTPUT = re.compile(r"\b(?:(?:following|this|example) output|output (?:is|will|looks|like)|prints|should see)\b[^.]*:$")
 # Where a line may hold a command: in quotes, or after a key, a sign, a comment's mark or a runner of scripts
 WITHIN = re.compile(
-    r""""((?:[^"\\]|\\.)*+)"|'([^']*+)'|(?:^#!? ?|\w ?[=:] ?|[*$>❯✗] |\b(?:yarn|pnpm|bun|\w+ run) )(?=([^\s"'].*))"""
+    r""""((?:[^"\\]|\\.)*+)"|'([^']*+)'"""
+    r"""|(?:^#!? ?|^(?:- )?(?:\w+ )?[\w.][\w.-]* ?[=:] ?|[*$>❯✗] |\b(?:yarn|pnpm|bun|\w+ run) )(?=([^\s"'].*))"""
 )
 JSON_ESCAPE = re.compile(r'\\["\\]')
 # What comes before a string that is run: '"scripts": {"a": "b", "c": "', 'cmd = "'
@@ -60,7 +62,8 @@ def shown_in(block: SheetBlock, lines: list[Span], above: str, is_pre: bool, own
     if is_pre := is_pre and not block.mark:
         lines = [line.replaced(HTML_MARKUP, lambda tag: html.unescape(tag) * (tag[0] == "&")) for line in lines]
     is_listing = is_pre or block.shape is SheetShape.LISTING
-    is_set_off = is_listing or (block.syntax is Syntax.VERBATIM and not block.level and lines[0].text[:2] == "  ")
+    is_plain = block.shape is SheetShape.PARAGRAPH and block.syntax is Syntax.VERBATIM
+    is_set_off = is_listing or (is_plain and lines[0].text.startswith("  "))
     is_output = "output" in block.mark or OUTPUT.search(above[-200:].lower())
     is_text = block.mark in ("", "text", "txt") and any(PROSE_LINE.match(line.text) for line in lines)
     is_prompted = any(PROMPT.match(line.text) for line in lines)
@@ -107,7 +110,7 @@ def _graded(shown: Shown, owners: Owners, is_typed: bool) -> Iterator[Shown]:
     """The text, unless it holds no command of the tool, or reads as a sentence."""
     commands = find_commands(shown.span.text, owners.ours, roughly=True)
     if command := next((each for each in commands if each.arguments or each.variables), None):
-        words = list(takewhile(lambda word: not word.text.startswith("-"), command.arguments))
+        words = list(takewhile(lambda word: not FLAG.match(word.text), command.arguments))
         plain = [word.text for word in words if word.first_quote is None]
         is_marked = command.launchers or len(words) < len(command.arguments)
         if is_typed or not any(word in PROSE_WORDS or SENTENCE_MARK.fullmatch(word) for word in plain):

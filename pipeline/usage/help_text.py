@@ -77,6 +77,7 @@ def read_usage(text: str, command: Sequence[str]) -> Usage:
     lists_options |= bool(listing.names) and bool(OPTIONS_OF_SUBCOMMANDS.search(" ".join(layout.usage_lines)))
     is_a_selection = any(entry.title == "options" and entry.line.startswith("[-") for entry in layout.entries)
     admits_more = is_a_selection or bool(MORE_OPTIONS.search(prose) and not layout.is_man_page)
+    shows_its_default = TYPE_TAG.search(layout.text)  # such help lists the default subcommand's options as its own
     told = " ".join([*layout.titles.values(), *(entry.whole for entry in layout.entries if not entry.is_option)])
     return Usage(
         lines=tuple(layout.usage_lines),
@@ -84,7 +85,7 @@ def read_usage(text: str, command: Sequence[str]) -> Usage:
         forms=_forms(layout, synopses, listing),
         exclusive=tuple(synopses[0].exclusive) if habits.is_strict and len(synopses) == 1 else (),
         subcommands=listing.names,
-        default_subcommand=listing.default,
+        default_subcommand=None if shows_its_default else listing.default,
         aliases=_own_aliases(layout, synopses, command),
         mentioned=_mentioned(prose, command),
         has_more_options=admits_more or not lists_options,

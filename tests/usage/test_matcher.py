@@ -42,6 +42,10 @@ TAGGED = {
     "fire": f"kiln fire\n\n{SHARED}",
     "dry": f"kiln dry\n\n{SHARED}\nOptions:\n  --openLid  Air  [boolean]\n",
 }
+SHOWN_DEFAULT = {
+    "": "kiln [load..]\n\nCommands:\n  kiln fire [load..]  Fire  [default]\n  kiln dry  Dry\n\n"
+    f"Positionals:\n  load  What to fire\n\n{SHARED}"
+}
 BARE = {"": "usage: kiln <command> [options]\n\nCommands:\n  fire  Fire\n"}
 ALIASED = {"": "Usage: kiln [OPTIONS] COMMAND\n\nCommands:\n  shelves  Stack [alias: sh]\n  cones  Melt\n"}
 
@@ -146,6 +150,7 @@ def test_right_or_not_to_be_settled(helps, line):
         (STRICT, "kiln [OPTIONS] fire [--fast]", "unknown-option", "--fast"),
         (STRICT, "kiln fire mugs bowls --rpm 80", "extra-operand", "bowls"),
         (DEFAULT, "kiln 'a * b' --fast", "unknown-option", "--fast"),
+        (SHOWN_DEFAULT, "kiln mugs --fast", "unknown-option", "--fast"),
         (TAGGED, "kiln dry --fast", "unknown-option", "--fast"),
         (BARE, "kiln --about", "unknown-option", "--about"),
         (ALIASED, "kiln cone list", "unknown-subcommand", "cone"),
