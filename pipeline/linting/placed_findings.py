@@ -14,6 +14,7 @@ from typing import NamedTuple
 from pipeline.bind.binding import bind
 from pipeline.bind.row import Row
 from pipeline.judge.lint import RULES, findings_by_rules, mismatch
+from pipeline.judge.lint.absence import NAMED
 from pipeline.judge.lint.command_lines import MatchedLine, WrongWord, finding_of, matched_lines, wrong_words
 from pipeline.judge.lint.unlisted import unlisted_names
 from pipeline.judge.rule_findings import Finding, digest
@@ -194,7 +195,7 @@ def _at_word(document: Document, placed: PlacedRow, misuse: Misuse, told: Findin
 def _fault(
     document: Document, at: Span, told: Finding, rule: str, level: str = "warning", cause: str = ""
 ) -> PlacedFault:
-    cause = cause or f"{told.subject} ({' '.join([rule, *told.basis])})"
+    cause = cause or f"{told.subject} ({' '.join([rule, *(() if told.basis == NAMED else told.basis)])})"
     (line, column), end = document.place(at.start), document.place(at.end)
     text, said = document.line(line), (told.subject, told.message, told.hint)
     end = end if end[0] == line or rule == "outdated-help" else (line, len(text) + 1)

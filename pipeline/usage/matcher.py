@@ -38,6 +38,8 @@ def match(command: Invocation, usages: Usages) -> Match:
     for word, option, _ in (*line.result.options, *(Passed(word, None) for word in own)):
         found = option or _find(line, word.text)
         line.note(word, found and ("." not in word.text or word.text in found.names))  # "--env" lists no "--env.mode"
+        if "." in word.text[2:]:
+            line.note(parent := word.part(0, word.text.index(".", 2)), _find(line, parent.text) or option)
     _check_exclusive(line)
     return line.result
 

@@ -56,12 +56,15 @@ def test_a_bump_names_only_what_it_broke(known):
     ]
 
 
-def test_a_dotted_option_is_lost_though_its_parent_is_left(project):
+def test_a_dotted_option_is_lost_alone_or_with_its_parent(project):
     project.install({"": "Usage: kiln [options]\n\n  --lid  Shut\n  --lid.gap  Ajar\n"})
     project.write("a.md", listing("kiln --lid.gap --lid.other"))
     project.lint(*WORDS, "--update-baseline")
     project.install({"": "Usage: kiln [options]\n\n  --lid  Shut\n"})
     assert project.found(*WORDS) == {".known.json": [], "a.md": ["2:6 unknown-option"]}
+    project.install({"": "Usage: kiln [options]\n\n  --vent  Open\n"})
+    project.write("a.md", listing("kiln --lid.other"))
+    assert "`--lid` was in kiln 2.0.0." in project.lint(*WORDS).stdout
 
 
 def test_a_name_is_not_lost_because_its_help_was_not_read(known):
