@@ -18,16 +18,17 @@ MORE_OPTIONS = re.compile(
     r"not the full help|--help[ =-](?:all|full|long|verbose|extra)\b|--(?:long|full|all)-?help|help flags"
     r"|\b(?:for|see|show|list|print)s? (?:\w+ ){0,3}(?:all|more|global|advanced|full list of|complete list of) "
     r"(?:[\w-]+ ){0,2}(?-i:options|flags)|(?:common(?:ly used)?|most used|useful) (?:options|flags) (?:are|include)"
-    r"|--help (?-i:options|<\w+>)|\s--<\w+>|\s--?\*\s",
+    r"|--help (?-i:options|<\w+>)|\s--<\w+>|\s--?\*\s|\s-hh\b|\s--[\w-]+-options (?:print|show|list|display)",
     re.IGNORECASE,
 )
-# "These are common Git commands", "See all commands with --list", "Most used commands:"
+# "These are common Git commands", "See all commands with --list", "More commands are available"
 MORE_SUBCOMMANDS = re.compile(
     r"\b(?:common(?:ly used)?|most used|popular|frequently used) (?:\w+ )?(?-i:commands)"
-    r"|\b(?:see|list|show)s? (?:\w+ ){0,2}(?:all|available|installed) (?:\w+ )?(?:sub)?commands",
+    r"|\b(?:see|list|show)s? (?:\w+ ){0,2}(?:all|available|installed) (?:\w+ )?(?:sub)?commands|more commands",
     re.IGNORECASE,
 )
 FOR_THE_SUBCOMMAND = re.compile(r"arg|param|command|opt|flag|\.\.\.", re.IGNORECASE)  # "[ARGS]" in "[COMMAND] [ARGS]"
+OPTIONS_OF_SUBCOMMANDS = re.compile(r"^\S+ <command> \[options\]")  # the program itself has none
 SPELLED_OUT = re.compile(r"\[-h\]|\[--help\]")  # a usage line that names every option
 # A usage line of a kind that shows every operand: "kiln [OPTIONS] FILE", "kiln FILE [flags]"
 NAMES_ITS_OPERANDS = re.compile(r"\[OPTIONS?\b|[A-Z>\]] \[flags\]$|\[options\] <\w+>(?: \[\w+\])*$")
@@ -36,13 +37,14 @@ COUNTS_OPERANDS = re.compile(r"\[OPTIONS?(?:\.\.\.)?\]| <COMMAND>")
 # A type in the place of a value's name: "string", "int64", "duration"
 TYPE_NAME = re.compile(r"string(?:s|Array|Slice|ToString)?|u?int(?:32|64|s)?|duration|float(?:32|64)|list|value")
 WORD = r"[A-Za-z\d][\w.:-]*(?<![:.])"
-# "add, a", "add|a", "add (a, new)", "query*", "auth:", each followed by arguments, a description or nothing
-NAMES = re.compile(rf"({WORD}(?:(?:, ?| ?\| ?){WORD})*)(?: ?\(({WORD}(?:, ?{WORD})*)\))?(\*)?([:,]?)(?=\s|$)")
-ARGUMENTS = re.compile(r"(?: (?:[<\[(-]\S*|\S*[>\]]|[A-Z][A-Z_.]*|\|))*(?:\s\s|\s- |$)")  # " <name> [dir]  "
+# "add, a", "add|a", "add/a", "add (a, new)", "query*", "auth:", each followed by arguments, a description or nothing
+NAMES = re.compile(rf"({WORD}(?:(?:, ?| ?\| ?|/){WORD})*)(?: ?\(({WORD}(?:, ?{WORD})*)\))?(\*)?([:,]?)(?=\s|$)")
+ARGUMENTS = re.compile(r"(?: (?:[<\[(-]\S*|\S*[>\]]|[A-Z][A-Z_.]*|\|))*(?:\s\s|$)")  # " <name> [dir]  "
+LEADER = re.compile(r" (?:-|\.{4,}) ")  # in "add - Add one" and "add ..... Add one"
 COLUMNS = re.compile(r"[a-z][\w-]*+(?:  ++[a-z][\w-]*+)++")  # "add     list    remove"
 OF_COMMANDS = re.compile(r"command(?![- ]line)|^topics$|^actions$")  # titles
 # The title of some other list: "global options", "examples"
-NOT_OF_COMMANDS = re.compile(r"option|flag|argument|position|variable|environ|example|value|format|exit|alias(?:es)?$")
+NOT_OF_COMMANDS = re.compile(r"option|flag|positionals|variable|environ|example|value|format|exit|alias(?:es)?$")
 STATED_ALIASES = re.compile(r"[\[(]alias(?:es)?: ([^\[\]()]+)[\])]")  # "[aliases: rm, del]"
 IS_DEFAULT = re.compile(r"[\[(]default(?: command)?[\])]", re.IGNORECASE)  # "[default]", "(default command)"
 NAMED_DEFAULT = re.compile(r"command[^\n]{0,40}\((?:by default|default:) ([\w-]+)\)")  # "command to run (default: x)"
@@ -72,20 +74,23 @@ def read_usage(text: str, command: Sequence[str]) -> Usage:
     prose = " ".join(layout.text.split())
     is_spelled_out = habits.is_strict and not any(synopsis.shows_any_options for synopsis in synopses)
     lists_options = bool(defined.keys() - {"-h", "--help"}) or is_spelled_out or (bool(defined) and bool(synopses))
+    lists_options |= bool(listing.names) and bool(OPTIONS_OF_SUBCOMMANDS.search(" ".join(layout.usage_lines)))
     is_a_selection = any(entry.title == "options" and entry.line.startswith("[-") for entry in layout.entries)
     admits_more = is_a_selection or bool(MORE_OPTIONS.search(prose) and not layout.is_man_page)
+    shows_its_default = TYPE_TAG.search(layout.text)  # such help lists the default subcommand's options as its own
+    told = " ".join([*layout.titles.values(), *(entry.whole for entry in layout.entries if not entry.is_option)])
     return Usage(
         lines=tuple(layout.usage_lines),
         options=options,
         forms=_forms(layout, synopses, listing),
         exclusive=tuple(synopses[0].exclusive) if habits.is_strict and len(synopses) == 1 else (),
         subcommands=listing.names,
-        default_subcommand=listing.default,
+        default_subcommand=None if shows_its_default else listing.default,
         aliases=_own_aliases(layout, synopses, command),
         mentioned=_mentioned(prose, command),
         has_more_options=admits_more or not lists_options,
         has_more_inherited=admits_more and not listing.default,  # or it speaks of that one's options
-        has_more_subcommands=layout.is_man_page or bool(MORE_SUBCOMMANDS.search(prose) and not listing.is_in_braces),
+        has_more_subcommands=layout.is_man_page or bool(MORE_SUBCOMMANDS.search(told) and not listing.is_in_braces),
         habits=habits,
     )
 
@@ -167,6 +172,8 @@ def _habits(layout: Layout, defined: dict[str, Option], listing: Listing) -> Hab
         ignores_dash_count=one_dash > two_dashes,
         shares_options="[options] [command]" in usage,
         lists_every_alias=listing.is_in_braces,
+        lists_long_aliases=any(alias != name and len(alias) > 1 for alias, name in listing.names.items()),
+        ignores_case=not names_types,
     )
 
 
@@ -195,12 +202,14 @@ def _listing(layout: Layout, synopses: list[Synopsis], command: Sequence[str]) -
     braces = next((each.choices for each in shown if each.name[0] == "{" and (each.repeats or is_alone)), ())
     listing = Listing({name: name for name in braces}, is_in_braces=bool(braces))
     takes_one = braces or any(ANY_SUBCOMMAND.fullmatch(each.name) for line in synopses for each in line.operands)
-    margin = next((entry.indent for entry in layout.entries if entry.title == "positional arguments"), 0)
+    operands = {each.name.strip("<>[].") for line in synopses for each in line.operands}
     for entry in layout.entries:
         is_titled = OF_COMMANDS.search(entry.title) and "example" not in entry.title
-        is_under_a_label = entry.title == "positional arguments" and entry.indent > margin
-        if is_titled or (takes_one and entry.indent and (is_under_a_label or not NOT_OF_COMMANDS.search(entry.title))):
+        is_placed = (entry.indent or "  " in entry.line) and not NOT_OF_COMMANDS.search(entry.title)
+        if is_titled or (takes_one and is_placed and entry.line.split()[0] not in operands):
             _add(entry, command, listing, needs_description=not is_titled)
+    if len(set(listing.names.values())) == 1 and not any(OF_COMMANDS.search(each.title) for each in layout.entries):
+        listing.names = {name: name for name in braces}  # one entry is no list
     defaults = (named[1] for entry in layout.entries if (named := NAMED_DEFAULT.search(entry.line)))
     listing.default = next((name for name in defaults if name in listing.names), listing.default)
     firsts = [synopsis.operands[0] for synopsis in synopses if synopsis.operands]
@@ -218,10 +227,13 @@ def _add(entry: HelpEntry, command: Sequence[str], listing: Listing, needs_descr
     if not needs_description and COLUMNS.fullmatch(line):
         listing.names |= {name: name for name in line.split()}
         return
-    if not (found := NAMES.match(line)) or (needs_description and not ("  " in line or entry.below or found[4])):
+    line = LEADER.sub("  ", line, 1)
+    if not (found := NAMES.match(line)) or (
+        needs_description and not ("  " in line or entry.below or found[2] or found[4])
+    ):
         return
     names = re.findall(WORD, f"{found[1]} {found[2] or ''}")
-    is_an_item = found[4] or ARGUMENTS.match(line, found.end()) or "  " in line
+    is_an_item = found[2] or found[4] or ARGUMENTS.match(line, found.end()) or "  " in line
     is_crowded = len(found[0]) >= CROWDED or line[found.end() + 1 : found.end() + 2].isupper()
     if not is_an_item and not (entry.indent and is_crowded and not needs_description):
         return
@@ -238,7 +250,7 @@ def _add(entry: HelpEntry, command: Sequence[str], listing: Listing, needs_descr
 
 def _without_own_name(line: str, command: Sequence[str]) -> str:
     """The line without the command's own name: "add <name>" for "kiln shelf add <name>" or "shelf add <name>"."""
-    line = line.removeprefix("$ ")
+    line = re.sub(r"^[$*•-] ", "", line)  # a prompt or a bullet
     if page := re.fullmatch(rf"{re.escape('-'.join(command))}-({WORD})\(\d\)", line):  # "kiln-add(1)"
         return page[1]
     for start in range(len(command)):

@@ -70,18 +70,25 @@ def unknown_names(binding: Binding, now: Sources) -> Iterator[Finding]:
     own = {text for subject in row.subjects for text in (subject.name.text, *row.facts(subject).aliases)}
     for subject in names_in_prose(row.desc, programs):
         name, is_ours = subject.name, subject.scope.partition(" ")[0] in ("", *programs)
-        if is_ours and _must_be_documented(name) and name.text not in own and not any(_has(s, name) for s in now):
+        if (
+            is_ours
+            and _must_be_documented(name)
+            and name.text not in own
+            and not any(has_anywhere(s, name) for s in now)
+        ):
             message = f"The row for {binding.subjects[0].title} names {name.text}, but no source has that."
             hint = "Check its spelling, or add a source that documents it."
             yield Finding(Kind.MISMATCH, name.text, NAMED, message, binding.subjects[0].cite(QUOTED), hint=hint)
 
 
 def is_known_elsewhere(finding: Finding, others: Callable[[], Sources]) -> bool:
-    """Whether the finding is from `unknown_names`, and the sources of other sections have that name, or may have."""
+    """Whether the finding is of a name that the row's sources lack, and those of other sections have, or may have."""
     if finding.basis != NAMED:
         return False
     sources = others()
-    return sources.is_blind or any(_has(source, name) for name in names_in(finding.subject) for source in sources)
+    return sources.is_blind or any(
+        has_anywhere(source, name) for name in names_in(finding.subject) for source in sources
+    )
 
 
 def _must_be_documented(name: Name) -> bool:
@@ -92,7 +99,7 @@ def _must_be_documented(name: Name) -> bool:
     return name.type is Type.VARIABLE or (name.type is Type.FLAG and name.text.startswith("--"))
 
 
-def _has(source: Source, name: Name) -> bool:
+def has_anywhere(source: Source, name: Name) -> bool:
     """Whether the source has the name anywhere.
 
     `--x` counts for `--no-x`. A path counts without its home folder, which has many spellings.
