@@ -160,8 +160,7 @@ def test_a_row_is_drafted_and_edited_in_a_markdown_table(space):
     with served(space) as page:
         card(page, "--fan").get_by_role("button", name="Draft a row").click()
         press(page, "Control+Enter", "Added the row")
-        page.locator("summary", has_text="Fresh").click()
-        page.locator(".row", has_text="--beep").get_by_role("button", name="Edit").click()
+        card(page, "--beep").get_by_role("button", name="Edit").click()
         page.keyboard.type(" Loud | soft.")
         press(page, "Control+Enter", "Saved")
     added = "| `--fan <speed>` | Blow the fumes out. |\n"
