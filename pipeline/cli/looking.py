@@ -1,5 +1,6 @@
-"""The commands for looking: `status`, `next`, `show`, `explain` and `coverage`."""
+"""The commands for looking: `status`, `next`, `show`, `explain`, `coverage` and `changes`."""
 
+from datetime import datetime
 from typing import Annotated
 
 import typer
@@ -164,7 +165,7 @@ def coverage(
     def choose(opened: OpenSheets) -> Request:
         [own] = opened
         own.require_checked()
-        drafts = coverage_in(own.archive).drafts
+        drafts = {offer.subject: offer.edits for offer in coverage_in(own.archive).offers}
         for name in (name for name in draft or () if not drafts.get(name)):
             raise DocfreshError(f'No row can be drafted for "{name}": see `docfresh coverage {sheet}`.')
         return Request("draft", sheets=[own.id], edits=[edit for name in draft or () for edit in drafts[name]])
@@ -179,3 +180,28 @@ def coverage(
         console.emit(inspection.coverage_as_data(found))
     else:
         present(inspection.coverage(found))
+
+
+def changes(
+    context: typer.Context,
+    sheet: SheetArgument,
+    since: Annotated[
+        datetime | None, typer.Option(formats=["%Y-%m-%d"], metavar="DATE", help="Only what was verified after it.")
+    ] = None,
+    json: JsonOption = False,
+    config: ConfigOption = None,
+) -> None:
+    """Print, for a sheet's readers, what was added, renamed, changed and removed between its verified dates.
+
+    Example: docfresh changes kiln --since 2026-01-31
+    """
+    from pipeline.report.editions import as_markdown
+    from pipeline.review.editions import editions_in
+    from pipeline.review.open_sheet import open_sheet
+
+    with open_sheet(console.workspace(context, config), console.now(), sheet) as own:
+        editions = [each for each in editions_in(own.archive) if not since or each.date > since.date()]
+    if json:
+        console.emit({"sheet": own.id, "editions": editions})
+    else:
+        say(as_markdown(own.file.sheet.name or own.id, editions))

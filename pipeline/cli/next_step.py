@@ -1,19 +1,23 @@
-"""What to do next: the most urgent step of the review or, when none is left, what signs a sheet off."""
+"""What to do next: the most urgent step of the review or, when none is left, what signs a sheet off.
+
+After that comes the best new subject.
+"""
 
 import shlex
-from collections.abc import Collection
-from datetime import date
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from pipeline.model.finding import Kind
+from pipeline.model.finding import FindingReport, Kind
+from pipeline.model.new_row import groups_of, new_row_for
 from pipeline.model.report import SheetReport
-from pipeline.model.review import Action
-from pipeline.model.steps import step_of, steps_of
+from pipeline.model.steps import by_heading, step_of, steps_of
 from pipeline.report import terminal
 from pipeline.report.brief import in_brief
 from pipeline.report.phrases import count, one_line
 from pipeline.review import verify
 from pipeline.review.open_sheet import OpenSheet, OpenSheets
+
+LONGEST_DRAFT = 1000  # characters of a description in a command
 
 
 class Next(NamedTuple):
@@ -39,11 +43,30 @@ def next_step(opened: OpenSheets, is_everything: bool, skipped: Collection[str] 
         return Next({"do": "review", **counts, **data}, "\n".join(lines))
     endings = [ending for sheet in opened if not sheet.report.to_settle and (ending := _ending(sheet))]
     do, why, command = next((e for e in endings if e[0] == "verify"), next(iter(endings), ("nothing", "", "")))
+    queues = ((sheet, _without(sheet.report, skipped).queue) for sheet in opened if groups_of(sheet.file.sheet))
+    if not command and (offer := next((_offer(sheet, queue, counts) for sheet, queue in queues if queue), None)):
+        return offer
     if not command:
         why = "Only what was skipped is left." if left else "Nothing is open, and every sheet is verified."
         why = "A sheet cannot be opened." if errors else why
     data = {"do": do, **counts, "why": why, "commands": {do: command} if command else {}}
     return Next(data, f"{one_line(why)}\n{command}".strip())
+
+
+def _offer(sheet: OpenSheet, queue: list[FindingReport], counts: Mapping[str, int]) -> Next:
+    """The first of a sheet's new subjects, with its draft."""
+    step, data = in_brief(step_of(queue[0]), {sheet.id: sheet.report}, by_key=False)
+    row, alike = new_row_for(queue[0], groups_of(sheet.file.sheet)), by_heading(queue)[0].findings
+    add = ["add", sheet.id, f"--cmd={row.cmd}", f"--desc={row.desc[:LONGEST_DRAFT]}", f"--section={row.group.section}"]
+    decline = ["accept", "--kind=new", f"--under={queue[0].under}", f"--sheet={sheet.id}"]
+    commands = {"add": shlex.join(["docfresh", *add]), "decline": f"docfresh accept {queue[0].id}"}
+    heading = {"title": queue[0].under, "subjects": len(alike), "decline": shlex.join(["docfresh", *decline])}
+    lines = [terminal.step_in_full(step, {sheet.id: sheet.report}).rstrip(), "", *_lines(commands)]
+    lines += (
+        [f"To decline all {len(alike)} under its heading: {one_line(str(heading['decline']))}"] if alike[1:] else []
+    )
+    data |= {"waiting": len(queue), "heading": heading, "commands": commands}
+    return Next({"do": "add", **counts, **data}, "\n".join([*lines, f"{count(len(queue), 'new subject')} waiting."]))
 
 
 def _without(sheet: SheetReport, skipped: Collection[str]) -> SheetReport:
@@ -57,14 +80,10 @@ def _without(sheet: SheetReport, skipped: Collection[str]) -> SheetReport:
 
 def _ending(sheet: OpenSheet) -> tuple[str, str, str] | None:
     """For a sheet with nothing to settle: what to do, why, and the command. None if it is signed off."""
-    name, run = sheet.id, sheet.last_run
-    last = next(
-        (review for review in reversed(sheet.state.reviews) if review.action not in (Action.CHECK, Action.PROOFREAD)),
-        None,
-    )
+    name = sheet.id
     if obstacles := verify.obstacles(sheet):
         return "check", f"{name}: {obstacles[0].why}", f"docfresh check {shlex.quote(name)}"
-    if (run and (sheet.report.last_verified or date.min) < run.day) or (last and last.action is not Action.VERIFY):
+    if not verify.is_signed_off(sheet):
         return "verify", f"Nothing is open in {name}.", f"docfresh verify {shlex.quote(name)}"
     if sheet.report.to_review:
         return "check", f"{name} is overdue, and so is its last check.", f"docfresh check {shlex.quote(name)}"

@@ -1,4 +1,4 @@
-"""The commands that settle findings: `accept`, `fix`, `edit`, `undo`, `verify` and `review`."""
+"""The commands that settle findings: `accept`, `fix`, `edit`, `add`, `undo`, `verify` and `review`."""
 
 import sys
 from contextlib import suppress
@@ -30,6 +30,7 @@ def accept(
     ids: Ids = None,
     kinds: Kinds = None,
     sections: Sections = None,
+    under: Annotated[str | None, typer.Option(metavar="HEADING", help="Of those, the ones under this heading.")] = None,
     sheets: InSheets = None,
     note: Note = "",
     backed: Annotated[bool, typer.Option("--backed", help="Only for rows that the proofreader found backed.")] = False,
@@ -50,7 +51,7 @@ def accept(
     from pipeline.review.selection import only_backed, select
 
     def choose(opened: "OpenSheets") -> Request:
-        chosen = select(opened, ids or (), kinds or (), sections or (), "accepted" if undo else "open")
+        chosen = select(opened, ids or (), kinds or (), sections or (), "accepted" if undo else "open", under)
         return Request("reopen" if undo else "accept", only_backed(opened, chosen) if backed else chosen, note)
 
     _, errors = run_step(console.workspace(context, config), sheets or (), Replying(by, json, brief), "accept", choose)
@@ -125,6 +126,33 @@ def edit(
         return Request("edit", step, texts={row: named_fields(opened.by_id[row.sheet], row, cmd, desc, cell or [])})
 
     run_step(console.workspace(context, config), sheets or (), Replying(by, json, brief), "edit", choose)
+
+
+def add(
+    context: typer.Context,
+    sheet: Annotated[str, typer.Argument(metavar="SHEET", help="The sheet's id or file.")],
+    cmd: Annotated[str, typer.Option(metavar="TEXT", help="The row's cmd.")],
+    desc: Annotated[str, typer.Option(metavar="TEXT", help="Its description.")],
+    section: Annotated[str | None, typer.Option(metavar="ID", help="Its section; by default, the best fit.")] = None,
+    by: ByOption = None,
+    json: JsonOption = False,
+    brief: BriefOption = False,
+    config: ConfigOption = None,
+) -> None:
+    """Add a row in your own words, beside the rows that are most like it.
+
+    Example: docfresh add kiln --cmd="--fan <speed>" --desc "Blow the fumes out."
+    """
+    from pipeline.cli.stepping import Replying, run_step
+    from pipeline.review.actions import Request
+    from pipeline.review.selection import placed
+
+    def choose(opened: "OpenSheets") -> Request:
+        [own] = opened
+        return Request("add", sheets=[own.id], new_row=placed(own, cmd, desc, section))
+
+    workspace = console.workspace(context, config)
+    run_step(workspace, [workspace.sheet(sheet).sheet.id], Replying(by, json, brief), "add", choose)
 
 
 def undo(

@@ -39,7 +39,7 @@ class Walk:
     def __init__(self, workspace: Workspace, by: str | None, cache: Cache, every_row: bool) -> None:
         self._workspace, self._by, self._every_row, self._cache = workspace, by, every_row, cache
         self._parted: set[str | None] = set()  # the names of the lists that are walked row by row
-        self._with_new_subjects = False
+        self._in_queue: bool | None = None  # whether new subjects are offered; by default, once it is signed off
         self._skipped: dict[str, Step] = {}  # by token
         self._settled: list[tuple[str, set[str]]] = []  # what each saved step said, and the ids that it left its rows
         self._drafts: dict[str, NewRow] = {}  # by the id of their notice, as the user has changed them
@@ -52,7 +52,7 @@ class Walk:
         try:
             for name in sheet_ids:
                 self._id, self._linked = name, [sheet.id for sheet in links.get(name, [])] or [name]
-                self._parted, self._with_new_subjects, self._settled = set(), False, []
+                self._parted, self._in_queue, self._settled = set(), None, []
                 if not self._run():
                     break
         finally:
@@ -79,7 +79,9 @@ class Walk:
             seen = {row.id for step in (*found, *self._skipped.values()) for row in step.rows}
             seen = seen.union(*(ids for _, ids in self._settled))
             found += [Step([], [row]) for row in row_refs(sheet.file.sheet) if row.id not in seen]
-        found += _new_subjects(sheet) if self._with_new_subjects else []
+        if self._in_queue is None and not found and verify.is_signed_off(sheet):
+            self._in_queue = True
+        found += _new_subjects(sheet) if self._in_queue else []
         return {token: step for step in found if (token := step.token(reports)) not in self._skipped}
 
     def _run(self) -> bool:
@@ -87,6 +89,8 @@ class Walk:
         while True:
             with self._open() as opened:
                 sheet, waiting = opened.by_id[self._id], self._waiting(opened)
+                if not waiting and self._id in self._verified and verify.is_signed_off(sheet):
+                    return True
                 token, step = next(iter(waiting.items()), ("", step_of()))
                 choices = self._show(opened, step, len(waiting)) if waiting else self._show_the_end(opened)
             if not (waiting or choices.keys() & {"y", "m"}):  # it cannot be verified, and no source has moved
@@ -118,7 +122,10 @@ class Walk:
         if step.findings and (notice := step.findings[0]).kind is Kind.NEW:
             draft = new_row_for(notice, groups_of(opened.by_id[self._id].file.sheet))
             say(terminal.new_row(self._drafts.setdefault(notice.id, draft)))
-            return {"f": "add the row", "e": "edit it", "m": "move it", "a": "decline", "c": "context", "s": "skip"}
+            alike = _under_its_heading(step, opened.by_id[self._id]).findings
+            declining = {"a": "decline"} | ({"h": f"decline all {len(alike)} under its heading"} if alike[1:] else {})
+            mending = {"f": "add the row", "e": "edit it", "m": "move it"}
+            return {**mending, **declining, "c": "context", "s": "skip", "l": "leave the rest waiting"}
         if step.findings and step.findings[0].is_unread:
             can_edit = {"e": "edit the rows near it"} if _near(step, opened.by_id[self._id]) else {}
             return {"a": "nothing here needs an edit", **can_edit, "c": "context", "s": "skip"}
@@ -139,7 +146,7 @@ class Walk:
         sheet = opened.by_id[self._id]
         say(terminal.rule(f"{sheet.id}: {count(len(sheet.report.notices), 'notice')}"))
         present(terminal.notices(last_check(self._workspace, sheet.now).marked(sheet.report), sheet.today))
-        new, moved = [] if self._with_new_subjects else _new_subjects(sheet), _moved_sources(sheet).findings
+        new, moved = [] if self._in_queue else _new_subjects(sheet), _moved_sources(sheet).findings
         if is_blocked := bool(verify.obstacles(sheet)):
             tell(take_step(opened, Request("verify", sheets=[sheet.id], dry_run=True)))
         return {
@@ -156,6 +163,10 @@ class Walk:
             self._drafts[notice] = draft._replace(cmd=fields["cmd"], desc=fields["desc"])
         elif draft and key == "m":
             self._drafts[notice] = draft._replace(group=chosen_group(groups_of(sheet.file.sheet), draft.group))
+        elif key == "l":
+            self._in_queue = False
+        elif key == "h":
+            self._save((alike := _under_its_heading(step, sheet)).token({}), Request("accept", alike))
         elif key == "o":
             self._parted.add(step.list_name)
         elif key == "e":
@@ -194,7 +205,7 @@ class Walk:
 
     def _finish(self, key: str, sheet: OpenSheet) -> bool:
         """Act on a key that was offered at the end. True if the sheet is done with."""
-        self._with_new_subjects |= key == "d"
+        self._in_queue = True if key == "d" else self._in_queue
         if key not in "my":
             return key == "n"
         with self._open("review") as opened:
@@ -203,7 +214,7 @@ class Walk:
                 done := take_step(opened, Request("verify", sheets=[sheet.id]) if key == "y" else Request("fix", moved))
             )
         self._verified += done.verified
-        return bool(done.verified)
+        return False
 
 
 def _near(page: Step, sheet: OpenSheet) -> list[RowRef]:
@@ -211,8 +222,11 @@ def _near(page: Step, sheet: OpenSheet) -> list[RowRef]:
 
 
 def _new_subjects(sheet: OpenSheet) -> list[Step]:
-    notices = sheet.report.notices if groups_of(sheet.file.sheet) else []
-    return [step_of(notice) for notice in notices if notice.kind is Kind.NEW]
+    return [step_of(notice) for notice in sheet.report.queue] if groups_of(sheet.file.sheet) else []
+
+
+def _under_its_heading(subject: Step, sheet: OpenSheet) -> Step:
+    return step_of(*(notice for notice in sheet.report.queue if notice.under == subject.findings[0].under))
 
 
 def _moved_sources(sheet: OpenSheet) -> Step:

@@ -1,35 +1,47 @@
 """How well a sheet and its sources cover each other."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from pipeline.bind.binding import Binding
-from pipeline.diff.compare import Diff
+from pipeline.bind.subjects import Subject
+from pipeline.diff.compare import diff_of
 from pipeline.judge.judgement import rests_on_a_mention
 from pipeline.judge.new_rows import Drafter
-from pipeline.judge.notices.new import worth_a_row
+from pipeline.judge.notices.new import offers, worth_a_row
+from pipeline.judge.rule_findings import Finding
 from pipeline.model.config import Pin
-from pipeline.model.finding import Edit
 from pipeline.model.sheet import Sheet, SheetOrigin
+from pipeline.read.definitions import Definition
+from pipeline.read.names import Name
+from pipeline.read.sources import Sources
 from pipeline.usage.grammar import EVERY_TOOL_HAS
 
 
 @dataclass
 class Coverage:
-    uncovered: dict[str, list[str]]  # by the first source that defines them
+    offers: list[Finding]  # for the subjects that no row covers, the most wanted first
     idle_sources: list[str]
     mentioned_only: list[str]
     idle_pins: list[str]
     origin: SheetOrigin
-    drafts: dict[str, list[Edit]]  # by the name of an uncovered subject
+
+    @property
+    def uncovered(self) -> dict[str, list[str]]:
+        """The subjects of the offers, by their source."""
+        found = defaultdict(list)
+        for offer in self.offers:
+            found[offer.evidence[0].source].append(offer.subject)
+        return found
 
 
 def coverage_of(
-    sheet: Sheet, bindings: list[Binding], diff: Diff, pins: Sequence[Pin], declined: Collection[str]
+    sheet: Sheet, bindings: list[Binding], then: Sources, now: Sources, pins: Sequence[Pin], declined: Collection[str]
 ) -> Coverage:
     """What the sources define that no row covers, and which sources and pins no row uses.
 
-    `diff` is that of all the sheet's sources. `declined` are subjects for which nobody wants a row.
+    `then` and `now` are all the sheet's sources. `declined` are subjects for which nobody wants a row.
     """
     backings = [backing for binding in bindings for backing in binding.subjects]
     covered = {backing.subject.name for backing in backings}
@@ -37,19 +49,17 @@ def coverage_of(
         name for each in backings for found in each.live for name in found.names if name.type is found.name.type
     }
     used = {backing.subject.scope for backing in backings} | EVERY_TOOL_HAS
-    uncovered: dict[str, list[str]] = {}
-    drafter, drafts = Drafter(sheet.sections, [binding.row for binding in bindings], diff), {}
-    for source in diff.now:
-        for subject, definition in worth_a_row(source):
-            is_wanted = subject.name.text not in used and str(subject) not in declined
-            if is_wanted and subject.name not in covered and not drafter.is_a_new_name(subject):
-                covered |= {subject.name, *(name for name in definition.names if name.type is definition.name.type)}
-                uncovered.setdefault(source.name, []).append(str(subject))
-                drafts[str(subject)] = drafter.row_for(subject, [definition])
+    found: dict[Name, list[tuple[Subject, Definition]]] = defaultdict(list)
+    for subject, definition in (each for source in now for each in worth_a_row(source)):
+        if subject.name.text not in used and subject.name not in covered and str(subject) not in declined:
+            covered |= {name for name in definition.names if name.type is definition.name.type} - {subject.name, *found}
+            found[subject.name].append((subject, definition))
+    drafter = Drafter(sheet.sections, [binding.row for binding in bindings], diff_of(then, now), now.changelog)
+    wanted = [offer for offer in offers(found, drafter) if offer.subject not in declined]
     in_use = {head.source for backing in backings for head in backing.heads}
     return Coverage(
-        uncovered=uncovered,
-        idle_sources=[source.name for source in diff.now if source.name not in in_use],
+        offers=sorted(wanted, key=lambda offer: -offer.weight),
+        idle_sources=[source.name for source in now if source.name not in in_use],
         mentioned_only=[
             f"[{section.id}] {row.cmd}"
             for (_, section, row), binding in zip(sheet.rows(), bindings, strict=True)
@@ -57,5 +67,4 @@ def coverage_of(
         ],
         idle_pins=[pin.cmd for pin in pins if all(binding.row.pin is not pin for binding in bindings)],
         origin=sheet.origin,
-        drafts=drafts,
     )

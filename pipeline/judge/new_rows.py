@@ -11,19 +11,23 @@ from pipeline.bind.subjects import Subject
 from pipeline.diff.compare import Diff
 from pipeline.model.finding import Edit
 from pipeline.model.sheet import Place, Section
+from pipeline.read.commands import subcommand
 from pipeline.read.definitions import Definition, definitions_in, entries_by_name
 from pipeline.read.facts.deprecation import successor_in
+from pipeline.read.mentions import mentions_in
 from pipeline.read.names import Name, Type
+from pipeline.read.sources import Source
 from pipeline.read.words import stems
 
 LABEL = re.compile(r"^(?:Description: |\(\w+\)(?::| -)? )")  # "(string): "
 ARGUMENT = re.compile(r"[ =]([<{][^<>{}]*[>}]|[A-Z][A-Z_]+\b)")  # what a flag takes: " <file>", "=DIR"
 PLACEHOLDER = re.compile(r"(?<=[ =])(?:<([\w-]+)>|([A-Z][A-Z_]+)\b)")  # one word of it: " <file>", " FILE"
-ASIDE = re.compile(r"\s*(?:\((?:default|env)\b[^()]*\)|\[[a-z ]+[:\]][^\[\]]*\]?)")  # "(default 3)", "[boolean]"
+VALUE = re.compile(r"-(\w+)([ =])(<[^<>]+>|[A-Z_]{2,}|[\w-]+\|\S+)")  # a flag's last word, and its value: " a|b"
+SWITCHED = ("true", "false", "on", "off")
+ASIDE = re.compile(r"\s*(?:\((?:default|env)\b[^()]*\)|\[[a-z ]+(?:]|:[^\[\]]*]?))")  # "(default 3)", "[boolean]"
 BRACKETS = re.compile(r" \([^()]*\)")  # " (paid plans only)"
 SENTENCE = 3  # words; anything shorter is a label
 LONG_DESC = 200  # characters; a longer finding loses what stands in brackets, as no reader skims that much
-BY_TYPE = 0.2  # of a fit; small, as nearly every sheet has a group of flags
 VOTES = 3  # of a group's rows, only those most like the subject count, so that a large group cannot win by size
 
 GroupPlace = tuple[int, int]  # indexes into `sections` and `groups`
@@ -54,9 +58,9 @@ def cmd_for(subject: Subject, definitions: list[Definition]) -> str:
 
 
 class Drafter:
-    def __init__(self, sections: Sequence[Section], rows: list[Row], diff: Diff) -> None:
+    def __init__(self, sections: Sequence[Section], rows: list[Row], diff: Diff, changelog: Source | None) -> None:
         """`rows` come with their subjects. `diff` is that of all the sheet's sources since the baseline."""
-        self._sections, self._diff = sections, diff
+        self._sections, self._diff, self._changelog = sections, diff, changelog
         self._rows: dict[GroupPlace, list[Row]] = {}
         self._held: dict[GroupPlace, Counter[object]] = {}
         self._groups_of: dict[Name, set[GroupPlace]] = {}  # only rows that start with the name, so not examples
@@ -71,12 +75,9 @@ class Drafter:
                     if row.cmd.lstrip('`"').startswith(str(row.subjects[0])):
                         self._groups_of.setdefault(subject.name, set()).add(group)
 
-    def is_a_new_name(self, subject: Subject) -> bool:
-        """Whether the subject has replaced a row's subject. That row is to be renamed, so no new row is needed."""
-        return subject.name.text in self._new_names
-
     @cached_property
     def _new_names(self) -> set[str]:
+        """Those that have replaced a row's subject. That row is to be renamed, so no new row is needed."""
         if not self._diff.real:
             return set()
         names = {subject.name for rows in self._rows.values() for row in rows for subject in row.subjects}
@@ -102,30 +103,40 @@ class Drafter:
             return []
         group = max(fit, key=fit.__getitem__)
         rows = [row for row in self._rows[group] if row.subjects[0].name.type is kind] or self._rows[group]
-        cmd = _cmd_like(rows, cmd_for(subject, definitions), self._diff.source_of(definitions[0].head).program.names)
+        cmd = cmd_for(subject, definitions)
+        cmd += _placeholder_like(rows, cmd, definitions) if kind is Type.FLAG and cmd == str(subject) else ""
+        cmd = _cmd_like(rows, cmd, self._diff.source_of(definitions[0].head).program.names)
         desc = _desc_like(rows, summary_of(definitions[0]))
         return [Edit.adding(Place(*group, 0), cmd, desc, f'Draft a row for it in "{self._sections[group[0]].id}".')]
 
-    def fit(self, subject: Subject, definitions: list[Definition]) -> float:
-        """From 0 to 1, how likely the sheet is to want a row for it.
+    def fit(self, subject: Subject, definitions: list[Definition]) -> float | None:
+        """How likely the sheet's readers are to want a row for it, or None if it needs none.
 
         Above all, the share of the entries under its heading that have a row: a sheet that lists nine of ten wants
-        the eleventh. Then the share of a group's rows that are of its type.
+        the eleventh. A word that is written like no flag, command or setting needs such neighbours to be a name at all.
         """
-        kind, covered = subject.name.type, 0.0
+        name, near, on_its_page = subject.name, 0.0, 0.0
         for definition in definitions:
-            place = (definition.head.passage.trail, kind)
             held, listed = self._coverage_of(definition)
-            covered = max(covered, held[place] / (listed[place] + 1))
-        typed = max((held[kind] / held[None] for held in self._held.values()), default=0)
-        return (1 - BY_TYPE) * covered + BY_TYPE * typed
+            place = (definition.head.passage.trail, name.type)
+            near = max(near, held[place] / (listed[place] + 1))
+            on_its_page = max(on_its_page, held[name.type] / (listed[name.type] + 1))
+        is_a_setting = "." in name.text or any(each.default for found in definitions for each in found.statements)
+        if name.text in self._new_names or (name.type is Type.WORD and not (near or is_a_setting)):
+            return None
+        typed = max((held[name.type] / held[None] for held in self._held.values()), default=0)
+        in_help = any(found.origin.is_help for found in definitions)
+        in_notes = bool(self._changelog and mentions_in(self._changelog, name))
+        is_described = len(summary_of(definitions[0]).split()) >= SENTENCE
+        is_nested = name.type is Type.FLAG and all(subcommand(found.scope) for found in definitions)
+        return (3 * near + on_its_page + typed + (in_help + in_notes) / 2) * (1 + is_described) / (1 + is_nested / 2)
 
     def _coverage_of(self, definition: Definition) -> tuple[Counter[object], Counter[object]]:
-        """By heading and type, how many names of its source have a row, and how many there are."""
+        """By type, and by heading and type, how many names of its source have a row, and how many there are."""
         if definition.source not in self._coverage:
             held, listed = self._coverage[definition.source] = Counter[object](), Counter[object]()
             for name, entries in entries_by_name(self._diff.source_of(definition.head)).items():
-                places = {(entry.trail, name.type) for entry, _ in entries}
+                places = {name.type, *((entry.trail, name.type) for entry, _ in entries)}
                 listed.update(places)
                 held.update(places if name in self._groups_of else ())
         return self._coverage[definition.source]
@@ -154,6 +165,18 @@ class Drafter:
 
 def _most(texts: Sequence[str], holds: Callable[[str], object]) -> bool:
     return 2 * sum(bool(holds(text)) for text in texts) > len(texts)
+
+
+def _placeholder_like(rows: list[Row], flag: str, definitions: list[Definition]) -> str:
+    """What its neighbours would write after a flag whose entry names no value, if its facts show that it takes one."""
+    facts = [definition.facts for definition in definitions]
+    choices = next((own.choices[0].values for own in facts if own.choices), ())
+    takes_one = choices or any(default.written.lower() not in SWITCHED for own in facts for default, _ in own.defaults)
+    word, theirs = flag.rpartition("-")[2], [found for row in rows if (found := VALUE.search(row.cmd.strip("`")))]
+    if not (takes_one and theirs):
+        return ""
+    joint, value = next(((found[2], found[3]) for found in theirs if found[1] == word), (theirs[0][2], f"<{word}>"))
+    return joint + (f"<{word}>" if "|" in value and not choices else "|".join(choices) if "|" in value else value)
 
 
 def _cmd_like(rows: list[Row], cmd: str, programs: Sequence[str]) -> str:

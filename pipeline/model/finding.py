@@ -274,6 +274,11 @@ class FindingReport(BaseModel):
         return self.state == "open" and self.kind is Kind.OTHER_CHANGE
 
     @property
+    def under(self) -> str:
+        """The heading under which its first quote stands."""
+        return next((quote.under or "" for quote in self.evidence), "")
+
+    @property
     def urgency(self) -> int:
         """Its place in the reading order, lowest first.
 

@@ -11,6 +11,7 @@ class GroupRef(NamedTuple):
     number: int  # within that section
     label: str  # for a person
     path: list[str | int]  # as an edit has it
+    cmds: list[str]  # of its rows
 
 
 class NewRow(NamedTuple):
@@ -27,7 +28,8 @@ def groups_of(sheet: Sheet) -> list[GroupRef]:
             if not any(isinstance(row, Sentence) for row in group.rows):
                 own = group.title or (f"after {group.rows[-1].cmd}" if group.rows and section.groups[1:] else "")
                 label = " › ".join(dict.fromkeys(filter(None, [section.title or section.id, own])))
-                found.append(GroupRef(section.id, g, label, ["sections", s, "groups", g, "rows"]))
+                path: list[str | int] = ["sections", s, "groups", g, "rows"]
+                found.append(GroupRef(section.id, g, label, path, [row.cmd for row in group.rows]))
     return found
 
 

@@ -9,6 +9,7 @@ from typing import Literal
 from pydantic import BaseModel, Field, field_validator
 
 from pipeline.model.answer import Opinion
+from pipeline.model.edition import Edition
 from pipeline.model.finding import Evidence, FindingReport, Kind, RowRef, Verdict
 from pipeline.model.source import Role, Status
 
@@ -70,6 +71,7 @@ class SheetReport(BaseModel):
     rows: list[RowReport]
     findings: list[FindingReport]
     unread: int = Field(default=0, description="How many changes that no row's finding shows wait for a reader.")
+    editions: list[Edition] | None = Field(default=None, exclude=True)  # for the feed alone
     closed: int = Field(default=0, description="How many findings of the previous report are gone.")
     notes: list[str] = Field(default=[], description="What else this check did that a person should know.")
 
@@ -94,6 +96,11 @@ class SheetReport(BaseModel):
             for finding in self.findings
             if finding.state == "open" and finding.kind.is_notice and not finding.blocks
         ]
+
+    @property
+    def queue(self) -> list[FindingReport]:
+        """The new subjects that wait for a row, the best first."""
+        return [finding for finding in self.findings if finding.kind is Kind.NEW and finding.state == "open"]
 
     @property
     def accepted(self) -> list[FindingReport]:

@@ -56,6 +56,7 @@ class Review(BaseModel):
     retired: list[str] = Field(default=[], description="Ids of decisions that `verify` has made history.")
     version: str | None = None
     not_read: list[str] = []
+    waiting: dict[str, str] = Field(default={}, description="The new subjects that `verify` left, with their sources.")
     read: dict[str, list[str]] = Field(default={}, description="By finding or question, the changes that it showed.")
     seen: list[Seen] = Field(
         default=[], description="With `read`, one that has no rows gives the texts that were read."

@@ -1,6 +1,7 @@
 """A review in steps: one for each change, with all its rows in all sheets and all their findings."""
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
@@ -153,6 +154,14 @@ def _by_change(causes: list[Step]) -> list[Step]:
         if both and len(both.rows) <= MOST_ROWS and not both.options:
             join(one, other)
     return [step_of(*sorted(group, key=lambda finding: finding.urgency)) for group in groups if group]
+
+
+def by_heading(queue: list[FindingReport]) -> list[Step]:
+    """A step for all the new subjects under each heading, in the order of the best of each."""
+    groups = defaultdict(list)
+    for notice in queue:
+        groups[notice.under].append(notice)
+    return [step_of(*group) for group in groups.values()]
 
 
 def linked(sheets: Iterable[SheetReport]) -> dict[str, list[SheetReport]]:

@@ -13,10 +13,12 @@ from pipeline.files import make_untracked, write_atomically
 
 ENDINGS = ("json", "md", "html")
 DATED = re.compile(rf"(\d{{4}}-\d\d-\d\d)(?:-\d+)?\.(?:{'|'.join(ENDINGS)})")  # 2026-03-31.md, 2026-03-31-2.html
-# How each file starts that this release or an earlier one writes: a report, its JSON, its page, a badge, its JSON
+# How each file starts that this release or an earlier one writes: a report, its JSON, its page, a badge, its JSON,
+# a feed
 OUR_OWN = re.compile(
     rb'# docfresh report, \d|\{\s*"format": 1,\s*"date": "[\d-]+",\s*"offline"|<!doctype html>.*<title>[^<]*docfresh'
-    rb'|<svg .*>docfresh</text>|\{\s*"id": "[\w.-]+",\s*"state": "(?:stale|not checked|in review|verified)"',
+    rb'|<svg .*>docfresh</text>|\{\s*"id": "[\w.-]+",\s*"state": "(?:stale|not checked|in review|verified)"'
+    rb"|<\?xml .*<generator>docfresh<",
     re.DOTALL,
 )
 OPENING = 1000  # bytes in which that shows
@@ -36,7 +38,7 @@ def is_anothers(path: Path) -> bool:
 def require_our_own(root: Path, sheet_ids: Iterable[str]) -> None:
     """Raise if a report, or the badge of one of these sheets, would replace a file of somebody else's."""
     names = [f"latest.{ending}" for ending in ENDINGS]
-    names += [f"public/{name}.{ending}" for name in sheet_ids for ending in ("json", "svg")]
+    names += [f"public/{name}.{ending}" for name in sheet_ids for ending in ("json", "svg", "atom")]
     for name in names:
         if is_anothers(root / "reports" / name):
             raise NotOurs(f"reports/{name}")

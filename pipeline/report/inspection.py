@@ -24,6 +24,7 @@ DONE = {
     Action.EDIT: "edited",
     Action.VERIFY: "verified",
 }
+BEST = 10  # uncovered subjects that are named first
 SHOWN = 6  # passages for one subject
 
 
@@ -59,7 +60,8 @@ def as_data(then: Binding, now: Binding, row: RowReport, memory: Memory) -> dict
 
 def coverage_as_data(found: Coverage) -> dict[str, object]:
     lines = {"watched": found.origin.watched, "unwatched": found.origin.unwatched}
-    return {key: value for key, value in vars(found).items() if key not in ("origin", "drafts")} | lines
+    subjects = {"ranked": [offer.subject for offer in found.offers], "uncovered": found.uncovered}
+    return subjects | {key: value for key, value in vars(found).items() if key not in ("origin", "offers")} | lines
 
 
 def _history(row: RowReport, memory: Memory) -> list[str]:
@@ -118,7 +120,9 @@ def _facts(facts: Facts) -> list[str]:
 
 
 def coverage(found: Coverage) -> str:
-    lines = [paint(f"Defined in the sources, but in no row: {sum(map(len, found.uncovered.values()))}", BOLD)]
+    lines = [paint(f"Defined in the sources, but in no row: {len(found.offers)}", BOLD)]
+    best = ", ".join(offer.subject for offer in found.offers[:BEST])
+    lines += ["  Most wanted", f"    {one_line(best)}"] if found.offers[BEST:] else []
     for source, subjects in found.uncovered.items():
         lines += [f"  {one_line(short_name(source))}", f"    {one_line(', '.join(subjects))}"]
     for title, items in (

@@ -162,9 +162,9 @@ def _notices(sheet: SheetReport, today: date) -> Iterator[Piece]:
     """
     recent, earlier = phrases.notices_by_age(sheet, today)
     lines = []
-    for title, group in phrases.grouped(recent):
-        if group[0].kind is Kind.NEW and len(group) > phrases.NAMED:
-            lines.append(f"- {len(group)} {prose(title)}: {prose(phrases.subjects(group))}")
+    for kind, group in phrases.grouped(recent):
+        if kind is Kind.NEW and len(group) > phrases.NAMED:
+            lines.append(f"- {len(group)} new subjects: {prose(phrases.subjects(group))}")
         else:
             lines += map(_brief, group)
     if earlier:

@@ -19,7 +19,6 @@ NAMED = 6  # subjects that stand for a group of notices
 BACKED = "The proofreader found this row backed."
 BACKING, NO_BACKING = "Backing now", "Nothing backs this now."
 PLAIN = re.compile(r"[\w./-]{1,40}", re.ASCII)  # "30m", "--dry-run"
-NEW_THING = re.compile(r" is a new (\w+(?: command)?)")  # "/plan is a new slash command in cli.md."
 
 
 def printable(text: str) -> str:
@@ -207,14 +206,9 @@ def first_few(names: list[str], most: int) -> str:
     return ", ".join(names[:most]) + (f" and {len(names) - most} more" if names[most:] else "")
 
 
-def grouped(findings: list[FindingReport]) -> list[tuple[str, list[FindingReport]]]:
-    """The findings in titled groups, by kind. `new` ones are also parted by their source and their type."""
-    groups: dict[str, list[FindingReport]] = {}
-    for finding in findings:
-        what = NEW_THING.search(finding.message) if finding.kind is Kind.NEW and finding.evidence else None
-        title = f"new {what[1]}s in {short_name(finding.evidence[0].source)}" if what else finding.kind
-        groups.setdefault(title, []).append(finding)
-    return list(groups.items())
+def grouped(findings: list[FindingReport]) -> list[tuple[Kind, list[FindingReport]]]:
+    kinds = dict.fromkeys(finding.kind for finding in findings)
+    return [(kind, [finding for finding in findings if finding.kind is kind]) for kind in kinds]
 
 
 def by_people(accepted: list[FindingReport]) -> list[FindingReport]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from pipeline.model.finding import FindingReport, Kind, Verdict
 from pipeline.model.report import RowReport, SheetReport
+from pipeline.report.editions import as_feed
 from pipeline.report.phrases import printable
 from pipeline.report.web_page import template
 
@@ -33,7 +34,7 @@ class Rating(NamedTuple):
 
 
 def files_of(sheet: SheetReport, has_failed: bool = False) -> dict[str, str]:
-    """The JSON and the badge, by their endings. `has_failed` says that a part of the sheet's check went wrong."""
+    """The JSON, the badge and the feed, by their endings. `has_failed`: a part of the sheet's check went wrong."""
     is_unread = bool(sheet.not_read)
     is_overdue = any(finding.kind is Kind.OVERDUE for finding in sheet.to_review)
     concerned = {name for finding in sheet.to_review for name in _sections_of(finding)}
@@ -43,7 +44,8 @@ def files_of(sheet: SheetReport, has_failed: bool = False) -> dict[str, str]:
         is_open = is_overdue or name in concerned
         sections.append(_rating(name, rows, is_open, has_failed or (is_unread and any(map(_is_unchecked, rows)))))
     is_blind = is_unread or all(map(_is_unchecked, sheet.rows))
-    return _files(_rating(sheet.id, sheet.rows, bool(sheet.to_review), has_failed or is_blind), sections, sheet)
+    feed = {} if sheet.editions is None else {"atom": as_feed(sheet, sheet.editions)}
+    return feed | _files(_rating(sheet.id, sheet.rows, bool(sheet.to_review), has_failed or is_blind), sections, sheet)
 
 
 def files_without_a_report(sheet_id: str) -> dict[str, str]:

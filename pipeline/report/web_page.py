@@ -15,7 +15,7 @@ from pipeline import __version__
 from pipeline.model.finding import FindingReport, Kind
 from pipeline.model.new_row import groups_of, new_row_for
 from pipeline.model.report import Report, RowReport, SheetReport
-from pipeline.model.steps import Step, step_of, steps_of
+from pipeline.model.steps import Step, by_heading, step_of, steps_of
 from pipeline.report import fragments, phrases
 from pipeline.report.view import around, view_of
 from pipeline.snapshots.archive import Archive
@@ -74,7 +74,7 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    helpers = (Step, step_of, verdict_of, verdicts_in, sections_of, view_of, new_row_for)
+    helpers = (Step, step_of, verdict_of, verdicts_in, sections_of, view_of, new_row_for, by_heading)
     environment.globals |= {helper.__name__: helper for helper in helpers}
     environment.globals |= {"phrases": phrases, "html": fragments, "signs": fragments.SIGNS, "version": __version__}
     return environment
@@ -98,7 +98,12 @@ def render_sheet(
     """
     sheets = {each.id: each for each in linked}
     groups = groups_of(archive_of(sheet.id).sheet) if served else []
-    texts = digest_of(today, sheet.id, groups, [(each.file, [s.digest for s in each.sources]) for each in linked])
+    texts = digest_of(
+        today,
+        sheet.id,
+        [group.label for group in groups],
+        [(each.file, [s.digest for s in each.sources]) for each in linked],
+    )
 
     def shown_in(step: Step) -> object:
         """All that the piece for a step is made from."""

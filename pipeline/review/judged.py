@@ -8,7 +8,6 @@ from typing import NamedTuple
 from pipeline.bind.binding import bind_both
 from pipeline.bind.row import Row
 from pipeline.bind.subjects import names_in_prose
-from pipeline.diff.compare import diff_of
 from pipeline.judge.coverage import Coverage, coverage_of
 from pipeline.judge.judgement import Judgement
 from pipeline.judge.notices import notices
@@ -62,9 +61,11 @@ def judge_rest(
     bound = [replace(each.row, subjects=own.subjects) for each, own in zip(rows, judged, strict=True)]
     sections = archive.sheet.sections
     outline = [(section.id, section.source_names) for section in sections]
-    inputs = digest_of(outline, [(row.cmd, row.desc, row.place, row.subjects) for row in bound])
-    found = archive.cache.results(list[Finding], digest + inputs, {"": partial(notices, sections, bound, then, now)})
-    return [JudgedNote(prose, notes[key_of(row)]) for prose, row in named], found[""]
+    inputs = digest_of(
+        outline, waiting := archive.memory.waiting, [(row.cmd, row.desc, row.place, row.subjects) for row in bound]
+    )
+    found = archive.cache.result(digest + inputs, list[Finding], partial(notices, sections, bound, then, now, waiting))
+    return [JudgedNote(prose, notes[key_of(row)]) for prose, row in named], found
 
 
 def _former(archive: Archive) -> dict[int, Watched]:
@@ -78,4 +79,4 @@ def _former(archive: Archive) -> dict[int, Watched]:
 def coverage_in(archive: Archive) -> Coverage:
     bindings = [bind_both(each.row, *compare(archive, *each[1:])[:2])[1] for each in archive.rows]
     declined = {each.subject for each in archive.memory.decisions.values() if each.kind is Kind.NEW}
-    return coverage_of(archive.sheet, bindings, diff_of(*compare_all(archive)[:2]), archive.tool.pins, declined)
+    return coverage_of(archive.sheet, bindings, *compare_all(archive)[:2], archive.tool.pins, declined)

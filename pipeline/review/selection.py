@@ -1,28 +1,40 @@
 """Which findings or rows a request is about: by id or key, by kind and section, or by the token of a step."""
 
 import shlex
-from collections.abc import Sequence
-from itertools import chain
+from collections.abc import Iterable, Sequence
+from itertools import chain, takewhile
+from operator import eq
 
 from pipeline.errors import DocfreshError, UsageError
+from pipeline.judge.rule_findings import Finding
 from pipeline.model.finding import KEY_PREFIX, FindingReport, Kind, RowRef
-from pipeline.model.steps import Step, step_of, steps_of
+from pipeline.model.new_row import GroupRef, NewRow, groups_of
+from pipeline.model.splices import occurrences
+from pipeline.model.steps import Step, by_heading, step_of, steps_of
 from pipeline.report.phrases import count
 from pipeline.review.gathering import row_refs
+from pipeline.review.judged import coverage_in
 from pipeline.review.open_sheet import OpenSheet, OpenSheets
 
 SHORTEST_ID = 4
 
 
-def select(opened: OpenSheets, ids: Sequence[str], kinds: Sequence[str], sections: Sequence[str], state: str) -> Step:
-    if bool(ids) == bool(kinds or sections):
+def select(
+    opened: OpenSheets,
+    ids: Sequence[str],
+    kinds: Sequence[str],
+    sections: Sequence[str],
+    state: str,
+    under: str | None = None,
+) -> Step:
+    if bool(ids) == bool(kinds or sections) or (ids and under):
         raise DocfreshError("Name findings either by id, or by --kind and --section.")
     if ids:
         return step_of(*_named(opened, ids))
     _require_known("kind", kinds, list(Kind))
     _require_known("section", sections, [section.id for sheet in opened for section in sheet.file.sheet.sections])
     findings = [each for each in _findings(opened) if each.state == state and _matches(each, kinds, sections)]
-    if not findings:
+    if not (findings := [each for each in findings if under in (None, each.under)]):
         raise DocfreshError(f"No {state} finding matches. See `docfresh status --all`.")
     return step_of(*(_within(finding, sections) for finding in findings))
 
@@ -126,12 +138,38 @@ def named_fields(
     return fields
 
 
+def placed(sheet: OpenSheet, cmd: str, desc: str, section: str | None) -> NewRow:
+    """A new row in the group where its subject would be drafted, or else in the one whose cmds start most like it."""
+    sheet.require_checked()
+    _require_known("section", [section] if section else [], [each.id for each in sheet.file.sheet.sections])
+    groups = [group for group in groups_of(sheet.file.sheet) if section in (None, group.section)]
+    if not groups:
+        raise DocfreshError(
+            f"{sheet.file.label} has no list or table to take a row{' in that section' * bool(section)}."
+        )
+    bare = cmd.strip().strip("`")
+    offers: list[Finding | FindingReport] = [each for each in sheet.report.queue if occurrences(bare, each.subject)]
+    offers = offers or [each for each in coverage_in(sheet.archive).offers if occurrences(bare, each.subject)]
+    drafted = [edit.path for offer in offers for edit in offer.edits]
+
+    def fit(group: GroupRef) -> tuple[bool, int]:
+        starts = (len([*takewhile(bool, map(eq, bare, other.lstrip("`")))]) for other in group.cmds)
+        return group.path in drafted, max(starts, default=0)
+
+    group = max(groups, key=fit)
+    is_in_code = "`" not in cmd and bare and group.cmds and all(each.startswith("`") for each in group.cmds)
+    return NewRow(f"`{bare}`" if is_in_code else cmd.strip(), desc.strip(), group)
+
+
 def find_step(opened: OpenSheets, token: str) -> Step:
     """The step that was shown with that token, if it is still as it was shown."""
     reports = opened.reports
     whole = steps_of(*reports.values())
     parts = (part for step in whole if step.list_name for part in step.parted())
-    others = (step_of(finding) for report in reports.values() for finding in (*report.notices, *report.accepted))
+    others: Iterable[Step] = (
+        step_of(finding) for report in reports.values() for finding in (*report.notices, *report.accepted)
+    )
+    others = chain(others, (each for report in reports.values() for each in by_heading(report.queue)))
     rows = (Step([], [row]) for sheet in opened for row in row_refs(sheet.file.sheet))
     if found := next((step for step in chain(whole, parts, others, rows) if step.token(reports) == token), None):
         return found

@@ -24,6 +24,7 @@ from pipeline.read.names import is_distinctive
 from pipeline.read.sources import Source
 from pipeline.read.words import squash, stems
 from pipeline.review.clearing import clear, cleared_before
+from pipeline.review.editions import editions_in
 from pipeline.review.gathering import Findings, mark_accepted
 from pipeline.review.judged import JudgedNote, JudgedSheet, judge_sheet
 from pipeline.review.unread import PAGES_WITH_EVIDENCE, all_changes, note_what_is_shown, once_each, pages_of
@@ -96,6 +97,7 @@ def report_of(archive: Archive, today: date, pages: int | None = PAGES_WITH_EVID
         rows=list(_row_reports(archive, findings, judged.rows, ordered, confirmed, read)),
         findings=ordered,
         unread=sum(len(finding.reads) for finding in ordered if finding.is_unread),
+        editions=editions_in(archive),
         closed=len(archive.state.first_seen.keys() - findings.by_id.keys()),
     )
 

@@ -77,13 +77,12 @@ def verify(sheet: OpenSheet) -> Verified:
         version = reviewed
     text = sheet.file.form.as_verified(run.day, version)
     left_alone = [source.source for source in report.sources if source.outdated or source.status is Status.UNREADABLE]
-    review = new_review(sheet, Action.VERIFY, date=run.day, version=version, not_read=left_alone)
+    waiting = {notice.subject: notice.evidence[0].source for notice in report.queue}
+    review = new_review(sheet, Action.VERIFY, date=run.day, version=version, not_read=left_alone, waiting=waiting)
     sheet.change(sheet.file.edited(text), _reviewed(sheet, review))
     remaining = {finding.id for finding in sheet.report.findings}
     first_seen = {key: day for key, day in sheet.state.first_seen.items() if key in remaining}
-    sheet.change(
-        state=replace(sheet.state, first_seen=first_seen)
-    )  # what verifying closes is no news of the next check
+    sheet.change(state=replace(sheet.state, first_seen=first_seen))  # so what this closes is no news tomorrow
     retired = [notice for notice in report.notices if notice.id not in remaining]
     return Verified(run.day, version, retired, left_alone, unchecked_rows(report))
 
@@ -138,3 +137,11 @@ def _baselines(archive: Archive) -> dict[str, Kept]:
         elif is_listed:
             sources[name] = replace(kept, verified=kept.latest)
     return sources
+
+
+def is_signed_off(sheet: OpenSheet) -> bool:
+    """Whether the sheet has the date of its last check, and no row was edited or decided on since."""
+    reviews = (each for each in reversed(sheet.state.reviews) if each.action not in (Action.CHECK, Action.PROOFREAD))
+    last = next((each for each in reviews if each.seen or each.undone or each.action is Action.VERIFY), None)
+    is_dated = not sheet.last_run or (sheet.report.last_verified or date.min) >= sheet.last_run.day
+    return is_dated and (last is None or last.action is Action.VERIFY)

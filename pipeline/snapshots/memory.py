@@ -66,6 +66,11 @@ class Memory:
         since = takewhile(lambda review: review.action is not Action.VERIFY, reversed(self.reviews))
         return [review for review in since if review.read][::-1]
 
+    @property
+    def waiting(self) -> dict[str, str]:
+        """The new subjects that had no row at the last `verify` and were not declined, each with its source."""
+        return next((review.waiting for review in reversed(self.reviews) if review.action is Action.VERIFY), {})
+
     def reopened(self, review: Review) -> set[str]:
         """The ids of the findings that have been opened again since that review."""
         return {key for later in self._undoing if later.at > review.at for key in later.undone}

@@ -1,14 +1,15 @@
 """Subjects that the sources have begun to define, and that no row covers."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 
 from pipeline.bind.row import Row
 from pipeline.bind.subjects import Subject
 from pipeline.diff.compare import Diff
+from pipeline.diff.fact_changes import Defined
 from pipeline.judge.new_rows import Drafter, summary_of
 from pipeline.judge.rule_findings import Finding, places
-from pipeline.model.finding import Kind
-from pipeline.model.sheet import Section
+from pipeline.model.finding import Evidence, Kind
 from pipeline.read.commands import subcommand
 from pipeline.read.definitions import (
     Definition,
@@ -17,9 +18,10 @@ from pipeline.read.definitions import (
     entries_by_name,
     writes_flags_as_words,
 )
-from pipeline.read.mentions import mentions
+from pipeline.read.mentions import mentions, mentions_in
 from pipeline.read.names import Name, Type, flags_in, is_distinctive
 from pipeline.read.sources import Program, Source
+from pipeline.read.statements import Statement
 from pipeline.usage.grammar import EVERY_TOOL_HAS
 
 
@@ -59,13 +61,20 @@ def _is_alias(definition: Definition) -> bool:
     return name != main and name.type in (Type.FLAG, Type.SLASH)
 
 
-def new_subjects(diff: Diff, sections: Sequence[Section], rows: list[Row]) -> Iterator[Finding]:
-    if not (arrivals := diff.arrivals):
-        return
+def new_subjects(diff: Diff, drafter: Drafter, rows: list[Row], waiting: Mapping[str, str]) -> Iterator[Finding]:
+    """The notices for what has got an entry since the baseline, and for the `waiting` subjects that have one."""
     own = {(subject.name, scope) for row in rows for subject in row.subjects for scope in ("", subject.scope)}
     quoted = {literal for row in rows for literal in row.literals}
-    found: dict[Name, list[tuple[Subject, Definition]]] = {}
-    for name, definition in arrivals:
+    last_words = {subject.split()[-1].lstrip("-") for subject in waiting}
+    older = (
+        Defined(name, definition)
+        for source in diff.now
+        for name in (entries_by_name(source) if source.name in waiting.values() else ())
+        if name.text.split()[-1].lstrip("-") in last_words
+        for definition in definitions_in(source, name)
+    )
+    found: dict[Name, list[tuple[Subject, Definition]]] = defaultdict(list)
+    for name, definition in (*diff.arrivals, *older):
         source = diff.source_of(definition.head)
         if name.type is Type.WORD and writes_flags_as_words(source):
             name = Name(Type.FLAG, f"--{name.text}")
@@ -74,36 +83,48 @@ def new_subjects(diff: Diff, sections: Sequence[Section], rows: list[Row]) -> It
             subject
             and (name, subject.scope if subcommand(subject.scope) else "") not in own
             and name.text not in quoted
-            and not _was_defined(name, definition, diff)
+            and (str(subject) in waiting or name.text in waiting or not _was_defined(name, definition, diff))
         ):
-            found.setdefault(name, []).append((subject, definition))
-    drafter = Drafter(sections, rows, diff)
+            found[name].append((subject, definition))
+    return offers(found, drafter)
+
+
+def offers(found: Mapping[Name, list[tuple[Subject, Definition]]], drafter: Drafter) -> Iterator[Finding]:
+    """A notice with a draft for each of these names that a row could be about. Its weight is how well it would fit."""
     for name, entries in found.items():
-        subject, definition = min(entries, key=lambda entry: (entry[1].is_weak, entry[0].scope.count(" ")))
-        if len({other.scope for other, _ in entries if subcommand(other.scope)}) > 1:
-            subject = Subject(name)  # many commands take it
-        message = f"{subject} is a new {name.type} in {places(other.source for _, other in entries)}."
-        weight = drafter.fit(subject, [other for _, other in entries])
-        finding = Finding(Kind.NEW, str(subject), (), message, [definition.cite()], weight)
-        if drafter.is_a_new_name(subject):
-            finding.hint = "It has taken the place of a row's subject. Edit that row rather than add another."
-        else:
-            finding.edits = drafter.row_for(subject, [definition, *(other for _, other in entries)])
-        yield finding
+        first, definition = min(entries, key=lambda entry: (entry[1].is_weak, entry[0].scope.count(" ")))
+        is_common = len({other.scope for other, _ in entries if subcommand(other.scope)}) > 1  # to many commands
+        subject = Subject(name) if is_common else first
+        definitions = [definition, *(other for _, other in entries if other is not definition)]
+        if (weight := drafter.fit(subject, definitions)) is not None:
+            message = f"{subject} is a new {name.type} in {places(other.source for _, other in entries)}."
+            edits = drafter.row_for(first, definitions)
+            yield Finding(
+                Kind.NEW, str(subject), (), message, [_quote(definition.cite(), definition.head)], weight, edits=edits
+            )
 
 
-def newly_mentioned(diff: Diff, programs: Sequence[str], rows: list[Row]) -> Iterator[Finding]:
+def _quote(quote: Evidence, statement: Statement) -> Evidence:
+    return quote.model_copy(update={"under": "".join(statement.passage.trail[-1:]).replace("`", "") or None})
+
+
+def newly_mentioned(
+    diff: Diff, programs: Sequence[str], rows: list[Row], waiting: Mapping[str, str]
+) -> Iterator[Finding]:
     """A notice for each long flag that nothing defines, and that new text passes to the tool or sets in code type."""
-    seen = {subject.name for row in rows for subject in row.subjects}
-    for statement in (statement for change in diff.real for statement in change.now if "--" in statement.text):
+    seen, sources = {subject.name for row in rows for subject in row.subjects}, {each.name: each for each in diff.now}
+    flags = ((Name(Type.FLAG, text), sources.get(source)) for text, source in waiting.items() if text.startswith("--"))
+    older = (statement for flag, source in flags if source for statement in mentions_in(source, flag))
+    for statement in (*(each for change in diff.real for each in change.now if "--" in each.text), *older):
         is_ours = any(program in statement.passage.text for program in programs)
         for flag in flags_in(statement.text) if is_ours and (statement.is_code or "`--" in statement.text) else ():
             is_news = flag not in seen and flag.text.startswith("--") and flag.text not in EVERY_TOOL_HAS
             if is_news and mentions(statement, flag, programs):
                 seen.add(flag)
-                if not (diff.was_named(flag) or all_definitions([*diff.then, *diff.now], flag)):
+                is_old = flag.text not in waiting and diff.was_named(flag)
+                if not (is_old or all_definitions([*diff.then, *diff.now], flag)):
                     message = f"{flag.text} is a new flag, mentioned in {places([statement.source])}."
-                    yield Finding(Kind.NEW, flag.text, (), message, [statement.cite()], weight=-1)
+                    yield Finding(Kind.NEW, flag.text, (), message, [_quote(statement.cite(), statement)], weight=-1)
 
 
 def _was_defined(name: Name, arrival: Definition, diff: Diff) -> bool:

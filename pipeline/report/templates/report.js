@@ -54,7 +54,7 @@ function filter(hash = "") {
     if (holder.matches("details")) unfold(holder, active);
     if (tally) tally.textContent = count(shown.length, tally.dataset.count);
   }
-  for (const whole of all(".list > .all")) whole.hidden = Boolean(whole.parentNode.querySelector(".step[hidden]"));
+  for (const whole of all(".list > .all, .group > .all")) whole.hidden = Boolean(whole.parentNode.querySelector(".step[hidden]"));
   const shown = items.filter((item) => !item.hidden), lines = linesIn(shown, verdict);
   for (const square of all(".map a")) square.classList.toggle("dimmed", active && !lines.has(square.hash.slice(1)));
   form.shown.value = active ? `${count(findingsIn(shown).size, "finding")}, ${count(lines.size, "row")}` : "";
