@@ -8,24 +8,24 @@ import typer
 
 from pipeline.cli import console
 from pipeline.cli.console import ConfigOption, say
-from pipeline.cli.looking import SheetArgument
 from pipeline.errors import DocfreshError
 
 
 def proofread(
     context: typer.Context,
-    sheet: SheetArgument,
+    sheet: Annotated[str | None, typer.Argument(metavar="[SHEET]", help="The sheet's id or file.")] = None,
     questions: Annotated[bool, typer.Option("--questions", help="Print what is still to be asked.")] = False,
     answers: Annotated[Path | None, typer.Option(metavar="FILE", help="Store the answers in this file.")] = None,
-    clear: Annotated[bool, typer.Option("--clear", help="Let those answers clear touched and reworded rows.")] = False,
+    clear: Annotated[bool, typer.Option("--clear", help="Let those answers settle what they have read.")] = False,
+    trial: Annotated[bool, typer.Option("--try", help="Try the proofreader on invented rows.")] = False,
     config: ConfigOption = None,
 ) -> None:
-    """Let any language model read the rows, through files of one JSON object a line.
+    """Try your proofreader, or let any language model read the rows through files of one JSON object a line.
+
+    With --try, it exits 1 if the model is not good enough.
 
     Example: docfresh proofread kiln --questions
     """
-    from dataclasses import replace
-
     from pipeline.files import read_text
     from pipeline.proofread.instructions import INSTRUCTIONS
     from pipeline.proofread.questions import Questions
@@ -37,27 +37,33 @@ def proofread(
     from pipeline.review.open_sheet import open_sheet
     from pipeline.snapshots.cache import open_cache
 
-    if questions == bool(answers) or (clear and questions):
-        raise DocfreshError("Give either --questions, or --answers FILE with or without --clear.")
+    if questions + bool(answers) + trial != 1 or (clear and not answers) or not (sheet or trial):
+        raise DocfreshError("Give --try; or a sheet and --questions; or a sheet, --answers FILE and perhaps --clear.")
     workspace = console.workspace(context, config)
-    with open_sheet(workspace, console.now(), sheet, "proofread" if answers else None) as desk:
-        desk.require_checked()
+    if trial or not sheet:
+        from pipeline.proofread.trial import try_model
+
+        is_good, lines = try_model(workspace.config.proofreader, workspace.root)
+        say("\n".join(lines))
+        raise typer.Exit(0 if is_good else 1)
+    with open_sheet(workspace, console.now(), sheet, "proofread" if answers else None) as own:
+        own.require_checked()
+        asked = list(Questions(own.archive, own.report))
         if not answers:
             print(INSTRUCTIONS, file=sys.stderr)
-            asked = Questions(desk.archive).unanswered(desk.report, desk.state.answers)
             sys.stdout.buffer.writelines(f"{question.line}\n".encode() for question in asked)
             return
-        taken = take(Questions(desk.archive), replies_in_file(read_text(answers, str(answers)), str(answers)), clear)
-        desk.change(state=replace(desk.state, answers=taken.answers))
-        left = Questions(desk.archive).unanswered(desk.report, taken.answers)
-        stored = f"Stored {count(taken.stored, 'answer')}; {len(left)} to go."
-        history.save([desk], stored)
-        disputed = sum(row.proofread == "wrong" for row in desk.report.rows)
-        cleared = sum(bool(row.cleared) for row in desk.report.rows)
+        replies = replies_in_file(read_text(answers, str(answers)), str(answers))
+        taken = take(own.archive, asked, replies, (own.now, own.today), clear)
+        own.change(state=taken.state)
+        stored = f"Stored {count(taken.stored, 'answer')}; {len(asked) - taken.stored} to go."
+        history.save([own], stored)
+        disputed = sum(row.proofread == "wrong" for row in own.report.rows)
+        cleared = sum(bool(row.cleared) for row in own.report.rows)
         say(f"{stored} Disputed: {count(disputed, 'row')}." + f" Cleared: {count(cleared, 'row')}." * bool(cleared))
-        for number, why in ((taken.misquoted, "its quote is in no source"), (taken.unknown, "its id is not asked")):
-            if number:
-                say(f"Left out {count(number, 'answer')}: {why}.")
-
+        if taken.misquoted:
+            say(f"Left out {count(taken.misquoted, 'remark')}: the quote is in no source, or the row was not asked.")
+        if unknown := len(replies) - taken.stored:
+            say(f"Left out {count(unknown, 'answer')}: the id is of no open question.")
     with open_cache(workspace.root) as cache:
-        publish_steps(workspace, console.now(), cache, [desk.id])
+        publish_steps(workspace, console.now(), cache, [own.id])

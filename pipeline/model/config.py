@@ -204,14 +204,18 @@ class Fetch(_Closed):
         )
 
 
+QUESTION_SIZE = 250_000  # characters: about 65,000 tokens
+
+
 class Proofreader(_Closed):
     command: Argv | None = Field(default=None, description="A program that takes a prompt on stdin and prints text.")
     url: Url | None = Field(default=None, description="Or an OpenAI-compatible endpoint, up to /v1.")
     model: str | None = None
     key: str | None = Field(default=None, description="Sent to that endpoint alone; ${VAR} is expanded.")
-    clears: bool = Field(default=False, description="Let a `backed` answer settle touched and reworded findings.")
-    per_night: int = Field(default=200, ge=0, description="Most questions in one check.")
-    timeout: float = Field(default=120, gt=0, description="Seconds for one request, or one run of the command.")
+    clears: bool = Field(default=False, description="Let it settle unread changes, and touched and reworded rows.")
+    per_night: int = Field(default=20, ge=0, description="Most questions in one check.")
+    question_size: int = Field(default=QUESTION_SIZE, ge=2000, description="Characters at which a question is split.")
+    timeout: float = Field(default=600, gt=0, description="Seconds for one request, or one run of the command.")
     private_pages: bool = Field(default=False, description="Also send text that was fetched with credentials.")
 
     @field_validator("url")

@@ -71,6 +71,7 @@ class SheetReport(BaseModel):
     rows: list[RowReport]
     findings: list[FindingReport]
     unread: int = Field(default=0, description="How many changes that no row's finding shows wait for a reader.")
+    summary: str = Field(default="", description="What the proofreader last said of it, in a language model's words.")
     editions: list[Edition] | None = Field(default=None, exclude=True)  # for the feed alone
     closed: int = Field(default=0, description="How many findings of the previous report are gone.")
     notes: list[str] = Field(default=[], description="What else this check did that a person should know.")

@@ -3,6 +3,8 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterable
+from difflib import SequenceMatcher
+from itertools import accumulate
 from typing import NamedTuple
 
 Extent = tuple[int, int]  # from one offset in a text up to another
@@ -43,3 +45,11 @@ def difference(old: str, new: str) -> Splice:
 def _shared_start(one: str, other: str) -> int:
     """How many characters the two texts have in common at their start."""
     return bisect_left(range(min(len(one), len(other))), True, key=lambda at: one[: at + 1] != other[: at + 1])
+
+
+def differences(old: str, new: str) -> list[Splice]:
+    """The splices of whole words that turn one text into the other."""
+    one, other = (re.findall(r"\w+|\W", text) for text in (old, new))
+    starts = [0, *accumulate(map(len, one))]
+    steps = SequenceMatcher(None, one, other, autojunk=False).get_opcodes()
+    return [Splice(starts[a], starts[b], "".join(other[c:d])) for step, a, b, c, d in steps if step != "equal"]

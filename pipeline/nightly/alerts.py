@@ -13,7 +13,7 @@ from filelock import FileLock
 from pipeline.files import write_atomically
 from pipeline.model.finding import Kind, Verdict
 from pipeline.model.report import Report
-from pipeline.report.phrases import count, one_line
+from pipeline.report.phrases import count, one_line, summary
 from pipeline.secrets import Secrets, Unset, without_home
 from pipeline.snapshots.cache import cache_folder
 from pipeline.snapshots.folder import Folder
@@ -21,7 +21,7 @@ from pipeline.snapshots.records import Notified, Told, read_record
 
 FILE = "notified.json"
 BAD_NIGHTS = 3  # one or two are weather
-LINES, LINE_LENGTH = 8, 200
+LINES, LINE_LENGTH, SUMMARY_LENGTH = 8, 200, 450
 TITLE_MARKUP = 16  # characters that a service which has no titles spends on putting one into the body
 FAILURE = "/failure"  # in place of a sheet's id, which cannot start with a slash
 LONE_NUMBER = re.compile(r"(?<=[ :-])\d+\b(?![.:/]\D)")  # a process id or a time makes no new failure
@@ -35,6 +35,7 @@ class News:
     lines: dict[str, str] = field(default_factory=dict)
     scopes: set[str] = field(default_factory=set)
     touched: int = 0  # rows that are only counted, in a message that is sent for other news
+    summaries: dict[str, str] = field(default_factory=dict)  # the proofreader's, by sheet; they too go with other news
 
     @classmethod
     def of_failure(cls, errors: Sequence[str], root: Path) -> "News":
@@ -47,6 +48,7 @@ class News:
         news.scopes = {FAILURE, *(sheet.id for sheet in report.sheets)}
         for sheet in report.sheets:
             news.touched += sheet.counts[Verdict.TOUCHED]
+            news.summaries |= {sheet.id: f"{sheet.id}: {summary(sheet)}"} if sheet.summary else {}
             sources = {source.source: source for source in sheet.sources}
             for finding in sheet.to_review:
                 if finding.kind is Kind.TOUCHED:
@@ -76,7 +78,7 @@ def _notify(root: Path, targets: Sequence[str], news: News) -> list[str]:
         told = before.get(_digest(target), Told())
         keys = {key for key in told.keys if key in news.lines or key.partition(" ")[0] not in news.scopes}
         due = told.owed | {key: line for key, line in news.lines.items() if key not in keys}
-        if problem := _send(target, due, news.touched) if due else None:
+        if problem := _send(target, due, news) if due else None:
             warnings.append(f"notify: target {number} was not told ({problem}); it will be next time.")
             owed = {key: line for key, line in due.items() if key.startswith(FAILURE)}
             after[_digest(target)] = Told(keys=sorted(keys), owed=owed)
@@ -87,7 +89,7 @@ def _notify(root: Path, targets: Sequence[str], news: News) -> list[str]:
     return warnings
 
 
-def _send(target: str, due: dict[str, str], touched: int) -> str | None:
+def _send(target: str, due: dict[str, str], news: News) -> str | None:
     import apprise  # slow to import, and most nights there is nothing to tell
 
     logging.getLogger("apprise").disabled = True  # it logs URLs
@@ -104,21 +106,26 @@ def _send(target: str, due: dict[str, str], touched: int) -> str | None:
         if service.overflow_mode == apprise.OverflowMode.UPSTREAM:  # it would be sent whole, and refused every night
             service.overflow_mode = apprise.OverflowMode.TRUNCATE
             room = min(room, service.body_maxlen - len(title) - TITLE_MARKUP)
-    sent = sender.notify(
-        title=title, body=_body(list(due.values()), touched, room), body_format=apprise.NotifyFormat.TEXT
-    )
+    said = [text for name, text in news.summaries.items() if any(key.startswith(f"{name} ") for key in due)]
+    top = "".join(f"{_as_text(text, SUMMARY_LENGTH)}\n" for text in said[:1] if room > 2 * SUMMARY_LENGTH)
+    body = top + _body(list(due.values()), news.touched, room - len(top))
+    sent = sender.notify(title=title, body=body, body_format=apprise.NotifyFormat.TEXT)
     return None if sent else "it could not be reached, or refused the message"
 
 
 def _body(news: list[str], touched: int, room: int) -> str:
     """As many whole lines as fit, and a count of the rest. Where not even one does, Apprise cuts it."""
-    lines = [PINGS.sub("\\g<0>\u200b", one_line(line)[:LINE_LENGTH]) for line in news[:LINES]]
+    lines = [_as_text(line, LINE_LENGTH) for line in news[:LINES]]
     while True:
         more = [f"... and {len(news) - len(lines)} more."] if len(news) > len(lines) else []
         more += [f"Touched, and probably still true: {count(touched, 'row')}."] if touched else []
         if len(body := "\n".join([*lines, *more])) <= room or len(lines) == 1:
             return body
         lines.pop()
+
+
+def _as_text(line: str, length: int) -> str:
+    return PINGS.sub("\\g<0>\u200b", one_line(line)[:length])
 
 
 def _digest(text: str) -> str:

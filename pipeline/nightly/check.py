@@ -126,7 +126,8 @@ class _Night:
         if pages := index_search.pages_to_search(settling.archive, settling.report, settling.config.fetch.index_pages):
             settling.take_in_leads(await collector.pages(pages))
         if self._asker:
-            settling.state.answers, notes = await self._asker.proofread(settling.archive, settling.report)
+            when = self.now, settling.today
+            settling.state, notes = await self._asker.proofread(settling.archive, settling.report, when)
             settling.notes += notes
 
     def remember(self, checked: _Checked) -> None:

@@ -60,7 +60,7 @@ class Settling:
     @property
     def archive(self) -> Archive:
         """The archive of the present state. It is made again only if the state has changed."""
-        inputs = (dict(self.state.sources), dict(self.state.answers), dict(self._failures))
+        inputs = (dict(self.state.sources), list(self.state.reviews), dict(self._failures))
         if not self._judging or self._judging[0] != inputs:
             archive = Archive(self.sheet, self.state, self.config, self.cache, inputs[2])
             if self._judging:
@@ -98,7 +98,7 @@ def _carry_over(old: Archive, new: Archive) -> None:
     """
     new.program = old.program
     seen = {digest for review in new.state.reviews for each in review.seen for digest in each.readings.values()}
-    if seen.isdisjoint(old.texts.keys() ^ new.texts.keys()):
+    if old.state is new.state and seen.isdisjoint(old.texts.keys() ^ new.texts.keys()):
         new.memory, new.recalled, new.rows = old.memory, old.recalled, old.rows
 
 

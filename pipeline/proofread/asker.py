@@ -2,22 +2,23 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable
+from datetime import date, datetime
 from functools import partial
 from pathlib import Path
 
 from pipeline.collect.http import Fault
-from pipeline.model.answer import Answer
 from pipeline.model.config import Proofreader
 from pipeline.model.progress import Progress, Tally
 from pipeline.model.report import SheetReport
-from pipeline.proofread.command import ask_command, batches_of
+from pipeline.proofread.command import ask_command
 from pipeline.proofread.endpoint import Endpoint
-from pipeline.proofread.questions import Question, Questions
+from pipeline.proofread.questions import Question, Questions, packed
 from pipeline.proofread.replies import Heard
 from pipeline.proofread.taking import take
 from pipeline.report.phrases import count
 from pipeline.secrets import Unset
 from pipeline.snapshots.archive import Archive
+from pipeline.snapshots.state import State
 
 AT_ONCE = 2  # requests; a command runs alone, as it may not expect to be started twice
 GIVE_UP_AFTER = 5  # failures in a row
@@ -33,22 +34,20 @@ class Asker:
         self._turn = asyncio.Semaphore(1 if settings.command else AT_ONCE)
         self._failed_in_a_row = 0
 
-    async def proofread(self, archive: Archive, report: SheetReport) -> tuple[dict[str, Answer], list[str]]:
-        """Ask what is unanswered. Returns all the answers to store for the sheet, and a note for its report."""
-        questions = Questions(archive)
-        waiting = questions.unanswered(report, archive.state.answers)
+    async def proofread(
+        self, archive: Archive, report: SheetReport, when: tuple[datetime, date]
+    ) -> tuple[State, list[str]]:
+        """Ask what is unanswered. Returns the sheet's state with the answers, and a note on whatever fell short."""
+        waiting = list(Questions(archive, report))
         heard = await self.ask(waiting)
-        taken = take(questions, {key: reply for each in heard for key, reply in each.replies.items()}, ask_again=False)
-        note = (
-            f"The proofreader answered {count(taken.stored, 'question')} tonight; {len(waiting) - taken.stored} to go."
-        )
+        taken = take(archive, waiting, {key: reply for each in heard for key, reply in each.replies.items()}, when)
+        left = len(waiting) - taken.stored
+        note = f"The proofreader answered {count(taken.stored, 'question')} tonight; {left} to go."
         if taken.misquoted:
-            note += f" Ignored, as the quote is in no source: {count(taken.misquoted, 'answer')}."
-        if questions.passed_over:
-            note += f" Not asked about, as so much has changed: {count(len(questions.passed_over), 'passage')}."
+            note += f" Ignored, as the quote is in no source: {count(taken.misquoted, 'remark')}."
         if failures := list(dict.fromkeys(each.failure for each in heard if each.failure)):
             note += f" It failed: {'; '.join(failures[:FAILURES_TOLD])}."
-        return taken.answers, [note] if waiting else []
+        return taken.state, [note] if left or taken.misquoted or failures else []
 
     async def ask(self, questions: list[Question]) -> list[Heard]:
         settings = self._settings
@@ -57,7 +56,7 @@ class Asker:
         self._asked.expect(len(questions))
         if settings.command:
             send = partial(ask_command, settings.command, self._root, settings.timeout)
-            return await self._send_all(send, batches_of(questions))
+            return await self._send_all(send, packed(questions, lambda each: len(each.line), settings.question_size))
         try:
             async with self._endpoint.connected() as client:
                 return await self._send_all(partial(self._endpoint.ask, client), ([each] for each in questions))

@@ -2,7 +2,6 @@
 
 import os
 import tempfile
-from collections.abc import Iterator
 from pathlib import Path
 
 from pipeline.model.source import Unreadable
@@ -13,20 +12,7 @@ from pipeline.proofread.replies import Heard, complaint, replies_in
 from pipeline.secrets import without_home
 from pipeline.usage.help_layout import TERMINAL_CODES
 
-# In one run. An agent is slow to start, but grows careless over a long prompt.
-MOST_QUESTIONS, MOST_CHARACTERS = 15, 40_000
 LAST_LINES = 3  # of what a failing program printed
-
-
-def batches_of(questions: list[Question]) -> Iterator[list[Question]]:
-    batch: list[Question] = []
-    for question in questions:
-        size = sum(len(each.line) for each in (*batch, question))
-        if batch and (len(batch) == MOST_QUESTIONS or size > MOST_CHARACTERS):
-            yield batch
-            batch = []
-        batch.append(question)
-    yield from [batch] if batch else []
 
 
 async def ask_command(argv: list[str], root: Path, timeout: float, questions: list[Question]) -> Heard:

@@ -11,14 +11,14 @@ from pydantic import AliasChoices, AliasPath, BaseModel, Field, ValidationError
 
 from pipeline.collect.host import proxy_for, system_resolver
 from pipeline.collect.http import Address, Fault, HttpReply, client_for
-from pipeline.model.answer import Opinion
+from pipeline.model.answer import Opinion, Proposal, Remark
 from pipeline.model.config import Proofreader
 from pipeline.proofread.instructions import INSTRUCTIONS
 from pipeline.proofread.questions import Question
 from pipeline.proofread.replies import Heard, complaint, replies_in
 from pipeline.secrets import Secrets
 
-LONGEST_REPLY = 200_000  # bytes
+LONGEST_REPLY = 2_000_000  # bytes
 TRIES = 5  # for one question, while the endpoint asks for a pause
 LONGEST_PAUSE = 90  # seconds; a limit by the minute passes, and a spent quota does not hold up the report
 FIRST_PAUSE = 1  # seconds, after a 429 that names none; each further one is twice as long
@@ -30,11 +30,11 @@ def _closed(**fields: object) -> dict[str, object]:
     return {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
 
 
-MENDING = {"quote": TEXT, "rewrite": TEXT, "cmd": TEXT, "drop": {"type": "boolean"}}
+NOT_TEXT: dict[str, object] = {"answer": {**TEXT, "enum": list(get_args(Opinion))}, "drop": {"type": "boolean"}}
 SCHEMA = _closed(
-    answer={**TEXT, "enum": list(get_args(Opinion))},
-    **MENDING,
-    rows={"type": "array", "items": _closed(row=TEXT, **MENDING)},
+    rows={"type": "array", "items": _closed(**{name: NOT_TEXT.get(name, TEXT) for name in Remark.model_fields})},
+    add={"type": "array", "items": _closed(**dict.fromkeys(Proposal.model_fields, TEXT))},
+    summary=TEXT,
 )
 UNUSED_FIELDS = 'Leave out "id". Give a field that does not apply as "", false or [].'
 

@@ -1,40 +1,42 @@
-"""What a proofreader is asked: about a row, and about a change."""
+"""What a proofreader is asked: every change that it has not read, and the whole text for rows that it has not read."""
 
 import json
 import re
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from hashlib import sha256
+from itertools import count, groupby
+from typing import TypeVar
 from urllib.parse import urlsplit
 
-from pydantic import BaseModel
-
-from pipeline.bind.binding import bind_both
-from pipeline.bind.row import Row
-from pipeline.diff.compare import diff_of
-from pipeline.model.finding import Verdict
+from pipeline.model.config import QUESTION_SIZE
+from pipeline.model.finding import Evidence, FindingReport, Kind
 from pipeline.model.report import SheetReport
 from pipeline.model.review import row_digest
-from pipeline.model.source import Role
+from pipeline.model.source import Role, Side, Status
 from pipeline.model.tokens import MASK
 from pipeline.model.urls import is_url, secrets_in, short_name
-from pipeline.proofread.bearing import Bearing, bearings_for
-from pipeline.proofread.excerpts import Excerpt, excerpts_for
-from pipeline.proofread.news import Changed, RowNews, as_changed, changes_for, news_for
-from pipeline.read.sources import Sources
+from pipeline.proofread.answers import marks_of, standing_answers
+from pipeline.proofread.quotes import chapters_of, is_in_a_table, lines_of
 from pipeline.snapshots.archive import Archive
-from pipeline.snapshots.results import for_each
+from pipeline.snapshots.readings import all_changes, once_each
 
-MOST_ABOUT_CHANGES = 25  # questions for one sheet in one night, which take about 30 KB
 # "@", which makes an agent read the file in "@notes.txt"; and what would end a line or move a cursor
 TO_ESCAPE = re.compile("[@\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+SIDES = {"then": Side.VERIFIED, "now": Side.LATEST}
+T = TypeVar("T")
 
 
-@dataclass(frozen=True)
+@dataclass
 class Question:
     id: str
     data: dict[str, object]
+    rows: dict[str, int] = field(default_factory=dict)  # the number of each, by its digest
+    changes: list[str] = field(default_factory=list)  # their digests
+    shown: dict[str, list[str]] = field(default_factory=dict)  # this and the next are as in an Answer
+    texts: list[str] = field(default_factory=list)
 
     @cached_property
     def line(self) -> str:
@@ -42,111 +44,192 @@ class Question:
         return TO_ESCAPE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
-class _Material(BaseModel):
-    changes: list[Changed]
-    excerpts: list[Excerpt]
+@dataclass
+class _Piece:
+    """What is never split between two questions: the changes under one heading, or some chapters of one source."""
+
+    source: str
+    data: list[dict[str, str]]
+    names: list[str]  # the digests of its changes, or the name of its text
+    quotes: Sequence[Evidence] = ()
+
+
+def packed(items: Iterable[T], size_of: Callable[[T], int], room: int) -> list[list[T]]:
+    """The items in order, in as few lists as have room for them. One that is too large has a list of its own."""
+    lists: list[list[T]] = []
+    left = 0
+    for item in items:
+        if (left := left - size_of(item)) < 0 or not lists:
+            lists, left = [*lists, []], room - size_of(item)
+        lists[-1].append(item)
+    return lists
+
+
+def first_ids(archive: Archive) -> list[str]:
+    """For each row, the id under which releases before 4.0.0 stored its first reading."""
+    return [_id(archive, section.id, row_digest(row.cmd, row.desc)) for _, section, row in archive.sheet.rows()]
+
+
+def _id(archive: Archive, *parts: str) -> str:
+    return sha256("\0".join((archive.known_as, *parts)).encode()).hexdigest()[:16]
+
+
+def _size(piece: _Piece) -> int:
+    return len(json.dumps(piece.data, ensure_ascii=False))
 
 
 class Questions:
-    """One sheet's questions. Their ids are quick to find; the text is put together only for those that are asked."""
+    """One sheet's questions that have no answer yet, with those about changes first."""
 
-    def __init__(self, archive: Archive) -> None:
-        self.archive, self._withheld = archive, _withheld(archive)
-        self.digests = [row_digest(each.row.cmd, each.row.desc) for each in archive.rows]
+    def __init__(self, archive: Archive, report: SheetReport) -> None:
+        self._archive, self._report, self._withheld = archive, report, _withheld(archive)
+        self._digests = [row_digest(row.cmd, row.desc) for row in report.rows]
+        self._half = (settings.question_size if (settings := archive.config.proofreader) else QUESTION_SIZE) // 2
+        rows = json.dumps([self._row(number, True) for number in range(len(report.rows))], ensure_ascii=False)
+        self._room = max(2 * self._half - len(rows), self._half)
+
+    def __iter__(self) -> Iterator[Question]:
+        yield from self._about_changes()
+        yield from self._about_text()
+
+    def _about_changes(self) -> Iterator[Question]:
+        """A row that the rules show is marked in one question, which holds all the changes of its findings."""
+        answers, pieces = standing_answers(self._archive), []
+        unread = (left for each in all_changes(self._archive, answers) for left in each.only(lambda _, by: not by))
+        for each in once_each((each for each in unread if each.hunk.source not in self._withheld), set()):
+            quotes = [quote for quote in each.quotes() if quote.change in each.numbers]
+            names = [change.digest for change in each.changes]
+            pieces.append(_Piece(each.hunk.source, self._changes(quotes, each.hunk.under), names, quotes))
+        parts = packed(pieces, _size, self._room) or [[]]
+        held = [{(quote.snapshot, quote.quote) for piece in part for quote in piece.quotes} for part in parts]
+        looks: list[dict[int, list[str]]] = [{} for _ in parts]
+        for number, findings in self._open_findings.items():
+            marks = [mark for each in findings for mark in marks_of(each.id, each.changes)]
+            if {*marks} <= {mark for each in answers.values() for mark in each.shown.get(self._digests[number], ())}:
+                continue
+            changes = [change for finding in findings for change in _changes_in(finding)]
+            words = {(quote.snapshot, quote.quote) for change in changes for quote in change}
+            home = max(range(len(parts)), key=lambda at: len(words & held[at]))
+            looks[home][number] = marks
+            for change in changes:
+                if not held[home].issuperset(own := [(quote.snapshot, quote.quote) for quote in change]):
+                    held[home].update(own)
+                    parts[home].append(_Piece(change[0].source, self._changes(change), []))
+        yield from (self._asking(part, look) for part, look in zip(parts, looks, strict=True) if part)
+
+    def _asking(self, part: list[_Piece], looks: dict[int, list[str]]) -> Question:
+        numbers = sorted({*self._citing(part, range(len(self._digests))), *looks})
+        rows = [self._row(n, n in looks) | ({"backing": self._backing(n)} if n in looks else {}) for n in numbers]
+        data: dict[str, object] = {"rows": rows, "changes": [change for piece in part for change in piece.data]}
+        changes, own = [name for piece in part for name in piece.names], {self._digests[n]: n for n in numbers}
+        shown: dict[str, list[str]] = {}
+        for number, marks in looks.items():
+            shown.setdefault(self._digests[number], []).extend(marks)
+        key = _id(self._archive, *(changes or (mark for marks in looks.values() for mark in marks)), *own)
+        return Question(key, data, own, changes, shown)
 
     @cached_property
-    def news(self) -> list[RowNews]:
-        return news_for(self.archive, self._withheld)
+    def _open_findings(self) -> dict[int, list[FindingReport]]:
+        """By the row's number, the rules' findings whose evidence may be sent."""
+        found = defaultdict(list)
+        for finding in self._report.to_review:
+            is_public = all(quote.source not in self._withheld for quote in finding.evidence)
+            for row in finding.rows if finding.verdict and finding.kind is not Kind.DISPUTED and is_public else ():
+                found[row.number].append(finding)
+        return found
 
-    @cached_property
-    def first_ids(self) -> list[str]:
-        """For each row, the id of its question while nothing has changed. So a row is read once for each wording."""
-        sections = (section.id for _, section, _ in self.archive.sheet.rows())
-        return [self._id(section, digest) for section, digest in zip(sections, self.digests, strict=True)]
+    def _changes(self, quotes: Sequence[Evidence], heading: str = "") -> list[dict[str, str]]:
+        """The quotes of some changes in one source, as a model is shown them. A run of added lines is one change."""
+        found: list[dict[str, str]] = []
+        for own in (list(same) for _, same in groupby(quotes, lambda quote: quote.change)):
+            sides = {key: lines_of(quote for quote in own if quote.snapshot is side) for key, side in SIDES.items()}
+            texts = {key: text for key, text in sides.items() if text}
+            before, entry = ("" if is_in_a_table(quote) else quote.under or "" for quote in (own[0], own[-1]))
+            is_named = heading.endswith(entry) or all(t.replace("`", "").startswith(entry) for t in texts.values())
+            under = entry if " › " in entry else " › ".join(filter(None, [heading, "" if is_named else entry]))
+            change = {"source": self._label(own[0].source), "under": under, **texts}
+            change |= {"was_under": before} if before != entry else {}
+            if found and change.keys() == found[-1].keys() and len(texts) == 1 and found[-1]["under"] == under:
+                [(key, text)] = texts.items()
+                found[-1][key] += "" if found[-1][key].endswith(text) else f"\n{text}"
+            elif change not in found[-1:]:
+                found.append(change)
+        return found
 
-    @cached_property
-    def row_ids(self) -> list[str]:
-        """For each row, the id of today's question."""
-        pairs = zip(self.first_ids, self.news, strict=True)
-        return [self._id(first, news.state) if news.state else first for first, news in pairs]
-
-    @cached_property
-    def bearings(self) -> dict[str, Bearing]:
-        """The questions about changes, by id, likeliest first."""
-        return {self._id(each.state): each for each in bearings_for(self.archive, self.news, self._withheld)}
-
-    def _id(self, *parts: str) -> str:
-        return sha256("\0".join((self.archive.known_as, *parts)).encode()).hexdigest()[:16]
-
-    @cached_property
-    def _open_bearings(self) -> list[str]:
-        answers = self.archive.state.answers
-        done = {*answers, *(key for answer in answers.values() for key in answer.passed_over)}
-        return [key for key in self.bearings if key not in done]
-
-    @property
-    def passed_over(self) -> list[str]:
-        """The ids of the new questions about changes for which there is no room."""
-        return self._open_bearings[MOST_ABOUT_CHANGES:]
-
-    def unanswered(self, report: SheetReport, answered: Collection[str]) -> list[Question]:
-        """The questions that have no answer yet, in the order in which to ask them.
-
-        Changed rows come first, then changes, then first readings, with unconfirmed rows before the others.
-        """
-        is_touched = [row.verdict is Verdict.TOUCHED for row in report.rows]
-        numbers = [n for n, key in enumerate(self.row_ids) if key not in answered and self.news[n].names]
-        changed = sorted((n for n in numbers if self.news[n].state), key=lambda n: not is_touched[n])
-        unread = (n for n in numbers if not self.news[n].state and report.rows[n].desc)
-        changes = (key for key in self._open_bearings[:MOST_ABOUT_CHANGES] if key not in answered)
-        found = [
-            *self._about_rows(changed),
-            *map(self._about_change, changes),
-            *self._about_rows(sorted(unread, key=lambda n: bool(report.rows[n].confirmed))),
+    def _about_text(self) -> Iterator[Question]:
+        """Each row meets each of its sources once. No id follows from the text, so that a slow answer still counts."""
+        archive, answers, rows = self._archive, self._archive.state.answers, self._report.rows
+        numbers = [
+            number for number, key in enumerate(first_ids(archive)) if not (key in answers or rows[number].exempt)
         ]
-        return list({question.id: question for question in found}.values())
+        met: dict[str, set[str]] = defaultdict(set)
+        for answer in answers.values():
+            for name in answer.texts:
+                met[name].update(answer.read)
 
-    def _about_rows(self, numbers: list[int]) -> Iterable[Question]:
-        rows, withheld = [self.archive.rows[number] for number in numbers], self._withheld
-        materials = for_each(self.archive, rows, _Material, partial(_material, withheld), " ".join(withheld))
-        for number, material in zip(numbers, materials, strict=True):
-            if material.changes or material.excerpts:
-                texts = {key: self._labelled(parts) for key, parts in material if parts}
-                yield Question(self.row_ids[number], self._row(number) | texts)
+        def unread(piece: _Piece) -> list[int]:
+            return [n for n in self._citing([piece], numbers) if self._digests[n] not in met[piece.names[0]]]
 
-    def _about_change(self, key: str) -> Question:
-        bearing = self.bearings[key]
-        passage = {"passage": bearing.passage} if bearing.passage else {}
-        rows = [{"row": self.digests[number], **self._row(number)} for number in bearing.rows]
-        return Question(key, {"changes": self._labelled(bearing.changes), **passage, "rows": rows})
+        used = {*answers, *(key for review in archive.state.reviews for key in review.read)}
+        names = archive.cited(archive.having(Role.PAGE)) if numbers else []
+        for part in packed(
+            filter(unread, (piece for name in names for piece in self._text_of(name))), _size, self._room
+        ):
+            own = sorted({number for piece in part for number in unread(piece)})
+            start = urlsplit(part[0].source).path if is_url(part[0].source) else part[0].source
+            used.add(key := next(each for n in count() if (each := _id(archive, start, str(n))) not in used))
+            data: dict[str, object] = {
+                "rows": [self._row(number, True) for number in own],
+                "text": [text for piece in part for text in piece.data],
+            }
+            yield Question(key, data, {self._digests[n]: n for n in own}, texts=[piece.names[0] for piece in part])
 
-    def _row(self, number: int) -> dict[str, object]:
-        row = self.archive.rows[number].row
-        return {"section": row.titles.strip(), "cmd": row.cmd, "desc": row.desc}
+    def _text_of(self, name: str) -> Iterator[_Piece]:
+        """A source's text. A long one is cut at a fixed size, so that an edit to the sheet does not move the cuts."""
+        archive = self._archive
+        is_sent = name not in self._withheld and archive.kept[name].status is not Status.GONE
+        if is_sent and not archive.is_outdated(name) and (source := archive.latest(name)):
+            chapters = source.keep(list[str], partial(chapters_of, source), [source])
+            lines = (line for each in chapters for line in (each.split("\n") if len(each) > self._half else [each]))
+            for number, part in enumerate(packed(lines, len, self._half), 1):
+                yield _Piece(name, [{"source": self._label(name), "text": "\n".join(part)}], [f"{name} {number}"])
 
-    def _labelled(self, parts: Sequence[Changed | Excerpt]) -> list[dict[str, str]]:
-        return [part.model_dump(exclude_defaults=True) | {"source": self._label(part.source)} for part in parts]
+    def _citing(self, part: list[_Piece], numbers: Iterable[int]) -> list[int]:
+        sources = {piece.source for piece in part}
+        has_help = not sources.isdisjoint(self._archive.having(Role.HELP))
+        return [number for number in numbers if has_help or not sources.isdisjoint(self._archive.rows[number].pages)]
+
+    def _row(self, number: int, is_marked: bool) -> dict[str, object]:
+        own = self._report.rows[number].model_dump(include={"section", "cmd", "desc"})
+        return {"row": self._digests[number], **own, **({"look": True} if is_marked else {})}
+
+    def _backing(self, number: int) -> list[str]:
+        found = (each for finding in self._open_findings[number] for each in finding.evidence if each.change is None)
+        quotes = [*self._report.rows[number].backing, *(each for each in found if each.snapshot is Side.LATEST)]
+        return list(dict.fromkeys(lines_of([each]) for each in quotes if each.source not in self._withheld))
 
     def _label(self, source: str) -> str:
         """What a source is called in a question: "flags.md", "kiln --help (help of version 1.4)"."""
-        kept = self.archive.kept.get(source)
+        kept = self._archive.kept.get(source)
         if kept and kept.role is Role.HELP:
             return f"{source} (help{f' of version {kept.version}' if kept.version else ''})"
         return short_name(source)
 
 
-def _material(withheld: Sequence[str], row: Row, then: Sources, now: Sources) -> _Material:
-    before, after = bind_both(row, then, now)
-    changes = changes_for(before, after, then, now, withheld)
-    excerpts = excerpts_for(after, diff_of(then, now), now, changes, withheld)
-    return _Material(changes=as_changed(changes), excerpts=excerpts)
+def _changes_in(finding: FindingReport) -> list[list[Evidence]]:
+    """The quotes of each change that a finding shows."""
+    found = defaultdict(list)
+    for quote in finding.evidence:
+        if quote.change is not None or quote.snapshot is Side.VERIFIED:
+            found[quote.source, quote.change].append(quote)
+    return list(found.values())
 
 
-def _withheld(archive: Archive) -> list[str]:
+def _withheld(archive: Archive) -> Collection[str]:
     """The pages that are fetched with credentials, or were while the sheet cited them."""
     config = archive.config
     if config.proofreader and config.proofreader.private_pages:
         return []
     hosts = {host.lower().rpartition(":")[0] or host.lower() for host in config.fetch.headers}
     urls = {name: name for name in archive.kept if is_url(name)} | archive.sheet.urls
-    return [name for name, url in urls.items() if secrets_in(url) or MASK in name or urlsplit(url).hostname in hosts]
+    return {name for name, url in urls.items() if secrets_in(url) or MASK in name or urlsplit(url).hostname in hosts}

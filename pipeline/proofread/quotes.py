@@ -1,58 +1,75 @@
 """How a source's words are written out for a model, and how the words that it quotes are found again."""
 
-import re
 from bisect import bisect_right
-from collections.abc import Iterable
-from itertools import accumulate
+from collections.abc import Iterable, Iterator
+from itertools import accumulate, groupby, starmap
 
 from pipeline.model.finding import Evidence
 from pipeline.read.passages import HEADING
-from pipeline.read.sources import Source, Sources, indexed
+from pipeline.read.sources import Source, indexed
 from pipeline.read.statements import Statement
 from pipeline.read.words import squash
 
 SHORTEST_QUOTE = 8  # characters; anything shorter stands in any source
 BARE_CELL = 40  # characters; a shorter cell is a value, which means nothing without its column
-GAP = "…"
-BREAK = re.compile(r" ?\n(?: \n| )?")  # the end of a line of code, and the start of the next: "\n \n"
 
 
-def written(statements: Iterable[Statement]) -> str:
-    """The statements as running text. Code and headings keep their lines, and a short cell gets its column's name."""
-    texts = (f"\n{each.text}\n" if each.is_code or each.label == HEADING else _labelled(each) for each in statements)
-    return BREAK.sub("\n", " ".join(texts)).strip()
+def chapters_of(source: Source) -> list[str]:
+    """A source's whole text, cut before each heading. A paragraph, a table's row or a line of code is one line."""
+    chapters: list[list[str]] = []
+    for (_, passage), own in groupby(_our_own(source), lambda each: (each.line, each.passage)):
+        first = (statements := list(own))[0]
+        is_heading = first.label == HEADING or (first.is_head and passage.is_heading)
+        chapters += [[]] if is_heading or not chapters else []
+        chapters[-1].append(f"{'#' * (len(passage.trail) + 1)} " * is_heading + " ".join(map(_written, statements)))
+    return ["\n".join(lines) for lines in chapters]
 
 
-def place_of(statement: Statement) -> str:
-    """The headings and the entry that it stands under."""
-    passage = statement.passage
-    return " › ".join(filter(None, [*passage.trail[-2:], "" if statement.is_head else passage.signature]))
+def lines_of(quotes: Iterable[Evidence]) -> str:
+    """These quotes as text. A cell comes with the whole of its table's row."""
+    lines = []
+    for alike in (list(own) for _, own in groupby(quotes, lambda quote: quote.spot)):
+        cells = next((each.whole for each in alike if is_in_a_table(each)), None)
+        lines.append(" ".join(starmap(_labelled, cells) if cells else (each.quote for each in alike)))
+    return "\n".join(lines)
 
 
-def find_quote(quote: str, now: Sources) -> Evidence | None:
-    """Where these words stand today, in one piece. Spaces, quotation marks and backticks do not count."""
-    wanted = _bare(quote.strip(f" .{GAP}"))
-    for source in now if len(wanted) >= SHORTEST_QUOTE else ():
+def is_in_a_table(quote: Evidence) -> bool:
+    return any(column for column, _ in quote.whole)
+
+
+def find_quote(quote: str, sources: Iterable[Source]) -> Evidence | None:
+    """Where these words stand, in one piece. Spaces, quotation marks and backticks do not count."""
+    wanted = bare(quote)
+    for source in sources if len(wanted) >= SHORTEST_QUOTE else ():
         for is_labelled in (True, False):
             statements, text, ends = _whole_text(source, is_labelled)
             if (at := text.find(wanted)) >= 0:
-                first = statements[bisect_right(ends, at)]
-                return source.origin.cite(first.line, quote).model_copy(update={"under": place_of(first) or None})
+                passage = (first := statements[bisect_right(ends, at)]).passage
+                under = " › ".join(filter(None, [*passage.trail[-2:], "" if first.is_head else passage.signature]))
+                return source.origin.cite(first.line, quote).model_copy(update={"under": under or None})
     return None
+
+
+def _our_own(source: Source) -> Iterator[Statement]:
+    return (each for each in source.statements if not each.passage.foreign)
 
 
 @indexed
 def _whole_text(source: Source, is_labelled: bool) -> tuple[list[Statement], str, list[int]]:
     """The source's statements, all their words, and the offset at which each ends."""
-    statements = [each for each in source.statements if not each.passage.foreign]
-    texts = [_bare(_labelled(each) if is_labelled else each.text) for each in statements]
+    statements = list(_our_own(source))
+    texts = ["".join(squash(_written(each) if is_labelled else each.text).split()) for each in statements]
     return statements, "".join(texts), list(accumulate(map(len, texts)))
 
 
-def _labelled(statement: Statement) -> str:
-    is_a_value = statement.is_cell and len(statement.text) < BARE_CELL and not statement.text.endswith(".")
-    return f"[{statement.label}: {statement.text}]" if is_a_value else statement.text
+def _written(statement: Statement) -> str:
+    return _labelled(statement.label if statement.is_cell else "", statement.text)
 
 
-def _bare(text: str) -> str:
-    return "".join(squash(text).split())
+def _labelled(column: str, text: str) -> str:
+    return f"[{column}: {text}]" if column and len(text) < BARE_CELL and not text.endswith(".") else text
+
+
+def bare(quote: str) -> str:
+    return "".join(squash(quote.strip(" .…#")).split())

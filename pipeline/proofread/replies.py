@@ -60,13 +60,15 @@ def replies_in(text: str, ids: Collection[str]) -> dict[str, ModelReply]:
 
 
 def _answer_like(value: object, depth: int) -> Iterator[dict[str, Any]]:
-    """Each object with an "answer" key in a value, however an agent has wrapped it in events of its own.
+    """Each object in a value that could be an answer, however an agent has wrapped it in events of its own.
 
     A question that the agent echoes is not searched, as it holds page text.
     """
-    if isinstance(value, dict) and "answer" in value:
+    if isinstance(value, dict) and "rows" in value:
+        yield from [value] if value.keys().isdisjoint(("changes", "text")) else []
+    elif isinstance(value, dict) and "id" in value and value.keys() <= _Line.model_fields.keys():
         yield value
-    elif depth and isinstance(value, dict) and value.keys().isdisjoint(("changes", "excerpts")):
+    elif depth and isinstance(value, dict):
         yield from _answer_like(list(value.values()), depth)
     elif depth and isinstance(value, str | list):
         for each in _objects_in(value) if isinstance(value, str) else value:

@@ -1,85 +1,87 @@
-"""From a model's replies to the answers that are stored."""
+"""From a model's replies to the state that holds them."""
 
-from collections.abc import Mapping
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from datetime import date, datetime
+from typing import NamedTuple, TypeVar
 
-from pipeline.judge.rule_findings import digest
+from pydantic import BaseModel
+
 from pipeline.model.answer import Answer, ModelReply, Remark
-from pipeline.proofread.answers import disputes, located
-from pipeline.proofread.questions import Questions
+from pipeline.model.review import Action, Review, row_digest
+from pipeline.proofread.answers import evidence_for, remarks, standing_answers
+from pipeline.proofread.questions import Question, first_ids
 from pipeline.report.phrases import one_line
+from pipeline.snapshots.archive import Archive
+from pipeline.snapshots.readings import texts_now
+from pipeline.snapshots.state import State
+
+LONGEST_SUMMARY = 500  # characters
+M = TypeVar("M", bound=BaseModel)
 
 
 class Taken(NamedTuple):
-    answers: dict[str, Answer]  # all that are to be stored, old and new
+    state: State
     stored: int  # of the replies
-    unknown: int  # replies to no question of today's
-    misquoted: int  # replies whose quote is not in the sources
+    misquoted: int  # remarks whose quote is not in the sources, or whose row was not asked about
 
 
 def take(
-    questions: Questions, replies: Mapping[str, ModelReply], clears: bool = False, ask_again: bool = True
+    archive: Archive,
+    questions: Sequence[Question],
+    replies: Mapping[str, ModelReply],
+    when: tuple[datetime, date],
+    clears: bool = False,
 ) -> Taken:
-    """Add the replies to the stored answers, and drop the answers that nothing needs any more.
+    """Store the replies to these questions, with a review that says which changes they read."""
+    if not (answered := [question for question in questions if question.id in replies]):
+        return Taken(archive.state, 0, 0)
+    state, misquoted = replace(archive.state, answers=_needed(archive)), 0
+    for question in answered:
+        state.answers[question.id], left_out = _answer(archive, question, replies[question.id], clears)
+        misquoted += left_out
+    read, seen = {question.id: question.changes for question in answered}, [texts_now(archive)]
+    state.add(Review(at=state.moment(when[0]), date=when[1], action=Action.PROOFREAD, read=read, seen=seen))
+    return Taken(state, len(answered), misquoted)
 
-    A reply with a false quote is left out, so that its question stays. Without `ask_again`, it counts as `silent`.
+
+def _answer(archive: Archive, question: Question, reply: ModelReply, clears: bool) -> tuple[Answer, int]:
+    """A reply with only the remarks that hold, and how many do not.
+
+    A doubt that opens no finding would be lost, so it leaves the question's changes for a person to read.
     """
-    numbers = {key: number for number, key in enumerate(questions.row_ids)}
-    known = {key: reply for key, reply in replies.items() if key in numbers or key in questions.bearings}
-    said = [
-        (key, number, remark)
-        for key, reply in known.items()
-        for number, remark in ([(numbers[key], reply)] if key in numbers else _of_a_change(questions, key, reply))
-    ]
-    quotes = located(questions.archive, [(number, _tidy(remark.quote)) for _, number, remark in said])
-    true: dict[str, list[Remark]] = {key: [] for key in known}
-    for (key, number, remark), quote in zip(said, quotes, strict=True):
-        true[key] += [_tidied(remark, questions.digests[number])] if quote else []
-    new: dict[str, Answer] = {}
-    misquoted = 0
-    for key, reply in known.items():
-        needs_a_quote = reply.answer == "wrong" or (reply.answer == "backed" and key in numbers and reply.quote)
-        if needs_a_quote and not true[key]:
-            misquoted += 1
-            new |= {} if ask_again else {key: Answer(answer="silent")}
-        elif key in numbers:
-            own = dict(true[key][0]) if needs_a_quote else {}
-            new[key] = Answer(**own, answer=reply.answer, clears=clears and reply.answer == "backed")
-        else:
-            new[key] = Answer(answer="wrong", rows=true[key]) if needs_a_quote else Answer(answer="silent")
-    return Taken(_needed(questions, _with(questions, new)), len(new), len(replies) - len(known), misquoted)
+    said = list(map(_tidied, reply.rows))
+    known = [(question.rows[each.row], each) for each in said if each.row in question.rows]
+    found = zip(known, evidence_for(archive, known), strict=True)
+    true = [each for (_, each), quotes in found if quotes or not (each.answer == "wrong" or each.quote)]
+    lost = [each for each in said if each.answer == "wrong" and each not in true]
+    a_row_in = {section.id: number for number, (_, section, _) in enumerate(archive.sheet.rows())}
+    new = [each for each in map(_tidied, reply.add) if each.cmd and each.desc and each.section in a_row_in]
+    backing = [(a_row_in[each.section or ""], Remark(answer="backed", quote=each.quote)) for each in new]
+    answer = Answer(
+        summary=one_line(reply.summary or "")[:LONGEST_SUMMARY] or None,
+        rows=true,
+        add=[each for each, quotes in zip(new, evidence_for(archive, backing), strict=True) if quotes],
+        clears=clears,
+        in_doubt=bool(lost) or any(each.answer == "silent" and each.row not in question.shown for each in said),
+        shown=question.shown,
+        read=list(question.rows) if question.texts else [],
+        texts=question.texts,
+    )
+    return answer, len(said) - len(true)
 
 
-def _of_a_change(questions: Questions, key: str, reply: ModelReply) -> list[tuple[int, Remark]]:
-    """The remarks in a reply about a change, with their rows' numbers. Only rows that the question showed count."""
-    remarks = {remark.row: remark for remark in (reply, *(reply.rows or ()))}
-    shown = ((number, questions.digests[number]) for number in questions.bearings[key].rows)
-    return [(number, remarks[row]) for number, row in shown if row in remarks]
+def _tidied(said: M) -> M:
+    return said.model_copy(update={key: one_line(text) or None for key, text in said if isinstance(text, str)})
 
 
-def _tidy(text: str | None) -> str | None:
-    return one_line(text or "") or None
-
-
-def _tidied(remark: Remark, row: str) -> Remark:
-    texts = {key: _tidy(getattr(remark, key)) for key in ("quote", "rewrite", "cmd")}
-    return Remark(row=row, drop=remark.drop or None, **texts)
-
-
-def _with(questions: Questions, new: dict[str, Answer]) -> dict[str, Answer]:
-    """The stored answers with the `new` ones added.
-
-    An answer about a changed row also counts as its first reading. Questions that were passed over are recorded, so
-    that they are not asked later.
-    """
-    read = {first: new[key] for first, key in zip(questions.first_ids, questions.row_ids, strict=True) if key in new}
-    answers = read | questions.archive.state.answers | new
-    if not new.keys().isdisjoint(questions.bearings) and (left := questions.passed_over):
-        answers[digest(*left)] = Answer(answer="silent", passed_over=left)
-    return answers
-
-
-def _needed(questions: Questions, answers: dict[str, Answer]) -> dict[str, Answer]:
-    asked = {*questions.first_ids, *questions.row_ids, *questions.bearings}
-    asked |= {key for key, _, _ in disputes(questions, answers)}
-    return {key: each for key, each in answers.items() if key in asked or not asked.isdisjoint(each.passed_over)}
+def _needed(archive: Archive) -> dict[str, Answer]:
+    """The stored answers, less those that say nothing of the sheet as it is now."""
+    rows, waiting = {row_digest(each.row.cmd, each.row.desc) for each in archive.rows}, archive.memory.waiting
+    keys = {*standing_answers(archive), *first_ids(archive)}
+    keys |= {key for key, _, each in remarks(archive) if each.answer == "wrong"}
+    return {
+        key: each
+        for key, each in archive.state.answers.items()
+        if key in keys or not rows.isdisjoint(each.read) or any(new.is_for(s) for new in each.add for s in waiting)
+    }

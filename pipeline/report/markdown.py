@@ -88,6 +88,7 @@ def _head(sheet: SheetReport) -> str:
         f"\n## {prose(sheet.name[:200])}\n",
         f"- **{phrases.sheet_outcome(sheet)}** {phrases.news(sheet)}".rstrip(),
     ]
+    lines += [f"- {prose(said)}" for said in [phrases.summary(sheet)] if said]
     lines += [f"- **{prose(warning)}**" for warning in [phrases.older_tool(sheet)] if warning]
     lines += [f"- Rows: {phrases.tally(sheet)}.", f"- The sheet was {phrases.age(sheet)}."]
     lines += [f"- Versions: {prose(phrases.versions(sheet))}."] if phrases.versions(sheet) else []

@@ -235,3 +235,7 @@ def footing(row: RowReport, sheet: SheetReport) -> list[str]:
     elif row.proofread == "backed":
         notes.append(BACKED)
     return [f"Exempt: {row.exempt}"] if row.exempt else notes
+
+
+def summary(sheet: SheetReport) -> str:
+    return f"The proofreader, a language model, says: {sheet.summary}" if sheet.summary else ""

@@ -36,6 +36,7 @@ def sheet_summary(sheet: SheetReport, most: int | None, night: date | None = Non
     """A sheet's counts and up to `most` of its findings. With the `night` of a check, it also marks what is new."""
     with_news = night is not None
     lines = [f"{paint(sheet.id, BOLD)}: {phrases.tally(sheet)}"]
+    lines += [f"  {one_line(said)}" for said in [phrases.summary(sheet)] if said]
     facts = "; ".join(filter(None, [phrases.age(sheet), phrases.unconfirmed(sheet), phrases.versions(sheet)]))
     lines.append(paint(one_line(facts), DIM))
     lines += [f"  {paint(one_line(warning), YELLOW)}" for warning in [phrases.older_tool(sheet)] if warning]

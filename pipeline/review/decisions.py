@@ -9,8 +9,8 @@ from pipeline.errors import DocfreshError
 from pipeline.model.finding import Decision, FindingReport, Kind
 from pipeline.model.review import Action, Review
 from pipeline.review.open_sheet import OpenSheet
-from pipeline.review.unread import texts_now
 from pipeline.snapshots.memory import Recalled
+from pipeline.snapshots.readings import texts_now
 from pipeline.snapshots.row_records import grouped, with_readings_of_now, with_readings_of_then
 from pipeline.snapshots.state import State
 

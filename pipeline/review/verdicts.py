@@ -18,20 +18,28 @@ from pipeline.model.finding import Decision, FindingReport, Kind, RowRef, Verdic
 from pipeline.model.report import RowReport, SheetReport, Versions
 from pipeline.model.review import row_digest
 from pipeline.model.source import Role, Side, Status
-from pipeline.proofread.answers import Proofread, proofread
+from pipeline.proofread.answers import Proofread, marks_of, proofread
 from pipeline.read.heads import CODE_SPAN
 from pipeline.read.names import is_distinctive
 from pipeline.read.sources import Source
 from pipeline.read.words import squash, stems
-from pipeline.review.clearing import clear, cleared_before
+from pipeline.review.clearing import (
+    clear,
+    cleared_before,
+    cleared_changes,
+    readings_that_count,
+    summary_in,
+    take_drafts,
+)
 from pipeline.review.editions import editions_in
 from pipeline.review.gathering import Findings, mark_accepted
 from pipeline.review.judged import JudgedNote, JudgedSheet, judge_sheet
-from pipeline.review.unread import PAGES_WITH_EVIDENCE, all_changes, note_what_is_shown, once_each, pages_of
+from pipeline.review.unread import PAGES_WITH_EVIDENCE, note_what_is_shown, pages_of
 from pipeline.review.upkeep import source_report, upkeep_findings
 from pipeline.snapshots.archive import Archive
 from pipeline.snapshots.cache import digest_of, digest_of_sources
 from pipeline.snapshots.memory import Recalled
+from pipeline.snapshots.readings import all_changes, once_each
 from pipeline.snapshots.then_and_now import compare, compare_all
 
 SHOWN = (Verdict.CONTRADICTED, Verdict.STALE, Verdict.TOUCHED)
@@ -83,6 +91,7 @@ def report_of(archive: Archive, today: date, pages: int | None = PAGES_WITH_EVID
     add_remembered(findings, archive)
     _give_reasons(findings, notes)
     _add_unread(findings, archive, today, pages)
+    take_drafts(findings, archive)
     ordered = findings.in_reading_order()
     sources = [source_report(archive, name) for name in archive.roles]
     return SheetReport(
@@ -97,6 +106,7 @@ def report_of(archive: Archive, today: date, pages: int | None = PAGES_WITH_EVID
         rows=list(_row_reports(archive, findings, judged.rows, ordered, confirmed, read)),
         findings=ordered,
         unread=sum(len(finding.reads) for finding in ordered if finding.is_unread),
+        summary=summary_in(archive),
         editions=editions_in(archive),
         closed=len(archive.state.first_seen.keys() - findings.by_id.keys()),
     )
@@ -104,7 +114,11 @@ def report_of(archive: Archive, today: date, pages: int | None = PAGES_WITH_EVID
 
 def _add_unread(findings: Findings, archive: Archive, today: date, pages: int | None) -> None:
     """Add the pages of the changes that nobody has read, and that no finding of a row is about to show."""
-    hunks = [left for each in all_changes(archive) for left in each.only(lambda _, read_by: not read_by)]
+    by_people, by_the_model = readings_that_count(archive)
+    changes = all_changes(archive, by_people | by_the_model)
+    for key in sorted(by_the_model):
+        findings.by_id |= {each.id: each for each in cleared_changes(archive, changes, key, today)}
+    hunks = [left for each in changes for left in each.only(lambda _, read_by: not read_by)]
     showing = [finding for finding in findings.by_id.values() if finding.blocks]
     note_what_is_shown(showing, hunks)
     hunks = once_each(hunks, {change for finding in showing for change in finding.reads})
@@ -124,6 +138,9 @@ def _add_rows(findings: Findings, rows: list[Judgement], read: list[Proofread], 
                     as_bound, subject, finding.basis[0], compare(archive, *archive.rows[number][1:]).then
                 ):
                     own = [*(each for each in own if each.subject != subject.name.text), replace(finding, edits=edits)]
+        changes = (marks_of(each.id(archive.known_as), each.changes) for each in own if each.kind.is_a_change)
+        if said.opinion == "backed" and not all(map(said.backed.issuperset, changes)):
+            said.opinion = None  # it was given before the change
         if confirmed_on(archive, number, False, today):
             own = clear(findings, archive, number, row, own, said)
         else:
@@ -273,7 +290,7 @@ def _row_reports(
             not_read=row.not_read,
             mentioned_only=row.mentioned_only,
             exempt=watched.row.pin.exempt if watched.row.pin else None,
-            proofread=said.opinion,
+            proofread="backed" if quote else said.opinion,
             cleared=quote.quote if quote else cleared_before(archive, ref.number),
         )
 
