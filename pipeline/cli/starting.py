@@ -33,6 +33,9 @@ def init(
     subcommands: Annotated[
         bool, typer.Option("--subcommands", help="Let each check run the listed subcommands with --help.")
     ] = False,
+    proofreader: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Let a language model read for you, through llm or claude.")
+    ] = None,
     config: ConfigOption = None,
 ) -> None:
     """Set up config.yaml for your sheets, or draft a sheet from a program's help.
@@ -44,7 +47,7 @@ def init(
     from pipeline.report.phrases import printable
     from pipeline.start.init import Wanted, start
 
-    wanted = Wanted(paths or [], list(dict.fromkeys(program or [])), docs or [], changelog, subcommands)
+    wanted = Wanted(paths or [], list(dict.fromkeys(program or [])), docs or [], changelog, subcommands, proofreader)
     say(printable("\n".join(start(console.config_path(context, config), wanted, console.now()))))
 
 

@@ -101,18 +101,18 @@ class Questions:
             names = [change.digest for change in each.changes]
             pieces.append(_Piece(each.hunk.source, self._changes(quotes, each.hunk.under), names, quotes))
         parts = packed(pieces, _size, self._room) or [[]]
-        held = [{(quote.snapshot, quote.quote) for piece in part for quote in piece.quotes} for part in parts]
+        held = [_words_in(quote for piece in part for quote in piece.quotes) for part in parts]
         looks: list[dict[int, list[str]]] = [{} for _ in parts]
         for number, findings in self._open_findings.items():
             marks = [mark for each in findings for mark in marks_of(each.id, each.changes)]
             if {*marks} <= {mark for each in answers.values() for mark in each.shown.get(self._digests[number], ())}:
                 continue
             changes = [change for finding in findings for change in _changes_in(finding)]
-            words = {(quote.snapshot, quote.quote) for change in changes for quote in change}
+            words = _words_in(quote for change in changes for quote in change)
             home = max(range(len(parts)), key=lambda at: len(words & held[at]))
             looks[home][number] = marks
             for change in changes:
-                if not held[home].issuperset(own := [(quote.snapshot, quote.quote) for quote in change]):
+                if not held[home].issuperset(own := _words_in(change)):
                     held[home].update(own)
                     parts[home].append(_Piece(change[0].source, self._changes(change), []))
         yield from (self._asking(part, look) for part, look in zip(parts, looks, strict=True) if part)
@@ -141,14 +141,17 @@ class Questions:
     def _changes(self, quotes: Sequence[Evidence], heading: str = "") -> list[dict[str, str]]:
         """The quotes of some changes in one source, as a model is shown them. A run of added lines is one change."""
         found: list[dict[str, str]] = []
+        named: set[tuple[str, ...]] = set()  # the texts so far, among them the names of entries that came or went
         for own in (list(same) for _, same in groupby(quotes, lambda quote: quote.change)):
             sides = {key: lines_of(quote for quote in own if quote.snapshot is side) for key, side in SIDES.items()}
             texts = {key: text for key, text in sides.items() if text}
             before, entry = ("" if is_in_a_table(quote) else quote.under or "" for quote in (own[0], own[-1]))
-            is_named = heading.endswith(entry) or all(t.replace("`", "").startswith(entry) for t in texts.values())
-            under = entry if " › " in entry else " › ".join(filter(None, [heading, "" if is_named else entry]))
+            named |= {(*texts, text.replace("`", "")) for text in texts.values()}
+            own_name = "" if heading.endswith(entry) or (*texts, entry) in named else entry
+            under = entry if " › " in entry else " › ".join(filter(None, [heading, own_name]))
             change = {"source": self._label(own[0].source), "under": under, **texts}
-            change |= {"was_under": before} if before != entry else {}
+            has_moved = sides["then"] == sides["now"] or before.split(" › ")[-1] != entry.split(" › ")[-1]
+            change |= {"was_under": before} if has_moved and before else {}
             if found and change.keys() == found[-1].keys() and len(texts) == 1 and found[-1]["under"] == under:
                 [(key, text)] = texts.items()
                 found[-1][key] += "" if found[-1][key].endswith(text) else f"\n{text}"
@@ -214,6 +217,13 @@ class Questions:
         if kept and kept.role is Role.HELP:
             return f"{source} (help{f' of version {kept.version}' if kept.version else ''})"
         return short_name(source)
+
+
+def _words_in(quotes: Iterable[Evidence]) -> set[tuple[Side, str]]:
+    """What a model reads of these quotes, whichever cell of a table's row each is of."""
+    return {
+        (each.snapshot, " ".join(t for _, t in each.whole) if is_in_a_table(each) else each.quote) for each in quotes
+    }
 
 
 def _changes_in(finding: FindingReport) -> list[list[Evidence]]:

@@ -73,8 +73,8 @@ def flow(value: str | Probe) -> str:
     return "[" + ", ".join(map(flow, value)) + "]"
 
 
-def with_entries(old: str, entries: list[NewEntry], private_hosts: list[str]) -> str:
-    """The text of config.yaml with these entries and private hosts added.
+def with_entries(old: str, entries: list[NewEntry], private_hosts: list[str], reader: list[str] | None = None) -> str:
+    """The text of config.yaml with these entries, private hosts and proofreader's command added.
 
     An entry whose key is there already gains the sources and probes that it lacks, and keeps all that it has.
     """
@@ -84,6 +84,8 @@ def with_entries(old: str, entries: list[NewEntry], private_hosts: list[str]) ->
     kept, data = (text.removesuffix("\n") + "\n" if text else "", CommentedMap()) if data is None else ("", data)
     if private_hosts:
         _add(data, "fetch", {"private_hosts": private_hosts})
+    if reader:
+        _add(data, "proofreader", {"command": reader, "clears": False})
     sheets = _add(data, "sheets", {})
     is_inline = bool(data.fa.flow_style() or (sheets and sheets.fa.flow_style()))  # as JSON is; it has no comments
     new = [entry for entry in entries if entry.key not in sheets and not is_inline]

@@ -10,7 +10,7 @@ from pathlib import Path
 from pipeline.collect.collector import Collector
 from pipeline.errors import DocfreshError
 from pipeline.files import read_text, write_atomically
-from pipeline.model.config import SCHEME, Config, Tool
+from pipeline.model.config import SCHEME, Config, Proofreader, Tool
 from pipeline.model.sheet import slug
 from pipeline.model.source import Got, Reading
 from pipeline.model.urls import source_name
@@ -21,6 +21,7 @@ from pipeline.sheets.form import Setting
 from pipeline.snapshots.cache import memory_cache
 from pipeline.start.config_text import HEAD, NewEntry, with_entries
 from pipeline.start.named_files import Docs, Named, as_written, unused_key
+from pipeline.start.proofreaders import advice, recipe_for
 from pipeline.start.tried_program import TriedProgram, draft_sheet, subcommand_pages, try_program
 from pipeline.usage.shell import program_named
 from pipeline.workspace.config_file import ConfigFile
@@ -39,6 +40,7 @@ class Wanted:
     docs: list[str]
     changelog: str | None
     subcommands: bool
+    proofreader: str | None = None
 
 
 @dataclass
@@ -169,12 +171,17 @@ def start(config_path: Path, wanted: Wanted, now: datetime) -> list[str]:
         raise DocfreshError("--docs and --changelog go with a sheet, or with one --program to draft a new sheet.")
     root = Path(os.path.normpath(config_path.absolute().parent))
     old = read_text(config_path, str(config_path)) if config_path.exists() else None
-    config = Config() if old is None else ConfigFile(config_path).config()
+    config = before = Config() if old is None else ConfigFile(config_path).config()
+    reader = recipe_for(wanted.proofreader) if wanted.proofreader else None
+    if reader and config.proofreader and config.proofreader.command != reader:
+        raise DocfreshError(f"{config_path} has a proofreader already. Take it out first, or change it by hand.")
+    config = config.model_copy(update={"proofreader": config.proofreader or (reader and Proofreader(command=reader))})
     plan = _Start(root, config, wanted, Docs.of(wanted.docs, wanted.changelog, root), now)
-    with ending_orphans():
-        asyncio.run(plan.plan())
-    text = with_entries(HEAD if old is None else old, plan.entries, plan.private_hosts)
-    is_changed = _read_back(config_path, text, config, plan.entries) != config or old is None
+    if wanted.paths or wanted.programs or not (reader and old):
+        with ending_orphans():
+            asyncio.run(plan.plan())
+    text = with_entries(HEAD if old is None else old, plan.entries, plan.private_hosts, reader)
+    is_changed = _read_back(config_path, text, config, plan.entries) != before or old is None
     for path, draft in plan.drafts.items():
         write_atomically(root / path, draft)
     if is_changed:
@@ -182,6 +189,7 @@ def start(config_path: Path, wanted: Wanted, now: datetime) -> list[str]:
     said = [*plan.said, *(f"Wrote {config_path.parent / path}." for path in plan.drafts)]
     said += [f"Its changelog is {plan.docs.changelog}."] if plan.docs.changelog and not wanted.changelog else []
     said.append(f"{'Wrote' if old is None else 'Added to' if is_changed else 'Nothing to add to'} {config_path}.")
+    said += advice(wanted.proofreader) if reader or not config.proofreader else []
     if not plan.entries and not config.sheets:
         return [*said, "Next: name your sheets, as in `docfresh init docs --program NAME`."]
     return [*said, "Next: docfresh check"]

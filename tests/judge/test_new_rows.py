@@ -59,5 +59,5 @@ def test_a_renamed_row_gets_no_twin():
     nights = table.format("prompt.open"), table.format("door.open")
     report = judged("prompt.open :: Open.", *nights)
     assert [finding.kind for finding in report.to_review] == ["renamed"] and drafts(report) == {}
-    assert "door.open" not in coverage_in(archive_of("prompt.open :: Open.", *nights)).drafts
+    assert "door.open" not in [each.subject for each in coverage_in(archive_of("prompt.open :: Open.", *nights)).offers]
     assert "door.open" in drafts(judged("Ctrl+O :: Open.", *nights))

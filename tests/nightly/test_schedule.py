@@ -1,7 +1,9 @@
+import json
 import os
 import shutil
 import signal
 import subprocess
+import sys
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -205,3 +207,21 @@ def test_time_zones_need_none_from_the_system(space, monkeypatch):
     monkeypatch.setenv("PYTHONTZPATH", "")
     space.configure(timezone="Europe/Lisbon")
     assert space.run("check").returncode == 0
+
+
+@pytest.mark.parametrize("is_asked", ["true", ""])
+def test_the_pull_request_carries_the_models_edits_only_when_asked(space, is_asked):
+    space.night()
+    [asked] = map(json.loads, space.run("proofread", "kiln", "--questions").stdout.splitlines())
+    said = {"row": asked["rows"][1]["row"], "answer": "wrong", "quote": "Sound the buzzer", "rewrite": "Chime."}
+    space.write("said.jsonl", json.dumps({"id": asked["id"], "rows": [said]}))
+    space.run("proofread", "kiln", "--answers", "said.jsonl")
+    [script] = (step["run"] for step in workflow(space)[2].values() if "docfresh-fixes" in step.get("run", ""))
+    mocks = f"""git() {{ [ "$1" != diff ]; }}; gh() {{ [ "$2" != create ] || cat "$5" >body.txt; }}
+        docfresh() {{ "{sys.executable}" -m pipeline "$@"; }}; jq() {{ "{program("jq")}" "$@"; }}
+    """
+    subprocess.run(
+        ["bash", "-ec", mocks + script], cwd=space.root, env=os.environ | {"MODEL_FIXES": is_asked}, check=True
+    )
+    is_quoted = '    "--beep": "Sound the buzzer"' in (space.root / "body.txt").read_text()
+    assert is_quoted == ("Chime." in space.rows[1]) == bool(is_asked)

@@ -3,17 +3,18 @@ import sys
 
 import pytest
 
-# It logs its prompt, and answers each question with the first reply whose key stands in that question.
+# It logs its prompt, and gives each row the first reply whose key stands in that row. "*" adds to the whole answer.
 STAND_IN = """
 import json, pathlib, sys
 home, prompt = pathlib.Path(sys.argv[1]), sys.stdin.read()
 with (home / "prompts.txt").open("a") as log:
     log.write(prompt)
+replies = json.loads((home / "replies.json").read_text())
 print("Here you are:")
-for line in prompt.split("\\n"):
-    if line.startswith('{"id":"'):
-        said = [reply for key, reply in json.loads((home / "replies.json").read_text()).items() if key in line]
-        print(json.dumps({"id": json.loads(line)["id"], **[*said, {"answer": "silent"}][0]}))
+for asked in (json.loads(line) for line in prompt.split("\\n") if line.startswith('{"id":"')):
+    said = [(row, [reply for key, reply in replies.items() if key in row["cmd"] + row["desc"]]) for row in asked["rows"]]
+    rows = [{"row": row["row"], **own[0]} for row, own in said if own]
+    print(json.dumps({"id": asked["id"], "rows": rows, **replies.get("*", {})}))
 """
 
 

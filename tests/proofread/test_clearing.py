@@ -23,7 +23,7 @@ def reworded(space, reader):
     reader.configure(clears=True)
     space.night()
     reader.asked()
-    reader.says({'"cmd":"--beep"': BACKED})
+    reader.says({"--beep": BACKED})
     space.change(BEEP, REWORDED)
 
 
@@ -34,7 +34,8 @@ def open_kinds(report):
 def test_a_cleared_row_is_the_proofreaders_and_is_not_confirmed(space, reader, reworded):
     sheet, first_day = space.sheet, space.now.date()
     report = space.night()
-    [finding], row = report.accepted, report.rows[1]
+    [finding, changes], row = report.accepted, report.rows[1]
+    assert (changes.kind, changes.decision.by) == ("other-change", "the proofreader")
     assert (open_kinds(report), row.verdict, row.cleared, row.confirmed) == ([], "fresh", BACKED["quote"], first_day)
     assert finding.decision.by == "the proofreader" and BACKED["quote"] in finding.decision.note
     assert BACKED["quote"] in (space.root / "reports/latest.html").read_text() and space.sheet == sheet
@@ -66,7 +67,7 @@ def test_a_person_who_reads_the_row_takes_it_over(space, reader, reworded):
 
 
 def test_a_reopened_row_is_not_cleared_again(space, reader, reworded):
-    [finding] = space.night().accepted
+    finding = space.night().accepted[0]
     assert "Reopened" in space.run("accept", "--undo", finding.id).stdout
     reader.asked()
     report = space.night()
@@ -94,10 +95,10 @@ def test_it_needs_leave_and_words_of_today(space, reader, reworded, settings, qu
 
 
 def test_a_dispute_from_another_change_keeps_it_open(space, reader, reworded):
+    assert space.night().rows[1].cleared
     said = "Kilns built since spring have a blinking lamp, and lack any buzzer that could sound."
     space.site.pages["/flags.md"] += f"\n# Newer kilns\n\n{said}\n"
-    wrong = {"answer": "wrong", "rows": [{"row": row_digest("--beep", BEEP), "quote": said, "drop": True}]}
-    reader.says({'"rows":': wrong, "--beep": BACKED})
+    reader.says({"--beep": {"answer": "wrong", "quote": said, "drop": True}})
     report = space.night()
     assert (report.rows[1].verdict, report.rows[1].cleared, len(report.to_review)) == ("contradicted", None, 2)
 
@@ -114,18 +115,13 @@ def test_accepting_another_finding_does_not_confirm_what_is_then_cleared(space, 
     assert row.cleared and row.confirmed == first_day
 
 
-def test_a_change_too_long_to_show_is_not_cleared(space, reader, reworded, monkeypatch):
-    monkeypatch.setattr("pipeline.proofread.news.MOST_CHANGED", 10)
-    reader.says({})
-    assert space.night().rows[1].cleared is None
-
-
 def test_through_files_only_with_the_option(space, reader, reworded):
     space.configure(proofreader=None)
     space.night()
     [asked] = map(json.loads, space.run("proofread", "kiln", "--questions").stdout.splitlines())
-    space.write("answers.jsonl", json.dumps({"id": asked["id"], **BACKED}))
+    space.write("answers.jsonl", json.dumps({"id": asked["id"], "rows": [{"row": asked["rows"][1]["row"], **BACKED}]}))
     assert "Cleared" not in space.run("proofread", "kiln", "--answers", "answers.jsonl").stdout
+    space.run("undo")
     assert "Cleared: 1 row" in space.run("proofread", "kiln", "--answers", "answers.jsonl", "--clear").stdout
     assert open_kinds(space.night()) == []
     space.run("undo")
@@ -172,3 +168,44 @@ def test_an_unconfirmed_row_is_never_cleared(space, reader):
     space.change(BEEP, REWORDED)
     report = space.night()
     assert len(report.to_review) == 2 and (report.rows[1].proofread, report.rows[1].cleared) == ("backed", None)
+
+
+SHELVES = "\n# Shelves\n\nShelves are sold in pairs.\n"
+
+
+@pytest.mark.parametrize(
+    ("clears", "said", "unread"),
+    [
+        (True, {}, 0),
+        (False, {}, 2),
+        (True, {"--candle": {"answer": "silent"}}, 2),
+        (True, {"--candle": {"answer": "wrong", "quote": "Words of its own."}}, 2),
+        (True, {"*": {"answer": "wrong"}}, 2),
+    ],
+    ids=["read", "no leave", "in doubt", "misquoted", "no row named"],
+)
+def test_changes_that_it_has_read_need_no_second_reader(space, reader, clears, said, unread):
+    reader.configure(clears=clears)
+    space.night()
+    reader.says(said)
+    space.site.pages["/flags.md"] += SHELVES
+    assert space.night().unread == unread and bool(sign_off(space)) == bool(unread)
+
+
+def test_changes_that_it_has_read_can_be_reopened_and_are_not_asked_again(space, reader):
+    reader.configure(clears=True)
+    space.night()
+    space.site.pages["/flags.md"] += SHELVES
+    [read] = space.night().accepted
+    assert "sold in pairs" in (space.root / "reports/latest.html").read_text()
+    assert "Reopened" in space.run("accept", "--undo", read.id).stdout and reader.asked()
+    assert space.night().unread == 2 and reader.asked() == []
+
+
+def test_a_row_that_3_0_0_cleared_stays_cleared(space, reader, reworded):
+    before = space.night().accepted[0]
+    for name in [*space.files("snapshots/kiln/answers"), *space.root.glob("snapshots/kiln/reviews/*proofread*")]:
+        (space.root / name).unlink()
+    said = {"row": row_digest("--beep", BEEP), **BACKED}
+    space.write("snapshots/kiln/answers/6d4d7f5d1b21b5b2.json", json.dumps({"format": 2, "said": said}))
+    assert space.check(offline=True).sheets[0].accepted == [before]

@@ -4,19 +4,22 @@ import json
 
 import pytest
 
+from pipeline.model.review import row_digest
 from pipeline.proofread import endpoint
 from tests.support.proxy import Proxy
 from tests.support.site import Site, in_turn, reply
+from tests.support.space import ROWS
 
 PATH, KEY = "/v1/chat/completions", "sk-very-secret-1"
-UNUSED = {"quote": "", "rewrite": "", "cmd": "", "drop": False, "rows": []}
+UNUSED = {"quote": "", "other_quote": "", "gone": "", "rewrite": "", "cmd": "", "drop": False}
+IDS = [row_digest(*row.split(" :: ")) for row in ROWS]
 
 
 def completion(content, finish="stop", **message):
     return reply(200, json.dumps({"choices": [{"message": {"content": content, **message}, "finish_reason": finish}]}))
 
 
-BACKED = completion(json.dumps({"answer": "backed", **UNUSED}))
+BACKED = completion(json.dumps({"rows": [{"row": row, "answer": "backed", **UNUSED} for row in IDS], "add": []}))
 
 
 @pytest.fixture
@@ -41,12 +44,12 @@ def is_strict(schema):
 def test_the_schema_is_strict_and_a_quiet_night_asks_nothing(space, model):
     assert [[row.proofread for row in space.night().rows] for _ in range(2)] == [["backed"] * 3] * 2
     wanted = json.loads(model.requests[0].body)["response_format"]["json_schema"]
-    assert wanted["strict"] is True and is_strict(wanted["schema"]) and len(model.requests) == 3
+    assert wanted["strict"] is True and is_strict(wanted["schema"]) and len(model.requests) == 1
 
 
 def test_an_answer_after_thinking(space, model):
-    wrong = json.dumps({**UNUSED, "answer": "wrong", "quote": "Sound the buzzer"})
-    model.pages[PATH] = completion(f'<think>Not {{"answer": "backed"}}.</think>\n```json\n{wrong}\n```')
+    wrong = json.dumps({"rows": [{**UNUSED, "row": IDS[1], "answer": "wrong", "quote": "Sound the buzzer"}]})
+    model.pages[PATH] = completion(f'<think>Not {{"rows": []}}.</think>\n```json\n{wrong}\n```')
     report = space.night()
     assert report.rows[1].proofread == "wrong" and not any(finding.edits for finding in report.findings)
 
@@ -56,7 +59,7 @@ def test_a_429_is_waited_out(space, model, monkeypatch, headers, pauses):
     waited, sleep = [], endpoint.asyncio.sleep
     monkeypatch.setattr(endpoint.asyncio, "sleep", lambda seconds: waited.append(seconds) or sleep(seconds))
     model.pages[PATH] = in_turn(reply(429, **headers), BACKED)
-    assert "3 questions tonight" in space.night().notes[-1] and len(model.requests) == 4
+    assert space.night().rows[0].proofread == "backed" and len(model.requests) == 2
     assert round(max(waited, default=0)) == pauses
 
 
@@ -80,14 +83,14 @@ def test_the_key_goes_to_the_endpoint_alone(space, model):
         (completion(None, refusal="I would rather not."), 'refused to answer ("I would rather not.")'),
         (completion("", "content_filter"), "refused to answer"),
         (completion('{"answer": "bac', "length"), "cut off"),
-        (completion("x" * 300_000), "too long"),
+        (completion("x" * 3_000_000), "too long"),
         (lambda handler: handler.server.hang(handler), "no reply in 1 s"),
     ],
 )
 def test_a_bad_endpoint_costs_only_its_answers(space, model, fault, said):
     model.pages[PATH] = fault
     report = space.check()
-    assert report.exit_code == 0 and said in report.sheets[0].notes[-1] and "3 to go" in report.sheets[0].notes[-1]
+    assert report.exit_code == 0 and said in report.sheets[0].notes[-1] and "1 to go" in report.sheets[0].notes[-1]
     stored = (data for folder in ("snapshots", "reports") for data in space.files(folder).values())
     assert not any(b"very-secret" in data for data in stored)
 
@@ -96,6 +99,8 @@ def test_a_bad_endpoint_costs_only_its_answers(space, model, fault, said):
 def test_it_is_given_up_on_for_failing_but_not_for_refusing(space, model, monkeypatch, fault, requests):
     monkeypatch.setattr("pipeline.proofread.asker.GIVE_UP_AFTER", 2)
     model.pages[PATH] = fault
+    space.configure(proofreader={"url": model.url("/v1"), "model": "any", "question_size": 2000, "per_night": 3})
+    space.site.pages["/flags.md"] += "\nA paragraph about nothing much.\n" * 300
     space.night()
     assert len(model.requests) == requests
 
@@ -112,4 +117,4 @@ def test_it_is_reached_by_the_same_proxy_rules_as_a_page(space, model, monkeypat
     with Proxy(model) as proxy:
         monkeypatch.setenv("ALL_PROXY", f"socks://127.0.0.1:{proxy.server_address[1]}")
         monkeypatch.setenv("NO_PROXY", "[::1],10.0.0.0/8")
-        assert "3 questions tonight" in space.night().notes[-1] and bool(proxy.asked) == is_proxied
+        assert space.night().rows[0].proofread == "backed" and bool(proxy.asked) == is_proxied

@@ -2,13 +2,19 @@
 
 import json
 from datetime import timedelta
+from hashlib import sha256
 
 import pytest
 
+from pipeline.bind.row import Row
+from pipeline.model.answer import Remark
 from pipeline.model.review import row_digest
+from pipeline.model.sheet import RowCell
+from pipeline.proofread import answers
 from tests.support.clones import clone
 from tests.support.judging import help_text, kinds
 from tests.support.reviewing import accept_all, sign_off
+from tests.support.site import Site
 
 ROWS = ["--soak :: Hold the peak.", "--beep :: Silence the buzzer.", "--candle :: Dry the load overnight."]
 WRONG = {"answer": "wrong", "quote": "Sound the buzzer when a segment ends", "rewrite": "Sound the <b>buzzer</b>."}
@@ -20,62 +26,121 @@ def rows(space):
     space.write_sheet(ROWS)
 
 
-def texts(question):
-    return [excerpt["text"] for excerpt in question["excerpts"]]
-
-
-def test_a_question_has_whole_entries_with_their_neighbours_and_lists(space, reader):
+def test_a_first_night_is_one_question_with_all_rows_and_all_text(space, reader):
     space.install(help_text("--soak <time>  Hold the peak."), version="1.4.0")
     space.site.pages["/flags.md"] += "\n# Holding\n\nThe peak is held in these ways:\n\n- by time\n- by cone\n"
     space.night()
-    soak, beep, _ = reader.asked()
-    assert soak["excerpts"][0]["source"] == "bin/kiln --help (help of version 1.4.0)"
-    assert "`--soak` [default: `20m`] Time to hold the peak temperature." in texts(soak)
-    assert "The peak is held in these ways: by time by cone" in texts(soak)
-    assert [text.split()[0] for text in texts(beep)[:3]] == ["`--beep`", "`--soak`", "`--candle`"]
+    [asked] = reader.asked()
+    assert [(row["cmd"], row["look"]) for row in asked["rows"]] == [(row.split()[0], True) for row in ROWS]
+    printed, page = asked["text"]
+    assert printed["source"] == "bin/kiln --help (help of version 1.4.0)"
+    assert "`--soak` [default: `20m`] Time to hold the peak temperature." in page["text"]
+    assert page["text"].endswith("# Holding\nThe peak is held in these ways:\nby time\nby cone")
 
 
 def test_only_what_has_changed_is_asked_and_only_once(space, reader):
     space.night()
-    assert len(reader.asked()) == 3
+    reader.asked()
     space.change("Time to hold", "Longest time to keep")
     space.night()
     [asked] = reader.asked()
     [change] = asked["changes"]
-    assert (change["source"], change["then"][:12], change["now"][:12]) == ("flags.md", "Time to hold", "Longest time")
+    assert "Time to hold" in change["then"] and "Longest time" in change["now"] and "text" not in asked
+    assert [row.get("look") for row in asked["rows"]] == [True, None, None]
     space.night()
     accept_all(space)
     space.night()
     sign_off(space)
-    assert space.night().notes == [] and reader.asked() == [] and len(space.files("snapshots/kiln/answers")) == 3
+    assert space.night().notes == [] and reader.asked() == []
+    space.write_sheet([*ROWS[:2], "--candle :: Dry it."])
+    space.night()
+    assert [row["cmd"] for each in reader.asked() for row in each["rows"]] == ["--candle"]
 
 
-def test_a_change_that_no_row_rests_on_can_dispute_the_rows_that_it_is_shown_with(space, reader):
+def test_a_change_that_no_row_rests_on_can_dispute_any_row(space, reader):
     space.night()
     reader.asked()
-    space.site.pages["/flags.md"] += f"\n# Safety\n\n{DAMP}\n\n# Shop\n\nOur aprons come in four colours.\n"
-    said = [{"row": row_digest(*row.split(" :: ")), "quote": DAMP, "rewrite": "Dry by day."} for row in ROWS]
-    reader.says({'"rows":': {"answer": "wrong", "rows": said}})
+    space.site.pages["/flags.md"] += f"\n# Safety\n\n{DAMP}\n"
+    reader.says({"--candle": {"answer": "wrong", "quote": DAMP, "rewrite": "Dry by day."}})
     report = space.night()
-    [asked] = reader.asked()
-    assert asked["changes"] == [{"source": "flags.md", "under": "Safety", "now": DAMP}]
-    assert [row["cmd"] for row in asked["rows"]] == ["--candle"]
-    assert [row.verdict for row in report.rows] == ["fresh", "fresh", "contradicted"]
+    assert DAMP in json.dumps(reader.asked()) and [row.verdict for row in report.rows] == [
+        "fresh",
+        "fresh",
+        "contradicted",
+    ]
     space.run("fix", "--kind", "disputed")
     assert space.rows[2] == "--candle :: Dry by day."
 
 
-def test_a_large_night_asks_about_the_likeliest_changes_and_leaves_no_backlog(space, reader, monkeypatch):
-    monkeypatch.setattr("pipeline.proofread.questions.MOST_ABOUT_CHANGES", 2)
-    space.night()
-    reader.asked()
-    space.site.pages["/flags.md"] += "".join(f"\n# Room {n}\n\nRoom {n} can dry a load overnight.\n" for n in range(5))
-    assert "3 passages" in space.night().notes[-1] and sum("rows" in each for each in reader.asked()) == 2
+@pytest.mark.parametrize("is_first", [True, False], ids=["text", "changes"])
+def test_a_large_night_is_split_and_what_is_over_the_cap_waits(space, reader, is_first):
+    if not is_first:
+        space.night()
+        reader.asked()
+    reader.configure(question_size=3000, per_night=2, clears=True)
+    news = [f"Room {number} has {number * 7} shelves of its own." for number in range(200)]
+    space.site.pages["/flags.md"] += "".join(f"\n# Room {n}\n\n{text}\n" for n, text in enumerate(news))
+    report = space.night()
+    assert "answered 2 questions" in report.notes[-1] and bool(report.unread) != is_first
+    reader.configure(question_size=3000, clears=True)
+    assert space.night().unread == 0
+    lines = [json.dumps(each, separators=(",", ":")) for each in reader.asked()]
+    assert max(map(len, lines)) < 3300 and all("".join(lines).count(text) == 1 for text in news)
     space.night()
     assert reader.asked() == []
+
+
+def test_two_sources_that_disagree_are_both_quoted(space, reader):
+    space.install(help_text("--beep  Keep the buzzer silent."))
+    reader.says({"Silence": WRONG | {"other_quote": "Keep the buzzer silent"}})
+    [finding] = space.night().to_review
+    assert [quote.quote for quote in finding.evidence] == [WRONG["quote"], "Keep the buzzer silent"]
+
+
+@pytest.mark.parametrize(("gone", "verdict"), [(DAMP, "contradicted"), ("Sound the buzzer", "fresh")])
+def test_words_that_have_gone_can_dispute_a_row(space, reader, gone, verdict):
+    page = space.site.pages["/flags.md"]
     space.site.pages["/flags.md"] += f"\n# Safety\n\n{DAMP}\n"
     space.night()
-    assert [each["changes"][0]["now"] for each in reader.asked() if "rows" in each] == [DAMP]
+    space.site.pages["/flags.md"] = page
+    reader.says({"--soak": {"answer": "wrong", "gone": gone, "drop": True}})
+    assert space.night().rows[0].verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("quote", "desc"), [("Blow the fumes", "Clear the air."), ("Invented.", "Blow the fumes out.")]
+)
+def test_a_proposed_row_is_a_draft_if_its_quote_is_true(space, reader, quote, desc):
+    space.night()
+    space.site.pages["/flags.md"] += "| `--fan` | | Blow the fumes out. |\n"
+    reader.says({"*": {"add": [{"section": "flags", "cmd": "--fan", "desc": "Clear the air.", "quote": quote}]}})
+    assert space.night().queue[0].edits[0].value["desc"] == desc and space.rows == ROWS
+
+
+def test_its_summary_heads_the_reports_and_the_alert_as_a_models_text(space, reader):
+    reader.says({"Silence": WRONG, "*": {"summary": "The <b>buzzer</b>\n sounds, @everyone."}})
+    with Site() as hook:
+        hook.pages["/"] = "ok"
+        space.configure(notify=[hook.url("/").replace("http", "json")])
+        printed = space.run("check").stdout
+    said = "The proofreader, a language model, says: The "
+    assert f"{said}<b>buzzer</b> sounds" in printed.split("\n")[1]
+    assert f"{said}&lt;b&gt;" in (space.root / "reports/latest.html").read_text()
+    assert f"{said}\\<b\\>" in (space.root / "reports/latest.md").read_text()
+    message = json.loads(hook.requests[0].body)["message"]
+    assert message.startswith(f"kiln: {said}") and "@everyone" not in message
+
+
+def test_rows_that_3_0_0_read_are_not_asked_about_again(space, reader):
+    for row in ROWS[:2]:
+        key = sha256("\0".join(["kiln", "flags", row_digest(*row.split(" :: "))]).encode()).hexdigest()[:16]
+        space.configure(proofreader=None)
+        space.night()
+        space.write(f"snapshots/kiln/answers/{key}.json", json.dumps({"format": 2, "said": {"answer": "silent"}}))
+    reader.configure()
+    space.night()
+    space.night()
+    assert [row["cmd"] for each in reader.asked() for row in each["rows"]] == ["--candle"]
 
 
 @pytest.mark.parametrize(
@@ -115,7 +180,7 @@ def test_a_dispute_lasts_as_long_as_its_quote(space, reader):
 def test_an_invented_quote_is_no_finding_and_is_not_asked_for_again(space, reader):
     reader.says({"": {"answer": "wrong", "quote": "The buzzer was removed."}})
     report = space.night()
-    assert report.findings == [] and "in no source: 3 answers" in report.notes[-1] and len(reader.asked()) == 3
+    assert report.findings == [] and "in no source: 3 remarks" in report.notes[-1] and len(reader.asked()) == 1
     assert space.night().findings == [] and reader.asked() == []
 
 
@@ -147,23 +212,24 @@ def test_private_pages_are_sent_only_by_leave(space, reader):
     assert reader.asked() == []
     reader.configure(private_pages=True)
     space.night()
-    assert len(reader.asked()) == 4
+    assert len(reader.asked()) == 2
 
 
 def test_through_files(space):
     space.night()
-    asked = [json.loads(line) for line in space.run("proofread", "kiln", "--questions").stdout.splitlines()]
+    [asked] = map(json.loads, space.run("proofread", "kiln", "--questions").stdout.splitlines())
     said = [{"answer": "silent"}, WRONG, {"answer": "wrong", "quote": "Not on the page."}]
-    lines = [json.dumps({"id": question["id"], **answer}) for question, answer in zip(asked, said, strict=True)]
-    space.write("bad.jsonl", f'{lines[0]}\n{{"id": "x", "answer": "maybe"}}')
-    assert "bad.jsonl:2: answer" in space.run("proofread", "kiln", "--answers", "bad.jsonl").stderr
-    space.write("good.jsonl", "\ufeff" + "\r\n".join(lines))
-    assert "Stored 2 answers; 1 to go" in space.run("proofread", "kiln", "--answers", "good.jsonl").stdout
+    rows = [{"row": row["row"], **answer} for row, answer in zip(asked["rows"], said, strict=True)]
+    line = json.dumps({"id": asked["id"], "rows": rows})
+    space.write("bad.jsonl", f'{line}\n{{"id": "x", "answer": "wrong"}}')
+    assert "bad.jsonl:2: the line has an `answer`" in space.run("proofread", "kiln", "--answers", "bad.jsonl").stderr
+    space.write("good.jsonl", f"\ufeff{line}\r\n")
+    printed = space.run("proofread", "kiln", "--answers", "good.jsonl").stdout
+    assert "Stored 1 answer; 0 to go" in printed and "Left out 1 remark" in printed
     assert kinds(space.night()) == ["disputed"]
 
 
-def test_without_a_proofreader_no_question_is_made(space, monkeypatch):
-    monkeypatch.setattr("pipeline.proofread.answers.Questions", None)
-    space.night()
-    space.change("Time to hold", "Longest time to keep")
-    assert [row.proofread for row in space.night().rows] == [None] * 3
+def test_its_wording_goes_into_the_cells_that_it_changes():
+    row = Row("--a", "Heat it. Default: 5", cells=(RowCell("What", "Heat it.", 0, 8), RowCell("Default", "5", 18, 19)))
+    edits = answers._edits(row, Remark(answer="wrong", rewrite="Cool it. Default: 6"))
+    assert [(edit.field, edit.value) for edit in edits] == [("What", "Cool it."), ("Default", "6")]

@@ -122,7 +122,7 @@ def test_an_accepted_conflict_stays_known_until_a_side_changes(space, entry):
     space.night()
     accept_all(space)
     assert sign_off(space) == []
-    assert [(f.kind, f.state) for f in space.night().findings] == [("conflict", "accepted")]
+    assert [(f.kind, f.state) for f in space.night().findings if f.kind != "new"] == [("conflict", "accepted")]
     space.install(help_text("--soak  Hold (default 7m)"))
     assert "conflict" in kinds(space.night())
 

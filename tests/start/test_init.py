@@ -132,3 +132,20 @@ def test_no_file_is_watched_twice(space, empty):
         assert space.run("init", *paths, "--program", "kiln", cwd=empty).returncode == 0
     files, errors = Workspace.open(empty / "config.yaml").sheets()
     assert ([file.sheet.id for file in files], errors) == (["docs.b", "docs.deep.c", "new.a"], [])
+
+
+def test_a_proofreader_is_named_and_is_turned_on_only_when_asked(space, empty):
+    (space.root / "bin/llm").write_bytes((space.root / "bin/kiln").read_bytes())
+    (space.root / "bin/llm").chmod(0o755)
+    said = space.run("init", "--program", "kiln", cwd=empty).stdout
+    assert (
+        "--proofreader llm" in said
+        and "claude" not in said
+        and "proofreader" not in (empty / "config.yaml").read_text()
+    )
+    assert "no recipe" in space.run("init", "--proofreader", "other", cwd=empty).stderr
+    for added in ("Added to", "Nothing to add to"):
+        assert added in space.run("init", "--proofreader", "claude", cwd=empty).stdout
+    settings = ConfigFile(empty / "config.yaml").config().proofreader
+    assert settings.command[3:5] == ["--tools", ""] and not settings.clears
+    assert "has a proofreader already" in space.run("init", "--proofreader", "llm", cwd=empty).stderr
