@@ -1,6 +1,5 @@
 """The manual against the real commands, keys, kinds and limits."""
 
-import json
 import re
 import shlex
 from pathlib import Path
@@ -11,12 +10,13 @@ from ruamel.yaml import YAML
 
 from pipeline import __version__, limits
 from pipeline.cli.app import app
-from pipeline.model.config import Config, Fetch, Proofreader, Tool
+from pipeline.model.config import Config
 from pipeline.model.finding import Kind, Verdict
 from pipeline.model.sheet import Sheet
+from scripts import reference
 
 ROOT = Path(__file__).parents[1]
-PAGES = {path.name: path.read_text("utf-8") for path in (ROOT / "README.md", *ROOT.glob("docs/*.md"))}
+PAGES = {path.name: path.read_text("utf-8") for path in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))}
 GROUP = typer.main.get_command(app)
 HELP = {name: command.help for name, command in GROUP.commands.items()}
 COMMAND_LINE = re.compile(r"(?:^|`|Example: )docfresh ((?:[a-z]+|--[a-z-]+)(?: [^`#\n]*)?)", re.MULTILINE)
@@ -42,41 +42,38 @@ def test_each_documented_command_line_is_real(line):
 
 
 @pytest.mark.parametrize("name", GROUP.commands)
-def test_each_command_has_an_example_and_is_in_the_manual_with_its_options(name):
-    manual = "".join(PAGES.values())
-    assert f"Example: docfresh {name}" in HELP[name] and f"docfresh {name}" in manual
-    assert [
-        p.opts[0] for p in GROUP.commands[name].params if p.opts[0].startswith("--") and p.opts[0] not in manual
-    ] == []
+def test_each_command_has_an_example(name):
+    assert f"Example: docfresh {name}" in HELP[name]
 
 
-@pytest.mark.parametrize(
-    ("heading", "model"),
-    [
-        ("Top level", Config),
-        ("Under `fetch`", Fetch),
-        ("Under `proofreader`", Proofreader),
-        ("Under a sheet's id", Tool),
-    ],
-)
-def test_config_keys_and_defaults(heading, model):
-    table = PAGES["configuration.md"].partition(f"## {heading}")[2].partition("\n## ")[0]
-    documented = dict(re.findall(r"^\| `(\w+)` \| `?([^`|]*?)`? ?\|", table, re.MULTILINE))
-    defaults = {key: field.default for key, field in model.model_fields.items()}
-    real = {k: json.dumps(v).strip('"') if isinstance(v, str | int | float) else "" for k, v in defaults.items()}
-    assert documented == real
+@pytest.mark.parametrize("path", reference.PAGES, ids=lambda path: path.name)
+def test_the_generated_lists_are_those_of_the_code(path):
+    assert reference.renewed(PAGES[path.name]) == PAGES[path.name], "run `python scripts/reference.py`"
+
+
+def test_every_command_and_config_key_is_listed_and_explained():
+    lists = {name: text for path in reference.PAGES for _, name, text in reference.LIST.findall(PAGES[path.name])}
+    assert re.findall(r"^## `docfresh (\w+)", lists.pop("commands"), re.MULTILINE) == list(GROUP.commands)
+    explained = {
+        model: [key for key, meaning in reference.KEY_AND_MEANING.findall(table) if meaning.strip()]
+        for model, table in lists.items()
+    }
+    assert explained == {model: list(keys) for model, keys in reference.models().items()}
 
 
 def test_the_examples_load():
-    assert Config.model_validate(YAML(typ="safe").load(fenced("configuration.md", "yaml")[0])).sheets["kiln"].pins
+    for page in ("configuration.md", "sources.md", "nightly.md", "safety.md"):
+        for example in map(YAML(typ="safe").load, fenced(page, "yaml")):
+            is_whole = example.keys() <= Config.model_fields.keys()
+            Config.model_validate(example if is_whole else {"sheets": {"kiln": {"file": "kiln.md", **example}}})
     assert Sheet.model_validate_json(fenced("formats.md", "json")[0]).id == "kiln"
 
 
 def test_every_verdict_kind_and_limit_is_documented():
     assert [word for word in (*Verdict, *Kind) if f"`{word}`" not in PAGES["verdicts.md"]] == []
     values = [value for name, value in vars(limits).items() if name.isupper() and name != "MIB"]
-    stated = [f"| {value // limits.MIB} MiB |" if value >= limits.MIB else f"| {value:,} |" for value in values]
-    assert [text for text in stated if text not in PAGES["configuration.md"]] == []
+    stated = [f" {value // limits.MIB} MiB" if value >= limits.MIB else f" {value:,} " for value in values]
+    assert [text for text in stated if text not in PAGES["configuration.md"].partition("## Limits")[2]] == []
 
 
 def test_links_to_headings_lead_somewhere():
@@ -94,3 +91,7 @@ def test_links_lead_somewhere_and_the_changelog_has_this_release():
         folder = ROOT if name == "README.md" else ROOT / "docs"
         assert [link for link in re.findall(r"\]\((?!http)([^)#]+)", text) if not (folder / link).exists()] == []
     assert f"## {__version__}" in (ROOT / "CHANGELOG.md").read_text()
+
+
+def test_the_readme_leads_to_every_page():
+    assert [name for name in PAGES if name != "README.md" and f"(docs/{name})" not in PAGES["README.md"]] == []
