@@ -6,15 +6,18 @@ from pathlib import Path
 
 from pipeline.cli import console
 from pipeline.cli.console import present, say
+from pipeline.cli.next_step import next_step
 from pipeline.cli.stepping import tell
 from pipeline.demo.stage import staged
 from pipeline.errors import DocfreshError
 from pipeline.model.steps import step_of
 from pipeline.nightly.check import Options, check
 from pipeline.report import terminal
+from pipeline.report.editions import as_markdown
 from pipeline.review.actions import Request, take_step
+from pipeline.review.editions import editions_in
 from pipeline.review.open_sheet import OpenSheets, open_sheets
-from pipeline.review.selection import select
+from pipeline.review.selection import placed, select
 from pipeline.workspace.workspace import Workspace
 
 
@@ -47,17 +50,35 @@ def _morning(opened: OpenSheets) -> None:
     _step(f"$ docfresh show {first.id}")
     present(terminal.finding_in_full(first, sheet.report, sheet.today))
 
-    _step("$ docfresh fix --kind renamed --kind removed --kind new")
-    tell(take_step(opened, Request("fix", select(opened, (), ["renamed", "removed", "new"], (), "open"))))
+    _step("$ docfresh fix --kind renamed --kind removed")
+    tell(take_step(opened, Request("fix", select(opened, (), ["renamed", "removed"], (), "open"))))
 
-    rest = sheet.report.to_settle
-    _step(f'$ docfresh accept {" ".join(finding.id for finding in rest)} --note "the rows stand"')
-    tell(take_step(opened, Request("accept", step_of(*rest), "the rows stand")))
+    rows = [finding for finding in sheet.report.to_settle if not finding.is_unread]
+    _step(f'$ docfresh accept {" ".join(finding.id for finding in rows)} --note "the rows stand"')
+    tell(take_step(opened, Request("accept", step_of(*rows), "the rows stand")))
 
+    _step("$ docfresh next  # the changes that no finding has shown; verify waits for them")
+    present(next_step(opened, is_everything=True).text)
+    _step("$ docfresh accept --kind other-change")
+    tell(take_step(opened, Request("accept", step_of(*sheet.report.to_settle))))
+    _verify(opened)
+
+    _step("$ docfresh next  # a new subject has waited in the queue")
+    present(next_step(opened, is_everything=True).text)
+    cmd, desc = "--cool-rate <n>", "How fast to cool, in degrees an hour."
+    _step(f'$ docfresh add kiln --cmd "{cmd}" --desc "{desc}"')
+    tell(take_step(opened, Request("add", sheets=[sheet.id], new_row=placed(sheet, cmd, desc, None))))
+    _verify(opened)
+
+    _step("$ docfresh changes kiln")
+    say(as_markdown(sheet.id, editions_in(sheet.archive)))
+
+
+def _verify(opened: OpenSheets) -> None:
     _step("$ docfresh verify kiln")
-    tell(done := take_step(opened, Request("verify", sheets=[sheet.id])))
+    tell(done := take_step(opened, Request("verify", sheets=["kiln"])))
     if not done.verified:
-        raise DocfreshError("The demo did not end with a verified sheet.")
+        raise DocfreshError("The demo could not verify its sheet.")
 
 
 def _step(title: str) -> None:

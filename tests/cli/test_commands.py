@@ -10,6 +10,8 @@ def test_the_demo_shows_every_verdict_and_ends_verified(space, tmp_path):
     done = space.run("demo", str(tmp_path / "demo"))
     assert done.returncode == 0 and all(verdict in done.stdout for verdict in Verdict)
     assert "Verified kiln" in done.stdout and str(tmp_path / "demo/reports/latest.html") in done.stdout
+    loop = ["Fixed the rows", "other-change", "Verified kiln", "1 new subject waiting", "### Added", "### Renamed"]
+    assert sorted(loop, key=done.stdout.index) == loop
     found = json.loads((tmp_path / "demo/reports/latest.json").read_text())["sheets"][0]["findings"]
     assert {"conflict", "renamed", "removed", "new"} <= {finding["kind"] for finding in found}
     assert space.run("check", "--offline", "--config", str(tmp_path / "demo/config.yaml")).returncode == 0
