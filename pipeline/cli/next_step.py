@@ -12,7 +12,7 @@ from pipeline.model.new_row import groups_of, new_row_for
 from pipeline.model.report import SheetReport
 from pipeline.model.steps import by_heading, step_of, steps_of
 from pipeline.report import terminal
-from pipeline.report.brief import in_brief
+from pipeline.report.brief import edit_command, in_brief
 from pipeline.report.phrases import count, one_line
 from pipeline.review import verify
 from pipeline.review.open_sheet import OpenSheet, OpenSheets
@@ -39,6 +39,7 @@ def next_step(opened: OpenSheets, is_everything: bool, skipped: Collection[str] 
             step = step_of(*(each for each in opened.by_id[first.sheet].in_full().findings if each.id == first.id))
         part, data = in_brief(step, reports, by_key=is_everything and not errors)
         commands = _lines(data.get("after_show") or data["commands"])
+        commands += [f"{edit_command(row, part)} --desc=TEXT" for row in part.rows if not part.list_name]
         lines = [terminal.step_in_full(part, reports).rstrip(), "", *commands, f"{count(left, 'finding')} to review."]
         return Next({"do": "review", **counts, **data}, "\n".join(lines))
     endings = [ending for sheet in opened if not sheet.report.to_settle and (ending := _ending(sheet))]

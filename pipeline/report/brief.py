@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from pipeline.model.finding import Kind
+from pipeline.model.finding import Kind, RowRef
 from pipeline.model.report import SheetReport
 from pipeline.model.steps import MOST_ROWS, Step, step_of
 from pipeline.report import phrases
@@ -137,10 +137,14 @@ def _write(write: Write, detail: Detail) -> dict[str, object]:
     }
 
 
+def edit_command(row: RowRef, step: Step) -> str:
+    """Only the id of a finding with no other row lets an edit settle that finding."""
+    alone = (finding.id for finding in step.findings if finding.rows == [row] and finding.verdict)
+    return f"docfresh edit {next(alone, f'{row.id} --sheet={row.sheet}')}"
+
+
 def _row(row: RowView, step: Step, detail: Detail) -> dict[str, object]:
-    """One row as data. Only the id of a finding with no other row lets its `edit` settle that finding."""
     ref = row.ref
-    alone = (finding.id for finding in step.findings if finding.rows == [ref] and finding.verdict)
     return {
         "at": row.place,
         "cmd": _cut(ref.cmd, detail),
@@ -149,7 +153,7 @@ def _row(row: RowView, step: Step, detail: Detail) -> dict[str, object]:
         "verdict": row.judged.verdict,
         "backing": [_quote(quote, detail) for quote in row.backing[: detail.items + 1]],
         "unbacked": [_cut(word, detail) for word in row.judged.unbacked[: detail.characters // 20]],
-        "edit": f"docfresh edit {next(alone, f'{ref.id} --sheet={ref.sheet}')}",
+        "edit": edit_command(ref, step),
     }
 
 

@@ -70,7 +70,7 @@ def take_step(opened: OpenSheets, request: Request) -> Done:
         done.compare(before, _blocking(sheet))
         done.diff += sheet_edits.diff(sheet.file.label, sheet.saved.text, sheet.file.text)
     named = (f"{name}: {words}" if sheets[1:] and not done.verified else words for name, words in said.items() if words)
-    done.said = " ".join(named)
+    done.said = " ".join(named) if sheets else "There was nothing to do."
     if request.verb == "edit" and not done.said:
         raise DocfreshError("Nothing was changed. If the row is right as it is, accept it.")
     if not request.dry_run:

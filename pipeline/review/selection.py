@@ -34,7 +34,8 @@ def select(
     _require_known("kind", kinds, list(Kind))
     _require_known("section", sections, [section.id for sheet in opened for section in sheet.file.sheet.sections])
     findings = [each for each in _findings(opened) if each.state == state and _matches(each, kinds, sections)]
-    if not (findings := [each for each in findings if under in (None, each.under)]):
+    findings = [each for each in findings if under in (None, each.under)]
+    if not findings and list(kinds) != [Kind.OTHER_CHANGE]:  # a script asks for those each night, to be able to verify
         raise DocfreshError(f"No {state} finding matches. See `docfresh status --all`.")
     return step_of(*(_within(finding, sections) for finding in findings))
 

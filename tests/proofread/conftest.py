@@ -12,7 +12,7 @@ with (home / "prompts.txt").open("a") as log:
 replies = json.loads((home / "replies.json").read_text())
 print("Here you are:")
 for asked in (json.loads(line) for line in prompt.split("\\n") if line.startswith('{"id":"')):
-    said = [(row, [reply for key, reply in replies.items() if key in row["cmd"] + row["desc"]]) for row in asked["rows"]]
+    said = [(row, [replies[key] for key in replies if key in row["cmd"] + row["desc"]]) for row in asked["rows"]]
     rows = [{"row": row["row"], **own[0]} for row, own in said if own]
     print(json.dumps({"id": asked["id"], "rows": rows, **replies.get("*", {})}))
 """

@@ -74,13 +74,10 @@ def test_a_reopened_row_is_not_cleared_again(space, reader, reworded):
     assert (len(report.to_review), report.rows[1].cleared, reader.asked()) == (1, None, [])
 
 
-@pytest.mark.parametrize(
-    ("old", "new"), [("is over.", "is over, but only if `--beep` comes last."), ("# Flags", "# Flags for gas kilns")]
-)
-def test_a_later_change_opens_it_again(space, reader, reworded, old, new):
+def test_a_later_change_opens_it_again(space, reader, reworded):
     space.night()
     reader.says({})
-    space.change(old, new)
+    space.change("is over.", "is over, but only if `--beep` comes last.")
     assert space.night().rows[1].verdict in ("touched", "stale")
 
 

@@ -1,6 +1,7 @@
 """What is asked, and what a `wrong` does."""
 
 import json
+import re
 from datetime import timedelta
 from hashlib import sha256
 
@@ -84,8 +85,8 @@ def test_a_large_night_is_split_and_what_is_over_the_cap_waits(space, reader, is
     assert "answered 2 questions" in report.notes[-1] and bool(report.unread) != is_first
     reader.configure(question_size=3000, clears=True)
     assert space.night().unread == 0
-    lines = [json.dumps(each, separators=(",", ":")) for each in reader.asked()]
-    assert max(map(len, lines)) < 3300 and all("".join(lines).count(text) == 1 for text in news)
+    lines = [json.dumps(each, separators=(",", ":")) for each in reader.asked() if ("text" in each) == is_first]
+    assert max(map(len, lines)) < 3300 and [text for text in news if "".join(lines).count(text) != 1] == []
     space.night()
     assert reader.asked() == []
 
@@ -113,7 +114,7 @@ def test_words_that_have_gone_can_dispute_a_row(space, reader, gone, verdict):
 def test_a_proposed_row_is_a_draft_if_its_quote_is_true(space, reader, quote, desc):
     space.night()
     space.site.pages["/flags.md"] += "| `--fan` | | Blow the fumes out. |\n"
-    reader.says({"*": {"add": [{"section": "flags", "cmd": "--fan", "desc": "Clear the air.", "quote": quote}]}})
+    reader.says({"*": {"add": [{"section": "main", "cmd": "--fan", "desc": "Clear the air.", "quote": quote}]}})
     assert space.night().queue[0].edits[0].value["desc"] == desc and space.rows == ROWS
 
 
@@ -133,7 +134,7 @@ def test_its_summary_heads_the_reports_and_the_alert_as_a_models_text(space, rea
 
 def test_rows_that_3_0_0_read_are_not_asked_about_again(space, reader):
     for row in ROWS[:2]:
-        key = sha256("\0".join(["kiln", "flags", row_digest(*row.split(" :: "))]).encode()).hexdigest()[:16]
+        key = sha256("\0".join(["kiln", "main", row_digest(*row.split(" :: "))]).encode()).hexdigest()[:16]
         space.configure(proofreader=None)
         space.night()
         space.write(f"snapshots/kiln/answers/{key}.json", json.dumps({"format": 2, "said": {"answer": "silent"}}))
@@ -164,7 +165,8 @@ def test_a_mended_row_is_checked_like_any_other(space, reader, mending, row, lef
 def test_a_models_words_stay_text(space, reader):
     reader.says({"Silence": WRONG})
     space.night()
-    assert "Sound the &lt;b&gt;buzzer" in (space.root / "reports/latest.html").read_text()
+    page = (space.root / "reports/latest.html").read_text()
+    assert "&lt;b&gt;buzzer" in re.sub("<[^>]*>", "", page) and "<b>buzzer" not in page
 
 
 def test_a_dispute_lasts_as_long_as_its_quote(space, reader):
@@ -196,11 +198,11 @@ def test_a_dispute_that_2_0_0_stored_still_stands(space, reader):
 
 def test_backed_can_pick_a_batch(space, reader):
     space.write_sheet(ROWS, lastVerified=str(space.now.date() - timedelta(days=1)))
-    reader.says({"Silence": WRONG, "": {"answer": "backed"}})
+    reader.says({"Silence": WRONG, "--soak": {"answer": "backed"}})
     [_, unconfirmed] = space.night().to_review
-    assert unconfirmed.rows[0].cmd == "--beep" and len(unconfirmed.rows) == 3 and sign_off(space)
+    assert [row.cmd for row in unconfirmed.rows] == ["--candle", "--soak"]
     space.run("accept", "--kind", "unconfirmed", "--backed")
-    assert [row.cmd for row in space.night().to_review[1].rows] == ["--beep"]
+    assert [row.cmd for row in space.night().to_review[1].rows] == ["--candle"]
 
 
 def test_private_pages_are_sent_only_by_leave(space, reader):

@@ -126,7 +126,7 @@ def test_a_notice_of_an_earlier_night_is_counted_or_folded():
     assert all("--fan is a new flag" in text for text in in_every_format(archive))
     archive.state.first_seen = {finding.id: TODAY for finding in report_of(archive, TODAY).findings}
     page, *texts = in_every_format(archive, TODAY + timedelta(days=1))
-    assert '<details class="fold" id="kiln-Earlier">' in page and "--fan is a new flag" in page
+    assert '<details class="fold" id="kiln-Queue" open>' in page and "--fan is a new flag" in page
     assert all("From earlier nights: 1 new" in text and "--fan is" not in text for text in texts)
 
 

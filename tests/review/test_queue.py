@@ -26,7 +26,7 @@ def follow(space, command):
 @pytest.fixture
 def waiting(space):
     space.night()
-    space.site.pages["/flags.md"] += FAN + LIDS + "\n## Tips\n\nTry `kiln --dry` once.\n"
+    space.site.pages["/flags.md"] += FAN + LIDS + "\n## Tips\n\n- `--dry`: Dry.\n"
     space.run("check")
     space.run("accept", "--kind", "other-change")
     assert sign_off(space) == []
