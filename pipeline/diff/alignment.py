@@ -34,10 +34,10 @@ class Alignment:
 
     def __init__(self, then: list[Source], now: list[Source]) -> None:
         self.then, self.now = then, now
-        self._old, self._new = [d for d in then if d not in now], [d for d in now if d not in then]
+        self.old, self.new = [d for d in then if d not in now], [d for d in now if d not in then]
         self._sources = [
-            *self._old,
-            *self._new,
+            *self.old,
+            *self.new,
             *(d for d in now if d in then),
         ]  # so addresses do not depend on the last
         self._numbers = {source.origin: number for number, source in enumerate(self._sources)}
@@ -52,7 +52,7 @@ class Alignment:
 
     def successor(self, statement: Statement) -> Statement | None:
         """The statement that stands in an old one's place now, if any. In an unchanged source, that is itself."""
-        if not any(statement.origin is source.origin for source in self._old):
+        if not any(statement.origin is source.origin for source in self.old):
             return statement
         return self._at(found) if (found := self._pairs.get(self._address(statement))) else None
 
@@ -67,11 +67,11 @@ class Alignment:
         return {old: (Entry(*old), Entry(*new)) for old, new in places}
 
     def _keep(self, kind: type[T], work: Callable[[], T]) -> T:
-        changed = self._old or self._new
-        return changed[0].keep(kind, work, self._old, self._new) if changed else work()
+        changed = self.old or self.new
+        return changed[0].keep(kind, work, self.old, self.new) if changed else work()
 
     def _align(self) -> StoredAlignment:
-        pairing, at = Pairing(self._old, self._new), self._address
+        pairing, at = Pairing(self.old, self.new), self._address
         changes = _changes_of(pairing)
         return StoredAlignment(
             [

@@ -93,7 +93,7 @@ class Diff(Alignment):
     @property
     def arrivals(self) -> list[Defined]:
         """The new definitions that succeed no old one."""
-        by_name = {source.name: source for source in self._new}
+        by_name = {source.name: source for source in self.new}
         return [
             Defined(name, found)
             for name, source, scope in self._news.arrivals
@@ -115,7 +115,7 @@ class Diff(Alignment):
     def _compare(self, names: list[Name]) -> tuple[list[FactChange], FactNews]:
         if not names:
             return [], FactNews([], [])
-        return compare_facts(self._old, self._new, self._entries.values(), names)
+        return compare_facts(self.old, self.new, self._entries.values(), names)
 
     def _names_in_changes(self) -> list[Name]:
         names: list[Name] = []

@@ -76,6 +76,7 @@ HEAD = "<head>"  # the names that an entry defines, as written, with their argum
 HEADING = "<heading>"  # a title over other text: a heading, a tab, or the head of a table
 VALUE = "<value>"  # a nested entry that starts with one of the values that its parent takes
 MEMBER = "<member>"  # the name of a nested entry that is a passage of its own
+LEFTOVER = "<leftover>"  # words of the source that no passage has
 
 
 @dataclass(slots=True, eq=False)

@@ -8,8 +8,7 @@ from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
 from pipeline import limits
 from pipeline.model.source import Format, Snapshot
 from pipeline.read.formats.help_page import read_help
-from pipeline.read.formats.html_page import read_html
-from pipeline.read.formats.markup import read_text, read_web_page
+from pipeline.read.formats.markup import is_html, read_text, read_web_page
 from pipeline.read.formats.page_part import WHOLE, PagePart
 from pipeline.read.names import Name
 from pipeline.read.outline import passages_of
@@ -18,20 +17,10 @@ from pipeline.read.statements import Origin, Statement, statements_of
 from pipeline.usage.help_layout import TERMINAL_CODES
 
 
-def _read_list(text: str) -> list[Block]:
-    return [Block(Shape.TEXT, number, line) for number, line in enumerate(text.split("\n"), 1) if line]
-
-
-READERS: dict[Format, Callable[[str], list[Block]]] = {
-    Format.MARKDOWN: read_text,
-    Format.HTML: read_web_page,
-    Format.HELP: read_help,
-    Format.LIST: _read_list,
-}
-
-
 @dataclass(eq=False)
 class Page:
+    snapshot: Snapshot
+    part: PagePart  # of the snapshot, that was read
     passages: list[Passage] = field(default_factory=list)
     refusal: str | None = None  # why the text was not read
 
@@ -61,15 +50,23 @@ class Page:
 
 
 def read_page(snapshot: Snapshot, part: PagePart = WHOLE) -> Page:
-    text = TERMINAL_CODES.sub("", snapshot.text) if "\x1b" in snapshot.text or "\b" in snapshot.text else snapshot.text
     try:
-        is_cut = part != WHOLE and snapshot.format is Format.HTML
-        blocks = read_html(text, part) if is_cut else READERS[snapshot.format](text)
+        return Page(snapshot, part, passages_of(blocks_of(snapshot.format, snapshot.text, part)))
     except OverLimit as error:
-        return Page(refusal=str(error))
-    if len(blocks) > limits.PAGE_BLOCKS and snapshot.format is not Format.LIST:
-        return Page(refusal=f"it has more than the limit of {limits.PAGE_BLOCKS:,} paragraphs, items and rows")
-    return Page(passages_of(blocks))
+        return Page(snapshot, part, refusal=str(error))
+
+
+def blocks_of(form: Format, text: str, part: PagePart) -> list[Block]:
+    text = TERMINAL_CODES.sub("", text) if "\x1b" in text or "\b" in text else text
+    if form is Format.LIST:
+        return [Block(Shape.TEXT, number, line) for number, line in enumerate(text.split("\n"), 1) if line]
+    if form is Format.HTML and is_html(text):
+        blocks = read_web_page(text, part)
+    else:
+        blocks = read_help(text) if form is Format.HELP else read_text(text)
+    if len(blocks) > limits.PAGE_BLOCKS:
+        raise OverLimit(f"it has more than the limit of {limits.PAGE_BLOCKS:,} paragraphs, items and rows")
+    return blocks
 
 
 @dataclass(frozen=True)

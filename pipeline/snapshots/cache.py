@@ -153,7 +153,7 @@ class Cache:
         key = f"Page {snapshot.format} {snapshot.digest} {part}"
         with suppress(ValidationError):
             if data := self._get(key):
-                return Page(PASSAGES.validate_json(data))
+                return Page(snapshot, part, PASSAGES.validate_json(data))
         page = read_page(snapshot, part)
         if not page.refusal:
             self._put(key, PASSAGES.dump_json(page.passages, exclude_defaults=True))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from pipeline.diff.changes import Change
 from pipeline.diff.compare import Diff
+from pipeline.diff.leftover_changes import leftover_changes
 from pipeline.judge.rule_findings import digest, quote_in_place
 from pipeline.model.finding import Evidence
 from pipeline.model.source import Side
@@ -35,7 +36,8 @@ def hunks_of(diff: Diff) -> list[tuple[Hunk, list[Evidence]]]:
     A source that has gone as a whole needs no list.
     """
     order, together = {source.name: number for number, source in enumerate(diff.now)}, defaultdict(list)
-    for change in sorted(diff.real, key=lambda change: (order.get(change.source, 0), change.statements[-1].line)):
+    unproved = [*diff.real, *leftover_changes(diff)]
+    for change in sorted(unproved, key=lambda change: (order.get(change.source, 0), change.statements[-1].line)):
         if change.source in order:
             passage = change.statements[-1].passage
             together[change.source, (*passage.trail, *([passage.label] * passage.is_heading))].append(change)

@@ -14,11 +14,12 @@ from pipeline import limits
 from pipeline.read.formats.html_page import LINE, number_tags, read_rendered
 from pipeline.read.passages import TOO_DEEP, TOO_MANY, Block, OverLimit
 
-# The "<" of anything that is no ordinary markup: the placeholder in "--out <dir>" must stay text
-NOT_MARKUP = re.compile(
-    r"<(?![!]--|/?(?:a|b|i|s|u|p|em|br|hr|h[1-6]|d[dlt]|[ou]l|li|t[dhrt]|img|div|pre|del|kbd|su[bp]|code|span|samp|"
-    r"table|thead|tbody|small|strong|summary|details|blockquote|strike|aside|doc-tab)[\s>/])"
+TAGS = (
+    "a|b|i|s|u|p|em|br|hr|h[1-6]|d[dlt]|[ou]l|li|t[dhrt]|img|div|pre|del|kbd|su[bp]|code|span|samp|"
+    "table|thead|tbody|small|strong|summary|details|blockquote|strike|aside|doc-tab"
 )
+# The "<" of anything that is no ordinary markup: the placeholder in "--out <dir>" must stay text
+NOT_MARKUP = re.compile(rf"<(?![!]--|/?(?:{TAGS})[\s>/])")
 # "> > > " without end
 DEEP_START = re.compile(rf"^[ \t]*+(?:(?:>|[-*+] |\d{{1,9}}[.)] )[ \t]*+){{{limits.PAGE_NESTING}}}", re.MULTILINE)
 
@@ -89,8 +90,11 @@ def _require_within_limits(text: str) -> None:
 def _as_gfm(text: str) -> str:
     matter = FRONT_MATTER.match(text)
     front = [_from_front_matter(line) for line in matter[0].split("\n")[:-1]] if matter else []
-    lines = HIDDEN.sub(_blanked, text.expandtabs(4)).split("\n")
-    return "\n".join([*front, *_translated(lines, len(front))])
+    return "\n".join([*front, *_translated(without_hidden(text).split("\n"), len(front))])
+
+
+def without_hidden(text: str) -> str:
+    return HIDDEN.sub(_blanked, text.expandtabs(4))
 
 
 def _blanked(found: re.Match[str]) -> str:

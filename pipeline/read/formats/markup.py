@@ -8,6 +8,7 @@ import re
 
 from pipeline.read.formats.html_page import read_html
 from pipeline.read.formats.markdown_page import read_markdown
+from pipeline.read.formats.page_part import PagePart
 from pipeline.read.passages import Block
 
 MARKDOWN = re.compile(r"^(?:#{1,6} \S|```)", re.MULTILINE)  # a heading or a fence
@@ -32,28 +33,30 @@ SMART_DASH = re.compile(r"(?<![^\s`(\[|/])–(?=[a-z][a-z\d])")  # what typograp
 
 
 def read_text(text: str) -> list[Block]:
-    if _is_rst(text):
+    if is_rst(text):
         from pipeline.read.formats.rst_page import read_rst  # slow to import, and seldom needed
 
         return read_rst(text)
     return read_markdown(text)
 
 
-def _is_rst(text: str) -> bool:
+def is_rst(text: str) -> bool:
     signs = sum(len(pattern.findall(text)) for pattern in RST)
     return signs > 0 and signs > len(MARKDOWN.findall(text))
 
 
-def read_web_page(text: str) -> list[Block]:
-    """The blocks of a text that was served as HTML.
+def is_html(text: str) -> bool:
+    """Whether a text that was served as HTML is that.
 
     It may really be the page's Markdown or reStructuredText source, which may quote some HTML.
     """
     is_markdown = not DOCUMENT.search(text) and MARKDOWN.search(text)
-    is_other_text = not STARTS_WITH_A_TAG.match(text) and (not CLOSING_TAG.search(text) or _is_rst(text))
-    if is_markdown or is_other_text:
-        return read_text(text)
-    blocks = read_html(PROTECTED.sub(_revealed, text) if "data-cfemail" in text else text)
+    is_other_text = not STARTS_WITH_A_TAG.match(text) and (not CLOSING_TAG.search(text) or is_rst(text))
+    return not (is_markdown or is_other_text)
+
+
+def read_web_page(text: str, part: PagePart) -> list[Block]:
+    blocks = read_html(PROTECTED.sub(_revealed, text) if "data-cfemail" in text else text, part)
     return [_with_hyphens(block) if "–" in block.text else block for block in blocks]
 
 

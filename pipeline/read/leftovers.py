@@ -1,0 +1,121 @@
+"""Leftovers: the words that a source shows and none of its passages has, such as a callout's kind or an image's text.
+
+The readers keep what rules can use. So that they hide no change, the text is held against what they made of it. Only
+what is listed here as looks is let go, so markup that nobody thought of is never lost.
+"""
+
+import html
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import groupby
+
+from pipeline.model.source import Format
+from pipeline.read.formats.markdown_page import FRONT_MATTER, HEADING_ID, TAGS, TEMPLATE_TARGET, without_hidden
+from pipeline.read.formats.markup import is_html, is_rst
+from pipeline.read.passages import LEFTOVER, Part, tidy
+from pipeline.read.sources import Page, blocks_of
+from pipeline.usage.help_layout import read_layout
+
+
+def _looks(*patterns: str) -> re.Pattern[str]:
+    return re.compile("|".join(patterns), re.MULTILINE)
+
+
+NUMBERING = r"^[ \t>]*+\d{1,9}[.)] "  # "2. "
+# A usage line's label, and the way to its program: "Usage: /usr/bin/"
+HELP_LOOKS = _looks(NUMBERING, r"^ *(?i:(?:usage(?: of)?|synopsis|or)\b:? *)?(?:python\S* -m )?(?:\S*[/\\])?|\.exe\b")
+MARKDOWN_LOOKS = _looks(
+    r"^[ \t]*+(?:[-*+]|\d{1,9}\.) +\[.*\]\(#\S*\) *$",  # a line of a table of contents
+    NUMBERING,
+    TEMPLATE_TARGET.pattern,
+    r"\]\((?:[^()\s]|\([^()\s]*+\))*+|\]\[[^\[\]]*\]|^[ >]*+\[[^\[\]^]+\]: *\S+",  # where a link leads
+    r"<!--(?:(?!<!--)[\s\S])*?-->|^import .*",
+    r"(?:```|~~~)[ \t]*[\w+-]*|\{[\d, -]+\}",  # a listing's language, and the lines that it marks
+    HEADING_ID.pattern,
+    rf"</?(?:{TAGS}|section|figure|picture|source|video|center|svg|path)(?=[\s>/])",
+    r"</?(?=[A-Z])[\w.]{0,20}?(?:Tab|Step|Card|Group|Accordion|Frame|Column|Field|Code|Icon|Badge|Link)[\w.]*",
+    r"\{\{[<%] ?/?tabs?\b",
+    r"\b(?:href|src\w*|class\w*|style|id|width|height|align|cols|target|rel|d)=(?:\"[^\"]*\"|'[^']*'|\{+[^{}]*\}+)",
+    r"(?<=\s)[\w-]++=(?=[\"'{])",  # the name of any other attribute
+)
+RST_LOOKS = _looks(
+    NUMBERING,
+    r"^ *\.\. (?:toctree|contents|index)::.*(?:\n++ .*)*|^\.\.(?: (?![\w:-]+::|[\[|]).*)?$(?:\n .*)*",  # menus, comments
+    r"\.\. (?:_.*|(?:code\S*|sourcecode|highlight|image|figure)::.*)",  # labels, languages, files
+    r"\.\. (?:\S*option|envvar|confval|version\w+|\S*table)::",  # directives that are read as what they show
+    r"^ +:(?!alt|caption)[\w-]+:.*|:[\w:-]{1,40}:(?=`)|<[^<>`]*>(?=`)",  # a directive's options, roles, link targets
+)
+# What says where a page stands in its site, and how it is drawn: "sidebar_position: 3", with any lines under it
+FRONT_MATTER_LOOKS = re.compile(
+    r"^(?:title(?= *[:=])|(?:sidebar|nav|menu|order|weight|slug|id\b|url|permalink|alias|redirect|parent|has_|layout"
+    r"|type|icon|toc|keyword|tags|date|last)[\w-]* *[:=].*(?:\n[ -] .*)*)",
+    re.MULTILINE | re.IGNORECASE,
+)
+# The tag of a picture, with its text; and that of a callout which does not say its kind: <div class="warning">
+PICTURE = re.compile(r"""<(?:img|svg)\b[^<>]*?\s(?:alt|aria-label)=("[^"]*"|'[^']*'|[^\s<>]+)""")
+CALLOUT = re.compile(
+    r"""<(?:div|aside|blockquote|details)\b[^<>]*?\sclass=["']?[^"'<>]*?"""
+    r"(?<![a-z])(note|tip|info|important|warning|caution|danger|deprecated)(?![a-z])[^<>]*>(?![\s\S]{0,400}?>\s*\1)",
+    re.IGNORECASE,
+)
+STRIKE = re.compile(r"<(/?)(?:del|s|strike)(?=[\s>])")  # <del>
+WITHIN_A_WORD = re.compile(r"[*`\\]|~~")  # marks that part no words: "**un**safe"
+TOKEN = re.compile(r"(?<![\w-])[-+]\d+|[^\W_]+|[^\x00-\x7f–—·→¶§]")  # a word, a number with its sign, or "✓"
+
+
+def leftovers_in(page: Page) -> Iterator[Part]:
+    """What is left over of each line. A line is held against what was read from it, or from its block's first."""
+    kept: dict[int, str] = defaultdict(str)
+    for passage in page.passages:
+        for line, text, *_ in ((passage.line, passage.signature), *passage.parts):
+            kept[line] += f" {text} "
+    unclaimed = ""
+    for number, shown in _lines_shown(page):
+        unclaimed = kept.pop(number, unclaimed)
+        if (whole := f" {shown.strip()} ") in unclaimed:  # most lines are kept as they stand
+            unclaimed = unclaimed.replace(whole, " ", 1)
+        elif shown.strip():
+            left, unclaimed = _held_against(_plain(shown), unclaimed)
+            yield from [Part(number, left, LEFTOVER)] if left else []
+
+
+def _held_against(line: str, kept: str) -> tuple[str, str]:
+    """The stretches of a line whose words `kept` lacks, and the words of `kept` that the line has not used up."""
+    unclaimed, is_left = Counter(TOKEN.findall(_plain(kept).lower())), {}
+    for token in TOKEN.finditer(line):
+        unclaimed[word := token[0].lower()] -= 1
+        is_left[token.span()] = unclaimed[word] < 0
+    runs = (list(spans) for left, spans in groupby(is_left, is_left.get) if left)
+    return " … ".join(line[spans[0][0] : spans[-1][1]] for spans in runs), " ".join(unclaimed.elements())
+
+
+def _plain(text: str) -> str:
+    return WITHIN_A_WORD.sub("", tidy(text))
+
+
+def _lines_shown(page: Page) -> Iterator[tuple[int, str]]:
+    """The page's text without its looks, by line. Of HTML, that is the main content as a screen reader has it."""
+    text, form = page.snapshot.text, page.snapshot.format
+    if form is Format.HTML and is_html(text):
+        spoken = STRIKE.sub(r"<\1span", CALLOUT.sub(r"\g<0><p>\1</p>", PICTURE.sub(_in_words, text)))
+        blocks = blocks_of(form, spoken, page.part)
+        return ((number, line) for block in blocks for number, line in enumerate(block.text.split("\n"), block.line))
+    if form is Format.HELP:
+        return enumerate(HELP_LOOKS.sub(_blank, read_layout(text).text).split("\n"), 1)
+    if is_rst(text):
+        text = RST_LOOKS.sub(_blank, text)
+    else:
+        text = FRONT_MATTER.sub(lambda matter: FRONT_MATTER_LOOKS.sub(_blank, matter[0]), text)
+        text = MARKDOWN_LOOKS.sub(_blank, without_hidden(text))
+    return enumerate(map(html.unescape, text.split("\n")), 1)
+
+
+def _in_words(picture: re.Match[str]) -> str:
+    """The start of a picture's tag, with the picture's text moved before it."""
+    words = " ".join(picture[1].strip("\"'").split())
+    return f" {words} {picture[0].replace('alt=', 'data-alt=')}"
+
+
+def _blank(looks: re.Match[str]) -> str:
+    return " " + "\n" * looks[0].count("\n")
