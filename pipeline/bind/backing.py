@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 from pipeline.bind import concepts
 from pipeline.bind.row import Row
@@ -12,6 +11,7 @@ from pipeline.diff.compare import Diff, diff_of
 from pipeline.model.finding import Evidence
 from pipeline.read.commands import are_related, scope_of, subcommand
 from pipeline.read.definitions import Definition, all_definitions, nested_definitions
+from pipeline.read.lazy import lazy
 from pipeline.read.mentions import mentions_in
 from pipeline.read.names import Name, Type
 from pipeline.read.sources import Sources
@@ -28,11 +28,11 @@ class Backing:
     title: str = ""  # the subject under its main name, so that rows for `-o` and for `--out` share a finding
     is_missing: bool = False  # nothing backs it, or only a passing mention is left of its entry
 
-    @cached_property
+    @lazy
     def tombstones(self) -> list[Definition]:
         return [definition for definition in self.definitions if definition.is_tombstone]
 
-    @cached_property
+    @lazy
     def live(self) -> list[Definition]:
         """The definitions that have entries, in sources that do not also say that the subject is gone."""
         buried = {definition.source for definition in self.tombstones}

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 from pipeline.bind.subjects import Subject, plain
 from pipeline.model.config import Pin
@@ -12,6 +11,7 @@ from pipeline.read.facts.choices import Choices, whole_lists
 from pipeline.read.facts.deprecation import Standing, is_about_itself
 from pipeline.read.facts.stated import Facts, facts_of
 from pipeline.read.heads import CODE_SPAN
+from pipeline.read.lazy import lazy
 from pipeline.read.names import Type
 from pipeline.read.passages import Part, Passage
 from pipeline.read.statements import Statement, statements_of
@@ -40,15 +40,15 @@ class Row:
     is_in_context: bool = False  # other text depends on it, so it is not for dropping
     subjects: Sequence[Subject] = ()  # what it is about, as its sources know it; `bind` fills this in
 
-    @cached_property
+    @lazy
     def _facts(self) -> dict[Subject, Facts]:
         return {}
 
-    @cached_property
+    @lazy
     def prose(self) -> str:
         return plain(self.desc)
 
-    @cached_property
+    @lazy
     def stems(self) -> frozenset[str]:
         """The words of its description, with a concept's title and the values that it passes."""
         if self.is_prose:
@@ -57,26 +57,26 @@ class Row:
         passed = stems(NOT_MEANT.sub(" ", self.cmd)) - stems(" ".join(names))
         return stems(self.prose) | {stem for stem in passed if not stem.startswith("-")}
 
-    @cached_property
+    @lazy
     def literals(self) -> list[str]:
         return CODE_SPAN.findall(self.prose)
 
-    @cached_property
+    @lazy
     def quoted(self) -> frozenset[str]:
         """The stems of its literals."""
         return stems(" ".join(self.literals))
 
-    @cached_property
+    @lazy
     def clauses(self) -> list[frozenset[str]]:
         """The stems of each clause of its description."""
         return [found for clause in CLAUSE_END.split(self.prose) if (found := stems(clause) & self.stems)]
 
-    @cached_property
+    @lazy
     def listed(self) -> list[str]:
         """The members of the list that it gives whole, if it gives one: "`a`, `b` or `c`"."""
         return max(whole_lists(self.prose), key=len, default=[])
 
-    @cached_property
+    @lazy
     def absolutes(self) -> list[str]:
         """The parts of its description that say "only" or "all"."""
         return [part for part in PART_END.split(self.prose) if ABSOLUTE.search(CODE_SPAN.sub("", part))]

@@ -8,7 +8,7 @@ from itertools import chain, groupby, takewhile
 from pipeline.model.finding import Evidence
 from pipeline.read.commands import names_of, scope_of
 from pipeline.read.passages import CODE, HEADING, MEMBER, VALUE, Passage
-from pipeline.read.sources import Source, indexed, passage_numbers
+from pipeline.read.sources import Source, indexed
 from pipeline.read.statements import Statement
 from pipeline.read.words import sentences
 
@@ -20,7 +20,7 @@ REFERS_BACK = re.compile(r"(?:It|Its|This|They|Defaults?|The default|By default)
 def with_context(mention: Statement, source: Source) -> list[Statement]:
     """A mention with the text that goes with it: sentences that refer back, its comment, and a list that follows."""
     statements = source.statements_of(mention.passage)
-    at = end = statements.index(mention)
+    at = end = mention.number
     while end + 1 < len(statements) and (after := statements[end + 1]).line == mention.line:
         if not (REFERS_BACK.match(after.text) or mention.is_head):
             break
@@ -66,7 +66,7 @@ def interruptions(source: Source) -> dict[Passage, Passage]:
 
 def _after(passage: Passage, source: Source) -> Iterator[Passage]:
     passages = source.page.passages
-    return (passages[number] for number in range(passage_numbers(source)[passage] + 1, len(passages)))
+    return (passages[number] for number in range(passage.number + 1, len(passages)))
 
 
 def with_its_list(quote: Evidence, source: Source) -> Evidence:
@@ -78,11 +78,11 @@ def with_its_list(quote: Evidence, source: Source) -> Evidence:
     if not statement or statement.label == HEADING:
         return quote
     statements = source.statements_of(statement.passage)
-    before = reversed(statements[: statements.index(statement)]) if statement.label in (VALUE, MEMBER) else ()
+    before = reversed(statements[: statement.number]) if statement.label in (VALUE, MEMBER) else ()
     above = next((each.text for each in before if each.label not in (VALUE, MEMBER)), "")
     lead = above if above.endswith(":") else _lead_ins(source).get(quote.line)
     is_a_lead_in = statement.text.endswith(":")
-    after = statements[statements.index(statement) + 1 :]
+    after = statements[statement.number + 1 :]
     items = list(takewhile(lambda s: s.lead is statement or (is_a_lead_in and s.label in (VALUE, MEMBER, CODE)), after))
     items = items or (listed_after(statement.passage, source) if statement is statements[-1] else [])
     texts = [text for text in dict.fromkeys(each.text for each in items) if text not in chain(*quote.whole)]

@@ -1,23 +1,23 @@
 """The alignment of then with now: what was edited, lost, gained or moved, and what has succeeded each statement."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
-from functools import cached_property
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from pipeline.diff.changes import Change, Cosmetic, Event
-from pipeline.diff.entry_pairs import Entry
+from pipeline.diff.entry_pairs import Entry, entries_of
 from pipeline.diff.minor_changes import Wording, is_minor, new_columns
 from pipeline.diff.moves import Moves
 from pipeline.diff.proofs import say_the_same, why_cosmetic
-from pipeline.diff.statement_pairs import Pairing
-from pipeline.read.passages import Passage
-from pipeline.read.sources import Source, indexed, passage_numbers
+from pipeline.diff.statement_pairs import Pairing, is_edited, within
+from pipeline.read.lazy import lazy
+from pipeline.read.sources import Source
 from pipeline.read.statements import Statement
 
 T = TypeVar("T")
 Address = tuple[int, int, int]  # the numbers of a source, of a passage in that, and of a statement in that
+Marks = list[tuple[Cosmetic | None, bool]]  # of some changes: each one's proof, and whether it is minor
 
 
 @dataclass
@@ -25,7 +25,7 @@ class StoredAlignment:
     """An alignment as plain data, so that it is made once and later runs take it from the cache."""
 
     changes: list[tuple[Event, list[Address], list[Address], Cosmetic | None, bool, bool]]  # the fields of each
-    pairs: list[tuple[Address, Address]]  # old statements with their successors
+    pairs: list[tuple[Address, Address]]  # old statements with their successors, less those that their entries give
     entries: list[tuple[Address, Address]]  # the same for the first statements of entries
 
 
@@ -33,13 +33,10 @@ class Alignment:
     """The changes between two lists of sources. A source that is in both has not changed, and costs nothing."""
 
     def __init__(self, then: list[Source], now: list[Source]) -> None:
-        self.then, self.now = then, now
-        self.old, self.new = [d for d in then if d not in now], [d for d in now if d not in then]
-        self._sources = [
-            *self.old,
-            *self.new,
-            *(d for d in now if d in then),
-        ]  # so addresses do not depend on the last
+        self.then, self.now, same = then, now, set(then) & set(now)
+        self.old, self.new = ([source for source in side if source not in same] for side in (then, now))
+        self.indexes: dict[object, Any] = {}
+        self._sources = [*self.old, *self.new, *filter(same.__contains__, now)]  # no address depends on the last
         self._numbers = {source.origin: number for number, source in enumerate(self._sources)}
         self._stored = self._keep(StoredAlignment, self._align)
         self.changes = [
@@ -52,27 +49,47 @@ class Alignment:
 
     def successor(self, statement: Statement) -> Statement | None:
         """The statement that stands in an old one's place now, if any. In an unchanged source, that is itself."""
-        if not any(statement.origin is source.origin for source in self.old):
+        if self._numbers.get(statement.origin, len(self.old)) >= len(self.old):
             return statement
-        return self._at(found) if (found := self._pairs.get(self._address(statement))) else None
+        if found := self._pairs.get(self._address(statement)):
+            return self._at(found)
+        entry, heir = self.entries_paired(statement) or (None, None)
+        return within(entry.source, entry, heir).pairs.get(statement) if entry and heir else None
 
-    @cached_property
+    def entries_paired(self, statement: Statement) -> tuple[Entry, Entry] | None:
+        """The entry that a statement lies in, with its successor or its predecessor, if it has one."""
+        if not (found := self._partners.get(self._address(statement)[:2])):
+            return None
+        own, other = (entries_of(self.source_of(each))[each.passage] for each in (statement, self._at(found)))
+        return own, other
+
+    @lazy
     def _pairs(self) -> dict[Address, Address]:
         return dict(self._stored.pairs)
 
-    @cached_property
-    def _entries(self) -> dict[tuple[Source, Passage], tuple[Entry, Entry]]:
-        """Old entries with their successors, by their source and passage."""
-        places = ((self._place(old), self._place(new)) for old, new in self._stored.entries)
-        return {old: (Entry(*old), Entry(*new)) for old, new in places}
+    @lazy
+    def _partners(self) -> dict[tuple[int, int], Address]:
+        return {one[:2]: other for old, new in self._stored.entries for one, other in ((old, new), (new, old))}
 
     def _keep(self, kind: type[T], work: Callable[[], T]) -> T:
         changed = self.old or self.new
         return changed[0].keep(kind, work, self.old, self.new) if changed else work()
 
+    def _address(self, statement: Statement) -> Address:
+        return self._numbers[statement.origin], statement.passage.number, statement.number
+
+    def _at(self, address: Address) -> Statement:
+        source = self._sources[address[0]]
+        return source.statements_of(source.page.passages[address[1]])[address[2]]
+
     def _align(self) -> StoredAlignment:
         pairing, at = Pairing(self.old, self.new), self._address
-        changes = _changes_of(pairing)
+        edits = self._edits(pairing)
+        moves = Moves(pairing).changes({old for edit in edits if edit.is_major for old in edit.then})
+        # A move that is read shows both texts, so it takes the place of a slight edit.
+        moved = {old for move in moves if move.event is Event.MOVED and not move.cosmetic for old in move.then}
+        changes = [*(edit for edit in edits if moved.isdisjoint(edit.then)), *moves]
+        changes.sort(key=lambda change: at(change.statements[-1]))
         return StoredAlignment(
             [
                 (c.event, [*map(at, c.then)], [*map(at, c.now)], c.cosmetic, c.is_minor, c.is_whole_entry)
@@ -82,60 +99,40 @@ class Alignment:
             [(at(old.statements[0]), at(new.statements[0])) for old, new in pairing.successors.items()],
         )
 
-    def _address(self, statement: Statement) -> Address:
-        source, passage = self._sources[number := self._numbers[statement.origin]], statement.passage
-        return number, passage_numbers(source)[passage], _statement_numbers(source, passage)[statement]
+    def _edits(self, pairing: Pairing) -> list[Change]:
+        """The edits, losses and gains, each with its proof of sameness if it has one."""
+        changes = [Change(Event.EDITED, (old,), (new,)) for old, new in pairing.pairs.items() if is_edited(old, new)]
+        changes += [Change(Event.LOST, (old,), is_whole_entry=pairing.is_unpaired(old)) for old in pairing.lost]
+        changes += [Change(Event.GAINED, (), (new,), is_whole_entry=pairing.is_unpaired(new)) for new in pairing.gained]
+        by_home: dict[Hashable, list[Change]] = defaultdict(list)
+        for change in changes:
+            by_home[pairing.home(change.statements[0])].append(change)
+        for home, own in by_home.items():
+            heads: list[list[Statement]] = [[], []]
+            if isinstance(home, Entry) and home in pairing.successors:
+                heads = [home.statements[:1], pairing.successors[home].statements[:1]]
+            # Other lists of sources have the same changes in that place, unless text has gone to or from them.
+            known, key = self.source_of(own[0].statements[0]).indexes, (*heads[1], *((c.then, c.now) for c in own))
+            if key not in known:
+                known[key] = self._weigh(own, *heads)
+            for change, marks in zip(own, known[key], strict=True):
+                change.cosmetic, change.is_minor = marks
+        in_entries = (change for home, own in by_home.items() if home in pairing.successors for change in own)
+        for change in new_columns(each for each in in_entries if each.is_major):
+            change.is_minor = True
+        return changes
 
-    def _place(self, address: Address) -> tuple[Source, Passage]:
-        source = self._sources[address[0]]
-        return source, source.page.passages[address[1]]
+    def _weigh(self, changes: list[Change], old_head: list[Statement], new_head: list[Statement]) -> Marks:
+        """Which of one entry's or chapter's changes are cosmetic, and which are minor."""
+        then = sorted({*old_head, *(s for change in changes for s in change.then)}, key=self._address)
+        now = sorted({*new_head, *(s for change in changes for s in change.now)}, key=self._address)
+        proofs = list(map(why_cosmetic, changes))
+        if all(proofs) or say_the_same(self._passages_of(then), self._passages_of(now)):
+            return [(proof or Cosmetic.LAYOUT, False) for proof in proofs]
+        old, new = Wording(then), Wording(now)
+        return [(proof, not proof and is_minor(c, old, new)) for c, proof in zip(changes, proofs, strict=True)]
 
-    def _at(self, address: Address) -> Statement:
-        source, passage = self._place(address)
-        return source.statements_of(passage)[address[2]]
-
-
-@indexed
-def _statement_numbers(source: Source, passage: Passage) -> dict[Statement, int]:
-    return {statement: number for number, statement in enumerate(source.statements_of(passage))}
-
-
-def _changes_of(pairing: Pairing) -> list[Change]:
-    """All the changes, in the order of the sources."""
-    edits = _edits(pairing)
-    edited = {old for edit in edits if not (edit.cosmetic or edit.is_minor) for old in edit.then}
-    moves = Moves(pairing).changes(edited)
-    # A move that is read shows both texts, so it takes the place of a slight edit.
-    moved = {old for move in moves if move.event is Event.MOVED and not move.cosmetic for old in move.then}
-    changes = [*(edit for edit in edits if moved.isdisjoint(edit.then)), *moves]
-    return sorted(changes, key=lambda change: pairing.order[change.statements[-1]])
-
-
-def _edits(pairing: Pairing) -> list[Change]:
-    """The edits, losses and gains, each with its proof of sameness if it has one."""
-    pairs = ((old, new) for old, new in pairing.pairs.items() if (old.text, old.label) != (new.text, new.label))
-    changes = [Change(Event.EDITED, (old,), (new,)) for old, new in pairs]
-    changes += [Change(Event.LOST, (old,), is_whole_entry=pairing.is_unpaired(old)) for old in pairing.lost]
-    changes += [Change(Event.GAINED, (), (new,), is_whole_entry=pairing.is_unpaired(new)) for new in pairing.gained]
-    by_home: dict[Hashable, list[Change]] = defaultdict(list)
-    for change in changes:
-        by_home[pairing.home(change.statements[0])].append(change)
-    for home, own in by_home.items():
-        _weigh(own, pairing, home)
-    in_entries = (change for home, own in by_home.items() if home in pairing.successors for change in own)
-    for change in new_columns(each for each in in_entries if not (each.cosmetic or each.is_minor)):
-        change.is_minor = True
-    return changes
-
-
-def _weigh(changes: list[Change], pairing: Pairing, home: Hashable) -> None:
-    """Mark those of one entry's or chapter's changes that are cosmetic, and those that are minor."""
-    then, now = {s for change in changes for s in change.then}, {s for change in changes for s in change.now}
-    if isinstance(home, Entry) and home in pairing.successors:
-        then.add(home.statements[0])
-        now.add(pairing.successors[home].statements[0])
-    is_laid_out_anew = say_the_same(pairing.passages_of(then), pairing.passages_of(now))
-    old, new = (Wording(sorted(side, key=pairing.order.__getitem__)) for side in (then, now))
-    for change in changes:
-        change.cosmetic = why_cosmetic(change) or (Cosmetic.LAYOUT if is_laid_out_anew else None)
-        change.is_minor = not change.cosmetic and is_minor(change, old, new)
+    def _passages_of(self, statements: Iterable[Statement]) -> list[Statement]:
+        """All the statements of the passages that these lie in."""
+        places = dict.fromkeys((self.source_of(statement), statement.passage) for statement in statements)
+        return [each for source, passage in places for each in source.statements_of(passage)]

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cached_property
 
 from pipeline.read.facts.deprecation import RESTRICTS, withdraws_all
+from pipeline.read.lazy import lazy
 from pipeline.read.statements import Statement, stems_of
 from pipeline.read.words import words
 
@@ -40,31 +40,36 @@ class Change:
         return self.then + self.now
 
     @property
+    def is_major(self) -> bool:
+        """Whether it can be tied to a row."""
+        return not (self.cosmetic or self.is_minor)
+
+    @property
     def source(self) -> str:
         return self.statements[-1].source
 
-    @cached_property
+    @lazy
     def old_text(self) -> str:
         return " ".join(statement.text for statement in self.then)
 
-    @cached_property
+    @lazy
     def new_text(self) -> str:
         return " ".join(statement.text for statement in self.now)
 
-    @cached_property
+    @lazy
     def old_stems(self) -> frozenset[str]:
         return stems_of(self.then)
 
-    @cached_property
+    @lazy
     def new_stems(self) -> frozenset[str]:
         return stems_of(self.now)
 
-    @cached_property
+    @lazy
     def limits(self) -> bool:
         """Whether the change adds or removes a limit or a condition."""
         return RESTRICTS.findall(self.old_text.lower()) != RESTRICTS.findall(self.new_text.lower())
 
-    @cached_property
+    @lazy
     def withdraws(self) -> bool:
         """Whether the change withdraws all the text around it ("This page is archived"), or takes that back."""
         return withdraws_all(self.old_text) != withdraws_all(self.new_text)
@@ -77,7 +82,7 @@ class Change:
             return new.lead.text
         return new.passage.signature if new.passage.signature and not new.is_head else "".join(new.passage.trail[-1:])
 
-    @cached_property
+    @lazy
     def key(self) -> str:
         """A key that is the same for the same change in any source, layout or spelling."""
         place = [self.new_place] if self.event is Event.MOVED else ()

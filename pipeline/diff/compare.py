@@ -2,20 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cached_property
-from typing import Any
 
 from pipeline.diff.alignment import Alignment
 from pipeline.diff.changes import Change, Event
-from pipeline.diff.fact_changes import Defined, FactChange, FactNews, compare_facts
-from pipeline.read.commands import names_of
-from pipeline.read.definitions import Definition, definitions_in, remarks_of
+from pipeline.diff.fact_changes import Defined, FactChange, compare_facts
+from pipeline.read.commands import names_of, scope_of
+from pipeline.read.definitions import Definition, all_definitions, definitions_in, names_spoken_of, remarks_of
+from pipeline.read.lazy import lazy
 from pipeline.read.mentions import mentions_in
 from pipeline.read.names import Name, Type
 from pipeline.read.sources import Source, Sources, indexed
 from pipeline.read.statements import Origin, Statement
 
 COMMON_WORD = 60  # a word that so many changes share is too common to search by
+Place = tuple[str, str]  # of a definition: its source's name, and its scope
 
 
 class Diff(Alignment):
@@ -23,9 +23,8 @@ class Diff(Alignment):
 
     def __init__(self, then: list[Source], now: list[Source]) -> None:
         super().__init__(then, now)
-        self.indexes: dict[object, Any] = {}
         self.real = [change for change in self.changes if not change.cosmetic]  # each must be read by somebody
-        self.major = [change for change in self.real if not change.is_minor]  # those that can be tied to a row
+        self.major = [change for change in self.real if change.is_major]
         self._by_statement = {statement: change for change in self.major for statement in change.statements}
 
     def changes_in(self, statements: Iterable[Statement]) -> list[Change]:
@@ -47,7 +46,7 @@ class Diff(Alignment):
         found = (changes for stem in sorted(stems) if len(changes := self._by_word.get(stem, [])) <= COMMON_WORD)
         return list(dict.fromkeys(change for changes in found for change in changes))
 
-    @cached_property
+    @lazy
     def _by_word(self) -> dict[str, list[Change]]:
         index = defaultdict(list)
         for change in self.major:
@@ -55,7 +54,7 @@ class Diff(Alignment):
                 index[stem].append(change)
         return index
 
-    @cached_property
+    @lazy
     def _prose(self) -> dict[Origin, dict[tuple[str, ...], list[tuple[Statement, Change]]]]:
         index: dict[Origin, dict[tuple[str, ...], list[tuple[Statement, Change]]]] = defaultdict(dict)
         for statement, change in self._by_statement.items():
@@ -65,7 +64,7 @@ class Diff(Alignment):
                 index[statement.origin].setdefault(passage.trail, []).append((statement, change))
         return index
 
-    @cached_property
+    @lazy
     def before(self) -> Sources:
         """The old sources, in which a row's old words have their meaning."""
         return Sources(self.then[0].program, self.then)
@@ -75,7 +74,7 @@ class Diff(Alignment):
 
     def new_name(self, definition: Definition) -> tuple[Name, Statement] | None:
         """The name that has taken the place of its own, if one has, and the head of the entry that bears it."""
-        entry, successor = self._entries.get((self.source_of(definition.head), definition.head.passage), (None, None))
+        entry, successor = self.entries_paired(definition.head) or (None, None)
         if not (entry and successor) or definition.name not in entry.passage.names:
             return None
         own = entry.names[entry.passage.names.index(definition.name)]
@@ -85,10 +84,19 @@ class Diff(Alignment):
         is_replaced = own not in successor.names or (own.type is not Type.KEY and own == entry.name != successor.name)
         return (gained[0], successor.statements[0]) if gained and is_replaced else None
 
+    @indexed
     def facts_of(self, definition: Definition) -> list[FactChange]:
-        """What became of the facts of an old definition."""
-        found = (self._facts_by_head.get((statement, definition.name), []) for statement in definition.statements)
-        return next(filter(None, found), [])
+        """What became of the facts of an old definition. It may have been found under another spelling."""
+        source = self.source_of(definition.head)
+        named = (zip(names_of(source, entry), entry.names, strict=True) for entry in definition.entries)
+        names = [full for both in named for full, written in both if written == definition.name] or [definition.name]
+        for name in dict.fromkeys(names) if source in self.old else ():
+            for old in (each for each in definitions_in(source, name) if each.head in definition.statements):
+                new = self._heirs(name).get((old.source, old.scope))
+                is_changed = new and self.changes_in([*old.statements, *new.statements])
+                if new and is_changed and (changes := compare_facts(old, new)):
+                    return changes
+        return []
 
     @property
     def arrivals(self) -> list[Defined]:
@@ -96,32 +104,41 @@ class Diff(Alignment):
         by_name = {source.name: source for source in self.new}
         return [
             Defined(name, found)
-            for name, source, scope in self._news.arrivals
+            for name, source, scope in self._keep(list[tuple[Name, str, str]], self._arrivals)
             for found in definitions_in(by_name[source], name)
             if found.scope == scope
         ]
 
-    @cached_property
-    def _facts_by_head(self) -> dict[tuple[Statement, Name], list[FactChange]]:
-        index = defaultdict(list)
-        for change in self._compare(self._news.changed)[0]:
-            index[change.then.head, change.then.name].append(change)
-        return index
-
-    @cached_property
-    def _news(self) -> FactNews:
-        return self._keep(FactNews, lambda: self._compare(self._names_in_changes())[1])
-
-    def _compare(self, names: list[Name]) -> tuple[list[FactChange], FactNews]:
-        if not names:
-            return [], FactNews([], [])
-        return compare_facts(self.old, self.new, self._entries.values(), names)
-
-    def _names_in_changes(self) -> list[Name]:
+    def _arrivals(self) -> list[tuple[Name, str, str]]:
         names: list[Name] = []
         for source, passage in dict.fromkeys((self.source_of(each), each.passage) for each in self._by_statement):
             names += [*names_of(source, passage), *(name for name, _, _ in remarks_of(source, passage))]
-        return list(dict.fromkeys(names))
+        found = [
+            (name, new.source, new.scope)
+            for name in dict.fromkeys(names)
+            for place, new in self._heirs(name).items()
+            if place not in self._defined(name)[0]
+        ]
+        order = {source.name: number for number, source in enumerate(self.new)}
+        return sorted(found, key=lambda each: order[each[1]])
+
+    @indexed
+    def _heirs(self, name: Name) -> dict[Place, Definition]:
+        """The new definitions of a name. One whose entry has moved has the place of the definition that it left."""
+        (old, new), heirs = self._defined(name), {}
+        for place, found in new.items():
+            entry, was = (place not in old and self.entries_paired(found.head)) or (None, None)
+            if entry and was and name in entry.names and name in was.names:
+                earlier = was.source.name, scope_of(was.source, was.passage) if name.type is Type.FLAG else ""
+                place = earlier if earlier in old and (earlier not in new or new[earlier].is_weak) else place
+            heirs[place] = found
+        return heirs
+
+    @indexed
+    def _defined(self, name: Name) -> list[dict[Place, Definition]]:
+        """The old and the new sources' definitions of a name, less those found only under another spelling."""
+        sides = ([source for source in side if name in names_spoken_of(source)] for side in (self.old, self.new))
+        return [{(found.source, found.scope): found for found in all_definitions(side, name)} for side in sides]
 
 
 def diff_of(then: Sources, now: Sources) -> Diff:

@@ -4,15 +4,16 @@ import re
 from collections import Counter
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import lru_cache
 
-from pipeline.diff.matching import SAME_SOURCE, by_key, by_score
+from pipeline.diff.matching import SAME_SOURCE, Pairs
 from pipeline.diff.minor_changes import FILLER
 from pipeline.read.commands import names_of, scope_of, subcommand
 from pipeline.read.facts.arguments import arguments_of
+from pipeline.read.lazy import lazy
 from pipeline.read.names import Name, Type, is_negation
 from pipeline.read.passages import Passage
-from pipeline.read.sources import Source
+from pipeline.read.sources import Source, indexed
 from pipeline.read.statements import Statement, stems_of
 from pipeline.read.words import likeness, stems
 
@@ -36,52 +37,70 @@ class Entry:
     source: Source
     passage: Passage
 
-    @property
+    @lazy
     def statements(self) -> list[Statement]:
         return self.source.statements_of(self.passage)
 
-    @cached_property
+    @lazy
     def names(self) -> list[Name]:
         return names_of(self.source, self.passage)
 
-    @cached_property
+    @lazy
     def name(self) -> Name:
         """The entry's main name: the first, or a flag's long form."""
         return next((name for name in self.names if name.text.startswith("--")), self.names[0])
 
-    @cached_property
+    @lazy
     def command(self) -> str:
         """The subcommand that a flag belongs to."""
         return subcommand(scope_of(self.source, self.passage)) if self.name.type is Type.FLAG else ""
 
-    @cached_property
+    @lazy
     def stems(self) -> frozenset[str]:
         return stems_of(s for s in self.statements if not (s.is_head or s.is_code))
 
 
-def pair_entries(then: list[Entry], now: list[Entry]) -> dict[Entry, Entry]:
+@indexed
+def entries_of(source: Source) -> dict[Passage, Entry]:
+    return {passage: Entry(source, passage) for passage in source.page.passages if passage.names}
+
+
+def pair_entries(then: list[Source], now: list[Source]) -> dict[Entry, Entry]:
     """The successor of each old entry that has one. Surer signs are tried first: the name, and then the text."""
-    successors: dict[Entry, Entry] = {}
-    was_defined, is_defined = ({(e.source.name, e.command, n) for e in side for n in e.names} for side in (then, now))
+    before, after = ({source.name: source for source in side} for side in (then, now))
+    found = Pairs(*((entry for source in side for entry in entries_of(source).values()) for side in (then, now)))
+    found.take(pair for name in before if name in after for pair in _in_one_source(before[name], after[name]).items())
+    _by_name(found, lambda entry: (entry.source.is_help, entry.command))
+    _by_name(found, lambda entry: entry.command)
+    old, new = (
+        [e for e in left if not (e.passage.weak or _is_defined(e, other.get(e.source.name)))]
+        for left, other in ((found.lost, after), (found.gained, before))
+    )
+    return found.pairs | _renames(old, new) if old and new else found.pairs
 
-    def unpaired() -> tuple[list[Entry], list[Entry]]:
-        taken = set(successors.values())
-        return [entry for entry in then if entry not in successors], [entry for entry in now if entry not in taken]
 
-    def by_name(place: Callable[[Entry], Hashable]) -> None:
-        successors.update(by_key(*unpaired(), lambda e: (place(e), e.name, e.passage.trail, e.passage.text)))
-        successors.update(by_key(*unpaired(), lambda e: (place(e), e.name, e.passage.trail[-1:], e.passage.text)))
-        successors.update(by_key(*unpaired(), lambda e: (place(e), e.name, e.passage.text)))
-        successors.update(by_score(*unpaired(), lambda e: [(place(e), name) for name in e.names], _as_namesakes, 0))
-        successors.update(by_key(*unpaired(), lambda e: (place(e), e.name)))
+@indexed
+def _in_one_source(old: Source, new: Source) -> dict[Entry, Entry]:
+    _by_name(found := Pairs(entries_of(old).values(), entries_of(new).values()), lambda entry: entry.command)
+    return found.pairs
 
-    by_name(lambda entry: (entry.source.name, entry.command))
-    by_name(lambda entry: (entry.source.is_help, entry.command))
-    by_name(lambda entry: entry.command)
-    old, new = unpaired()
-    old = [e for e in old if (e.source.name, e.command, e.name) not in is_defined and not e.passage.weak]
-    new = [e for e in new if (e.source.name, e.command, e.name) not in was_defined and not e.passage.weak]
-    return successors | _renames(old, new) if old and new else successors
+
+def _by_name(found: Pairs[Entry], place: Callable[[Entry], Hashable]) -> None:
+    found.same(lambda e: (place(e), e.name, e.passage.trail, e.passage.text))
+    found.same(lambda e: (place(e), e.name, e.passage.trail[-1:], e.passage.text))
+    found.same(lambda e: (place(e), e.name, e.passage.text))
+    found.best(lambda e: [(place(e), name) for name in e.names], _as_namesakes, 0)
+    found.same(lambda e: (place(e), e.name))
+
+
+def _is_defined(entry: Entry, source: Source | None) -> bool:
+    """Whether the source has the entry's name, under the same command."""
+    return source is not None and (entry.command, entry.name) in _names_in(source)
+
+
+@indexed
+def _names_in(source: Source) -> set[tuple[str, Name]]:
+    return {(entry.command, name) for entry in entries_of(source).values() for name in entry.names}
 
 
 def _as_namesakes(old: Entry, new: Entry) -> float:
@@ -93,9 +112,9 @@ def _as_namesakes(old: Entry, new: Entry) -> float:
     return alike + (old.name == new.name) + (old.passage.weak == new.passage.weak) + SAME_HEADING * same_place
 
 
+@indexed
 def _everywhere(source: Source) -> frozenset[str]:
-    passages = [passage for passage in source.page.passages if passage.names and not passage.weak]
-    entries = [Entry(source, passage) for passage in passages[:ENTRIES_SAMPLED]]
+    entries = [entry for entry in entries_of(source).values() if not entry.passage.weak][:ENTRIES_SAMPLED]
     counts = Counter(stem for entry in entries for stem in entry.stems)
     return FILLER_STEMS | {stem for stem, count in counts.items() if count > max(FEW, EVERYWHERE * len(entries))}
 
@@ -120,12 +139,11 @@ def _renames(old: list[Entry], new: list[Entry]) -> dict[Entry, Entry]:
         alike = _as_renamed(one, other, common[one.source] | common[other.source])
         return alike + (one.source.name == other.source.name) * SAME_SOURCE
 
-    texts = Counter(map(whole_text, (*old, *new)))
-    unique = by_key(old, new, lambda entry: whole_text(entry) if texts[whole_text(entry)] == 2 else None)
-    found = {one: other for one, other in unique if score(one, other) >= SAME_TEXT}
-    taken = set(found.values())
-    rest = ([e for e in old if e not in found], [e for e in new if e not in taken])
-    return found | dict(by_score(*rest, words, score, SAME_TEXT))
+    texts, found = Counter(map(whole_text, (*old, *new))), Pairs(old, new)
+    unique = Pairs(old, new).same(lambda entry: whole_text(entry) if texts[whole_text(entry)] == 2 else None)
+    found.take(pair for pair in unique if score(*pair) >= SAME_TEXT)
+    found.best(words, score, SAME_TEXT)
+    return found.pairs
 
 
 def _as_renamed(old: Entry, new: Entry, common: frozenset[str]) -> float:
@@ -160,6 +178,7 @@ def _are_siblings(old: Entry, new: Entry) -> bool:
     return own in was and own not in is_now and other in is_now and other not in was
 
 
+@lru_cache(maxsize=4096)
 def _name_stems(name: str) -> frozenset[str]:
     return stems(" ".join(NAME_WORD.findall(name)))
 

@@ -7,7 +7,7 @@ from itertools import groupby
 from pipeline.diff.changes import Change, Cosmetic, Event, titles_changed
 from pipeline.diff.statement_pairs import FAR_AWAY, Pairing
 from pipeline.read.facts.deprecation import QUALIFIES
-from pipeline.read.sources import Source
+from pipeline.read.sources import Source, indexed
 from pipeline.read.statements import Statement
 from pipeline.read.words import likeness
 
@@ -15,7 +15,7 @@ from pipeline.read.words import likeness
 class Moves:
     def __init__(self, pairing: Pairing) -> None:
         self._pairing, self._pairs = pairing, pairing.pairs
-        self._chapters_then, self._chapters_now = _chapters(pairing.then), _chapters(pairing.now)
+        self._then, self._now = (set().union(*map(_chapters, side)) for side in (pairing.then, pairing.now))
         edits = ((old, new) for old, new in self._pairs.items() if old.text != new.text)
         self._new_titles = {old.text: new.text for old, new in edits if old.passage.is_title}
 
@@ -33,15 +33,17 @@ class Moves:
     def _move(self, old: Statement) -> Change | None:
         """The move of a paired statement, if it has moved. An entry's first statement stands for all of it."""
         pairing, new = self._pairing, self._pairs[old]
-        is_at_home, move = pairing.home(old) == pairing.home(new), Change(Event.MOVED, (old,), (new,))
+        is_at_home, in_entries = (
+            pairing.home(old) == pairing.home(new),
+            bool(old.passage.names) + bool(new.passage.names),
+        )
         if is_at_home and self._changes_lead(old, new):
-            return move
-        if not is_at_home and (old in pairing.entry or new in pairing.entry):
-            move.is_minor = not (old in pairing.entry and new in pairing.entry) and not _is_qualified(old, new)
-            return move
-        is_inside = old in pairing.entry and old is not pairing.entry[old].statements[0]
-        if is_inside or (old.source, old.passage.trail) == (new.source, new.passage.trail):
+            return Change(Event.MOVED, (old,), (new,))
+        if not is_at_home and in_entries:
+            return Change(Event.MOVED, (old,), (new,), is_minor=in_entries == 1 and not _is_qualified(old, new))
+        if (in_entries and old.number) or (old.passage.trail == new.passage.trail and old.source == new.source):
             return None
+        move = Change(Event.MOVED, (old,), (new,))
         move.cosmetic = Cosmetic.PLACE if self._follows_its_heading(old, new) and not _is_qualified(old, new) else None
         move.is_minor = not (move.cosmetic or titles_changed(old, new))
         return move
@@ -50,13 +52,13 @@ class Moves:
         """Whether a statement now stands under another lead-in. A lead-in that came or went is a change of its own."""
         if old.lead in self._pairing.lost or new.lead in self._pairing.gained:
             return False
-        heir = old.lead and self._pairs[old.lead]
+        heir = old.lead and self._pairs.get(old.lead, old.lead)
         return bool(old.is_code or (heir and new.lead)) and (heir and heir.text) != (new.lead and new.lead.text)
 
     def _follows_its_heading(self, old: Statement, new: Statement) -> bool:
         """Whether its old chapter is gone and its new one is new. What changed is then a heading, or an address."""
         was, is_now = old.passage.trail, new.passage.trail
-        stands = (old.source, was) in self._chapters_now or (new.source, is_now) in self._chapters_then
+        stands = (old.source, was) in self._now or (new.source, is_now) in self._then
         return not stands and all(self._new_titles[title] in is_now for title in was if title in self._new_titles)
 
     def _reordered(
@@ -68,22 +70,23 @@ class Moves:
             if (was := place(old)) and (is_now := place(self._pairs[old])):
                 groups[was, is_now].append(old)
         for group in (group for group in groups.values() if len(group) > 1):
-            then = sorted(group, key=self._position)
-            runs = groupby(sorted(group, key=lambda old: self._position(self._pairs[old])), _is_found_by_name)
-            now = [old for is_free, run in runs for old in (sorted(run, key=self._position) if is_free else run)]
+            then = sorted(group, key=_position)
+            runs = groupby(sorted(group, key=lambda old: _position(self._pairs[old])), _is_found_by_name)
+            now = [old for is_free, run in runs for old in (sorted(run, key=_position) if is_free else run)]
             if shifted := [(one, self._pairs[other]) for one, other in zip(then, now, strict=True) if one is not other]:
                 before, after = zip(*shifted, strict=True)
                 yield Change(Event.REORDERED, before, after, is_minor=is_minor)
 
-    def _position(self, statement: Statement) -> tuple[int, int]:
-        return statement.line, self._pairing.order[statement]
+
+def _position(statement: Statement) -> tuple[int, int, int]:
+    return statement.line, statement.passage.number, statement.number
 
 
-def _chapters(sources: list[Source]) -> set[tuple[str, tuple[str, ...]]]:
+@indexed
+def _chapters(source: Source) -> set[tuple[str, tuple[str, ...]]]:
     """Each chapter, even an empty one, by its source's name and its headings."""
-    passages = ((source.name, passage) for source in sources for passage in source.page.passages)
-    trails = {(name, (*p.trail, p.signature or p.text) if p.is_heading else p.trail) for name, p in passages}
-    return {(name, trail[:depth]) for name, trail in trails for depth in range(len(trail) + 1)}
+    trails = {(*p.trail, p.signature or p.text) if p.is_heading else p.trail for p in source.page.passages}
+    return {(source.name, trail[:depth]) for trail in trails for depth in range(len(trail) + 1)}
 
 
 def _is_qualified(old: Statement, new: Statement) -> bool:

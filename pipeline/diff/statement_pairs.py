@@ -1,96 +1,121 @@
-"""The second half of the alignment: which new statement succeeds each old one."""
+"""The second half of the alignment: which new statement succeeds each old one.
+
+Most are paired within one entry or one page. That is done once, however many lists of sources hold the page.
+"""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable
+from itertools import pairwise
 
-from pipeline.diff.entry_pairs import Entry, pair_entries
-from pipeline.diff.matching import SAME_SOURCE, by_key, by_score
+from pipeline.diff.entry_pairs import Entry, entries_of, pair_entries
+from pipeline.diff.matching import SAME_SOURCE, Pairs
 from pipeline.diff.minor_changes import SHORT_CELL
 from pipeline.read.passages import HEADING
-from pipeline.read.sources import Source
+from pipeline.read.sources import Source, indexed
 from pipeline.read.statements import Statement
-from pipeline.read.words import likeness, words
+from pipeline.read.words import likeness
 
 # The likeness at which one statement is another one edited: in the same entry or chapter, and anywhere else
 NEARBY, FAR_AWAY = 0.3, 0.55
 SUBSTANCE = 3  # stems; a statement with more can be known again in another place
+Key = Callable[[Statement], Hashable | None]
 
 
-class Pairing:
-    """Pairs old statements with new ones, in `pairs`. What found no partner is left in `lost` and `gained`."""
+class Pairing(Pairs[Statement]):
+    """The pairs of two lists of sources, less those within an entry to which nothing has happened.
+
+    The surest signs are tried first, and the weakest last.
+    """
 
     def __init__(self, then: list[Source], now: list[Source]) -> None:
         self.then, self.now = then, now
-        self._sources = {source.origin: source for source in (*then, *now)}
-        old, new = ([(d, p) for d in side for p in d.page.passages] for side in (then, now))
-        self._texts = {p: text for d in (*then, *now) for p, text in zip(d.page.passages, d.page.texts, strict=True)}
-        self.lost, self.gained = (
-            dict.fromkeys(s for source, passage in side for s in source.statements_of(passage)) for side in (old, new)
-        )
-        old_entries, new_entries = ([Entry(*each) for each in side if each[1].names] for side in (old, new))
-        self.successors = pair_entries(old_entries, new_entries)
-        self.entry = {statement: entry for entry in (*old_entries, *new_entries) for statement in entry.statements}
-        self.pairs: dict[Statement, Statement] = {}
-        self.order = {statement: number for number, statement in enumerate((*self.lost, *self.gained))}
-        predecessors = {successor: entry for entry, successor in self.successors.items()}
-        self._homes: dict[Statement, Hashable] = {
-            statement: predecessors.get(entry, entry) if (entry := self.entry.get(statement)) else _chapter(statement)
-            for statement in self.order
-        }
-        self._pair_statements()
+        self.successors = pair_entries(then, now)
+        self._homes = {(e.source.origin, e.passage): e for source in (*then, *now) for e in entries_of(source).values()}
+        self._homes |= {(new.source.origin, new.passage): old for old, new in self.successors.items()}
+        before = {source.name: source for source in then}
+        parts = [_in_prose(before[source.name], source) for source in now if source.name in before]
+        found = {old: new for part in parts for old, new in part.pairs.items()}
+        in_entries = [within(old.source, old, new) for old, new in self.successors.items()]
+        taken = {s for part in (*parts, *in_entries) for side in (part.pairs, part.pairs.values()) for s in side}
+        super().__init__(*([s for each in side for s in each.statements if s not in taken] for side in (then, now)))
+        self.pairs = found | {old: new for part in in_entries for old, new in part.stirred}
+        self._pair_the_rest()
 
     def home(self, statement: Statement) -> Hashable:
         """The entry or chapter that a statement lies in, under one name for then and now."""
-        return self._homes[statement]
-
-    def passages_of(self, statements: Iterable[Statement]) -> list[Statement]:
-        """All the statements of the passages that these lie in, in order."""
-        places = dict.fromkeys((s.origin, s.passage) for s in sorted(statements, key=self.order.__getitem__))
-        return [each for origin, passage in places for each in self._sources[origin].statements_of(passage)]
+        return self._homes[statement.origin, statement.passage] if statement.passage.names else _chapter(statement)
 
     def is_unpaired(self, statement: Statement) -> bool:
-        return statement in self.entry and self.home(statement) not in self.successors
+        return bool(statement.passage.names) and self.home(statement) not in self.successors
 
-    def _pair_statements(self) -> None:
-        """Fill `pairs`, trying the surest signs first and the weakest last."""
-
-        def same(key: Callable[[Statement], Hashable | None]) -> None:
-            self._take(by_key(self.lost, self.gained, key))
-
-        def alike(place: Callable[[Statement], Hashable | None], floor: float) -> None:
-            def marks(statement: Statement) -> list[Hashable]:
-                return [] if (where := place(statement)) is None else [(where, mark) for mark in statement.stems]
-
-            self._take(by_score(self.lost, self.gained, marks, _likeness, floor))
-
-        home, in_entry = self.home, self.entry.__contains__
-        # In place: an entry's head, the very same passage, the very same text, the same words
-        same(lambda s: home(s) if s.is_head else None)
-        same(lambda s: (home(s), s.passage.trail, self._texts[s.passage], s.label, s.text))
-        same(lambda s: (home(s), s.passage.trail, s.label, s.text, s.lead and s.lead.text))
-        same(lambda s: (home(s), s.label, s.text))
-        same(lambda s: (home(s), s.label if _is_short_cell(s) else "", _form_of(s)))
-        # Prose that has moved: within its source, then to another
-        same(lambda s: None if in_entry(s) else (s.source, _form_of(s)))
-        same(lambda s: None if in_entry(s) else _form_of(s))
-        # Edited within an entry: the cell of the same column, then the most alike
-        same(lambda s: (home(s), s.label) if _is_short_cell(s) else None)
-        alike(lambda s: home(s) if in_entry(s) else None, NEARBY)
+    def _pair_the_rest(self) -> None:
+        home = self.home
+        # Prose that has moved to another source, or is the cell of the same column
+        self.same(lambda s: None if s.passage.names else _form_of(s))
+        self.same(lambda s: (home(s), s.label) if _is_short_cell(s) else None)
         # Moved into or out of an entry; much alike, in place and then anywhere
-        same(lambda s: _form_of(s) if _has_substance(s) else None)
-        alike(lambda s: None if s.is_head else home(s), FAR_AWAY)
-        alike(lambda s: s.is_code if _has_substance(s) else None, FAR_AWAY)
+        self.same(lambda s: _form_of(s) if _has_substance(s) else None)
+        _pair_alike(self, lambda s: None if s.is_head else home(s), FAR_AWAY)
+        _pair_alike(self, lambda s: s.is_code if _has_substance(s) else None, FAR_AWAY)
         # A little alike, in place
-        alike(lambda s: None if s.is_head else home(s), NEARBY)
+        _pair_alike(self, lambda s: None if s.is_head else home(s), NEARBY)
         # All that is left of its kind in one place
         kinds = {s: (home(s), s.label == HEADING, s.is_code) for s in (*self.lost, *self.gained)}
         counts = Counter(kinds.values())
-        same(lambda s: kinds[s] if counts[kinds[s]] == 2 else None)
+        self.same(lambda s: kinds[s] if counts[kinds[s]] == 2 else None)
 
-    def _take(self, pairs: Iterable[tuple[Statement, Statement]]) -> None:
-        for old, new in list(pairs):
-            self.pairs[old] = new
-            del self.lost[old], self.gained[new]
+
+class EntryPairs(Pairs[Statement]):
+    """The pairs within an entry and its successor. `stirred` are those that may have been edited or moved."""
+
+    def __init__(self, old: Entry, new: Entry) -> None:
+        super().__init__(old.statements, new.statements)
+        self.same(lambda s: s.is_head or None)
+        _pair_in_place(self, lambda _: None)
+        # Edited: the cell of the same column, then the most alike
+        self.same(lambda s: s.label if _is_short_cell(s) else None)
+        _pair_alike(self, lambda _: True, NEARBY)
+        is_in_order = not (old.passage.sequence or new.passage.sequence) and self._keeps_its_order()
+        self.stirred = [(a, b) for a, b in self.pairs.items() if not (is_in_order and a.number) or is_edited(a, b)]
+
+    def _keeps_its_order(self) -> bool:
+        """Whether the pairs stand in the same order, each under the same lead-in."""
+        numbers = sorted((old.number, new.number) for old, new in self.pairs.items())
+        leads = ((old.lead and self.pairs.get(old.lead, old.lead), new.lead) for old, new in self.pairs.items())
+        return all(one[1] < other[1] for one, other in pairwise(numbers)) and all(was is now for was, now in leads)
+
+
+@indexed
+def within(_: Source, old: Entry, new: Entry) -> EntryPairs:
+    return EntryPairs(old, new)
+
+
+@indexed
+def _in_prose(old: Source, new: Source) -> Pairs[Statement]:
+    """The pairs of one source's prose that have the same words: in their chapter, and then anywhere."""
+    found = Pairs(*((s for s in side.statements if not s.passage.names) for side in (old, new)))
+    _pair_in_place(found, _chapter)
+    found.same(_form_of)
+    return found
+
+
+def _pair_in_place(found: Pairs[Statement], home: Key) -> None:
+    """Pair the very same passage, then the very same text, then the same words."""
+    found.same(lambda s: (s.passage.trail, s.passage.text, s.label, s.text))
+    found.same(lambda s: (s.passage.trail, s.label, s.text, s.lead and s.lead.text))
+    found.same(lambda s: (home(s), s.label, s.text))
+    found.same(lambda s: (home(s), s.label if _is_short_cell(s) else "", _form_of(s)))
+
+
+def _pair_alike(found: Pairs[Statement], place: Key, floor: float) -> None:
+    def marks(statement: Statement) -> list[Hashable]:
+        return [] if (where := place(statement)) is None else [(where, mark) for mark in statement.stems]
+
+    found.best(marks, _likeness, floor)
+
+
+def is_edited(old: Statement, new: Statement) -> bool:
+    return old.text != new.text or old.label != new.label
 
 
 def _likeness(old: Statement, new: Statement) -> float:
@@ -98,7 +123,7 @@ def _likeness(old: Statement, new: Statement) -> float:
 
 
 def _chapter(statement: Statement) -> Hashable:
-    return statement.source, tuple(title.lower() for title in statement.passage.trail[-1:])
+    return statement.source, "".join(statement.passage.trail[-1:]).lower()
 
 
 def _form_of(statement: Statement) -> str:
@@ -106,7 +131,7 @@ def _form_of(statement: Statement) -> str:
 
 
 def _is_short_cell(statement: Statement) -> bool:
-    return statement.is_cell and len(words(statement.text)) <= SHORT_CELL
+    return statement.is_cell and len(statement.words.split()) <= SHORT_CELL
 
 
 def _has_substance(statement: Statement) -> bool:

@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
 
 from pipeline.model.finding import Evidence
 from pipeline.model.urls import short_name
@@ -13,6 +12,7 @@ from pipeline.read.facts.choices import Choices, Firmness
 from pipeline.read.facts.deprecation import Standing
 from pipeline.read.facts.stated import Facts, facts_of, has_cue, remarks_in
 from pipeline.read.facts.values import value_of
+from pipeline.read.lazy import lazy
 from pipeline.read.names import Name, Type
 from pipeline.read.passages import Passage
 from pipeline.read.sources import Source, indexed
@@ -51,7 +51,7 @@ class Definition:
         """All the names that its entries define."""
         return list(dict.fromkeys(name for passage in self.entries for name in passage.names))
 
-    @cached_property
+    @lazy
     def statements(self) -> list[Statement]:
         """The statements of its entries, with weak entries last, and then those of its remarks."""
         entries = sorted(self.entries.items(), key=lambda entry: entry[0].weak)
@@ -61,7 +61,7 @@ class Definition:
     def head(self) -> Statement:
         return self.statements[0]
 
-    @cached_property
+    @lazy
     def facts(self) -> Facts:
         """The facts of its entries and remarks, merged. What an entry states outranks a remark."""
         merged = Facts()
@@ -82,7 +82,7 @@ class Definition:
                 facts.standing.clear()  # what befalls one value does not befall the flag
             yield facts
 
-    @cached_property
+    @lazy
     def standing(self) -> dict[Standing, Statement]:
         titles = (" ".join((*passage.trail[-1:], passage.text)) for passage in self.entries)
         return self.facts.standing if self.remarks or any(map(has_cue, titles)) else {}
@@ -108,7 +108,7 @@ class Definition:
         choices = self.facts.choices
         return choices if choices and choices[0].firmness > Firmness.LOOSE else None
 
-    @cached_property
+    @lazy
     def _words(self) -> str:
         return "".join(statement.words for statement in self.statements)
 

@@ -41,7 +41,7 @@ MARKDOWN_LOOKS = _looks(
 )
 RST_LOOKS = _looks(
     NUMBERING,
-    r"^ *\.\. (?:toctree|contents|index)::.*(?:\n++ .*)*|^\.\.(?: (?![\w:-]+::|[\[|]).*)?$(?:\n .*)*",  # menus, comments
+    r"^ *\.\. (?:toctree|contents|index)::.*(?:\n++ .*)*|^\.\.(?: (?![\w:-]+::|[\[|]).*)?$(?:\n .*)*",  # menu, comment
     r"\.\. (?:_.*|(?:code\S*|sourcecode|highlight|image|figure)::.*)",  # labels, languages, files
     r"\.\. (?:\S*option|envvar|confval|version\w+|\S*table)::",  # directives that are read as what they show
     r"^ +:(?!alt|caption)[\w-]+:.*|:[\w:-]{1,40}:(?=`)|<[^<>`]*>(?=`)",  # a directive's options, roles, link targets
@@ -68,8 +68,8 @@ def leftovers_in(page: Page) -> Iterator[Part]:
     """What is left over of each line. A line is held against what was read from it, or from its block's first."""
     kept: dict[int, str] = defaultdict(str)
     for passage in page.passages:
-        for line, text, *_ in ((passage.line, passage.signature), *passage.parts):
-            kept[line] += f" {text} "
+        for part in (Part(passage.line, passage.signature), *passage.parts):
+            kept[part.line] += f" {part.text} "
     unclaimed = ""
     for number, shown in _lines_shown(page):
         unclaimed = kept.pop(number, unclaimed)

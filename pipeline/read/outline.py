@@ -259,6 +259,8 @@ def passages_of(blocks: list[Block]) -> list[Passage]:
     in_tags = (Passage(line, [], (Name(Type.VARIABLE, name),), f"[env: {name}]", weak=True) for line, name in tags)
     passages += [passage for passage in (*in_synopses, *in_tags) if defined.isdisjoint(passage.names)]
     _mark_foreign(passages)
+    for number, passage in enumerate(passages):
+        passage.number = number
     return passages
 
 

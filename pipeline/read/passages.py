@@ -9,6 +9,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from pipeline import limits
+from pipeline.read.lazy import lazy
 from pipeline.read.names import Name
 
 
@@ -79,7 +80,7 @@ MEMBER = "<member>"  # the name of a nested entry that is a passage of its own
 LEFTOVER = "<leftover>"  # words of the source that no passage has
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False)
 class Passage:
     line: int
     parts: list[Part]
@@ -92,6 +93,7 @@ class Passage:
     is_heading: bool = False  # it starts at a heading, so its subheadings follow it
     sequence: int = 0  # as for a part
     leads_to: int = 0  # the last line of the list that it leads in to
+    number: int = 0  # in its page
 
     @property
     def label(self) -> str:
@@ -103,6 +105,6 @@ class Passage:
         """Whether the passage is a heading and no more."""
         return not self.signature and all(part.label == HEADING for part in self.parts)
 
-    @property
+    @lazy
     def text(self) -> str:
         return " ".join(filter(None, [self.signature, *(part.text for part in self.parts)]))

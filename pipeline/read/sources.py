@@ -2,19 +2,22 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, wraps
-from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from pipeline import limits
 from pipeline.model.source import Format, Snapshot
 from pipeline.read.formats.help_page import read_help
 from pipeline.read.formats.markup import is_html, read_text, read_web_page
 from pipeline.read.formats.page_part import WHOLE, PagePart
+from pipeline.read.lazy import indexed as indexed
+from pipeline.read.lazy import lazy
 from pipeline.read.names import Name
 from pipeline.read.outline import passages_of
 from pipeline.read.passages import Block, OverLimit, Passage, Shape
 from pipeline.read.statements import Origin, Statement, statements_of
 from pipeline.usage.help_layout import TERMINAL_CODES
+
+T = TypeVar("T")
 
 
 @dataclass(eq=False)
@@ -24,7 +27,7 @@ class Page:
     passages: list[Passage] = field(default_factory=list)
     refusal: str | None = None  # why the text was not read
 
-    @cached_property
+    @lazy
     def names(self) -> frozenset[Name]:
         return frozenset(name for passage in self.passages for name in passage.names)
 
@@ -34,12 +37,12 @@ class Page:
         titles = (passage for passage in self.passages[:1] if passage.is_heading and not passage.trail)
         return next((tuple(title.signature.strip("`").split()) for title in titles), ())
 
-    @cached_property
+    @lazy
     def texts(self) -> list[str]:
         """Each passage's text, in step with `passages`."""
         return [passage.text for passage in self.passages]
 
-    @cached_property
+    @lazy
     def text(self) -> str:
         return "\n".join(self.texts)
 
@@ -79,27 +82,6 @@ class Program:
     heading: str | None = None  # its own, in a changelog that it shares with other products
 
 
-class Indexed(Protocol):
-    indexes: dict[object, Any]
-
-
-H = TypeVar("H", bound=Indexed)
-P = ParamSpec("P")
-T = TypeVar("T")
-
-
-def indexed(work: Callable[Concatenate[H, P], T]) -> Callable[Concatenate[H, P], T]:
-    """Keep a function's results with its first argument, so that each is worked out once and only if needed."""
-
-    @wraps(work)
-    def kept(holder: H, /, *args: P.args, **kwargs: P.kwargs) -> T:
-        if (key := (work, args)) not in holder.indexes:
-            holder.indexes[key] = work(holder, *args, **kwargs)
-        return holder.indexes[key]  # type: ignore[no-any-return]
-
-    return kept
-
-
 class Keeper(Protocol):
     """Gives what `work` gives, or gave in an earlier run.
 
@@ -128,11 +110,11 @@ class Source:
     def is_help(self) -> bool:
         return self.origin.is_help
 
-    @cached_property
+    @lazy
     def page(self) -> Page:
         return self.read()
 
-    @cached_property
+    @lazy
     def statements(self) -> list[Statement]:
         return [statement for passage in self.page.passages for statement in self.statements_of(passage)]
 
@@ -159,12 +141,7 @@ class Sources:
     def __iter__(self) -> Iterator[Source]:
         return iter(self.texts)
 
-    @cached_property
+    @lazy
     def by_origin(self) -> dict[Origin, Source]:
         """The source of a statement is `by_origin[statement.origin]`."""
         return {source.origin: source for source in self.texts}
-
-
-@indexed
-def passage_numbers(source: Source) -> dict[Passage, int]:
-    return {passage: number for number, passage in enumerate(source.page.passages)}

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import NamedTuple
 
 from pipeline.model.finding import Evidence
@@ -12,6 +11,7 @@ from pipeline.read.facts.choices import Choices, Firmness, choices_in, choices_i
 from pipeline.read.facts.defaults import Default, default_in
 from pipeline.read.facts.deprecation import RESTRICTS, Declared, standing_in
 from pipeline.read.facts.values import unquote
+from pipeline.read.lazy import lazy
 from pipeline.read.names import VARIABLE_TAG, Name, Type, is_distinctive, names_in
 from pipeline.read.passages import CODE, HEAD, HEADING, MEMBER, VALUE, Part, Passage
 from pipeline.read.words import any_of, in_lengths, sentences, squash, stems, words
@@ -80,6 +80,7 @@ class Statement:
     passage: Passage = field(default_factory=lambda: Passage(0, []))
     origin: Origin = NOWHERE
     lead: "Statement | None" = None  # the subheading, lead-in or outer line of code that it stands under
+    number: int = 0  # in its passage
 
     @property
     def source(self) -> str:
@@ -97,18 +98,18 @@ class Statement:
     def is_code(self) -> bool:
         return self.label == CODE
 
-    @cached_property
+    @lazy
     def prose(self) -> str:
         """The text in which facts are looked for. For a line of code that is its comment, and a head has none."""
         if not self.is_code:
             return "" if self.is_head else self.text
         return comment[1] if (comment := CODE_COMMENT.search(self.text)) else ""
 
-    @cached_property
+    @lazy
     def default(self) -> Default | None:
         return default_in(self.prose, in_column=bool(DEFAULT_COLUMN.fullmatch(self.label)))
 
-    @cached_property
+    @lazy
     def choices(self) -> Choices | None:
         if self.is_head:
             return choices_in_signature(self.text[:1000]) if self.passage.names[0].type is Type.FLAG else None
@@ -118,11 +119,11 @@ class Statement:
             return Choices(listed.values, Firmness.LABELLED, ((0, listed.spans[-1][1] - len("values: ")),))
         return choices_in(self.text)
 
-    @cached_property
+    @lazy
     def standing(self) -> Declared | None:
         return None if self.label == HEADING else standing_in(self.prose)
 
-    @cached_property
+    @lazy
     def _aliases(self) -> re.Match[str] | None:
         return (ALIASES.match if self.is_code else ALIASES.search)(self.text)
 
@@ -130,16 +131,16 @@ class Statement:
     def aliases(self) -> list[str]:
         return [unquote(name).removesuffix(" ...") for name in ALIAS.findall(self._aliases[1])] if self._aliases else []
 
-    @cached_property
+    @lazy
     def words(self) -> str:
         """Its words as one string, padded with spaces so that `in` finds whole words."""
         return padded(words(self.text))
 
-    @cached_property
+    @lazy
     def stems(self) -> frozenset[str]:
         return stems(self.text)
 
-    @cached_property
+    @lazy
     def _split(self) -> tuple[str, tuple[str, ...]]:
         spans: list[tuple[int, int]] = []
         values: list[str] = []
@@ -169,7 +170,7 @@ class Statement:
     def values(self) -> tuple[str, ...]:
         return self._split[1]
 
-    @cached_property
+    @lazy
     def squashed(self) -> str:
         return squash(self.text)
 
@@ -256,7 +257,8 @@ def statements_of(passage: Passage, origin: Origin = NOWHERE) -> list[Statement]
         indent = len(part.text) - len(part.text.lstrip())
         blocks = [block for block in blocks if part.label == CODE and block[0] < indent]
         for text in in_lengths(part.text.strip()) if part.label in (CODE, HEAD, HEADING) else sentences(part.text):
-            found.append(statement := Statement(part.line, text, part.label, part.sequence, passage, origin))
+            statement = Statement(part.line, text, part.label, part.sequence, passage, origin, number=len(found))
+            found.append(statement)
             if statement.is_code:
                 statement.lead = blocks[-1][1] if blocks else None
                 blocks += [(indent, statement)] if text.endswith((":", "{", "[")) else []

@@ -5,7 +5,6 @@ A row's claims are its subjects, the literals that it quotes, and the clauses of
 
 import re
 from collections.abc import Mapping
-from functools import cached_property
 
 from pipeline.bind.binding import Binding
 from pipeline.bind.ties import Tie
@@ -13,6 +12,7 @@ from pipeline.diff.changes import Change, Event, titles_changed
 from pipeline.diff.compare import Diff
 from pipeline.read.facts.deprecation import QUALIFIES, RESTRICTS
 from pipeline.read.heads import CODE_SPAN
+from pipeline.read.lazy import lazy
 from pipeline.read.names import Type
 from pipeline.read.passages import HEADING, VALUE
 from pipeline.read.statements import Statement, stems_of
@@ -177,7 +177,7 @@ class Claims:
         entry = self._diff.source_of(statement).statements_of(statement.passage)
         return sum(not each.is_code for each in entry) <= SHORT_ENTRY
 
-    @cached_property
+    @lazy
     def _is_followed(self) -> bool:
         """Whether each clause of the row had a statement that backed it, so that the loss of one would be seen."""
         backing, clauses = [*self._then.own, *self._then.support], self._row.clauses
