@@ -76,7 +76,10 @@ def _chapters(source: Source) -> list[Chapter]:
         if not passage.foreign and not passage.is_title:
             groups[passage.trail].append(passage)
     titled = ((passages, stems(" ".join(trail[-1:]))) for trail, passages in groups.items())
-    return [Chapter(own, heading, heading | stems(" ".join(p.text for p in own))) for own, heading in titled]
+    return [
+        Chapter(own, heading, heading | stems_of(s for p in own for s in source.statements_of(p)))
+        for own, heading in titled
+    ]
 
 
 def _match(subject: Subject, title: frozenset[str], described: frozenset[str], chapter: Chapter) -> float:

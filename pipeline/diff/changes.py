@@ -95,5 +95,5 @@ def titles_changed(then: Statement, now: Statement) -> list[str]:
     old, new = (statement.passage.trail for statement in (then, now))
     if old == new:
         return []
-    old_titles, new_titles = ({tuple(words(title)): title for title in trail} for trail in (old, new))
+    old_titles, new_titles = ({words(title): title for title in trail} for trail in (old, new))
     return [title for key, title in (old_titles | new_titles).items() if (key in old_titles) != (key in new_titles)]

@@ -4,16 +4,17 @@ A proof lists what may differ. All else must be equal, so a sign or a word that 
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from functools import lru_cache
 from itertools import chain, zip_longest
 
 from pipeline.diff.changes import Change, Cosmetic
 from pipeline.read.facts.values import respell_quantities
-from pipeline.read.keys import CHORD
+from pipeline.read.keys import CHORD, may_have_a_chord
 from pipeline.read.names import PROMPT
 from pipeline.read.stamps import is_stamp, without_stamps
 from pipeline.read.statements import Statement
-from pipeline.read.words import word_set
+from pipeline.read.words import SENTENCES_HELD, word_set
 
 WORD = re.compile(r"(?:`[^`]*`|\S)+")  # with its marks, and any code span whole: "hold,", "`a b`."
 PUNCTUATION = re.compile(r"""^["']|["']?(?:[,;:]|(?<!\.)\.)?["']?$""")  # around a word: `"hold",` but not "FILE..."
@@ -31,7 +32,7 @@ def why_cosmetic(change: Change) -> Cosmetic | None:
     if say_the_same(change.then, change.now):
         return Cosmetic.SPELLING
     [old], [new] = change.then, change.now
-    return Cosmetic.STAMP if (old.label, without_stamps(old.text)) == (new.label, without_stamps(new.text)) else None
+    return Cosmetic.STAMP if old.label == new.label and without_stamps(old.text) == without_stamps(new.text) else None
 
 
 def say_the_same(then: Iterable[Statement], now: Iterable[Statement]) -> bool:
@@ -45,13 +46,18 @@ def column_of(statement: Statement) -> str:
     return statement.label if statement.is_cell and statement.label not in DESCRIPTIONS else ""
 
 
-def _words_of(statement: Statement) -> Iterator[str]:
+def _words_of(statement: Statement) -> list[str]:
     """Its words in one spelling. Code, names and values keep their case, and code its punctuation."""
     if statement.is_code:
-        yield from PROMPT.sub("", statement.text).split()
-        return
-    text = CHORD.sub(lambda chord: chord[0].replace(" ", ""), respell_quantities(statement.text))
-    keeps_case = statement.is_head or statement.values
-    for written in WORD.findall(DEFAULT_LABEL.sub("default ", f"{column_of(statement)} {text}".strip())):
-        word = PUNCTUATION.sub("", written) or written
-        yield from [word.lower()] if CAPITALISED.fullmatch(word) and not keeps_case else word.replace("`", "").split()
+        return PROMPT.sub("", statement.text).split()
+    return _respelled(statement.text, column_of(statement), statement.is_head or bool(statement.values))
+
+
+@lru_cache(SENTENCES_HELD)
+def _respelled(text: str, column: str, keeps_case: bool) -> list[str]:
+    text, found = respell_quantities(text), list[str]()
+    text = CHORD.sub(lambda chord: chord[0].replace(" ", ""), text) if may_have_a_chord(text) else text
+    for written in WORD.findall(DEFAULT_LABEL.sub("default ", f"{column} {text}".strip())):
+        word = written if written.isalnum() else PUNCTUATION.sub("", written) or written
+        found += [word.lower()] if not keeps_case and CAPITALISED.fullmatch(word) else word.replace("`", "").split()
+    return found

@@ -26,6 +26,7 @@ _WORD = (
 MODIFIER = re.compile(_MODIFIER, re.IGNORECASE)  # "Ctrl+", "cmd-", "⌘"
 # Ctrl + Shift + Z, cmd-k, ^C
 CHORD = re.compile(rf"(?<![\w-])({_MODIFIER}{{1,4}})({_WORD}|\w\b|[^\w\s`])", re.IGNORECASE)
+CHORD_CUE = re.compile(rf"(?:{_HELD})[ `]{{0,2}}[-+`]|[⌃⌥⇧⌘^]")  # in lower case: "ctrl +"
 # A prefix and the key that follows it: "Ctrl+X Ctrl+S"
 KEY_SEQUENCE = re.compile(rf"({CHORD.pattern})(?:(?: |,? then )({CHORD.pattern}))?", re.IGNORECASE)
 EDITOR_CHORD = re.compile(r"<?([CMS])-(\w)>?")  # C-l, <C-l>
@@ -47,12 +48,17 @@ def key_named(text: str) -> str | None:
 
 
 def respell_chords(text: str) -> str:
-    return CHORD.sub(_spell, text) if "+" in text or "-" in text or "^" in text or not text.isascii() else text
+    return CHORD.sub(_spell, text) if may_have_a_chord(text) else text
+
+
+def may_have_a_chord(text: str) -> bool:
+    """A test that is far quicker than the pattern."""
+    return bool(CHORD_CUE.search(text.lower()))
 
 
 def keys_in(text: str) -> set[str]:
-    chords = {_spell_sequence(sequence) for sequence in KEY_SEQUENCE.finditer(text)}
-    return chords | {_lone("".join(groups)) for groups in KEY_IN_TEXT.findall(CHORD.sub(" ", text))}
+    chords = set(map(_spell_sequence, KEY_SEQUENCE.finditer(text) if may_have_a_chord(text) else ()))
+    return chords | {_lone("".join(groups)) for groups in KEY_IN_TEXT.findall(CHORD.sub(" ", text) if chords else text)}
 
 
 def _lone(text: str) -> str:

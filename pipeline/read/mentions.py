@@ -20,6 +20,7 @@ PASSES_A_FLAG = re.compile(r"`([a-z][^`]* -[^`]*)`")  # `oven bake --gentle`
 BRANCH = re.compile(r"[│| ]*(?:[├└][─-]+|[|`+]--+) ?")  # "│   ├── "
 
 
+@indexed
 def mentions_in(source: Source, name: Name, program: str = "") -> list[Statement]:
     """The statements of a source that mention a name.
 
@@ -53,8 +54,8 @@ def quoting(source: Source, literal: str) -> list[Statement]:
 @indexed
 def _by_key(source: Source) -> dict[str, list[Passage]]:
     index = defaultdict(list)
-    for passage, text in zip(source.page.passages, source.page.texts, strict=True):
-        for key in keys_in(text):
+    for passage in source.page.passages:
+        for key in keys_in(passage.text):
             index[key].append(passage)
     return dict(index)
 
@@ -70,7 +71,8 @@ def _mentioning(statements: list[Statement], name: Name, programs: Collection[st
 
     A path may be drawn as a tree, and a dotted key nested in a code sample.
     """
-    if found := [statement for statement in statements if mentions(statement, name, programs)]:
+    step = "" if name.type is Type.KEY else _longest_step(name)
+    if found := [each for each in statements if step in each.text and mentions(each, name, programs)]:
         return found
     code = [statement for statement in statements if statement.is_code]
     if name.type is Type.PATH and code:

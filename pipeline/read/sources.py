@@ -1,7 +1,9 @@
 """A source is one page or help text at one time. Its indexes are made by the modules that use them."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate
 from typing import Any, Protocol, TypeVar
 
 from pipeline import limits
@@ -48,8 +50,16 @@ class Page:
 
     def holding(self, words: str) -> list[Passage]:
         """The passages whose text has these very characters."""
-        found = zip(self.passages, self.texts, strict=True) if words in self.text else ()
-        return [passage for passage, text in found if words in text]
+        found, at = [], self.text.find(words) if self.passages else -1
+        while at >= 0:
+            found.append(passage := self.passages[bisect_right(self._ends, at)])
+            at = self.text.find(words, self._ends[passage.number])
+        return found
+
+    @lazy
+    def _ends(self) -> list[int]:
+        """Where in `text` the passage after each one starts."""
+        return list(accumulate(len(passage.text) + 1 for passage in self.passages))
 
 
 def read_page(snapshot: Snapshot, part: PagePart = WHOLE) -> Page:

@@ -40,12 +40,15 @@ OPAQUE_VALUE = re.compile(
 SINCE = re.compile(
     r"(?:added|new|introduced|available|since)(?: (?:in|since))?:? (?:version )?`?v?\d[\d.]*`?", re.IGNORECASE
 )
+STAMP_CUE = re.compile(r"\d\d\d\d|\?|nonce=| ago|yesterday|today|just now")  # what each has; far quicker to search for
 MASK = "0"
 NEAR = 10  # lines within which a label and its date lie
 
 
 def without_stamps(text: str) -> str:
     """The text, marked up or plain, with its stamps masked. Texts that differ only in stamps come out equal."""
+    if not STAMP_CUE.search(text.lower()):
+        return text
     for pattern in (BUILD_DATE, TIMESTAMP, LINK_QUERY):
         text = pattern.sub(rf"\g<1>{MASK}", text)
     return URL.sub(lambda url: OPAQUE_VALUE.sub(rf"\g<1>\g<2>{MASK}", url[0]), text)

@@ -244,7 +244,7 @@ class Statement:
         return found
 
 
-def padded(found: list[str]) -> str:
+def padded(found: Iterable[str]) -> str:
     return f" {' '.join(found)} "
 
 
@@ -292,4 +292,4 @@ def _with_labels_joined(parts: list[Part]) -> Iterator[Part]:
 
 
 def stems_of(statements: Iterable[Statement]) -> frozenset[str]:
-    return frozenset().union(*(statement.stems for statement in statements))
+    return frozenset().union(*[statement.stems for statement in statements])

@@ -6,6 +6,7 @@ from functools import lru_cache
 from pipeline.read.facts.values import NUMBER_WORDS, respell_quantities
 from pipeline.read.keys import respell_chords
 
+SENTENCES_HELD = 2**13  # with what was worked out of each; docs repeat theirs, as for a flag of many commands
 LONGEST_SENTENCE = 1500  # characters; longer runs are cut, which bounds the cost of every pattern
 # A code span (to be stepped over), a full stop before a new sentence, or the space before a tag: " [default: 3]"
 BOUNDARY = re.compile(
@@ -13,11 +14,13 @@ BOUNDARY = re.compile(
 )
 MAY_HAVE_A_BOUNDARY = re.compile(r"[.!?\[](?:(?<=\[)|[\"')]? )")  # ". " or "["; it is quicker to search for
 # --flag, Ctrl+_, ~/a/b.json, 1.5, -1, >=, 🟢, and a code span that is one symbol: `!`
+# The commonest token, a word in lower case, comes first, and the space before any is stepped over: that is quicker.
 TOKEN = re.compile(
-    r"(?<![\w-])--?[A-Za-z][\w-]*+|(?:(?:Ctrl|Cmd|Alt|Shift)\+)+(?:\w+|\S)|(?<![\w-])-\d+"
+    r" ?+([a-z]\w*+(?![./\\:@])|(?<![\w-])--?[A-Za-z][\w-]*+"
+    r"|(?:(?:Ctrl|Cmd|Alt|Shift)\+)+(?:\w+|\S)|(?<![\w-])-\d+"
     r"|[<>!=]=|(?<= )[<>](?= ?\d)|(?<=\d)%|\*{1,3}(?=[./])|(?<![\w+])[+~](?=\d)|(?<=\d)\+"
     r"|[←→↑↓≥≤≠±×°€£¥§∞\u2600-\u27bf\U0001f534-\U0001f53d\U0001f7e0-\U0001f7eb]"
-    r"|(?<=`)[^\w\s`,/|+—–-](?=`)|(?:(?<!\w)[~$%@./]{1,3})?\w++(?:[./\\:@]{1,3}\w++)*+"
+    r"|(?<=`)[^\w\s`,/|+—–-](?=`)|(?:(?<!\w)[~$%@./]{1,3})?\w++(?:[./\\:@]{1,3}\w++)*+)"
 )
 # Signs that are no words, but change the sense: "a < b", "1-5", and a quoted ','. Other code spans are stepped over.
 SIGN = re.compile(r"""(?<=\w )([<>*+])(?= \w)|(?<=\d)([-–])(?=\d)|([`'"])([^\w\s])\3|`[^`]*`""")
@@ -73,22 +76,19 @@ def in_lengths(*texts: str) -> list[str]:
     return [text[at : at + LONGEST_SENTENCE] for text in texts for at in range(0, len(text), LONGEST_SENTENCE)]
 
 
-def words(text: str, in_order: bool = False) -> list[str]:
+@lru_cache(SENTENCES_HELD)
+def words(text: str, in_order: bool = False) -> tuple[str, ...]:
     """What is left when markup, case, punctuation, spelling of values and order in a list are taken away."""
     sort_lists = not in_order and ("," in text or " or " in text) and not SEQUENCE.search(text)
-    text = respell_quantities(respell_chords(_unabridged(text)))
+    text = respell_quantities(_unabridged(text))
     text = ENUMERATION.sub(_in_order, text) if sort_lists else text
-    return [word for word in map(_plain_word, TOKEN.findall(text)) if word]
-
-
-def words_in_order(text: str) -> list[str]:
-    return words(text, in_order=True)
+    return tuple(filter(None, map(_plain_word, TOKEN.findall(text))))
 
 
 def _unabridged(text: str) -> str:
-    if not any(map(text.casefold().__contains__, PARAPHRASES)):  # far quicker than the pattern
-        return text
-    return PARAPHRASE.sub(lambda match: PARAPHRASES.get(match[0].lower().rstrip(","), ""), text)
+    if any(map(text.casefold().__contains__, PARAPHRASES)):  # far quicker than the pattern
+        text = PARAPHRASE.sub(lambda match: PARAPHRASES.get(match[0].lower().rstrip(","), ""), text)
+    return respell_chords(text)
 
 
 def _in_order(run: re.Match[str]) -> str:
@@ -110,10 +110,10 @@ def _plain_word(token: str) -> str:
     return str(NUMBER_WORDS.get(word, word))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(SENTENCES_HELD)
 def stems(text: str) -> frozenset[str]:
     """The words that carry meaning, cut so that "deleting" meets "deletes". For overlap, never for sameness."""
-    return frozenset(_stem(token) for token in TOKEN.findall(respell_chords(_unabridged(text)))) - {""}
+    return frozenset(filter(None, map(_stem, TOKEN.findall(_unabridged(text)))))
 
 
 @lru_cache(maxsize=50_000)
@@ -129,6 +129,7 @@ def likeness(one: frozenset[str], other: frozenset[str]) -> float:
     return 2 * len(one & other) / (len(one) + len(other)) if one and other else 0.0
 
 
+@lru_cache(SENTENCES_HELD)
 def squash(text: str) -> str:
     """The text without spaces and quotes, so that markup and line breaks, even inside a word, do not count."""
     return LAYOUT.sub("", text)

@@ -2,10 +2,11 @@
 
 import re
 from enum import IntEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 from pipeline.read.facts.values import unquote
-from pipeline.read.words import word_set
+from pipeline.read.words import SENTENCES_HELD, word_set
 
 UNION = re.compile(r"`((?:[\"'][\w.-]+[\"'] \| )+[\"'][\w.-]+[\"'])`")  # a type: `"slow" | "fast"`
 # `plan` (which only reads), "a b", stream-json
@@ -74,6 +75,7 @@ def choices_in_signature(signature: str) -> Choices | None:
     return Choices(values, Firmness.LABELLED, (found.span(),), found.start())
 
 
+@lru_cache(SENTENCES_HELD)
 def choices_in(sentence: str) -> Choices | None:
     if not ("," in sentence or "|" in sentence or " or " in sentence or "values" in sentence or " and " in sentence):
         return None

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from pipeline.read.facts.values import DURATION, NOTHING, SWITCHES, unquote
-from pipeline.read.words import any_of, word_set, words_in_order
+from pipeline.read.words import any_of, word_set, words
 
 _QUOTED = r"`[^`]*`|\"[^\"]*\"|'[^']*'"
 LITERAL = any_of(
@@ -112,4 +112,4 @@ def _value_at(sentence: str, start: int, at: int, sure: bool) -> Default | None:
 def _condition(rest: str) -> tuple[str, ...]:
     rest = "" if rest.startswith((")", "]")) else rest.partition(";")[0]
     outside_brackets = re.sub(r"\([^()]*\)", "", rest)
-    return tuple(words_in_order(outside_brackets)) if CONDITION.search(outside_brackets) else ()
+    return words(outside_brackets, in_order=True) if CONDITION.search(outside_brackets) else ()

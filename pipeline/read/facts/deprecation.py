@@ -2,9 +2,10 @@
 
 import re
 from enum import StrEnum
+from functools import lru_cache
 from typing import NamedTuple
 
-from pipeline.read.words import any_of, word_set
+from pipeline.read.words import SENTENCES_HELD, any_of, word_set
 
 
 class Standing(StrEnum):
@@ -88,6 +89,7 @@ class Declared(NamedTuple):
     span: tuple[int, int]
 
 
+@lru_cache(SENTENCES_HELD)
 def standing_in(sentence: str) -> Declared | None:
     if not any(map(sentence.lower().__contains__, CUES)):
         return None

@@ -27,6 +27,9 @@ _SPAN = rf"({_NUMBER})(ms|[smhd](?![a-z]))|({_NUMBER}|(?i:{_SPELLED}))[ -]?((?i:
 SPAN = re.compile(_SPAN)  # one part of a duration: "30m", "five minutes"
 DURATION = re.compile(rf"(?<![\w.-])(?:{_SPAN}){{1,4}}(?!\w)")  # 1h30m, 90 seconds, five minutes
 THOUSANDS = re.compile(r"(?<![\d,.])\d{1,3}(?:[,_]\d{3}){1,5}(?![\d,]\d|\d)")  # 24,000
+QUANTITY_CUE = re.compile(
+    rf"(?:{'|'.join([*'0123456789', *NUMBER_WORDS])})[ -]?[smhdw,_]"
+)  # in lower case: "5m", "ten s"
 SIZE = re.compile(r"(\d{1,12}(?:\.\d+)?) ?([kmg])(?:i?b)?|(\d{1,15})", re.IGNORECASE)  # 10M, 1 MiB, 4096
 # Quantities, words, and addresses that have one spelling. "$XDG_HOME/x", "<cwd>" and "./out" are none of these.
 SORTS = tuple(map(re.compile, (r"-?\d[\w. ]*", r"[^\W\d][\w .:@-]*", r"(?:~|https?:/)/[\w./-]*")))
@@ -35,6 +38,8 @@ PLAIN_NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 
 
 def respell_quantities(text: str) -> str:
+    if not QUANTITY_CUE.search(text.lower()):  # far quicker than the patterns
+        return text
     return DURATION.sub(_in_seconds, THOUSANDS.sub(lambda number: re.sub("[,_]", "", number[0]), text))
 
 
