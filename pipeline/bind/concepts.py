@@ -1,6 +1,5 @@
 """Text for rows that have no name to look up: found by their words, or by a pin in config.yaml."""
 
-import re
 from collections import defaultdict
 from typing import NamedTuple
 
@@ -8,6 +7,7 @@ from pipeline.bind.row import Row
 from pipeline.bind.subjects import Subject
 from pipeline.bind.support import word_index
 from pipeline.model.config import Pin
+from pipeline.patterns import regex
 from pipeline.read.mentions import quoting
 from pipeline.read.names import PLACEHOLDER, is_distinctive, names_in
 from pipeline.read.passages import Passage
@@ -15,7 +15,7 @@ from pipeline.read.sources import Source, Sources, indexed
 from pipeline.read.statements import Statement, padded, stems_of
 from pipeline.read.words import stems, words
 
-IS_SYNTAX = re.compile(r"\w[:(=]|[#{}$+*].*\w|\{.+\}")  # "# skip: all", "{env:KEY}", but not "exit codes"
+IS_SYNTAX = regex(r"\w[:(=]|[#{}$+*].*\w|\{.+\}")  # "# skip: all", "{env:KEY}", but not "exit codes"
 TAKEN = 3  # statements; with more, any edit to a chapter would touch the row
 # Loose overlap finds text for anything, so a chapter must hold every word of the row's title and this share of its
 # description, or else most of a description that is long enough to be no accident.

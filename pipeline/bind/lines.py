@@ -3,13 +3,14 @@
 import re
 from collections.abc import Sequence
 
+from pipeline.patterns import regex
 from pipeline.usage.shell import Invocation, find_commands
 
-IN_MARKUP = re.compile(r"(`+|<(?:kbd|code)>)(.*?)(`+|</(?:kbd|code)>)")  # `kiln fire`, <code>kiln</code>
+IN_MARKUP = regex(r"(`+|<(?:kbd|code)>)(.*?)(`+|</(?:kbd|code)>)")  # `kiln fire`, <code>kiln</code>
 # Outside quotes and brackets, what a sheet writes between two spellings or two commands: "a · b", "a / b", "a, b"
-BETWEEN = re.compile(r"""("[^"]*"|'[^']*'|<[^<>]*>|\[[^\[\]]*\]|\{[^{}]*\})| (?:·|/|or) (?=\S)|, (?=[a-z/])""")
-ARROW = re.compile(r" (?:→|->|=>) (?![/|·])")  # old → new
-FORMER = re.compile(rf"^.*{ARROW.pattern}")  # the old half of "kiln burn → kiln fire"
+BETWEEN = regex(r"""("[^"]*"|'[^']*'|<[^<>]*>|\[[^\[\]]*\]|\{[^{}]*\})| (?:·|/|or) (?=\S)|, (?=[a-z/])""")
+ARROW = regex(r" (?:→|->|=>) (?![/|·])")  # old → new
+FORMER = regex(rf"^.*{ARROW.pattern}")  # the old half of "kiln burn → kiln fire"
 
 
 def commands_in(cmd: str, programs: Sequence[str] | None, roughly: bool = False) -> list[Invocation]:

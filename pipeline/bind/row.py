@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pipeline.bind.subjects import Subject, plain
 from pipeline.model.config import Pin
 from pipeline.model.sheet import Place, RowCell
+from pipeline.patterns import regex
 from pipeline.read.facts.choices import Choices, whole_lists
 from pipeline.read.facts.deprecation import Standing, is_about_itself
 from pipeline.read.facts.stated import Facts, facts_of
@@ -18,11 +19,11 @@ from pipeline.read.statements import Statement, statements_of
 from pipeline.read.words import stems
 
 # What stands for any value: <file>, [dir], "any words", FILE
-NOT_MEANT = re.compile(r"<[^<>|]*>|\{+[^{},|]*\}+|\[[^\[\]|]*\]|\"[^\"]* [^\"]*\"|\b[A-Z]{2,}\b")
-CLAUSE_END = re.compile(r"[.;:] |, (?:and|but|so) ")  # "Holds it; rings, and stops"
-PART_END = re.compile(r"[.;:,] ")  # the same, and any comma
+NOT_MEANT = regex(r"<[^<>|]*>|\{+[^{},|]*\}+|\[[^\[\]|]*\]|\"[^\"]* [^\"]*\"|\b[A-Z]{2,}\b")
+CLAUSE_END = regex(r"[.;:] |, (?:and|but|so) ")  # "Holds it; rings, and stops"
+PART_END = regex(r"[.;:,] ")  # the same, and any comma
 # "the only way", "clears everything"
-ABSOLUTE = re.compile(r"(?<![\w-])(?:only|always|never|every(?:thing|where)|nothing|all)(?![\w-])", re.IGNORECASE)
+ABSOLUTE = regex(r"(?<![\w-])(?:only|always|never|every(?:thing|where)|nothing|all)(?![\w-])", re.IGNORECASE)
 
 
 @dataclass(eq=False)

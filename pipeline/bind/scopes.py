@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable
 
 from pipeline.bind.subjects import Subject, is_surely_ours
+from pipeline.patterns import regex
 from pipeline.read.commands import are_related, own_name, subcommand, usages_of
 from pipeline.read.definitions import Definition, all_definitions, entries_by_name
 from pipeline.read.facts.arguments import arguments_of
@@ -14,10 +15,10 @@ from pipeline.read.sources import Sources, indexed
 from pipeline.usage.grammar import option_named, usage_at
 from pipeline.usage.misuse import nearest
 
-CLUSTER = re.compile(r"-[A-Za-z][\w.]{1,30}")  # -it
-ARGUMENT = re.compile(r"[<\[](?!(?:sub)?command|options?|flags?|-)\w", re.IGNORECASE)  # <file>, but not <command>
-GLOBAL = re.compile(r"\b(?:global|common|general|inherited)\b", re.IGNORECASE)  # a heading over every command's flags
-LISTED_SUBCOMMANDS = re.compile(r"\(([a-z-]+(?:, [a-z-]+){2,})\)")  # "(install, remove, list)" in a description
+CLUSTER = regex(r"-[A-Za-z][\w.]{1,30}")  # -it
+ARGUMENT = regex(r"[<\[](?!(?:sub)?command|options?|flags?|-)\w", re.IGNORECASE)  # <file>, but not <command>
+GLOBAL = regex(r"\b(?:global|common|general|inherited)\b", re.IGNORECASE)  # a heading over every command's flags
+LISTED_SUBCOMMANDS = regex(r"\(([a-z-]+(?:, [a-z-]+){2,})\)")  # "(install, remove, list)" in a description
 
 
 def resolve(subject: Subject, titles: str, sources: Sources) -> list[Subject]:

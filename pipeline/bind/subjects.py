@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from pipeline.bind.lines import ARROW, commands_in
+from pipeline.patterns import regex
 from pipeline.read.facts.choices import Choices, Firmness, choices_in_signature
 from pipeline.read.facts.values import unquote
 from pipeline.read.heads import ASIDE, CODE_SPAN
@@ -19,18 +20,18 @@ from pipeline.usage.matcher import match
 from pipeline.usage.shell import Invocation
 
 # One word of a row; quoted and bracketed text stays whole: "a b", <a | b>, [--x y]
-TOKEN = re.compile(r"""(?:"[^"]{0,300}"|'[^']{0,300}'|<[^<>]{0,300}>|\[[^\[\]]{0,300}\]|\{[^{}]{0,300}\}|\S)+""")
+TOKEN = regex(r"""(?:"[^"]{0,300}"|'[^']{0,300}'|<[^<>]{0,300}>|\[[^\[\]]{0,300}\]|\{[^{}]{0,300}\}|\S)+""")
 SYMBOL_KEYS = 3  # "[ / ]" may be two keys; "^ $ . *" is syntax
 JOINTS = frozenset({"|", "/", "·", "or"})
 # After a "|", these are the rest of a pipeline, and no other subcommand
 FILTERS = word_set("bash bat cat clip column fzf gzip head jq less more pbcopy sh sort tail tee uniq wc xclip yq zsh")
-WORD = re.compile(r"[a-z][a-z0-9-]*")  # could be a subcommand
-WORDS = re.compile(r"[a-z][a-z0-9-]*(?::[a-z][a-z-]*)*(?:\|[a-z][a-z0-9-]*)*")  # list|add|remove
-VALUE = re.compile(r"[a-z0-9][a-z0-9_.-]*")  # a literal value: "json", "1.5"
-ATTACHED_NUMBER = re.compile(r"^(-[A-Za-z])(?=\d+$)")  # -j4
-ASSIGNMENT = re.compile(r"[^\s:=]+ ?[:=] ?(.+)")  # "theme": "dark"
-INLINE_CODE_TAG = re.compile(r"</?(?:kbd|code)>")  # "<kbd>", "</code>"
-LINK = re.compile(r"\[([^\[\]]+)\]\((?:https?://|#|/)[^()\s]*\)")  # "[the docs](https://example.com)"
+WORD = regex(r"[a-z][a-z0-9-]*")  # could be a subcommand
+WORDS = regex(r"[a-z][a-z0-9-]*(?::[a-z][a-z-]*)*(?:\|[a-z][a-z0-9-]*)*")  # list|add|remove
+VALUE = regex(r"[a-z0-9][a-z0-9_.-]*")  # a literal value: "json", "1.5"
+ATTACHED_NUMBER = regex(r"^(-[A-Za-z])(?=\d+$)")  # -j4
+ASSIGNMENT = regex(r"[^\s:=]+ ?[:=] ?(.+)")  # "theme": "dark"
+INLINE_CODE_TAG = regex(r"</?(?:kbd|code)>")  # "<kbd>", "</code>"
+LINK = regex(r"\[([^\[\]]+)\]\((?:https?://|#|/)[^()\s]*\)")  # "[the docs](https://example.com)"
 
 
 class Subject(NamedTuple):

@@ -1,11 +1,11 @@
 """The text around a statement or an entry that belongs with it."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import chain, groupby, takewhile
 
 from pipeline.model.finding import Evidence
+from pipeline.patterns import regex
 from pipeline.read.commands import names_of, scope_of
 from pipeline.read.passages import CODE, HEADING, MEMBER, VALUE, Passage
 from pipeline.read.sources import Source, indexed
@@ -14,7 +14,7 @@ from pipeline.read.words import sentences
 
 ITEMS = 12  # of a list, beside a quote
 NEARBY = 20  # passages; an entry that holds a line is at most so far above it, with the nested ones between
-REFERS_BACK = re.compile(r"(?:It|Its|This|They|Defaults?|The default|By default)\b")  # "It is on by default."
+REFERS_BACK = regex(r"(?:It|Its|This|They|Defaults?|The default|By default)\b")  # "It is on by default."
 
 
 def with_context(mention: Statement, source: Source) -> list[Statement]:

@@ -1,6 +1,5 @@
 """Which changes a row rests on. Each way of resting on one is a function, listed in `TIES`."""
 
-import re
 from collections.abc import Iterator
 from enum import IntEnum
 
@@ -9,10 +8,11 @@ from pipeline.bind.row import ABSOLUTE
 from pipeline.bind.surroundings import interruptions
 from pipeline.diff.changes import Change, Event
 from pipeline.diff.compare import Diff
+from pipeline.patterns import regex
 from pipeline.read.facts.values import value_of
 from pipeline.read.words import stems
 
-FOOTNOTE_MARK = re.compile(r"\[\^[^\[\]]+\]|\[\d\]|[†‡¹²³]|(?<=[\w.`])\*{1,3}(?![\w*`/.])")  # [^1], †, a trailing *
+FOOTNOTE_MARK = regex(r"\[\^[^\[\]]+\]|\[\d\]|[†‡¹²³]|(?<=[\w.`])\*{1,3}(?![\w*`/.])")  # [^1], †, a trailing *
 MOST_PLACES = 8  # that speak of a subject, around which notes are sought
 ON_TOPIC = 0.1  # the share of a row's words at which some words are about what the row says
 # Support takes each word once, so a second source that says the same is left out of it. A sentence counts as such an

@@ -1,6 +1,5 @@
 """The first half of the alignment: which new entry succeeds each old one, under its own name or another."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
@@ -8,6 +7,7 @@ from functools import lru_cache
 
 from pipeline.diff.matching import SAME_SOURCE, Pairs
 from pipeline.diff.minor_changes import FILLER
+from pipeline.patterns import regex
 from pipeline.read.commands import names_of, scope_of, subcommand
 from pipeline.read.facts.arguments import arguments_of
 from pipeline.read.lazy import lazy
@@ -25,8 +25,8 @@ FEW = 3  # entries that are too few for a stock phrase
 NAME_COUNTS_FOR = 0.5  # the same words in the name make up for this much difference in the text
 EVERYWHERE = 0.25  # a word in this share of the entries ("Requires restart") tells none from another
 ENTRIES_SAMPLED = 200  # enough to know a page's stock phrases
-NAME_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Za-z][a-z]*|\d+")  # max, Turns in maxTurns
-NAMESPACE_END = re.compile(r"[ /._]")  # what parts the steps of a name: "ui.theme", "kiln fire"
+NAME_WORD = regex(r"[A-Z]+(?![a-z])|[A-Za-z][a-z]*|\d+")  # max, Turns in maxTurns
+NAMESPACE_END = regex(r"[ /._]")  # what parts the steps of a name: "ui.theme", "kiln fire"
 FILLER_STEMS = stems(" ".join(FILLER)) | stems("true false enable")
 
 

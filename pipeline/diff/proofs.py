@@ -9,6 +9,7 @@ from functools import lru_cache
 from itertools import chain, zip_longest
 
 from pipeline.diff.changes import Change, Cosmetic
+from pipeline.patterns import regex
 from pipeline.read.facts.values import respell_quantities
 from pipeline.read.keys import CHORD, may_have_a_chord
 from pipeline.read.names import PROMPT
@@ -16,10 +17,10 @@ from pipeline.read.stamps import is_stamp, without_stamps
 from pipeline.read.statements import Statement
 from pipeline.read.words import SENTENCES_HELD, word_set
 
-WORD = re.compile(r"(?:`[^`]*`|\S)+")  # with its marks, and any code span whole: "hold,", "`a b`."
-PUNCTUATION = re.compile(r"""^["']|["']?(?:[,;:]|(?<!\.)\.)?["']?$""")  # around a word: `"hold",` but not "FILE..."
-CAPITALISED = re.compile(r"[A-Z][a-z]+(?:-[A-Za-z][a-z]+)*")  # "Hold", "Non-Stop"
-DEFAULT_LABEL = re.compile(r"^(?:the )?defaults?(?::| is| to) ", re.IGNORECASE)  # "Defaults to "
+WORD = regex(r"(?:`[^`]*`|\S)+")  # with its marks, and any code span whole: "hold,", "`a b`."
+PUNCTUATION = regex(r"""^["']|["']?(?:[,;:]|(?<!\.)\.)?["']?$""")  # around a word: `"hold",` but not "FILE..."
+CAPITALISED = regex(r"[A-Z][a-z]+(?:-[A-Za-z][a-z]+)*")  # "Hold", "Non-Stop"
+DEFAULT_LABEL = regex(r"^(?:the )?defaults?(?::| is| to) ", re.IGNORECASE)  # "Defaults to "
 # The titles of a column of descriptions. Any other column's title is part of what its cells say.
 DESCRIPTIONS = word_set("description purpose details meaning action effect summary behavior behaviour explanation")
 

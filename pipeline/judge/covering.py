@@ -1,6 +1,5 @@
 """The few statements of today's sources that a reader needs beside a row to see whether it is true."""
 
-import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, takewhile
 
@@ -10,13 +9,14 @@ from pipeline.bind.support import brevity
 from pipeline.bind.surroundings import REFERS_BACK, below, with_context
 from pipeline.model.finding import Evidence
 from pipeline.model.splices import occurrences
+from pipeline.patterns import regex
 from pipeline.read.sources import Sources
 from pipeline.read.statements import Statement
 from pipeline.read.words import stems
 
 MOST = 3  # statements for one row; more are not read
 MOST_FOR_LITERALS = 6  # with those that show a name or a value which the row quotes
-WORD = re.compile(r"[\w~/.+-]*\w")  # "hold", "--soak", "~/.kiln"
+WORD = regex(r"[\w~/.+-]*\w")  # "hold", "--soak", "~/.kiln"
 MORE_WORDS = 2  # of the row's, that a further statement must bring: any sentence may share one
 MENTIONS = 8  # for one subject; they come with the most like the row first
 SENTENCE = 3  # words; anything shorter is a label

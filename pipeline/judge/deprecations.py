@@ -1,6 +1,5 @@
 """The sources call a subject deprecated, and the row does not. `lint` and `drift` both have rules for that."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -11,6 +10,7 @@ from pipeline.diff.compare import Diff
 from pipeline.judge import restate
 from pipeline.judge.rule_findings import QUOTED, Finding, places
 from pipeline.model.finding import Evidence, Kind
+from pipeline.patterns import regex
 from pipeline.read.definitions import Definition
 from pipeline.read.facts.deprecation import Standing, is_about_itself, successor_in
 from pipeline.read.names import Type
@@ -19,7 +19,7 @@ from pipeline.read.statements import Statement
 
 # After the name: "`--old` boolean config is deprecated", "`--old` should move to `--new`"
 # But not "keys in `app.json` are deprecated".
-IN_PASSING = re.compile(
+IN_PASSING = regex(
     r"(?<!\bin )`(?P<name>[^`]+)`(?: (?!(?:with(?:out)?|for|on|in|when|as|not|and|or)\b)\w+){0,3}? "
     r"(?:(?:is|are|has been) (?:now )?(?:deprecated|obsolete|superseded)|(?:should|must) (?:move|switch|migrate) to)\b"
     r"(?:[^`]*`(?P<successor>[^`]+)`)?"

@@ -1,6 +1,5 @@
 """The mechanical edits that findings suggest. Each replaces spans that a parser found, or else is not offered."""
 
-import re
 from collections.abc import Sequence
 
 from pipeline.bind.lines import commands_in, lists_alternatives
@@ -11,6 +10,7 @@ from pipeline.model.sheet import Sheet
 from pipeline.model.splices import Extent, Splice, between, occurrences, spliced
 from pipeline.model.tokens import MASK
 from pipeline.model.urls import secrets_in, source_name
+from pipeline.patterns import regex
 from pipeline.read.commands import usages_of
 from pipeline.read.heads import CODE_SPAN
 from pipeline.read.keys import KEY_SEQUENCE, key_named
@@ -18,7 +18,7 @@ from pipeline.read.names import Type, is_distinctive
 from pipeline.read.sources import Sources
 from pipeline.usage.matcher import match
 
-ALTERNATIVES = re.compile(r" [|/·] |, ")  # between two names of one row: "-o, --out", "a | b"
+ALTERNATIVES = regex(r" [|/·] |, ")  # between two names of one row: "-o, --out", "a | b"
 
 
 def rewrite(

@@ -12,6 +12,7 @@ from pipeline.judge.rule_findings import listed
 from pipeline.model.finding import Edit
 from pipeline.model.splices import Splice, occurrences, spliced
 from pipeline.model.tokens import MASK
+from pipeline.patterns import regex
 from pipeline.read.facts.choices import MEMBER, choices_in, members_of, runs_in
 from pipeline.read.facts.defaults import default_in
 from pipeline.read.facts.deprecation import standing_in
@@ -23,11 +24,11 @@ from pipeline.read.statements import Statement, padded
 from pipeline.read.words import stems, words
 
 GLOSS = 2  # words after a default that may describe it
-UNSET = re.compile(r"\b(?:unset|not set|none|empty) by default\b|\bno default\b", re.IGNORECASE)  # "Unset by default"
-COUNT = re.compile(rf"\b(?:{'|'.join(NUMBER_WORDS)})\b", re.IGNORECASE)  # "three" in "the three modes are"
+UNSET = regex(r"\b(?:unset|not set|none|empty) by default\b|\bno default\b", re.IGNORECASE)  # "Unset by default"
+COUNT = regex(rf"\b(?:{'|'.join(NUMBER_WORDS)})\b", re.IGNORECASE)  # "three" in "the three modes are"
 SPELLED = {number: word for word, number in NUMBER_WORDS.items()}
 # A short sentence after another, or words in brackets: " Short form `-p`.", " (alias `ls`)"
-ASIDE = re.compile(r"(?<=\.) [A-Z](?:`[^`]*`|[^.;`]){1,60}(?:\.(?= |$)|$)| \((?:`[^`]*`|[^();`]){1,60}\)")
+ASIDE = regex(r"(?<=\.) [A-Z](?:`[^`]*`|[^.;`]){1,60}(?:\.(?= |$)|$)| \((?:`[^`]*`|[^();`]){1,60}\)")
 
 
 def set_default(row: Row, new: str) -> list[Edit]:

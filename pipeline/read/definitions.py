@@ -1,12 +1,12 @@
 """A definition is all that one source says of a name under one command: its entries, and remarks in prose."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from pipeline.model.finding import Evidence
 from pipeline.model.urls import short_name
+from pipeline.patterns import regex
 from pipeline.read.commands import names_of, scope_of
 from pipeline.read.facts.choices import Choices, Firmness
 from pipeline.read.facts.deprecation import Standing
@@ -19,10 +19,10 @@ from pipeline.read.sources import Source, indexed
 from pipeline.read.statements import Origin, Statement, padded
 from pipeline.read.words import words
 
-WITH_A_VALUE = re.compile(r"`?--[\w-]++[ =][a-z][a-z\d-]*+`?")  # `--mode old`
+WITH_A_VALUE = regex(r"`?--[\w-]++[ =][a-z][a-z\d-]*+`?")  # `--mode old`
 OPENING = 400  # characters of a long entry that stand for it as evidence; whole sentences are taken
-LONG_FLAG = re.compile(r"--(?:no-)?(.+)")  # --color, --no-color
-SETTING_AFTER_A_COMMAND = re.compile(r" (\w+[-.][\w.-]+)$")  # "set max-cone"
+LONG_FLAG = regex(r"--(?:no-)?(.+)")  # --color, --no-color
+SETTING_AFTER_A_COMMAND = regex(r" (\w+[-.][\w.-]+)$")  # "set max-cone"
 FLAGS_AS_WORDS = 2  # with so many of the tool's flags written without dashes, a page writes them all that way
 
 

@@ -3,50 +3,47 @@
 import re
 from typing import NamedTuple
 
+from pipeline.patterns import regex
 from pipeline.read.keys import CHORD, key_named
 from pipeline.read.names import INI_SECTION, Name, Type, flags_in, is_distinctive, names_in
 from pipeline.read.passages import Block, Cell, Shape
 
 # One name as docs write it: in backticks, a chord, a two-word key, or a bare word
-LITERAL = re.compile(
-    rf"`([^`]+)`|({CHORD.pattern}|page (?:up|down)\b|\w+ arrow\b|[^\s`,|()]*[^\s`,|():;.])", re.IGNORECASE
-)
+LITERAL = regex(rf"`([^`]+)`|({CHORD.pattern}|page (?:up|down)\b|\w+ arrow\b|[^\s`,|()]*[^\s`,|():;.])", re.IGNORECASE)
 # What may follow a name and still belong to it: " <path>", "=WHEN", " `[level]`", " FILE", " {a,b}"
-ARGUMENT = re.compile(
+ARGUMENT = regex(
     r" ?`[<\[{=][^`]*`| ?<[^<>]*>\.*| ?\[[^\[\]]*\]\.*| ?\{[^{}]*\}|=[^\s,:]+"
     r"|(?: |(?<=`))[A-Z](?:[A-Z_=.-]+\b|(?=[,:]|$))| ?\.\.\."
 )
-BETWEEN = re.compile(
+BETWEEN = regex(
     r" ?[,/|·] ?(?:or |and )?| (?:or|and) | \((?:or )?(?=`[^`]+`\))| (?=`?-{1,2}\w)"
     r"|(?<=`) (?=`[^`]*\+|`[A-Z]|`\w+` with )"
 )  # -a, --all
 # Between a lead and its text: ": ", " - "
-SEPARATOR = re.compile(r"\)? ?(?::|[—–→]|=>|->|-{1,2}(?= ))\s*|\)? ?(?=[(\[])| (?=with (?:a )?default)|\)?\.?$")
+SEPARATOR = regex(r"\)? ?(?::|[—–→]|=>|->|-{1,2}(?= ))\s*|\)? ?(?=[(\[])| (?=with (?:a )?default)|\)?\.?$")
 # At the end of a term: "--soak <int> (default 20)"
-TERM_REMARK = re.compile(r"[; ] ?[(\[]?(?:default|deprecated|required|experimental)\b", re.IGNORECASE)
-FIELD_NAME = re.compile(r"(?:default|type):")  # in a field list, whose next block is its value
-ICON = re.compile("^[\u2600-\u27bf\U0001f300-\U0001faff]\ufe0f? (?=`)")  # an emoji before a name
-BARE_COMMAND = re.compile(r"^[a-z][\w-]*+(?: [a-z][\w-]*+){1,2}(?= [-–—] )")  # "tool sync - Sync it", once a link
-ASIDE = re.compile(r" \([^()]*\)$")  # "Home (no Shift)"
-TYPE_WORD = re.compile(r" (?:string|u?int|float|bool|duration|number)\w*", re.IGNORECASE)  # "--cones int"
+TERM_REMARK = regex(r"[; ] ?[(\[]?(?:default|deprecated|required|experimental)\b", re.IGNORECASE)
+FIELD_NAME = regex(r"(?:default|type):")  # in a field list, whose next block is its value
+ICON = regex("^[\u2600-\u27bf\U0001f300-\U0001faff]\ufe0f? (?=`)")  # an emoji before a name
+BARE_COMMAND = regex(r"^[a-z][\w-]*+(?: [a-z][\w-]*+){1,2}(?= [-–—] )")  # "tool sync - Sync it", once a link
+ASIDE = regex(r" \([^()]*\)$")  # "Home (no Shift)"
+TYPE_WORD = regex(r" (?:string|u?int|float|bool|duration|number)\w*", re.IGNORECASE)  # "--cones int"
 # After a name in a heading: "--soak deprecated"
-BADGE = re.compile(r" (?:deprecated|removed|experimental|beta|new|required|optional)\b.{0,30}", re.IGNORECASE)
-SPELLINGS = re.compile(r"[a-z][\w-]*+(?:\|[a-z][\w-]*+)++(?= |$)")  # "install|add <name>"
-CODE_SPAN = re.compile(r"`([^`]+)`")
-TICK = re.compile(r"[✓✔✅x]|yes|true", re.IGNORECASE)  # a cell that says yes: "✓", "yes"
-EMPTY_CELL = re.compile(r"[`\s]*(?:[—–-]*|n/a)[`\s]*", re.IGNORECASE)  # "—", "n/a"
+BADGE = regex(r" (?:deprecated|removed|experimental|beta|new|required|optional)\b.{0,30}", re.IGNORECASE)
+SPELLINGS = regex(r"[a-z][\w-]*+(?:\|[a-z][\w-]*+)++(?= |$)")  # "install|add <name>"
+CODE_SPAN = regex(r"`([^`]+)`")
+TICK = regex(r"[✓✔✅x]|yes|true", re.IGNORECASE)  # a cell that says yes: "✓", "yes"
+EMPTY_CELL = regex(r"[`\s]*(?:[—–-]*|n/a)[`\s]*", re.IGNORECASE)  # "—", "n/a"
 
-KEYS = re.compile(r"shortcut|keybind|hotkey|keystroke|binding|^(?:default )?keys?$")  # a column or heading
+KEYS = regex(r"shortcut|keybind|hotkey|keystroke|binding|^(?:default )?keys?$")  # a column or heading
 # The title of a column that holds names: "flag", "default binding"
-NAME_COLUMN = re.compile(
-    r"alias|\bcli\b|short|long|flag|option$|setting|variable|command|action|^name|^key|binding|path"
-)
-ALIAS_COLUMN = re.compile(r"alias|short(?!cut)|long")  # "aliases", "short form"
+NAME_COLUMN = regex(r"alias|\bcli\b|short|long|flag|option$|setting|variable|command|action|^name|^key|binding|path")
+ALIAS_COLUMN = regex(r"alias|short(?!cut)|long")  # "aliases", "short form"
 # A title over commands: "Available subcommands", but not "Command line"
-COMMANDS = re.compile(r"\b(?:sub)?commands?\b(?![ -]line)", re.IGNORECASE)
+COMMANDS = regex(r"\b(?:sub)?commands?\b(?![ -]line)", re.IGNORECASE)
 # A title over flags: "Global flags", "Command-line options"
-FLAGS = re.compile(r"\bflags?\b|command[ -]line (?:option|argument)|\bcli option", re.IGNORECASE)
-NOT_COMMANDS = re.compile(r"slash|option|flag|argument|tui|key", re.IGNORECASE)  # "Slash commands", "Command options"
+FLAGS = regex(r"\bflags?\b|command[ -]line (?:option|argument)|\bcli option", re.IGNORECASE)
+NOT_COMMANDS = regex(r"slash|option|flag|argument|tui|key", re.IGNORECASE)  # "Slash commands", "Command options"
 LONGEST_HEAD = 400  # characters; nothing longer is a list of names
 
 

@@ -2,6 +2,8 @@
 
 import re
 
+from pipeline.patterns import regex
+
 MODIFIERS = {
     "Ctrl": ("ctrl", "control", "^", "⌃"),
     "Cmd": ("cmd", "command", "super", "win", "⌘"),
@@ -23,16 +25,16 @@ _WORD = (
     r"(?:page ?(?:up|down)|(?:up|down|left|right)(?: ?arrow)?|enter|return|esc(?:ape)?|tab|space(?:bar)?|backspace"
     r"|del(?:ete)?|insert|home|end|pg(?:up|dn|down)|f\d\d?)\b"
 )
-MODIFIER = re.compile(_MODIFIER, re.IGNORECASE)  # "Ctrl+", "cmd-", "⌘"
+MODIFIER = regex(_MODIFIER, re.IGNORECASE)  # "Ctrl+", "cmd-", "⌘"
 # Ctrl + Shift + Z, cmd-k, ^C
-CHORD = re.compile(rf"(?<![\w-])({_MODIFIER}{{1,4}})({_WORD}|\w\b|[^\w\s`])", re.IGNORECASE)
-CHORD_CUE = re.compile(rf"(?:{_HELD})[ `]{{0,2}}[-+`]|[⌃⌥⇧⌘^]")  # in lower case: "ctrl +"
+CHORD = regex(rf"(?<![\w-])({_MODIFIER}{{1,4}})({_WORD}|\w\b|[^\w\s`])", re.IGNORECASE)
+CHORD_CUE = regex(rf"(?:{_HELD})[ `]{{0,2}}[-+`]|[⌃⌥⇧⌘^]")  # in lower case: "ctrl +"
 # A prefix and the key that follows it: "Ctrl+X Ctrl+S"
-KEY_SEQUENCE = re.compile(rf"({CHORD.pattern})(?:(?: |,? then )({CHORD.pattern}))?", re.IGNORECASE)
-EDITOR_CHORD = re.compile(r"<?([CMS])-(\w)>?")  # C-l, <C-l>
-LONE_KEY = re.compile(rf"{_WORD}|[^\s—–-]", re.IGNORECASE)  # Esc, F5, y, ?
+KEY_SEQUENCE = regex(rf"({CHORD.pattern})(?:(?: |,? then )({CHORD.pattern}))?", re.IGNORECASE)
+EDITOR_CHORD = regex(r"<?([CMS])-(\w)>?")  # C-l, <C-l>
+LONE_KEY = regex(rf"{_WORD}|[^\s—–-]", re.IGNORECASE)  # Esc, F5, y, ?
 # A lone key in running text: "Esc", "F5", "`y`", "press f". "Delete" and "Home" are also words, so need a cue.
-KEY_IN_TEXT = re.compile(
+KEY_IN_TEXT = regex(
     rf"\b(Enter|Esc|Escape|Tab|Backspace|Pg(?:Up|Dn)|Page ?(?:Up|Down)|F\d\d?|(?:Up|Down|Left|Right) [Aa]rrow)\b"
     rf"|`((?i:{_WORD})|[^\s`])`|\b(?i:press(?:ing)?|hit) (?:the )?((?i:{_WORD})|\w\b)|([←→↑↓])"
 )

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from pipeline.model.source import Format
+from pipeline.patterns import regex
 from pipeline.read.formats.markdown_page import FRONT_MATTER, HEADING_ID, TAGS, TEMPLATE_TARGET, without_hidden
 from pipeline.read.formats.markup import is_html, is_rst
 from pipeline.read.passages import LEFTOVER, Part, tidy
@@ -19,7 +20,7 @@ from pipeline.usage.help_layout import read_layout
 
 
 def _looks(*patterns: str) -> re.Pattern[str]:
-    return re.compile("|".join(patterns), re.MULTILINE)
+    return regex("|".join(patterns), re.MULTILINE)
 
 
 NUMBERING = r"^[ \t>]*+\d{1,9}[.)] "  # "2. "
@@ -47,21 +48,21 @@ RST_LOOKS = _looks(
     r"^ +:(?!alt|caption)[\w-]+:.*|:[\w:-]{1,40}:(?=`)|<[^<>`]*>(?=`)",  # a directive's options, roles, link targets
 )
 # What says where a page stands in its site, and how it is drawn: "sidebar_position: 3", with any lines under it
-FRONT_MATTER_LOOKS = re.compile(
+FRONT_MATTER_LOOKS = regex(
     r"^(?:title(?= *[:=])|(?:sidebar|nav|menu|order|weight|slug|id\b|url|permalink|alias|redirect|parent|has_|layout"
     r"|type|icon|toc|keyword|tags|date|last)[\w-]* *[:=].*(?:\n[ -] .*)*)",
     re.MULTILINE | re.IGNORECASE,
 )
 # The tag of a picture, with its text; and that of a callout which does not say its kind: <div class="warning">
-PICTURE = re.compile(r"""<(?:img|svg)\b[^<>]*?\s(?:alt|aria-label)=("[^"]*"|'[^']*'|[^\s<>]+)""")
-CALLOUT = re.compile(
+PICTURE = regex(r"""<(?:img|svg)\b[^<>]*?\s(?:alt|aria-label)=("[^"]*"|'[^']*'|[^\s<>]+)""")
+CALLOUT = regex(
     r"""<(?:div|aside|blockquote|details)\b[^<>]*?\sclass=["']?[^"'<>]*?"""
     r"(?<![a-z])(note|tip|info|important|warning|caution|danger|deprecated)(?![a-z])[^<>]*>(?![\s\S]{0,400}?>\s*\1)",
     re.IGNORECASE,
 )
-STRIKE = re.compile(r"<(/?)(?:del|s|strike)(?=[\s>])")  # <del>
-WITHIN_A_WORD = re.compile(r"[*`\\]|~~")  # marks that part no words: "**un**safe"
-TOKEN = re.compile(r"(?<![\w-])[-+]\d+|[^\W_]+|[^\x00-\x7f–—·→¶§]")  # a word, a number with its sign, or "✓"
+STRIKE = regex(r"<(/?)(?:del|s|strike)(?=[\s>])")  # <del>
+WITHIN_A_WORD = regex(r"[*`\\]|~~")  # marks that part no words: "**un**safe"
+TOKEN = regex(r"(?<![\w-])[-+]\d+|[^\W_]+|[^\x00-\x7f–—·→¶§]")  # a word, a number with its sign, or "✓"
 
 
 def leftovers_in(page: Page) -> Iterator[Part]:

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from fnmatch import fnmatchcase
 from functools import lru_cache
 
+from pipeline.patterns import regex
 from pipeline.read.facts.values import unquote
 from pipeline.read.keys import key_named, keys_in
 from pipeline.read.names import LEADING_WORDS, PATH_SHAPE, Name, Type, is_distinctive, is_path, path_named
@@ -14,10 +15,10 @@ from pipeline.read.sources import Source, indexed
 from pipeline.read.statements import Statement
 from pipeline.usage.shell import find_commands
 
-CAPITAL_PLACEHOLDER = re.compile(r"(?<=[.-])[A-Z]{3,}$")  # NAME in "profile.NAME"
-STEPS = re.compile(rf"[/*. ]|{CAPITAL_PLACEHOLDER.pattern}")  # what parts the steps of a name: "ui.theme", "jobs/*/log"
-PASSES_A_FLAG = re.compile(r"`([a-z][^`]* -[^`]*)`")  # `oven bake --gentle`
-BRANCH = re.compile(r"[│| ]*(?:[├└][─-]+|[|`+]--+) ?")  # "│   ├── "
+CAPITAL_PLACEHOLDER = regex(r"(?<=[.-])[A-Z]{3,}$")  # NAME in "profile.NAME"
+STEPS = regex(rf"[/*. ]|{CAPITAL_PLACEHOLDER.pattern}")  # what parts the steps of a name: "ui.theme", "jobs/*/log"
+PASSES_A_FLAG = regex(r"`([a-z][^`]* -[^`]*)`")  # `oven bake --gentle`
+BRANCH = regex(r"[│| ]*(?:[├└][─-]+|[|`+]--+) ?")  # "│   ├── "
 
 
 @indexed

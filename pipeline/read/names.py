@@ -1,10 +1,10 @@
 """Names: the flags, commands, keys, variables, paths and settings that a piece of text spells out."""
 
-import re
 from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
+from pipeline.patterns import regex
 from pipeline.read.keys import key_named
 
 
@@ -30,29 +30,27 @@ class Name(NamedTuple):
 
 
 # -v, --dry-run, --[no-]color, -Xlog, and +x before a comma
-FLAG = re.compile(r"(?<![\w/<.=*-])(--?|\+(?=[a-z](?:,|$)))(\[no-?\])?([A-Za-z0-9?](?:[\w-]|\.(?=\w))*+)")
-SLASH = re.compile(r"/[A-Za-z?][\w:-]*+(?![/.]\S|/)((?: [a-z][a-z-]*+(?![^\s,]))*)")  # /chat save, but not /etc/x
+FLAG = regex(r"(?<![\w/<.=*-])(--?|\+(?=[a-z](?:,|$)))(\[no-?\])?([A-Za-z0-9?](?:[\w-]|\.(?=\w))*+)")
+SLASH = regex(r"/[A-Za-z?][\w:-]*+(?![/.]\S|/)((?: [a-z][a-z-]*+(?![^\s,]))*)")  # /chat save, but not /etc/x
 # "KILN_HOME", "$HOME", "KILN_<NAME>_KEY=1"
-VARIABLE = re.compile(r"\$?\{?([A-Z][A-Z0-9]*+(?:_(?:[A-Z0-9]++|<\w+>|\{\w+\}|\*))+|(?<=[${])[A-Z]{2,})\}?(?:=.*)?")
-NAMED_VARIABLE = re.compile(r"(?<![\w{])[A-Z][A-Z\d]*+(?:_++(?:[A-Z\d]++|<[\w-]+>|\{\w+\}|\*))+(?![\w/]|\.\w)")
+VARIABLE = regex(r"\$?\{?([A-Z][A-Z0-9]*+(?:_(?:[A-Z0-9]++|<\w+>|\{\w+\}|\*))+|(?<=[${])[A-Z]{2,})\}?(?:=.*)?")
+NAMED_VARIABLE = regex(r"(?<![\w{])[A-Z][A-Z\d]*+(?:_++(?:[A-Z\d]++|<[\w-]+>|\{\w+\}|\*))+(?![\w/]|\.\w)")
 # "theme": "dark", editor.font_size = 12, [tool.lint], $schema
-SETTING = re.compile(
-    r"\[{0,2}[\"']?(\$?[A-Za-z_](?:[\w@*-]|<\w+>|\[\]|\.(?=[\w<*]))*+)[\"']?\]{0,2}(?: ?[:=](?!//).*)?"
-)
+SETTING = regex(r"\[{0,2}[\"']?(\$?[A-Za-z_](?:[\w@*-]|<\w+>|\[\]|\.(?=[\w<*]))*+)[\"']?\]{0,2}(?: ?[:=](?!//).*)?")
 # "[env: TOOL_HOME=]", "[$TOOL_HOME]"
-VARIABLE_TAG = re.compile(r"\[(?:env(?: var)?: *\"?|\$)([A-Z][A-Z0-9_]+)[^\[\]]*\]")
-TEMPLATE = re.compile(r"\$?\{\{? ?([\w.]+) ?\}\}?")  # ${workspacePath}, {{args}}
+VARIABLE_TAG = regex(r"\[(?:env(?: var)?: *\"?|\$)([A-Z][A-Z0-9_]+)[^\[\]]*\]")
+TEMPLATE = regex(r"\$?\{\{? ?([\w.]+) ?\}\}?")  # ${workspacePath}, {{args}}
 # "plan.toml"
-FILE_ENDING = re.compile(r"\.(?:md|json[cl5]?|toml|ya?ml|txt|ini|cfg|conf|lock|sh|ps1|pyi?|[jt]s|xml|env|db|sb)$")
+FILE_ENDING = regex(r"\.(?:md|json[cl5]?|toml|ya?ml|txt|ini|cfg|conf|lock|sh|ps1|pyi?|[jt]s|xml|env|db|sb)$")
 # The characters of a path: "~/.kiln/<name>/plan.toml"
-PATH_SHAPE = re.compile(r"(?:<[^<>]{1,40}>|Application Support|Program Files|[\w~$%{}*.:@+/\\-])++")
-OR_ELSE = re.compile(r"\$\{\w+:?-([^{}]*)\}")  # ${XDG_CONFIG_HOME:-~/.config} is ~/.config
-PLACEHOLDER = re.compile(r"<[^<>]*>|\{[^{}]*\}")  # "<name>", "{name}"
+PATH_SHAPE = regex(r"(?:<[^<>]{1,40}>|Application Support|Program Files|[\w~$%{}*.:@+/\\-])++")
+OR_ELSE = regex(r"\$\{\w+:?-([^{}]*)\}")  # ${XDG_CONFIG_HOME:-~/.config} is ~/.config
+PLACEHOLDER = regex(r"<[^<>]*>|\{[^{}]*\}")  # "<name>", "{name}"
 # "tool add" in "tool add <name>"; "tool shelves:add"
-LEADING_WORDS = re.compile(r"[A-Za-z][\w.+-]*+(?: [a-z][a-z0-9-]*+(?::[a-z][a-z-]*+)*+(?![^\s,|]))*")
-RELEASE = re.compile(r"v\d+\.\d")  # v1.2, which is no name
-INI_SECTION = re.compile(r"^\[[\w.:-]+\] (?=[a-z]\w*(?:$| ?=))")  # "[run] " before a key
-PROMPT = re.compile(r"^(?:[$>%❯] |PS> )")  # "$ kiln", "PS> kiln"
+LEADING_WORDS = regex(r"[A-Za-z][\w.+-]*+(?: [a-z][a-z0-9-]*+(?::[a-z][a-z-]*+)*+(?![^\s,|]))*")
+RELEASE = regex(r"v\d+\.\d")  # v1.2, which is no name
+INI_SECTION = regex(r"^\[[\w.:-]+\] (?=[a-z]\w*(?:$| ?=))")  # "[run] " before a key
+PROMPT = regex(r"^(?:[$>%❯] |PS> )")  # "$ kiln", "PS> kiln"
 
 
 def names_in(literal: str) -> list[Name]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from pipeline.patterns import regex
 from pipeline.read.facts.deprecation import standing_of_what_follows
 from pipeline.read.formats.help_page import read_help
 from pipeline.read.heads import Head, head_of
@@ -11,35 +12,33 @@ from pipeline.read.names import LEADING_WORDS, PROMPT, VARIABLE_TAG, Name, Type,
 from pipeline.read.passages import CODE, HEADING, MEMBER, VALUE, Block, Part, Passage, Shape
 
 # Subheadings that go on describing the command above them; under any other name, all subheadings do
-DETAIL_HEADING = re.compile(
-    r"(?:usage|synopsis|syntax|description|overview|arguments?|examples?|notes?|aliases)$", re.I
-)
-FACT_HEADING = re.compile(r"default(?: value)?|type", re.IGNORECASE)  # its text is the fact's value
+DETAIL_HEADING = regex(r"(?:usage|synopsis|syntax|description|overview|arguments?|examples?|notes?|aliases)$", re.I)
+FACT_HEADING = regex(r"default(?: value)?|type", re.IGNORECASE)  # its text is the fact's value
 # Headings that belong to the command above them, even when they have its level
-COMMAND_PART = re.compile(r"(?:usage|arguments|options|flags|(?:sub)?commands|examples?)$", re.IGNORECASE)
+COMMAND_PART = regex(r"(?:usage|arguments|options|flags|(?:sub)?commands|examples?)$", re.IGNORECASE)
 HALF_A_LEVEL = 0.5
 # "sync", "The `sync` command", "Sync options", but not "Global options"
-NAMES_A_COMMAND = re.compile(
+NAMES_A_COMMAND = regex(
     r"(?:[Tt]he )?`?(?!(?:Global|Common|General|Usage|Option|Flag|Argument|Example|Command|Synopsis))"
     r"([A-Za-z][a-z-]*)`?(?: (?:sub)?command| options| flags)?"
 )
 # "  -v   Say more", "  TOOL_HOME   Where it lives"
-HELP_ENTRY = re.compile(
+HELP_ENTRY = regex(
     r"^ {0,8}(?:--?\w|[A-Z]{2,20}_[A-Z](?=\w*+  ))[^\n#\\]{0,60}?(?:  +[A-Za-z(\[]|\n {8,}[A-Z])", re.MULTILINE
 )
 ENTRIES_FOR_HELP = 2
 DEEPEST_HEADING = 6
-FIELDS = re.compile(r"field|propert|key|param|attribute")  # a column of an object's parts, which are no choices
-FACT_COLUMN = re.compile(r"default|values|choices")  # a column's title: "default", "allowed values"
+FIELDS = regex(r"field|propert|key|param|attribute")  # a column of an object's parts, which are no choices
+FACT_COLUMN = regex(r"default|values|choices")  # a column's title: "default", "allowed values"
 COMMAND_TYPES = (Type.COMMAND, Type.SUBCOMMAND)
 # A heading or tab for the command line: "CLI", "Terminal"
-TERMINAL_TAB = re.compile(r"\b(?:CLI|[Tt]erminal|[Cc]ommand[ -][Ll]ine)\b")
+TERMINAL_TAB = regex(r"\b(?:CLI|[Tt]erminal|[Cc]ommand[ -][Ll]ine)\b")
 # A short heading or tab that names another way to use the product: "Desktop App", "IDEs"
-OTHER_TAB = re.compile(r"(?:\S+ ){0,2}(?:App|IDEs?|SDK|Desktop|Web|GUI|VS ?Code|JetBrains)")
-SYNOPSIS_GROUP = re.compile(r"[\[(]((?:[^\[\]()]|\[[^\[\]]*\])*+)[\])]")  # [--mode a|b], (-q | -v)
-ALTERNATIVE = re.compile(r" \| |\|(?=--)(?<!-\w\|)")  # parts "--on|--off", but not "-o|--out"
+OTHER_TAB = regex(r"(?:\S+ ){0,2}(?:App|IDEs?|SDK|Desktop|Web|GUI|VS ?Code|JetBrains)")
+SYNOPSIS_GROUP = regex(r"[\[(]((?:[^\[\]()]|\[[^\[\]]*\])*+)[\])]")  # [--mode a|b], (-q | -v)
+ALTERNATIVE = regex(r" \| |\|(?=--)(?<!-\w\|)")  # parts "--on|--off", but not "-o|--out"
 # "-c  Short alias for --continue"
-ALIAS_ENTRY = re.compile(
+ALIAS_ENTRY = regex(
     r"(?:short |an )?(?:alias|shorthand|synonym) (?:for|of) `?([-/\w]+)`?\.?(?: \(default[^()]*\))?", re.I
 )
 

@@ -3,12 +3,12 @@
 A passage either defines some names, or is prose that may mention them.
 """
 
-import re
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
 from pipeline import limits
+from pipeline.patterns import regex
 from pipeline.read.lazy import lazy
 from pipeline.read.names import Name
 
@@ -47,9 +47,7 @@ TOO_MANY = f"it has more than the limit of {limits.PAGE_ELEMENTS:,} elements"
 
 
 # Control characters, soft hyphens, zero-width and direction marks, and icon fonts' glyphs
-INVISIBLE = re.compile(
-    "[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff\ue000-\uf8ff]"
-)
+INVISIBLE = regex("[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff\ue000-\uf8ff]")
 TYPOGRAPHY = str.maketrans({"‘": "'", "’": "'", "“": '"', "”": '"', "‑": "-", "‐": "-", "−": "-", "¶": ""})
 
 

@@ -4,13 +4,14 @@ import re
 from typing import NamedTuple
 
 from pipeline.model.versions import find_version
+from pipeline.patterns import regex
 from pipeline.read.passages import CODE, HEADING
 from pipeline.read.sources import Page
 
-FIX = re.compile(r"\W{0,3}(?:(?:bug ?)?fix|resolved|corrected|patches)", re.IGNORECASE)  # an entry or its heading
-DATE = re.compile(r"\b\d\d?\.\d\d?\.\d{4}\b")  # 05.01.2029
+FIX = regex(r"\W{0,3}(?:(?:bug ?)?fix|resolved|corrected|patches)", re.IGNORECASE)  # an entry or its heading
+DATE = regex(r"\b\d\d?\.\d\d?\.\d{4}\b")  # 05.01.2029
 # "v1.2.0", "[1.2.0] - 2030-01-02", "Tool 1.2.0 (May)", but not "Python 3.12 support" or "2.5x faster"
-TITLE = re.compile(r"(?:^|[\s\[(@])v?(\d+\.\d[\w.-]*+)(?<!x)(?! [a-z])")
+TITLE = regex(r"(?:^|[\s\[(@])v?(\d+\.\d[\w.-]*+)(?<!x)(?! [a-z])")
 SHORT_LINE = 50  # a paragraph this short that starts with a version is a release's title
 
 

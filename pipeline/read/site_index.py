@@ -8,14 +8,15 @@ from contextlib import suppress
 from urllib.parse import unquote, urljoin, urlsplit
 
 from pipeline.model.urls import check_url, source_name
+from pipeline.patterns import regex
 
-SITEMAP = re.compile(r"<((?:[\w.-]++:)?)(urlset|sitemapindex)\b")  # its root, with any prefix: <sm:urlset
-LOCATION = re.compile(r"<((?:[\w.-]++:)?)loc>\s*+(?:<!\[CDATA\[)?([^<\]\s]++)")  # <sm:loc>url, and <image:loc>url
+SITEMAP = regex(r"<((?:[\w.-]++:)?)(urlset|sitemapindex)\b")  # its root, with any prefix: <sm:urlset
+LOCATION = regex(r"<((?:[\w.-]++:)?)loc>\s*+(?:<!\[CDATA\[)?([^<\]\s]++)")  # <sm:loc>url, and <image:loc>url
 # [Title](<url>), [Title](url) with pairs of parentheses two deep or escaped ones, or a bare URL
-LINK = re.compile(
+LINK = regex(
     r"\]\(<([^<>\n]++)|\]\(((?:\\[()]|[^()<>\s]|\((?:[^()\s]|\([^()\s]*+\))*+\))++)|^\s?(?:- )?(https?://\S++)", re.M
 )
-ESCAPED = re.compile(r"\\([()])")  # "\(" in Markdown
+ESCAPED = regex(r"\\([()])")  # "\(" in Markdown
 
 
 def links_in(text: str, base: str) -> tuple[list[str], list[str]]:

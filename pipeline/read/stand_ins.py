@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from urllib.parse import urlsplit
 
 from pipeline.model.urls import is_site_root
+from pipeline.patterns import regex
 from pipeline.read.heads import CODE_SPAN
 from pipeline.read.names import Type
 from pipeline.read.passages import CODE
@@ -24,15 +25,15 @@ STAND_INS = {
     r"|^(?:sign|log) ?-?in\W*$|forgot (?:your )?password|authentication required|\busername\W{1,9}password\b",
     "an error page": r"page (?:was )?not found|404 not found|page (?:does not|doesn't) exist",
 }
-STAND_IN = {what: re.compile(pattern, re.IGNORECASE | re.MULTILINE) for what, pattern in STAND_INS.items()}
+STAND_IN = {what: regex(pattern, re.IGNORECASE | re.MULTILINE) for what, pattern in STAND_INS.items()}
 # "Loading" is also an ordinary heading. It is one when a sentence follows it.
-LOADING_SECTION = re.compile(r"^loading\n(?!.*\b(?:wait|moment|javascript)\b)(?=(?:\S+ ){5})", re.I | re.M)
-SHOWS_A_FLAG = re.compile(r"`(?:[\w-]+ )*--[a-z]")  # `tool login --token`, which no notice would
+LOADING_SECTION = regex(r"^loading\n(?!.*\b(?:wait|moment|javascript)\b)(?=(?:\S+ ){5})", re.I | re.M)
+SHOWS_A_FLAG = regex(r"`(?:[\w-]+ )*--[a-z]")  # `tool login --token`, which no notice would
 NOTICE_LENGTH = 1000  # characters; a page that stands in for another says little
 COLLAPSE = 0.2  # a page that keeps less than this share of both its text and its names was hardly rewritten
 SAME_TOPIC = 0.4  # the likeness above which prose with no names is taken for the same page
-DECLARED = re.compile(r"<html\b[^<>]{0,1000}?\slang=[\"']?([a-z]{2,3})\b", re.IGNORECASE)  # "pt" in <html lang="pt-BR">
-WORD = re.compile(r"[\u3040-\u9fff]|[^\W\d_]{2,}")  # Chinese and Japanese put no spaces between words
+DECLARED = regex(r"<html\b[^<>]{0,1000}?\slang=[\"']?([a-z]{2,3})\b", re.IGNORECASE)  # "pt" in <html lang="pt-BR">
+WORD = regex(r"[\u3040-\u9fff]|[^\W\d_]{2,}")  # Chinese and Japanese put no spaces between words
 # The commonest English words that are rare in other languages
 ENGLISH = frozenset(
     {"the", "of", "and", "to", "is", "for", "with", "that", "this", "when", "you", "are", "or", "from", "it", "if"}

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from pipeline.model.finding import Evidence
 from pipeline.model.source import Side
+from pipeline.patterns import regex
 from pipeline.read.facts.choices import Choices, Firmness, choices_in, choices_in_signature
 from pipeline.read.facts.defaults import Default, default_in
 from pipeline.read.facts.deprecation import RESTRICTS, Declared, standing_in
@@ -17,34 +18,34 @@ from pipeline.read.passages import CODE, HEAD, HEADING, MEMBER, VALUE, Part, Pas
 from pipeline.read.words import any_of, in_lengths, sentences, squash, stems, words
 
 _NAME = r"`[^`]+`|(?<![\w-])--?[A-Za-z][\w-]*+|(?<![\w/])/[a-z][\w-]*+(?![/.]\w)|\b[A-Z][A-Z0-9]*+(?:_[A-Z0-9]++)++"
-NAME_IN_TEXT = re.compile(_NAME)  # "`auto`", "--soak", "/help", "KILN_HOME"
+NAME_IN_TEXT = regex(_NAME)  # "`auto`", "--soak", "/help", "KILN_HOME"
 # "Aliases `/a`, `/b`", "[aliases: ls]", "Short form: -v"
-ALIASES = re.compile(
+ALIASES = regex(
     r"\b(?:alias(?:es)?|(?:short|long)(?:hand| form| flag| option| name)|short(?=:)"
     r"|also (?:available as|spelled|written))(?:(?::| is| are)? (?=[`/-])|: )"
     rf"((?:(?:{_NAME}|[a-z][\w-]*+(?=[,.)\]]|$))(?:,? (?:or|and) |, ?| / )?)++)",
     re.IGNORECASE,
 )
-ALIAS = re.compile(rf"{_NAME}|\b(?!or\b|and\b)[a-z][\w-]*")  # one name in such a list: "`/a`", "-v", "ls"
+ALIAS = regex(rf"{_NAME}|\b(?!or\b|and\b)[a-z][\w-]*")  # one name in such a list: "`/a`", "-v", "ls"
 # The variable that sets an option: "[env: KILN_HOME=]", "Env: `KILN_HOME`"
 VARIABLE = any_of(
     VARIABLE_TAG.pattern,
     r"(?:may|can) also be set (?:with|via|using|through) the `?(\w+)`? environment variable",
     r"^\(?env(?:ironment)?(?: var(?:iable)?)?: `?(\w+)`?(?:, `\w+`)*",
 )
-BARE_LABEL = re.compile(r"(?:default|type|alias(?:es)?|choices|values)(?: value)?:?", re.I)  # its value follows
+BARE_LABEL = regex(r"(?:default|type|alias(?:es)?|choices|values)(?: value)?:?", re.I)  # its value follows
 _TARGET = r"(?:https?://\S++|[^\d,;:]){1,80}"  # a title or an address, with no clause after it
 # "See Profiles for details": where a link leads is no fact about the subject
-POINTER = re.compile(
+POINTER = regex(
     rf"\(?(?:(?:[Ss]ee|[Rr]efer to) (?:(?:also |the )?(?=[A-Z\"])|(?=.{{1,200}} for (?:more|details|the full)))"
     r"|(?:[Rr]ead|[Ll]earn) more(?= about| in| at| on| here|\W*$)"
     r"|For (?:more|further|full|detail(?:s|ed))\b[^,]{0,60}, (?:please )?(?:see|refer|read|visit)\b)"
     rf"(?:{_TARGET})?:?"
 )
-FLAG_GROUP = re.compile(r"\[-(?:[^\[\]]|\[[^\[\]]*+\]){0,300}+\]")  # [--mode a|b] in a synopsis
-CODE_COMMENT = re.compile(r"(?:^|\s)(?:#|//) (.*)")  # "soak = 20  # minutes"
-DEFAULT_COLUMN = re.compile(r"(?:\w+ )?defaults?(?: value)?")  # "default", "linux default"
-CHOICES_COLUMN = re.compile(r"(?:\w+ )?(?:values|choices)|options")  # "allowed values", "options"
+FLAG_GROUP = regex(r"\[-(?:[^\[\]]|\[[^\[\]]*+\]){0,300}+\]")  # [--mode a|b] in a synopsis
+CODE_COMMENT = regex(r"(?:^|\s)(?:#|//) (.*)")  # "soak = 20  # minutes"
+DEFAULT_COLUMN = regex(r"(?:\w+ )?defaults?(?: value)?")  # "default", "linux default"
+CHOICES_COLUMN = regex(r"(?:\w+ )?(?:values|choices)|options")  # "allowed values", "options"
 
 
 class Origin(NamedTuple):

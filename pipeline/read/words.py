@@ -3,19 +3,18 @@
 import re
 from functools import lru_cache
 
+from pipeline.patterns import regex
 from pipeline.read.facts.values import NUMBER_WORDS, respell_quantities
 from pipeline.read.keys import respell_chords
 
 SENTENCES_HELD = 2**13  # with what was worked out of each; docs repeat theirs, as for a flag of many commands
 LONGEST_SENTENCE = 1500  # characters; longer runs are cut, which bounds the cost of every pattern
 # A code span (to be stepped over), a full stop before a new sentence, or the space before a tag: " [default: 3]"
-BOUNDARY = re.compile(
-    r"`[^`]{0,300}`|(?<!e\.g)(?<!i\.e)(?<!\bvs)([.!?][\"')]? )(?=[^a-z(])|( )(?=\[[a-z][a-z ]{2,20}[:\]])"
-)
-MAY_HAVE_A_BOUNDARY = re.compile(r"[.!?\[](?:(?<=\[)|[\"')]? )")  # ". " or "["; it is quicker to search for
+BOUNDARY = regex(r"`[^`]{0,300}`|(?<!e\.g)(?<!i\.e)(?<!\bvs)([.!?][\"')]? )(?=[^a-z(])|( )(?=\[[a-z][a-z ]{2,20}[:\]])")
+MAY_HAVE_A_BOUNDARY = regex(r"[.!?\[](?:(?<=\[)|[\"')]? )")  # ". " or "["; it is quicker to search for
 # --flag, Ctrl+_, ~/a/b.json, 1.5, -1, >=, 🟢, and a code span that is one symbol: `!`
 # The commonest token, a word in lower case, comes first, and the space before any is stepped over: that is quicker.
-TOKEN = re.compile(
+TOKEN = regex(
     r" ?+([a-z]\w*+(?![./\\:@])|(?<![\w-])--?[A-Za-z][\w-]*+"
     r"|(?:(?:Ctrl|Cmd|Alt|Shift)\+)+(?:\w+|\S)|(?<![\w-])-\d+"
     r"|[<>!=]=|(?<= )[<>](?= ?\d)|(?<=\d)%|\*{1,3}(?=[./])|(?<![\w+])[+~](?=\d)|(?<=\d)\+"
@@ -23,25 +22,25 @@ TOKEN = re.compile(
     r"|(?<=`)[^\w\s`,/|+—–-](?=`)|(?:(?<!\w)[~$%@./]{1,3})?\w++(?:[./\\:@]{1,3}\w++)*+)"
 )
 # Signs that are no words, but change the sense: "a < b", "1-5", and a quoted ','. Other code spans are stepped over.
-SIGN = re.compile(r"""(?<=\w )([<>*+])(?= \w)|(?<=\d)([-–])(?=\d)|([`'"])([^\w\s])\3|`[^`]*`""")
+SIGN = regex(r"""(?<=\w )([<>*+])(?= \w)|(?<=\d)([-–])(?=\d)|([`'"])([^\w\s])\3|`[^`]*`""")
 PARAPHRASES = {
     "can't": "cannot", "can not": "cannot", "won't": "will not", "n't": " not", "e.g.": "such as", "eg.": "such as",
     "for example": "such as", "for instance": "such as", "i.e.": "that is", "via": "using", "refer to": "see",
     "might": "may", "&": "and", "'s": "", "'re": " are", "'ll": " will", "'ve": " have",
 }  # fmt: skip
 # Any of PARAPHRASES in a sentence: "can't", "for example,"
-PARAPHRASE = re.compile(
+PARAPHRASE = regex(
     r"\b(?:can't|can not|won't|might|via|refer to)\b|\b(?:for example|for instance|e\.?g\.|i\.e\.),?"
     r"|n't\b|(?<=\w)'(?:s|re|ll|ve)\b|(?<= )&(?= )",
     re.IGNORECASE,
 )
 # "a, b or c": single words in a row
-ENUMERATION = re.compile(
+ENUMERATION = regex(
     r"(?<![^\s(])[^\s,()]++(?:(?:, (?!or |and )[^\s,()]++)++(?:,? (?:or|and) [^\s,()]++)?| or [^\s,()]++)"
 )
-ENUMERATION_GLUE = re.compile(r",? (?:or|and) |, ")  # between two items: ", ", ", or "
+ENUMERATION_GLUE = regex(r",? (?:or|and) |, ")  # between two items: ", ", ", or "
 # A word which says that order matters
-SEQUENCE = re.compile(r"order|step|preceden|priorit|first|then|respectively|sequence|whichever|fall(?:s )?back", re.I)
+SEQUENCE = regex(r"order|step|preceden|priorit|first|then|respectively|sequence|whichever|fall(?:s )?back", re.I)
 
 
 def word_set(text: str) -> frozenset[str]:
@@ -49,7 +48,7 @@ def word_set(text: str) -> frozenset[str]:
 
 
 def any_of(*patterns: str) -> re.Pattern[str]:
-    return re.compile("|".join(patterns), re.IGNORECASE)
+    return regex("|".join(patterns), re.IGNORECASE)
 
 
 SILENT = word_set("a an the your will please that")
@@ -58,8 +57,8 @@ COMMON = SILENT | word_set(
     "one or other so such than their them then there these they this to up use used using was what when where "
     "whether which while with you may not cannot"
 )
-ENDING = re.compile(r"(?<=\w{3})(?:ation|ing|ed|ly|ion|er|e)$")  # what a stem leaves out: the "ing" of "deleting"
-LAYOUT = re.compile(r"[ `\"']+(?!\d)|(?<!\d)[ `\"']+")  # spaces and quotes, but not those between two numbers
+ENDING = regex(r"(?<=\w{3})(?:ation|ing|ed|ly|ion|er|e)$")  # what a stem leaves out: the "ing" of "deleting"
+LAYOUT = regex(r"[ `\"']+(?!\d)|(?<!\d)[ `\"']+")  # spaces and quotes, but not those between two numbers
 
 
 def sentences(text: str) -> list[str]:

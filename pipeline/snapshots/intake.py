@@ -1,6 +1,5 @@
 """What a night's readings do to a sheet's state. A bad reading is never a change."""
 
-import re
 import shlex
 from collections.abc import Collection
 from dataclasses import replace
@@ -9,6 +8,7 @@ from datetime import date
 from pipeline import limits
 from pipeline.model.source import Format, Gone, Got, Reading, Role, Snapshot, Status, Unreadable
 from pipeline.model.versions import is_older
+from pipeline.patterns import regex
 from pipeline.read import stand_ins
 from pipeline.read.stamps import differ_in_stamps_alone
 from pipeline.snapshots.cache import Reader
@@ -16,7 +16,7 @@ from pipeline.snapshots.state import Kept, State
 
 NO_HELP = Snapshot(Format.HELP, "")
 NO_SUCH_COMMAND = "it prints the help of the command above it, so the program has no help for that subcommand"
-PARAMETERS = re.compile(r"[?;].*")  # of a URL
+PARAMETERS = regex(r"[?;].*")  # of a URL
 
 
 def take_in(

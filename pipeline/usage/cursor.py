@@ -5,14 +5,15 @@ from collections import deque
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from pipeline.patterns import regex
 from pipeline.usage import grammar
 from pipeline.usage.grammar import CommandPath, Operand, Option, Usage, Usages
 from pipeline.usage.misuse import Misuse, MisuseKind, Replacement, nearest
 from pipeline.usage.shell import Invocation, ShellWord
 
-STAND_IN = re.compile(r"[A-Z][A-Z\d_-]*|(?:your|my|some)[-_].*|.*[*?{%].*")  # a placeholder: FORMAT, *.txt, {name}
+STAND_IN = regex(r"[A-Z][A-Z\d_-]*|(?:your|my|some)[-_].*|.*[*?{%].*")  # a placeholder: FORMAT, *.txt, {name}
 # A value or an operand that starts another command line, whose options are not ours: COMMAND, [ARGS]...
-ANOTHER_COMMAND = re.compile(r"(?<![a-z])(?:cmd|command|arg|argument|param|script|program|executable)s?(?![a-z])", re.I)
+ANOTHER_COMMAND = regex(r"(?<![a-z])(?:cmd|command|arg|argument|param|script|program|executable)s?(?![a-z])", re.I)
 UNPROBED = Usage(has_more_options=True, has_more_subcommands=True)
 
 

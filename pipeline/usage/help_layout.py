@@ -8,27 +8,29 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import takewhile
 
+from pipeline.patterns import regex
+
 # ESC[1m and ESC]8;;url BEL, and the "x<backspace>" with which man pages embolden
-TERMINAL_CODES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)|.\x08")
+TERMINAL_CODES = regex(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)|.\x08")
 TYPESET = str.maketrans(
     {"‐": "-", "−": "-", "⟨": "<", "⟩": ">", "…": "...", "\xa0": " ", "\ufeff": "", "\r": ""}
     | dict.fromkeys("│┃╰╯─", " ")
 )
-BOX_TITLE = re.compile(r"^ ?╭─+ ([^─\n]+) ─.*", re.MULTILINE)  # "╭─ Options ───╮"
-BOX_STAR = re.compile(r"^(│ )\*(?=  )", re.MULTILINE)  # marks a required entry, whose description says so too
-MAN_HEADER = re.compile(r"\s*\S+\(\d\w*\) .*\S+\(\d\w*\)\s*\n|\s*NAME\n")  # "LS(1)   User Commands   LS(1)"
-USAGE = re.compile(r"(?:usage|synopsis)(?: of (\S+?))?(?::\s*|$)|usage (?=\S+ [\[<])", re.IGNORECASE)  # "Usage: x"
+BOX_TITLE = regex(r"^ ?╭─+ ([^─\n]+) ─.*", re.MULTILINE)  # "╭─ Options ───╮"
+BOX_STAR = regex(r"^(│ )\*(?=  )", re.MULTILINE)  # marks a required entry, whose description says so too
+MAN_HEADER = regex(r"\s*\S+\(\d\w*\) .*\S+\(\d\w*\)\s*\n|\s*NAME\n")  # "LS(1)   User Commands   LS(1)"
+USAGE = regex(r"(?:usage|synopsis)(?: of (\S+?))?(?::\s*|$)|usage (?=\S+ [\[<])", re.IGNORECASE)  # "Usage: x"
 # A first line that is a usage line with no label: "kiln add <name>", or "kiln add" if there is no other
-BARE_USAGE = re.compile(r"[a-z][\w-]*(?: [a-z][\w:-]*){0,3}( [<\[].*[\]>.])?")
+BARE_USAGE = regex(r"[a-z][\w-]*(?: [a-z][\w:-]*){0,3}( [<\[].*[\]>.])?")
 # "kiln shelf add" in "/usr/bin/kiln.exe shelf add [flags] NAME"
-COMMAND = re.compile(
+COMMAND = regex(
     r"(?:python[\d.]* -m )?(?:\S*[/\\])?([A-Za-z][\w.+-]*?)(?:\.exe)?"
     r"((?: (?!(?:sub)?command\b|options?\b)[a-z][a-z0-9-]*)*)(?=[\s:|\[]|$)"
 )
-ANOTHER_FORM = re.compile(r"(?:or:?|\$)\s+")  # "or:  cp [OPTION]... -t DIR", "$ kiln fire"
+ANOTHER_FORM = regex(r"(?:or:?|\$)\s+")  # "or:  cp [OPTION]... -t DIR", "$ kiln fire"
 # "Global options:", "FLAGS", "Scan Flags", "Basic Commands (Beginner):"
-TITLE = re.compile(r"[A-Za-z][^:]{0,70}:|[A-Z][A-Z /&-]{2,40}|(?:[A-Z][\w ,/&-]{0,40} )?(?i:flags|options|commands)")
-STARTS_AN_OPTION = re.compile(r"--?[\w?#@\[<.]|\+\w+, -")  # -v, --out, "+s, --no-sort"
+TITLE = regex(r"[A-Za-z][^:]{0,70}:|[A-Z][A-Z /&-]{2,40}|(?:[A-Z][\w ,/&-]{0,40} )?(?i:flags|options|commands)")
+STARTS_AN_OPTION = regex(r"--?[\w?#@\[<.]|\+\w+, -")  # -v, --out, "+s, --no-sort"
 LONG_INSET = 4  # "    --long" lines up with the "--long" of "-s, --long"
 WRAPPED = 40  # characters; a shorter line did not end for want of room
 LONGEST_LINE = 20_000  # characters; a usage line with 300 options takes 8,000

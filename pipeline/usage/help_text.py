@@ -4,17 +4,18 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from pipeline.patterns import regex
 from pipeline.usage.grammar import Habits, Operand, Option, Usage
 from pipeline.usage.help_layout import HelpEntry, Layout, read_layout
 from pipeline.usage.option_entries import TYPE_TAG, merged, read_option, split_option
 from pipeline.usage.synopsis import ANY_SUBCOMMAND, LITERAL, Synopsis, read_synopsis
 
-OPTION_IN_TEXT = re.compile(r"(?<![\w-])(?:--\w[\w-]*|-[A-Za-z\d][\w-]*)")  # "--out", "-v"
-INHERITED = re.compile(r"global|inherited|general|common")  # in a title
-OWN_ALIASES = re.compile(r"alias(?:es)?: (.+)", re.IGNORECASE)  # "aliases: burn, f"
-OPERAND_CHOICES = re.compile(r"\[possible values: ([^\[\]]+)\]")  # "[possible values: slow, fast]"
+OPTION_IN_TEXT = regex(r"(?<![\w-])(?:--\w[\w-]*|-[A-Za-z\d][\w-]*)")  # "--out", "-v"
+INHERITED = regex(r"global|inherited|general|common")  # in a title
+OWN_ALIASES = regex(r"alias(?:es)?: (.+)", re.IGNORECASE)  # "aliases: burn, f"
+OPERAND_CHOICES = regex(r"\[possible values: ([^\[\]]+)\]")  # "[possible values: slow, fast]"
 # Help that admits to more: "not the full help", "--help-all", 'Use "x options" for a list of global options'
-MORE_OPTIONS = re.compile(
+MORE_OPTIONS = regex(
     r"not the full help|--help[ =-](?:all|full|long|verbose|extra)\b|--(?:long|full|all)-?help|help flags"
     r"|\b(?:for|see|show|list|print)s? (?:\w+ ){0,3}(?:all|more|global|advanced|full list of|complete list of) "
     r"(?:[\w-]+ ){0,2}(?-i:options|flags)|(?:common(?:ly used)?|most used|useful) (?:options|flags) (?:are|include)"
@@ -22,32 +23,32 @@ MORE_OPTIONS = re.compile(
     re.IGNORECASE,
 )
 # "These are common Git commands", "See all commands with --list", "More commands are available"
-MORE_SUBCOMMANDS = re.compile(
+MORE_SUBCOMMANDS = regex(
     r"\b(?:common(?:ly used)?|most used|popular|frequently used) (?:\w+ )?(?-i:commands)"
     r"|\b(?:see|list|show)s? (?:\w+ ){0,2}(?:all|available|installed) (?:\w+ )?(?:sub)?commands|more commands",
     re.IGNORECASE,
 )
-FOR_THE_SUBCOMMAND = re.compile(r"arg|param|command|opt|flag|\.\.\.", re.IGNORECASE)  # "[ARGS]" in "[COMMAND] [ARGS]"
-OPTIONS_OF_SUBCOMMANDS = re.compile(r"^\S+ <command> \[options\]")  # the program itself has none
-SPELLED_OUT = re.compile(r"\[-h\]|\[--help\]")  # a usage line that names every option
+FOR_THE_SUBCOMMAND = regex(r"arg|param|command|opt|flag|\.\.\.", re.IGNORECASE)  # "[ARGS]" in "[COMMAND] [ARGS]"
+OPTIONS_OF_SUBCOMMANDS = regex(r"^\S+ <command> \[options\]")  # the program itself has none
+SPELLED_OUT = regex(r"\[-h\]|\[--help\]")  # a usage line that names every option
 # A usage line of a kind that shows every operand: "kiln [OPTIONS] FILE", "kiln FILE [flags]"
-NAMES_ITS_OPERANDS = re.compile(r"\[OPTIONS?\b|[A-Z>\]] \[flags\]$|\[options\] <\w+>(?: \[\w+\])*$")
+NAMES_ITS_OPERANDS = regex(r"\[OPTIONS?\b|[A-Z>\]] \[flags\]$|\[options\] <\w+>(?: \[\w+\])*$")
 # A usage line of a strict parser: "kiln [OPTIONS] <COMMAND>"
-COUNTS_OPERANDS = re.compile(r"\[OPTIONS?(?:\.\.\.)?\]| <COMMAND>")
+COUNTS_OPERANDS = regex(r"\[OPTIONS?(?:\.\.\.)?\]| <COMMAND>")
 # A type in the place of a value's name: "string", "int64", "duration"
-TYPE_NAME = re.compile(r"string(?:s|Array|Slice|ToString)?|u?int(?:32|64|s)?|duration|float(?:32|64)|list|value")
+TYPE_NAME = regex(r"string(?:s|Array|Slice|ToString)?|u?int(?:32|64|s)?|duration|float(?:32|64)|list|value")
 WORD = r"[A-Za-z\d][\w.:-]*(?<![:.])"
 # "add, a", "add|a", "add/a", "add (a, new)", "query*", "auth:", each followed by arguments, a description or nothing
-NAMES = re.compile(rf"({WORD}(?:(?:, ?| ?\| ?|/){WORD})*)(?: ?\(({WORD}(?:, ?{WORD})*)\))?(\*)?([:,]?)(?=\s|$)")
-ARGUMENTS = re.compile(r"(?: (?:[<\[(-]\S*|\S*[>\]]|[A-Z][A-Z_.]*|\|))*(?:\s\s|$)")  # " <name> [dir]  "
-LEADER = re.compile(r" (?:-|\.{4,}) ")  # in "add - Add one" and "add ..... Add one"
-COLUMNS = re.compile(r"[a-z][\w-]*+(?:  ++[a-z][\w-]*+)++")  # "add     list    remove"
-OF_COMMANDS = re.compile(r"command(?![- ]line)|^topics$|^actions$")  # titles
+NAMES = regex(rf"({WORD}(?:(?:, ?| ?\| ?|/){WORD})*)(?: ?\(({WORD}(?:, ?{WORD})*)\))?(\*)?([:,]?)(?=\s|$)")
+ARGUMENTS = regex(r"(?: (?:[<\[(-]\S*|\S*[>\]]|[A-Z][A-Z_.]*|\|))*(?:\s\s|$)")  # " <name> [dir]  "
+LEADER = regex(r" (?:-|\.{4,}) ")  # in "add - Add one" and "add ..... Add one"
+COLUMNS = regex(r"[a-z][\w-]*+(?:  ++[a-z][\w-]*+)++")  # "add     list    remove"
+OF_COMMANDS = regex(r"command(?![- ]line)|^topics$|^actions$")  # titles
 # The title of some other list: "global options", "examples"
-NOT_OF_COMMANDS = re.compile(r"option|flag|positionals|variable|environ|example|value|format|exit|alias(?:es)?$")
-STATED_ALIASES = re.compile(r"[\[(]alias(?:es)?: ([^\[\]()]+)[\])]")  # "[aliases: rm, del]"
-IS_DEFAULT = re.compile(r"[\[(]default(?: command)?[\])]", re.IGNORECASE)  # "[default]", "(default command)"
-NAMED_DEFAULT = re.compile(r"command[^\n]{0,40}\((?:by default|default:) ([\w-]+)\)")  # "command to run (default: x)"
+NOT_OF_COMMANDS = regex(r"option|flag|positionals|variable|environ|example|value|format|exit|alias(?:es)?$")
+STATED_ALIASES = regex(r"[\[(]alias(?:es)?: ([^\[\]()]+)[\])]")  # "[aliases: rm, del]"
+IS_DEFAULT = regex(r"[\[(]default(?: command)?[\])]", re.IGNORECASE)  # "[default]", "(default command)"
+NAMED_DEFAULT = regex(r"command[^\n]{0,40}\((?:by default|default:) ([\w-]+)\)")  # "command to run (default: x)"
 CROWDED = 10  # characters; so long a name may leave only one space before its description
 
 

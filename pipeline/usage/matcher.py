@@ -3,6 +3,7 @@
 import re
 from itertools import takewhile
 
+from pipeline.patterns import regex
 from pipeline.usage import grammar
 from pipeline.usage.cursor import ANOTHER_COMMAND, STAND_IN, UNPROBED, Cursor, Match, Passed
 from pipeline.usage.grammar import EVERY_TOOL_HAS, MANY, SHORT_ALIAS, Option, Usages
@@ -10,13 +11,13 @@ from pipeline.usage.misuse import MisuseKind, Replacement, nearest
 from pipeline.usage.shell import Invocation, ShellWord
 from pipeline.usage.synopsis import ANY_OPTIONS
 
-OPTION = re.compile(r"--?(?:[A-Za-z?#@]|\d+[A-Za-z-]*$)")  # -v, --out, -1; not "-", "-1.5" or "---"
+OPTION = regex(r"--?(?:[A-Za-z?#@]|\d+[A-Za-z-]*$)")  # -v, --out, -1; not "-", "-1.5" or "---"
 MOST_MISUSES = 10  # in one command; the rest of it is not read
-COULD_BE_A_SUBCOMMAND = re.compile(r"[a-z][a-z\d:-]*")  # "fire", "shelves:add"; not "a.txt"
-TYPESET_DASH = re.compile(r"-?[‐‑‒–—―−][-‐‑‒–—―−]?(?=[A-Za-z])")  # what an editor makes of "--"
-NUMBER = re.compile(r"[-+]?\d+")  # "-1" is a value, even where it is an option too
-TRUTH = re.compile(r"true|false|t|f|\d+", re.IGNORECASE)  # what lenient parsers let a switch be set to
-MAY_START_WITH_A_DASH = re.compile(r"arg|opt|flag|pattern|regex|expr|cmd|command", re.IGNORECASE)  # names of values
+COULD_BE_A_SUBCOMMAND = regex(r"[a-z][a-z\d:-]*")  # "fire", "shelves:add"; not "a.txt"
+TYPESET_DASH = regex(r"-?[‐‑‒–—―−][-‐‑‒–—―−]?(?=[A-Za-z])")  # what an editor makes of "--"
+NUMBER = regex(r"[-+]?\d+")  # "-1" is a value, even where it is an option too
+TRUTH = regex(r"true|false|t|f|\d+", re.IGNORECASE)  # what lenient parsers let a switch be set to
+MAY_START_WITH_A_DASH = regex(r"arg|opt|flag|pattern|regex|expr|cmd|command", re.IGNORECASE)  # names of values
 
 
 def match(command: Invocation, usages: Usages) -> Match:

@@ -8,34 +8,36 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from pipeline.patterns import regex
+
 WILD = "%"  # fills a placeholder; to the shell it is a letter like any other
 LONGEST_COMMAND = 8_000  # characters, with continued lines; parsing costs more than linear time on broken text
 HEREDOC_LINES = 100  # how far its end is looked for; examples in docs are shorter
 LINES_IN_QUOTES = 40  # a quote that stays open for longer is an apostrophe
 
 # "$ ", "(venv) $ ", "me@host:~$ ", "PS C:\> ", "C:\> ". In a block that has one, the other lines are output.
-PROMPT = re.compile(
+PROMPT = regex(
     r"[ \t]*(?:\([\w.-]+\) ?)?(?:\[?[\w.-]+@[\w.-]+[^$#\n]{0,80}[$#]|[~/][\w/.~-]* ?\$"
     r"|[$❯➜]|PS[^>\n]{0,80}>|\w:\\[^>\n]{0,80}>)"
     r"[ \t]+(?![\w-]+: )"
 )
 # "> ", "% ". These mark output too, so they are prompts only where a block starts with one.
-FAINT_PROMPT = re.compile(r"[ \t]*(?:>|%(?! [\w-]+(?:,.*)?\s*$))[ \t]+")
-SECOND_PROMPT = re.compile(r"[ \t]*(?:\w*>+|\.\.\.|…|∙) ")  # before a continued line: "> ", "... ", "quote> "
-COMMENT_OR_BLANK = re.compile(r"\s*(?:#|//|$)")  # "# why", "// why", or an empty line
+FAINT_PROMPT = regex(r"[ \t]*(?:>|%(?! [\w-]+(?:,.*)?\s*$))[ \t]+")
+SECOND_PROMPT = regex(r"[ \t]*(?:\w*>+|\.\.\.|…|∙) ")  # before a continued line: "> ", "... ", "quote> "
+COMMENT_OR_BLANK = regex(r"\s*(?:#|//|$)")  # "# why", "// why", or an empty line
 # What else may stand before a command: "- run: ", "RUN --mount=x ", "> ", navi's "$ name: " and "% tag", "@", "then "
-LEAD_IN = re.compile(
+LEAD_IN = regex(
     r"[ \t]*(?:(?:- +)?(?P<key>run|script|command|cmd|entry): +(?:>[+-]?(?!\S))?|\$ [\w-]+: "
     r"|% [\w-]+(?:,.*)?\s*$|[>%-] +|[@!](?=\w)|(?P<image>RUN|CMD|ENTRYPOINT) +(?:--\S+ +)*)?"
     r"(?:(?:if|then|elif|else|while|until|do|!) +)*"
 )
-FOLDED = re.compile(r": +[^\s|#&]")  # after YAML's key, a value that deeper lines go on with: ": >", ": kiln fire"
-CONTINUED = re.compile(r"(?:\\|(?<= )[`^])(?:[ \t]*|[ \t]+#.*)$")  # "\" at a line's end; "`" and "^" on Windows
-HEREDOC = re.compile(r"(?<!<)<<-? ?['\"]?([A-Za-z_]\w*)")  # "<<EOF"
-CLOSED = re.compile(r"""(?:\\.|"(?:\\.|[^"\\])*+"|'[^']*+'|(?<!\S)#.*|[^\\"'])*+""")  # up to a quote that stays open
+FOLDED = regex(r": +[^\s|#&]")  # after YAML's key, a value that deeper lines go on with: ": >", ": kiln fire"
+CONTINUED = regex(r"(?:\\|(?<= )[`^])(?:[ \t]*|[ \t]+#.*)$")  # "\" at a line's end; "`" and "^" on Windows
+HEREDOC = regex(r"(?<!<)<<-? ?['\"]?([A-Za-z_]\w*)")  # "<<EOF"
+CLOSED = regex(r"""(?:\\.|"(?:\\.|[^"\\])*+"|'[^']*+'|(?<!\S)#.*|[^\\"'])*+""")  # up to a quote that stays open
 QUOTED = r"""(?P<quoted>'[^']*+'|"(?:\\.|[^"\\])*+")"""
 IN_QUOTES = r"\$?\{\{.{1,200}?\}\}+|<[A-Za-z][^<>\n]{0,80}(?<! )>"  # "{{name}}", "${{ env.X }}", "<name>"
-NOTATION = re.compile(
+NOTATION = regex(
     rf"{QUOTED}"
     r"|(?<!\S)\{\{\[(?P<others>[^\[\]{}]{1,200})\|(?P<last>[^\[\]{}|]{1,200})\]\}\}(?!\S)"  # "{{[-a|--all]}}"
     rf"|(?P<wild>{IN_QUOTES}|<\.\.\.>|\.\.\.+|…"
@@ -47,9 +49,9 @@ NOTATION = re.compile(
     r"|(?P<remark>(?:(?<=\s)(?:#|// |[→⇒←] |[-=]+> |<-+ |[–—] |- (?=[A-Z][a-z]* [a-z])|\([A-Za-z]+[ )])"
     r"|(?<=\S\s)\s+(?=[A-Z][a-z]+ [a-z]))[^\n]*)"  # "# why", "→ what it does", "  Fires the load"
 )
-PLACEHOLDER = re.compile(IN_QUOTES)  # "<name>", "{{name}}"
-OPTION = re.compile(r"(?<![^\s\[(|,/{])--?[A-Za-z][\w-]*+")  # each of the two in "[-a|--all]"
-NOT_ASCII = re.compile(r"[^\t\n -~]")
+PLACEHOLDER = regex(IN_QUOTES)  # "<name>", "{{name}}"
+OPTION = regex(r"(?<![^\s\[(|,/{])--?[A-Za-z][\w-]*+")  # each of the two in "[-a|--all]"
+NOT_ASCII = regex(r"[^\t\n -~]")
 
 
 class ShellLine(NamedTuple):

@@ -3,39 +3,40 @@
 import re
 from dataclasses import replace
 
+from pipeline.patterns import regex
 from pipeline.usage.grammar import MANY, Option
 
-NAME = re.compile(r"--?(?:\[[a-z-]{1,12}\])?[\w?#@](?:[\w.+-]*[\w+])?|-[.:!]")  # -v, --out, --[no-]color
-JOINT = re.compile(r"\s*[,/|]\s*(?=[-+])|\s+(?:or\s+)?(?=--?\w)|[+|]\w[\w-]*")  # in "-o, --out", "-v|vv"
+NAME = regex(r"--?(?:\[[a-z-]{1,12}\])?[\w?#@](?:[\w.+-]*[\w+])?|-[.:!]")  # -v, --out, --[no-]color
+JOINT = regex(r"\s*[,/|]\s*(?=[-+])|\s+(?:or\s+)?(?=--?\w)|[+|]\w[\w-]*")  # in "-o, --out", "-v|vv"
 # A value as help draws it: "<FILE>", "[N ...]", "{a,b}", "[HOST/]OWNER/REPO", "string"
-VALUE = re.compile(
+VALUE = regex(
     r"(?:<[^<>]{0,400}>|\[(?:[^\[\]]|\[[^\[\]]{0,400}\]){0,2000}\]|\{[^{}]{0,4000}\}|\([^()\s]{0,400}\)"
     r"|\"[^\"]{0,200}\"|'[^']{0,200}'|,(?![\s-]|$)|[^\s,])+"
 )
-DRAWN = re.compile(r"[<\[{]|\(\S+\|\S+\)|\.\.\.|[A-Z][A-Z\d_-]*+(?![a-z'])")  # is plainly no prose: <n>, FILE, ...
-GAP = re.compile(r"\s{2,}|\t|$")  # ends a column
+DRAWN = regex(r"[<\[{]|\(\S+\|\S+\)|\.\.\.|[A-Z][A-Z\d_-]*+(?![a-z'])")  # is plainly no prose: <n>, FILE, ...
+GAP = regex(r"\s{2,}|\t|$")  # ends a column
 # A value in a column of its own, before the description: "TEXT  ", "[a|b]  ", "<int>  "
-VALUE_COLUMN = re.compile(r"\s+(?=(?:[A-Z_]{3,}(?: RANGE)?(?:\.\.\.)?|[\[<]\S*\|\S*|<[^<>]+>\S*)(?:  |$))")
-ROW_OF_OPTIONS = re.compile(r"-\w\w+(?: [^\s,-]+)* -\w\w")  # "-print -fprint FILE -ls": several, and no aliases
+VALUE_COLUMN = regex(r"\s+(?=(?:[A-Z_]{3,}(?: RANGE)?(?:\.\.\.)?|[\[<]\S*\|\S*|<[^<>]+>\S*)(?:  |$))")
+ROW_OF_OPTIONS = regex(r"-\w\w+(?: [^\s,-]+)* -\w\w")  # "-print -fprint FILE -ls": several, and no aliases
 VALUES_BY_TAG = {"boolean": 0, "count": 0, "string": 1, "number": 1, "array": MANY}
-TYPE_TAG = re.compile(rf"\[({'|'.join(VALUES_BY_TAG)})\]")  # at the end of a description: "[string]"
-REQUIRED = re.compile(r"[\[(]required[\])]", re.IGNORECASE)  # "[required]", "(required)"
-BRACKETED = re.compile(r"\[[^\[\]]*\]")  # the "[no-]" of "--[no-]color"
-SEVERAL = re.compile(r"<(\w+(?: \w+)+)>(?:\.\.\.)?")  # "<TEXT INTEGER>..." is a pair that may be given again
-DRAWN_CHOICES = re.compile(r"\{([^{}]+)\}|[\[<(]?([\w.+-]+(?: ?\| ?[\w.+-]+)+)[\]>)]?")  # {a,b} [a|b] <a|b>
+TYPE_TAG = regex(rf"\[({'|'.join(VALUES_BY_TAG)})\]")  # at the end of a description: "[string]"
+REQUIRED = regex(r"[\[(]required[\])]", re.IGNORECASE)  # "[required]", "(required)"
+BRACKETED = regex(r"\[[^\[\]]*\]")  # the "[no-]" of "--[no-]color"
+SEVERAL = regex(r"<(\w+(?: \w+)+)>(?:\.\.\.)?")  # "<TEXT INTEGER>..." is a pair that may be given again
+DRAWN_CHOICES = regex(r"\{([^{}]+)\}|[\[<(]?([\w.+-]+(?: ?\| ?[\w.+-]+)+)[\]>)]?")  # {a,b} [a|b] <a|b>
 # "[possible values: a, b]", '(choices: "a", "b", default: "a")', "<options: a|b>", "{a|b}". Not "SIDE is one of: a, b",
 # which may tell of a part of the value.
-STATED_CHOICES = re.compile(
+STATED_CHOICES = regex(
     r"[\[(<](?:possible values|choices|options|allowed values|one of):\s((?:(?!, (?:default|preset|env):)[^\[\]()<>])+)"
     r"|(?<!\S)\{([\w.+-]+(?:\|[\w ,.+-]+)+)\}"
     r"|\b(?:allowed|valid|possible) values(?: are)?:\s([\w\"-]+(?:, [\w\"-]+)+)(?=\.?$|\. | \()"
     r"|(?<!(?-i:[A-Z]{2}) is )\bone of:?\s([\w\"-]+(?:(?:, |\|)[\w\"-]+)+)(?=\.?$|\. | \()",
     re.IGNORECASE,
 )
-LISTED_CHOICE = re.compile(r"- ([\w.+-]+)(?::\s|:?$)")  # a line under "Possible values:"
-ALIASES = re.compile(r"\[(?:short )?alias(?:es)?: ([^\[\]]+)\]")  # "[aliases: --colour, -C]"
+LISTED_CHOICE = regex(r"- ([\w.+-]+)(?::\s|:?$)")  # a line under "Possible values:"
+ALIASES = regex(r"\[(?:short )?alias(?:es)?: ([^\[\]]+)\]")  # "[aliases: --colour, -C]"
 # Among alternatives, these stand for a value and are none: "<file|url>"
-KIND_OF_VALUE = re.compile(
+KIND_OF_VALUE = regex(
     r"file(?:name)?|path|dir(?:ectory)?|ur[il]|date|name|id|num(?:ber)?|n|int(?:eger)?|str(?:ing)?|pattern|regexp?"
     r"|glob|value|command|host|size|data|.*\.\..*|etc\.?",
     re.IGNORECASE,

@@ -8,28 +8,29 @@ from functools import cache, lru_cache
 from itertools import accumulate, takewhile
 from typing import TYPE_CHECKING, NamedTuple
 
+from pipeline.patterns import regex
 from pipeline.usage.notation import LONGEST_COMMAND, WILD, masked, shell_lines
 
 if TYPE_CHECKING:
     from tree_sitter import Node, Parser
 
-WORD = re.compile(r"""(?:[\w%@+=:,./~*?-]++|'[^']*+'|"[^"\\$`]*+")++""")  # one that the shell only unquotes: -m"a b"
-ONLY_WORDS = re.compile(rf"(?:[ \t|;]++|&&|{WORD.pattern})*+")  # a line that needs no parser
+WORD = regex(r"""(?:[\w%@+=:,./~*?-]++|'[^']*+'|"[^"\\$`]*+")++""")  # one that the shell only unquotes: -m"a b"
+ONLY_WORDS = regex(rf"(?:[ \t|;]++|&&|{WORD.pattern})*+")  # a line that needs no parser
 # Without the parser: a word, or what ends a command, such as "|", "$(" or "; then"
-WORD_OR_END = re.compile(
+WORD_OR_END = regex(
     r"""(?P<word>(?:[^\s|;&()'"`]++|'[^']*+'|"(?:[^"$]|\$(?!\())*+")++)"""
     r"""|[|;&()`]++(?: *(?:do|then|else|elif|if|while|until) )*"""
 )
 # A quick test for a line that needs `masked`: "kiln <file>", "kiln fire ...", "-a, --all"
-MAY_HOLD_NOTATION = re.compile(r"[^\w '\"@+=:,./~*?-]|\.\.\.|\S  +[A-Z]|[,/] ?-| - | // ", re.ASCII)
+MAY_HOLD_NOTATION = regex(r"[^\w '\"@+=:,./~*?-]|\.\.\.|\S  +[A-Z]|[,/] ?-| - | // ", re.ASCII)
 # One piece of a word: 'text', "text", an escaped sign, or plain text
-PIECE = re.compile(r"""'([^']*)'|"((?:\\.|[^"\\])*)"|\\(\W)|(.[^'"\\]*)""", re.DOTALL)
-UNKNOWN = re.compile(rf"[{WILD}$`]")  # from here on, the word's text is not known
-QUOTE = re.compile(r"""['"\\]""")  # a quotation mark or a backslash
-NEEDS_READING = re.compile(rf"""[{WILD}$`'"\\]""")  # a word with a quote, an escape or an expansion: "$HOME"
+PIECE = regex(r"""'([^']*)'|"((?:\\.|[^"\\])*)"|\\(\W)|(.[^'"\\]*)""", re.DOTALL)
+UNKNOWN = regex(rf"[{WILD}$`]")  # from here on, the word's text is not known
+QUOTE = regex(r"""['"\\]""")  # a quotation mark or a backslash
+NEEDS_READING = regex(rf"""[{WILD}$`'"\\]""")  # a word with a quote, an escape or an expansion: "$HOME"
 # What follows a program's name in a sentence or a setting, and in no command: "kiln is a tool", "kiln = 2"
-NO_COMMAND = re.compile(r"is|are|was|has|can|will|does|also|and|uses|supports|provides|requires|==?|>=|:|v?\d+\.\d\S*")
-RUN_BY_PATH = re.compile(r"\.[/\\]|.*\bs?bin/|[^/\\]*$")  # with nothing after it, "~/.config/kiln" is a folder
+NO_COMMAND = regex(r"is|are|was|has|can|will|does|also|and|uses|supports|provides|requires|==?|>=|:|v?\d+\.\d\S*")
+RUN_BY_PATH = regex(r"\.[/\\]|.*\bs?bin/|[^/\\]*$")  # with nothing after it, "~/.config/kiln" is a folder
 MOST_NESTED = 30  # brackets or launchers in one command; each costs another pass over its words
 HELP_FLAGS = ("--help", "-h")
 _UV = (
@@ -55,10 +56,10 @@ LAUNCHERS = {
 }
 FIRST_WORDS = frozenset(name.split()[0] for name in LAUNCHERS)
 LONGEST_NAME = 3  # words: "uv tool run"
-ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=(?!=)")  # DEBUG=1
-DECORATION = re.compile(r"(?<=.)(?:@|==|\[).*|\.(?:exe|cmd|bat)$", re.IGNORECASE)  # "@latest", "==2.0", ".exe"
-NO_PROGRAM = re.compile(r"://|^/[^/]*$")  # a URL, or a slash command: "/kiln"
-PYTHON = re.compile(r"python[\d.]*")  # python3.12
+ASSIGNMENT = regex(r"[A-Za-z_]\w*=(?!=)")  # DEBUG=1
+DECORATION = regex(r"(?<=.)(?:@|==|\[).*|\.(?:exe|cmd|bat)$", re.IGNORECASE)  # "@latest", "==2.0", ".exe"
+NO_PROGRAM = regex(r"://|^/[^/]*$")  # a URL, or a slash command: "/kiln"
+PYTHON = regex(r"python[\d.]*")  # python3.12
 
 
 def program_named(word: str) -> str:

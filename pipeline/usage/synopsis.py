@@ -5,18 +5,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate, groupby
 
+from pipeline.patterns import regex
 from pipeline.usage.grammar import Operand, Option
 from pipeline.usage.option_entries import NAME, drawn_choices, with_values
 
 OPENERS, CLOSERS = "[({<", "])}>"
 DEEPEST = 8  # brackets within brackets; real usage lines stay under 5
 # Stands for options, and is no operand: "[OPTIONS]", "[global flags]", "<option>..."
-ANY_OPTIONS = re.compile(r"\W*+(?:[\w-]+[ _-])?(?:options?|flags?|opts|switches)\W*", re.IGNORECASE)
-OPTIONS_OF_ANOTHER = re.compile(r"\W*+(?:program|script|app|target)[ _-](?:options|flags)\W*", re.I)  # "[script flags]"
+ANY_OPTIONS = regex(r"\W*+(?:[\w-]+[ _-])?(?:options?|flags?|opts|switches)\W*", re.IGNORECASE)
+OPTIONS_OF_ANOTHER = regex(r"\W*+(?:program|script|app|target)[ _-](?:options|flags)\W*", re.I)  # "[script flags]"
 # Stands for a subcommand: "<COMMAND>", "shelves:COMMAND", "..."
-ANY_SUBCOMMAND = re.compile(r"(?:\S*:|\W*+)(?:sub-?)?(?:commands?|cmd|action|verb)\b.*|\.\.\.", re.IGNORECASE)
-LITERAL = re.compile(r"[a-z][\w:-]*(?:\|[\w:-]+)*")  # "add", "install|i"
-PLURAL = re.compile(r"[a-z]{2}s\W*$|\(s\)|list\W*$", re.IGNORECASE)  # "FILES", "<file(s)>"
+ANY_SUBCOMMAND = regex(r"(?:\S*:|\W*+)(?:sub-?)?(?:commands?|cmd|action|verb)\b.*|\.\.\.", re.IGNORECASE)
+LITERAL = regex(r"[a-z][\w:-]*(?:\|[\w:-]+)*")  # "add", "install|i"
+PLURAL = regex(r"[a-z]{2}s\W*$|\(s\)|list\W*$", re.IGNORECASE)  # "FILES", "<file(s)>"
 
 
 @dataclass

@@ -17,6 +17,7 @@ from pipeline.judge.lint.conflicts import rival_choices, rival_defaults
 from pipeline.judge.restate import repeats
 from pipeline.judge.rule_findings import QUOTED, Finding, gained_and_lost, paired, places
 from pipeline.model.finding import Evidence, Kind
+from pipeline.patterns import regex
 from pipeline.read.commands import cite_usage, usages_of
 from pipeline.read.definitions import Definition
 from pipeline.read.facts.arguments import same_arguments
@@ -29,8 +30,8 @@ from pipeline.read.statements import Statement
 from pipeline.read.words import words
 from pipeline.usage.matcher import newly_required
 
-QUANTITY = re.compile(r"\d[\w.]+")  # 30m, 4096
-ALIAS_OF = re.compile(r"(?:\w+: )?(?:an? )?(?:\w+ )?alias (?:for|of) `([^`]+)`", re.IGNORECASE)  # "Alias for `/b`."
+QUANTITY = regex(r"\d[\w.]+")  # 30m, 4096
+ALIAS_OF = regex(r"(?:\w+: )?(?:an? )?(?:\w+ )?alias (?:for|of) `([^`]+)`", re.IGNORECASE)  # "Alias for `/b`."
 
 
 def _groups(then: Backing, now: Backing, diff: Diff, fact: Fact) -> list[list[FactChange]]:

@@ -10,6 +10,7 @@ from pipeline.bind.binding import Binding
 from pipeline.bind.ties import Tie
 from pipeline.diff.changes import Change, Event, titles_changed
 from pipeline.diff.compare import Diff
+from pipeline.patterns import regex
 from pipeline.read.facts.deprecation import QUALIFIES, RESTRICTS
 from pipeline.read.heads import CODE_SPAN
 from pipeline.read.lazy import lazy
@@ -26,7 +27,7 @@ UNFAMILIAR = 0.3  # the share of new words that a second entry may have, and sti
 FEWEST = 3  # words that such a sentence must share with a longer clause
 # What can limit a claim: "not", "unless", "if", "instead"
 LIMITS = any_of(RESTRICTS.pattern, r"\b(?:not|no|without|if|instead|however|but|default|preceden|overrid)|n't\b")
-AN_EXAMPLE = re.compile(r"\W*(?:examples?:|for example\b|e\.g\.)", re.IGNORECASE)  # "Example: `tool run a`"
+AN_EXAMPLE = regex(r"\W*(?:examples?:|for example\b|e\.g\.)", re.IGNORECASE)  # "Example: `tool run a`"
 
 
 def bearing_ties(then: Binding, now: Binding, diff: Diff, ties: Mapping[Change, Tie]) -> dict[Change, Tie]:

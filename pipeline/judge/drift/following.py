@@ -1,6 +1,5 @@
 """The edit by which a row follows a change of wording, where the change gives one."""
 
-import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 
@@ -10,12 +9,13 @@ from pipeline.diff.changes import Change, Event
 from pipeline.judge import restate
 from pipeline.model.finding import Edit
 from pipeline.model.splices import occurrences
+from pipeline.patterns import regex
 from pipeline.read.facts.choices import whole_lists
 from pipeline.read.facts.values import unquote
 from pipeline.read.names import names_in
 
 # What a row can repeat letter for letter: `a value`, 3.9, --flag, A_VARIABLE, a/path
-HARD = re.compile(
+HARD = regex(
     r"`[^`]+`|(?<![\w.-])(?:\d+(?:\.\d+)*\w{0,3}|--?[a-z][\w-]*|[A-Z]+(?:_[A-Z\d]+)+|[~%.]?[\w%.-]*/[\w./-]*[\w/]"
     r")(?![\w-])"
 )

@@ -1,6 +1,5 @@
 """A name that no source has: the row's subject, or one in its description."""
 
-import re
 from collections.abc import Callable, Iterator
 
 from pipeline.bind.backing import Backing
@@ -11,14 +10,15 @@ from pipeline.judge import edits
 from pipeline.judge.judgement import says_it_is_gone
 from pipeline.judge.rule_findings import QUOTED, Finding, listed, places
 from pipeline.model.finding import Evidence, Kind
+from pipeline.patterns import regex
 from pipeline.read.definitions import definitions_in
 from pipeline.read.facts.deprecation import Standing, successor_in
 from pipeline.read.mentions import mentions_in, quoting
 from pipeline.read.names import Name, Type, names_in
 from pipeline.read.sources import Source, Sources
 
-FIXED_PLACE = re.compile(r"(?:~|\$\w+|%\w+%)[/\\]|/etc/")  # any other path may be the reader's own
-SETTING = re.compile(r"[a-z]\w*(?:\.[a-z][\w-]*)*\.[a-z][\w-]{4,}")  # ui.theme, but not plan.toml
+FIXED_PLACE = regex(r"(?:~|\$\w+|%\w+%)[/\\]|/etc/")  # any other path may be the reader's own
+SETTING = regex(r"[a-z]\w*(?:\.[a-z][\w-]*)*\.[a-z][\w-]{4,}")  # ui.theme, but not plan.toml
 NAMED = ("named",)  # the basis of these findings
 
 

@@ -10,6 +10,7 @@ from pipeline.judge import restate
 from pipeline.judge.lint.conflicts import rival_choices, rival_defaults
 from pipeline.judge.rule_findings import QUOTED, Finding, few, listed, places
 from pipeline.model.finding import Evidence, Kind
+from pipeline.patterns import regex
 from pipeline.read.definitions import Definition, definitions_in
 from pipeline.read.facts.arguments import arguments_of, type_in
 from pipeline.read.facts.choices import Firmness
@@ -19,18 +20,16 @@ from pipeline.read.names import Name, Type
 from pipeline.read.sources import Sources
 from pipeline.read.statements import Statement
 
-TWO_FORMS = re.compile(
-    r"(?<![\w-])(-\w)(?: [<A-Z]\S*?)?(?:, ?| ?/ ?)--\w|--[\w-]+(?:, ?| ?/ ?)(-\w)(?![\w-])"
-)  # -o, --out
+TWO_FORMS = regex(r"(?<![\w-])(-\w)(?: [<A-Z]\S*?)?(?:, ?| ?/ ?)--\w|--[\w-]+(?:, ?| ?/ ?)(-\w)(?![\w-])")  # -o, --out
 UNITS = {
     "ms": "milliseconds", "millis": "milliseconds", "milliseconds": "milliseconds", "secs": "seconds",
     "seconds": "seconds", "minutes": "minutes", "hours": "hours", "days": "days", "bytes": "bytes",
     "kb": "kilobytes", "kilobytes": "kilobytes", "mb": "megabytes", "megabytes": "megabytes",
 }  # fmt: skip
-UNIT = re.compile(rf"(?:\bin |\bnumber of |[<(])({'|'.join(UNITS)})\b", re.IGNORECASE)  # "in seconds", <ms>
-SIZE = re.compile(r"(?<![\w.])\d{1,9}(?:\.\d+)? ?[KMG]i?B\b")  # 10 MB
-RANGE = re.compile(r"(?<![\w.-])(?:[Bb]etween (\d+) and |(\d+)(?:-|–|\.\.| to ))(\d+)(?![\w-]|\.\d)")  # 1-9, 1 to 9
-AN_EXAMPLE = re.compile(r"(?:such as|e\.g\.|for example|like|\btry)[^.;]*", re.IGNORECASE)  # "such as 5m or 1h"
+UNIT = regex(rf"(?:\bin |\bnumber of |[<(])({'|'.join(UNITS)})\b", re.IGNORECASE)  # "in seconds", <ms>
+SIZE = regex(r"(?<![\w.])\d{1,9}(?:\.\d+)? ?[KMG]i?B\b")  # 10 MB
+RANGE = regex(r"(?<![\w.-])(?:[Bb]etween (\d+) and |(\d+)(?:-|–|\.\.| to ))(\d+)(?![\w-]|\.\d)")  # 1-9, 1 to 9
+AN_EXAMPLE = regex(r"(?:such as|e\.g\.|for example|like|\btry)[^.;]*", re.IGNORECASE)  # "such as 5m or 1h"
 ON_TOPIC = 3  # words of the row, with which any sentence may be the source of its quantity
 SORTS: dict[str, Callable[[str], list[str]]] = {
     "unit": lambda text: [UNITS[unit.lower()] for unit in UNIT.findall(text)],

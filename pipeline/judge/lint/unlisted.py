@@ -9,14 +9,15 @@ from pipeline.judge.lint.absence import NAMED, has_anywhere
 from pipeline.judge.lint.command_lines import matched_lines
 from pipeline.judge.rule_findings import Finding, places
 from pipeline.model.finding import Kind
+from pipeline.patterns import regex
 from pipeline.read.names import PLACEHOLDER, Name, Type, is_distinctive, names_in, variables_in
 from pipeline.read.sources import Sources, indexed
 from pipeline.usage.misuse import nearest
 
 FEWEST_LISTED = 2  # one name is no list
-IS_SET = re.compile(r"(?<=^ENV )\w+|(?<=^setx )\w+|\b\w++(?= ?[=:])")  # the name in "ENV A 1", "A=1", "A: 1"
-SETS_A_KEY = re.compile(r"(?:config|settings?) (?:set|get|unset)$")  # "config set"
-OF_SETTINGS = re.compile(r"config|setting|option|preference", re.IGNORECASE)  # in a heading over them
+IS_SET = regex(r"(?<=^ENV )\w+|(?<=^setx )\w+|\b\w++(?= ?[=:])")  # the name in "ENV A 1", "A=1", "A: 1"
+SETS_A_KEY = regex(r"(?:config|settings?) (?:set|get|unset)$")  # "config set"
+OF_SETTINGS = regex(r"config|setting|option|preference", re.IGNORECASE)  # in a heading over them
 
 
 def unlisted_names(row: Row, now: Sources) -> Iterator[tuple[Finding, str]]:

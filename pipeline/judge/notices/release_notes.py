@@ -8,6 +8,7 @@ from pipeline.judge.rule_findings import Finding
 from pipeline.model.finding import FindingReport, Kind
 from pipeline.model.source import Side
 from pipeline.model.versions import is_older, parse_version
+from pipeline.patterns import regex
 from pipeline.read.commands import subcommand
 from pipeline.read.facts.stated import removed_by
 from pipeline.read.mentions import mentions
@@ -19,11 +20,11 @@ from pipeline.read.words import squash, stems
 
 # How a release note speaks of each kind of finding
 SPEAKS_OF = {
-    Kind.REMOVED: re.compile(r"\b(?:remov|drop|delet|retir|no longer|replac|renam)", re.IGNORECASE),
-    Kind.RENAMED: re.compile(r"\b(?:renam|replac|instead of|in favou?r)", re.IGNORECASE),
-    Kind.DEPRECATED: re.compile(r"\b(?:deprecat|obsolet)", re.IGNORECASE),
-    Kind.DEFAULT: re.compile(r"\bdefault", re.IGNORECASE),
-    Kind.ALIAS: re.compile(r"\b(?:alias|short(?:hand| form))", re.IGNORECASE),
+    Kind.REMOVED: regex(r"\b(?:remov|drop|delet|retir|no longer|replac|renam)", re.IGNORECASE),
+    Kind.RENAMED: regex(r"\b(?:renam|replac|instead of|in favou?r)", re.IGNORECASE),
+    Kind.DEPRECATED: regex(r"\b(?:deprecat|obsolet)", re.IGNORECASE),
+    Kind.DEFAULT: regex(r"\bdefault", re.IGNORECASE),
+    Kind.ALIAS: regex(r"\b(?:alias|short(?:hand| form))", re.IGNORECASE),
 }
 SHARE = 2  # of the changed words, or all if there are fewer, must be in a note that speaks of a change
 

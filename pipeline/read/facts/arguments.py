@@ -3,22 +3,21 @@
 import re
 from typing import NamedTuple
 
+from pipeline.patterns import regex
 from pipeline.read.facts.choices import choices_in_signature
 from pipeline.read.names import Type
 from pipeline.read.passages import Passage
 from pipeline.read.words import word_set
 
 # <file>, [FILE], {a,b}, FILE, or a bare word, which is a type or a value
-PLACEHOLDER = re.compile(
-    r"\[=?([^\[\]]*)\]|[<{]([^<>{}]*)[>}]|(?<=[ =`])([A-Z][A-Z_.=-]*|([a-z\d][a-z\d.]*))(?![\w:-])"
-)
-NOT_AN_ARGUMENT = re.compile(r"options?|flags?|(?:sub)?command|no-?|-.*|or|and", re.IGNORECASE)  # "options", "-v"
+PLACEHOLDER = regex(r"\[=?([^\[\]]*)\]|[<{]([^<>{}]*)[>}]|(?<=[ =`])([A-Z][A-Z_.=-]*|([a-z\d][a-z\d.]*))(?![\w:-])")
+NOT_AN_ARGUMENT = regex(r"options?|flags?|(?:sub)?command|no-?|-.*|or|and", re.IGNORECASE)  # "options", "-v"
 UNITS = word_set("ms millis milliseconds seconds secs minutes hours days bytes kb mb percent int float duration")
 # "[boolean]", "Type: `string`", "(number)", or a cell of its own
-TYPE = re.compile(r"(?:Type: |[(\[])?`?(bool|string|num|int|float|array|object)(?:ean|ber|eger)?`?[)\]]?:?", re.I)
+TYPE = regex(r"(?:Type: |[(\[])?`?(bool|string|num|int|float|array|object)(?:ean|ber|eger)?`?[)\]]?:?", re.I)
 NUMBERS = {"int": "num", "float": "num"}
-SIGN = re.compile(r"[^\w\x00-\x7f·–—]|\.{3}")  # "≥", "✓", "..."
-SHAPE = re.compile(r"\d+|[=:,]")  # of <1-9>, <KEY=VALUE>
+SIGN = regex(r"[^\w\x00-\x7f·–—]|\.{3}")  # "≥", "✓", "..."
+SHAPE = regex(r"\d+|[=:,]")  # of <1-9>, <KEY=VALUE>
 FOLDER = word_set("dir directory folder")
 LONGEST_SIGNATURE = 400  # characters
 

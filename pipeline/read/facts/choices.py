@@ -5,13 +5,14 @@ from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
+from pipeline.patterns import regex
 from pipeline.read.facts.values import unquote
 from pipeline.read.words import SENTENCES_HELD, word_set
 
-UNION = re.compile(r"`((?:[\"'][\w.-]+[\"'] \| )+[\"'][\w.-]+[\"'])`")  # a type: `"slow" | "fast"`
+UNION = regex(r"`((?:[\"'][\w.-]+[\"'] \| )+[\"'][\w.-]+[\"'])`")  # a type: `"slow" | "fast"`
 # `plan` (which only reads), "a b", stream-json
-ITEM = re.compile(r"(`[^`]*`|\"[^\"]*\"|'[^']*'|\w(?:[\w+-]|\.(?=\w))*+)((?: ?\((?:[^()]|\([^()]*\))*+\))?)")
-JOINT = re.compile(r",? (or|and) |, ?| ?(\|) ?")  # between two items: ", ", " or ", "|"
+ITEM = regex(r"(`[^`]*`|\"[^\"]*\"|'[^']*'|\w(?:[\w+-]|\.(?=\w))*+)((?: ?\((?:[^()]|\([^()]*\))*+\))?)")
+JOINT = regex(r",? (or|and) |, ?| ?(\|) ?")  # between two items: ", ", " or ", "|"
 # "possible values: ", "must be one of ", "choices: "
 _NOUN = (
     r"(?:possible|valid|allowed|supported|available|accepted|permitted) (?:\w+ )?"
@@ -20,23 +21,23 @@ _NOUN = (
 )
 _VERB = r"(?:can|may|must) be(?: set to)?(?: either)?:?(?! one of)|accepts|takes"  # not only lists follow these
 # Where a list may begin: "one of ", "(", ": "
-START = re.compile(
+START = regex(
     rf"(?P<label>\b(?:{_NOUN}|(?P<verb>{_VERB})) ?[\[{{(]?)"
     r"|(?P<bracket>[({]|\[(?=[\w-]+[|,]))|(?P<colon>^|: )|(?<= )(?=[`\"'])",
     re.IGNORECASE,
 )
 # Before a list that gives only examples: "such as ", "including "
-OPENS = re.compile(
+OPENS = regex(
     r"(?:such as|e\.g\.?|for example|examples?|like|includ(?:es?|ing)|among them|common \w+(?: are)?)[,:]? ?[(\[]?$",
     re.I,
 )
 # After a list that is not whole: ", etc", " and more"
-RUNS_ON = re.compile(
+RUNS_ON = regex(
     r",? ?(?:etc|\.\.\.|…|and (?:more|others|so on|the like)|(?:or|and) (?:any|an?|other|custom|your|the)\b)", re.I
 )
-ENDS = re.compile(r"\s*(?:$|[.;)\]}\[(]|, )")  # what may follow a list's last item: ".", ")"
+ENDS = regex(r"\s*(?:$|[.;)\]}\[(]|, )")  # what may follow a list's last item: ".", ")"
 # {a,b}, <a|b>, =a|b in a flag's signature
-SIGNATURE_LIST = re.compile(
+SIGNATURE_LIST = regex(
     r"(?<![\w.+|,-])(?:(?<=\{)\w[\w.+-]*+(?:, ?\w[\w.+-]*+)++(?=\})|\w[\w.+-]*+(?:\|\w[\w.+-]*+)++(?!\|))"
 )
 # Words that make a list one of types or of placeholders
@@ -46,8 +47,8 @@ NOT_VALUES = word_set(
 )
 LONGEST_FALSE_START = 200  # characters of a run that was no list, inside which a real one may still begin
 _MEMBER = r"`[^`]+`(?: \([^()]*\))?"
-RUN = re.compile(rf"{_MEMBER}(?:(?:, (?:(?:or|and) )?| (?:or|and) ){_MEMBER})++")  # "`a`, `b` or `c`"
-MEMBER = re.compile(r"`([^`]+)`(?: \([^()]*\))?")  # with its gloss
+RUN = regex(rf"{_MEMBER}(?:(?:, (?:(?:or|and) )?| (?:or|and) ){_MEMBER})++")  # "`a`, `b` or `c`"
+MEMBER = regex(r"`([^`]+)`(?: \([^()]*\))?")  # with its gloss
 
 
 class Firmness(IntEnum):

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from pipeline.patterns import regex
 from pipeline.read.facts.values import DURATION, NOTHING, SWITCHES, unquote
 from pipeline.read.words import any_of, word_set, words
 
@@ -20,27 +21,27 @@ STATED = any_of(
     r"\b(?:the )?default(?: [\w-]+){0,2}?(?: (?:for|of) (?:the )?\S+(?: \w+)?)? is(?: now)?:?\s*",
     r"\b(?:defaults?|default value) ?(?:[:=]|[–—-] )\s*",
 )
-TERSE = re.compile(r"(?:^|(?<=[(\[])|(?<=[,;] ))default ", re.IGNORECASE)  # "(default 5s)", "Default `text`."
+TERSE = regex(r"(?:^|(?<=[(\[])|(?<=[,;] ))default ", re.IGNORECASE)  # "(default 5s)", "Default `text`."
 # "`auto` (default)", "text is the default"
-MARKED = re.compile(
+MARKED = regex(
     rf"(?<![^\s(\[{{])({_QUOTED}|[\w.-]++)( ?[(\[](?:the )?default[)\]]| is the default\b| by default(?=[.,;)]|$))",
     re.IGNORECASE,
 )
 # "is enabled by default", "off by default"
-SWITCHED = re.compile(r"(?<!not )\b(?:is )?(?:turned )?(enabled|disabled|on|off|true|false) by default", re.IGNORECASE)
-BY_DEFAULT = re.compile(r"\bby default\b", re.IGNORECASE)
+SWITCHED = regex(r"(?<!not )\b(?:is )?(?:turned )?(enabled|disabled|on|off|true|false) by default", re.IGNORECASE)
+BY_DEFAULT = regex(r"\bby default\b", re.IGNORECASE)
 # What turns a value into one of several: "on Linux", "when a terminal is attached"
 CONDITION = any_of(
     r"\b(?:on (?:mac|linux|win|unix)|if|when|where|unless|otherwise|except|else|in CI)",
     r"\bfor \w+ (?:users|accounts|plans)",
 )
 # No condition, but what "default" means: "if not specified"
-UNSET = re.compile(r" (?:if|when) (?:\w+ ){0,3}?(?:not (?:set|specified|given|provided)|unset|unspecified|omitted)\b")
-UNIT = re.compile(r" (?:ms|milliseconds?|seconds?|minutes?|hours?|days?)\b")  # after "`5000`"
+UNSET = regex(r" (?:if|when) (?:\w+ ){0,3}?(?:not (?:set|specified|given|provided)|unset|unspecified|omitted)\b")
+UNIT = regex(r" (?:ms|milliseconds?|seconds?|minutes?|hours?|days?)\b")  # after "`5000`"
 # What may follow a bare value: ".", " when"
-AFTER_VALUE = re.compile(r"\s*(?:$|[.,;:()\[\]—]|(?:on|if|when|where|unless|in|for|and|or|which)\b)")
+AFTER_VALUE = regex(r"\s*(?:$|[.,;:()\[\]—]|(?:on|if|when|where|unless|in|for|and|or|which)\b)")
 # A default of an earlier release: "before v2.0", "previously"
-PAST = re.compile(
+PAST = regex(
     r"\b(?:before|prior to|until|up to) (?:version |v)?\d+\.|\b(?:previously|formerly|used to|older|earlier)\b",
     re.I,
 )

@@ -5,6 +5,7 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
 
+from pipeline.patterns import regex
 from pipeline.read.words import SENTENCES_HELD, any_of, word_set
 
 
@@ -34,31 +35,31 @@ REMOVED = any_of(
     r"(?! (?:on|for|when|with|if)\b)",
 )
 # A release note: "Removed the `--x` flag", but not "Removed `--x` from the examples"
-REMOVES = re.compile(
+REMOVES = regex(
     rf"(?:\w+: )?(?:removed?|dropped|retired) (?:support for )?(?:the )?(?:(?:deprecated|legacy|old|obsolete) )?"
     rf"(`[^`]+`|--?[a-z][\w-]*+|/[a-z][\w-]*+)(?: (?:\w+ )?{_NOUN})?(?=$|[.,;:]| \(| in favou?r| and )",
     re.IGNORECASE,
 )
-POINTS_BACK = re.compile(rf"(?:It|(?:This|That) {_NOUN}) ")  # to the name in the heading
+POINTS_BACK = regex(rf"(?:It|(?:This|That) {_NOUN}) ")  # to the name in the heading
 # "The old mode was removed": something other than the entry's own subject
-ANOTHER_THING = re.compile(
+ANOTHER_THING = regex(
     rf"\b(?:the|an?|its|that) (?!following)(?:[\w-]+ ){{1,3}}{_NOUN} (?:is|are|will|{_WAS})\b"
     rf"|^deprecated\W+the (?!following|{_NOUN})(?:[\w-]+ ){{1,4}}(?:is|are) (?:now )?deprecated",
     re.IGNORECASE,
 )
 # "The following options are deprecated:"
-LEAD_IN = re.compile(rf"(?:the following|these) (?:\w+ )?{_NOUN} (?:are|{_WAS}) (?:now )?(deprecated|removed)\b", re.I)
+LEAD_IN = regex(rf"(?:the following|these) (?:\w+ )?{_NOUN} (?:are|{_WAS}) (?:now )?(deprecated|removed)\b", re.I)
 CUES = word_set("deprecat obsolete supersed phased remov dropped retired renamed replaced longer")
 # "use `--new` instead", "renamed to --new"
-SUCCESSOR = re.compile(
+SUCCESSOR = regex(
     r"\b(?:use|prefer|renamed(?: to)?|replaced (?:by|with)|superseded by|in favou?r of) (?:the )?"
     r"(`[^`]+`|-{1,2}\w[\w-]*|/\w[\w-]*|[A-Z]+_\w+)",
     re.IGNORECASE,
 )
 # A heading over a list of such things: "Deprecated flags", "Removed in 2.0"
-HEADING = re.compile(rf"(deprecated|removed)(?: (?:\w+ )?{_NOUN}| {_SINCE}\S*)?", re.IGNORECASE)
+HEADING = regex(rf"(deprecated|removed)(?: (?:\w+ )?{_NOUN}| {_SINCE}\S*)?", re.IGNORECASE)
 # A heading that limits all that is under it: "Legacy options", "Windows only"
-QUALIFIES = re.compile(
+QUALIFIES = regex(
     r"\b(?:legacy|deprecated|removed|retired|obsolete|archived|old|unsupported|experimental|unstable|preview|beta"
     r"|internal|only|enterprise|paid|windows|mac ?os|linux)\b",
     re.IGNORECASE,
@@ -75,9 +76,9 @@ RESTRICTS = any_of(
     TAKES_AWAY.pattern,
 )
 # "This page is archived", "These flags were all removed", "You are reading the docs of an old version"
-ALL_OF_IT = re.compile(r"\b(?:this (?:page|doc|guide|section|version|project|tool|feature)|these|all|everything)", re.I)
+ALL_OF_IT = regex(r"\b(?:this (?:page|doc|guide|section|version|project|tool|feature)|these|all|everything)", re.I)
 # "archived", "out of date", "has moved"
-WITHDRAWN = re.compile(
+WITHDRAWN = regex(
     r"\b(?:archived|deprecated|removed|obsolete|outdated|out of date|no longer|unmaintained|superseded|retired"
     r"|discontinued|legacy|end[ -]of[ -]life|old(?:er)? (?:version|release)|ha(?:s|ve) (?:been )?(?:moved|replaced))",
     re.IGNORECASE,

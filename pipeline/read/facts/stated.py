@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
+from pipeline.patterns import regex
 from pipeline.read.facts.choices import OPENS, Choices, Firmness
 from pipeline.read.facts.defaults import BY_DEFAULT, Default
 from pipeline.read.facts.deprecation import CUES, POINTS_BACK, REMOVES, Standing, standing_under
@@ -13,9 +14,9 @@ from pipeline.read.passages import VALUE, Passage
 from pipeline.read.statements import Statement
 
 # "--no-color", "ui.hide_tips"
-NEGATIVE = re.compile(r"-*(?:\w+[._])?(?:no[-_]|disable|skip|without|hide)", re.IGNORECASE)
-LEADING_VALUE = re.compile(r"(`[^`]*`|[^\s:]+)")  # the value that opens a bullet: "`slow`: takes all night"
-DEFAULT_MARK = re.compile(r"[(\[](?:the )?default[)\]]|\bthis is the default\b", re.IGNORECASE)  # "(default)"
+NEGATIVE = regex(r"-*(?:\w+[._])?(?:no[-_]|disable|skip|without|hide)", re.IGNORECASE)
+LEADING_VALUE = regex(r"(`[^`]*`|[^\s:]+)")  # the value that opens a bullet: "`slow`: takes all night"
+DEFAULT_MARK = regex(r"[(\[](?:the )?default[)\]]|\bthis is the default\b", re.IGNORECASE)  # "(default)"
 # Prose that may state a fact about a name that it does not define
 REMARK_CUES = ("default", "one of", "values", "accepts", *CUES)
 MOST_NAMES = 4  # of one slash command; an entry with more, or with several subcommands, is a list of commands

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from pipeline.model.tokens import MASK
+from pipeline.patterns import regex
 
 NUMBER_WORDS = {
     "zero": 0, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9,
@@ -24,17 +25,15 @@ _TENS = "twenty|thirty|forty|fifty"
 _SPELLED = rf"(?:{_TENS})[ -](?:{'|'.join(list(NUMBER_WORDS)[1:10])})|{'|'.join(NUMBER_WORDS)}"
 _UNIT = r"(?:milliseconds?|seconds?|secs?|minutes?|mins?|hours?|hrs?|days?|weeks?)\b"
 _SPAN = rf"({_NUMBER})(ms|[smhd](?![a-z]))|({_NUMBER}|(?i:{_SPELLED}))[ -]?((?i:{_UNIT})|ms\b|s\b)"
-SPAN = re.compile(_SPAN)  # one part of a duration: "30m", "five minutes"
-DURATION = re.compile(rf"(?<![\w.-])(?:{_SPAN}){{1,4}}(?!\w)")  # 1h30m, 90 seconds, five minutes
-THOUSANDS = re.compile(r"(?<![\d,.])\d{1,3}(?:[,_]\d{3}){1,5}(?![\d,]\d|\d)")  # 24,000
-QUANTITY_CUE = re.compile(
-    rf"(?:{'|'.join([*'0123456789', *NUMBER_WORDS])})[ -]?[smhdw,_]"
-)  # in lower case: "5m", "ten s"
-SIZE = re.compile(r"(\d{1,12}(?:\.\d+)?) ?([kmg])(?:i?b)?|(\d{1,15})", re.IGNORECASE)  # 10M, 1 MiB, 4096
+SPAN = regex(_SPAN)  # one part of a duration: "30m", "five minutes"
+DURATION = regex(rf"(?<![\w.-])(?:{_SPAN}){{1,4}}(?!\w)")  # 1h30m, 90 seconds, five minutes
+THOUSANDS = regex(r"(?<![\d,.])\d{1,3}(?:[,_]\d{3}){1,5}(?![\d,]\d|\d)")  # 24,000
+QUANTITY_CUE = regex(rf"(?:{'|'.join([*'0123456789', *NUMBER_WORDS])})[ -]?[smhdw,_]")  # in lower case: "5m", "ten s"
+SIZE = regex(r"(\d{1,12}(?:\.\d+)?) ?([kmg])(?:i?b)?|(\d{1,15})", re.IGNORECASE)  # 10M, 1 MiB, 4096
 # Quantities, words, and addresses that have one spelling. "$XDG_HOME/x", "<cwd>" and "./out" are none of these.
-SORTS = tuple(map(re.compile, (r"-?\d[\w. ]*", r"[^\W\d][\w .:@-]*", r"(?:~|https?:/)/[\w./-]*")))
-LIST_OF_ONE = re.compile(r"^\[([\w.:/-]+)\]$")  # [localhost:80], as Go prints a flag that can be repeated
-PLAIN_NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
+SORTS = tuple(map(regex, (r"-?\d[\w. ]*", r"[^\W\d][\w .:@-]*", r"(?:~|https?:/)/[\w./-]*")))
+LIST_OF_ONE = regex(r"^\[([\w.:/-]+)\]$")  # [localhost:80], as Go prints a flag that can be repeated
+PLAIN_NUMBER = regex(r"-?\d+(?:\.\d+)?")
 
 
 def respell_quantities(text: str) -> str:

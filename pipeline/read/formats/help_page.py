@@ -4,20 +4,21 @@ import re
 from collections.abc import Collection, Iterator
 from itertools import pairwise
 
+from pipeline.patterns import regex
 from pipeline.read.names import VARIABLE
 from pipeline.read.passages import Block, Shape, tidy
 from pipeline.usage.help_layout import COMMAND, LONG_INSET, HelpEntry, read_layout
 from pipeline.usage.help_text import read_usage
 from pipeline.usage.option_entries import split_option
 
-GAP = re.compile(r"(?<=[a-z\d]):  +|(?<!\s)  +|$")  # between an entry's left side and its description
-DASHED = re.compile(r"^([a-z][\w-]*+) - ")  # "update - Fetch lists"
-INLINE_DEFAULT = re.compile(r"(?<=\w)=(\d[\w.]*|\"[^\"]*\")$")  # "--soak=20"
-SUBPARSERS = re.compile(r"\{[\w,-]+\}(?: \.\.\.)?|<?(?:sub)?command>?", re.IGNORECASE)  # "{add,list}", over them
-LISTING = re.compile(r"command|variable|environment|argument|positional|topic")  # a title over entries
-LEAD_IN = re.compile(r" +(?:Example:|(?:\S+ ){3,}\S+:)")  # in a description: "  To fire two loads:"
-LIST_MARK = re.compile(r"[-*] |(\d{1,2})[.)] ")  # "- slow", "1. the flag"
-NAME_LIST = re.compile(r"(?:[a-z][\w-]*+, )++[a-z][\w-]*+,?")  # "add, list, remove,"
+GAP = regex(r"(?<=[a-z\d]):  +|(?<!\s)  +|$")  # between an entry's left side and its description
+DASHED = regex(r"^([a-z][\w-]*+) - ")  # "update - Fetch lists"
+INLINE_DEFAULT = regex(r"(?<=\w)=(\d[\w.]*|\"[^\"]*\")$")  # "--soak=20"
+SUBPARSERS = regex(r"\{[\w,-]+\}(?: \.\.\.)?|<?(?:sub)?command>?", re.IGNORECASE)  # "{add,list}", over them
+LISTING = regex(r"command|variable|environment|argument|positional|topic")  # a title over entries
+LEAD_IN = regex(r" +(?:Example:|(?:\S+ ){3,}\S+:)")  # in a description: "  To fire two loads:"
+LIST_MARK = regex(r"[-*] |(\d{1,2})[.)] ")  # "- slow", "1. the flag"
+NAME_LIST = regex(r"(?:[a-z][\w-]*+, )++[a-z][\w-]*+,?")  # "add, list, remove,"
 
 
 def read_help(text: str) -> list[Block]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from pipeline import limits
+from pipeline.patterns import regex
 from pipeline.read.formats.page_part import WHOLE, PagePart, cut_to, parents_of, put_in_place
 from pipeline.read.formats.table_spans import Grid, cells_of, has_spans, titled
 from pipeline.read.passages import TOO_DEEP, TOO_MANY, Block, OverLimit, Shape, tidy
@@ -13,16 +14,16 @@ from pipeline.read.words import SEQUENCE
 
 LINE = "data-sourcepos"  # as the Markdown renderer writes it; the parser's own nodes have no lines
 # A tag that starts a block: <p>, <li class="x">
-BLOCK_TAG = re.compile(r"<(?:p|li|dt|dd|tr|h[1-6]|pre|summary)(?=[\s>])", re.IGNORECASE)
+BLOCK_TAG = regex(r"<(?:p|li|dt|dd|tr|h[1-6]|pre|summary)(?=[\s>])", re.IGNORECASE)
 # The "<" of such a tag with no space before it: "</p><p>"
-BLOCK_IN_MID_LINE = re.compile(rf"<(?<=[^\s]<)(?={BLOCK_TAG.pattern[1:]})", re.IGNORECASE)
+BLOCK_IN_MID_LINE = regex(rf"<(?<=[^\s]<)(?={BLOCK_TAG.pattern[1:]})", re.IGNORECASE)
 # The opening or closing tag of an element that stays open until it is closed: <div>, </span>
-NESTING_TAG = re.compile(
+NESTING_TAG = regex(
     r"<(/?)(?!(?:p|li|d[dt]|t[dhr]|option|[bh]r|img|input|link|meta|source|wbr|col)\b)[a-z][\w-]*(?:\s[^<>]*)?(?<!/)>",
     re.IGNORECASE,
 )
 
-REFRESH = re.compile(r"\s*\d(?:\.\d*)?\s*[;,]\s*(?:url\s*=\s*)?['\"]?([^'\"]+)", re.IGNORECASE)  # "0; url=../new/"
+REFRESH = regex(r"\s*\d(?:\.\d*)?\s*[;,]\s*(?:url\s*=\s*)?['\"]?([^'\"]+)", re.IGNORECASE)  # "0; url=../new/"
 REFRESH_WITHIN = 20_000  # characters; the tag is in the head of a page that holds little else
 
 MAIN = ("main, [role=main]", "article", "#content, #main-content, #main, .content")
@@ -49,8 +50,8 @@ INLINE = frozenset({
 STRUCTURE = "p, li, dt, tr, pre, h1, h2, h3, h4, h5, h6"
 LINE_BREAK, BOLD = "\x1e", "\x01"  # marks within a run of text, which `tidy` takes out
 # A line's first word in <b>, which the walk has put between two BOLD marks
-BOLD_START = re.compile(rf"^\s*{BOLD}([^\s{BOLD}]+){BOLD}(?=\s)")
-PLAIN_NAME = re.compile(r"(?!v\d)[a-z][\w.-]*")  # max_heat, but no version
+BOLD_START = regex(rf"^\s*{BOLD}([^\s{BOLD}]+){BOLD}(?=\s)")
+PLAIN_NAME = regex(r"(?!v\d)[a-z][\w.-]*")  # max_heat, but no version
 LINES_FOR_A_LIST = 3
 DEEPEST_WALK = 120  # below this, markup is read as plain text, so that recursion is bounded
 

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 import comrak
 
 from pipeline import limits
+from pipeline.patterns import regex
 from pipeline.read.formats.html_page import LINE, number_tags, read_rendered
 from pipeline.read.passages import TOO_DEEP, TOO_MANY, Block, OverLimit
 
@@ -19,46 +20,44 @@ TAGS = (
     "table|thead|tbody|small|strong|summary|details|blockquote|strike|aside|doc-tab"
 )
 # The "<" of anything that is no ordinary markup: the placeholder in "--out <dir>" must stay text
-NOT_MARKUP = re.compile(rf"<(?![!]--|/?(?:{TAGS})[\s>/])")
+NOT_MARKUP = regex(rf"<(?![!]--|/?(?:{TAGS})[\s>/])")
 # "> > > " without end
-DEEP_START = re.compile(rf"^[ \t]*+(?:(?:>|[-*+] |\d{{1,9}}[.)] )[ \t]*+){{{limits.PAGE_NESTING}}}", re.MULTILINE)
+DEEP_START = regex(rf"^[ \t]*+(?:(?:>|[-*+] |\d{{1,9}}[.)] )[ \t]*+){{{limits.PAGE_NESTING}}}", re.MULTILINE)
 
 EXTENSIONS, RENDERING = comrak.ExtensionOptions(), comrak.RenderOptions()
 EXTENSIONS.table = EXTENSIONS.strikethrough = RENDERING.sourcepos = RENDERING.unsafe_ = True
 # --- title: x --- or +++ title = "x" +++, with only blank lines above it
-FRONT_MATTER = re.compile(
+FRONT_MATTER = regex(
     r"\A\ufeff?\s*+(?P<fence>---|\+\+\+)[ \t]*\r?\n"
     r"(?P<body>(?:[ \t\r]*\n(?=[\w\"'-]+ ?[:=]))?(?:[\w\"'#]|\[\w+\]\s).*\n(?:.*\n){0,200}?)??"
     r"(?P=fence)[ \t]*(?:\r?\n|\Z)"
 )
-FRONT_MATTER_TITLE = re.compile(r"title *[:=] *[\"']?([^\"']+)")  # "title: Flags"
-FRONT_MATTER_DEPRECATED = re.compile(r"deprecated *[:=] *true")  # "deprecated: true"
-FENCE = re.compile(r"(?:(?:[-*+>]|\d{1,9}[.)]) +){0,5}(`{3,}(?!.*`)|~{3,})")  # ```sh, also after a bullet
+FRONT_MATTER_TITLE = regex(r"title *[:=] *[\"']?([^\"']+)")  # "title: Flags"
+FRONT_MATTER_DEPRECATED = regex(r"deprecated *[:=] *true")  # "deprecated: true"
+FENCE = regex(r"(?:(?:[-*+>]|\d{1,9}[.)]) +){0,5}(`{3,}(?!.*`)|~{3,})")  # ```sh, also after a bullet
 # ```{option} --soak, ```{deprecated} 2.0: a MyST fence that holds prose
-PROSE_FENCE = re.compile(
-    r"(`{3,}) ?\{(option|envvar|confval|deprecated|version\w+|note|warning|tip|admonition)\} *(.*)"
-)
+PROSE_FENCE = regex(r"(`{3,}) ?\{(option|envvar|confval|deprecated|version\w+|note|warning|tip|admonition)\} *(.*)")
 # <Tab title="CLI">, </Note>, <Card />; a placeholder such as <FILE> has no lower-case letter
-COMPONENT = re.compile(r"<(/?)([A-Z][a-z][\w.]*+|details|div|section)\b((?:=>|\"[^\"]{0,300}\"|[^<>])*+)>")
-COMPONENT_START = re.compile(r"<[A-Z][a-z][\w.]*+(?:\s[^<>]*)?$")  # its attributes run on to later lines
+COMPONENT = regex(r"<(/?)([A-Z][a-z][\w.]*+|details|div|section)\b((?:=>|\"[^\"]{0,300}\"|[^<>])*+)>")
+COMPONENT_START = regex(r"<[A-Z][a-z][\w.]*+(?:\s[^<>]*)?$")  # its attributes run on to later lines
 LONGEST_TAG = 30  # lines
-ATTRIBUTE = re.compile(r"(?<=\s)(\w+)(?:=(?:\{?[\"']([^\"']*)[\"']\}?|\{([^{}]*)\}))?")  # a="b", a={1}, a
+ATTRIBUTE = regex(r"(?<=\s)(\w+)(?:=(?:\{?[\"']([^\"']*)[\"']\}?|\{([^{}]*)\}))?")  # a="b", a={1}, a
 NAMING = ("name", "path", "query", "body")  # attributes that make a component the entry of a flag or a setting
 CALLOUTS = frozenset({"Aside", "Callout", "Admonition", "Note", "Warning", "Info", "Tip", "Danger", "Alert"})
 # !!! note "Title", === "Tab": what follows is indented, but is no code
-INDENTING = re.compile(r"(!!!|\?\?\?\+?|===) +(?:[\w-]+ *)?(?:\"([^\"]*)\")?$")
-COLON_FENCE = re.compile(r":{3,} ?(?:\{?([\w-]+)\}?)? ?\[?([^\[\]]*)\]?$")  # :::warning[Title]
+INDENTING = regex(r"(!!!|\?\?\?\+?|===) +(?:[\w-]+ *)?(?:\"([^\"]*)\")?$")
+COLON_FENCE = regex(r":{3,} ?(?:\{?([\w-]+)\}?)? ?\[?([^\[\]]*)\]?$")  # :::warning[Title]
 # import X from "y", {% include %}, {{< tabs >}}, GitHub's "> [!NOTE]"
-SILENT_LINE = re.compile(
+SILENT_LINE = regex(
     r"(?:import .{1,300} from ['\"][^'\"]*['\"];?|\{%[^%]*%\}|\{\{[<%][^{}]*\}\}|> ?\[![A-Z]+\])$|export const "
 )
-TEMPLATE_TAG = re.compile(r"\{% ?(?:end)?\w++[^%]{0,300}%\}|\{\{[<%][^{}]{0,300}\}\}")  # around text that is shown
-DEPRECATING_TAG = re.compile(r"(?:\{\{[<%]|\{%) ?deprecated")  # "{{< deprecated >}}", "{% deprecated %}"
-TEMPLATE_TARGET = re.compile(r"\]\(\{[{%][^()]{0,300}\)")  # [text]({{< ref "x.md" >}})
-HEADING_ID = re.compile(r"\{:? ?#[\w-]+ ?\}$")  # ## Flags {#flags}
-FOOTNOTE = re.compile(r"^( *)\[\^([^\[\]]{1,40})\]:")  # [^1]: which plain Markdown would take for a link, and hide
+TEMPLATE_TAG = regex(r"\{% ?(?:end)?\w++[^%]{0,300}%\}|\{\{[<%][^{}]{0,300}\}\}")  # around text that is shown
+DEPRECATING_TAG = regex(r"(?:\{\{[<%]|\{%) ?deprecated")  # "{{< deprecated >}}", "{% deprecated %}"
+TEMPLATE_TARGET = regex(r"\]\(\{[{%][^()]{0,300}\)")  # [text]({{< ref "x.md" >}})
+HEADING_ID = regex(r"\{:? ?#[\w-]+ ?\}$")  # ## Flags {#flags}
+FOOTNOTE = regex(r"^( *)\[\^([^\[\]]{1,40})\]:")  # [^1]: which plain Markdown would take for a link, and hide
 # What a page holds but does not show, from the start of a line. A fenced listing is stepped over.
-HIDDEN = re.compile(
+HIDDEN = regex(
     r"^[ >]*+(?:(?:[-*+]|\d{1,9}[.)]) +)?(?P<fence>`{3,}+(?![^\n]*`)|~{3,}+).*?(?:^[ >]*+(?P=fence)|\Z)"
     r"|^(?P<indent> *+)(?:(?P<hidden>(?:\{/\*(?:(?!^ *+\{/\*).)*?\*/ ?\} *"  # {/* why */}
     r"|<(?P<tag>script|style)(?=[\s>/])(?:(?:\"[^\"\n]*+\"|[^<>\"])*?/>"  # <script src="a.js" />
@@ -66,8 +65,8 @@ HIDDEN = re.compile(
     r"|<(?=(?:script|style)(?![\w-])))",  # one that nothing closes
     re.IGNORECASE | re.MULTILINE | re.DOTALL,
 )
-CODE_SPAN = re.compile(r"(`[^`]*`)")
-UNESCAPED_PIPE = re.compile(r"(?<!\\)\|")
+CODE_SPAN = regex(r"(`[^`]*`)")
+UNESCAPED_PIPE = regex(r"(?<!\\)\|")
 
 
 def read_markdown(text: str) -> list[Block]:

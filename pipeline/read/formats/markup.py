@@ -6,16 +6,17 @@ Sites serve Markdown and reStructuredText alike as plain text, and under any end
 import html
 import re
 
+from pipeline.patterns import regex
 from pipeline.read.formats.html_page import read_html
 from pipeline.read.formats.markdown_page import read_markdown
 from pipeline.read.formats.page_part import PagePart
 from pipeline.read.passages import Block
 
-MARKDOWN = re.compile(r"^(?:#{1,6} \S|```)", re.MULTILINE)  # a heading or a fence
+MARKDOWN = regex(r"^(?:#{1,6} \S|```)", re.MULTILINE)  # a heading or a fence
 # ".. option:: --soak", ".. _label:", ":ref:`x`", or a title ruled with something other than = and -
 # Each starts with a plain character, which is far quicker to find than the start of a line or a word.
 RST = [
-    re.compile(pattern, re.MULTILINE)
+    regex(pattern, re.MULTILINE)
     for pattern in (
         r"\.(?<![^\n]\.)\. (?:[\w:-]{1,40}::|_[\w .-]{1,80}:$)",
         r":(?<![\w`]:)[a-z]{1,20}:`",
@@ -23,13 +24,13 @@ RST = [
         r"::(?<=\w::)\n\n ",
     )
 ]
-STARTS_WITH_A_TAG = re.compile(r"\s*<[!?a-z]", re.IGNORECASE)
-CLOSING_TAG = re.compile(r"</[a-z]", re.IGNORECASE)
+STARTS_WITH_A_TAG = regex(r"\s*<[!?a-z]", re.IGNORECASE)
+CLOSING_TAG = regex(r"</[a-z]", re.IGNORECASE)
 # The sign of a whole HTML page: "<!DOCTYPE html>", "<body>"
-DOCUMENT = re.compile(r"<(?:!doctype|html|body|main|pre)\b", re.IGNORECASE)
+DOCUMENT = regex(r"<(?:!doctype|html|body|main|pre)\b", re.IGNORECASE)
 # Cloudflare's stand-in for what looks like an address: <a data-cfemail="2a41...">[email protected]</a>
-PROTECTED = re.compile(r'<(a|span)\b[^<>]{0,300}\bdata-cfemail="((?:[\da-f]{2}){2,300})"[^<>]{0,300}>[^<>]*</\1>')
-SMART_DASH = re.compile(r"(?<![^\s`(\[|/])–(?=[a-z][a-z\d])")  # what typography makes of "--" in "--soak"
+PROTECTED = regex(r'<(a|span)\b[^<>]{0,300}\bdata-cfemail="((?:[\da-f]{2}){2,300})"[^<>]{0,300}>[^<>]*</\1>')
+SMART_DASH = regex(r"(?<![^\s`(\[|/])–(?=[a-z][a-z\d])")  # what typography makes of "--" in "--soak"
 
 
 def read_text(text: str) -> list[Block]:

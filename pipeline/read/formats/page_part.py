@@ -1,16 +1,16 @@
 """The part of a web page that is read: what a browser would show, cut to what config.yaml selects."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from pipeline.model.config import Fetch
+from pipeline.patterns import regex
 from pipeline.read.passages import TOO_MANY, OverLimit
 
 # <div hidden id="S:1"> belongs at <template id="P:1">, or in place of the stand-in after <template id="B:1">
-PART = re.compile(r"S:(?=[\da-f]+$)")
+PART = regex(r"S:(?=[\da-f]+$)")
 STAND_IN_START, STAND_IN_END = "<!--$", "<!--/$-->"  # the comments around it, which may nest
 LONGEST_STAND_IN = 100  # nodes side by side; a spinner or a skeleton has a few
 MOST_MOVED = 64 * 1024 * 1024  # characters; a part within a part is moved again with it

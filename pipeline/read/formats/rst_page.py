@@ -11,14 +11,15 @@ from docutils.parsers.rst.directives.tables import CSVTable, ListTable, Table
 from docutils.writers.html5_polyglot import HTMLTranslator, Writer
 
 from pipeline import limits
+from pipeline.patterns import regex
 from pipeline.read.formats.html_page import LINE, read_rendered
 from pipeline.read.passages import TOO_DEEP, TOO_MANY, Block, OverLimit
 from pipeline.read.words import word_set
 
-DIRECTIVE = re.compile(r"\.\. ([\w:-]{1,40}?)::(?= |$)", re.MULTILINE)  # .. option:: --soak
-ROLE = re.compile(r"(?<![\w`]):([\w:-]{1,40}):`")  # :ref:`holding`
-TARGET = re.compile(r"(?<=\S) ?<[^<>]+>$")  # in :ref:`the guide <holding>`
-OPTION_LINE = re.compile(r":(?:line[\w-]+|emphasize-lines|caption|name|class|force|dedent):( |$)")  # of a listing
+DIRECTIVE = regex(r"\.\. ([\w:-]{1,40}?)::(?= |$)", re.MULTILINE)  # .. option:: --soak
+ROLE = regex(r"(?<![\w`]):([\w:-]{1,40}):`")  # :ref:`holding`
+TARGET = regex(r"(?<=\S) ?<[^<>]+>$")  # in :ref:`the guide <holding>`
+OPTION_LINE = regex(r":(?:line[\w-]+|emphasize-lines|caption|name|class|force|dedent):( |$)")  # of a listing
 ASIDES = frozenset({"note", "tip", "hint", "important", "warning", "caution", "attention", "admonition", "seealso"})
 ENTRIES = frozenset({"option", "cmdoption", "envvar", "confval", "conf", "describe", "data", "setting", "object"})
 LISTINGS = frozenset({"code", "code-block", "sourcecode", "parsed-literal"})
