@@ -1,28 +1,28 @@
 """A definition is all that one source says of a name under one command: its entries, and remarks in prose."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
 
 from pipeline.model.finding import Evidence
 from pipeline.model.urls import short_name
+from pipeline.patterns import regex
 from pipeline.read.commands import names_of, scope_of
 from pipeline.read.facts.choices import Choices, Firmness
 from pipeline.read.facts.deprecation import Standing
 from pipeline.read.facts.stated import Facts, facts_of, has_cue, remarks_in
 from pipeline.read.facts.values import value_of
+from pipeline.read.lazy import lazy
 from pipeline.read.names import Name, Type
 from pipeline.read.passages import Passage
 from pipeline.read.sources import Source, indexed
 from pipeline.read.statements import Origin, Statement, padded
 from pipeline.read.words import words
 
-WITH_A_VALUE = re.compile(r"`?--[\w-]++[ =][a-z][a-z\d-]*+`?")  # `--mode old`
+WITH_A_VALUE = regex(r"`?--[\w-]++[ =][a-z][a-z\d-]*+`?")  # `--mode old`
 OPENING = 400  # characters of a long entry that stand for it as evidence; whole sentences are taken
-LONG_FLAG = re.compile(r"--(?:no-)?(.+)")  # --color, --no-color
-SETTING_AFTER_A_COMMAND = re.compile(r" (\w+[-.][\w.-]+)$")  # "set max-cone"
+LONG_FLAG = regex(r"--(?:no-)?(.+)")  # --color, --no-color
+SETTING_AFTER_A_COMMAND = regex(r" (\w+[-.][\w.-]+)$")  # "set max-cone"
 FLAGS_AS_WORDS = 2  # with so many of the tool's flags written without dashes, a page writes them all that way
 
 
@@ -51,7 +51,7 @@ class Definition:
         """All the names that its entries define."""
         return list(dict.fromkeys(name for passage in self.entries for name in passage.names))
 
-    @cached_property
+    @lazy
     def statements(self) -> list[Statement]:
         """The statements of its entries, with weak entries last, and then those of its remarks."""
         entries = sorted(self.entries.items(), key=lambda entry: entry[0].weak)
@@ -61,7 +61,7 @@ class Definition:
     def head(self) -> Statement:
         return self.statements[0]
 
-    @cached_property
+    @lazy
     def facts(self) -> Facts:
         """The facts of its entries and remarks, merged. What an entry states outranks a remark."""
         merged = Facts()
@@ -82,7 +82,7 @@ class Definition:
                 facts.standing.clear()  # what befalls one value does not befall the flag
             yield facts
 
-    @cached_property
+    @lazy
     def standing(self) -> dict[Standing, Statement]:
         titles = (" ".join((*passage.trail[-1:], passage.text)) for passage in self.entries)
         return self.facts.standing if self.remarks or any(map(has_cue, titles)) else {}
@@ -108,7 +108,7 @@ class Definition:
         choices = self.facts.choices
         return choices if choices and choices[0].firmness > Firmness.LOOSE else None
 
-    @cached_property
+    @lazy
     def _words(self) -> str:
         return "".join(statement.words for statement in self.statements)
 

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from fnmatch import fnmatchcase
 from functools import lru_cache
 
+from pipeline.patterns import regex
 from pipeline.read.facts.values import unquote
 from pipeline.read.keys import key_named, keys_in
 from pipeline.read.names import LEADING_WORDS, PATH_SHAPE, Name, Type, is_distinctive, is_path, path_named
@@ -14,12 +15,13 @@ from pipeline.read.sources import Source, indexed
 from pipeline.read.statements import Statement
 from pipeline.usage.shell import find_commands
 
-CAPITAL_PLACEHOLDER = re.compile(r"(?<=[.-])[A-Z]{3,}$")  # NAME in "profile.NAME"
-STEPS = re.compile(rf"[/*. ]|{CAPITAL_PLACEHOLDER.pattern}")  # what parts the steps of a name: "ui.theme", "jobs/*/log"
-PASSES_A_FLAG = re.compile(r"`([a-z][^`]* -[^`]*)`")  # `oven bake --gentle`
-BRANCH = re.compile(r"[│| ]*(?:[├└][─-]+|[|`+]--+) ?")  # "│   ├── "
+CAPITAL_PLACEHOLDER = regex(r"(?<=[.-])[A-Z]{3,}$")  # NAME in "profile.NAME"
+STEPS = regex(rf"[/*. ]|{CAPITAL_PLACEHOLDER.pattern}")  # what parts the steps of a name: "ui.theme", "jobs/*/log"
+PASSES_A_FLAG = regex(r"`([a-z][^`]* -[^`]*)`")  # `oven bake --gentle`
+BRANCH = regex(r"[│| ]*(?:[├└][─-]+|[|`+]--+) ?")  # "│   ├── "
 
 
+@indexed
 def mentions_in(source: Source, name: Name, program: str = "") -> list[Statement]:
     """The statements of a source that mention a name.
 
@@ -53,8 +55,8 @@ def quoting(source: Source, literal: str) -> list[Statement]:
 @indexed
 def _by_key(source: Source) -> dict[str, list[Passage]]:
     index = defaultdict(list)
-    for passage, text in zip(source.page.passages, source.page.texts, strict=True):
-        for key in keys_in(text):
+    for passage in source.page.passages:
+        for key in keys_in(passage.text):
             index[key].append(passage)
     return dict(index)
 
@@ -70,7 +72,8 @@ def _mentioning(statements: list[Statement], name: Name, programs: Collection[st
 
     A path may be drawn as a tree, and a dotted key nested in a code sample.
     """
-    if found := [statement for statement in statements if mentions(statement, name, programs)]:
+    step = "" if name.type is Type.KEY else _longest_step(name)
+    if found := [each for each in statements if step in each.text and mentions(each, name, programs)]:
         return found
     code = [statement for statement in statements if statement.is_code]
     if name.type is Type.PATH and code:

@@ -3,12 +3,13 @@
 A passage either defines some names, or is prose that may mention them.
 """
 
-import re
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
 from pipeline import limits
+from pipeline.patterns import regex
+from pipeline.read.lazy import lazy
 from pipeline.read.names import Name
 
 
@@ -46,9 +47,7 @@ TOO_MANY = f"it has more than the limit of {limits.PAGE_ELEMENTS:,} elements"
 
 
 # Control characters, soft hyphens, zero-width and direction marks, and icon fonts' glyphs
-INVISIBLE = re.compile(
-    "[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff\ue000-\uf8ff]"
-)
+INVISIBLE = regex("[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff\ue000-\uf8ff]")
 TYPOGRAPHY = str.maketrans({"‘": "'", "’": "'", "“": '"', "”": '"', "‑": "-", "‐": "-", "−": "-", "¶": ""})
 
 
@@ -76,9 +75,10 @@ HEAD = "<head>"  # the names that an entry defines, as written, with their argum
 HEADING = "<heading>"  # a title over other text: a heading, a tab, or the head of a table
 VALUE = "<value>"  # a nested entry that starts with one of the values that its parent takes
 MEMBER = "<member>"  # the name of a nested entry that is a passage of its own
+LEFTOVER = "<leftover>"  # words of the source that no passage has
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False)
 class Passage:
     line: int
     parts: list[Part]
@@ -91,6 +91,7 @@ class Passage:
     is_heading: bool = False  # it starts at a heading, so its subheadings follow it
     sequence: int = 0  # as for a part
     leads_to: int = 0  # the last line of the list that it leads in to
+    number: int = 0  # in its page
 
     @property
     def label(self) -> str:
@@ -102,6 +103,6 @@ class Passage:
         """Whether the passage is a heading and no more."""
         return not self.signature and all(part.label == HEADING for part in self.parts)
 
-    @property
+    @lazy
     def text(self) -> str:
         return " ".join(filter(None, [self.signature, *(part.text for part in self.parts)]))

@@ -1,41 +1,35 @@
 """A source is one page or help text at one time. Its indexes are made by the modules that use them."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, wraps
-from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
+from itertools import accumulate
+from typing import Any, Protocol, TypeVar
 
 from pipeline import limits
 from pipeline.model.source import Format, Snapshot
 from pipeline.read.formats.help_page import read_help
-from pipeline.read.formats.html_page import read_html
-from pipeline.read.formats.markup import read_text, read_web_page
+from pipeline.read.formats.markup import is_html, read_text, read_web_page
 from pipeline.read.formats.page_part import WHOLE, PagePart
+from pipeline.read.lazy import indexed as indexed
+from pipeline.read.lazy import lazy
 from pipeline.read.names import Name
 from pipeline.read.outline import passages_of
 from pipeline.read.passages import Block, OverLimit, Passage, Shape
 from pipeline.read.statements import Origin, Statement, statements_of
 from pipeline.usage.help_layout import TERMINAL_CODES
 
-
-def _read_list(text: str) -> list[Block]:
-    return [Block(Shape.TEXT, number, line) for number, line in enumerate(text.split("\n"), 1) if line]
-
-
-READERS: dict[Format, Callable[[str], list[Block]]] = {
-    Format.MARKDOWN: read_text,
-    Format.HTML: read_web_page,
-    Format.HELP: read_help,
-    Format.LIST: _read_list,
-}
+T = TypeVar("T")
 
 
 @dataclass(eq=False)
 class Page:
+    snapshot: Snapshot
+    part: PagePart  # of the snapshot, that was read
     passages: list[Passage] = field(default_factory=list)
     refusal: str | None = None  # why the text was not read
 
-    @cached_property
+    @lazy
     def names(self) -> frozenset[Name]:
         return frozenset(name for passage in self.passages for name in passage.names)
 
@@ -45,31 +39,47 @@ class Page:
         titles = (passage for passage in self.passages[:1] if passage.is_heading and not passage.trail)
         return next((tuple(title.signature.strip("`").split()) for title in titles), ())
 
-    @cached_property
+    @lazy
     def texts(self) -> list[str]:
         """Each passage's text, in step with `passages`."""
         return [passage.text for passage in self.passages]
 
-    @cached_property
+    @lazy
     def text(self) -> str:
         return "\n".join(self.texts)
 
     def holding(self, words: str) -> list[Passage]:
         """The passages whose text has these very characters."""
-        found = zip(self.passages, self.texts, strict=True) if words in self.text else ()
-        return [passage for passage, text in found if words in text]
+        found, at = [], self.text.find(words) if self.passages else -1
+        while at >= 0:
+            found.append(passage := self.passages[bisect_right(self._ends, at)])
+            at = self.text.find(words, self._ends[passage.number])
+        return found
+
+    @lazy
+    def _ends(self) -> list[int]:
+        """Where in `text` the passage after each one starts."""
+        return list(accumulate(len(passage.text) + 1 for passage in self.passages))
 
 
 def read_page(snapshot: Snapshot, part: PagePart = WHOLE) -> Page:
-    text = TERMINAL_CODES.sub("", snapshot.text) if "\x1b" in snapshot.text or "\b" in snapshot.text else snapshot.text
     try:
-        is_cut = part != WHOLE and snapshot.format is Format.HTML
-        blocks = read_html(text, part) if is_cut else READERS[snapshot.format](text)
+        return Page(snapshot, part, passages_of(blocks_of(snapshot.format, snapshot.text, part)))
     except OverLimit as error:
-        return Page(refusal=str(error))
-    if len(blocks) > limits.PAGE_BLOCKS and snapshot.format is not Format.LIST:
-        return Page(refusal=f"it has more than the limit of {limits.PAGE_BLOCKS:,} paragraphs, items and rows")
-    return Page(passages_of(blocks))
+        return Page(snapshot, part, refusal=str(error))
+
+
+def blocks_of(form: Format, text: str, part: PagePart) -> list[Block]:
+    text = TERMINAL_CODES.sub("", text) if "\x1b" in text or "\b" in text else text
+    if form is Format.LIST:
+        return [Block(Shape.TEXT, number, line) for number, line in enumerate(text.split("\n"), 1) if line]
+    if form is Format.HTML and is_html(text):
+        blocks = read_web_page(text, part)
+    else:
+        blocks = read_help(text) if form is Format.HELP else read_text(text)
+    if len(blocks) > limits.PAGE_BLOCKS:
+        raise OverLimit(f"it has more than the limit of {limits.PAGE_BLOCKS:,} paragraphs, items and rows")
+    return blocks
 
 
 @dataclass(frozen=True)
@@ -80,27 +90,6 @@ class Program:
     subcommands: frozenset[str] = frozenset()  # the words that follow them
     flags: frozenset[str] = frozenset()  # without their dashes
     heading: str | None = None  # its own, in a changelog that it shares with other products
-
-
-class Indexed(Protocol):
-    indexes: dict[object, Any]
-
-
-H = TypeVar("H", bound=Indexed)
-P = ParamSpec("P")
-T = TypeVar("T")
-
-
-def indexed(work: Callable[Concatenate[H, P], T]) -> Callable[Concatenate[H, P], T]:
-    """Keep a function's results with its first argument, so that each is worked out once and only if needed."""
-
-    @wraps(work)
-    def kept(holder: H, /, *args: P.args, **kwargs: P.kwargs) -> T:
-        if (key := (work, args)) not in holder.indexes:
-            holder.indexes[key] = work(holder, *args, **kwargs)
-        return holder.indexes[key]  # type: ignore[no-any-return]
-
-    return kept
 
 
 class Keeper(Protocol):
@@ -131,11 +120,11 @@ class Source:
     def is_help(self) -> bool:
         return self.origin.is_help
 
-    @cached_property
+    @lazy
     def page(self) -> Page:
         return self.read()
 
-    @cached_property
+    @lazy
     def statements(self) -> list[Statement]:
         return [statement for passage in self.page.passages for statement in self.statements_of(passage)]
 
@@ -162,12 +151,7 @@ class Sources:
     def __iter__(self) -> Iterator[Source]:
         return iter(self.texts)
 
-    @cached_property
+    @lazy
     def by_origin(self) -> dict[Origin, Source]:
         """The source of a statement is `by_origin[statement.origin]`."""
         return {source.origin: source for source in self.texts}
-
-
-@indexed
-def passage_numbers(source: Source) -> dict[Passage, int]:
-    return {passage: number for number, passage in enumerate(source.page.passages)}

@@ -3,48 +3,49 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import NamedTuple
 
 from pipeline.model.finding import Evidence
 from pipeline.model.source import Side
+from pipeline.patterns import regex
 from pipeline.read.facts.choices import Choices, Firmness, choices_in, choices_in_signature
 from pipeline.read.facts.defaults import Default, default_in
 from pipeline.read.facts.deprecation import RESTRICTS, Declared, standing_in
 from pipeline.read.facts.values import unquote
+from pipeline.read.lazy import lazy
 from pipeline.read.names import VARIABLE_TAG, Name, Type, is_distinctive, names_in
 from pipeline.read.passages import CODE, HEAD, HEADING, MEMBER, VALUE, Part, Passage
 from pipeline.read.words import any_of, in_lengths, sentences, squash, stems, words
 
 _NAME = r"`[^`]+`|(?<![\w-])--?[A-Za-z][\w-]*+|(?<![\w/])/[a-z][\w-]*+(?![/.]\w)|\b[A-Z][A-Z0-9]*+(?:_[A-Z0-9]++)++"
-NAME_IN_TEXT = re.compile(_NAME)  # "`auto`", "--soak", "/help", "KILN_HOME"
+NAME_IN_TEXT = regex(_NAME)  # "`auto`", "--soak", "/help", "KILN_HOME"
 # "Aliases `/a`, `/b`", "[aliases: ls]", "Short form: -v"
-ALIASES = re.compile(
+ALIASES = regex(
     r"\b(?:alias(?:es)?|(?:short|long)(?:hand| form| flag| option| name)|short(?=:)"
     r"|also (?:available as|spelled|written))(?:(?::| is| are)? (?=[`/-])|: )"
     rf"((?:(?:{_NAME}|[a-z][\w-]*+(?=[,.)\]]|$))(?:,? (?:or|and) |, ?| / )?)++)",
     re.IGNORECASE,
 )
-ALIAS = re.compile(rf"{_NAME}|\b(?!or\b|and\b)[a-z][\w-]*")  # one name in such a list: "`/a`", "-v", "ls"
+ALIAS = regex(rf"{_NAME}|\b(?!or\b|and\b)[a-z][\w-]*")  # one name in such a list: "`/a`", "-v", "ls"
 # The variable that sets an option: "[env: KILN_HOME=]", "Env: `KILN_HOME`"
 VARIABLE = any_of(
     VARIABLE_TAG.pattern,
     r"(?:may|can) also be set (?:with|via|using|through) the `?(\w+)`? environment variable",
     r"^\(?env(?:ironment)?(?: var(?:iable)?)?: `?(\w+)`?(?:, `\w+`)*",
 )
-BARE_LABEL = re.compile(r"(?:default|type|alias(?:es)?|choices|values)(?: value)?:?", re.I)  # its value follows
+BARE_LABEL = regex(r"(?:default|type|alias(?:es)?|choices|values)(?: value)?:?", re.I)  # its value follows
 _TARGET = r"(?:https?://\S++|[^\d,;:]){1,80}"  # a title or an address, with no clause after it
 # "See Profiles for details": where a link leads is no fact about the subject
-POINTER = re.compile(
+POINTER = regex(
     rf"\(?(?:(?:[Ss]ee|[Rr]efer to) (?:(?:also |the )?(?=[A-Z\"])|(?=.{{1,200}} for (?:more|details|the full)))"
     r"|(?:[Rr]ead|[Ll]earn) more(?= about| in| at| on| here|\W*$)"
     r"|For (?:more|further|full|detail(?:s|ed))\b[^,]{0,60}, (?:please )?(?:see|refer|read|visit)\b)"
     rf"(?:{_TARGET})?:?"
 )
-FLAG_GROUP = re.compile(r"\[-(?:[^\[\]]|\[[^\[\]]*+\]){0,300}+\]")  # [--mode a|b] in a synopsis
-CODE_COMMENT = re.compile(r"(?:^|\s)(?:#|//) (.*)")  # "soak = 20  # minutes"
-DEFAULT_COLUMN = re.compile(r"(?:\w+ )?defaults?(?: value)?")  # "default", "linux default"
-CHOICES_COLUMN = re.compile(r"(?:\w+ )?(?:values|choices)|options")  # "allowed values", "options"
+FLAG_GROUP = regex(r"\[-(?:[^\[\]]|\[[^\[\]]*+\]){0,300}+\]")  # [--mode a|b] in a synopsis
+CODE_COMMENT = regex(r"(?:^|\s)(?:#|//) (.*)")  # "soak = 20  # minutes"
+DEFAULT_COLUMN = regex(r"(?:\w+ )?defaults?(?: value)?")  # "default", "linux default"
+CHOICES_COLUMN = regex(r"(?:\w+ )?(?:values|choices)|options")  # "allowed values", "options"
 
 
 class Origin(NamedTuple):
@@ -80,6 +81,7 @@ class Statement:
     passage: Passage = field(default_factory=lambda: Passage(0, []))
     origin: Origin = NOWHERE
     lead: "Statement | None" = None  # the subheading, lead-in or outer line of code that it stands under
+    number: int = 0  # in its passage
 
     @property
     def source(self) -> str:
@@ -97,18 +99,18 @@ class Statement:
     def is_code(self) -> bool:
         return self.label == CODE
 
-    @cached_property
+    @lazy
     def prose(self) -> str:
         """The text in which facts are looked for. For a line of code that is its comment, and a head has none."""
         if not self.is_code:
             return "" if self.is_head else self.text
         return comment[1] if (comment := CODE_COMMENT.search(self.text)) else ""
 
-    @cached_property
+    @lazy
     def default(self) -> Default | None:
         return default_in(self.prose, in_column=bool(DEFAULT_COLUMN.fullmatch(self.label)))
 
-    @cached_property
+    @lazy
     def choices(self) -> Choices | None:
         if self.is_head:
             return choices_in_signature(self.text[:1000]) if self.passage.names[0].type is Type.FLAG else None
@@ -118,11 +120,11 @@ class Statement:
             return Choices(listed.values, Firmness.LABELLED, ((0, listed.spans[-1][1] - len("values: ")),))
         return choices_in(self.text)
 
-    @cached_property
+    @lazy
     def standing(self) -> Declared | None:
         return None if self.label == HEADING else standing_in(self.prose)
 
-    @cached_property
+    @lazy
     def _aliases(self) -> re.Match[str] | None:
         return (ALIASES.match if self.is_code else ALIASES.search)(self.text)
 
@@ -130,16 +132,16 @@ class Statement:
     def aliases(self) -> list[str]:
         return [unquote(name).removesuffix(" ...") for name in ALIAS.findall(self._aliases[1])] if self._aliases else []
 
-    @cached_property
+    @lazy
     def words(self) -> str:
         """Its words as one string, padded with spaces so that `in` finds whole words."""
         return padded(words(self.text))
 
-    @cached_property
+    @lazy
     def stems(self) -> frozenset[str]:
         return stems(self.text)
 
-    @cached_property
+    @lazy
     def _split(self) -> tuple[str, tuple[str, ...]]:
         spans: list[tuple[int, int]] = []
         values: list[str] = []
@@ -169,7 +171,7 @@ class Statement:
     def values(self) -> tuple[str, ...]:
         return self._split[1]
 
-    @cached_property
+    @lazy
     def squashed(self) -> str:
         return squash(self.text)
 
@@ -243,7 +245,7 @@ class Statement:
         return found
 
 
-def padded(found: list[str]) -> str:
+def padded(found: Iterable[str]) -> str:
     return f" {' '.join(found)} "
 
 
@@ -256,7 +258,8 @@ def statements_of(passage: Passage, origin: Origin = NOWHERE) -> list[Statement]
         indent = len(part.text) - len(part.text.lstrip())
         blocks = [block for block in blocks if part.label == CODE and block[0] < indent]
         for text in in_lengths(part.text.strip()) if part.label in (CODE, HEAD, HEADING) else sentences(part.text):
-            found.append(statement := Statement(part.line, text, part.label, part.sequence, passage, origin))
+            statement = Statement(part.line, text, part.label, part.sequence, passage, origin, number=len(found))
+            found.append(statement)
             if statement.is_code:
                 statement.lead = blocks[-1][1] if blocks else None
                 blocks += [(indent, statement)] if text.endswith((":", "{", "[")) else []
@@ -290,4 +293,4 @@ def _with_labels_joined(parts: list[Part]) -> Iterator[Part]:
 
 
 def stems_of(statements: Iterable[Statement]) -> frozenset[str]:
-    return frozenset().union(*(statement.stems for statement in statements))
+    return frozenset().union(*[statement.stems for statement in statements])

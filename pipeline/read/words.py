@@ -3,42 +3,44 @@
 import re
 from functools import lru_cache
 
+from pipeline.patterns import regex
 from pipeline.read.facts.values import NUMBER_WORDS, respell_quantities
 from pipeline.read.keys import respell_chords
 
+SENTENCES_HELD = 2**13  # with what was worked out of each; docs repeat theirs, as for a flag of many commands
 LONGEST_SENTENCE = 1500  # characters; longer runs are cut, which bounds the cost of every pattern
 # A code span (to be stepped over), a full stop before a new sentence, or the space before a tag: " [default: 3]"
-BOUNDARY = re.compile(
-    r"`[^`]{0,300}`|(?<!e\.g)(?<!i\.e)(?<!\bvs)([.!?][\"')]? )(?=[^a-z(])|( )(?=\[[a-z][a-z ]{2,20}[:\]])"
-)
-MAY_HAVE_A_BOUNDARY = re.compile(r"[.!?\[](?:(?<=\[)|[\"')]? )")  # ". " or "["; it is quicker to search for
+BOUNDARY = regex(r"`[^`]{0,300}`|(?<!e\.g)(?<!i\.e)(?<!\bvs)([.!?][\"')]? )(?=[^a-z(])|( )(?=\[[a-z][a-z ]{2,20}[:\]])")
+MAY_HAVE_A_BOUNDARY = regex(r"[.!?\[](?:(?<=\[)|[\"')]? )")  # ". " or "["; it is quicker to search for
 # --flag, Ctrl+_, ~/a/b.json, 1.5, -1, >=, 🟢, and a code span that is one symbol: `!`
-TOKEN = re.compile(
-    r"(?<![\w-])--?[A-Za-z][\w-]*+|(?:(?:Ctrl|Cmd|Alt|Shift)\+)+(?:\w+|\S)|(?<![\w-])-\d+"
+# The commonest token, a word in lower case, comes first, and the space before any is stepped over: that is quicker.
+TOKEN = regex(
+    r" ?+([a-z]\w*+(?![./\\:@])|(?<![\w-])--?[A-Za-z][\w-]*+"
+    r"|(?:(?:Ctrl|Cmd|Alt|Shift)\+)+(?:\w+|\S)|(?<![\w-])-\d+"
     r"|[<>!=]=|(?<= )[<>](?= ?\d)|(?<=\d)%|\*{1,3}(?=[./])|(?<![\w+])[+~](?=\d)|(?<=\d)\+"
     r"|[←→↑↓≥≤≠±×°€£¥§∞\u2600-\u27bf\U0001f534-\U0001f53d\U0001f7e0-\U0001f7eb]"
-    r"|(?<=`)[^\w\s`,/|+—–-](?=`)|(?:(?<!\w)[~$%@./]{1,3})?\w++(?:[./\\:@]{1,3}\w++)*+"
+    r"|(?<=`)[^\w\s`,/|+—–-](?=`)|(?:(?<!\w)[~$%@./]{1,3})?\w++(?:[./\\:@]{1,3}\w++)*+)"
 )
 # Signs that are no words, but change the sense: "a < b", "1-5", and a quoted ','. Other code spans are stepped over.
-SIGN = re.compile(r"""(?<=\w )([<>*+])(?= \w)|(?<=\d)([-–])(?=\d)|([`'"])([^\w\s])\3|`[^`]*`""")
+SIGN = regex(r"""(?<=\w )([<>*+])(?= \w)|(?<=\d)([-–])(?=\d)|([`'"])([^\w\s])\3|`[^`]*`""")
 PARAPHRASES = {
     "can't": "cannot", "can not": "cannot", "won't": "will not", "n't": " not", "e.g.": "such as", "eg.": "such as",
     "for example": "such as", "for instance": "such as", "i.e.": "that is", "via": "using", "refer to": "see",
     "might": "may", "&": "and", "'s": "", "'re": " are", "'ll": " will", "'ve": " have",
 }  # fmt: skip
 # Any of PARAPHRASES in a sentence: "can't", "for example,"
-PARAPHRASE = re.compile(
+PARAPHRASE = regex(
     r"\b(?:can't|can not|won't|might|via|refer to)\b|\b(?:for example|for instance|e\.?g\.|i\.e\.),?"
     r"|n't\b|(?<=\w)'(?:s|re|ll|ve)\b|(?<= )&(?= )",
     re.IGNORECASE,
 )
 # "a, b or c": single words in a row
-ENUMERATION = re.compile(
+ENUMERATION = regex(
     r"(?<![^\s(])[^\s,()]++(?:(?:, (?!or |and )[^\s,()]++)++(?:,? (?:or|and) [^\s,()]++)?| or [^\s,()]++)"
 )
-ENUMERATION_GLUE = re.compile(r",? (?:or|and) |, ")  # between two items: ", ", ", or "
+ENUMERATION_GLUE = regex(r",? (?:or|and) |, ")  # between two items: ", ", ", or "
 # A word which says that order matters
-SEQUENCE = re.compile(r"order|step|preceden|priorit|first|then|respectively|sequence|whichever|fall(?:s )?back", re.I)
+SEQUENCE = regex(r"order|step|preceden|priorit|first|then|respectively|sequence|whichever|fall(?:s )?back", re.I)
 
 
 def word_set(text: str) -> frozenset[str]:
@@ -46,7 +48,7 @@ def word_set(text: str) -> frozenset[str]:
 
 
 def any_of(*patterns: str) -> re.Pattern[str]:
-    return re.compile("|".join(patterns), re.IGNORECASE)
+    return regex("|".join(patterns), re.IGNORECASE)
 
 
 SILENT = word_set("a an the your will please that")
@@ -55,8 +57,8 @@ COMMON = SILENT | word_set(
     "one or other so such than their them then there these they this to up use used using was what when where "
     "whether which while with you may not cannot"
 )
-ENDING = re.compile(r"(?<=\w{3})(?:ation|ing|ed|ly|ion|er|e)$")  # what a stem leaves out: the "ing" of "deleting"
-LAYOUT = re.compile(r"[ `\"']+(?!\d)|(?<!\d)[ `\"']+")  # spaces and quotes, but not those between two numbers
+ENDING = regex(r"(?<=\w{3})(?:ation|ing|ed|ly|ion|er|e)$")  # what a stem leaves out: the "ing" of "deleting"
+LAYOUT = regex(r"[ `\"']+(?!\d)|(?<!\d)[ `\"']+")  # spaces and quotes, but not those between two numbers
 
 
 def sentences(text: str) -> list[str]:
@@ -73,22 +75,19 @@ def in_lengths(*texts: str) -> list[str]:
     return [text[at : at + LONGEST_SENTENCE] for text in texts for at in range(0, len(text), LONGEST_SENTENCE)]
 
 
-def words(text: str, in_order: bool = False) -> list[str]:
+@lru_cache(SENTENCES_HELD)
+def words(text: str, in_order: bool = False) -> tuple[str, ...]:
     """What is left when markup, case, punctuation, spelling of values and order in a list are taken away."""
     sort_lists = not in_order and ("," in text or " or " in text) and not SEQUENCE.search(text)
-    text = respell_quantities(respell_chords(_unabridged(text)))
+    text = respell_quantities(_unabridged(text))
     text = ENUMERATION.sub(_in_order, text) if sort_lists else text
-    return [word for word in map(_plain_word, TOKEN.findall(text)) if word]
-
-
-def words_in_order(text: str) -> list[str]:
-    return words(text, in_order=True)
+    return tuple(filter(None, map(_plain_word, TOKEN.findall(text))))
 
 
 def _unabridged(text: str) -> str:
-    if not any(map(text.casefold().__contains__, PARAPHRASES)):  # far quicker than the pattern
-        return text
-    return PARAPHRASE.sub(lambda match: PARAPHRASES.get(match[0].lower().rstrip(","), ""), text)
+    if any(map(text.casefold().__contains__, PARAPHRASES)):  # far quicker than the pattern
+        text = PARAPHRASE.sub(lambda match: PARAPHRASES.get(match[0].lower().rstrip(","), ""), text)
+    return respell_chords(text)
 
 
 def _in_order(run: re.Match[str]) -> str:
@@ -110,10 +109,10 @@ def _plain_word(token: str) -> str:
     return str(NUMBER_WORDS.get(word, word))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(SENTENCES_HELD)
 def stems(text: str) -> frozenset[str]:
     """The words that carry meaning, cut so that "deleting" meets "deletes". For overlap, never for sameness."""
-    return frozenset(_stem(token) for token in TOKEN.findall(respell_chords(_unabridged(text)))) - {""}
+    return frozenset(filter(None, map(_stem, TOKEN.findall(_unabridged(text)))))
 
 
 @lru_cache(maxsize=50_000)
@@ -129,6 +128,7 @@ def likeness(one: frozenset[str], other: frozenset[str]) -> float:
     return 2 * len(one & other) / (len(one) + len(other)) if one and other else 0.0
 
 
+@lru_cache(SENTENCES_HELD)
 def squash(text: str) -> str:
     """The text without spaces and quotes, so that markup and line breaks, even inside a word, do not count."""
     return LAYOUT.sub("", text)

@@ -5,14 +5,15 @@ A row's claims are its subjects, the literals that it quotes, and the clauses of
 
 import re
 from collections.abc import Mapping
-from functools import cached_property
 
 from pipeline.bind.binding import Binding
 from pipeline.bind.ties import Tie
 from pipeline.diff.changes import Change, Event, titles_changed
 from pipeline.diff.compare import Diff
+from pipeline.patterns import regex
 from pipeline.read.facts.deprecation import QUALIFIES, RESTRICTS
 from pipeline.read.heads import CODE_SPAN
+from pipeline.read.lazy import lazy
 from pipeline.read.names import Type
 from pipeline.read.passages import HEADING, VALUE
 from pipeline.read.statements import Statement, stems_of
@@ -26,7 +27,7 @@ UNFAMILIAR = 0.3  # the share of new words that a second entry may have, and sti
 FEWEST = 3  # words that such a sentence must share with a longer clause
 # What can limit a claim: "not", "unless", "if", "instead"
 LIMITS = any_of(RESTRICTS.pattern, r"\b(?:not|no|without|if|instead|however|but|default|preceden|overrid)|n't\b")
-AN_EXAMPLE = re.compile(r"\W*(?:examples?:|for example\b|e\.g\.)", re.IGNORECASE)  # "Example: `tool run a`"
+AN_EXAMPLE = regex(r"\W*(?:examples?:|for example\b|e\.g\.)", re.IGNORECASE)  # "Example: `tool run a`"
 
 
 def bearing_ties(then: Binding, now: Binding, diff: Diff, ties: Mapping[Change, Tie]) -> dict[Change, Tie]:
@@ -177,7 +178,7 @@ class Claims:
         entry = self._diff.source_of(statement).statements_of(statement.passage)
         return sum(not each.is_code for each in entry) <= SHORT_ENTRY
 
-    @cached_property
+    @lazy
     def _is_followed(self) -> bool:
         """Whether each clause of the row had a statement that backed it, so that the loss of one would be seen."""
         backing, clauses = [*self._then.own, *self._then.support], self._row.clauses
