@@ -41,7 +41,7 @@ class SheetShape(Enum):
     PARAGRAPH = auto()
 
 
-@dataclass
+@dataclass(eq=False)
 class SheetBlock:
     shape: SheetShape
     lines: list[Span]  # without indents, bullets and marks of quotation
@@ -52,6 +52,10 @@ class SheetBlock:
     is_exempt: bool = False  # a heading that a comment exempts still starts its chapter
     is_a_file: bool = False  # a script, in which nothing is output
     text: Span = field(default_factory=Span)  # its lines as one, and as they are read
+
+    @property
+    def is_yaml(self) -> bool:
+        return self.mark in ("yaml", "yml")
 
 
 def lines_of(text: str, start: int = 0) -> list[Span]:

@@ -13,14 +13,16 @@ from pipeline.sheets.cells import SheetCell
 from pipeline.sheets.inline import as_typed
 from pipeline.sheets.owners import Owners
 from pipeline.sheets.spans import Span
-from pipeline.usage.notation import FAINT_PROMPT, shell_lines
+from pipeline.usage.notation import COMMENT_OR_BLANK, FAINT_PROMPT, shell_lines
 
 _CODE = r"(?:\*\*)?(?:`` .+? ``|`[^`]+`|(?:<(?:kbd|code)>[^<>]+</(?:kbd|code)> ?\+? ?)+)(?:\*\*)?"
 _NAMES = rf"{_CODE}(?:(?:, ?| ?[/|] ?| or | ){_CODE})*"
 IN_CODE = re.compile(_NAMES)  # one or more names in code type: "`-o`, `--out`", "<kbd>Esc</kbd>"
 # "`--soak <time>`: Hold the peak", "**/plan** - Plan a firing"
 TERM = re.compile(rf"({_NAMES}|\*\*[-/][^*]+\*\*|[-/][\w-]+(?: [<\[]\S+)*)(?:\s*:\s+|\s+[-–—]+\s+|$| (?=[A-Z]))(.*)")
-COMMENT_LINE = re.compile(r"\s*(?:#+|//)\s*(.*)")  # "# Fire the load"
+# "# Fire the load", but not a line that a program reads, such as "#!/bin/sh" or "# syntax=docker/dockerfile:1"
+COMMENT_LINE = re.compile(r"\s*+(?!#!|# ?(?:shellcheck|hadolint|yamllint|yaml-language-server|\w+=))(?:#+|//)\s*(.*)")
+MORE_OF_A_DEFINITION = re.compile(r".*\n(?:[ \t\r]*\n)*(?:: |(?:  |\t)\s*\S)")  # below it: another, or indented text
 # The " # " of "kiln fire # Fire it". Quoted text is stepped over.
 COMMENT_BESIDE = re.compile(r"""("[^"]*"|'[^']*')|\s+(?:#+|//)\s+""")
 GAP = re.compile(r"\s{2,}(?![\s<\[-])|\t+")  # between a flag and its description
@@ -44,6 +46,7 @@ class RowSpans:
     term: Span = field(default_factory=Span)  # its cmd with the markup around it
     cells: list[SheetCell] = field(default_factory=list)  # the others of its row, of which its desc is made
     names: tuple[str, ...] = ()  # only a sentence has these; its `cmd` is its `desc`
+    holds_more: bool = False  # other text is nested in it, or goes on from it
 
     @property
     def name(self) -> str:
@@ -51,9 +54,9 @@ class RowSpans:
         return Sentence.JOINT.join(self.names) or self.cmd.text
 
     @property
-    def holds_more(self) -> bool:
-        """Whether it is an item with other text nested in it."""
-        return self.block.shape is SheetShape.ITEM and not self.names and self.block.end > self.block.lines[-1].end
+    def is_a_step(self) -> bool:
+        """Whether it is a line of a listing, and no entry for a flag."""
+        return self.block.shape is SheetShape.LISTING and not is_a_name(self.name)
 
     @classmethod
     def of(cls, block: SheetBlock, term: Span, desc: Span, end: int = 0) -> "RowSpans":
@@ -81,8 +84,10 @@ def in_text(
         is_below = before is not None and leads_to_command(before, block)
         desc = before.text.strip(":") if before and is_below else after.text if after and after.mark == ":" else Span()
         entry = RowSpans.of(block, text, desc, before.end if before and is_below else 0)
+        entry.holds_more = bool(desc and not is_below and MORE_OF_A_DEFINITION.match(owners.text, entry.end))
     elif block.shape is SheetShape.ITEM and (term := TERM.fullmatch(text.text)):
         entry = RowSpans.of(block, text.group(term, 1), text.group(term, 2), block.end)
+        entry.holds_more = block.end > block.lines[-1].end
     else:
         yield text
         return
@@ -101,24 +106,26 @@ def in_listing(block: SheetBlock, before: SheetBlock | None, owners: Owners) -> 
     files = SETTINGS_FILE.findall(before.text.text) if before and block.mark in DATA else []
     if any(program in file and "workflows/" not in file for file in files for program in owners.ours or [""]):
         return [*_settings(block)]
-    is_yaml = block.mark in ("yaml", "yml")
     above: list[Span] = []
     entries: list[RowSpans] = []
     is_anothers = False  # so are the flags that are listed under it
-    for line, end in joined_lines(block.lines) if is_yaml or block.mark not in DATA else ():
-        if not line or (comment := COMMENT_LINE.fullmatch(line.text)):
-            above = above if line else []
-            above += [line.group(comment, 1)] if line and comment else []
+    described = None  # the row on the line above, if it has a description
+    for line, end in joined_lines(block.lines) if block.is_yaml or block.mark not in DATA else ():
+        if COMMENT_OR_BLANK.match(line.text):
+            comment, described = COMMENT_LINE.fullmatch(line.text), None
+            above = [*above, line.group(comment, 1)] if comment else []
             continue
         cmd, *beside = line.split(COMMENT_BESIDE)
-        is_named = is_a_name(cmd.text) and not is_yaml
+        is_named = is_a_name(cmd.text) and not block.is_yaml
         if is_named and not beside:
             cmd, *beside = cmd.split(GAP)
-        is_anothers = owners.is_anothers(cmd.text) or (is_anothers and cmd.text.startswith("-") and not is_yaml)
-        is_run = owners.is_ours(cmd.text) and (not is_yaml or STEP.match(cmd.text))
-        if owners.exports_ours(cmd.text) or (not is_anothers and (is_named or is_run)):
+        if described and not beside:
+            described.holds_more = True
+        is_anothers = owners.is_anothers(cmd.text) or (is_anothers and cmd.text.startswith("-") and not block.is_yaml)
+        is_run = owners.is_ours(cmd.text) and (not block.is_yaml or STEP.match(cmd.text))
+        if is_a_row := owners.exports_ours(cmd.text) or (not is_anothers and (is_named or is_run)):
             entries.append(RowSpans.of(block, cmd.strip(), Span.joined(beside or above).strip(": "), end))
-        above = []
+        above, described = [], entries[-1] if is_a_row and entries[-1].desc else None
     return entries
 
 

@@ -25,6 +25,7 @@ NEEDED = re.compile(r"(?:version|sources|last[_-]?verified) *[:=]", re.IGNORECAS
 TOML_COMMENT = re.compile(r"""("(?:[^"\\\n]|\\.)*"|'[^'\n]*')|#.*""")  # "# a comment". Quoted text is stepped over.
 TOML_VALUE_END = r"(?![^\s\"',\]}T])"  # a quote, a comma, a bracket, a space, or the T before a time
 IN_A_LIST = "[]"
+OF_THE_PAGE = frozenset({"meta", "metadata", "extra", "params"})  # under any other key, a date is something else's
 # "2026-05-05", "May 5, 2026", "5 May 2026"
 DATE = re.compile(r"\d{4}[-/]\d\d[-/]\d\d|[A-Z][a-z]{2,8} \d\d?, \d{4}|\d\d? [A-Z][a-z]{2,8} \d{4}")
 SPELLINGS = ("%Y-%m-%d", "%Y/%m/%d", "%B %d, %Y", "%b %d, %Y", "%d %B %Y", "%d %b %Y")
@@ -83,6 +84,10 @@ def _values(body: Span, is_toml: bool) -> list[Value] | None:
         return None
 
 
+def is_yaml(text: str) -> bool:
+    return _values(Span.at(text, 0), False) is not None
+
+
 def _in_yaml(node: Any, path: tuple[str, ...], body: Span, seen: set[int]) -> Iterator[Value]:
     if isinstance(node, ScalarNode):
         yield Value(path, body[node.start_mark.index : node.end_mark.index].strip("\"' \r\n"))
@@ -133,7 +138,7 @@ def stamp_in(matter: FrontMatter, blocks: list[SheetBlock], first_row: int, last
             value.text.group(day),
         )
         for value in matter.values
-        if value.path and IN_A_LIST not in value.path
+        if value.path and OF_THE_PAGE.issuperset(value.path[:-1])
         if (key := DATE_KEY.fullmatch(value.path[-1]))
         if (day := DATE.match(value.text.text) or (_is_meant_for_us(key, value) and re.match(".+", value.text.text)))
     ]
@@ -174,7 +179,7 @@ def _stamps_in(blocks: list[SheetBlock], first_row: int, last_row: int) -> Itera
 
 def version_in(matter: FrontMatter) -> Span:
     written = next((value.text for value in matter.values if value.path == ("version",)), Span())
-    return written[: len(written.text.partition(" ")[0])]
+    return written.group(word) if (word := re.match(r"\w\S*", written.text)) else Span()
 
 
 def urls_in(span: Span) -> list[Span]:

@@ -22,7 +22,7 @@ class Owners:
 
         Its `spans` of code may be any words.
         """
-        self._text, lines = text, list(command_lines)
+        self.text, lines = text, list(command_lines)
         self.runs = Counter(command.program for line in lines for command in commands_run_by(line))
         if not known or any("-" in name and name not in self.runs for name in known):
             lines += (span for span in spans if " " in span)
@@ -39,7 +39,7 @@ class Owners:
         """Whether the line sets a variable with the tool's prefix, which the file does not read back itself."""
         found = EXPORT.match(line)
         names = variables_in(found[1], self.ours) if found else []
-        return any(not re.search(rf"(?:[$%{{]|env\.){name}\b", self._text) for name in names)
+        return any(not re.search(rf"(?:[$%{{]|env\.){name}\b", self.text) for name in names)
 
     def is_anothers(self, line: str) -> bool:
         commands = find_commands(line, roughly=True) if " " in line else []
@@ -48,7 +48,7 @@ class Owners:
 
     @cached_property
     def _before_flags(self) -> set[str]:
-        return set(BEFORE_A_FLAG.findall(self._text))
+        return set(BEFORE_A_FLAG.findall(self.text))
 
     def heads_anothers(self, heading: str) -> bool:
         """Whether a heading starts with another product, such as "Oven CLI", which the file runs: "oven --all"."""
@@ -60,7 +60,7 @@ class Owners:
     def is_another_program(self, heading: str) -> bool:
         """Whether a heading names a program that the file runs with flags, and no subcommand of the tool."""
         is_run = heading in self.runs and heading in self.others and heading in self._before_flags
-        return is_run and not any(f"{program} {heading}" in self._text for program in self.ours)
+        return is_run and not any(f"{program} {heading}" in self.text for program in self.ours)
 
     @cached_property
     def is_mostly_anothers(self) -> bool:

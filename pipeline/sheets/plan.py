@@ -71,7 +71,7 @@ class Plan:
         """Plan the removal of these rows. Refuses if a row that stays is nested in one of them."""
         kept = list(self._rows.values())
         for entry in drops:
-            if entry.block.mark in ("yaml", "yml") and not entry.names:
+            if entry.block.is_yaml and not entry.names:
                 why = f"the row for {entry.name} is part of a step. Drop the whole step in the file itself."
                 raise EditRefused(self._setting.label, why)
             if not (drop := self._rewriter.without_row(entry)):
@@ -81,7 +81,7 @@ class Plan:
                 why = f"the row {_quoted(row.cmd, row.desc)} is nested in the one to drop. Move or drop it first."
                 raise EditRefused(self._setting.label, why)
             if entry.holds_more:
-                why = f"other text is nested in the row for {entry.name}. Drop it in the file itself."
+                why = f"other text belongs to the row for {entry.name}. Drop it in the file itself."
                 raise EditRefused(self._setting.label, why)
 
     def _change(self, entry: RowSpans, fields: dict[str, str]) -> tuple[str | None, str]:
@@ -124,7 +124,9 @@ class Plan:
 
         That is the row that ends last, so never one nested in another. With no such row, the new one is a bullet.
         """
-        models = [entry for entry in chapter.entries if entry.desc and not entry.names and not self._rewriter.is_plain]
+        if chapter.entries[0].block.is_a_file and not self._setting.label.lower().endswith(".cheat"):
+            raise EditRefused(self._setting.label, "a new row in it would be run. Add it in the file itself.")
+        models = [] if self._rewriter.is_plain else filter(_can_be_copied, chapter.entries)
         model = max(models, key=lambda entry: entry.end, default=None)
         cells = row_cells(model.cells) if model else ()
         if model and any(cell.is_main for cell in cells):
@@ -170,6 +172,12 @@ class Plan:
             urls += [url for chapter in old.lineage for url in self._cited[chapter]]
             if _titles(old) != _titles(new) or set(urls) != {url.text for url in new.sources}:
                 yield f"the row for {name} would not have the heading and the sources that were meant"
+
+
+def _can_be_copied(entry: RowSpans) -> bool:
+    """Whether a copy of the row can stand below it, without coming between it and what goes on from it."""
+    is_whole = entry.block.shape is SheetShape.ITEM or not (entry.holds_more or entry.block.is_yaml)
+    return bool(entry.desc) and not entry.names and is_whole
 
 
 def _one_line(text: str) -> str:

@@ -16,6 +16,8 @@ BLANK_LINE = re.compile(r"[ \t>]*(?:\r\n?|\n)")  # also in a quotation: ">\n"
 BLANK_LINE_ABOVE = re.compile(r"(?:\A\ufeff?|\n[ \t>]*\r?\n)\Z")
 NO_WORDS = re.compile(r"[\s>]*+(?:[-*+•|]|\d+[.)])?\s*")  # the start of a line, such as "> 1. "
 CELL_BORDER = re.compile(r"[|\t<]")  # between two cells: " | ", or "</td><td>"
+# What holds for one row alone: a comment, or the id of an element. Code is stepped over.
+NOT_COPIED = re.compile(r"(`[^`]*`)| ?(?:<!--.*?-->|\{/\*.*?\*/\})| (?:id|rowspan)=(?:\"[^\"]*\"|\w+)(?=[^<>]*>)")
 PIECE = re.compile(r"\w+|\W")  # a word, or any one other character
 LONGEST_DIFF = 400  # words and marks; difflib's time grows as their square, so it then skips the commonest
 
@@ -45,7 +47,11 @@ class Rewriter:
         return bool(BLANK_LINE_ABOVE.search(self._text, max(0, start - 80), start))
 
     def _spelling(self, entry: RowSpans, text: str) -> list[str]:
-        return spelling(text, entry.block.syntax, entry.block.shape is SheetShape.TABLE)
+        return spelling(text, entry.block.syntax, self._has_pipes(entry))
+
+    def _has_pipes(self, entry: RowSpans) -> bool:
+        """Whether it is a table's row in which a pipe must be escaped. A table of tabs knows no escapes."""
+        return entry.block.shape is SheetShape.TABLE and "|" in self._text[slice(*entry.extent)]
 
     def _written(self, entry: RowSpans, text: str) -> str:
         return "".join(self._spelling(entry, text))
@@ -82,7 +88,7 @@ class Rewriter:
             )
             return [Splice(start, end, self._written(entry, new if is_bare else in_backticks(new)))]
         code, bare = code_in(self._text[start:end]), self._spelling(entry, new)
-        in_code = spelling(new, Syntax.VERBATIM, entry.block.shape is SheetShape.TABLE)
+        in_code = spelling(new, Syntax.VERBATIM, self._has_pipes(entry))
         return list(
             self._changes(entry.cmd, new, lambda at: in_code if {at - start - 1, at - start} <= code else bare, False)
         )
@@ -96,6 +102,10 @@ class Rewriter:
             return [Splice(self.lines(*entry.extent)[0], self.lines(term.start, term.end)[0])]
         if desc:
             return [Splice(term.end, desc.end)]
+        if new and entry.block.is_a_file:  # after an instruction in a Dockerfile, "#" starts no comment
+            start = self.lines(*entry.extent)[0]
+            indent = self._text[start : term.start].removesuffix(self._text[start : term.start].lstrip())
+            return [Splice(start, start, f"{indent}# {new}{self._newline}")]
         lead = {SheetShape.LISTING: "  # ", SheetShape.PARAGRAPH: f"{self._newline}: "}.get(entry.block.shape, ": ")
         return [Splice(term.end, term.end, lead + self._written(entry, new))] if new else []
 
@@ -148,7 +158,8 @@ class Rewriter:
         has_lines = self._has_its_lines(model)
         start, end = self.lines(*model.extent) if has_lines else model.extent
         moved = (Splice(a - start, b - start, new) for a, b, new in [*words, *self.with_cmd(model, cmd, True)])
-        copy, at = spliced(self._text[start:end], moved), self._line_end(model.end).start() if has_lines else end
+        copy = Span.at(spliced(self._text[start:end], moved), 0).replaced(NOT_COPIED).text
+        at = self._line_end(model.end).start() if has_lines else end
         is_spaced = not model.cells and self._is_below_a_blank(start) and self._newline in copy
         return Splice(at, at, self._newline * (has_lines + is_spaced) + copy)
 

@@ -4,7 +4,6 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from datetime import date
-from functools import cache
 
 from pydantic import ValidationError
 
@@ -14,9 +13,9 @@ from pipeline.model.finding import Edit
 from pipeline.model.sheet import Group, Section, Sentence, Sheet, SheetOrigin, SheetRow, slug, unused_id
 from pipeline.model.splices import Splice, spliced
 from pipeline.sheets import head
-from pipeline.sheets.blocks import SheetShape
+from pipeline.sheets.blocks import SheetBlock
 from pipeline.sheets.chapters import read_body, syntax_of
-from pipeline.sheets.entries import COMMENT_LINE, is_a_name
+from pipeline.sheets.entries import COMMENT_LINE
 from pipeline.sheets.form import EditRefused, Form, Setting
 from pipeline.sheets.head import front_matter
 from pipeline.sheets.plan import Plan
@@ -24,6 +23,7 @@ from pipeline.sheets.rewriting import Rewriter
 from pipeline.sheets.spans import Span
 from pipeline.sheets.tables import row_cells
 
+SHORTER_AS_A_NUMBER = re.compile(r"\d+\.\d+0")  # "2.10", which YAML reads as 2.1
 NOTHING_TO_WATCH = (
     "has nothing to watch: no table row, list item, line of code or sentence in it names a command, a flag or a "
     "setting of {}."
@@ -59,18 +59,13 @@ class TextSheet(Form):
     def _in_context(self, watched: set[int]) -> Iterator[int]:
         """The numbers of the rows that hold other text, or that are a step among commands which may need them."""
 
-        @cache
-        def is_a_script(first: int) -> bool:
-            block = self.entries[first].block
+        def is_a_script(block: SheetBlock) -> bool:
             others = (line for line in block.lines if line and self._line(line.start) not in watched)
-            return block.mark in ("yaml", "yml") or not all(COMMENT_LINE.fullmatch(line.text) for line in others)
+            return block.is_yaml or not all(COMMENT_LINE.fullmatch(line.text) for line in others)
 
-        firsts: dict[int, int] = {}
+        scripts = set(filter(is_a_script, {entry.block for entry in self.entries if entry.is_a_step}))
         for number, entry in enumerate(self.entries):
-            is_a_step = entry.block.shape is SheetShape.LISTING and not is_a_name(entry.name)
-            if entry.holds_more or (
-                is_a_step and (not entry.desc or is_a_script(firsts.setdefault(id(entry.block), number)))
-            ):
+            if entry.holds_more or (entry.is_a_step and (not entry.desc or entry.block in scripts)):
                 yield number
 
     def _line(self, offset: int) -> int:
@@ -120,7 +115,8 @@ class TextSheet(Form):
         if not (version and self._version):
             version = old.version
         elif version != old.version:
-            needs_quotes = self._matter.is_toml and self._text[self._version.start - 1] not in "\"'"
+            is_bare = self._text[self._version.start - 1] not in "\"'"
+            needs_quotes = is_bare and (self._matter.is_toml or SHORTER_AS_A_NUMBER.fullmatch(version))
             plan.write(Splice(self._version.start, self._version.end, f'"{version}"' if needs_quotes else version))
         new = self.reading(text := self._carried_out(plan)).sheet
         if (new.last_verified, new.version) != (day if self.keeps_date else old.last_verified, version):
@@ -135,6 +131,11 @@ class TextSheet(Form):
     def _carried_out(self, plan: Plan) -> str:
         text = spliced(self._text, plan.splices)
         self._require_same_outside(self._text, text, plan.meant)
+        for block in {entry.block for entry in self.entries if entry.block.is_yaml or entry.block.mark == "json"}:
+            start, end = self._starts[self._line(block.text.start) - 1], block.text.end
+            own = [splice for splice in plan.splices if start <= splice.start <= end]
+            if own and head.is_yaml(self._text[start:end]) > head.is_yaml(spliced(self._text[:end], own)[start:]):
+                raise self._refusal(f"it would not be valid {block.mark.upper()}. Make this edit in the file itself.")
         if difference := next(plan.differences(self._read_back(text)._chapters), None):
             raise self._refusal(f"read back, {difference}. Make this edit in the file itself.")
         return text

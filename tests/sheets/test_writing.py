@@ -18,6 +18,7 @@ ADD, DROP = Edit.adding(FIRST, "--dry <a|b>", "Dry.", ""), Edit.dropping(FIRST)
 
 
 PROSE = "| When | Then |\n|-|-|\n| Hot | Use --a |\n"
+HTML = '<table>\n<tr id="a"><td><code>--a</code></td><td>A</td></tr>\n{}</table>\n'
 WIDE = "| Flag | Type | Description | Example |\n|-|-|-|-|\n| `--a` | int | Hold it. Then cool | `kiln --a 5` |\n"
 
 
@@ -74,6 +75,9 @@ def form(text, name="a.md", **setting):
             "```\nkiln a  # A\n```\n\n- `ui.theme`: Looks.\n",
         ),
         (TABLE, Edit.citing(0, "https://b.test", ""), f"<!-- sources: https://b.test -->\n\n{TABLE}"),
+        ("- `--a`: A <!-- ask -->\n", ADD, "- `--a`: A <!-- ask -->\n- `--dry <a|b>`: Dry\n"),
+        (HTML.format(""), ADD, HTML.format("<tr><td><code>--dry &lt;a|b&gt;</code></td><td>Dry.</td></tr>\n")),
+        ("```\nkiln a  # A\nrm b\n```\n", ADD, "```\nkiln a  # A\nrm b\n```\n\n- `--dry <a|b>`: Dry.\n"),
         (TABLE, ADD, TABLE + "| `--dry <a\\|b>`  | Dry. |  |\n"),
         (TABLE + "| `--b` | B |\n", DROP, "| Flag | Does | Default |\n|-|-|-|\n| `--b` | B |\n"),
         (
@@ -102,6 +106,26 @@ def test_an_edit_changes_only_the_bytes_that_it_must(text, edit, expected, saved
     assert form(saved(text)).with_edits([edit]) == saved(expected)
 
 
+@pytest.mark.parametrize("head", ["#!/bin/sh\n", "# shellcheck disable=SC2086\n", "# syntax=docker/dockerfile:1\n"])
+def test_a_line_that_a_program_reads_is_no_description(head):
+    script = form(f"{head}kiln a\n# Cool\nkiln b\n", "a.sh")
+    assert script.with_edits([desc("Fire")]) == f"{head}# Fire\nkiln a\n# Cool\nkiln b\n"
+    assert script.with_edits([DROP]) == f"{head}# Cool\nkiln b\n" and script.sheet.origin.in_context == {0, 1}
+
+
+@pytest.mark.parametrize("name", ["a.sh", "ci.yml", "Dockerfile"])
+def test_no_row_is_added_to_a_file_that_is_run(name):
+    text = "# Fire\nkiln a\n"
+    with pytest.raises(EditRefused, match="would be run"):
+        form(text, name).with_edits([ADD])
+    assert form(text, "a.cheat").with_edits([ADD]).endswith("# Dry\n--dry <a|b>\n")
+
+
+def test_a_version_is_quoted_where_yaml_would_shorten_it():
+    text = "---\nversion: {}\n---\n- `--a`: A"
+    assert form(text.format("2.9")).as_verified(date(2030, 3, 4), "2.10") == text.format('"2.10"')
+
+
 def test_mdx_gets_nothing_that_it_could_not_build():
     edits = [desc("Into <dir>, {x} or `<y>` if 1<2"), Edit.citing(0, "https://b.test", "")]
     assert form("# K\n\n- `--a`: A\n", "a.mdx").with_edits(edits) == (
@@ -113,7 +137,14 @@ def test_mdx_gets_nothing_that_it_could_not_build():
     ("text", "edit", "why"),
     [
         ("- `--a`: A\n  - `--b`: B\n", DROP, 'the row "--b: B" is nested in the one to drop'),
-        ("- `--a`: A\n\n  More.\n- `--b`: B\n", DROP, "other text is nested"),
+        ("- `--a`: A\n\n  More.\n- `--b`: B\n", DROP, "other text belongs"),
+        ("`--a`\n: A\n\n    More.\n\n`--b`\n: B\n", DROP, "other text belongs"),
+        ("`--a`\n: A\n: Also\n\n`--b`\n: B\n", DROP, "other text belongs"),
+        ("```\n--a   A\n      (slow)\n--b   B\n```\n", DROP, "other text belongs"),
+        ("```\n# Set up\nkiln a\nkiln b\n```\n", DROP, "other text belongs"),
+        ("```yaml\n- run: kiln a\n  if: hot\n```\n", cmd("kiln b"), "not be valid YAML"),
+        ("```yaml\n- run: kiln a\n```\n", cmd("- run: kiln a 'b: c: d'"), "not be valid YAML"),
+        ("--a\tA\n--b\tB\n", desc("On|off"), "would not hold the row"),
         ("```yaml\n- run: kiln a\n  if: hot\n- run: kiln b\n```\n", DROP, "part of a step"),
         ("- `--a`: A\n", DROP, "nothing to watch"),
         ("Use --a.\n", cmd("--a · --b"), "is a sentence"),
@@ -147,6 +178,7 @@ def test_a_faulty_write_to_json_is_caught(monkeypatch, old, new):
         "# K\n## Repairs\n- Checked 2029-01-05\n## Flags\n- `--a`: A",
         "# K\n- `--a`: A\n## Repairs\nChecked 2029-01-05",
         "# K\n## A\nLast checked: 2029-01-05\n\n`--a`\n## B\nLast checked: 2029-01-06\n\n`--b`",
+        "---\nupstream:\n  updated: 2029-01-05\nversion: >\n  1.0\n---\n- `--a`: A",
         "- `--a`: A\n```\nupdated: 2029-01-05\n```",
     ],
 )
