@@ -30,6 +30,7 @@ LONG_FLAG_ROW = re.compile(r"(?:-\w\W+(?:\S+ )?)?--?\w\w")  # "--out", "-o, --ou
 TITLE_WORDS = r"((?: (?!(?:sub)?commands?|options|flags|reference|usage|cli\b)[a-z][\w:-]*)*)"  # " fire" in a heading
 GLOBAL = re.compile(r"\bglobal (?:\w+ )?(?:flags|options)$", re.IGNORECASE)  # a heading
 ODD_PROMPT = re.compile(r"^(?:>>>?|[λ»›▶]|[A-Za-z(\[][\w.:~/()\[\]-]{0,60}[$%>❯])(?= )")  # ">>> ", "λ ", "pots$ "
+HEADING = re.compile(r"[#=]+ |\s*<h\d")  # "## Flags", "== Flags", "<h2>"
 UNDERLINE = re.compile(r"\r?\n([*=~^#+-])\1{3}")  # of a title in plain text
 PRE = re.compile(r"<pre[\s>](?:(?!<pre[\s>]).)*?</pre>", re.DOTALL)
 JSON_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"(\s*:)?')  # a value, or a key with its colon
@@ -98,6 +99,11 @@ class Document:
         """The line and the column, both from 1."""
         line = bisect_right(self._starts, offset)
         return line, offset - self._starts[line - 1] + 1
+
+    def is_a_title(self, number: int) -> bool:
+        """Whether a line is a heading, on whose exact words its links and its underline depend."""
+        line = self.line(number)
+        return bool(HEADING.match(line) or UNDERLINE.match(self.text, self._starts[number - 1] + len(line)))
 
     def offset(self, line: int, column: int) -> int:
         return self._starts[line - 1] + column - 1

@@ -32,7 +32,12 @@ from pipeline.usage.misuse import Misuse, MisuseKind
 
 SURE_RULES = [rule for rule in RULES if rule is not mismatch.alias_differs]  # help often leaves aliases out
 WORD = re.compile(r"[-‐-―−\w]+")  # with its dashes of any kind: "--vent"
-NEGATED = re.compile(r"(?<!\S)! ")  # "! kiln -vent", which a test expects to fail
+# A line that may show a mistake on purpose: "! kiln -vent", "kiln -vent || true", "Wrong: `kiln -vent`"
+ON_PURPOSE = re.compile(
+    r"(?<!\S)! |\|\||2>|[✗✘❌]|^\s*(?:if|while|until) |\b(?:grep|sed) |"
+    r"(?<![\w-])(?:wrong|incorrect|invalid|mistakes?|errors?|fails?|never|avoid|not|don['’]t|assert|expect)(?![\w-])",
+    re.IGNORECASE,
+)
 REFUSAL = re.compile(r"error|unknown|unrecogni[sz]ed|no such|invalid", re.IGNORECASE)  # in a command's output
 OF_PLUGINS = re.compile(r"(?:^|/)(?:plugin|extension|addon)s?/[^/]*\.(?:mdx?|rst)$")  # "docs/plugins/wheel.md"
 UNKNOWN = [kind.value for kind in MisuseKind if kind.is_of_a_name]
@@ -176,8 +181,8 @@ def _is_explained(word: str, program: str, label: str, text: str) -> bool:
 def _at_word(document: Document, placed: PlacedRow, misuse: Misuse, told: Finding, cause: str) -> LintFinding:
     """The finding at a wrong word, with an edit if one name is surely meant and takes just that word's place.
 
-    Only an edit of dashes is safe, unless the line shows them as a mistake: it has the right spelling too, it is
-    expected to fail, or its output quotes them.
+    Only an edit of dashes is safe, and not in a title, nor where they are shown as a mistake: the line has the right
+    spelling too, it or the line above expects a failure, or its output quotes them.
     """
     word, meant = placed.line[misuse.word.start : misuse.word.end], misuse.replacement
     found = _fault(document, word, told, misuse.kind.value, "error", cause).finding
@@ -187,7 +192,8 @@ def _at_word(document: Document, placed: PlacedRow, misuse: Misuse, told: Findin
     if len(meant.text) != word.end - word.start and any(word.start in table for table in document.drawn_tables):
         return found
     is_shown_up = meant.text in WORD.findall(found.text) or word.text in WORD.findall(placed.output)
-    if misuse.kind is MisuseKind.WRONG_DASH and not is_shown_up and not NEGATED.search(found.text):
+    is_shown_up |= any(ON_PURPOSE.search(document.line(n)) for n in (max(1, found.line - 1), found.line))
+    if misuse.kind is MisuseKind.WRONG_DASH and not is_shown_up and not document.is_a_title(found.line):
         return replace(found, fix=meant.text)
     return replace(found, unsafe_fix=meant.text)
 

@@ -74,7 +74,7 @@ def shown_in(block: SheetBlock, lines: list[Span], above: str, is_pre: bool, own
         cmd = line.split(COMMENT_BESIDE)[0]
         if not (block.mark or owners.is_ours(cmd.text.partition("`")[0])) and "`" in cmd.text:
             continue  # a sentence, and no substitution
-        if owners.is_ours(cmd.text) and (block.mark not in ("yaml", "yml") or STEP.match(cmd.text)):
+        if owners.is_ours(cmd.text) and (not block.is_yaml or STEP.match(cmd.text)):
             found.append(Shown(cmd, frozenset() if is_sure else IN_ANY_TEXT, end))
         elif is_listing:
             found += _within(line, block.text, owners)

@@ -110,10 +110,15 @@ def test_fix_leaves_dashes_that_are_shown_as_a_mistake(project):
         "both.md": "Type `kiln --vent`, never `kiln -vent`.\n",
         "refused.md": listing("$ kiln -vent", "kiln: what is '-vent'?"),
         "smoke.sh": "if ! kiln -vent; then echo refused; fi\n",
+        "lenient.sh": "kiln -vent || echo refused\n",
+        "search.sh": 'grep "kiln -vent" notes\n',
+        "labelled.md": listing("# Wrong:", "kiln -vent"),
+        "title.md": "## `kiln -vent`\n",
+        "title.rst": "``kiln -vent``\n==============\n",
     }
     for name, text in files.items():
         project.write(name, text)
-    assert "--fix --unsafe-fixes would change 3." in project.lint(*files, "--fix").stdout
+    assert "--fix --unsafe-fixes would change 8." in project.lint(*files, "--fix").stdout
     assert {name: project.read(name) for name in files} == files
 
 
