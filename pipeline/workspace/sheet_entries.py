@@ -16,6 +16,7 @@ from pipeline.workspace.matches import SHEET_ENDINGS, SOURCE_ENDINGS, files_matc
 
 PLAIN_PATH = re.compile(r"((?:[\w-]+/)*[\w-]*\w)(\.[a-z]+)", re.ASCII)  # "deep/first-steps.md"
 CHANGELOG = re.compile(r"(?:(?i:change-?log)|CHANGES|HISTORY|NEWS)(?:\.(?:md|rst|txt))?")  # history.md may be a guide
+SHEET_KEY = re.compile(rb'"(sections|cmd|lastVerified)"')
 LONGEST_ID = 80  # as SHEET_ID has it
 HASH_DIGITS = 8
 
@@ -68,7 +69,7 @@ class Entries:
         data = self._real("data") if self._real(str(base)) != self._real("data") else None
         for file in files:
             path = Path(self._real(file))
-            is_left = path.suffix.lower() == ".json" and (str(path.parent) == data or not is_a_json_sheet(path))
+            is_left = path.suffix.lower() == ".json" and (str(path.parent) == data or not may_be_a_sheet(path))
             if str(path) not in others and not is_left:
                 yield id_of_match(key, str(PurePosixPath(file).relative_to(base))), file
 
@@ -98,21 +99,16 @@ def id_of_match(key: str, name: str) -> str:
     return f"{start}-{hashlib.sha256(name.encode()).hexdigest()[:HASH_DIGITS]}"
 
 
-def is_a_json_sheet(path: Path) -> bool:
-    """Whether a JSON file has the keys of a sheet, or cannot be read.
+def may_be_a_sheet(path: Path, is_in_data: bool = False) -> bool:
+    """Whether a JSON file is to be read as a sheet. So a broken sheet is reported, and a package.json is not.
 
-    So a broken sheet is reported, and a package.json is not.
+    In data/, only sound JSON with none of a sheet's keys is passed over. Of a file past the limit, the start decides.
     """
-    with suppress(OSError), path.open("rb") as file:
-        data = file.read(limits.SHEET_BYTES)
-        return b'"sections"' in data and b'"cmd"' in data
-    return True
-
-
-def is_other_json(path: Path) -> bool:
-    """Whether a file in data/ is the project's own: JSON that is sound, and has none of the keys of a sheet."""
     with suppress(OSError, ValueError, RecursionError), path.open("rb") as file:
         data = file.read(limits.SHEET_BYTES)
-        if not any(key in data for key in (b'"sections"', b'"cmd"', b'"lastVerified"')):
-            return len(data) == limits.SHEET_BYTES or json.loads(data) != {}
-    return False
+        keys = set(SHEET_KEY.findall(data.replace(b"\0", b"")))  # so also in UTF-16
+        if not is_in_data:
+            return keys >= {b"sections", b"cmd"}
+        if not keys:
+            return b'"' not in data if len(data) == limits.SHEET_BYTES else json.loads(data) == {}
+    return True

@@ -20,7 +20,7 @@ from pipeline.sheets.program import program_of, programs_probed
 from pipeline.sheets.text_sheet import NothingToWatch
 from pipeline.workspace.config_file import ConfigFile
 from pipeline.workspace.matches import is_our_own, path_in
-from pipeline.workspace.sheet_entries import Entries, is_other_json
+from pipeline.workspace.sheet_entries import Entries, may_be_a_sheet
 
 DATA = "data"  # the folder whose JSON files are sheets without being named
 
@@ -149,7 +149,7 @@ class Workspace:
         ]
         taken = {os.path.realpath(path) for path, _ in named}
         paths = sorted((self.root / DATA).glob("[!.]*.[jJ][sS][oO][nN]"), key=str)  # alike on every system
-        own = (path for path in paths if os.path.realpath(path) not in taken and not is_other_json(path))
+        own = (path for path in paths if os.path.realpath(path) not in taken and may_be_a_sheet(path, True))
         return [*((path, Setting(f"{DATA}/{path.name}")) for path in own), *named]
 
     def sheet(self, name: str) -> SheetFile:

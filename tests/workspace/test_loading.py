@@ -83,7 +83,8 @@ def sheet(**fields):
         ('{"id": "x", "sections": [], "sections": []}', 'the key "sections" appears twice'),
         ("[" * 100_000, "nests deeper than the limit of 50"),
         (" " * (9 << 20), "larger than the limit of 8 MiB"),
-        ("[]", "the sheet must be a mapping"),
+        (sheet(notes="clay " * (2 << 20)), "larger than the limit of 8 MiB"),
+        ('[{"cmd": "--soak"}]', "the sheet must be a mapping"),
     ],
     ids=lambda value: value[:40],
 )
@@ -91,6 +92,18 @@ def test_a_bad_sheet_names_the_place_and_the_cause(space, text, said):
     space.write("data/x.json", text)
     files, [error] = space.workspace.sheets()
     assert said in error and len(files) == 1
+
+
+@pytest.mark.parametrize("rows", [0, 1, 1 << 20])
+def test_other_json_in_data_is_passed_over_whatever_its_size(space, rows):
+    space.write("data/sales.json", json.dumps([{"quarter": 3}] * rows))
+    files, errors = space.workspace.sheets()
+    assert (len(files), errors) == (1, [])
+
+
+def test_a_sheet_in_utf_16_is_reported(space):
+    (space.root / "data/x.json").write_text(sheet(), "utf-16")
+    assert "not UTF-8" in space.workspace.sheets()[1][0]
 
 
 def test_a_config_entry_for_no_sheet_is_an_error(space):

@@ -94,7 +94,9 @@ def test_what_docfresh_writes_is_never_a_sheet_or_a_source(notes):
 @pytest.mark.parametrize("target", ["../.env", "../../elsewhere.md", "../reports/latest.md"])
 @pytest.mark.parametrize("source", ["manual/flags.md", "manual"])
 def test_a_link_cannot_make_a_source_of_another_file(notes, target, source):
-    notes.write(f"manual/{target}", "hunter2")
+    notes.check()  # or the report would be somebody else's
+    path = notes.root / "manual" / target
+    path.write_bytes((path.read_bytes() if path.exists() else b"") + b"hunter2")
     (notes.root / "manual/flags.md").unlink()
     (notes.root / "manual/flags.md").symlink_to(target)
     notes.configure(tool={"sources": [source]})
