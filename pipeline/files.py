@@ -68,6 +68,14 @@ def write_atomically(path: Path, text: str) -> None:
         raise DocfreshError(f"{path}: cannot be written: {why_refused(error)}.") from error
 
 
+def replace_text(path: Path, label: str, old: str, new: str) -> None:
+    """Give a user's file a new text, unless it no longer has the `old` one. A link to it stays a link."""
+    if read_text(path, label) != old:
+        raise DocfreshError(f"{label} changed while docfresh was working, so it was left alone. Try again.")
+    if new != old:
+        write_atomically(path.resolve(), new)
+
+
 def why_refused(error: OSError) -> str:
     is_held = sys.platform == "win32" and isinstance(error, PermissionError)
     return f"{(error.strerror or '').rstrip('.')}{'; it may be read-only, or open in another program' * is_held}"

@@ -1,13 +1,9 @@
 """The files that `lint` is given, read into rows that know their place."""
 
-import json
 import re
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property, reduce
+from functools import cached_property
 from itertools import islice, pairwise
-from operator import getitem
 from typing import NamedTuple
 
 from pipeline.bind.row import Row, titles_of
@@ -18,22 +14,19 @@ from pipeline.read.formats.markdown_page import FRONT_MATTER
 from pipeline.sheets.blocks import SheetBlock, SheetShape
 from pipeline.sheets.chapters import SectionSpans, SheetBody, read_body
 from pipeline.sheets.form import Setting
-from pipeline.sheets.json_sheet import JsonSheet
-from pipeline.sheets.jsontext import CHARACTER
-from pipeline.sheets.owners import Owners
-from pipeline.sheets.spans import Span
+from pipeline.sheets.json_sheet import CHARACTER, JsonSheet
+from pipeline.sheets.program import Owners
+from pipeline.sheets.spans import Lines, Span
 from pipeline.usage.misuse import MisuseKind
 from pipeline.usage.notation import COMMENT_OR_BLANK
 
-LINE_END = re.compile(r"\r\n?|\n")
 LONG_FLAG_ROW = re.compile(r"(?:-\w\W+(?:\S+ )?)?--?\w\w")  # "--out", "-o, --out"; "-c a.txt" may be anyone's
 TITLE_WORDS = r"((?: (?!(?:sub)?commands?|options|flags|reference|usage|cli\b)[a-z][\w:-]*)*)"  # " fire" in a heading
 GLOBAL = re.compile(r"\bglobal (?:\w+ )?(?:flags|options)$", re.IGNORECASE)  # a heading
 ODD_PROMPT = re.compile(r"^(?:>>>?|[λ»›▶]|[A-Za-z(\[][\w.:~/()\[\]-]{0,60}[$%>❯])(?= )")  # ">>> ", "λ ", "pots$ "
-HEADING = re.compile(r"[#=]+ |\s*<h\d")  # "## Flags", "== Flags", "<h2>"
+HEADING = re.compile(r"[#=]+ | *<h\d")  # "## Flags", "== Flags", "<h2>"
 UNDERLINE = re.compile(r"\r?\n([*=~^#+-])\1{3}")  # of a title in plain text
 PRE = re.compile(r"<pre[\s>](?:(?!<pre[\s>]).)*?</pre>", re.DOTALL)
-JSON_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"(\s*:)?')  # a value, or a key with its colon
 # A table that is drawn, so that its columns must stay in line: from "+---+---+" or "====  ====" to its last rule
 DRAWN_TABLE = re.compile(r"(?m)^ *\+[-=+]+\+[ \r]*\n(?: *[|+].*\n?)+|^ *=+ +=(?s:.*?)(?:==[ \r]*\n[ \r]*\n|\Z)")
 
@@ -50,11 +43,17 @@ class PlacedRow(NamedTuple):
     is_listed: bool = False  # an entry of such a copy
 
 
-@dataclass
-class Document:
-    label: str
-    text: str
-    rows: list[PlacedRow] = field(default_factory=list)
+class Document(Lines):
+    def __init__(self, label: str, text: str, programs: Sequence[str]) -> None:
+        super().__init__(text)
+        self.label, setting = label, Setting(label, programs=tuple(programs))
+        self.pres = [range(*found.span()) for found in PRE.finditer(text)]
+        if language_of(label) is None and label.lower().endswith(".json"):
+            rows = _rows_of_json(text, setting)
+        else:
+            body = body_of(text, setting)
+            rows = (row for chapter in body.chapters for row in _rows_of(chapter, self, body.owners))
+        self.rows = sorted(rows, key=lambda each: each.span.start)
 
     @property
     def lines_to_follow(self) -> list[str]:
@@ -66,14 +65,6 @@ class Document:
         """What no edit may change: for each row outside the copies of help, whether it is one of those."""
         copies = [range(each.span.start, each.span.end) for each in self.rows if each.copy]
         return [bool(row.copy) for row in self.rows if row.copy or not any(row.span.start in copy for copy in copies)]
-
-    @cached_property
-    def pres(self) -> list[range]:
-        return [range(*found.span()) for found in PRE.finditer(self.text)]
-
-    @cached_property
-    def _starts(self) -> list[int]:
-        return [int(self.text.startswith("\ufeff")), *(found.end() for found in LINE_END.finditer(self.text))]
 
     @cached_property
     def drawn_tables(self) -> list[range]:
@@ -90,38 +81,13 @@ class Document:
 
     def as_written_at(self, span: Span, text: str) -> str:
         """Lines to put in the place of a span, with the indent and the line ends that the file has there."""
-        line, column = self.place(span.start)
-        margin, joint = self.line(line)[: column - 1], "\r\n" if "\r\n" in self.text else "\n"
+        margin = self.text[self.start_of(span.start) : span.start]
         first, *rest = text.split("\n")
-        return joint.join([first, *((margin + each).rstrip() for each in rest)])
+        return self.newline.join([first, *((margin + each).rstrip() for each in rest)])
 
-    def place(self, offset: int) -> tuple[int, int]:
-        """The line and the column, both from 1."""
-        line = bisect_right(self._starts, offset)
-        return line, offset - self._starts[line - 1] + 1
-
-    def is_a_title(self, number: int) -> bool:
-        """Whether a line is a heading, on whose exact words its links and its underline depend."""
-        line = self.line(number)
-        return bool(HEADING.match(line) or UNDERLINE.match(self.text, self._starts[number - 1] + len(line)))
-
-    def offset(self, line: int, column: int) -> int:
-        return self._starts[line - 1] + column - 1
-
-    def line(self, number: int) -> str:
-        end = self._starts[number] if number < len(self._starts) else None
-        return self.text[self._starts[number - 1] : end].rstrip("\r\n")
-
-
-def read_document(label: str, text: str, programs: Sequence[str]) -> Document:
-    document, setting, language = Document(label, text), Setting(label, programs=tuple(programs)), language_of(label)
-    if language is None and label.lower().endswith(".json"):
-        document.rows += _rows_of_json(text, setting)
-    else:
-        body = body_of(text, setting)
-        document.rows += (row for chapter in body.chapters for row in _rows_of(chapter, document, body.owners))
-    document.rows.sort(key=lambda each: each.span.start)
-    return document
+    def is_in_a_title(self, offset: int) -> bool:
+        """Whether this lies in a heading, on whose exact words its links and its underline depend."""
+        return bool(HEADING.match(self.text, self.start_of(offset)) or UNDERLINE.match(self.text, self.end_of(offset)))
 
 
 def body_of(text: str, setting: Setting) -> SheetBody:
@@ -153,10 +119,10 @@ def _rows_of(chapter: SectionSpans, document: Document, owners: Owners) -> Itera
             block_id = id(entry.block if entry.block.shape is SheetShape.TABLE else chapter)
             excused = IN_A_SENTENCE if entry.block.shape is not SheetShape.PARAGRAPH else frozenset()
             yield _placed(row, entry.cmd, titles, owners.ours, block_id, excused)._replace(admits=admits)
-    above = {id(block): before.text.text for before, block in pairwise(chapter.blocks)}
+    above = {block: before.text.text for before, block in pairwise(chapter.blocks)}
     for block in (each for each in blocks if each.shape is not SheetShape.COMMENT and not each.is_exempt):
         is_pre = any(block.text.end - 1 in pre or block.text.start in pre for pre in document.pres)
-        for span, excused, end in shown_in(block, document.indented(block), above.get(id(block), ""), is_pre, owners):
+        for span, excused, end in shown_in(block, document.indented(block), above.get(block, ""), is_pre, owners):
             if is_free(span, end):
                 row = Row(span.text, descs.get(span.start, ""))
                 excused = IN_ANY_TEXT if not (end or block.mark) and UNDERLINE.match(text, span.end) else excused
@@ -190,11 +156,8 @@ def _rows_of_copy(copy: HelpCopy) -> Iterator[PlacedRow]:
 
 
 def _rows_of_json(text: str, setting: Setting) -> Iterator[PlacedRow]:
-    sheet = JsonSheet(text, setting).sheet
-    # The sheet again, with each string replaced by its offset in the file
-    offsets = json.loads(JSON_STRING.sub(lambda found: found[0] if found[1] else str(found.start()), text).encode())
-    for place, section, row in sheet.rows():
-        start = reduce(getitem, place.path, offsets)["cmd"] + 1
+    form = JsonSheet(text, setting)
+    for (place, section, row), start in zip(form.sheet.rows(), form.cmd_starts, strict=True):
         written = islice(CHARACTER.finditer(text, start), len(row.cmd))
         span = Span(row.cmd, *zip(*(each.span() for each in written), strict=True))
         titles = [section.title or "", section.groups[place.group].title or ""]

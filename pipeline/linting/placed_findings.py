@@ -193,7 +193,7 @@ def _at_word(document: Document, placed: PlacedRow, misuse: Misuse, told: Findin
         return found
     is_shown_up = meant.text in WORD.findall(found.text) or word.text in WORD.findall(placed.output)
     is_shown_up |= any(ON_PURPOSE.search(document.line(n)) for n in (max(1, found.line - 1), found.line))
-    if misuse.kind is MisuseKind.WRONG_DASH and not is_shown_up and not document.is_a_title(found.line):
+    if misuse.kind is MisuseKind.WRONG_DASH and not is_shown_up and not document.is_in_a_title(word.start):
         return replace(found, fix=meant.text)
     return replace(found, unsafe_fix=meant.text)
 

@@ -17,9 +17,9 @@ from urllib.parse import urlsplit
 
 from pipeline.collect.probe import FIXED, Prober, why_unread
 from pipeline.errors import DocfreshError, UsageError
-from pipeline.files import read_text, write_atomically
+from pipeline.files import replace_text, write_atomically
 from pipeline.linting.baseline import KnownNames
-from pipeline.linting.documents import Document, body_of, read_document
+from pipeline.linting.documents import Document, body_of
 from pipeline.linting.placed_findings import faults_in, left_out_of_help, lint_document
 from pipeline.linting.repository import texts_in
 from pipeline.model.config import Fetch, Tool
@@ -74,7 +74,7 @@ def lint_files(paths: Sequence[str], options: LintOptions, progress: Progress | 
         raise UsageError(_proposal(read, paths))
     for label in Tally("Reading files", progress).counting(list(read)):
         with _noting_errors(report):
-            documents.append(read_document(label, read[label], programs))
+            documents.append(Document(label, read[label], programs))
     lines = [line for document in documents for line in document.lines_to_follow]
     with ending_orphans():
         now = asyncio.run(read_sources(tool, lines, options.docs, report, progress))
@@ -146,14 +146,12 @@ def _mend(
         return document.text
     splices = [Splice(at(f.line, f.column), at(f.end_line, f.end_column), f.fix or "") for f in made]
     outer = (each for each in splices if not any(other.start < each.start < other.end for other in splices))
-    mended = read_document(label, spliced(document.text, outer), now.program.names)
+    mended = Document(label, spliced(document.text, outer), now.program.names)
     after = lint_document(mended, faults_in(mended, now, baseline), partial, baseline)
     if mended.outline != document.outline:
         raise DocfreshError(f"{label} was not changed: read back, it would hold other rows.")
     if writes:
-        if read_text(Path(label), label) != document.text:
-            raise DocfreshError(f"{label} changed while docfresh was working, so it was left alone. Try again.")
-        write_atomically(Path(label).resolve(), mended.text)
+        replace_text(Path(label), label, document.text, mended.text)
         sheet.rows, sheet.findings = after.rows, sorted([*made, *after.findings], key=attrgetter("line", "column"))
     return mended.text
 

@@ -12,7 +12,7 @@ from pipeline.read.words import word_set
 from pipeline.sheets.blocks import SheetBlock, SheetShape
 from pipeline.sheets.entries import COMMENT_BESIDE, STEP, joined_lines
 from pipeline.sheets.inline import CODE, HTML_MARKUP, Syntax, as_read
-from pipeline.sheets.owners import Owners
+from pipeline.sheets.program import Owners
 from pipeline.sheets.prose import SENTENCE_END, is_bygone
 from pipeline.sheets.spans import Span
 from pipeline.usage.misuse import MisuseKind

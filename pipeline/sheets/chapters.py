@@ -9,13 +9,12 @@ from typing import NamedTuple
 from pipeline.read.heads import CODE_SPAN
 from pipeline.sheets import head
 from pipeline.sheets.blocks import SheetBlock, SheetShape, blocks_of
-from pipeline.sheets.entries import RowSpans, in_listing, in_text
+from pipeline.sheets.entries import RowSpans, in_listing, in_table, in_text
 from pipeline.sheets.form import Setting
 from pipeline.sheets.inline import Syntax
-from pipeline.sheets.owners import Owners
+from pipeline.sheets.program import Owners
 from pipeline.sheets.prose import in_prose
 from pipeline.sheets.spans import Span
-from pipeline.sheets.tables import in_table
 
 SYNTAXES = {".mdx": Syntax.MDX} | dict.fromkeys((".md", ".markdown", ".mdc"), Syntax.MARKDOWN)
 # By its ending or its name, a file that is one listing, and its language

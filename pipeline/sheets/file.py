@@ -3,12 +3,10 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from pipeline.errors import DocfreshError
-from pipeline.files import read_text, write_atomically
+from pipeline.files import read_text, replace_text
 from pipeline.model.sheet import Sheet
 from pipeline.sheets.form import Form, Setting
 from pipeline.sheets.json_sheet import JsonSheet
-from pipeline.sheets.text_sheet import TextSheet
 
 
 @dataclass(frozen=True)
@@ -20,8 +18,12 @@ class SheetFile:
 
     @classmethod
     def load(cls, path: Path, setting: Setting) -> "SheetFile":
-        text, is_json = read_text(path, setting.label), path.suffix.lower() == ".json"
-        return cls(path, setting, text, JsonSheet(text, setting) if is_json else TextSheet(text, setting))
+        text = read_text(path, setting.label)
+        if path.suffix.lower() == ".json":
+            return cls(path, setting, text, JsonSheet(text, setting))
+        from pipeline.sheets.text_sheet import TextSheet  # slow to import
+
+        return cls(path, setting, text, TextSheet(text, setting))
 
     @property
     def label(self) -> str:
@@ -35,17 +37,11 @@ class SheetFile:
         """This file with another text, in memory only."""
         return SheetFile(self.path, self.setting, text, self.form.reading(text))
 
-    def require_unchanged(self) -> None:
-        if read_text(self.path, self.label) != self.text:
-            raise DocfreshError(f"{self.label} changed while docfresh was working, so it was left alone. Try again.")
-
     def save(self, text: str) -> "SheetFile":
         """Write `text` to the file, unless that has changed meanwhile, and return the new SheetFile.
 
         `text` comes from a method of `form`, which has read it back, or is an earlier text of this file.
         """
         edited = self.edited(text)
-        self.require_unchanged()
-        if text != self.text:
-            write_atomically(self.path.resolve(), text)
+        replace_text(self.path, self.label, self.text, text)
         return edited

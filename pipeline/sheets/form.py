@@ -1,14 +1,12 @@
 """What every format of sheet is given and offers, and the read-back that each new text must pass."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
 from datetime import date
 from typing import NamedTuple, Self
 
 from pipeline.errors import DocfreshError
 from pipeline.model.finding import Edit
 from pipeline.model.sheet import Sheet
-from pipeline.model.splices import Extent
 
 
 class Setting(NamedTuple):
@@ -21,12 +19,16 @@ class Setting(NamedTuple):
         return DocfreshError(f"{url} is listed in config.yaml, and not in {self.label}. Change it there.")
 
 
+class NothingToWatch(DocfreshError):
+    """The file is sound, but has no rows."""
+
+
 class EditRefused(DocfreshError):
     """An edit cannot be written as it was meant. The file is as it was."""
 
-    def __init__(self, label: str, why: str) -> None:
-        super().__init__(f"{label} was not changed: {why}")
-        self.why = why
+    def __init__(self, setting: Setting, why: str, instead: str = "Make this edit in the file itself.") -> None:
+        self.why = f"{why}. {instead}"
+        super().__init__(f"{setting.label} was not changed: {self.why}")
 
 
 class Form(ABC):
@@ -61,20 +63,4 @@ class Form(ABC):
         try:
             return self.reading(text)
         except DocfreshError as error:
-            raise self._refusal(f"it could not be read afterwards. {error}") from error
-
-    def _require_same_outside(self, before: str, after: str, meant: Iterable[Extent]) -> None:
-        """Raise EditRefused unless all of `before`, but for the extents that are `meant`, is in `after` in order."""
-        kept, at = [], 0
-        for start, end in sorted(meant):
-            kept.append(before[at:start])
-            at = max(at, end)
-        first, *middle = kept or [""]
-        found = len(first)
-        for piece in middle:
-            found = where + len(piece) if (where := after.find(piece, found)) >= 0 else len(after) + 1
-        if not (after.startswith(first) and after[found:].endswith(before[at:]) and found <= len(after)):
-            raise self._refusal("text outside the edited rows would have changed. Make this edit in the file itself.")
-
-    def _refusal(self, why: str) -> EditRefused:
-        return EditRefused(self._setting.label, why)
+            raise EditRefused(self._setting, "it could not be read afterwards", str(error)) from error

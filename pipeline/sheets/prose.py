@@ -8,7 +8,7 @@ from pipeline.read.names import FLAG, Type, is_distinctive, names_in
 from pipeline.read.words import COMMON, any_of
 from pipeline.sheets.blocks import SheetBlock
 from pipeline.sheets.entries import RowSpans
-from pipeline.sheets.owners import Owners
+from pipeline.sheets.program import Owners
 from pipeline.sheets.spans import Span
 
 # The space in "Fire it. Then wait". Code and "e.g." are stepped over.

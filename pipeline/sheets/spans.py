@@ -1,11 +1,43 @@
 """Text that knows where each of its characters stands in the file, so that an edit can be written back exactly."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 from pipeline.model.splices import between
+
+LINE_END = re.compile(r"\r\n?|\n")
+
+
+class Lines:
+    """A file's text, by its lines. Lines and columns count from 1, and a BOM is part of no line."""
+
+    def __init__(self, text: str) -> None:
+        self.text, self._lines = text, between(LINE_END, text)
+        self._starts = [int(text.startswith("\ufeff")), *(start for start, _ in self._lines[1:])]
+        self.newline = found[0] if (found := LINE_END.search(text)) else "\n"
+
+    def number(self, offset: int) -> int:
+        return bisect_right(self._starts, offset) or 1
+
+    def place(self, offset: int) -> tuple[int, int]:
+        """The line and the column."""
+        return self.number(offset), offset - self.start_of(offset) + 1
+
+    def offset(self, line: int, column: int = 1) -> int:
+        return self._starts[line - 1] + column - 1 if line <= len(self._starts) else len(self.text)
+
+    def line(self, number: int) -> str:
+        return self.text[self.offset(number) : self._lines[number - 1][1]]
+
+    def start_of(self, offset: int) -> int:
+        return self.offset(self.number(offset))
+
+    def end_of(self, offset: int) -> int:
+        """Where the line that holds this offset ends, before its line break."""
+        return self._lines[self.number(offset) - 1][1]
 
 
 @dataclass(slots=True)

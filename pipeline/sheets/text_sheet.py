@@ -1,7 +1,6 @@
 """A sheet in Markdown or plain text. Each heading starts a section."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator
 from datetime import date
 
@@ -15,13 +14,10 @@ from pipeline.model.splices import Splice, spliced
 from pipeline.sheets import head
 from pipeline.sheets.blocks import SheetBlock
 from pipeline.sheets.chapters import read_body, syntax_of
-from pipeline.sheets.entries import COMMENT_LINE
-from pipeline.sheets.form import EditRefused, Form, Setting
-from pipeline.sheets.head import front_matter
-from pipeline.sheets.plan import Plan
-from pipeline.sheets.rewriting import Rewriter
-from pipeline.sheets.spans import Span
-from pipeline.sheets.tables import row_cells
+from pipeline.sheets.entries import COMMENT_LINE, row_cells
+from pipeline.sheets.form import EditRefused, Form, NothingToWatch, Setting
+from pipeline.sheets.spans import Lines, Span
+from pipeline.sheets.text_edits import Plan, Rewriter
 
 SHORTER_AS_A_NUMBER = re.compile(r"\d+\.\d+0")  # "2.10", which YAML reads as 2.1
 NOTHING_TO_WATCH = (
@@ -30,15 +26,12 @@ NOTHING_TO_WATCH = (
 )
 
 
-class NothingToWatch(DocfreshError):
-    """The file is sound, but has no rows."""
-
-
 class TextSheet(Form):
     def __init__(self, text: str, setting: Setting) -> None:
         super().__init__(text, setting)
-        self._starts = [0, *(found.end() for found in re.finditer(r"\r\n?|\n", text))]
-        self._matter, self._syntax = front_matter(text, setting.label), syntax_of(setting.label)
+        self._lines = Lines(text)
+        self._line = self._lines.number
+        self._matter = head.front_matter(text, setting.label)
         blocks, title, owners, chapters = read_body(text, setting, self._matter.end, head.sources_in(self._matter))
         self._chapters = [chapter for chapter in chapters if chapter.entries]
         self.entries = rows = [entry for chapter in self._chapters for entry in chapter.entries]  # one for each row
@@ -61,15 +54,12 @@ class TextSheet(Form):
 
         def is_a_script(block: SheetBlock) -> bool:
             others = (line for line in block.lines if line and self._line(line.start) not in watched)
-            return block.is_yaml or not all(COMMENT_LINE.fullmatch(line.text) for line in others)
+            return not all(COMMENT_LINE.fullmatch(line.text) for line in others)
 
         scripts = set(filter(is_a_script, {entry.block for entry in self.entries if entry.is_a_step}))
         for number, entry in enumerate(self.entries):
             if entry.holds_more or (entry.is_a_step and (not entry.desc or entry.block in scripts)):
                 yield number
-
-    def _line(self, offset: int) -> int:
-        return bisect_right(self._starts, offset)
 
     def _sheet(self, title: str) -> Sheet:
         sections: dict[str, Section] = {}
@@ -104,38 +94,29 @@ class TextSheet(Form):
     def with_edits(self, edits: list[Edit]) -> str:
         """The text with these edits made: in the file's style if that reads back as meant, and else plainly."""
         try:
-            return self._carried_out(self._plan(edits))
+            return self._edited(edits, is_plain=False)
         except EditRefused:
-            return self._carried_out(self._plan(edits, is_plain=True))
+            return self._edited(edits, is_plain=True)
+
+    def _edited(self, edits: list[Edit], is_plain: bool) -> str:
+        plan = Plan(self._chapters, Rewriter(self._lines, syntax_of(self._setting.label), is_plain), self._setting)
+        text = spliced(self._text, plan.splices_for(edits, self._matter.end))
+        if difference := next(plan.differences(self._read_back(text)._chapters), None):
+            raise EditRefused(self._setting, f"read back, {difference}")
+        return text
 
     def as_verified(self, day: date, version: str | None) -> str:
-        plan, old = self._plan([]), self.sheet
+        splices, old = [], self.sheet
         if self.keeps_date:
-            plan.write(Splice(self._date.start, self._date.end, head.respelled(self._date.text, day)))
+            splices.append(Splice(self._date.start, self._date.end, head.respelled(self._date.text, day)))
         if not (version and self._version):
             version = old.version
         elif version != old.version:
             is_bare = self._text[self._version.start - 1] not in "\"'"
             needs_quotes = is_bare and (self._matter.is_toml or SHORTER_AS_A_NUMBER.fullmatch(version))
-            plan.write(Splice(self._version.start, self._version.end, f'"{version}"' if needs_quotes else version))
-        new = self.reading(text := self._carried_out(plan)).sheet
-        if (new.last_verified, new.version) != (day if self.keeps_date else old.last_verified, version):
-            raise self._refusal(f"it would not read as verified on {day}, for version {version}.")
-        return text
-
-    def _plan(self, edits: list[Edit], is_plain: bool = False) -> Plan:
-        plan = Plan(self._chapters, Rewriter(self._text, self._syntax, is_plain), self._setting, self._matter.end)
-        plan.make(edits)
-        return plan
-
-    def _carried_out(self, plan: Plan) -> str:
-        text = spliced(self._text, plan.splices)
-        self._require_same_outside(self._text, text, plan.meant)
-        for block in {entry.block for entry in self.entries if entry.block.is_yaml or entry.block.mark == "json"}:
-            start, end = self._starts[self._line(block.text.start) - 1], block.text.end
-            own = [splice for splice in plan.splices if start <= splice.start <= end]
-            if own and head.is_yaml(self._text[start:end]) > head.is_yaml(spliced(self._text[:end], own)[start:]):
-                raise self._refusal(f"it would not be valid {block.mark.upper()}. Make this edit in the file itself.")
-        if difference := next(plan.differences(self._read_back(text)._chapters), None):
-            raise self._refusal(f"read back, {difference}. Make this edit in the file itself.")
+            splices.append(Splice(self._version.start, self._version.end, f'"{version}"' if needs_quotes else version))
+        new = self._read_back(text := spliced(self._text, splices)).sheet
+        meant = {"last_verified": day if self.keeps_date else old.last_verified, "version": version}
+        if dict(new) != dict(old) | meant:
+            raise EditRefused(self._setting, f"it would not read as verified on {day}, for version {version}")
         return text

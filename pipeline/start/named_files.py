@@ -18,10 +18,9 @@ from pipeline.model.file_names import portable
 from pipeline.model.sheet import Sentence, slug
 from pipeline.model.urls import check_url, secrets_in
 from pipeline.sheets.file import SheetFile
-from pipeline.sheets.form import Setting
+from pipeline.sheets.form import NothingToWatch, Setting
 from pipeline.sheets.head import URL
 from pipeline.sheets.program import programs_in
-from pipeline.sheets.text_sheet import NothingToWatch
 from pipeline.workspace import matches
 from pipeline.workspace.matches import SOURCE_ENDINGS, WILDCARD, is_many, path_in
 from pipeline.workspace.sheet_entries import CHANGELOG, Entries

@@ -15,9 +15,8 @@ from pipeline.files import read_text
 from pipeline.model.config import Config, SharedWords, Tool
 from pipeline.model.file_names import RESERVED
 from pipeline.sheets.file import SheetFile
-from pipeline.sheets.form import Setting
+from pipeline.sheets.form import NothingToWatch, Setting
 from pipeline.sheets.program import program_of, programs_probed
-from pipeline.sheets.text_sheet import NothingToWatch
 from pipeline.workspace.config_file import ConfigFile
 from pipeline.workspace.matches import is_our_own, path_in
 from pipeline.workspace.sheet_entries import Entries, may_be_a_sheet

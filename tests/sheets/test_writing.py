@@ -5,7 +5,7 @@ import pytest
 from pipeline.errors import DocfreshError
 from pipeline.model.finding import Edit
 from pipeline.model.sheet import Place
-from pipeline.sheets import jsontext
+from pipeline.sheets import json_sheet
 from pipeline.sheets.form import EditRefused, Setting
 from pipeline.sheets.json_sheet import JsonSheet
 from pipeline.sheets.text_sheet import TextSheet
@@ -136,7 +136,8 @@ def test_mdx_gets_nothing_that_it_could_not_build():
 @pytest.mark.parametrize(
     ("text", "edit", "why"),
     [
-        ("- `--a`: A\n  - `--b`: B\n", DROP, 'the row "--b: B" is nested in the one to drop'),
+        ("- `--a`: A\n  - `--b`: B\n", DROP, "other text belongs"),
+        ("- Use --a.\n  - `--b`: B\n- `--c`: C\n", DROP, 'would not hold the row "--b: B"'),
         ("- `--a`: A\n\n  More.\n- `--b`: B\n", DROP, "other text belongs"),
         ("`--a`\n: A\n\n    More.\n\n`--b`\n: B\n", DROP, "other text belongs"),
         ("`--a`\n: A\n: Also\n\n`--b`\n: B\n", DROP, "other text belongs"),
@@ -145,7 +146,7 @@ def test_mdx_gets_nothing_that_it_could_not_build():
         ("```yaml\n- run: kiln a\n  if: hot\n```\n", cmd("kiln b"), "not be valid YAML"),
         ("```yaml\n- run: kiln a\n```\n", cmd("- run: kiln a 'b: c: d'"), "not be valid YAML"),
         ("--a\tA\n--b\tB\n", desc("On|off"), "would not hold the row"),
-        ("```yaml\n- run: kiln a\n  if: hot\n- run: kiln b\n```\n", DROP, "part of a step"),
+        ("```yaml\n- run: kiln a\n  if: hot\n- run: kiln b\n```\n", DROP, "other text belongs"),
         ("- `--a`: A\n", DROP, "nothing to watch"),
         ("Use --a.\n", cmd("--a · --b"), "is a sentence"),
         ("Use --a. Use --b.\n", desc("Clay is old."), "only while it names something"),
@@ -160,11 +161,10 @@ def test_an_edit_that_would_not_read_back_is_refused(text, edit, why):
         form(text).with_edits([edit])
 
 
-@pytest.mark.parametrize(("old", "new"), [('"A"', '"B"'), ('"id": "a"', '"id":"a"')])
-def test_a_faulty_write_to_json_is_caught(monkeypatch, old, new):
+def test_a_faulty_write_to_json_is_caught(monkeypatch):
     text = '{"id": "a", "sections": [{"id": "s", "groups": [{"rows": [{"cmd": "--a", "desc": "A"}]}]}]}'
-    set_value = jsontext.set_value
-    monkeypatch.setattr(jsontext, "set_value", lambda *args: set_value(*args).replace(old, new))
+    set_value = json_sheet.set_value
+    monkeypatch.setattr(json_sheet, "set_value", lambda *args: set_value(*args)._replace(text="--c"))
     with pytest.raises(EditRefused):
         JsonSheet(text, Setting("a.json")).with_edits([cmd("--b")])
 

@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pipeline.errors import DocfreshError
-from pipeline.sheets import jsontext
+from pipeline.model.splices import spliced
+from pipeline.sheets import json_sheet
 from tests.support.systems import needs_links
 
 ODD = (
@@ -17,19 +18,19 @@ ODD = (
 @pytest.mark.parametrize(
     ("edited", "old", "new"),
     [
-        (jsontext.set_value(ODD, ["a"], "café / 9m 🔥"), "5m", "9m"),
-        (jsontext.set_value(ODD, ["b"], True), '\t"n"', '\t"b" : true,\r\n\t"n"'),
-        (jsontext.drop(ODD, ["rows", 0]), '{ "cmd": "x" },\r\n\t\t', ""),
-        (jsontext.drop(ODD, ["rows", 1]), ',\r\n\t\t{ "cmd": "y", "k": 1 }', ""),
+        (json_sheet.set_value(ODD, ["a"], "café / 9m 🔥"), "5m", "9m"),
+        (json_sheet.set_value(ODD, ["b"], True), '\t"n"', '\t"b" : true,\r\n\t"n"'),
+        (json_sheet.drop(ODD, ["rows", 0]), '{ "cmd": "x" },\r\n\t\t', ""),
+        (json_sheet.drop(ODD, ["rows", 1]), ',\r\n\t\t{ "cmd": "y", "k": 1 }', ""),
         (
-            jsontext.append(ODD, ["rows"], {"cmd": "é", "desc": "d"}),
+            json_sheet.append(ODD, ["rows"], {"cmd": "é", "desc": "d"}),
             "1 }",
             '1 },\r\n\t\t{ "cmd": "\\u00e9", "desc": "d" }',
         ),
     ],
 )
 def test_an_edit_changes_only_the_bytes_that_it_must(edited, old, new):
-    assert edited == ODD.replace(old, new)
+    assert spliced(ODD, [edited]) == ODD.replace(old, new)
 
 
 @given(
@@ -44,9 +45,13 @@ def test_an_edit_means_what_it_would_in_the_data(items, new, indent, escaped, da
         json.dumps({"k": items}, indent=indent, ensure_ascii=escaped),
         data.draw(st.integers(0, len(items) - 1)),
     )
-    assert json.loads(jsontext.set_value(text, ["k", at], new))["k"] == [*items[:at], new, *items[at + 1 :]]
-    assert json.loads(jsontext.drop(text, ["k", at]))["k"] == [*items[:at], *items[at + 1 :]]
-    assert json.loads(jsontext.append(text, ["k"], new))["k"] == [*items, new]
+    assert json.loads(spliced(text, [json_sheet.set_value(text, ["k", at], new)]))["k"] == [
+        *items[:at],
+        new,
+        *items[at + 1 :],
+    ]
+    assert json.loads(spliced(text, [json_sheet.drop(text, ["k", at])]))["k"] == [*items[:at], *items[at + 1 :]]
+    assert json.loads(spliced(text, [json_sheet.append(text, ["k"], new)]))["k"] == [*items, new]
 
 
 @needs_links
@@ -55,7 +60,7 @@ def test_saving_keeps_the_mode_and_the_link(space):
     real.chmod(0o640)
     space.sheet_path.symlink_to(real)
     file = space.workspace.sheet("kiln")
-    file.save(jsontext.set_value(file.text, ["stale"], True))
+    file.save(file.form.marked_stale(True))
     assert space.sheet_path.is_symlink() and real.stat().st_mode & 0o777 == 0o640 and space.sheet["stale"]
 
 
@@ -63,5 +68,5 @@ def test_saving_refuses_a_file_that_changed_meanwhile(space):
     file = space.workspace.sheet("kiln")
     space.write_sheet(["--mine"])
     with pytest.raises(DocfreshError, match="changed while"):
-        file.save(jsontext.set_value(file.text, ["stale"], True))
+        file.save(file.form.marked_stale(True))
     assert "--mine" in space.sheet_path.read_text()
