@@ -2,13 +2,13 @@
 
 import asyncio
 import hashlib
+import random
 import re
 from collections import defaultdict
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from http.client import responses
 
-import stamina
 from protego import Protego
 from pydantic import BaseModel
 
@@ -27,11 +27,11 @@ ROBOT = "docfresh"
 ROBOTS_LENGTH = 500 * 1024  # what RFC 9309 asks a crawler to read
 # A group's product token, which Protego would also match as a prefix: "doc" in "User-agent: doc/1.0"
 PRODUCT_TOKEN = re.compile(r"^[ \t]*+user[- ]?agent[ \t:]++([\w-]++).*", re.IGNORECASE | re.MULTILINE)
+GONE = (404, 410)
 MOST_PUT_OFF = 30  # times that one page waits for a host which is serving others
 REDIRECTS = {301: True, 308: True, 302: False, 303: False, 307: False}  # whether each is permanent
+FIRST_WAIT, LONGEST_BACKOFF = 0.5, 5.0  # seconds before a further try; the wait doubles each time
 LINE_END = re.compile(r"\r\n?")
-
-stamina.instrumentation.set_on_retry_hooks([])  # it would log each retry
 
 
 class Body(BaseModel):
@@ -71,7 +71,7 @@ class Fetcher:
         own = self._own_headers(request.address, asked)
         others = {key: value for key, value in request.headers.items() if key.lower() not in map(str.lower, own)}
         host = self._hosts[request.address.origin]
-        reply, _ = await host.get(replace(request, headers=others | own), self._settings.timeout)
+        reply, _ = await host.get(request._replace(headers=others | own), self._settings.timeout)
         if reply.is_passing:
             raise Fault(f"its server answered HTTP {reply.status}")
         return reply
@@ -82,45 +82,38 @@ class Fetcher:
     async def fetch(self, url: str, may_cache: bool = True) -> Fetched | Gone | Unreadable:
         try:
             asked = Address.of(url)
-            return await self._with_retries(asked, asked, obey_robots=True, may_cache=may_cache)
-        except (Fault, Unset) as error:
-            return Unreadable(self._secrets.scrub(str(error)))
+            return await self._with_retries(asked, asked, may_cache)
+        except Fault as fault:
+            return Gone(fault.reason) if fault.gone else Unreadable(self._secrets.scrub(fault.reason))
+        except Unset as error:
+            return Unreadable(str(error))
         except Exception as error:  # whatever one page sets off must not cost the others their check
             return Unreadable(describe_fault(error).rstrip("."))
 
     async def _with_retries(
-        self, start: Address, asked: Address, obey_robots: bool, may_cache: bool
-    ) -> Fetched | Gone | Unreadable:
-        """Fetch `start`, and try again after a passing fault.
+        self, start: Address, asked: Address, may_cache: bool = True, obey_robots: bool = True
+    ) -> Fetched:
+        """Fetch `start` on behalf of `asked`, which is the URL in the sheet, and try again after a passing fault.
 
-        `asked` is the URL in the sheet, on whose behalf `start` is fetched.
+        To be put off by a host that is serving other pages is a rate limit at work, and costs no try.
         """
         host, retries = self._hosts[start.origin], self._settings.retries
-        failures, served = 0, host.served
-
-        def should_retry(error: BaseException) -> bool | float:
-            """Whether to try again, or the seconds to wait first.
-
-            To be put off by a host that is serving other pages is a rate limit at work, and costs no try.
-            """
-            nonlocal failures, served
-            if not isinstance(error, Fault) or not error.passing or host.is_down or not retries:
-                return False
-            failures += error.wait is None or host.served == served
-            served = host.served
-            return failures <= retries and (min(error.wait or 0, LONGEST_WAIT) or True)
-
         cookies = Cookies()  # for this page alone, so that what one page gives never depends on another
-        async for attempt in stamina.retry_context(
-            should_retry, retries + 1 + MOST_PUT_OFF, timeout=None, wait_initial=0.5, wait_jitter=0.25
-        ):
-            with attempt:
-                result = await self._follow(start, asked, cookies, obey_robots, may_cache)
-        return result
+        failures, served = 0, host.served
+        for tried in range(retries + MOST_PUT_OFF):
+            try:
+                return await self._follow(start, asked, cookies, obey_robots, may_cache)
+            except Fault as fault:
+                failures, served = failures + (fault.wait is None or host.served == served), host.served
+                if not fault.passing or host.is_down or not retries or failures > retries:
+                    raise
+                backoff = min(FIRST_WAIT * 2**tried + random.uniform(0, FIRST_WAIT / 2), LONGEST_BACKOFF)
+                await asyncio.sleep(min(fault.wait or backoff, LONGEST_WAIT))
+        return await self._follow(start, asked, cookies, obey_robots, may_cache)
 
     async def _follow(
         self, start: Address, asked: Address, cookies: Cookies, obey_robots: bool, may_cache: bool
-    ) -> Fetched | Gone | Unreadable:
+    ) -> Fetched:
         address, permanent, time_left = start, True, self._settings.timeout
         on_the_way: list[str] = []  # the secrets in every URL so far
         for _ in range(limits.REDIRECTS + 1):
@@ -137,7 +130,8 @@ class Fetcher:
                 permanent &= REDIRECTS[reply.status]
                 continue
             if reply.status not in WITH_A_PAGE and not (cached and reply.status == 304):
-                return _refusal(reply)
+                reason = f"HTTP {reply.status} {responses.get(reply.status, '')}".strip()
+                raise Fault(reason, passing=reply.is_passing, wait=reply.retry_after, gone=reply.status in GONE)
             raw = cached if cached and reply.status == 304 else _body_of(reply)
             target = refresh_target(raw.text) if "html" in raw.content_type else None
             if target and (onward := Address.of(target, address)) != address:
@@ -179,24 +173,15 @@ class Fetcher:
 
         As RFC 9309 has it, a missing robots.txt allows everything, and one that is out of reach nothing.
         """
-        robots = Address.of("/robots.txt", address)
         try:
-            result = await self._with_retries(robots, asked, obey_robots=False, may_cache=True)
+            result = await self._with_retries(Address.of("/robots.txt", address), asked, obey_robots=False)
         except Fault as fault:
             if not self._hosts[address.origin].has_answered:
                 return fault
             return Fault(f"{fault.reason}, for robots.txt") if fault.passing else Protego.parse("")
-        text = result.raw_text[:ROBOTS_LENGTH] if isinstance(result, Fetched) else ""
-        rules = Protego.parse(PRODUCT_TOKEN.sub(_ours_or_not, text))
+        rules = Protego.parse(PRODUCT_TOKEN.sub(_ours_or_not, result.raw_text[:ROBOTS_LENGTH]))
         self._hosts[address.origin].delay = min(rules.crawl_delay(ROBOT) or 0, LONGEST_WAIT)
         return rules
-
-
-def _refusal(reply: HttpReply) -> Gone | Unreadable:
-    reason = f"HTTP {reply.status} {responses.get(reply.status, '')}".strip()
-    if reply.is_passing:
-        raise Fault(reason, passing=True, wait=reply.retry_after)
-    return Gone(reason) if reply.status in (404, 410) else Unreadable(reason)
 
 
 def _body_of(reply: HttpReply) -> Body:

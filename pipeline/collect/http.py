@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from functools import cache
+from typing import NamedTuple
 
 import httpx
 import webencodings
@@ -25,26 +26,23 @@ HEADERS = {
     "Accept-Language": "en, *;q=0.1",  # a site sends a client that names none to any of its translations
 }
 WITH_A_PAGE = (200, 203)  # 203 is a proxy's copy
-# The steps that httpcore takes towards a proxy, before it turns to the site
-PROXY_STEPS = ("connection.connect_tcp.failed", "connection.start_tls.failed", "socks.connect_tcp.failed")
 Cookies = httpx.Cookies
 GZIP_MAGIC = b"\x1f\x8b"
 TOO_LARGE = f"it is larger than the limit of {limits.BODY_BYTES // limits.MIB} MiB"
 
 
+@dataclass(eq=False)
 class Fault(Exception):
     """Why a request gave no page."""
 
-    def __init__(self, reason: str, *, passing: bool = False, silent: bool = False, wait: float | None = None) -> None:
-        super().__init__(reason)
-        self.reason = reason
-        self.passing = passing  # worth another try
-        self.silent = silent  # the host did not answer in time, or at all
-        self.wait = wait  # seconds that the server asked for
+    reason: str
+    passing: bool = False  # worth another try
+    silent: bool = False  # the host did not answer in time, or at all
+    wait: float | None = None  # seconds that the server asked for
+    gone: bool = False  # the server says that there is no such page
 
 
-@dataclass(frozen=True)
-class Address:
+class Address(NamedTuple):
     """A URL, taken apart as it will be sent."""
 
     url: str
@@ -71,16 +69,14 @@ class Address:
         return self.scheme, self.host, self.port
 
 
-@dataclass(frozen=True)
-class HttpRequest:
+class HttpRequest(NamedTuple):
     address: Address
     headers: dict[str, str]
     cookies: Cookies
     method: str = "GET"
 
 
-@dataclass(frozen=True)
-class HttpReply:
+class HttpReply(NamedTuple):
     status: int
     headers: dict[str, str]
     body: bytes  # inflated
@@ -139,7 +135,7 @@ class Connection:
 
     def __init__(self, origin: Address, addresses: list[str], proxy: str | None) -> None:
         self._addresses = [origin.host] if proxy else addresses
-        self._is_proxied, self._proxy_failed = bool(proxy), False
+        self._proxy = proxy
         self._client = client_for(origin, proxy, HEADERS)
 
     async def close(self) -> None:
@@ -158,24 +154,20 @@ class Connection:
                     self._addresses.append(self._addresses.pop(0))
             return await self._get(request, None)
         except (httpx.HTTPError, httpx.InvalidURL, OSError, UnicodeError, SOCKSError) as error:
-            raise _fault(error, self._proxy_failed) from error
-
-    async def _note_step(self, step: str, _: object) -> None:
-        self._proxy_failed |= step in PROXY_STEPS
+            raise _fault(error, self._proxy) from error
 
     async def _get(self, request: HttpRequest, connect: float | None) -> HttpReply:
         address, cookies = request.address, request.cookies
         url, ip = httpx.URL(address.url), self._addresses[0]
         by_name = httpx.Request("GET", url, headers=request.headers, cookies=cookies)  # cookies are matched on this
         self._client.cookies.clear()  # its own jar sees only the IP address
-        self._proxy_failed = False
         async with self._client.stream(
             request.method,
             url if ip == address.host else url.copy_with(host=ip),
             headers=by_name.headers,
             timeout=httpx.Timeout(None, connect=connect),
             # With a proxy the URL keeps its name, and httpcore would ask the proxy for a certificate in that name.
-            extensions={"trace": self._note_step} if self._is_proxied else {"sni_hostname": address.host},
+            extensions={} if self._proxy else {"sni_hostname": address.host},
         ) as response:
             body = bytearray()
             async for chunk in response.aiter_raw():
@@ -190,18 +182,17 @@ class Connection:
         return HttpReply(response.status_code, dict(response.headers), whole, response.charset_encoding)
 
 
-def _fault(error: BaseException, of_proxy: bool) -> Fault:
+def _fault(error: BaseException, proxy: str | None) -> Fault:
     """The Fault for an error of httpx, in our own words, since its message may hold a header or a password."""
     cause: BaseException | None = error
     while cause and not isinstance(cause, ssl.SSLError):
         cause = cause.__cause__ or cause.__context__
     if isinstance(cause, ssl.SSLCertVerificationError):
-        whose = "the proxy's" if of_proxy else "its"
-        return Fault(f"{whose} TLS certificate was refused ({cause.verify_message.rstrip('.')})")
-    if of_proxy:
-        return Fault("no connection to the proxy could be made", passing=True, silent=True)
+        whose = "its TLS certificate, or the proxy's," if (proxy or "").startswith("https:") else "its TLS certificate"
+        return Fault(f"{whose} was refused ({cause.verify_message.rstrip('.')})")
     if isinstance(error, httpx.ConnectError):
-        return Fault("the TLS handshake failed" if cause else "no connection could be made", passing=True, silent=True)
+        why = "no connection to the proxy could be made" if proxy else "no connection could be made"
+        return Fault("the TLS handshake failed" if cause else why, passing=True, silent=True)
     if isinstance(error, httpx.ProxyError | SOCKSError):
         return Fault("the proxy refused the request", passing=True)
     if isinstance(error, httpx.LocalProtocolError | httpx.InvalidURL | UnicodeError):

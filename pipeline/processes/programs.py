@@ -1,6 +1,5 @@
 """Running a program, with a deadline and a limit on its output, and ending all that it started, on every system."""
 
-import asyncio
 import ctypes
 import os
 import re
@@ -140,6 +139,8 @@ async def run_program(
 
 async def _wait(child: Child, outputs: Mapping[IO[bytes], bytearray], timeout: float) -> Unreadable | None:
     """Fills `outputs`. It waits for the process, not for its pipes, which a child that it left behind may hold open."""
+    import asyncio  # slow to import, and a step of a review runs only git
+
     deadline = time.monotonic() + timeout
     while True:
         finished, pause = child.poll() is not None, POLL

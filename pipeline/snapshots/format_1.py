@@ -25,23 +25,23 @@ from pipeline.snapshots.state import Kept, State, file_of
 FILES = ("decisions.json", "reviews.json", "findings.json")  # that only format 1 has
 
 
-class _Source(SourceRecord):
+class _Source(SourceRecord, defer_build=True):
     verified: Stored | None = None
 
 
-class _Sources(Record):
+class _Sources(Record, defer_build=True):
     baseline: dict[str, list[str]]  # each section's sources at the last review
     sources: dict[str, _Source]
 
 
-class _Review(BaseModel):
+class _Review(BaseModel, defer_build=True):
     date: date
     version: str | None = None
     accepted: dict[str, Decision]
     not_read: list[str]
 
 
-class _History(Record):
+class _History(Record, defer_build=True):
     """Any of FILES."""
 
     decisions: dict[str, Decision] = Field(default={})
@@ -154,7 +154,8 @@ def _carried(decisions: dict[str, Decision], report: SheetReport, known: Collect
 
 
 def _names(text: str, name: str) -> bool:
-    return bool(re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-])", text))
+    spellings = "(?i:" + "[+-]".join(map(re.escape, name.split("+"))) + ")" if "+" in name else re.escape(name)  # ALT-C
+    return bool(re.search(rf"(?<![\w-]){spellings}(?![\w-])", text))
 
 
 def _on(decision: Decision, finding: FindingReport) -> Decision:

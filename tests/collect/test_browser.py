@@ -9,8 +9,8 @@ import pytest
 
 from pipeline import limits
 from pipeline.collect.browser import Renderer
+from pipeline.collect.collector import read_url
 from pipeline.collect.fetcher import Fetcher
-from pipeline.collect.readings import read_url
 from pipeline.model.config import Fetch
 from pipeline.model.source import Got, Unreadable
 from pipeline.secrets import Secrets

@@ -10,10 +10,9 @@ from pathlib import Path
 import pytest
 
 from pipeline.collect import fetcher, host, http
-from pipeline.collect.collector import Collector
+from pipeline.collect.collector import Collector, read_url
 from pipeline.collect.fetcher import Fetcher
 from pipeline.collect.host import proxy_for
-from pipeline.collect.readings import read_url
 from pipeline.model.config import Fetch
 from pipeline.model.source import Gone, Got, Unreadable
 from pipeline.secrets import Secrets
@@ -351,7 +350,7 @@ def test_a_secure_site_through_each_kind_of_proxy(tmp_path, monkeypatch, scheme)
         monkeypatch.setenv("HTTPS_PROXY", f"{scheme}://127.0.0.1:{proxy.server_address[1]}")
         assert trusting(of_site, of_proxy).snapshot.text == "Through" and b"docs.test" in proxy.asked[0]
         assert trusting(of_proxy).reason.startswith("its TLS certificate")
-        assert scheme != "https" or trusting(of_site).reason.startswith("the proxy's TLS certificate")
+        assert scheme != "https" or "or the proxy's" in trusting(of_site).reason
 
 
 @pytest.mark.parametrize("scope", ["", "; Domain=docs.test"])
