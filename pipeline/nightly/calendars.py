@@ -1,6 +1,7 @@
 """`schedule`: when it fires, and its forms for cron, systemd, Task Scheduler and GitHub."""
 
 import re
+from calendar import day_name, month_name
 from collections.abc import Collection, Iterable
 from datetime import UTC, datetime, timedelta
 from itertools import pairwise
@@ -12,11 +13,8 @@ from pipeline.errors import DocfreshError
 from pipeline.model.config import Config
 
 GRACE = timedelta(hours=2)  # a run may take a while, and hosted schedulers start late
-WEEKDAYS = ("Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday")
-MONTHS = (
-    "January", "February", "March", "April", "May", "June",
-    "July", "August", "September", "October", "November", "December",
-)  # fmt: skip
+WEEKDAYS = (day_name[6], *day_name[:6])  # from Sunday, as cron counts
+MONTHS = month_name[1:]
 BARE_STEP = re.compile(r"(?:^|,)\w+/")  # "5/10", which needs a range in cron
 GITHUB_MINUTES = 5  # the shortest interval that GitHub accepts
 MOST_TRIGGERS = 48  # in one task of Task Scheduler

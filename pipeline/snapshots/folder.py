@@ -11,7 +11,7 @@ from pathlib import Path
 
 from pipeline.errors import DocfreshError
 from pipeline.files import when_free, why_refused, write_durably
-from pipeline.model.file_names import portable, unescaped
+from pipeline.model.file_names import unescaped
 
 # The name of a text, a review, a first sighting or an answer. No other file is ever deleted.
 OUR_NAME = re.compile(
@@ -61,6 +61,9 @@ class Folder:
 
         `along` runs once the new files are on the disk, just before they count. If it fails, nothing changes.
         """
+        # An earlier release may have stored a text under a name that Windows cannot hold.
+        renamed = (name for name in keep if unescaped(name) != name and not (self.path / name).exists())
+        changed = {name: self.read(name) or "" for name in renamed} | changed
         try:
             self._finish()
             write_durably({self._staging / name: text for name, text in changed.items()})
@@ -68,27 +71,13 @@ class Folder:
             if changed:
                 when_free(self._staging.rename, self._pending)
                 self._finish()
-            for subfolder in self.subfolders:
-                for path in (self.path / subfolder).glob("[!.]*"):
-                    if f"{subfolder}/{path.name}" not in keep and OUR_NAME.fullmatch(path.name):
-                        self._drop(path, keep)
-            for name in obsolete:
-                (self.path / name).unlink(missing_ok=True)
+            stored = (name for subfolder in self.subfolders for name in self.names(subfolder))
+            for name in {*stored, *obsolete} - keep:
+                when_free((self.path / name).unlink)
         except OSError as error:
             raise DocfreshError(f"{self.path}: cannot be written: {why_refused(error)}. Nothing was lost.") from error
         finally:
             shutil.rmtree(self._staging, ignore_errors=True)
-
-    def _drop(self, path: Path, keep: set[str]) -> None:
-        """Delete a file that is no longer kept.
-
-        A text that an earlier release stored under a name that Windows cannot hold is renamed instead.
-        """
-        new = path.with_name(portable(path.name))
-        if f"{path.parent.name}/{new.name}" in keep and not new.exists():
-            path.rename(new)
-        else:
-            when_free(path.unlink)
 
     def _finish(self) -> None:
         shutil.rmtree(self._staging, ignore_errors=True)

@@ -6,6 +6,7 @@ import os
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
+from typing import NamedTuple
 
 from pipeline.collect.collector import Collector
 from pipeline.errors import DocfreshError
@@ -24,14 +25,12 @@ from pipeline.start.named_files import Docs, Named, as_written, unused_key
 from pipeline.start.tried_program import TriedProgram, draft_sheet, subcommand_pages, try_program
 from pipeline.usage.shell import program_named
 from pipeline.workspace.config_file import ConfigFile
-from pipeline.workspace.sheet_entries import Entries
-from pipeline.workspace.workspace import DATA
+from pipeline.workspace.sheet_entries import DATA, Entries, sheets_in_data
 
 NAMED = 8  # files or subcommands in one message; the rest are counted
 
 
-@dataclass(frozen=True)
-class Wanted:
+class Wanted(NamedTuple):
     """The command line."""
 
     paths: list[str]
@@ -56,7 +55,7 @@ class _Start:
 
     async def plan(self) -> None:
         wanted, fetch = self.wanted, self.config.fetch
-        in_data = [f"{DATA}/{path.name}" for path in sorted((self.root / DATA).glob("[!.]*.json"))]
+        in_data = sheets_in_data(self.root)
         paths = [as_written(path, self.root) for path in wanted.paths] or ([] if wanted.programs else in_data)
         names = [program_named(program) for program in wanted.programs]
         named = [Named.load(self.root, path, names, self.docs.changelog) for path in dict.fromkeys(paths)]
@@ -94,7 +93,7 @@ class _Start:
             try:
                 ids.append(SheetFile.load(self.root / label, Setting(label)).sheet.id)
             except DocfreshError as error:
-                self.said.append(f"Each JSON file in {DATA}/ is taken for a sheet, and a check will say: {error}")
+                self.said.append(f"A file in {DATA}/ looks like a sheet, and a check will say: {error}")
         return {each.lower() for each in ids}
 
     def _entry(self, key: str, file: str, programs: list[TriedProgram]) -> NewEntry:

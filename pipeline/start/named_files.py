@@ -23,8 +23,7 @@ from pipeline.sheets.head import URL
 from pipeline.sheets.program import programs_in
 from pipeline.workspace import matches
 from pipeline.workspace.matches import SOURCE_ENDINGS, WILDCARD, is_many, path_in
-from pipeline.workspace.sheet_entries import CHANGELOG, Entries
-from pipeline.workspace.workspace import DATA
+from pipeline.workspace.sheet_entries import CHANGELOG, DATA, Entries
 
 # A link to docs: "https://example.com/docs/cli"
 DOCUMENTATION = re.compile(r"\b(?:docs?|documentation|man(?:ual|ned|7)?|reference|usage|wiki)\b", re.IGNORECASE)
@@ -45,7 +44,7 @@ class Named:
     @classmethod
     def load(cls, root: Path, written: str, programs: Sequence[str], changelog: str) -> "Named":
         many = is_many(root, written)
-        if matches.is_our_own(root, Path(os.path.realpath(path_in(root, written)))):
+        if matches.is_our_own(root, path_in(root, written)):
             raise DocfreshError(f"{written} is written by docfresh, so it cannot be a sheet.")
         entries = Entries(root, Config(sheets={"x": Tool(file=written, changelog=changelog or None)}))
         if not entries.tools:

@@ -103,8 +103,9 @@ def refusal(root: Path, written: str) -> str | None:
     return "it is a link to a hidden file; name that file in config.yaml" if hidden - set(path.parts) else None
 
 
-def is_our_own(root: Path, target: Path) -> bool:
-    """Whether `target`, whose links are resolved, lies in a folder that docfresh writes."""
+def is_our_own(root: Path, path: Path) -> bool:
+    """Whether a path leads into a folder that docfresh writes."""
+    target = Path(os.path.realpath(path))
     return any(target.is_relative_to(os.path.realpath(root / folder)) for folder in OWN_FOLDERS)
 
 

@@ -14,6 +14,7 @@ from pipeline.model.config import Config, Tool
 from pipeline.model.sheet import LocalFile, slug
 from pipeline.workspace.matches import SHEET_ENDINGS, SOURCE_ENDINGS, files_matching, is_many, path_in, split
 
+DATA = "data"
 PLAIN_PATH = re.compile(r"((?:[\w-]+/)*[\w-]*\w)(\.[a-z]+)", re.ASCII)  # "deep/first-steps.md"
 CHANGELOG = re.compile(r"(?:(?i:change-?log)|CHANGES|HISTORY|NEWS)(?:\.(?:md|rst|txt))?")  # history.md may be a guide
 SHEET_KEY = re.compile(rb'"(sections|cmd|lastVerified)"')
@@ -66,10 +67,10 @@ class Entries:
         if all(self._real(file) in others for file in files):
             why = "each file that matches is another entry's, or its changelog" if files else "no file matches that"
             self.problems[key] = f'is "{pattern}", and {why}'
-        data = self._real("data") if self._real(str(base)) != self._real("data") else None
+        data = self._real(DATA) if self._real(str(base)) != self._real(DATA) else None
         for file in files:
             path = Path(self._real(file))
-            is_left = path.suffix.lower() == ".json" and (str(path.parent) == data or not may_be_a_sheet(path))
+            is_left = path.suffix.lower() == ".json" and (str(path.parent) == data or not _may_be_a_sheet(path))
             if str(path) not in others and not is_left:
                 yield id_of_match(key, str(PurePosixPath(file).relative_to(base))), file
 
@@ -99,7 +100,13 @@ def id_of_match(key: str, name: str) -> str:
     return f"{start}-{hashlib.sha256(name.encode()).hexdigest()[:HASH_DIGITS]}"
 
 
-def may_be_a_sheet(path: Path, is_in_data: bool = False) -> bool:
+def sheets_in_data(root: Path) -> list[str]:
+    """The JSON files that are sheets without being named, in an order that is alike on every system."""
+    paths = (root / DATA).glob("[!.]*.[jJ][sS][oO][nN]")
+    return sorted(f"{DATA}/{path.name}" for path in paths if _may_be_a_sheet(path, is_in_data=True))
+
+
+def _may_be_a_sheet(path: Path, is_in_data: bool = False) -> bool:
     """Whether a JSON file is to be read as a sheet. So a broken sheet is reported, and a package.json is not.
 
     In data/, only sound JSON with none of a sheet's keys is passed over. Of a file past the limit, the start decides.

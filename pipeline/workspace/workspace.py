@@ -19,9 +19,7 @@ from pipeline.sheets.form import NothingToWatch, Setting
 from pipeline.sheets.program import program_of, programs_probed
 from pipeline.workspace.config_file import ConfigFile
 from pipeline.workspace.matches import is_our_own, path_in
-from pipeline.workspace.sheet_entries import Entries, may_be_a_sheet
-
-DATA = "data"  # the folder whose JSON files are sheets without being named
+from pipeline.workspace.sheet_entries import DATA, Entries, sheets_in_data
 
 
 @dataclass(frozen=True)
@@ -100,7 +98,7 @@ class Workspace:
         }
         for path, setting in self._places():
             try:
-                if path.is_symlink() and is_our_own(self.root, Path(os.path.realpath(path))):
+                if path.is_symlink() and is_our_own(self.root, path):
                     raise DocfreshError(f"{setting.label} is a link to a file that docfresh writes.")
                 file = self._as_it_is_now(path, setting)
                 if sys.platform == "win32" and RESERVED.match(file.sheet.id):
@@ -147,9 +145,8 @@ class Workspace:
             if tool.file
         ]
         taken = {os.path.realpath(path) for path, _ in named}
-        paths = sorted((self.root / DATA).glob("[!.]*.[jJ][sS][oO][nN]"), key=str)  # alike on every system
-        own = (path for path in paths if os.path.realpath(path) not in taken and may_be_a_sheet(path, True))
-        return [*((path, Setting(f"{DATA}/{path.name}")) for path in own), *named]
+        own = (label for label in sheets_in_data(self.root) if os.path.realpath(self.root / label) not in taken)
+        return [*((self.root / label, Setting(label)) for label in own), *named]
 
     def sheet(self, name: str) -> SheetFile:
         files, errors = self.sheets([name])

@@ -44,6 +44,13 @@ def test_a_sheet_gets_a_config_that_runs_nothing_it_names(space, empty):
     assert "#   - [kiln, --help]" in (empty / "config.yaml").read_text()
 
 
+def test_the_projects_own_json_in_data_is_no_sheet(space, empty):
+    space.write("../new/data/kiln.json", space.sheet_path.read_text())
+    space.write("../new/data/sales.json", '{"quarter": 3}')
+    done = space.run("init", cwd=empty)
+    assert done.returncode == 0 and "sales" not in done.stdout + done.stderr
+
+
 def test_nothing_is_overwritten(space, empty):
     before = space.files(".")
     done = space.run("init", "--program", "kiln")
