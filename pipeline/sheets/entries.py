@@ -21,7 +21,8 @@ IN_CODE = re.compile(_NAMES)  # one or more names in code type: "`-o`, `--out`",
 # "`--soak <time>`: Hold the peak", "**/plan** - Plan a firing"
 TERM = re.compile(rf"({_NAMES}|\*\*[-/][^*]+\*\*|[-/][\w-]+(?: [<\[]\S+)*)(?:\s*:\s+|\s+[-–—]+\s+|$| (?=[A-Z]))(.*)")
 # "# Fire the load", but not a line that a program reads, such as "#!/bin/sh" or "# syntax=docker/dockerfile:1"
-COMMENT_LINE = re.compile(r"\s*+(?!#!|# ?(?:shellcheck|hadolint|yamllint|yaml-language-server|\w+=))(?:#+|//)\s*(.*)")
+COMMENT_LINE = re.compile(r"\s*+(?!#!|# ?(?:shellcheck|hadolint|yamllint|yaml-language-server|syntax=))(?:#+|//)\s*(.*)")
+FURTHER_TERM = re.compile(r"[.;] `[-/][^`]+`(?::| [-–—]) ")  # in a description: "Hold. `--vent`: Open"
 MORE_OF_A_DEFINITION = re.compile(r".*\n(?:[ \t\r]*\n)*(?:: |(?:  |\t)\s*\S)")  # below it: another, or indented text
 # The " # " of "kiln fire # Fire it". Quoted text is stepped over.
 COMMENT_BESIDE = re.compile(r"""("[^"]*"|'[^']*')|\s+(?:#+|//)\s+""")
@@ -29,6 +30,7 @@ GAP = re.compile(r"\s{2,}(?![\s<\[-])|\t+")  # between a flag and its descriptio
 DATA = frozenset({"json", "jsonc", "toml", "yaml", "yml", "ini", "xml", "diff", "markdown", "md"})
 # In YAML, what may be a command of a workflow: "- run: kiln fire", "kiln fire", but not "- kiln" or "name: kiln"
 STEP = re.compile(r"(?:- +)?(?:(?:run|script|command|cmd|entry): +\S|[^\s:]+ +\S)")
+ASSIGNED = re.compile(r"""\w=["']?(?:\$\(|`)""")  # output that later lines use: "ID=$(kiln fire)"
 KEY = re.compile(r"""["']?([A-Za-z][\w.-]*)["']? ?[:=]""")  # starts a line of a settings file: "cone": 6
 SETTINGS_FILE = re.compile(r"`([^`\s]*(?:\.(?:jsonc?|toml|ya?ml|ini)|rc))`")  # `kiln.json`, `~/.kilnrc`
 LONGEST_CMD = 2000  # what a row can hold
@@ -95,7 +97,7 @@ def in_text(
         entry.holds_more = bool(desc and not is_below and MORE_OF_A_DEFINITION.match(owners.text, entry.end))
     elif block.shape is SheetShape.ITEM and (term := TERM.fullmatch(text.text)):
         entry = RowSpans.of(block, text.group(term, 1), text.group(term, 2), block.end)
-        entry.holds_more = block.end > block.lines[-1].end
+        entry.holds_more = block.end > block.lines[-1].end or bool(FURTHER_TERM.search(term[2]))
     else:
         yield text
         return
@@ -133,7 +135,9 @@ def in_listing(block: SheetBlock, before: SheetBlock | None, owners: Owners) -> 
         is_run = owners.is_ours(cmd.text) and (not block.is_yaml or STEP.match(cmd.text))
         if is_a_row := owners.exports_ours(cmd.text) or (not is_anothers and (is_named or is_run)):
             entries.append(RowSpans.of(block, cmd.strip(), Span.joined(beside or above).strip(": "), end))
-            entries[-1].holds_more = block.is_yaml  # the rest of its step
+            entries[-1].holds_more = block.is_yaml or bool(
+                ASSIGNED.search(cmd.text)
+            )  # the rest of a step, or a variable
         above, described = [], entries[-1] if is_a_row and entries[-1].desc else None
     return entries
 
@@ -178,14 +182,17 @@ def in_table(block: SheetBlock, owners: Owners) -> Iterator[RowSpans | Span]:
     has_head = (is_ruled or is_titled) and not IN_CODE.search(" ".join(head))
     titles = dict(enumerate(title.strip("*` ") for title in head)) if has_head else {}
     main = _column_of_names(rows[has_head:], titles, owners)
-    for line, row in zip(lines[has_head:], rows[has_head:], strict=True):
+    for line, row, below in zip(lines[has_head:], rows[has_head:], [*rows[has_head + 1 :], []], strict=False):
         if main is None or not row[main:] or (cmd := as_typed(row[main].text)).text.strip() in NO_VALUE:
             yield Span.joined((cell.text for cell in row), ": ")
         elif not owners.is_anothers(cmd.text):
             cells = [SheetCell(cell.text, cell.room, titles.get(n, "")) for n, cell in enumerate(row) if n != main]
             desc = Span(description(cells, [cell.text.text for cell in cells])[0])
             term = Span.written_as(row[main].text.text, *row[main].room)
-            yield RowSpans(block, cmd, desc, (line.start, line.end), line.end, term, cells)
+            heads_a_group = any(own.text and not under.text for own, under in zip(row[:main], below, strict=False))
+            is_beside_another = any(cell.text and cell.title == titles.get(main) for cell in cells)
+            holds_more = heads_a_group or is_beside_another or "rowspan" in line.text
+            yield RowSpans(block, cmd, desc, (line.start, line.end), line.end, term, cells, holds_more=holds_more)
 
 
 def _column_of_names(rows: list[list[SheetCell]], titles: dict[int, str], owners: Owners) -> int | None:
