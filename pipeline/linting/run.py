@@ -19,9 +19,8 @@ from pipeline.collect.probe import FIXED, Prober, why_unread
 from pipeline.errors import DocfreshError, UsageError
 from pipeline.files import replace_text, write_atomically
 from pipeline.linting.baseline import KnownNames
-from pipeline.linting.documents import Document, body_of
+from pipeline.linting.documents import Document, body_of, texts_in
 from pipeline.linting.placed_findings import faults_in, left_out_of_help, lint_document
-from pipeline.linting.repository import texts_in
 from pipeline.model.config import Fetch, Tool
 from pipeline.model.lint_report import Doubt, FileTexts, LintReport, LintRun, LintSheet
 from pipeline.model.progress import Progress, Tally

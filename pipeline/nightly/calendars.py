@@ -2,10 +2,9 @@
 
 import re
 from calendar import day_name, month_name
-from collections.abc import Collection, Iterable
 from datetime import UTC, datetime, timedelta
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from cronsim import CronSim
 
@@ -44,30 +43,21 @@ class TaskTrigger(NamedTuple):
     weekdays: list[str]
 
 
-def _parsed(schedule: str, scheduler: str) -> CronSim:
-    """The parsed schedule. Refuses a last day (L) or a second Monday (#), which is given to no outside scheduler."""
-    if any(mark in schedule.upper().replace("JUL", "") for mark in "L#"):
-        raise _no_form(schedule, scheduler)
-    return CronSim(schedule, datetime(2000, 1, 1))
+class Firings:
+    """When a schedule fires. A last day (L) or a second Monday (#) is refused, as no outside scheduler is given one."""
 
-
-def _no_form(schedule: str, scheduler: str) -> DocfreshError:
-    return DocfreshError(
-        f'{scheduler} has no form of "{schedule}". Change `schedule` in config.yaml, or use `docfresh schedule` itself.'
-    )
-
-
-def _numbers(values: Iterable[object]) -> list[int]:
-    return sorted(value for value in values if isinstance(value, int))
-
-
-def _times(cron: CronSim) -> list[int]:
-    """The times of day at which it fires, in minutes after midnight."""
-    return [60 * hour + minute for hour in _numbers(cron.hours) for minute in _numbers(cron.minutes)]
-
-
-def _weekdays(cron: CronSim) -> list[str]:
-    return [name for number, name in enumerate(WEEKDAYS) if {number, number + 7} & set(cron.weekdays)]
+    def __init__(self, schedule: str, scheduler: str) -> None:
+        advice = "Change `schedule` in config.yaml, or use `docfresh schedule` itself."
+        self.no_form = DocfreshError(f'{scheduler} has no form of "{schedule}". {advice}')
+        if any(mark in schedule.upper().replace("JUL", "") for mark in "L#"):
+            raise self.no_form
+        cron = CronSim(schedule, datetime(2000, 1, 1))
+        fields = (cron.minutes, cron.hours, cron.days, cron.months, cron.weekdays)
+        self.minutes, self.hours, self.days, self.months, weekdays = (sorted(cast(set[int], each)) for each in fields)
+        self.weekdays = sorted({number % 7 for number in weekdays})
+        self.needs_both = cron.day_and  # the day and the weekday; else either will do
+        self.times = [60 * hour + minute for hour in self.hours for minute in self.minutes]  # minutes after midnight
+        self.gaps = {later - earlier for earlier, later in pairwise(self.times)}
 
 
 def for_cron(schedule: str, scheduler: str = "Cron") -> str:
@@ -75,19 +65,16 @@ def for_cron(schedule: str, scheduler: str = "Cron") -> str:
 
     A field with names, a bare step or a weekday 7 is spelled out in numbers.
     """
-    cron, fields = _parsed(schedule, scheduler), schedule.split()
-    weekdays = {number % 7 for number in _numbers(cron.weekdays)}
-    meant: list[Iterable[object]] = [cron.minutes, cron.hours, cron.days, cron.months, weekdays]
-    for n, values in enumerate(meant):
-        has_a_seven = values is weekdays and "7" in fields[n]
+    cron, fields = Firings(schedule, scheduler), schedule.split()
+    for n, values in enumerate([cron.minutes, cron.hours, cron.days, cron.months, cron.weekdays]):
+        has_a_seven = values is cron.weekdays and "7" in fields[n]
         if fields[n][0] != "*" and (has_a_seven or BARE_STEP.search(fields[n]) or re.search("[A-Za-z]", fields[n])):
-            fields[n] = ",".join(map(str, _numbers(values)))
+            fields[n] = ",".join(map(str, values))
     return " ".join(fields)
 
 
 def for_github(schedule: str) -> str:
-    times = _times(_parsed(schedule, "GitHub"))
-    if any(later - earlier < GITHUB_MINUTES for earlier, later in pairwise(times)):
+    if any(gap < GITHUB_MINUTES for gap in Firings(schedule, "GitHub").gaps):
         raise DocfreshError(
             f'GitHub runs a workflow at most every {GITHUB_MINUTES} minutes, and "{schedule}" asks for more. '
             "Change `schedule` in config.yaml."
@@ -97,16 +84,15 @@ def for_github(schedule: str) -> str:
 
 def for_systemd(schedule: str) -> list[str]:
     """OnCalendar values. Cron runs when the day or the weekday matches; systemd needs a line for each."""
-    cron = _parsed(schedule, "systemd")
+    cron = Firings(schedule, "systemd")
 
-    def field(values: Collection[object], size: int) -> str:
-        return "*" if len(values) >= size else ",".join(f"{number:02}" for number in _numbers(values))
+    def field(values: list[int], size: int) -> str:
+        return "*" if len(values) >= size else ",".join(f"{number:02}" for number in values)
 
     time = f"{field(cron.hours, 24)}:{field(cron.minutes, 60)}:00"
     months, days = field(cron.months, 12), field(cron.days, 31)
-    weekdays = [name[:3] for name in _weekdays(cron)]
-    on = "" if len(weekdays) == 7 else ",".join(weekdays) + " "
-    if cron.day_and:
+    on = "" if len(cron.weekdays) == 7 else ",".join(WEEKDAYS[day][:3] for day in cron.weekdays) + " "
+    if cron.needs_both:
         return [f"{on}*-{months}-{days} {time}"]
     return [f"*-{months}-{days} {time}", f"{on}*-{months}-* {time}"]
 
@@ -116,16 +102,15 @@ def for_task_scheduler(schedule: str) -> list[TaskTrigger]:
 
     Evenly spaced times are one trigger that repeats. Days of the month and weekdays need a trigger each.
     """
-    cron = _parsed(schedule, "Task Scheduler")
-    months = [MONTHS[month - 1] for month in _numbers(cron.months)] if len(cron.months) < 12 else []
-    days = _numbers(cron.days) if len(cron.days) < 31 else []
-    weekdays = _weekdays(cron) if len(_weekdays(cron)) < 7 else []
-    dates = [(days, weekdays)] if cron.day_and else [(days, []), ([], weekdays)] if days and weekdays else [([], [])]
-    times = _times(cron)
-    gaps = {later - earlier for earlier, later in pairwise(times)}
+    cron = Firings(schedule, "Task Scheduler")
+    months = [MONTHS[month - 1] for month in cron.months] if len(cron.months) < 12 else []
+    days = cron.days if len(cron.days) < 31 else []
+    weekdays = [WEEKDAYS[day] for day in cron.weekdays] if len(cron.weekdays) < 7 else []
+    dates = [(days, weekdays)] if cron.needs_both else [(days, []), ([], weekdays)] if days and weekdays else [([], [])]
+    times, gaps = cron.times, cron.gaps
     runs = [(times[0], min(gaps), times[-1] - times[0])] if len(gaps) == 1 else [(time, 0, 0) for time in times]
-    if (cron.day_and and days and weekdays) or len(runs) * len(dates) > MOST_TRIGGERS:
-        raise _no_form(schedule, "Task Scheduler")
+    if (cron.needs_both and days and weekdays) or len(runs) * len(dates) > MOST_TRIGGERS:
+        raise cron.no_form
     return [
         TaskTrigger(f"{start // 60:02}:{start % 60:02}", every, during, months, *date)
         for start, every, during in runs

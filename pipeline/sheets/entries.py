@@ -21,7 +21,7 @@ IN_CODE = re.compile(_NAMES)  # one or more names in code type: "`-o`, `--out`",
 # "`--soak <time>`: Hold the peak", "**/plan** - Plan a firing"
 TERM = re.compile(rf"({_NAMES}|\*\*[-/][^*]+\*\*|[-/][\w-]+(?: [<\[]\S+)*)(?:\s*:\s+|\s+[-–—]+\s+|$| (?=[A-Z]))(.*)")
 # "# Fire the load", but not a line that a program reads, such as "#!/bin/sh" or "# syntax=docker/dockerfile:1"
-COMMENT_LINE = re.compile(r"\s*+(?!#!|# ?(?:shellcheck|hadolint|yamllint|yaml-language-server|syntax=))(?:#+|//)\s*(.*)")
+COMMENT_LINE = re.compile(r"\s*+(?!#!|# ?(?:shellcheck|hadolint|yamllint|yaml-language|syntax=))(?:#+|//)\s*(.*)")
 FURTHER_TERM = re.compile(r"[.;] `[-/][^`]+`(?::| [-–—]) ")  # in a description: "Hold. `--vent`: Open"
 MORE_OF_A_DEFINITION = re.compile(r".*\n(?:[ \t\r]*\n)*(?:: |(?:  |\t)\s*\S)")  # below it: another, or indented text
 # The " # " of "kiln fire # Fire it". Quoted text is stepped over.
