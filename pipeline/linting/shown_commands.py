@@ -12,7 +12,7 @@ from pipeline.read.words import word_set
 from pipeline.sheets.blocks import SheetBlock, SheetShape
 from pipeline.sheets.entries import COMMENT_BESIDE, STEP, joined_lines
 from pipeline.sheets.inline import CODE, HTML_MARKUP, Syntax, as_read
-from pipeline.sheets.owners import Owners
+from pipeline.sheets.program import Owners
 from pipeline.sheets.prose import SENTENCE_END, is_bygone
 from pipeline.sheets.spans import Span
 from pipeline.usage.misuse import MisuseKind
@@ -74,7 +74,7 @@ def shown_in(block: SheetBlock, lines: list[Span], above: str, is_pre: bool, own
         cmd = line.split(COMMENT_BESIDE)[0]
         if not (block.mark or owners.is_ours(cmd.text.partition("`")[0])) and "`" in cmd.text:
             continue  # a sentence, and no substitution
-        if owners.is_ours(cmd.text) and (block.mark not in ("yaml", "yml") or STEP.match(cmd.text)):
+        if owners.is_ours(cmd.text) and (not block.is_yaml or STEP.match(cmd.text)):
             found.append(Shown(cmd, frozenset() if is_sure else IN_ANY_TEXT, end))
         elif is_listing:
             found += _within(line, block.text, owners)
