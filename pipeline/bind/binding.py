@@ -12,8 +12,9 @@ from pipeline.bind.surroundings import below, listed_after, with_context
 from pipeline.diff.compare import Diff, diff_of
 from pipeline.model.sheet import Sentence
 from pipeline.read.commands import usages_of
+from pipeline.read.lazy import indexed
 from pipeline.read.names import Name, Type
-from pipeline.read.sources import Source, Sources, indexed
+from pipeline.read.sources import Source, Sources
 from pipeline.read.statements import Statement
 from pipeline.usage.grammar import EVERY_TOOL_HAS
 

@@ -8,10 +8,11 @@ from pipeline.bind.subjects import Subject
 from pipeline.bind.support import word_index
 from pipeline.model.config import Pin
 from pipeline.patterns import regex
+from pipeline.read.lazy import indexed
 from pipeline.read.mentions import quoting
 from pipeline.read.names import PLACEHOLDER, is_distinctive, names_in
 from pipeline.read.passages import Passage
-from pipeline.read.sources import Source, Sources, indexed
+from pipeline.read.sources import Source, Sources
 from pipeline.read.statements import Statement, padded, stems_of
 from pipeline.read.words import stems, words
 

@@ -9,9 +9,10 @@ from pipeline.patterns import regex
 from pipeline.read.commands import are_related, own_name, subcommand, usages_of
 from pipeline.read.definitions import Definition, all_definitions, entries_by_name
 from pipeline.read.facts.arguments import arguments_of
+from pipeline.read.lazy import indexed
 from pipeline.read.mentions import mentions_in
 from pipeline.read.names import Name, Type
-from pipeline.read.sources import Sources, indexed
+from pipeline.read.sources import Sources
 from pipeline.usage.grammar import option_named, usage_at
 from pipeline.usage.misuse import nearest
 

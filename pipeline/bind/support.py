@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from pipeline.bind.row import Row
+from pipeline.read.lazy import indexed
 from pipeline.read.passages import Passage
-from pipeline.read.sources import Source, Sources, indexed
+from pipeline.read.sources import Source, Sources
 from pipeline.read.statements import Statement
 
 MOST = 5  # statements

@@ -7,8 +7,9 @@ from itertools import chain, groupby, takewhile
 from pipeline.model.finding import Evidence
 from pipeline.patterns import regex
 from pipeline.read.commands import names_of, scope_of
+from pipeline.read.lazy import indexed
 from pipeline.read.passages import CODE, HEADING, MEMBER, VALUE, Passage
-from pipeline.read.sources import Source, indexed
+from pipeline.read.sources import Source
 from pipeline.read.statements import Statement
 from pipeline.read.words import sentences
 

@@ -79,6 +79,8 @@ def main() -> None:
     gc.set_threshold(*COLLECT_AFTER)
     sys.setswitchinterval(TURN)
     prepare_streams()
+    named = [command for command in app.registered_commands if [command.name] == sys.argv[1:2]]
+    app.registered_commands = named or app.registered_commands  # typer would work out the options of all
     signal.signal(STOP, signal.default_int_handler)  # unwind, so that no probe is left running
     try:
         # On Windows, typer would expand the "*", "~" and "$HOME" in a note or a row, however they were quoted.

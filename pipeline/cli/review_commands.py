@@ -9,11 +9,11 @@ import typer
 from pipeline.cli import console
 from pipeline.cli.console import BriefOption, ByOption, ConfigOption, JsonOption, is_terminal, say
 from pipeline.errors import DocfreshError
-from pipeline.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from pipeline.review.open_sheet import OpenSheets
     from pipeline.snapshots.cache import Cache
+    from pipeline.workspace.workspace import Workspace
 
 Ids = Annotated[
     list[str] | None,

@@ -8,10 +8,10 @@ from pipeline.diff.changes import Change, Event
 from pipeline.diff.fact_changes import Defined, FactChange, compare_facts
 from pipeline.read.commands import names_of, scope_of
 from pipeline.read.definitions import Definition, all_definitions, definitions_in, names_spoken_of, remarks_of
-from pipeline.read.lazy import lazy
+from pipeline.read.lazy import indexed, lazy
 from pipeline.read.mentions import mentions_in
 from pipeline.read.names import Name, Type
-from pipeline.read.sources import Source, Sources, indexed
+from pipeline.read.sources import Source, Sources
 from pipeline.read.statements import Origin, Statement
 
 COMMON_WORD = 60  # a word that so many changes share is too common to search by

@@ -10,10 +10,10 @@ from pipeline.diff.minor_changes import FILLER
 from pipeline.patterns import regex
 from pipeline.read.commands import names_of, scope_of, subcommand
 from pipeline.read.facts.arguments import arguments_of
-from pipeline.read.lazy import lazy
+from pipeline.read.lazy import indexed, lazy
 from pipeline.read.names import Name, Type, is_negation
 from pipeline.read.passages import Passage
-from pipeline.read.sources import Source, indexed
+from pipeline.read.sources import Source
 from pipeline.read.statements import Statement, stems_of
 from pipeline.read.words import likeness, stems
 

@@ -7,7 +7,8 @@ from itertools import groupby
 from pipeline.diff.changes import Change, Cosmetic, Event, titles_changed
 from pipeline.diff.statement_pairs import FAR_AWAY, Pairing
 from pipeline.read.facts.deprecation import QUALIFIES
-from pipeline.read.sources import Source, indexed
+from pipeline.read.lazy import indexed
+from pipeline.read.sources import Source
 from pipeline.read.statements import Statement
 from pipeline.read.words import likeness
 

@@ -10,8 +10,9 @@ from itertools import pairwise
 from pipeline.diff.entry_pairs import Entry, entries_of, pair_entries
 from pipeline.diff.matching import SAME_SOURCE, Pairs
 from pipeline.diff.minor_changes import SHORT_CELL
+from pipeline.read.lazy import indexed
 from pipeline.read.passages import HEADING
-from pipeline.read.sources import Source, indexed
+from pipeline.read.sources import Source
 from pipeline.read.statements import Statement
 from pipeline.read.words import likeness
 

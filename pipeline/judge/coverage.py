@@ -5,15 +5,12 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from pipeline.bind.binding import Binding
-from pipeline.bind.subjects import Subject
-from pipeline.diff.compare import diff_of
 from pipeline.judge.judgement import rests_on_a_mention
-from pipeline.judge.new_rows import Drafter
-from pipeline.judge.notices.new import offers, worth_a_row
+from pipeline.judge.new_rows import Drafter, Entry
+from pipeline.judge.notices.new import worth_a_row
 from pipeline.judge.rule_findings import Finding
 from pipeline.model.config import Pin
 from pipeline.model.sheet import Sheet, SheetOrigin
-from pipeline.read.definitions import Definition
 from pipeline.read.names import Name
 from pipeline.read.sources import Sources
 from pipeline.usage.grammar import EVERY_TOOL_HAS
@@ -37,11 +34,11 @@ class Coverage:
 
 
 def coverage_of(
-    sheet: Sheet, bindings: list[Binding], then: Sources, now: Sources, pins: Sequence[Pin], declined: Collection[str]
+    sheet: Sheet, bindings: list[Binding], now: Sources, pins: Sequence[Pin], declined: Collection[str]
 ) -> Coverage:
     """What the sources define that no row covers, and which sources and pins no row uses.
 
-    `then` and `now` are all the sheet's sources. `declined` are subjects for which nobody wants a row.
+    `now` are all the sheet's sources. `declined` are subjects for which nobody wants a row.
     """
     backings = [backing for binding in bindings for backing in binding.subjects]
     covered = {backing.subject.name for backing in backings}
@@ -49,13 +46,17 @@ def coverage_of(
         name for each in backings for found in each.live for name in found.names if name.type is found.name.type
     }
     used = {backing.subject.scope for backing in backings} | EVERY_TOOL_HAS
-    found: dict[Name, list[tuple[Subject, Definition]]] = defaultdict(list)
+    found: dict[Name, list[Entry]] = defaultdict(list)
     for subject, definition in (each for source in now for each in worth_a_row(source)):
         if subject.name.text not in used and subject.name not in covered and str(subject) not in declined:
             covered |= {name for name in definition.names if name.type is definition.name.type} - {subject.name, *found}
-            found[subject.name].append((subject, definition))
-    drafter = Drafter(sheet.sections, [binding.row for binding in bindings], diff_of(then, now), now.changelog)
-    wanted = [offer for offer in offers(found, drafter) if offer.subject not in declined]
+            found[subject.name].append(Entry.of(subject, definition, now.changelog))
+    drafter = Drafter(sheet.sections, [binding.row for binding in bindings], now)
+    wanted = [
+        offer
+        for offer in drafter.offers(each for own in found.values() for each in own)
+        if offer.subject not in declined
+    ]
     in_use = {head.source for backing in backings for head in backing.heads}
     return Coverage(
         offers=sorted(wanted, key=lambda offer: -offer.weight),

@@ -13,8 +13,9 @@ from pipeline.model.finding import Evidence, Kind
 from pipeline.patterns import regex
 from pipeline.read.definitions import Definition
 from pipeline.read.facts.deprecation import Standing, is_about_itself, successor_in
+from pipeline.read.lazy import indexed
 from pipeline.read.names import Type
-from pipeline.read.sources import Sources, indexed
+from pipeline.read.sources import Sources
 from pipeline.read.statements import Statement
 
 # After the name: "`--old` boolean config is deprecated", "`--old` should move to `--new`"

@@ -2,21 +2,21 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
-from functools import cached_property
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
 
 from pipeline.bind.row import Row
 from pipeline.bind.subjects import Subject
-from pipeline.diff.compare import Diff
-from pipeline.model.finding import Edit
+from pipeline.judge.rule_findings import Finding, places
+from pipeline.model.finding import Edit, Evidence, Kind
 from pipeline.model.sheet import Place, Section
 from pipeline.read.commands import subcommand
-from pipeline.read.definitions import Definition, definitions_in, entries_by_name
-from pipeline.read.facts.deprecation import successor_in
+from pipeline.read.definitions import Definition, entries_by_name
 from pipeline.read.mentions import mentions_in
 from pipeline.read.names import Name, Type
-from pipeline.read.sources import Source
+from pipeline.read.sources import Source, Sources
+from pipeline.read.statements import Statement
 from pipeline.read.words import stems
 
 LABEL = re.compile(r"^(?:Description: |\(\w+\)(?::| -)? )")  # "(string): "
@@ -31,13 +31,46 @@ LONG_DESC = 200  # characters; a longer finding loses what stands in brackets, a
 VOTES = 3  # of a group's rows, only those most like the subject count, so that a large group cannot win by size
 
 GroupPlace = tuple[int, int]  # indexes into `sections` and `groups`
+Trail = tuple[str, ...]  # headings
 
 
-class Neighbour(NamedTuple):
-    """A row's entry in a source."""
+@dataclass(slots=True)
+class Entry:
+    """All that a draft needs of one definition. It is plain data, so that an edit to the sheet reads no page again."""
 
-    group: GroupPlace
-    words: frozenset[str]
+    subject: Subject
+    quote: Evidence
+    trail: Trail
+    summary: str
+    arguments: str  # as they would follow the subject
+    choices: tuple[str, ...] = ()
+    takes_a_value: bool = False
+    has_a_default: bool = False
+    is_weak: bool = False
+    in_help: bool = False
+    in_notes: bool = False  # the changelog names it
+
+    @classmethod
+    def of(cls, subject: Subject, found: Definition, changelog: Source | None) -> "Entry":
+        facts, trail = found.facts, found.head.passage.trail
+        choices = tuple(facts.choices[0].values) if facts.choices else ()
+        return cls(
+            subject,
+            under_its_heading(found.cite(), found.head),
+            trail,
+            summary_of(found),
+            cmd_for(subject, [found]).removeprefix(str(subject)),
+            choices,
+            takes_a_value=bool(choices) or any(each.written.lower() not in SWITCHED for each, _ in facts.defaults),
+            has_a_default=any(each.default for each in found.statements),
+            is_weak=found.is_weak,
+            in_help=found.origin.is_help,
+            in_notes=bool(changelog and mentions_in(changelog, subject.name)),
+        )
+
+
+def under_its_heading(quote: Evidence, statement: Statement) -> Evidence:
+    return quote.model_copy(update={"under": "".join(statement.passage.trail[-1:]).replace("`", "") or None})
 
 
 def summary_of(definition: Definition) -> str:
@@ -58,14 +91,13 @@ def cmd_for(subject: Subject, definitions: list[Definition]) -> str:
 
 
 class Drafter:
-    def __init__(self, sections: Sequence[Section], rows: list[Row], diff: Diff, changelog: Source | None) -> None:
-        """`rows` come with their subjects. `diff` is that of all the sheet's sources since the baseline."""
-        self._sections, self._diff, self._changelog = sections, diff, changelog
+    def __init__(self, sections: Sequence[Section], rows: list[Row], now: Sources) -> None:
+        """`rows` come with their subjects. `now` are all the sheet's sources."""
+        self._sections, self._now = sections, now
         self._rows: dict[GroupPlace, list[Row]] = {}
         self._held: dict[GroupPlace, Counter[object]] = {}
-        self._groups_of: dict[Name, set[GroupPlace]] = {}  # only rows that start with the name, so not examples
-        self._neighbours: dict[str, dict[object, list[Neighbour]]] = {}
-        self._coverage: dict[str, tuple[Counter[object], Counter[object]]] = {}
+        self._starting: dict[Name, list[tuple[GroupPlace, Row]]] = {}  # the rows that start with a name: no examples
+        self._listings: dict[str, dict[object, list[Name]]] = {}
         for row in rows:
             if row.place and row.subjects and not row.is_prose:
                 group = row.place[:2]
@@ -73,29 +105,29 @@ class Drafter:
                 for subject in row.subjects:
                     self._held.setdefault(group, Counter()).update([None, subject.name.type, _command(subject)])
                     if row.cmd.lstrip('`"').startswith(str(row.subjects[0])):
-                        self._groups_of.setdefault(subject.name, set()).add(group)
+                        self._starting.setdefault(subject.name, []).append((group, row))
 
-    @cached_property
-    def _new_names(self) -> set[str]:
-        """Those that have replaced a row's subject. That row is to be renamed, so no new row is needed."""
-        if not self._diff.real:
-            return set()
-        names = {subject.name for rows in self._rows.values() for row in rows for subject in row.subjects}
-        then, now = (
-            [found for s in side for name in names & entries_by_name(s).keys() for found in definitions_in(s, name)]
-            for side in (self._diff.then, self._diff.now)
-        )
-        renamed = {new[0].text for new in map(self._diff.new_name, then) if new}
-        tombstones = (" ".join(s.text for s in found.statements) for found in now if found.is_tombstone)
-        return renamed.union(filter(None, map(successor_in, tombstones)))
+    def offers(self, entries: Iterable[Entry]) -> Iterator[Finding]:
+        """A notice with a draft for each name that a row could be about. Its weight is how well it would fit."""
+        by_name: dict[Name, list[Entry]] = {}
+        for entry in entries:
+            by_name.setdefault(entry.subject.name, []).append(entry)
+        for name, own in by_name.items():
+            where = places(each.quote.source for each in own)
+            own.sort(key=lambda each: (each.is_weak, each.subject.scope.count(" ")))
+            is_common = len({each.subject.scope for each in own if subcommand(each.subject.scope)}) > 1  # to commands
+            subject = str(Subject(name) if is_common else own[0].subject)
+            if (weight := self._fit(name, own)) is not None:
+                message = f"{subject} is a new {name.type} in {where}."
+                yield Finding(Kind.NEW, subject, (), message, [own[0].quote], weight, edits=self._row_for(own))
 
-    def row_for(self, subject: Subject, definitions: list[Definition]) -> list[Edit]:
+    def _row_for(self, entries: list[Entry]) -> list[Edit]:
         """The edit that adds its row, in a section that cites its source; none if there is no such section."""
-        sources, in_help = {d.source for d in definitions}, any(d.origin.is_help for d in definitions)
-        citing = {n for n, section in enumerate(self._sections) if in_help or sources & set(section.source_names)}
-        likeness, kind = self._likeness(subject, definitions), subject.name.type
+        sources, in_help = {each.quote.source for each in entries}, any(each.in_help for each in entries)
+        citing = {n for n, names in enumerate(self._cited) if in_help or not sources.isdisjoint(names)}
+        likeness, command, kind = self._likeness(entries), _command(subject := entries[0].subject), subject.name.type
         fit = {
-            group: (held[_command(subject)] if _command(subject) else 0, likeness[group], held[kind] ** 2 / held[None])
+            group: (held[command] if command else 0, likeness[group], held[kind] ** 2 / held[None])
             for group, held in self._held.items()
             if group[0] in citing
         }
@@ -103,77 +135,70 @@ class Drafter:
             return []
         group = max(fit, key=fit.__getitem__)
         rows = [row for row in self._rows[group] if row.subjects[0].name.type is kind] or self._rows[group]
-        cmd = cmd_for(subject, definitions)
-        cmd += _placeholder_like(rows, cmd, definitions) if kind is Type.FLAG and cmd == str(subject) else ""
-        cmd = _cmd_like(rows, cmd, self._diff.source_of(definitions[0].head).program.names)
-        desc = _desc_like(rows, summary_of(definitions[0]))
+        arguments = next((each.arguments for each in entries if each.arguments), "")
+        cmd = f"{subject}{arguments or (_placeholder_like(rows, entries) if kind is Type.FLAG else '')}"
+        cmd, desc = _cmd_like(rows, cmd, self._now.program.names), _desc_like(rows, entries[0].summary)
         return [Edit.adding(Place(*group, 0), cmd, desc, f'Draft a row for it in "{self._sections[group[0]].id}".')]
 
-    def fit(self, subject: Subject, definitions: list[Definition]) -> float | None:
+    @cached_property
+    def _cited(self) -> list[list[str]]:
+        return [section.source_names for section in self._sections]
+
+    def _fit(self, name: Name, entries: list[Entry]) -> float | None:
         """How likely the sheet's readers are to want a row for it, or None if it needs none.
 
         Above all, the share of the entries under its heading that have a row: a sheet that lists nine of ten wants
         the eleventh. A word that is written like no flag, command or setting needs such neighbours to be a name at all.
         """
-        name, near, on_its_page = subject.name, 0.0, 0.0
-        for definition in definitions:
-            held, listed = self._coverage_of(definition)
-            place = (definition.head.passage.trail, name.type)
-            near = max(near, held[place] / (listed[place] + 1))
-            on_its_page = max(on_its_page, held[name.type] / (listed[name.type] + 1))
-        is_a_setting = "." in name.text or any(each.default for found in definitions for each in found.statements)
-        if name.text in self._new_names or (name.type is Type.WORD and not (near or is_a_setting)):
+        near = max(self._share(each, (each.trail, name.type)) for each in entries)
+        is_a_setting = "." in name.text or any(each.has_a_default for each in entries)
+        if name.type is Type.WORD and not (near or is_a_setting):
             return None
+        on_its_page = max(self._share(each, name.type) for each in entries)
         typed = max((held[name.type] / held[None] for held in self._held.values()), default=0)
-        in_help = any(found.origin.is_help for found in definitions)
-        in_notes = bool(self._changelog and mentions_in(self._changelog, name))
-        is_described = len(summary_of(definitions[0]).split()) >= SENTENCE
-        is_nested = name.type is Type.FLAG and all(subcommand(found.scope) for found in definitions)
-        return (3 * near + on_its_page + typed + (in_help + in_notes) / 2) * (1 + is_described) / (1 + is_nested / 2)
+        is_official = any(each.in_help for each in entries) + entries[0].in_notes
+        is_described = len(entries[0].summary.split()) >= SENTENCE
+        is_nested = name.type is Type.FLAG and all(subcommand(each.subject.scope) for each in entries)
+        return (3 * near + on_its_page + typed + is_official / 2) * (1 + is_described) / (1 + is_nested / 2)
 
-    def _coverage_of(self, definition: Definition) -> tuple[Counter[object], Counter[object]]:
-        """By type, and by heading and type, how many names of its source have a row, and how many there are."""
-        if definition.source not in self._coverage:
-            held, listed = self._coverage[definition.source] = Counter[object](), Counter[object]()
-            for name, entries in entries_by_name(self._diff.source_of(definition.head)).items():
-                places = {name.type, *((entry.trail, name.type) for entry, _ in entries)}
-                listed.update(places)
-                held.update(places if name in self._groups_of else ())
-        return self._coverage[definition.source]
+    def _share(self, entry: Entry, place: object) -> float:
+        names = self._listed(entry.quote.source).get(place, [])
+        return len(self._starting.keys() & names) / (len(names) + 1)
 
-    def _likeness(self, subject: Subject, definitions: list[Definition]) -> Counter[GroupPlace]:
+    def _listed(self, name: str) -> dict[object, list[Name]]:
+        """The names that a source defines: by type, and by heading and type."""
+        if name not in self._listings:
+            found, source = self._listings.setdefault(name, {}), next(each for each in self._now if each.name == name)
+            for own, trails in source.keep(list[tuple[Name, list[Trail]]], partial(_names_in, source), [source]):
+                for place in (own.type, *((trail, own.type) for trail in trails)):
+                    found.setdefault(place, []).append(own)
+        return self._listings[name]
+
+    def _likeness(self, entries: list[Entry]) -> Counter[GroupPlace]:
         """For each group: how many of its rows the sources list under the subject's heading, and in how like words."""
         scores: dict[GroupPlace, list[int]] = {}
-        for definition in definitions:
-            entry = definition.head.passage
-            words = stems(entry.text)
-            for group, theirs in self._neighbours_in(definition).get((entry.trail, subject.name.type), ()):
-                shared = 100 * len(words & theirs) // (len(words | theirs) or 1)
-                scores.setdefault(group, []).append(100 + shared)
+        for entry in entries[:VOTES]:
+            words = stems(f"{entry.subject.name.text} {entry.summary}")
+            names = self._listed(entry.quote.source).get((entry.trail, entry.subject.name.type), ())
+            for group, row in (each for name in names for each in self._starting.get(name, ())):
+                theirs = row.stems | row.subjects[0].stems
+                scores.setdefault(group, []).append(100 + 100 * len(words & theirs) // (len(words | theirs) or 1))
         return Counter({group: sum(sorted(each)[-VOTES:]) for group, each in scores.items()})
 
-    def _neighbours_in(self, definition: Definition) -> dict[object, list[Neighbour]]:
-        """The rows' entries in its source, by heading and type."""
-        if definition.source not in self._neighbours:
-            found = self._neighbours[definition.source] = {}
-            for name, entries in entries_by_name(self._diff.source_of(definition.head)).items():
-                for group in self._groups_of.get(name, ()):
-                    for entry, _ in entries:
-                        found.setdefault((entry.trail, name.type), []).append(Neighbour(group, stems(entry.text)))
-        return self._neighbours[definition.source]
+
+def _names_in(source: Source) -> list[tuple[Name, list[Trail]]]:
+    return [(name, [*dict.fromkeys(each.trail for each, _ in own)]) for name, own in entries_by_name(source).items()]
 
 
 def _most(texts: Sequence[str], holds: Callable[[str], object]) -> bool:
     return 2 * sum(bool(holds(text)) for text in texts) > len(texts)
 
 
-def _placeholder_like(rows: list[Row], flag: str, definitions: list[Definition]) -> str:
+def _placeholder_like(rows: list[Row], entries: list[Entry]) -> str:
     """What its neighbours would write after a flag whose entry names no value, if its facts show that it takes one."""
-    facts = [definition.facts for definition in definitions]
-    choices = next((own.choices[0].values for own in facts if own.choices), ())
-    takes_one = choices or any(default.written.lower() not in SWITCHED for own in facts for default, _ in own.defaults)
-    word, theirs = flag.rpartition("-")[2], [found for row in rows if (found := VALUE.search(row.cmd.strip("`")))]
-    if not (takes_one and theirs):
+    choices, word = next((each.choices for each in entries if each.choices), ()), str(entries[0].subject).split("-")[-1]
+    theirs = [found for row in rows if (found := VALUE.search(row.cmd.strip("`")))]
+    if not (theirs and any(each.takes_a_value for each in entries)):
         return ""
     joint, value = next(((found[2], found[3]) for found in theirs if found[1] == word), (theirs[0][2], f"<{word}>"))
     return joint + (f"<{word}>" if "|" in value and not choices else "|".join(choices) if "|" in value else value)

@@ -25,7 +25,8 @@ from pipeline.linting.shown_commands import broken_joint
 from pipeline.model.finding import Kind, Verdict
 from pipeline.model.lint_report import Doubt, LintFinding, LintRow, LintSheet
 from pipeline.read.commands import usages_of
-from pipeline.read.sources import Sources, indexed
+from pipeline.read.lazy import indexed
+from pipeline.read.sources import Sources
 from pipeline.sheets.spans import Span
 from pipeline.usage.grammar import Usage, usage_at
 from pipeline.usage.misuse import Misuse, MisuseKind

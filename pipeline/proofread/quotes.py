@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate, groupby, starmap
 
 from pipeline.model.finding import Evidence
+from pipeline.read.lazy import indexed
 from pipeline.read.passages import HEADING
-from pipeline.read.sources import Source, indexed
+from pipeline.read.sources import Source
 from pipeline.read.statements import Statement
 from pipeline.read.words import squash
 

@@ -10,9 +10,10 @@ from dataclasses import replace
 from functools import reduce
 
 from pipeline.model.finding import Evidence
+from pipeline.read.lazy import indexed
 from pipeline.read.names import Name, Type
 from pipeline.read.passages import Passage
-from pipeline.read.sources import Source, Sources, indexed
+from pipeline.read.sources import Source, Sources
 from pipeline.usage.grammar import CommandPath, Usage, Usages
 from pipeline.usage.help_layout import read_layout
 from pipeline.usage.help_text import read_usage

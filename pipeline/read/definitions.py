@@ -12,10 +12,10 @@ from pipeline.read.facts.choices import Choices, Firmness
 from pipeline.read.facts.deprecation import Standing
 from pipeline.read.facts.stated import Facts, facts_of, has_cue, remarks_in
 from pipeline.read.facts.values import value_of
-from pipeline.read.lazy import lazy
+from pipeline.read.lazy import indexed, lazy
 from pipeline.read.names import Name, Type
 from pipeline.read.passages import Passage
-from pipeline.read.sources import Source, indexed
+from pipeline.read.sources import Source
 from pipeline.read.statements import Origin, Statement, padded
 from pipeline.read.words import words
 

@@ -9,9 +9,10 @@ from functools import lru_cache
 from pipeline.patterns import regex
 from pipeline.read.facts.values import unquote
 from pipeline.read.keys import key_named, keys_in
+from pipeline.read.lazy import indexed
 from pipeline.read.names import LEADING_WORDS, PATH_SHAPE, Name, Type, is_distinctive, is_path, path_named
 from pipeline.read.passages import CODE, Part, Passage
-from pipeline.read.sources import Source, indexed
+from pipeline.read.sources import Source
 from pipeline.read.statements import Statement
 from pipeline.usage.shell import find_commands
 

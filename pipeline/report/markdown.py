@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from datetime import date
+from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
@@ -45,7 +46,7 @@ def link(label: str, source: str) -> str:
 class Piece(NamedTuple):
     rank: int  # the lowest are kept when not all fit
     noun: str
-    text: str
+    text: str | Callable[[], str]  # what is slow to render is rendered only if there is still room
 
 
 def render_markdown(report: Report) -> str:
@@ -59,23 +60,24 @@ def render_markdown(report: Report) -> str:
     for sheet in report.sheets:
         pieces.append(Piece(1, "sheet", _head(sheet)))
         own = [cause for cause in causes if cause.sheets[0] == sheet.id]
-        pieces += [Piece(2 + n, "finding", _cause(cause, sheets)) for n, cause in enumerate(own)]
+        pieces += [Piece(2 + n, "finding", partial(_cause, cause, sheets)) for n, cause in enumerate(own)]
         if shared := [cause for cause in causes if sheet.id in cause.sheets[1:]]:
             homes = ", ".join(code(name) for name in dict.fromkeys(cause.sheets[0] for cause in shared))
             pieces.append(
                 Piece(1, "sheet", f"\nShown with the same change under {homes}: {count(len(shared), 'finding')}.")
             )
         pages = (finding for finding in sheet.findings if finding.is_unread and finding.hunks)
-        pieces += [Piece(LIMIT // 2 + n, "unread page", _page(page, sheet)) for n, page in enumerate(pages)]
+        pieces += [Piece(LIMIT // 2 + n, "unread page", partial(_page, page, sheet)) for n, page in enumerate(pages)]
         pieces += _notices(sheet, report.date)
         for n, finding in enumerate(sheet.accepted):
             pieces.append(Piece(LIMIT + n, "accepted finding", ("" if n else "\n### Accepted\n\n") + _brief(finding)))
-    room, taken = LIMIT - RESERVE, set()
-    for number in sorted(range(len(pieces)), key=lambda n: pieces[n].rank):
-        if (room := room - len(pieces[number].text.encode("utf-16-le")) // 2 - 1) < 0:
+    room, taken = LIMIT - RESERVE, {}
+    for number, (_, _, given) in sorted(enumerate(pieces), key=lambda each: each[1].rank):
+        text = given if isinstance(given, str) else given()
+        if (room := room - len(text.encode("utf-16-le")) // 2 - 1) < 0:
             break
-        taken.add(number)
-    body = [text for number, (_, _, text) in enumerate(pieces) if number in taken]
+        taken[number] = text
+    body = [taken[number] for number in sorted(taken)]
     if left_out := Counter(noun for number, (_, noun, _) in enumerate(pieces) if number not in taken):
         what = ", ".join(count(number, noun) for noun, number in left_out.items())
         body.append(f"\n---\n\nLeft out to fit an issue: {what}. `reports/latest.html` has everything.")

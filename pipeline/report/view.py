@@ -7,8 +7,9 @@ from typing import NamedTuple
 from pipeline.model.finding import Edit, Evidence, FindingReport, Kind, RowRef
 from pipeline.model.report import RowReport, SheetReport
 from pipeline.model.steps import Step
+from pipeline.read.lazy import indexed
 from pipeline.read.passages import Passage
-from pipeline.read.sources import Source, indexed
+from pipeline.read.sources import Source
 from pipeline.report.marks import Column, Quote, Stretch, comparisons, unmarked, with_new_words
 from pipeline.snapshots.archive import Archive
 

@@ -3,12 +3,14 @@
 import base64
 import hashlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cache
 from itertools import groupby
 
-from jinja2 import Environment, PackageLoader, StrictUndefined, Template
+from jinja2 import Environment, FileSystemBytecodeCache, PackageLoader, StrictUndefined, Template
+from jinja2.bccache import Bucket
 from markupsafe import Markup
 
 from pipeline import __version__
@@ -21,6 +23,7 @@ from pipeline.report.view import around, view_of
 from pipeline.snapshots.archive import Archive
 from pipeline.snapshots.cache import digest_of
 
+MOST_OFFERED = 25  # new subjects that are shown with their drafts; the others are only named until their turn
 DIGEST_LENGTH = 16  # hex digits; too many for two pieces to share by chance
 
 
@@ -65,6 +68,14 @@ def sections_of(rows: Iterable[RowReport]) -> list[tuple[str, list[RowReport]]]:
     return [(section, list(own)) for section, own in groupby(rows, lambda row: row.section)]
 
 
+class _CompiledTemplates(FileSystemBytecodeCache):
+    """They are code, so they are kept in a temporary folder of the user's own, and never in a workspace."""
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError):
+            super().dump_bytecode(bucket)
+
+
 @cache
 def _environment() -> Environment:
     environment = Environment(
@@ -73,7 +84,10 @@ def _environment() -> Environment:
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
+        auto_reload=False,
     )
+    with suppress(OSError, RuntimeError):  # there is no safe temporary folder
+        environment.bytecode_cache = _CompiledTemplates()
     helpers = (Step, step_of, verdict_of, verdicts_in, sections_of, view_of, new_row_for, by_heading)
     environment.globals |= {helper.__name__: helper for helper in helpers}
     environment.globals |= {"phrases": phrases, "html": fragments, "signs": fragments.SIGNS, "version": __version__}
@@ -124,6 +138,7 @@ def render_sheet(
             elsewhere=[step for step in steps if sheet.id in step.sheets[1:]],
             around=lambda name, evidence: around(archive_of(name), evidence),
             groups=groups,
+            most_offered=MOST_OFFERED,
             settled=[row for number, row in enumerate(sheet.rows) if number not in waiting],
             numbers={row.id: number for number, row in enumerate(sheet.rows)},
             digest=digest,

@@ -10,7 +10,8 @@ from pipeline.bind.row import Row
 from pipeline.bind.subjects import names_in_prose
 from pipeline.judge.coverage import Coverage, coverage_of
 from pipeline.judge.judgement import Judgement
-from pipeline.judge.notices import notices
+from pipeline.judge.new_rows import Drafter
+from pipeline.judge.notices import News, news_in, notices
 from pipeline.judge.rule_findings import Finding
 from pipeline.judge.verdict import judge
 from pipeline.model.finding import Kind
@@ -60,12 +61,21 @@ def judge_rest(
     notes = archive.cache.results(Judgement, digest, {key_of(row): partial(judge, row, then, now) for _, row in named})
     bound = [replace(each.row, subjects=own.subjects) for each, own in zip(rows, judged, strict=True)]
     sections = archive.sheet.sections
+    waiting, new_names = archive.memory.waiting, _new_names(judged)
+
+    def work() -> list[Finding]:
+        news = archive.cache.result(digest + digest_of(waiting), News, partial(news_in, then, now, waiting))
+        return notices(news, Drafter(sections, bound, now), bound, new_names)
+
     outline = [(section.id, section.source_names) for section in sections]
-    inputs = digest_of(
-        outline, waiting := archive.memory.waiting, [(row.cmd, row.desc, row.place, row.subjects) for row in bound]
-    )
-    found = archive.cache.result(digest + inputs, list[Finding], partial(notices, sections, bound, then, now, waiting))
+    inputs = digest_of(outline, waiting, new_names, [(row.cmd, row.desc, row.place, row.subjects) for row in bound])
+    found = archive.cache.result(digest + inputs, list[Finding], work)
     return [JudgedNote(prose, notes[key_of(row)]) for prose, row in named], found
+
+
+def _new_names(judged: Sequence[Judgement]) -> list[str]:
+    """The names that have replaced rows' subjects. Those rows are to be renamed, so no new row is needed."""
+    return [each.basis[0] for row in judged for each in row.findings if each.kind is Kind.RENAMED]
 
 
 def _former(archive: Archive) -> dict[int, Watched]:
@@ -79,4 +89,5 @@ def _former(archive: Archive) -> dict[int, Watched]:
 def coverage_in(archive: Archive) -> Coverage:
     bindings = [bind_both(each.row, *compare(archive, *each[1:])[:2])[1] for each in archive.rows]
     declined = {each.subject for each in archive.memory.decisions.values() if each.kind is Kind.NEW}
-    return coverage_of(archive.sheet, bindings, *compare_all(archive)[:2], archive.tool.pins, declined)
+    declined.update(_new_names(judge_rows(archive, archive.rows)))
+    return coverage_of(archive.sheet, bindings, compare_all(archive).now, archive.tool.pins, declined)

@@ -95,17 +95,17 @@ def _between(
     )
     worked_out = cache(lambda: hunks_of(diff_of(before, after)))
 
-    def quotes_of(numbers: Iterable[int]) -> dict[str, list[Evidence]]:
-        jobs = {str(number): partial(lambda n: worked_out()[n][1], number) for number in numbers}
-        return archive.cache.results(list[Evidence], key, jobs)
+    def quotes_of(number: int) -> list[Evidence]:
+        return archive.cache.result(f"{key} {number}", list[Evidence], lambda: worked_out()[number][1])
 
     def listed() -> list[Hunk]:
-        quotes_of(range(len(worked_out())))  # now, while the pages are at hand
+        for number in range(len(worked_out())):  # now, while the pages are at hand
+            quotes_of(number)
         return [hunk for hunk, _ in worked_out()]
 
     def located(number: int) -> list[Evidence]:
         """A text moves to another file when a newer one comes."""
-        quotes = quotes_of([number])[str(number)]
+        quotes = quotes_of(number)
         files = (archive.state.file_of(each.source, pairs[each.source][each.snapshot]) for each in quotes)
         return [
             each.model_copy(update={"file": archive.folder + file}) for each, file in zip(quotes, files, strict=True)

@@ -15,7 +15,8 @@ from pipeline.judge.drift.reworded import has_caught_up, reworded
 from pipeline.judge.judgement import Judgement, judgement_of
 from pipeline.judge.rule_findings import Finding
 from pipeline.model.finding import Kind
-from pipeline.read.sources import Source, Sources, indexed
+from pipeline.read.lazy import indexed
+from pipeline.read.sources import Source, Sources
 
 # A rule gets the row, what the sources said and say of one of its subjects, and the changes between them.
 DriftRule = Callable[[Row, Backing, Backing, Diff], Iterator[Finding]]

@@ -13,7 +13,8 @@ from pipeline.model.finding import Kind
 from pipeline.model.sheet import Sentence
 from pipeline.model.splices import Splice
 from pipeline.read.commands import cite_usage, usages_of
-from pipeline.read.sources import Sources, indexed
+from pipeline.read.lazy import indexed
+from pipeline.read.sources import Sources
 from pipeline.usage.cursor import Match
 from pipeline.usage.matcher import match
 from pipeline.usage.misuse import Misuse, MisuseKind

@@ -10,8 +10,9 @@ from pipeline.judge.lint.command_lines import matched_lines
 from pipeline.judge.rule_findings import Finding, places
 from pipeline.model.finding import Kind
 from pipeline.patterns import regex
+from pipeline.read.lazy import indexed
 from pipeline.read.names import PLACEHOLDER, Name, Type, is_distinctive, names_in, variables_in
-from pipeline.read.sources import Sources, indexed
+from pipeline.read.sources import Sources
 from pipeline.usage.misuse import nearest
 
 FEWEST_LISTED = 2  # one name is no list

@@ -1,15 +1,12 @@
 """Subjects that the sources have begun to define, and that no row covers."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from pipeline.bind.row import Row
 from pipeline.bind.subjects import Subject
 from pipeline.diff.compare import Diff
-from pipeline.diff.fact_changes import Defined
-from pipeline.judge.new_rows import Drafter, summary_of
+from pipeline.judge.new_rows import Entry, summary_of, under_its_heading
 from pipeline.judge.rule_findings import Finding, places
-from pipeline.model.finding import Evidence, Kind
+from pipeline.model.finding import Kind
 from pipeline.read.commands import subcommand
 from pipeline.read.definitions import (
     Definition,
@@ -21,7 +18,6 @@ from pipeline.read.definitions import (
 from pipeline.read.mentions import mentions, mentions_in
 from pipeline.read.names import Name, Type, flags_in, is_distinctive
 from pipeline.read.sources import Program, Source
-from pipeline.read.statements import Statement
 from pipeline.usage.grammar import EVERY_TOOL_HAS
 
 
@@ -61,58 +57,28 @@ def _is_alias(definition: Definition) -> bool:
     return name != main and name.type in (Type.FLAG, Type.SLASH)
 
 
-def new_subjects(diff: Diff, drafter: Drafter, rows: list[Row], waiting: Mapping[str, str]) -> Iterator[Finding]:
-    """The notices for what has got an entry since the baseline, and for the `waiting` subjects that have one."""
-    own = {(subject.name, scope) for row in rows for subject in row.subjects for scope in ("", subject.scope)}
-    quoted = {literal for row in rows for literal in row.literals}
+def new_entries(diff: Diff, changelog: Source | None, waiting: Mapping[str, str]) -> Iterator[Entry]:
+    """The entries that have come since the baseline, and those of the `waiting` subjects."""
     last_words = {subject.split()[-1].lstrip("-") for subject in waiting}
     older = (
-        Defined(name, definition)
+        (name, definition)
         for source in diff.now
         for name in (entries_by_name(source) if source.name in waiting.values() else ())
         if name.text.split()[-1].lstrip("-") in last_words
         for definition in definitions_in(source, name)
     )
-    found: dict[Name, list[tuple[Subject, Definition]]] = defaultdict(list)
     for name, definition in (*diff.arrivals, *older):
         source = diff.source_of(definition.head)
         if name.type is Type.WORD and writes_flags_as_words(source):
             name = Name(Type.FLAG, f"--{name.text}")
         subject = _subject(name, definition, source.program)
-        if (
-            subject
-            and (name, subject.scope if subcommand(subject.scope) else "") not in own
-            and name.text not in quoted
-            and (str(subject) in waiting or name.text in waiting or not _was_defined(name, definition, diff))
-        ):
-            found[name].append((subject, definition))
-    return offers(found, drafter)
+        if subject and (str(subject) in waiting or name.text in waiting or not _was_defined(name, definition, diff)):
+            yield Entry.of(subject, definition, changelog)
 
 
-def offers(found: Mapping[Name, list[tuple[Subject, Definition]]], drafter: Drafter) -> Iterator[Finding]:
-    """A notice with a draft for each of these names that a row could be about. Its weight is how well it would fit."""
-    for name, entries in found.items():
-        first, definition = min(entries, key=lambda entry: (entry[1].is_weak, entry[0].scope.count(" ")))
-        is_common = len({other.scope for other, _ in entries if subcommand(other.scope)}) > 1  # to many commands
-        subject = Subject(name) if is_common else first
-        definitions = [definition, *(other for _, other in entries if other is not definition)]
-        if (weight := drafter.fit(subject, definitions)) is not None:
-            message = f"{subject} is a new {name.type} in {places(other.source for _, other in entries)}."
-            edits = drafter.row_for(first, definitions)
-            yield Finding(
-                Kind.NEW, str(subject), (), message, [_quote(definition.cite(), definition.head)], weight, edits=edits
-            )
-
-
-def _quote(quote: Evidence, statement: Statement) -> Evidence:
-    return quote.model_copy(update={"under": "".join(statement.passage.trail[-1:]).replace("`", "") or None})
-
-
-def newly_mentioned(
-    diff: Diff, programs: Sequence[str], rows: list[Row], waiting: Mapping[str, str]
-) -> Iterator[Finding]:
+def newly_mentioned(diff: Diff, programs: Sequence[str], waiting: Mapping[str, str]) -> Iterator[Finding]:
     """A notice for each long flag that nothing defines, and that new text passes to the tool or sets in code type."""
-    seen, sources = {subject.name for row in rows for subject in row.subjects}, {each.name: each for each in diff.now}
+    seen, sources = set[Name](), {each.name: each for each in diff.now}
     flags = ((Name(Type.FLAG, text), sources.get(source)) for text, source in waiting.items() if text.startswith("--"))
     older = (statement for flag, source in flags if source for statement in mentions_in(source, flag))
     for statement in (*(each for change in diff.real for each in change.now if "--" in each.text), *older):
@@ -124,7 +90,9 @@ def newly_mentioned(
                 is_old = flag.text not in waiting and diff.was_named(flag)
                 if not (is_old or all_definitions([*diff.then, *diff.now], flag)):
                     message = f"{flag.text} is a new flag, mentioned in {places([statement.source])}."
-                    yield Finding(Kind.NEW, flag.text, (), message, [_quote(statement.cite(), statement)], weight=-1)
+                    yield Finding(
+                        Kind.NEW, flag.text, (), message, [under_its_heading(statement.cite(), statement)], weight=-1
+                    )
 
 
 def _was_defined(name: Name, arrival: Definition, diff: Diff) -> bool:

@@ -11,10 +11,11 @@ from pipeline.model.versions import is_older, parse_version
 from pipeline.patterns import regex
 from pipeline.read.commands import subcommand
 from pipeline.read.facts.stated import removed_by
+from pipeline.read.lazy import indexed
 from pipeline.read.mentions import mentions
 from pipeline.read.names import Name, Type, is_distinctive
 from pipeline.read.releases import Release, releases_in
-from pipeline.read.sources import Program, Source, indexed
+from pipeline.read.sources import Program, Source
 from pipeline.read.statements import Statement
 from pipeline.read.words import squash, stems
 
