@@ -8,17 +8,17 @@ nothing else.
 
 A question has the sheet's `rows`, and either `changes` or `text`.
 - `changes` are what has changed in the sources: `then` is the old text, and `now` the new. Added text has no `then`,
-  and removed text no `now`. `under` gives the headings. Read each change, and ask which rows it makes wrong. Any row
-  can be, with or without `look`. Text that was removed in one place has often been added in another.
+  and removed text no `now`. `under` and `in` say where. Read each change, and ask which rows it makes wrong. Any
+  row can be, with or without `look`. Text that was removed in one place has often been added in another.
 - `text` is what the sources say today. Check each thing that each row states against it.
 A row with `look` needs an answer. Its `backing` is the text of today that is most like it. Leave out any other row,
 unless it is wrong.
 
 A row is wrong if a reader who relied on it today would be misled: something that it states, such as a name, value, key,
-path, default or behaviour, is contradicted, deprecated or removed. A row is a summary. It is NOT wrong for leaving
-something out, or for using other words. A list in it is wrong for lacking an item only if the row gives it as the whole
-list. That a text does not mention something does not contradict it. Make sure that a text is about the row's own
-subject, and not about another command, mode or product with a like name.
+path, default or behaviour, is contradicted, deprecated or removed, or is now only the old name of something else. A row
+is a summary. It is NOT wrong for leaving something out, or for using other words. A list in it is wrong for lacking an
+item only if the row gives it as the whole list. That a text does not mention something does not contradict it. Make
+sure that a text is about the row's own subject, and not about another command, mode or product with a like name.
 
 Answer so: {"id": "...", "summary": "...", "rows": [...], "add": [...]}
 `summary` tells the sheet's maintainer, in one or two plain sentences, what matters in this question. Each of `rows` is:
@@ -31,7 +31,8 @@ Answer so: {"id": "...", "summary": "...", "rows": [...], "add": [...]}
   support it. Nobody may read the row after you, so do not answer this if the row's main claim rested on text that is
   gone and nothing says it now, or if a change adds a limit or a condition that makes the row misleading.
 {"row": "...", "answer": "silent"}
-  You cannot tell. A person will read it.
+  A person will read it. Answer this if you cannot tell. Answer it too, in place of `backed`, if the row's subject has
+  another default or other keys than before, or if the sources disagree about it, though the row's words still hold.
 
 A quote is copied letter for letter from one line of a `text`, a `now` or a `backing`. It is never from a `then`, an
 `under` or the row. A few words or one sentence are enough.

@@ -151,6 +151,7 @@ class Questions:
             under = entry if " › " in entry else " › ".join(filter(None, [heading, own_name]))
             change = {"source": self._label(own[0].source), "under": under, **texts}
             has_moved = sides["then"] == sides["now"] or before.split(" › ")[-1] != entry.split(" › ")[-1]
+            change |= {"in": own[-1].lead_in} if own[-1].lead_in and len(texts) > 1 else {}
             change |= {"was_under": before} if has_moved and before else {}
             if found and change.keys() == found[-1].keys() and len(texts) == 1 and found[-1]["under"] == under:
                 [(key, text)] = texts.items()

@@ -17,7 +17,7 @@ from pipeline.snapshots.archive import Archive
 from pipeline.snapshots.readings import OpenHunk
 
 PAGE = 8000  # characters of changed text
-PAGES_WITH_EVIDENCE = 3  # in a report; each of the others has its own when its turn comes, or from `show`
+PAGES_WITH_EVIDENCE = 1  # in a report; each of the others has its own when its turn comes, or from `show`
 NEAREST = 3  # rows beside a hunk
 NAME_WEIGHT = 3  # of a word of a row's cmd, against one of its description
 NEAR = 2.0  # the score from which a row is worth showing: about that of two uncommon words

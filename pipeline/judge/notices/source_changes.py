@@ -10,7 +10,7 @@ from pipeline.diff.leftover_changes import leftover_changes
 from pipeline.judge.rule_findings import digest, quote_in_place
 from pipeline.model.finding import Evidence
 from pipeline.model.source import Side
-from pipeline.read.statements import stems_of
+from pipeline.read.statements import Statement, stems_of
 from pipeline.read.words import stems
 
 MOST_LINES = 8  # under one heading, that are read as one; a long new chapter comes in parts
@@ -58,10 +58,18 @@ def _hunk(source: str, trail: tuple[str, ...], changes: list[Change]) -> tuple[H
     for change, both in zip(changes, sides, strict=True):
         place = change.statements[-1].passage.label or "".join(trail[-1:])
         words = " ".join(sorted(stems(place) | stems_of(change.statements)))
-        own.append(SourceChange(digest(change.key, place), tuple((side, s.line, s.text) for side, s in both), words))
+        key = digest(change.key, place, _block_of(change.statements[-1]))
+        own.append(SourceChange(key, tuple((side, s.line, s.text) for side, s in both), words))
     quotes = [
-        quote_in_place(statement, change).model_copy(update={"snapshot": side, "change": number})
+        quote_in_place(statement, change).model_copy(
+            update={"snapshot": side, "change": number, "lead_in": _block_of(statement) if len(both) > 1 else ""}
+        )
         for number, (change, both) in enumerate(zip(changes, sides, strict=True))
         for side, statement in both
     ]
     return Hunk(source, " › ".join(trail[-2:]).replace("`", ""), own), quotes
+
+
+def _block_of(statement: Statement) -> str:
+    """For a line of code, the line that opens its block. Two blocks can have the same line, and each is read."""
+    return statement.lead.text if statement.is_code and statement.lead else ""
