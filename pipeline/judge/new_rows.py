@@ -20,7 +20,9 @@ from pipeline.read.statements import Statement
 from pipeline.read.words import stems
 
 LABEL = re.compile(r"^(?:Description: |\(\w+\)(?::| -)? )")  # "(string): "
-ARGUMENT = re.compile(r"[ =]([<{][^<>{}]*[>}]|[A-Z][A-Z_]+\b)")  # what a flag takes: " <file>", "=DIR"
+ARGUMENT = re.compile(
+    r"[ =]([<{][^<>{}]*[>}]|[A-Z][A-Z_]+\b|\[[a-z]+]$)"
+)  # what a name takes: " <file>", "=DIR", " [n]"
 PLACEHOLDER = re.compile(r"(?<=[ =])(?:<([\w-]+)>|([A-Z][A-Z_]+)\b)")  # one word of it: " <file>", " FILE"
 VALUE = re.compile(r"-(\w+)([ =])(<[^<>]+>|[A-Z_]{2,}|[\w-]+\|\S+)")  # a flag's last word, and its value: " a|b"
 SWITCHED = ("true", "false", "on", "off")

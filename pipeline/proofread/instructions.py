@@ -8,11 +8,12 @@ nothing else.
 
 A question has the sheet's `rows`, and either `changes` or `text`.
 - `changes` are what has changed in the sources: `then` is the old text, and `now` the new. Added text has no `then`,
-  and removed text no `now`. `under` and `in` say where. Read each change, and ask which rows it makes wrong. Any
-  row can be, with or without `look`. Text that was removed in one place has often been added in another.
+  and removed text no `now`. `under` and `in` say where, and `was_under` marks text that has moved. Read each change,
+  and ask which rows it makes wrong. Any row can be, with or without `look`. Text that was removed in one place has
+  often been added in another.
 - `text` is what the sources say today. Check each thing that each row states against it.
 A row with `look` needs an answer. Its `backing` is the text of today that is most like it. Leave out any other row,
-unless it is wrong.
+unless a change makes it wrong or doubtful.
 
 A row is wrong if a reader who relied on it today would be misled: something that it states, such as a name, value, key,
 path, default or behaviour, is contradicted, deprecated or removed, or is now only the old name of something else. A row

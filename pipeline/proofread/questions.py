@@ -20,6 +20,7 @@ from pipeline.model.tokens import MASK
 from pipeline.model.urls import is_url, secrets_in, short_name
 from pipeline.proofread.answers import marks_of, standing_answers
 from pipeline.proofread.quotes import chapters_of, is_in_a_table, lines_of
+from pipeline.report.view import around
 from pipeline.snapshots.archive import Archive
 from pipeline.snapshots.readings import all_changes, once_each
 
@@ -144,7 +145,7 @@ class Questions:
         named: set[tuple[str, ...]] = set()  # the texts so far, among them the names of entries that came or went
         for own in (list(same) for _, same in groupby(quotes, lambda quote: quote.change)):
             sides = {key: lines_of(quote for quote in own if quote.snapshot is side) for key, side in SIDES.items()}
-            texts = {key: text for key, text in sides.items() if text}
+            texts = {key: text for key, text in sides.items() if text and (key == "now" or text != sides["now"])}
             before, entry = ("" if is_in_a_table(quote) else quote.under or "" for quote in (own[0], own[-1]))
             named |= {(*texts, text.replace("`", "")) for text in texts.values()}
             own_name = "" if heading.endswith(entry) or (*texts, entry) in named else entry
@@ -152,7 +153,7 @@ class Questions:
             change = {"source": self._label(own[0].source), "under": under, **texts}
             has_moved = sides["then"] == sides["now"] or before.split(" › ")[-1] != entry.split(" › ")[-1]
             change |= {"in": own[-1].lead_in} if own[-1].lead_in and len(texts) > 1 else {}
-            change |= {"was_under": before} if has_moved and before else {}
+            change |= {"was_under": before or heading} if has_moved else {}
             if found and change.keys() == found[-1].keys() and len(texts) == 1 and found[-1]["under"] == under:
                 [(key, text)] = texts.items()
                 found[-1][key] += "" if found[-1][key].endswith(text) else f"\n{text}"
@@ -208,9 +209,11 @@ class Questions:
         return {"row": self._digests[number], **own, **({"look": True} if is_marked else {})}
 
     def _backing(self, number: int) -> list[str]:
+        """Today's passages that back a row, or that its findings set against it."""
         found = (each for finding in self._open_findings[number] for each in finding.evidence if each.change is None)
         quotes = [*self._report.rows[number].backing, *(each for each in found if each.snapshot is Side.LATEST)]
-        return list(dict.fromkeys(lines_of([each]) for each in quotes if each.source not in self._withheld))
+        near = (near for each in quotes if each.source not in self._withheld for near in around(self._archive, each))
+        return list(dict.fromkeys(each.text for each in near if each.is_quoted))
 
     def _label(self, source: str) -> str:
         """What a source is called in a question: "flags.md", "kiln --help (help of version 1.4)"."""

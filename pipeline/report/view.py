@@ -2,10 +2,12 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping
+from itertools import pairwise
 from typing import NamedTuple
 
 from pipeline.model.finding import Edit, Evidence, FindingReport, Kind, RowRef
 from pipeline.model.report import RowReport, SheetReport
+from pipeline.model.splices import differences, spliced
 from pipeline.model.steps import Step
 from pipeline.read.lazy import indexed
 from pipeline.read.passages import Passage
@@ -75,7 +77,27 @@ class StepView(NamedTuple):
 def view_of(step: Step, sheets: Mapping[str, SheetReport]) -> StepView:
     rows = [row_view(row, sheets[row.sheet]) for row in step.rows]
     shown: set[object] = set()
-    return StepView(rows, [_finding(finding, rows, sheets[finding.sheet], shown) for finding in step.distinct])
+    return StepView(rows, [_finding(finding, rows, sheets[finding.sheet], shown) for finding in _as_one_fix(step)])
+
+
+def _as_one_fix(step: Step) -> list[FindingReport]:
+    """The step's findings. Where several would edit one text, each shows that text with all their edits made."""
+    findings, texts = step.distinct, {(row.sheet, row.id): row.fields for row in step.rows}
+    edits = [edit for finding in findings for edit in finding.edits if edit.of and edit.action == "set"]
+
+    def joined(edit: Edit) -> Edit:
+        if not edit.of or len(alike := [e for e in edits if (e.of, e.field) == (edit.of, edit.field)]) < 2:
+            return edit
+        old = texts[edit.of][edit.field]
+        splices = sorted({splice for each in alike for splice in differences(old, str(each.value))})
+        is_apart = all(one.end < other.start for one, other in pairwise(splices))
+        return edit.model_copy(update={"value": spliced(old, splices)}) if is_apart else edit
+
+    return (
+        [each.model_copy(update={"edits": list(map(joined, each.edits))}) for each in findings]
+        if edits[1:]
+        else findings
+    )
 
 
 def row_view(row: RowRef, sheet: SheetReport) -> RowView:

@@ -23,7 +23,7 @@ from pipeline.report.view import around, view_of
 from pipeline.snapshots.archive import Archive
 from pipeline.snapshots.cache import digest_of
 
-MOST_OFFERED = 25  # new subjects that are shown with their drafts; the others are only named until their turn
+MOST_OFFERED = 25  # new subjects that a report shows with their drafts; it only names the others
 DIGEST_LENGTH = 16  # hex digits; too many for two pieces to share by chance
 
 
@@ -138,7 +138,7 @@ def render_sheet(
             elsewhere=[step for step in steps if sheet.id in step.sheets[1:]],
             around=lambda name, evidence: around(archive_of(name), evidence),
             groups=groups,
-            most_offered=MOST_OFFERED,
+            most_offered=None if served else MOST_OFFERED,
             settled=[row for number, row in enumerate(sheet.rows) if number not in waiting],
             numbers={row.id: number for number, row in enumerate(sheet.rows)},
             digest=digest,

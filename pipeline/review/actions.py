@@ -93,9 +93,8 @@ def _named(step: Step) -> str:
         )
     if not step.rows:
         return f"the finding for {', '.join(finding.subject for finding in step.findings)}"
-    if len(step.rows) > NAMED_ROWS:
-        return count(len(step.rows), "row")
-    return f"the row{'s' * (len(step.rows) > 1)} {', '.join(row.cmd for row in step.rows)}"
+    cmds = list({(row.sheet, row.number): row.cmd for row in step.rows}.values())  # a row that was fixed twice is one
+    return count(len(cmds), "row") if cmds[NAMED_ROWS:] else f"the row{'s' * bool(cmds[1:])} {', '.join(cmds)}"
 
 
 def _accept(sheet: OpenSheet, step: Step, request: Request, _: Done) -> str:
@@ -117,14 +116,16 @@ def _reopen(sheet: OpenSheet, step: Step, request: Request, _: Done) -> str:
 
 def _fix(sheet: OpenSheet, step: Step, request: Request, done: Done) -> str:
     ids = [row.id for row in sheet.report.rows]
-    fixed, refusals = sheet_edits.fix_all(sheet, step.findings, request.note)
+    due = [each for each in step.findings if each.edits or not request.was_shown]  # one edit may make another possible
+    fixed, refusals = sheet_edits.fix_all(sheet, due, request.note)
     if refusals and not fixed:
         raise DocfreshError("\n".join(map(str, refusals)))
     done.messages += [Message(f"Left out: {refusal.why}") for refusal in refusals]
     done.closed += [finding for finding in fixed if finding.kind.is_notice]
     accepted = _accept_touched(sheet, step, request, ids)
     wanted = {finding.id for finding in step.findings}
-    done.messages += [Message("No edit to suggest for", [each]) for each in sheet.report.to_review if each.id in wanted]
+    left = (each for each in sheet.report.to_review if each.id in wanted)
+    done.messages += [Message("Still open:" if each.edits else "No edit to suggest for", [each]) for each in left]
     edits = [edit for finding in fixed for edit in finding.edits]
     if {edit.action for edit in edits} == {"drop"}:
         return f"Dropped {_named(step_of(*fixed))}.{accepted}"
@@ -185,6 +186,8 @@ def _take(sheet: OpenSheet, step: Step, request: Request, _: Done) -> str:
             sheet_edits.fix(sheet, [conflict.model_copy(update={"edits": edits})])
         shown = [finding for finding in sheet.report.to_review if _is_part_of(finding, conflict, step)]
         decisions.accept(sheet, shown, f"The sheet gives {value}. {request.note}".strip(), confirms=False)
+    if closed := [finding for finding in step.findings if finding.reads and finding.id not in _blocking(sheet)]:
+        decisions.settle(sheet, decisions.new_review(sheet, Action.FIX, closed), {})  # their changes were read too
     accepted = _accept_touched(sheet, step, request, ids)
     return f"Took {value} for {conflicts[0].subject}.{accepted}" if conflicts else accepted.strip()
 

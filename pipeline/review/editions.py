@@ -1,15 +1,17 @@
 """What changed in a sheet between its verified dates. Each `verify` records every row, so edits by hand count too."""
 
 import re
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterator, Mapping
 from difflib import SequenceMatcher, get_close_matches
 from itertools import takewhile
 
+from pipeline.bind.subjects import plain
 from pipeline.model.edition import Edition, RowChange
 from pipeline.model.review import Action, Review, RowRecord
 from pipeline.model.splices import Splice, occurrences, spliced
 from pipeline.read.facts.defaults import default_in
+from pipeline.read.keys import keys_in
 from pipeline.read.words import sentences
 from pipeline.snapshots.archive import Archive
 from pipeline.snapshots.cache import digest_of
@@ -24,11 +26,12 @@ def editions_in(archive: Archive) -> list[Edition]:
     """The sheet's editions in which a row changed, newest first."""
     reviews = archive.state.reviews
     verified = [(review.at, review.version) for review in reviews if review.action is Action.VERIFY]
-    key = digest_of(archive.known_as, verified)
-    return archive.cache.result(key, list[Edition], lambda: list(_editions(reviews))[::-1]) if verified else []
+    titles = {section.id: section.title or section.id for section in archive.sheet.sections}
+    key = digest_of(archive.known_as, verified, titles)
+    return archive.cache.result(key, list[Edition], lambda: list(_editions(reviews, titles))[::-1]) if verified else []
 
 
-def _editions(reviews: list[Review]) -> Iterator[Edition]:
+def _editions(reviews: list[Review], titles: Mapping[str, str]) -> Iterator[Edition]:
     rows: list[RowRecord] = []
     for review in takewhile(lambda review: review.action is not Action.VERIFY, reviews):
         known = {row.section for row in rows}  # a section is recorded on the night when its sources are first read
@@ -36,6 +39,9 @@ def _editions(reviews: list[Review]) -> Iterator[Edition]:
     last = reviews[0]
     for review in {review.date: review for review in reviews if review.action is Action.VERIFY}.values():
         if rows and (changes := changes_between(rows, _rows(review))):
+            names = Counter(map(_name, rows))
+            for change in (each for each in changes if keys_in(each.cmd) or names[_name(each)] > 1):
+                change.text += f" (in {titles.get(change.section, change.section)})"  # as its name alone does not tell
             versions = {"version": review.version, "previous_version": last.version}
             yield Edition(date=review.date, since=last.date, changes=changes, **versions)
         rows, last = _rows(review) or rows, review
@@ -79,7 +85,7 @@ def _paired(before: list[RowRecord], after: list[RowRecord]) -> list[Pair]:
     ]
 
 
-def _name(row: RowRecord) -> str:
+def _name(row: RowRecord | RowChange) -> str:
     """A row's cmd without what it takes."""
     return ARGUMENTS.sub("", row.cmd.replace("`", "")).strip()
 
@@ -88,10 +94,14 @@ def _change(old: RowRecord | None, new: RowRecord | None, renames: Mapping[str, 
     """What readers are told of a row. Nothing, if it only follows another row's new name."""
     row = new or old
     assert row
-    kind, text = ("added", _titled(row.cmd, row.desc)) if new else ("removed", _code(row.cmd))
+    kind, text = ("added", _titled(row.cmd, plain(row.desc))) if new else ("removed", _code(row.cmd))
     if old and new:
-        kind, what = "renamed" if _name(old) != _name(new) else "changed", _news(old.desc, new.desc, renames)
+        kind, what = (
+            "renamed" if _name(old) != _name(new) else "changed",
+            _news(plain(old.desc), plain(new.desc), renames),
+        )
         if old.cmd != new.cmd:
+            what = what or (plain(new.desc) if keys_in(new.cmd) else "")  # a key does not say what it does
             text = f"{_code(old.cmd)} is now {_code(new.cmd)}{f': {what}' * bool(what)}"
         elif what:
             text = _titled(_name(row), what)
@@ -113,7 +123,8 @@ def _news(before: str, after: str, renames: Mapping[str, str]) -> str:
     if len(was) == len(now) == len(spans) == 1 and was != now:
         return f"the default is now {_code(now[0])} (was {_code(was[0])})"
     gained, lost = ([s for s in sentences(a) if s not in sentences(b)] for a, b in ((after, before), (before, after)))
-    return " ".join(gained) or (f"this no longer holds: {' '.join(lost)}" if lost else "")
+    label = "Before:" if gained else "this no longer holds:"
+    return " ".join([*gained, *([label, *lost] if lost else [])])
 
 
 def _titled(cmd: str, text: str) -> str:
@@ -121,4 +132,4 @@ def _titled(cmd: str, text: str) -> str:
 
 
 def _code(text: str) -> str:
-    return text if "`" in text else f"`{text}`"
+    return plain(text) if "`" in plain(text) else f"`{text}`"

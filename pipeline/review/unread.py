@@ -79,7 +79,9 @@ def pages_of(
         sources = list(dict.fromkeys(each.hunk.source for each, _ in page))
         page.sort(key=lambda pair: sources.index(pair[0].hunk.source))
         found = page_finding(archive, page, today, with_evidence is None or number < with_evidence)
-        found.message += f" Page {number + 1} of {len(pages)}, with {total:,} changes in all." if pages[1:] else ""
+        found.message += f" Page {number + 1} of the {len(pages)} that are left, with {total:,} in all." * bool(
+            pages[1:]
+        )
         yield found
 
 

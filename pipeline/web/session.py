@@ -104,7 +104,7 @@ class Session:
         self._verified.update(done.verified)
         said = [done.said, *map(_in_words, done.messages[:NAMED])]
         said += [f"And {len(done.messages) - NAMED} more."] if done.messages[NAMED:] else []
-        if news := [finding for finding in done.opened if finding.kind is not Kind.UNCONFIRMED]:
+        if news := [finding for finding in done.opened if finding.kind not in (Kind.UNCONFIRMED, Kind.OTHER_CHANGE)]:
             said.append(_in_words(Message("Now open:", news)))
         return PageReply(
             done=not done.obstacles,

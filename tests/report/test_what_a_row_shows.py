@@ -11,6 +11,7 @@ from pipeline.model.steps import step_of, steps_of
 from pipeline.report import terminal
 from pipeline.report.markdown import render_markdown
 from pipeline.report.marks import comparisons, unmarked
+from pipeline.report.view import view_of
 from pipeline.report.web_page import Pieces, render_sheet
 from pipeline.review.verdicts import report_of
 from tests.support.judging import TODAY, archive_of, judged
@@ -140,3 +141,11 @@ def test_a_new_subject_ranks_by_how_much_of_its_chapter_the_sheet_has():
 
     notices = judged(["--soak", "--ramp"], page(0), page(1)).notices
     assert [notice.subject for notice in notices if notice.kind == "new"] == ["--cool", "--spy"]
+
+
+def test_two_edits_of_one_text_show_what_both_make_of_it():
+    page = "- `{}`: Lift the lid of the kiln.\n- `{}`: Sound the buzzer at the end.\n"
+    report = judged("--lift | --beep", page.format("--lift", "--beep"), page.format("--raise", "--ring"))
+    [step] = (step for step in steps_of(report) if step.rows)
+    writes = [write for finding in view_of(step, {report.id: report}).findings for write in finding.writes]
+    assert ["".join(piece.text for piece in write.pieces) for write in writes] == ["--raise | --ring"] * 2

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from pipeline.review import unread
 from tests.support.clones import clone
-from tests.support.judging import judged, listed, verdicts
+from tests.support.judging import help_text, judged, listed, verdicts
 from tests.support.reviewing import accept_all, sign_off
 from tests.support.served import card, click, press, served
 from tests.support.space import FLAGS, ROWS
@@ -81,7 +81,7 @@ def test_much_change_comes_in_pages_with_the_nearest_first(space):
     chapters = "".join(f"\n# Shelf {n}\n\nIt has {'more and ' * (unread.PAGE // 40)}more posts.\n" for n in range(20))
     on(space, "Mondays", f"{chapters}\n# Peaks\n\nA peak that you hold too long melts the ware, whatever its time.")
     pages = ask(space, "status")["sheets"][0]["findings"]
-    assert len(pages) > unread.PAGES_WITH_EVIDENCE and f"Page 1 of {len(pages)}" in pages[0]["message"]
+    assert len(pages) > unread.PAGES_WITH_EVIDENCE and f"Page 1 of the {len(pages)}" in pages[0]["message"]
     first = ask(space, "next")["findings"][0]["hunks"][0]
     assert "Peaks" in first["at"] and first["near"][0]["cmd"] == "--soak <time>"
     skips = [word for page in pages[:-1] for word in ("--skip", page["id"])]
@@ -146,3 +146,33 @@ def test_the_backing_shows_each_literal_and_a_first_night_starts_with_what_it_la
     )
     assert report.rows[1].unbacked[-1] == "mild" and "wild" not in report.rows[1].unbacked
     assert [row.cmd[:3] for row in report.to_settle[0].rows] == ["--r", "--a"]
+
+
+def test_a_step_writes_no_edit_that_it_did_not_show(space):
+    entry = "| `--pace` | `{}` | One of: {}. |\n"
+    space.write_sheet(["--pace :: `fast` (default) or `slow`."])
+    space.site.pages["/flags.md"] = FLAGS + entry.format("fast", "`fast`, `slow`")
+    space.night()
+    space.site.pages["/flags.md"] = FLAGS + entry.format("even", "`fast`, `even`, `slow`")
+    space.night()
+    for _ in range(2):
+        step = ask(space, "next")
+        [shown] = (write["text"] for finding in step["findings"] for write in finding.get("writes", ()))
+        space.run(*step["commands"]["fix"].split()[1:])
+        assert space.rows == [f"--pace :: {shown}"]
+
+
+def test_the_change_behind_a_side_that_was_taken_is_not_read_again(space):
+    space.write_sheet([ROWS[0]])
+    space.install(help_text("--soak <time>  Hold the peak (default 20m)"))
+    space.night()
+    space.install(help_text("--soak <time>  Hold the peak (default 30m)"))
+    space.night()
+    space.run(*ask(space, "next")["commands"]["take"]["30m"].split()[1:])
+    assert space.night().to_settle == []
+
+
+def test_the_same_change_in_two_blocks_of_code_is_read_twice():
+    page = "# Files\n\n```\nslow:\n  cone: {0}\nfast:\n  cone: {0}\n```\n" + FLAGS
+    [unread] = (each for each in judged("--beep", page.format(4), page.format(6)).findings if each.is_unread)
+    assert [quote.lead_in for quote in unread.evidence] == ["slow:", "slow:", "fast:", "fast:"]
