@@ -14,27 +14,28 @@ from typing import Any
 import pyromark
 
 from pipeline.model.splices import Extent
+from pipeline.patterns import regex
 from pipeline.read.formats.markdown_page import COLON_FENCE, COMPONENT, FENCE, INDENTING, Margins
 from pipeline.sheets.inline import Syntax, as_read, cells_of, html_rows, is_rule, without_comments
 from pipeline.sheets.spans import Span
 from pipeline.usage.notation import shell_lines
 
-LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|\Z)")
-TITLE = re.compile(r"#+\s*(.*?)(?:(?<!\s)\s+#+|(?<!\s)\s*\{[:#][^{}]*\})?")  # ## Flags {#flags}
-ORNAMENT = re.compile(r"[-*_= ]{3,}|\[[^\[\]]+\]: \S.*")  # a ruler; [name]: https://a.example
-WHOLE_COMMENT = re.compile(r"(?:<!--|\{/\*)(.*?)(?:-->|\*/\}|$)")  # "<!-- a -->", "{/* a */}"
+LINE = regex(r"([^\r\n]*)(?:\r\n?|\n|\Z)")
+TITLE = regex(r"#+\s*(.*?)(?:(?<!\s)\s+#+|(?<!\s)\s*\{[:#][^{}]*\})?")  # ## Flags {#flags}
+ORNAMENT = regex(r"[-*_= ]{3,}|\[[^\[\]]+\]: \S.*")  # a ruler; [name]: https://a.example
+WHOLE_COMMENT = regex(r"(?:<!--|\{/\*)(.*?)(?:-->|\*/\}|$)")  # "<!-- a -->", "{/* a */}"
 # <table>...</table>, unless it only lays out other tables or Markdown's listings
-HTML_TABLE = re.compile(r"<table\b(?:(?!<table\b|```|\n\r?\n {4,}[^\s<]).)*?</table>", re.DOTALL)
+HTML_TABLE = regex(r"<table\b(?:(?!<table\b|```|\n\r?\n {4,}[^\s<]).)*?</table>", re.DOTALL)
 # "<!-- docfresh: ignore -->", "kiln fire  # docfresh: ignore"
-IGNORE = re.compile(r"(?:<!--|\{/\*)\s*docfresh:\s*ignore\s*(?:-->|\*/\})|\s(?:#|//)\s*docfresh:\s*ignore\s*$")
-ORDER = re.compile(r"docfresh:\s*(ignore|off|on)")  # all that a comment says
+IGNORE = regex(r"(?:<!--|\{/\*)\s*docfresh:\s*ignore\s*(?:-->|\*/\})|\s(?:#|//)\s*docfresh:\s*ignore\s*$")
+ORDER = regex(r"docfresh:\s*(ignore|off|on)")  # all that a comment says
 LEAVES = ("Paragraph", "Heading", "CodeBlock", "HtmlBlock", "Table", "Rule")
-BULLET = re.compile(r"(?:[-*+•]|\d{1,3}[.)]|:)\s+")  # ":" starts a definition
-NO_CONTENT = re.compile(r"\{:[^{}]*\}|\{%[^%]*%\}|</?(?!table)\w+[^<>]*>")  # {: .wide}, {% raw %}, <details>
+BULLET = regex(r"(?:[-*+•]|\d{1,3}[.)]|:)\s+")  # ":" starts a definition
+NO_CONTENT = regex(r"\{:[^{}]*\}|\{%[^%]*%\}|</?(?!table)\w+[^<>]*>")  # {: .wide}, {% raw %}, <details>
 # The "<" of HTML that would hide the Markdown below it: any but a table's, or that of a comment with nothing after it
-HIDING_TAG = re.compile(r"^([ >]*)<(?!table\b|(?:!--|\?\?)(?!.*?(?:--|\?\?)>\s*[^\s<]))")
-MDX_COMMENT = re.compile(r"\{/\*((?:(?!\{/\*).)*?)\*/\}", re.DOTALL)  # {/* a */}
-NOT_ASCII = re.compile(r"[^\x01-\x7f]")
+HIDING_TAG = regex(r"^([ >]*)<(?!table\b|(?:!--|\?\?)(?!.*?(?:--|\?\?)>\s*[^\s<]))")
+MDX_COMMENT = regex(r"\{/\*((?:(?!\{/\*).)*?)\*/\}", re.DOTALL)  # {/* a */}
+NOT_ASCII = regex(r"[^\x01-\x7f]")
 CODE_INDENT = 4
 
 

@@ -1,12 +1,12 @@
 """The rows that a file sets out as such in lists, listings and tables."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from pipeline.model.sheet import RowCell, Sentence
 from pipeline.model.splices import Extent
+from pipeline.patterns import regex
 from pipeline.read.keys import CHORD
 from pipeline.read.names import FLAG, SLASH, is_distinctive, names_in
 from pipeline.sheets.blocks import SheetBlock, SheetShape
@@ -17,30 +17,30 @@ from pipeline.usage.notation import COMMENT_OR_BLANK, FAINT_PROMPT, shell_lines
 
 _CODE = r"(?:\*\*)?(?:`` .+? ``|`[^`]+`|(?:<(?:kbd|code)>[^<>]+</(?:kbd|code)> ?\+? ?)+)(?:\*\*)?"
 _NAMES = rf"{_CODE}(?:(?:, ?| ?[/|] ?| or | ){_CODE})*"
-IN_CODE = re.compile(_NAMES)  # one or more names in code type: "`-o`, `--out`", "<kbd>Esc</kbd>"
+IN_CODE = regex(_NAMES)  # one or more names in code type: "`-o`, `--out`", "<kbd>Esc</kbd>"
 # "`--soak <time>`: Hold the peak", "**/plan** - Plan a firing"
-TERM = re.compile(rf"({_NAMES}|\*\*[-/][^*]+\*\*|[-/][\w-]+(?: [<\[]\S+)*)(?:\s*:\s+|\s+[-–—]+\s+|$| (?=[A-Z]))(.*)")
+TERM = regex(rf"({_NAMES}|\*\*[-/][^*]+\*\*|[-/][\w-]+(?: [<\[]\S+)*)(?:\s*:\s+|\s+[-–—]+\s+|$| (?=[A-Z]))(.*)")
 # "# Fire the load", but not a line that a program reads, such as "#!/bin/sh" or "# syntax=docker/dockerfile:1"
-COMMENT_LINE = re.compile(r"\s*+(?!#!|# ?(?:shellcheck|hadolint|yamllint|yaml-language|syntax=))(?:#+|//)\s*(.*)")
-FURTHER_TERM = re.compile(r"[.;] `[-/][^`]+`(?::| [-–—]) ")  # in a description: "Hold. `--vent`: Open"
-MORE_OF_A_DEFINITION = re.compile(r".*\n(?:[ \t\r]*\n)*(?:: |(?:  |\t)\s*\S)")  # below it: another, or indented text
+COMMENT_LINE = regex(r"\s*+(?!#!|# ?(?:shellcheck|hadolint|yamllint|yaml-language|syntax=))(?:#+|//)\s*(.*)")
+FURTHER_TERM = regex(r"[.;] `[-/][^`]+`(?::| [-–—]) ")  # in a description: "Hold. `--vent`: Open"
+MORE_OF_A_DEFINITION = regex(r".*\n(?:[ \t\r]*\n)*(?:: |(?:  |\t)\s*\S)")  # below it: another, or indented text
 # The " # " of "kiln fire # Fire it". Quoted text is stepped over.
-COMMENT_BESIDE = re.compile(r"""("[^"]*"|'[^']*')|\s+(?:#+|//)\s+""")
-GAP = re.compile(r"\s{2,}(?![\s<\[-])|\t+")  # between a flag and its description
+COMMENT_BESIDE = regex(r"""("[^"]*"|'[^']*')|\s+(?:#+|//)\s+""")
+GAP = regex(r"\s{2,}(?![\s<\[-])|\t+")  # between a flag and its description
 DATA = frozenset({"json", "jsonc", "toml", "yaml", "yml", "ini", "xml", "diff", "markdown", "md"})
 # In YAML, what may be a command of a workflow: "- run: kiln fire", "kiln fire", but not "- kiln" or "name: kiln"
-STEP = re.compile(r"(?:- +)?(?:(?:run|script|command|cmd|entry): +\S|[^\s:]+ +\S)")
-ASSIGNED = re.compile(r"""\w=["']?(?:\$\(|`)""")  # output that later lines use: "ID=$(kiln fire)"
-KEY = re.compile(r"""["']?([A-Za-z][\w.-]*)["']? ?[:=]""")  # starts a line of a settings file: "cone": 6
-SETTINGS_FILE = re.compile(r"`([^`\s]*(?:\.(?:jsonc?|toml|ya?ml|ini)|rc))`")  # `kiln.json`, `~/.kilnrc`
+STEP = regex(r"(?:- +)?(?:(?:run|script|command|cmd|entry): +\S|[^\s:]+ +\S)")
+ASSIGNED = regex(r"""\w=["']?(?:\$\(|`)""")  # output that later lines use: "ID=$(kiln fire)"
+KEY = regex(r"""["']?([A-Za-z][\w.-]*)["']? ?[:=]""")  # starts a line of a settings file: "cone": 6
+SETTINGS_FILE = regex(r"`([^`\s]*(?:\.(?:jsonc?|toml|ya?ml|ini)|rc))`")  # `kiln.json`, `~/.kilnrc`
 LONGEST_CMD = 2000  # what a row can hold
 # The titles of columns that state a fact, by what the description calls it
 FACTS = {
-    "Alias:": re.compile(r"short.*(?<!cut)(?<!cuts)|alias.*|abbr.*"),
-    "Default:": re.compile(r"defaults?(?: value)?"),
+    "Alias:": regex(r"short.*(?<!cut)(?<!cuts)|alias.*|abbr.*"),
+    "Default:": regex(r"defaults?(?: value)?"),
 }
-EXAMPLE_COLUMN = re.compile(r"examples?|usage")  # "examples", "usage"
-DESCRIPTION_COLUMN = re.compile(r"desc|does|meaning|purpose|action|effect")  # "description", "what it does"
+EXAMPLE_COLUMN = regex(r"examples?|usage")  # "examples", "usage"
+DESCRIPTION_COLUMN = regex(r"desc|does|meaning|purpose|action|effect")  # "description", "what it does"
 NO_VALUE = ("", "-", "–", "—", "n/a")
 
 

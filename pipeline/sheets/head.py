@@ -14,31 +14,30 @@ from ruamel.yaml.error import YAMLError
 from ruamel.yaml.nodes import MappingNode, ScalarNode, SequenceNode
 
 from pipeline.errors import DocfreshError
+from pipeline.patterns import regex
 from pipeline.read.formats.markdown_page import FRONT_MATTER
 from pipeline.sheets.blocks import SheetBlock, SheetShape
 from pipeline.sheets.spans import Span
 
-LONE_RETURN = re.compile(r"\r(?!\n)")  # a line end of old Macs
-NEXT_KEY = re.compile(r"\n(?=[\w\"'-]+ *[:=](?!//))")  # the line break before "title:" or "title ="
+LONE_RETURN = regex(r"\r(?!\n)")  # a line end of old Macs
+NEXT_KEY = regex(r"\n(?=[\w\"'-]+ *[:=](?!//))")  # the line break before "title:" or "title ="
 # A key that docfresh reads: "version:", "last_verified ="
-NEEDED = re.compile(r"(?:version|sources|last[_-]?verified) *[:=]", re.IGNORECASE)
-TOML_COMMENT = re.compile(r"""("(?:[^"\\\n]|\\.)*"|'[^'\n]*')|#.*""")  # "# a comment". Quoted text is stepped over.
+NEEDED = regex(r"(?:version|sources|last[_-]?verified) *[:=]", re.IGNORECASE)
+TOML_COMMENT = regex(r"""("(?:[^"\\\n]|\\.)*"|'[^'\n]*')|#.*""")  # "# a comment". Quoted text is stepped over.
 TOML_VALUE_END = r"(?![^\s\"',\]}T])"  # a quote, a comma, a bracket, a space, or the T before a time
 IN_A_LIST = "[]"
 OF_THE_PAGE = frozenset({"meta", "metadata", "extra", "params"})  # under any other key, a date is something else's
 # "2026-05-05", "May 5, 2026", "5 May 2026"
-DATE = re.compile(r"\d{4}[-/]\d\d[-/]\d\d|[A-Z][a-z]{2,8} \d\d?, \d{4}|\d\d? [A-Z][a-z]{2,8} \d{4}")
+DATE = regex(r"\d{4}[-/]\d\d[-/]\d\d|[A-Z][a-z]{2,8} \d\d?, \d{4}|\d\d? [A-Z][a-z]{2,8} \d{4}")
 SPELLINGS = ("%Y-%m-%d", "%Y/%m/%d", "%B %d, %Y", "%b %d, %Y", "%d %B %Y", "%d %b %Y")
-DATE_KEY = re.compile(
-    r"(?i:(?P<last>last[ _-]?)?(?P<word>verified|checked|reviewed|updated)(?:[ _]on)?)"
-)  # lastVerified
+DATE_KEY = regex(r"(?i:(?P<last>last[ _-]?)?(?P<word>verified|checked|reviewed|updated)(?:[ _]on)?)")  # lastVerified
 # "**Last verified:** 5 May 2026"
-DATE_LINE = re.compile(rf"[*_( ]*{DATE_KEY.pattern}[*_:\"' \t]+(?P<date>{DATE.pattern})(?P<rest>.*)")
-WORD = re.compile(r"[^\W_]")  # any letter or digit
+DATE_LINE = regex(rf"[*_( ]*{DATE_KEY.pattern}[*_:\"' \t]+(?P<date>{DATE.pattern})(?P<rest>.*)")
+WORD = regex(r"[^\W_]")  # any letter or digit
 # The start of a comment such as "sources: https://example.com"
-SOURCES_COMMENT = re.compile(r"sources?:", re.IGNORECASE)
+SOURCES_COMMENT = regex(r"sources?:", re.IGNORECASE)
 # Without the punctuation after it: "(https://example.com/cli)."
-URL = re.compile(r"https?://[^\s\"'<>\]]+?(?=[,)]?(?:[\s\"'<>\]]|-->|$)|\)[.,;:])")
+URL = regex(r"https?://[^\s\"'<>\]]+?(?=[,)]?(?:[\s\"'<>\]]|-->|$)|\)[.,;:])")
 
 
 class Value(NamedTuple):

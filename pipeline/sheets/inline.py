@@ -6,34 +6,35 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from pipeline.model.splices import Extent, between
+from pipeline.patterns import regex
 from pipeline.sheets.spans import Span
 
 CODE = r"(?<!`)(?P<ticks>`++)(?P<code>.+?)(?<!`)(?P=ticks)(?!`)"  # `a`, `` a`b ``
-CODE_SPAN = re.compile(rf"\\`|{CODE}")
+CODE_SPAN = regex(rf"\\`|{CODE}")
 _ENTITY = r"&#?\w{1,32};"  # &lt;, &#124;
 _PUNCTUATION = r"[!-/:-@\[-_{-~]"  # all but the backtick, which unescaped would seem to open a code span
-ESCAPE = re.compile(rf"(\\`|{CODE})|\\{_PUNCTUATION}|{_ENTITY}")  # \_ or &lt;, outside code
-COMMENT = re.compile(rf"(\\.|{CODE})|<!--(?:(?!<!--).)*?-->|\{{/\*(?:(?!\{{/\*).)*?\*/\}}")  # <!-- a -->, {/* a */}
-NAME_MARKUP = re.compile(rf"\\`|{CODE}|^\*\*|\*\*$|\*\*(?=`)|(?<=`)\*\*|</?(?:kbd|code)>")  # **`--a`**, <kbd>K</kbd>
+ESCAPE = regex(rf"(\\`|{CODE})|\\{_PUNCTUATION}|{_ENTITY}")  # \_ or &lt;, outside code
+COMMENT = regex(rf"(\\.|{CODE})|<!--(?:(?!<!--).)*?-->|\{{/\*(?:(?!\{{/\*).)*?\*/\}}")  # <!-- a -->, {/* a */}
+NAME_MARKUP = regex(rf"\\`|{CODE}|^\*\*|\*\*$|\*\*(?=`)|(?<=`)\*\*|</?(?:kbd|code)>")  # **`--a`**, <kbd>K</kbd>
 # In a cell of an HTML table: a tag, an entity, or spacing to collapse. <dir> is a placeholder
-HTML_MARKUP = re.compile(
+HTML_MARKUP = regex(
     r"</?(?:a|b|i|p|em|br|tt|[ou]l|li|div|img|pre|kbd|var|su[bp]|code|samp|span|small|strong)(?:[\s/][^<>]*)?>|"
     rf"{_ENTITY}"
 )
 HTML_TAG_MEANS = {"code": "`", "tt": "`", "kbd": "`", "br": " ", "p": " ", "li": " "}
-SPACING = re.compile(r"\s{2,}|[^\S ]")  # what HTML shows as one space: several, a tab or a line break
+SPACING = regex(r"\s{2,}|[^\S ]")  # what HTML shows as one space: several, a tab or a line break
 # What Markdown would take for markup: the start of <dir>, of &lt;, and of \_
-SPECIAL = re.compile(rf"<(?=[A-Za-z/!?])(?!https?://|br>)|(?={_ENTITY})&|\\(?={_PUNCTUATION})")
+SPECIAL = regex(rf"<(?=[A-Za-z/!?])(?!https?://|br>)|(?={_ENTITY})&|\\(?={_PUNCTUATION})")
 # The same, and what MDX would take for code: "{name}", "<5"
-SPECIAL_IN_MDX = re.compile(rf"<(?!\s)|[{{}}]|{SPECIAL.pattern}")
-ELEMENT = re.compile(r"<(kbd|code)>[^<>]*(</)\1>|<br ?/>")  # <kbd>K</kbd>, which is meant as markup; no other tag is
-PIPE, PIPE_OUTSIDE_CODE = re.compile(r"(\\\|)|\|"), re.compile(rf"(\\[|`]|{CODE})|\|")
-ESCAPED_PIPE = re.compile(r"\\\|")
-TABS = re.compile(r"\t+")
-COMMENTED_OUT = re.compile(r"<!--(?!\s*docfresh:).*?(?:-->|$)", re.DOTALL)  # <!-- <tr>...</tr> -->
+SPECIAL_IN_MDX = regex(rf"<(?!\s)|[{{}}]|{SPECIAL.pattern}")
+ELEMENT = regex(r"<(kbd|code)>[^<>]*(</)\1>|<br ?/>")  # <kbd>K</kbd>, which is meant as markup; no other tag is
+PIPE, PIPE_OUTSIDE_CODE = regex(r"(\\\|)|\|"), regex(rf"(\\[|`]|{CODE})|\|")
+ESCAPED_PIPE = regex(r"\\\|")
+TABS = regex(r"\t+")
+COMMENTED_OUT = regex(r"<!--(?!\s*docfresh:).*?(?:-->|$)", re.DOTALL)  # <!-- <tr>...</tr> -->
 # <tr>...</tr>, with any comment after it. End tags are optional in HTML
-HTML_ROW = re.compile(r"<tr\b.*?(?:</tr>(?: *<!--[^<>]*-->)?|(?<!\s)(?=\s*(?:<tr\b|</table>)))", re.DOTALL)
-HTML_CELL = re.compile(r"<t[dh]\b[^<>]*>(.*?)(?=</t[dhr]>|<t[dh]\b|\Z)", re.DOTALL)  # '<td class="x">Hold it</td>'
+HTML_ROW = regex(r"<tr\b.*?(?:</tr>(?: *<!--[^<>]*-->)?|(?<!\s)(?=\s*(?:<tr\b|</table>)))", re.DOTALL)
+HTML_CELL = regex(r"<t[dh]\b[^<>]*>(.*?)(?=</t[dhr]>|<t[dh]\b|\Z)", re.DOTALL)  # '<td class="x">Hold it</td>'
 
 
 class Syntax(Enum):

@@ -19,14 +19,15 @@ from pipeline.model.finding import Edit
 from pipeline.model.problems import Path
 from pipeline.model.sheet import Sheet, SheetOrigin
 from pipeline.model.splices import Splice, spliced
+from pipeline.patterns import regex
 from pipeline.sheets.form import EditRefused, Form, Setting
 from pipeline.sheets.spans import Lines
 
-STRING = re.compile(r'"(?:[^"\\]|\\.)*+"?(\s*:)?')  # a value, or a key with its colon
-BRACKET = re.compile(r"[\[\]{}]")
-BETWEEN = re.compile(r"[\s\ufeff,:]*")  # what lies between two keys or values: ", ", ": "
-CHARACTER = re.compile(r"\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|\\u\w{4}|\\.|.", re.DOTALL)  # one, as JSON writes it
-ESCAPED_LETTER = re.compile(r"\\u(?!00[0-7])")  # a file with these wants its non-ASCII escaped
+STRING = regex(r'"(?:[^"\\]|\\.)*+"?(\s*:)?')  # a value, or a key with its colon
+BRACKET = regex(r"[\[\]{}]")
+BETWEEN = regex(r"[\s\ufeff,:]*")  # what lies between two keys or values: ", ", ": "
+CHARACTER = regex(r"\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|\\u\w{4}|\\.|.", re.DOTALL)  # one, as JSON writes it
+ESCAPED_LETTER = regex(r"\\u(?!00[0-7])")  # a file with these wants its non-ASCII escaped
 _decode = json.JSONDecoder().raw_decode
 
 

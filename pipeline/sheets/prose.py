@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from pipeline.patterns import regex
 from pipeline.read.keys import KEY_SEQUENCE
 from pipeline.read.names import FLAG, Type, is_distinctive, names_in
 from pipeline.read.words import COMMON, any_of
@@ -12,14 +13,14 @@ from pipeline.sheets.program import Owners
 from pipeline.sheets.spans import Span
 
 # The space in "Fire it. Then wait". Code and "e.g." are stepped over.
-SENTENCE_END = re.compile(r"(`[^`]*`|\b(?:e\.g|i\.e|vs)\. )|(?:(?<=[.!?])|(?<=[.!?][\")])) +")
+SENTENCE_END = regex(r"(`[^`]*`|\b(?:e\.g|i\.e|vs)\. )|(?:(?<=[.!?])|(?<=[.!?][\")])) +")
 # The start of a sentence that goes on from the last: "It is slow.", "By default"
-CARRIES_ON = re.compile(r"(?:It|Its|This|That|They|These|Note|Defaults?|The default|By default|Otherwise|Without it)\b")
-LINK = re.compile(r"\]\([^()]*\)|<?https?://\S+")  # a link's target: "[the docs](cli.md)", "https://example.com"
+CARRIES_ON = regex(r"(?:It|Its|This|That|They|These|Note|Defaults?|The default|By default|Otherwise|Without it)\b")
+LINK = regex(r"\]\([^()]*\)|<?https?://\S+")  # a link's target: "[the docs](cli.md)", "https://example.com"
 # A code span, a chord, or any other word
-WORD = re.compile(rf"`([^`]+)`|(?i:{KEY_SEQUENCE.pattern})|(?:<[^<>\s]+>|[^\s`,;()\[\]\"“”*])+")
-PLAIN_WORD = re.compile(r"[a-z][a-z\d-]*")  # could be a subcommand: "cherry-pick"
-SETTING = re.compile(r"[a-z]+(?:[A-Z][a-z\d]\w*|(?:[._][a-zA-Z]\w+)+)")  # maxTurns, ui.theme, max_turns
+WORD = regex(rf"`([^`]+)`|(?i:{KEY_SEQUENCE.pattern})|(?:<[^<>\s]+>|[^\s`,;()\[\]\"“”*])+")
+PLAIN_WORD = regex(r"[a-z][a-z\d-]*")  # could be a subcommand: "cherry-pick"
+SETTING = regex(r"[a-z]+(?:[A-Z][a-z\d]\w*|(?:[._][a-zA-Z]\w+)+)")  # maxTurns, ui.theme, max_turns
 # Before and after a name that the sentence does not claim for today
 BYGONE = any_of(
     r"\b(?:old(?:er)?|former(?:ly)?|legacy|previous(?:ly)?|replace[sd]|removed|renamed from|used to be|no|not an?)"
@@ -31,7 +32,7 @@ GONE = any_of(
     r"^[^.]{0,60}\b(?:does(?: not|n['’]t)|do(?: not|n['’]t)) (?:appear|exist\W*$)",
 )
 # Text with none of these holds no name but a program's: "`", "--a", "a/b", "Ctrl+C", "^C", "a.b", "aB", "F1", ...
-SIGN_OF_A_NAME = re.compile(
+SIGN_OF_A_NAME = regex(
     r"[`/\\+^_$~{]|(?<!\w)-|\.\w|[a-z][A-Z]|[A-Z][A-Z\d-]|(?:[Cc]trl|[Aa]lt|[Ss]hift|[Cc]md)-|[^ -~]"
 )
 MOST_SUBCOMMANDS = 2

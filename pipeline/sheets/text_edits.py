@@ -1,6 +1,5 @@
 """Edits to a Markdown or text sheet: splices in the style of the lines around them, and the rows that must result."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from difflib import SequenceMatcher
@@ -10,6 +9,7 @@ from typing import NamedTuple
 from pipeline.model.finding import Edit
 from pipeline.model.sheet import Sentence
 from pipeline.model.splices import Extent, Splice, occurrences, spliced
+from pipeline.patterns import regex
 from pipeline.sheets.blocks import SheetShape
 from pipeline.sheets.chapters import SectionSpans
 from pipeline.sheets.entries import RowSpans, description, row_cells
@@ -18,15 +18,15 @@ from pipeline.sheets.head import is_yaml
 from pipeline.sheets.inline import Syntax, code_in, in_backticks, spelling
 from pipeline.sheets.spans import Lines, Span
 
-BLANK_LINE = re.compile(r"[ \t>]*(?:\r\n?|\n)")  # also in a quotation: ">\n"
-BLANK_LINE_ABOVE = re.compile(r"(?:\A\ufeff?|\n[ \t>]*\r?\n)\Z")
-NO_WORDS = re.compile(r"[\s>]*+(?:[-*+•|]|\d+[.)])?\s*")  # the start of a line, such as "> 1. "
-CELL_BORDER = re.compile(r"[|\t<]")  # between two cells: " | ", or "</td><td>"
+BLANK_LINE = regex(r"[ \t>]*(?:\r\n?|\n)")  # also in a quotation: ">\n"
+BLANK_LINE_ABOVE = regex(r"(?:\A\ufeff?|\n[ \t>]*\r?\n)\Z")
+NO_WORDS = regex(r"[\s>]*+(?:[-*+•|]|\d+[.)])?\s*")  # the start of a line, such as "> 1. "
+CELL_BORDER = regex(r"[|\t<]")  # between two cells: " | ", or "</td><td>"
 # What holds for one row alone: a comment, or the id of an element. Code is stepped over.
-NOT_COPIED = re.compile(r"(`[^`]*`)| ?(?:<!--.*?-->|\{/\*.*?\*/\})| (?:id|rowspan)=(?:\"[^\"]*\"|\w+)(?=[^<>]*>)")
-PIECE = re.compile(r"\w+|\W")  # a word, or any one other character
+NOT_COPIED = regex(r"(`[^`]*`)| ?(?:<!--.*?-->|\{/\*.*?\*/\})| (?:id|rowspan)=(?:\"[^\"]*\"|\w+)(?=[^<>]*>)")
+PIECE = regex(r"\w+|\W")  # a word, or any one other character
 LONGEST_DIFF = 400  # words and marks; difflib's time grows as their square, so it then skips the commonest
-LINE_BREAK = re.compile(r"(?<! ) *[^\S ]\s*")  # or a tab, with the spaces around it
+LINE_BREAK = regex(r"(?<! ) *[^\S ]\s*")  # or a tab, with the spaces around it
 
 
 class Rewriter:
