@@ -154,7 +154,7 @@ def test_a_command_in_one_string():
 
 
 def test_a_proofreader_in_the_workspace_reads_its_prompt(tmp_path):
-    answer = json.dumps({"id": "a", "answer": "backed"})
+    answer = json.dumps({"id": "a", "rows": [{"row": "r", "answer": "backed"}]})
     python_program(tmp_path / "bin/ask", f"if 'a →' in open(0, encoding='utf-8').read(): print({answer!r})")
     heard = asyncio.run(ask_command([str(Path("bin/ask"))], tmp_path, 60, [SimpleNamespace(id="a", line="a →")]))
-    assert (heard.failure, heard.replies["a"].answer) == ("", "backed")
+    assert (heard.failure, heard.replies["a"].rows[0].answer) == ("", "backed")

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from pipeline.snapshots.format_1 import _names
 from tests.support.kills import killed_at
 
 HERE = Path(__file__).parent
@@ -44,3 +45,8 @@ def test_an_upgrade_that_is_killed_loses_nothing(space, monkeypatch, step):
     assert outline(space) == before
     save(space)
     assert outline(space) == before
+
+
+@pytest.mark.parametrize(("text", "name", "is_named"), [("`ALT-C` runs it", "Alt+C", True), ("Pass -A", "-a", False)])
+def test_a_decision_of_format_1_knows_a_chord_in_any_spelling(text, name, is_named):
+    assert _names(text, name) is is_named
