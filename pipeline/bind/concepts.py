@@ -1,6 +1,5 @@
 """Text for rows that have no name to look up: found by their words, or by a pin in config.yaml."""
 
-from collections import defaultdict
 from typing import NamedTuple
 
 from pipeline.bind.row import Row
@@ -11,7 +10,7 @@ from pipeline.patterns import regex
 from pipeline.read.mentions import quoting
 from pipeline.read.names import PLACEHOLDER, is_distinctive, names_in
 from pipeline.read.passages import Passage
-from pipeline.read.sources import Source, Sources, indexed
+from pipeline.read.sources import Source, Sources, chapters_of, indexed
 from pipeline.read.statements import Statement, padded, stems_of
 from pipeline.read.words import stems, words
 
@@ -71,15 +70,12 @@ def _best_quoting(literals: list[str], row: Row, sources: Sources) -> list[State
 
 @indexed
 def _chapters(source: Source) -> list[Chapter]:
-    groups = defaultdict(list)
-    for passage in source.page.passages:
-        if not passage.foreign and not passage.is_title:
-            groups[passage.trail].append(passage)
-    titled = ((passages, stems(" ".join(trail[-1:]))) for trail, passages in groups.items())
-    return [
-        Chapter(own, heading, heading | stems_of(s for p in own for s in source.statements_of(p)))
-        for own, heading in titled
-    ]
+    found = []
+    for trail, passages in chapters_of(source).items():
+        if own := [passage for passage in passages if not (passage.foreign or passage.is_title)]:
+            heading, said = stems(" ".join(trail[-1:])), (s for each in own for s in source.statements_of(each))
+            found.append(Chapter(own, heading, heading | stems_of(said)))
+    return found
 
 
 def _match(subject: Subject, title: frozenset[str], described: frozenset[str], chapter: Chapter) -> float:

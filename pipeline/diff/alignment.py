@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from pipeline.diff.changes import Change, Cosmetic, Event
-from pipeline.diff.entry_pairs import Entry, entries_of
+from pipeline.diff.entry_pairs import Entry, entry_at, twins_in
 from pipeline.diff.minor_changes import Wording, is_minor, new_columns
 from pipeline.diff.moves import Moves
 from pipeline.diff.proofs import say_the_same, why_cosmetic
@@ -38,6 +38,8 @@ class Alignment:
         self.indexes: dict[object, Any] = {}
         self._sources = [*self.old, *self.new, *filter(same.__contains__, now)]  # no address depends on the last
         self._numbers = {source.origin: number for number, source in enumerate(self._sources)}
+        before = {source.name: source for source in self.old}
+        self._others = {a: b for new in self.new if (old := before.get(new.name)) for a, b in ((old, new), (new, old))}
         self._stored = self._keep(StoredAlignment, self._align)
         self.changes = [
             Change(event, (*map(self._at, old),), (*map(self._at, new),), cosmetic, minor, whole_entry)
@@ -53,14 +55,17 @@ class Alignment:
             return statement
         if found := self._pairs.get(self._address(statement)):
             return self._at(found)
+        source = self.source_of(statement)
+        if twin := twins_in(source, self._others.get(source)).get(statement.passage):
+            return self._others[source].statements_of(twin)[statement.number]
         entry, heir = self.entries_paired(statement) or (None, None)
-        return within(entry.source, entry, heir).pairs.get(statement) if entry and heir else None
+        return within(source, entry, heir).pairs.get(statement) if entry and heir else None
 
     def entries_paired(self, statement: Statement) -> tuple[Entry, Entry] | None:
         """The entry that a statement lies in, with its successor or its predecessor, if it has one."""
         if not (found := self._partners.get(self._address(statement)[:2])):
             return None
-        own, other = (entries_of(self.source_of(each))[each.passage] for each in (statement, self._at(found)))
+        own, other = (entry_at(self.source_of(each), each.passage) for each in (statement, self._at(found)))
         return own, other
 
     @lazy
@@ -83,7 +88,7 @@ class Alignment:
         return source.statements_of(source.page.passages[address[1]])[address[2]]
 
     def _align(self) -> StoredAlignment:
-        pairing, at = Pairing(self.old, self.new), self._address
+        pairing, at = Pairing(self.old, self.new, self._others), self._address
         edits = self._edits(pairing)
         moves = Moves(pairing).changes({old for edit in edits if edit.is_major for old in edit.then})
         # A move that is read shows both texts, so it takes the place of a slight edit.
@@ -109,7 +114,7 @@ class Alignment:
             by_home[pairing.home(change.statements[0])].append(change)
         for home, own in by_home.items():
             heads: list[list[Statement]] = [[], []]
-            if isinstance(home, Entry) and home in pairing.successors:
+            if isinstance(home, Entry):
                 heads = [home.statements[:1], pairing.successors[home].statements[:1]]
             # Other lists of sources have the same changes in that place, unless text has gone to or from them.
             known, key = self.source_of(own[0].statements[0]).indexes, (*heads[1], *((c.then, c.now) for c in own))
@@ -117,7 +122,7 @@ class Alignment:
                 known[key] = self._weigh(own, *heads)
             for change, marks in zip(own, known[key], strict=True):
                 change.cosmetic, change.is_minor = marks
-        in_entries = (change for home, own in by_home.items() if home in pairing.successors for change in own)
+        in_entries = (change for home, own in by_home.items() if isinstance(home, Entry) for change in own)
         for change in new_columns(each for each in in_entries if each.is_major):
             change.is_minor = True
         return changes

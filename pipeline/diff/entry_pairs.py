@@ -1,9 +1,10 @@
 """The first half of the alignment: which new entry succeeds each old one, under its own name or another."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import filterfalse
 
 from pipeline.diff.matching import SAME_SOURCE, Pairs
 from pipeline.diff.minor_changes import FILLER
@@ -13,7 +14,7 @@ from pipeline.read.facts.arguments import arguments_of
 from pipeline.read.lazy import lazy
 from pipeline.read.names import Name, Type, is_negation
 from pipeline.read.passages import Passage
-from pipeline.read.sources import Source, indexed
+from pipeline.read.sources import Source, chapters_of, indexed
 from pipeline.read.statements import Statement, stems_of
 from pipeline.read.words import likeness, stems
 
@@ -61,27 +62,51 @@ class Entry:
 
 
 @indexed
-def entries_of(source: Source) -> dict[Passage, Entry]:
-    return {passage: Entry(source, passage) for passage in source.page.passages if passage.names}
+def entry_at(source: Source, passage: Passage) -> Entry:
+    return Entry(source, passage)
 
 
-def pair_entries(then: list[Source], now: list[Source]) -> dict[Entry, Entry]:
+@indexed
+def twins_in(source: Source, other: Source | None) -> dict[Passage, Passage]:
+    """The passages of the chapters that `other` has just the same, each with its twin. They need no aligning."""
+    own, theirs = chapters_of(source), chapters_of(other) if other else {}
+    same = (trail for trail in own if trail in theirs and _content(own[trail]) == _content(theirs[trail]))
+    return {passage: twin for trail in same for passage, twin in zip(own[trail], theirs[trail], strict=True)}
+
+
+def _content(passages: list[Passage]) -> list[object]:
+    return [
+        (p.signature, p.names, not p.sequence, [(x.text, x.label, not x.sequence) for x in p.parts]) for p in passages
+    ]
+
+
+@indexed
+def in_play(source: Source, other: Source | None) -> list[Passage]:
+    """The source's passages, less those that have a twin in `other`, which is the same source at another time."""
+    return list(filterfalse(twins_in(source, other).__contains__, source.page.passages))
+
+
+def pair_entries(then: list[Source], now: list[Source], others: Mapping[Source, Source]) -> dict[Entry, Entry]:
     """The successor of each old entry that has one. Surer signs are tried first: the name, and then the text."""
-    before, after = ({source.name: source for source in side} for side in (then, now))
-    found = Pairs(*((entry for source in side for entry in entries_of(source).values()) for side in (then, now)))
-    found.take(pair for name in before if name in after for pair in _in_one_source(before[name], after[name]).items())
+    found = Pairs(*([e for s in side for e in _entries_in_play(s, others.get(s))] for side in (then, now)))
+    found.take(pair for old in then if old in others for pair in _in_one_source(old, others[old]).items())
     _by_name(found, lambda entry: (entry.source.is_help, entry.command))
     _by_name(found, lambda entry: entry.command)
     old, new = (
-        [e for e in left if not (e.passage.weak or _is_defined(e, other.get(e.source.name)))]
-        for left, other in ((found.lost, after), (found.gained, before))
+        [e for e in left if not (e.passage.weak or _is_defined(e, others.get(e.source)))]
+        for left in (found.lost, found.gained)
     )
     return found.pairs | _renames(old, new) if old and new else found.pairs
 
 
 @indexed
+def _entries_in_play(source: Source, other: Source | None) -> list[Entry]:
+    return [entry_at(source, passage) for passage in in_play(source, other) if passage.names]
+
+
+@indexed
 def _in_one_source(old: Source, new: Source) -> dict[Entry, Entry]:
-    _by_name(found := Pairs(entries_of(old).values(), entries_of(new).values()), lambda entry: entry.command)
+    _by_name(found := Pairs(_entries_in_play(old, new), _entries_in_play(new, old)), lambda entry: entry.command)
     return found.pairs
 
 
@@ -100,7 +125,7 @@ def _is_defined(entry: Entry, source: Source | None) -> bool:
 
 @indexed
 def _names_in(source: Source) -> set[tuple[str, Name]]:
-    return {(entry.command, name) for entry in entries_of(source).values() for name in entry.names}
+    return {(entry.command, name) for entry in _entries_in_play(source, None) for name in entry.names}
 
 
 def _as_namesakes(old: Entry, new: Entry) -> float:
@@ -114,7 +139,7 @@ def _as_namesakes(old: Entry, new: Entry) -> float:
 
 @indexed
 def _everywhere(source: Source) -> frozenset[str]:
-    entries = [entry for entry in entries_of(source).values() if not entry.passage.weak][:ENTRIES_SAMPLED]
+    entries = [entry for entry in _entries_in_play(source, None) if not entry.passage.weak][:ENTRIES_SAMPLED]
     counts = Counter(stem for entry in entries for stem in entry.stems)
     return FILLER_STEMS | {stem for stem, count in counts.items() if count > max(FEW, EVERYWHERE * len(entries))}
 

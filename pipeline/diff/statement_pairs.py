@@ -4,10 +4,10 @@ Most are paired within one entry or one page. That is done once, however many li
 """
 
 from collections import Counter
-from collections.abc import Callable, Hashable
-from itertools import pairwise
+from collections.abc import Callable, Hashable, Mapping
+from itertools import chain, filterfalse, pairwise
 
-from pipeline.diff.entry_pairs import Entry, entries_of, pair_entries
+from pipeline.diff.entry_pairs import Entry, in_play, pair_entries
 from pipeline.diff.matching import SAME_SOURCE, Pairs
 from pipeline.diff.minor_changes import SHORT_CELL
 from pipeline.read.passages import HEADING
@@ -22,31 +22,34 @@ Key = Callable[[Statement], Hashable | None]
 
 
 class Pairing(Pairs[Statement]):
-    """The pairs of two lists of sources, less those within an entry to which nothing has happened.
+    """The pairs of two lists of sources, less those of chapters and entries to which nothing has happened.
 
     The surest signs are tried first, and the weakest last.
     """
 
-    def __init__(self, then: list[Source], now: list[Source]) -> None:
+    def __init__(self, then: list[Source], now: list[Source], others: Mapping[Source, Source]) -> None:
+        """`others` gives for a source the one of its name on the other side."""
         self.then, self.now = then, now
-        self.successors = pair_entries(then, now)
-        self._homes = {(e.source.origin, e.passage): e for source in (*then, *now) for e in entries_of(source).values()}
-        self._homes |= {(new.source.origin, new.passage): old for old, new in self.successors.items()}
-        before = {source.name: source for source in then}
-        parts = [_in_prose(before[source.name], source) for source in now if source.name in before]
-        found = {old: new for part in parts for old, new in part.pairs.items()}
+        self.successors = pair_entries(then, now, others)
+        self._homes = {(e.source.origin, e.passage): old for old, new in self.successors.items() for e in (old, new)}
+        in_prose = [_in_prose(old, others[old]) for old in then if old in others]
         in_entries = [within(old.source, old, new) for old, new in self.successors.items()]
-        taken = {s for part in (*parts, *in_entries) for side in (part.pairs, part.pairs.values()) for s in side}
-        super().__init__(*([s for each in side for s in each.statements if s not in taken] for side in (then, now)))
-        self.pairs = found | {old: new for part in in_entries for old, new in part.stirred}
+        taken = set[Statement]().union(
+            *(side for p in (*in_prose, *in_entries) for side in (p.pairs, p.pairs.values()))
+        )
+        sides = (chain.from_iterable(_statements_in_play(s, others.get(s)) for s in side) for side in (then, now))
+        super().__init__(*(filterfalse(taken.__contains__, side) for side in sides))
+        self.pairs = dict(chain(*(p.pairs.items() for p in in_prose), *(p.stirred for p in in_entries)))
         self._pair_the_rest()
 
     def home(self, statement: Statement) -> Hashable:
         """The entry or chapter that a statement lies in, under one name for then and now."""
-        return self._homes[statement.origin, statement.passage] if statement.passage.names else _chapter(statement)
+        if not statement.passage.names:
+            return _chapter(statement)
+        return self._homes.get(place := (statement.origin, statement.passage), place)
 
     def is_unpaired(self, statement: Statement) -> bool:
-        return bool(statement.passage.names) and self.home(statement) not in self.successors
+        return bool(statement.passage.names) and (statement.origin, statement.passage) not in self._homes
 
     def _pair_the_rest(self) -> None:
         home = self.home
@@ -93,10 +96,16 @@ def within(_: Source, old: Entry, new: Entry) -> EntryPairs:
 @indexed
 def _in_prose(old: Source, new: Source) -> Pairs[Statement]:
     """The pairs of one source's prose that have the same words: in their chapter, and then anywhere."""
-    found = Pairs(*((s for s in side.statements if not s.passage.names) for side in (old, new)))
+    sides = _statements_in_play(old, new), _statements_in_play(new, old)
+    found = Pairs(*([statement for statement in side if not statement.passage.names] for side in sides))
     _pair_in_place(found, _chapter)
     found.same(_form_of)
     return found
+
+
+@indexed
+def _statements_in_play(source: Source, other: Source | None) -> list[Statement]:
+    return [statement for passage in in_play(source, other) for statement in source.statements_of(passage)]
 
 
 def _pair_in_place(found: Pairs[Statement], home: Key) -> None:

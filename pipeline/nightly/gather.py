@@ -1,7 +1,6 @@
 """Getting one sheet's readings and taking them in. In a large workspace, pages with news are judged as they come."""
 
 import asyncio
-import gc
 from collections.abc import Callable, Mapping
 from concurrent.futures import BrokenExecutor
 from contextlib import suppress
@@ -106,7 +105,4 @@ class Gathering:
         settling = self._loaded(rest)
         if settling.state.sources.keys() >= self.sheet.urls.keys():
             settling.noted()
-            # It all lasts the night. This moves it to the oldest generation, or a search for cycles would stall us.
-            gc.freeze()
-            gc.unfreeze()
         return settling

@@ -1,7 +1,9 @@
 """One sheet's readings to its new state and its report. It reads snapshots/, but only its caller writes there."""
 
+import gc
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import date, datetime
 
@@ -19,6 +21,20 @@ from pipeline.snapshots.intake import drop_unlisted, take_in
 from pipeline.snapshots.row_records import note_new_rows
 from pipeline.snapshots.state import State
 from pipeline.snapshots.subcommands import with_subcommands
+
+
+@contextmanager
+def _without_collections() -> Iterator[None]:
+    """Spare what is made meanwhile Python's searches for cycles. It is many objects, and nearly all last the night."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.unfreeze()  # they are now in the oldest generation
+        if was_on:
+            gc.enable()
 
 
 @dataclass
@@ -70,11 +86,13 @@ class Settling:
         return self._judging[1]
 
     @property
+    @_without_collections()
     def report(self) -> SheetReport:
         archive = self.archive
         self._report = self._report or report_of(archive, self.today)
         return self._report
 
+    @_without_collections()
     def noted(self) -> SheetReport:
         """The report with tonight's notes. It is rendered now, so that publishing finds its HTML in the cache."""
         archive, report = self.archive, self.report

@@ -10,7 +10,7 @@ from pipeline.patterns import regex
 from pipeline.read.commands import names_of, scope_of
 from pipeline.read.facts.choices import Choices, Firmness
 from pipeline.read.facts.deprecation import Standing
-from pipeline.read.facts.stated import Facts, facts_of, has_cue, remarks_in
+from pipeline.read.facts.stated import REMARK_CUES, Facts, facts_of, has_cue, remarks_in
 from pipeline.read.facts.values import value_of
 from pipeline.read.lazy import lazy
 from pipeline.read.names import Name, Type
@@ -227,7 +227,7 @@ def _by_last_step(source: Source) -> dict[str, list[Name]]:
 @indexed
 def remarks_of(source: Source, passage: Passage) -> list[tuple[Name, Statement, Facts]]:
     """Facts that a passage states about names that it does not define."""
-    found = remarks_in(passage, source.statements_of(passage)) if has_cue(passage.text) and not passage.foreign else ()
+    found = remarks_in(passage, source.statements_of(passage)) if not passage.foreign else ()
     return [remark for remark in found if remark[0] not in passage.names]
 
 
@@ -240,6 +240,8 @@ def names_spoken_of(source: Source) -> set[Name]:
 @indexed
 def _remarks_by_name(source: Source) -> dict[Name, list[tuple[Statement, Facts]]]:
     index = defaultdict(list)
-    for name, statement, facts in (each for passage in source.page.passages for each in remarks_of(source, passage)):
-        index[name].append((statement, facts))
+    cues = list(filter(source.page.text.lower().__contains__, REMARK_CUES))
+    for passage in (each for each in source.page.passages if any(map(each.text.lower().__contains__, cues))):
+        for name, statement, facts in remarks_of(source, passage):
+            index[name].append((statement, facts))
     return index

@@ -8,6 +8,7 @@ import html
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import groupby
 
 from pipeline.model.source import Format
@@ -16,6 +17,7 @@ from pipeline.read.formats.markdown_page import FRONT_MATTER, HEADING_ID, TAGS, 
 from pipeline.read.formats.markup import is_html, is_rst
 from pipeline.read.passages import LEFTOVER, Part, tidy
 from pipeline.read.sources import Page, blocks_of
+from pipeline.read.words import SENTENCES_HELD
 from pipeline.usage.help_layout import read_layout
 
 
@@ -81,6 +83,7 @@ def leftovers_in(page: Page) -> Iterator[Part]:
             yield from [Part(number, left, LEFTOVER)] if left else []
 
 
+@lru_cache(SENTENCES_HELD)  # most lines are in both texts
 def _held_against(line: str, kept: str) -> tuple[str, str]:
     """The stretches of a line whose words `kept` lacks, and the words of `kept` that the line has not used up."""
     unclaimed, is_left = Counter(TOKEN.findall(_plain(kept).lower())), {}

@@ -1,6 +1,7 @@
 """A source is one page or help text at one time. Its indexes are made by the modules that use them."""
 
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
@@ -155,3 +156,12 @@ class Sources:
     def by_origin(self) -> dict[Origin, Source]:
         """The source of a statement is `by_origin[statement.origin]`."""
         return {source.origin: source for source in self.texts}
+
+
+@indexed
+def chapters_of(source: Source) -> dict[tuple[str, ...], list[Passage]]:
+    """The passages that lie right under each trail of headings."""
+    found = defaultdict(list)
+    for passage in source.page.passages:
+        found[passage.trail].append(passage)
+    return dict(found)

@@ -3,6 +3,7 @@
 Git ignores all of it, and deleting it loses nothing.
 """
 
+import gc
 import hashlib
 import sqlite3
 import sys
@@ -141,6 +142,7 @@ class Cache:
         """Forget the objects of `once` if they are many. It is sources and their indexes that take up memory."""
         if sum(kind is Source for kind, _ in list(self._objects)) > MOST_SOURCES:
             self._objects = {}
+            gc.collect()  # they hold each other, and a night puts off Python's own searches
 
     def page(self, snapshot: Snapshot, part: PagePart = WHOLE) -> Page:
         return self._held(snapshot, part)

@@ -9,7 +9,7 @@ from pipeline import limits
 from pipeline.patterns import regex
 from pipeline.read.formats.page_part import WHOLE, PagePart, cut_to, parents_of, put_in_place
 from pipeline.read.formats.table_spans import Grid, cells_of, has_spans, titled
-from pipeline.read.passages import TOO_DEEP, TOO_MANY, Block, OverLimit, Shape, tidy
+from pipeline.read.passages import TOO_DEEP, TOO_MANY, Block, Cell, OverLimit, Shape, tidy
 from pipeline.read.words import SEQUENCE
 
 LINE = "data-sourcepos"  # as the Markdown renderer writes it; the parser's own nodes have no lines
@@ -274,7 +274,7 @@ class _Walk:
 
     def _table(self, table: LexborNode, depth: int, nesting: int) -> None:
         columns: dict[int, str] = {}
-        in_head = True
+        in_head, is_plain = True, table.css_first("[colspan], [rowspan]") is None
         for caption in table.css("caption"):
             self._add(Shape.TEXT, tidy(self._inside(caption, nesting)), depth)
         for row in table.css("tr"):
@@ -283,7 +283,12 @@ class _Walk:
             if not columns and len(nodes) <= 2 and row.css_first("pre"):
                 self.children(row, depth, nesting)  # a listing beside its line numbers
                 continue
-            placed = self.grid.place(row, nodes, [tidy(self._inside(cell, nesting)) for cell in nodes])
+            texts = [tidy(self._inside(cell, nesting)) for cell in nodes]
+            if is_plain and not in_head and any(texts):  # most rows; there is nothing to place
+                cells = tuple(Cell(columns.get(column, ""), text) for column, text in enumerate(texts))
+                self.blocks.append(Block(Shape.ROW, self.line, " | ".join(texts), depth, cells))
+                continue
+            placed = self.grid.place(row, nodes, texts)
             texts = [cell.text for cell in placed]
             if in_head and nodes and all(cell.tag == "th" for cell in nodes):
                 is_a_caption = len(placed) == 1 and has_spans(placed)
