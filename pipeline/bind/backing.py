@@ -1,6 +1,5 @@
 """A subject's backing: what the sources say of it at one time."""
 
-import re
 from dataclasses import dataclass, field, replace
 
 from pipeline.bind import concepts
@@ -9,14 +8,13 @@ from pipeline.bind.scopes import definitions_for, is_refused
 from pipeline.bind.subjects import Subject
 from pipeline.diff.compare import Diff, diff_of
 from pipeline.model.finding import Evidence
-from pipeline.read.commands import are_related, scope_of, subcommand
+from pipeline.read.commands import are_related, scope_of
 from pipeline.read.definitions import Definition, all_definitions, nested_definitions
 from pipeline.read.lazy import lazy
 from pipeline.read.mentions import mentions_in
 from pipeline.read.names import Name, Type
 from pipeline.read.sources import Sources
 from pipeline.read.statements import Statement
-from pipeline.read.words import stems
 
 
 @dataclass
@@ -87,15 +85,8 @@ def _backing(subject: Subject, row: Row, sources: Sources, then: Sources, now: S
     if not (then is now and found.described):  # most nights, for most rows, the mentions would go unused
         in_entries = {s for definition in found.definitions for said in definition.entries.values() for s in said}
         found.mentions = [s for s in _mentions(subject, sources) if s not in in_entries]
-    if subject.name.is_short_flag and found.described and (command := subcommand(subject.scope)):
-        found.mentions = [s for s in found.mentions if _is_said_of(s, command)]  # other commands reuse the letter
     found.mentions.sort(key=lambda statement: (not statement.prose, -len(statement.stems & row.stems)))
     return _applicable(found, sources)
-
-
-def _is_said_of(statement: Statement, command: str) -> bool:
-    """Whether the statement's passage, or a heading above it, names a word of the command."""
-    return not stems(command).isdisjoint(stems(" ".join((*statement.passage.trail, statement.passage.text))))
 
 
 def _applicable(found: Backing, sources: Sources) -> Backing:
@@ -140,8 +131,6 @@ def _mentions(subject: Subject, sources: Sources) -> list[Statement]:
                 found.append(statement)  # and not where another command is being described
     if not found and name.type is Type.PATH and "*/" in name.text:
         return _folder_and_file(name, sources)
-    if not found and name.type in (Type.COMMAND, Type.SLASH) and " " in name.text:
-        return _named_by_parent(name, sources)
     return found
 
 
@@ -152,13 +141,3 @@ def _folder_and_file(path: Name, sources: Sources) -> list[Statement]:
     """
     folder, _, file = (Name(Type.PATH, part) for part in path.text.rpartition("/"))
     return [statement for source in sources if mentions_in(source, file) for statement in mentions_in(source, folder)]
-
-
-def _named_by_parent(command: Name, sources: Sources) -> list[Statement]:
-    """The statements that name a subcommand in its parent's entry, "Manage logs (list, clear)", or as an alias."""
-    parent, _, word = command.text.rpartition(" ")
-    as_an_item = re.compile(rf"(?:^|[`(|\[<]|, ){re.escape(word)}(?:$|[`)|\],>]| <)")
-    definitions = all_definitions(sources, Name(command.type, parent))
-    listed = [s for found in definitions for s in found.statements if as_an_item.search(s.text)]
-    near_aliases = (s for d in sources for p in d.page.holding("lias") for s in d.statements_of(p))
-    return listed or [statement for statement in near_aliases if word in statement.aliases]

@@ -140,9 +140,3 @@ def test_a_list_with_an_entry_in_it_is_not_reordered_by_a_change_elsewhere():
     page = "# Order\n\nThe first that is set wins:\n\n1. `kiln --soak <T>`\n2. the job\n3. the default\n\n# More\n\n{}"
     report = judged("kiln --soak <T> :: Wins over the job.", *in_page(page, "Wear gloves.", "Wear thick mitts."))
     assert verdicts(report) == ["fresh"] and "the job" not in str([finding.evidence for finding in report.findings])
-
-
-def test_a_short_flag_rests_on_no_text_about_another_commands_letter():
-    sources = {"kiln log --help": "Usage: kiln log [OPTIONS]\n\nOptions:\n  -t, --trim  Cut long lines\n"}
-    nights = [{**sources, "a.md": GUIDE.format(text)} for text in ("", "`-t` does not cut long glaze names.")]
-    assert verdicts(judged("kiln log -t :: Cut long lines.", *nights)) == ["fresh"]

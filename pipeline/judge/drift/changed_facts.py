@@ -30,7 +30,6 @@ from pipeline.read.statements import Statement
 from pipeline.read.words import words
 from pipeline.usage.matcher import newly_required
 
-QUANTITY = regex(r"\d[\w.]+")  # 30m, 4096
 ALIAS_OF = regex(r"(?:\w+: )?(?:an? )?(?:\w+ )?alias (?:for|of) `([^`]+)`", re.IGNORECASE)  # "Alias for `/b`."
 
 
@@ -79,8 +78,6 @@ def default_changed(row: Row, then: Backing, now: Backing, diff: Diff) -> Iterat
         (old, _), (new, _) = sides[0]
         if any(agree(own.written, new.written) and own.condition == new.condition for own in claimed):
             continue
-        if not claimed and _has_only_the_new(row, old, new):
-            continue
         was, is_now = (default.written or '""' for default in (old, new))
         how = "has changed" if old.condition or new.condition else f"went from {was} to {is_now}"
         message = f"The default of {now.title} {how} in {_where(group)}."
@@ -92,15 +89,6 @@ def default_changed(row: Row, then: Backing, now: Backing, diff: Diff) -> Iterat
             swaps = [] if claimed else [(old.written, new.written)]
             finding.edits = restate.set_default(row, new.written) or restate.swap_values(row, swaps)
         yield finding
-
-
-def _has_only_the_new(row: Row, old: Default, new: Default) -> bool:
-    """Whether the row has the new default among its words, and not the old one: "the usual 30m".
-
-    Only a quantity counts. A bare word or digit may be there for another reason.
-    """
-    is_telling = QUANTITY.fullmatch(new.written) and not new.condition
-    return bool(is_telling) and repeats(row, [new.written]) and not repeats(row, [old.written])
 
 
 def _default(definition: Definition, among: tuple[str, ...]) -> tuple[Default, Statement]:

@@ -13,13 +13,11 @@ from pipeline.model.finding import Evidence, Kind
 from pipeline.read.definitions import Definition
 from pipeline.read.facts.arguments import UNITS
 from pipeline.read.facts.deprecation import successor_in
-from pipeline.read.heads import CODE_SPAN
-from pipeline.read.keys import key_named, keys_in
 from pipeline.read.mentions import names_like
 from pipeline.read.names import Name, Type, is_negation
 from pipeline.read.passages import Passage
 from pipeline.read.statements import Statement, statements_of
-from pipeline.read.words import squash, stems
+from pipeline.read.words import squash
 
 
 class Rename(NamedTuple):
@@ -69,31 +67,14 @@ def _renamed_in_text(then: Backing, now: Backing, diff: Diff) -> Rename | None:
     """
     name = now.subject.name
     for old in (*then.mentions, *(s for found in then.live for s in found.statements)):
-        if heir := diff.successor(old) or _with_another_key(name, old, diff):
-            was, is_now = (_names_like(name, statement) for statement in (old, heir))
+        if heir := diff.successor(old):
+            was, is_now = (names_like(name, statement) for statement in (old, heir))
             if len(was - is_now) == len(is_now - was) == 1:
                 [new] = is_now - was
                 is_free = name.type is Type.KEY or not diff.was_named(new)  # one key does many things
                 if is_free and (name.type is Type.PATH or name in was - is_now):
                     return Rename(new.text, old.cite(), heir, _is_a_plain_swap(name, old, heir))
     return None
-
-
-def _with_another_key(name: Name, old: Statement, diff: Diff) -> Statement | None:
-    """A new sentence under the same heading that differs from a short old one in nothing but its keys."""
-
-    def action(statement: Statement) -> tuple[object, ...]:
-        heading = {stem for title in statement.passage.trail[-1:] for stem in stems(title) if stem.isalpha()}
-        return statement.source, heading, statement.stems - stems(" ".join(keys_in(statement.text)))
-
-    added = (each for change in diff.changes_with(old.stems) if not change.then for each in change.now)
-    return next((new for new in added if action(new) == action(old)), None) if name.type is Type.KEY else None
-
-
-def _names_like(name: Name, statement: Statement) -> set[Name]:
-    """The names of its type in a statement. Beside a key, even a lone letter in code type is one."""
-    keys = map(key_named, CODE_SPAN.findall(statement.text)) if name.type is Type.KEY else ()
-    return names_like(name, statement) | {Name(Type.KEY, key) for key in keys if key and len(key) == 1}
 
 
 def _is_a_plain_swap(name: Name, old: Statement, new: Statement) -> bool:

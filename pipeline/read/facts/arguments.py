@@ -27,10 +27,6 @@ class Argument(NamedTuple):
     word: str
     is_bare: bool  # it may be a value that is meant as it stands
 
-    @property
-    def described(self) -> str:
-        return "an argument" if self.required else "an optional argument"
-
 
 def arguments_of(passage: Passage) -> list[Argument]:
     if passage.names[0].type not in (Type.FLAG, Type.COMMAND, Type.SUBCOMMAND, Type.SLASH):
