@@ -1,10 +1,8 @@
 """A sheet in Markdown or plain text. Each heading starts a section."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator
 from datetime import date
-from functools import cache
 
 from pydantic import ValidationError
 
@@ -14,31 +12,26 @@ from pipeline.model.finding import Edit
 from pipeline.model.sheet import Group, Section, Sentence, Sheet, SheetOrigin, SheetRow, slug, unused_id
 from pipeline.model.splices import Splice, spliced
 from pipeline.sheets import head
-from pipeline.sheets.blocks import SheetShape
+from pipeline.sheets.blocks import SheetBlock
 from pipeline.sheets.chapters import read_body, syntax_of
-from pipeline.sheets.entries import COMMENT_LINE, is_a_name
-from pipeline.sheets.form import EditRefused, Form, Setting
-from pipeline.sheets.head import front_matter
-from pipeline.sheets.plan import Plan
-from pipeline.sheets.rewriting import Rewriter
-from pipeline.sheets.spans import Span
-from pipeline.sheets.tables import row_cells
+from pipeline.sheets.entries import COMMENT_LINE, row_cells
+from pipeline.sheets.form import EditRefused, Form, NothingToWatch, Setting
+from pipeline.sheets.spans import Lines, Span
+from pipeline.sheets.text_edits import Plan, Rewriter
 
+SHORTER_AS_A_NUMBER = re.compile(r"\d+\.\d+0")  # "2.10", which YAML reads as 2.1
 NOTHING_TO_WATCH = (
     "has nothing to watch: no table row, list item, line of code or sentence in it names a command, a flag or a "
     "setting of {}."
 )
 
 
-class NothingToWatch(DocfreshError):
-    """The file is sound, but has no rows."""
-
-
 class TextSheet(Form):
     def __init__(self, text: str, setting: Setting) -> None:
         super().__init__(text, setting)
-        self._starts = [0, *(found.end() for found in re.finditer(r"\r\n?|\n", text))]
-        self._matter, self._syntax = front_matter(text, setting.label), syntax_of(setting.label)
+        self._lines = Lines(text)
+        self._line = self._lines.number
+        self._matter = head.front_matter(text, setting.label)
         blocks, title, owners, chapters = read_body(text, setting, self._matter.end, head.sources_in(self._matter))
         self._chapters = [chapter for chapter in chapters if chapter.entries]
         self.entries = rows = [entry for chapter in self._chapters for entry in chapter.entries]  # one for each row
@@ -59,22 +52,14 @@ class TextSheet(Form):
     def _in_context(self, watched: set[int]) -> Iterator[int]:
         """The numbers of the rows that hold other text, or that are a step among commands which may need them."""
 
-        @cache
-        def is_a_script(first: int) -> bool:
-            block = self.entries[first].block
+        def is_a_script(block: SheetBlock) -> bool:
             others = (line for line in block.lines if line and self._line(line.start) not in watched)
-            return block.mark in ("yaml", "yml") or not all(COMMENT_LINE.fullmatch(line.text) for line in others)
+            return not all(COMMENT_LINE.fullmatch(line.text) for line in others)
 
-        firsts: dict[int, int] = {}
+        scripts = set(filter(is_a_script, {entry.block for entry in self.entries if entry.is_a_step}))
         for number, entry in enumerate(self.entries):
-            is_a_step = entry.block.shape is SheetShape.LISTING and not is_a_name(entry.name)
-            if entry.holds_more or (
-                is_a_step and (not entry.desc or is_a_script(firsts.setdefault(id(entry.block), number)))
-            ):
+            if entry.holds_more or (entry.is_a_step and (not entry.desc or entry.block in scripts)):
                 yield number
-
-    def _line(self, offset: int) -> int:
-        return bisect_right(self._starts, offset)
 
     def _sheet(self, title: str) -> Sheet:
         sections: dict[str, Section] = {}
@@ -109,32 +94,29 @@ class TextSheet(Form):
     def with_edits(self, edits: list[Edit]) -> str:
         """The text with these edits made: in the file's style if that reads back as meant, and else plainly."""
         try:
-            return self._carried_out(self._plan(edits))
+            return self._edited(edits, is_plain=False)
         except EditRefused:
-            return self._carried_out(self._plan(edits, is_plain=True))
+            return self._edited(edits, is_plain=True)
+
+    def _edited(self, edits: list[Edit], is_plain: bool) -> str:
+        plan = Plan(self._chapters, Rewriter(self._lines, syntax_of(self._setting.label), is_plain), self._setting)
+        text = spliced(self._text, plan.splices_for(edits, self._matter.end))
+        if difference := next(plan.differences(self._read_back(text)._chapters), None):
+            raise EditRefused(self._setting, f"read back, {difference}")
+        return text
 
     def as_verified(self, day: date, version: str | None) -> str:
-        plan, old = self._plan([]), self.sheet
+        splices, old = [], self.sheet
         if self.keeps_date:
-            plan.write(Splice(self._date.start, self._date.end, head.respelled(self._date.text, day)))
+            splices.append(Splice(self._date.start, self._date.end, head.respelled(self._date.text, day)))
         if not (version and self._version):
             version = old.version
         elif version != old.version:
-            needs_quotes = self._matter.is_toml and self._text[self._version.start - 1] not in "\"'"
-            plan.write(Splice(self._version.start, self._version.end, f'"{version}"' if needs_quotes else version))
-        new = self.reading(text := self._carried_out(plan)).sheet
-        if (new.last_verified, new.version) != (day if self.keeps_date else old.last_verified, version):
-            raise self._refusal(f"it would not read as verified on {day}, for version {version}.")
-        return text
-
-    def _plan(self, edits: list[Edit], is_plain: bool = False) -> Plan:
-        plan = Plan(self._chapters, Rewriter(self._text, self._syntax, is_plain), self._setting, self._matter.end)
-        plan.make(edits)
-        return plan
-
-    def _carried_out(self, plan: Plan) -> str:
-        text = spliced(self._text, plan.splices)
-        self._require_same_outside(self._text, text, plan.meant)
-        if difference := next(plan.differences(self._read_back(text)._chapters), None):
-            raise self._refusal(f"read back, {difference}. Make this edit in the file itself.")
+            is_bare = self._text[self._version.start - 1] not in "\"'"
+            needs_quotes = is_bare and (self._matter.is_toml or SHORTER_AS_A_NUMBER.fullmatch(version))
+            splices.append(Splice(self._version.start, self._version.end, f'"{version}"' if needs_quotes else version))
+        new = self._read_back(text := spliced(self._text, splices)).sheet
+        meant = {"last_verified": day if self.keeps_date else old.last_verified, "version": version}
+        if dict(new) != dict(old) | meant:
+            raise EditRefused(self._setting, f"it would not read as verified on {day}, for version {version}")
         return text

@@ -6,11 +6,12 @@ import os
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
+from typing import NamedTuple
 
 from pipeline.collect.collector import Collector
 from pipeline.errors import DocfreshError
 from pipeline.files import read_text, write_atomically
-from pipeline.model.config import SCHEME, Config, Tool
+from pipeline.model.config import SCHEME, Config, Proofreader, Tool
 from pipeline.model.sheet import slug
 from pipeline.model.source import Got, Reading
 from pipeline.model.urls import source_name
@@ -21,17 +22,16 @@ from pipeline.sheets.form import Setting
 from pipeline.snapshots.cache import memory_cache
 from pipeline.start.config_text import HEAD, NewEntry, with_entries
 from pipeline.start.named_files import Docs, Named, as_written, unused_key
+from pipeline.start.proofreaders import advice, recipe_for
 from pipeline.start.tried_program import TriedProgram, draft_sheet, subcommand_pages, try_program
 from pipeline.usage.shell import program_named
 from pipeline.workspace.config_file import ConfigFile
-from pipeline.workspace.sheet_entries import Entries
-from pipeline.workspace.workspace import DATA
+from pipeline.workspace.sheet_entries import DATA, Entries, sheets_in_data
 
 NAMED = 8  # files or subcommands in one message; the rest are counted
 
 
-@dataclass(frozen=True)
-class Wanted:
+class Wanted(NamedTuple):
     """The command line."""
 
     paths: list[str]
@@ -39,6 +39,7 @@ class Wanted:
     docs: list[str]
     changelog: str | None
     subcommands: bool
+    proofreader: str | None = None
 
 
 @dataclass
@@ -56,7 +57,7 @@ class _Start:
 
     async def plan(self) -> None:
         wanted, fetch = self.wanted, self.config.fetch
-        in_data = [f"{DATA}/{path.name}" for path in sorted((self.root / DATA).glob("[!.]*.json"))]
+        in_data = sheets_in_data(self.root)
         paths = [as_written(path, self.root) for path in wanted.paths] or ([] if wanted.programs else in_data)
         names = [program_named(program) for program in wanted.programs]
         named = [Named.load(self.root, path, names, self.docs.changelog) for path in dict.fromkeys(paths)]
@@ -94,7 +95,7 @@ class _Start:
             try:
                 ids.append(SheetFile.load(self.root / label, Setting(label)).sheet.id)
             except DocfreshError as error:
-                self.said.append(f"Each JSON file in {DATA}/ is taken for a sheet, and a check will say: {error}")
+                self.said.append(f"A file in {DATA}/ looks like a sheet, and a check will say: {error}")
         return {each.lower() for each in ids}
 
     def _entry(self, key: str, file: str, programs: list[TriedProgram]) -> NewEntry:
@@ -169,12 +170,17 @@ def start(config_path: Path, wanted: Wanted, now: datetime) -> list[str]:
         raise DocfreshError("--docs and --changelog go with a sheet, or with one --program to draft a new sheet.")
     root = Path(os.path.normpath(config_path.absolute().parent))
     old = read_text(config_path, str(config_path)) if config_path.exists() else None
-    config = Config() if old is None else ConfigFile(config_path).config()
+    config = before = Config() if old is None else ConfigFile(config_path).config()
+    reader = recipe_for(wanted.proofreader) if wanted.proofreader else None
+    if reader and config.proofreader and config.proofreader.command != reader:
+        raise DocfreshError(f"{config_path} has a proofreader already. Take it out first, or change it by hand.")
+    config = config.model_copy(update={"proofreader": config.proofreader or (reader and Proofreader(command=reader))})
     plan = _Start(root, config, wanted, Docs.of(wanted.docs, wanted.changelog, root), now)
-    with ending_orphans():
-        asyncio.run(plan.plan())
-    text = with_entries(HEAD if old is None else old, plan.entries, plan.private_hosts)
-    is_changed = _read_back(config_path, text, config, plan.entries) != config or old is None
+    if wanted.paths or wanted.programs or not (reader and old):
+        with ending_orphans():
+            asyncio.run(plan.plan())
+    text = with_entries(HEAD if old is None else old, plan.entries, plan.private_hosts, reader)
+    is_changed = _read_back(config_path, text, config, plan.entries) != before or old is None
     for path, draft in plan.drafts.items():
         write_atomically(root / path, draft)
     if is_changed:
@@ -182,6 +188,7 @@ def start(config_path: Path, wanted: Wanted, now: datetime) -> list[str]:
     said = [*plan.said, *(f"Wrote {config_path.parent / path}." for path in plan.drafts)]
     said += [f"Its changelog is {plan.docs.changelog}."] if plan.docs.changelog and not wanted.changelog else []
     said.append(f"{'Wrote' if old is None else 'Added to' if is_changed else 'Nothing to add to'} {config_path}.")
+    said += advice(wanted.proofreader) if reader or not config.proofreader else []
     if not plan.entries and not config.sheets:
         return [*said, "Next: name your sheets, as in `docfresh init docs --program NAME`."]
     return [*said, "Next: docfresh check"]
