@@ -8,7 +8,6 @@ from functools import partial
 
 from pipeline.bind.row import Row
 from pipeline.read.lazy import indexed
-from pipeline.read.passages import Passage
 from pipeline.read.sources import Source, Sources
 from pipeline.read.statements import Statement
 
@@ -19,7 +18,6 @@ OWN, NEAR, ANOTHERS = 2.0, 1.4, 0.55
 # A statement that lies elsewhere may share a word or two with any row. It must bring this share of the row's.
 ENOUGH, FEWEST_WORDS = 0.2, 3
 UNKNOWN = 0.5  # what a word that no source has counts for in a row, against the rarest
-ONE_MORE = 0.8  # what each further statement from one source counts for
 LONG = 15  # words; a longer statement holds more of them by chance
 
 
@@ -87,19 +85,6 @@ class WordIndex:
             for source, words in self._words:
                 for number, place in words.places.get(stem, ()):
                     yield source.statements_of(source.page.passages[number])[place]
-
-    def most_like(self, stems: frozenset[str], most: int) -> list[Statement]:
-        """The best statement of each of the best passages. A source counts for less with each that it has given."""
-        weights = self.weights(stems)
-        worth = {s: weights.of(s.stems) * brevity(s) for s in self._holding_rare(stems)}
-        best: dict[Passage, Statement] = {}
-        for statement in sorted(worth, key=lambda statement: -worth[statement]):
-            best.setdefault(statement.passage, statement)
-        given: Counter[str] = Counter()
-        for statement in best.values():
-            worth[statement] *= ONE_MORE ** given[statement.source]
-            given[statement.source] += 1
-        return sorted(best.values(), key=lambda statement: -worth[statement])[:most]
 
     def support(self, row: Row, own: Collection[Statement], near: Collection[Statement]) -> list[Statement]:
         """Taken greedily, each for the words that none before it covers."""

@@ -101,26 +101,12 @@ class Diff(Alignment):
     @property
     def arrivals(self) -> list[Defined]:
         """The new definitions that succeed no old one."""
-        by_name = {source.name: source for source in self.new}
-        return [
-            Defined(name, found)
-            for name, source, scope in self._keep(list[tuple[Name, str, str]], self._arrivals)
-            for found in definitions_in(by_name[source], name)
-            if found.scope == scope
-        ]
-
-    def _arrivals(self) -> list[tuple[Name, str, str]]:
         names: list[Name] = []
         for source, passage in dict.fromkeys((self.source_of(each), each.passage) for each in self._by_statement):
             names += [*names_of(source, passage), *(name for name, _, _ in remarks_of(source, passage))]
-        found = [
-            (name, new.source, new.scope)
-            for name in dict.fromkeys(names)
-            for place, new in self._heirs(name).items()
-            if place not in self._defined(name)[0]
-        ]
-        order = {source.name: number for number, source in enumerate(self.new)}
-        return sorted(found, key=lambda each: order[each[1]])
+        heirs = ((name, *each) for name in dict.fromkeys(names) for each in self._heirs(name).items())
+        found = [Defined(name, new) for name, place, new in heirs if place not in self._defined(name)[0]]
+        return sorted(found, key=lambda each: self._numbers[each.definition.origin])
 
     @indexed
     def _heirs(self, name: Name) -> dict[Place, Definition]:

@@ -26,7 +26,7 @@ from pipeline.model.urls import source_name
 from pipeline.read.sources import Program
 from pipeline.review.judged import judge_rest, judge_rows
 from pipeline.snapshots.archive import Archive, Watched
-from pipeline.snapshots.cache import Cache, open_cache
+from pipeline.snapshots.cache import open_cache
 from pipeline.snapshots.intake import take_in
 from pipeline.snapshots.state import Kept, State
 
@@ -48,12 +48,6 @@ class Batch(NamedTuple):
     readings: Mapping[str, Reading]  # of their pages
     today: date
     trusted: Sequence[str]
-
-    def archive(self, cache: Cache) -> Archive:
-        """An archive of the batch, whose sources are the same as in the archive of the whole sheet."""
-        archive = Archive(self.sheet, self.state, self.config, cache)
-        archive.program, archive.passing = self.program, self.passing
-        return archive
 
 
 def with_news(readings: Mapping[str, Reading], state: State) -> set[str]:
@@ -79,7 +73,8 @@ def judge_ahead(batch: Batch) -> dict[str, Kept]:
     with open_cache(batch.root) as cache:
         pages = {name: (Role.PAGE, reading) for name, reading in batch.readings.items()}
         take_in(batch.state, batch.sheet.version, pages, batch.today, cache.reader(batch.config.fetch), batch.trusted)
-        archive = batch.archive(cache)
+        archive = Archive(batch.sheet, batch.state, batch.config, cache)
+        archive.program, archive.passing = batch.program, batch.passing  # so its sources are the whole sheet's
         judged = judge_rows(archive, batch.rows)
         if batch.is_whole:
             judge_rest(archive, batch.rows, judged)

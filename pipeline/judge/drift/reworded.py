@@ -1,10 +1,11 @@
 """The changes to a row's text that no rule has named: `reworded` if the row is likely wrong now, else `touched`.
 
-A score parts the two, and sets the reading order. It never hides a change.
+A score parts the two, and sets the reading order. It never hides a change. Where a change gives the edit by which the
+row follows it, the finding has that edit.
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
@@ -13,16 +14,26 @@ from pipeline.bind.row import Row
 from pipeline.bind.ties import Tie, best_support
 from pipeline.diff.changes import Change, Event
 from pipeline.diff.compare import Diff
+from pipeline.judge import restate
 from pipeline.judge.drift.claims import BACKED, LIMITS, Claims
-from pipeline.judge.drift.following import HARD, edits_for
 from pipeline.judge.rule_findings import Finding, listed, places, quote_changes
-from pipeline.model.finding import Kind
+from pipeline.model.finding import Edit, Kind
+from pipeline.model.splices import occurrences
+from pipeline.patterns import regex
 from pipeline.read.facts.arguments import same_arguments
 from pipeline.read.facts.choices import whole_lists
+from pipeline.read.facts.values import unquote
+from pipeline.read.names import names_in
 from pipeline.read.statements import padded, stems_of
 from pipeline.read.words import sentences, stems, words
 
 SHORT = 5  # words; a headline quotes a stretch only if it can do so whole
+# What a row can repeat letter for letter: `a value`, 3.9, --flag, A_VARIABLE, a/path
+HARD = regex(
+    r"`[^`]+`|(?<![\w.-])(?:\d+(?:\.\d+)*\w{0,3}|--?[a-z][\w-]*|[A-Z]+(?:_[A-Z\d]+)+|[~%.]?[\w%.-]*/[\w./-]*[\w/]"
+    r")(?![\w-])"
+)
+MOST_SWAPS = 2  # a sentence in which more values have changed says something else altogether
 
 
 class Signals(NamedTuple):
@@ -147,3 +158,49 @@ def signals_of(then: Binding, now: Binding, ties: Mapping[Change, Tie]) -> Signa
 
 def _limits_in(text: str) -> set[str]:
     return set(LIMITS.findall(text.lower()))
+
+
+def edits_for(now: Binding, changes: Sequence[Change]) -> list[Edit]:
+    """The edits that make the row follow a changed list, a swapped value or a lifted deprecation, if any.
+
+    `changes` are those that bear on the row, the closest first.
+    """
+    row, said = now.row, " ".join(statement.text for statement in now.own)
+    for change in (change for change in changes if change.event is Event.EDITED):
+        if edits := _list_edit(row, change):
+            return edits
+        swaps = [(old, new) for old, new in swapped(change) if not occurrences(said, old)]
+        is_in_place = change.then[0].prose and change.then[0].passage.names == change.now[0].passage.names
+        if is_in_place and len(swaps) <= MOST_SWAPS and (edits := restate.swap_values(row, swaps)):
+            return edits
+    was_deprecated = any(statement.standing for change in changes for statement in change.then)
+    if was_deprecated and not any(each.is_deprecated for subject in now.subjects for each in subject.definitions):
+        return restate.undeprecate(row)
+    return []
+
+
+def _list_edit(row: Row, change: Change) -> list[Edit]:
+    """The edit that updates the row's list, if the change has made that very list longer or shorter."""
+    own = set(row.listed)
+    if not row.subjects or own not in map(set, whole_lists(change.old_text)):
+        return []
+    new = max(whole_lists(change.new_text), key=lambda members: len(own.intersection(members)), default=[])
+    return restate.set_choices(row, row.subjects[0], new, own) if len(own.intersection(new)) > 1 else []
+
+
+def swapped(change: Change) -> list[tuple[str, str]]:
+    """The (old, new) values that an edit has replaced one for one. Both have the same shape and the same position."""
+    old, new = ([unquote(value) for value in HARD.findall(text)] for text in (change.old_text, change.new_text))
+    stretches = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
+    pairs = [
+        (old[start], new[at])
+        for tag, start, end, at, to in stretches
+        if (tag, end - start, to - at) == ("replace", 1, 1)
+    ]
+    return [
+        (was, is_now) for was, is_now in pairs if was not in new and is_now not in old and _shape(was) == _shape(is_now)
+    ]
+
+
+def _shape(value: str) -> object:
+    return value[:1].isdigit() or [name.type for name in names_in(value)[:1]]

@@ -1,19 +1,28 @@
 """All the changes between two readings of the sources, as plain data in the order of the pages."""
 
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from itertools import chain, groupby
+from collections.abc import Hashable, Iterator
+from functools import partial
+from itertools import chain, groupby, product
+from operator import attrgetter
 from typing import NamedTuple
 
-from pipeline.diff.changes import Change
+from pipeline.diff.changes import Change, Event
 from pipeline.diff.compare import Diff
-from pipeline.diff.leftover_changes import leftover_changes
+from pipeline.diff.matching import Pairs
 from pipeline.judge.rule_findings import digest, quote_in_place
 from pipeline.model.finding import Evidence
 from pipeline.model.source import Side
+from pipeline.read.leftovers import leftovers_in
+from pipeline.read.sources import Source
+from pipeline.read.stamps import without_stamps
 from pipeline.read.statements import Statement, stems_of
 from pipeline.read.words import stems
 
 MOST_LINES = 8  # under one heading, that are read as one; a long new chapter comes in parts
+Neighbours = list[Statement | None]  # at or above its line, and at or below it
+LINE = attrgetter("line")
 
 
 class SourceChange(NamedTuple):
@@ -36,7 +45,7 @@ def hunks_of(diff: Diff) -> list[tuple[Hunk, list[Evidence]]]:
     A source that has gone as a whole needs no list.
     """
     order, together = {source.name: number for number, source in enumerate(diff.now)}, defaultdict(list)
-    unproved = [*diff.real, *leftover_changes(diff)]
+    unproved = [*diff.real, *_leftover_changes(diff)]
     for change in sorted(unproved, key=lambda change: (order.get(change.source, 0), change.statements[-1].line)):
         if change.source in order:
             passage = change.statements[-1].passage
@@ -73,3 +82,36 @@ def _hunk(source: str, trail: tuple[str, ...], changes: list[Change]) -> tuple[H
 def _block_of(statement: Statement) -> str:
     """For a line of code, the line that opens its block. Two blocks can have the same line, and each is read."""
     return statement.lead.text if statement.is_code and statement.lead else ""
+
+
+def _leftover_changes(diff: Diff) -> Iterator[Change]:
+    """The leftovers that were edited, lost or gained. They are listed to be read, but no rule or row sees them.
+
+    One is in its place while it keeps either of its neighbours.
+    """
+    then, now = (dict(each for s in side for each in _placed(s)) for side in (diff.old, diff.new))
+    places = {old: [each and diff.successor(each) for each in both] for old, both in then.items()} | now
+
+    def place(side: int, by_text: bool, leftover: Statement) -> Hashable:
+        neighbour = places[leftover][side]
+        return neighbour and (neighbour.source, neighbour.line, by_text and without_stamps(leftover.text))
+
+    found = Pairs(then, now)
+    for by_text, side in product((True, False), (1, 0)):
+        pairs = found.same(partial(place, side, by_text))
+        yield from (Change(Event.EDITED, (old,), (new,), is_minor=True) for old, new in pairs if not by_text)
+    yield from (Change(Event.LOST, (old,), is_minor=True) for old in found.lost)
+    yield from (Change(Event.GAINED, (), (new,), is_minor=True) for new in found.gained)
+
+
+def _placed(source: Source) -> Iterator[tuple[Statement, Neighbours]]:
+    """Each leftover of a source, as a statement of the passage that it stands in or after, with its neighbours."""
+    leftovers = list(leftovers_in(source.page))
+    statements = sorted(source.statements, key=LINE) if leftovers else []
+    for part in leftovers:
+        first, end = (bisect(statements, part.line, key=LINE) for bisect in (bisect_left, bisect_right))
+        above, below = (statements[at] if 0 <= at < len(statements) else None for at in (end - 1, first))
+        leftover = Statement(part.line, part.text, part.label, origin=source.origin)
+        if nearest := above or below:
+            leftover.passage = nearest.passage
+        yield leftover, [above, below]
