@@ -1,9 +1,9 @@
 """The alignment of then with now: what was edited, lost, gained or moved, and what has succeeded each statement."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 from pipeline.diff.changes import Change, Cosmetic, Event
 from pipeline.diff.entry_pairs import Entry, entry_at, twins_in
@@ -15,7 +15,6 @@ from pipeline.read.lazy import lazy
 from pipeline.read.sources import Source
 from pipeline.read.statements import Statement
 
-T = TypeVar("T")
 Address = tuple[int, int, int]  # the numbers of a source, of a passage in that, and of a statement in that
 Marks = list[tuple[Cosmetic | None, bool]]  # of some changes: each one's proof, and whether it is minor
 
@@ -40,7 +39,8 @@ class Alignment:
         self._numbers = {source.origin: number for number, source in enumerate(self._sources)}
         before = {source.name: source for source in self.old}
         self._others = {a: b for new in self.new if (old := before.get(new.name)) for a, b in ((old, new), (new, old))}
-        self._stored = self._keep(StoredAlignment, self._align)
+        first = next(iter(self.old or self.new), None)
+        self._stored = first.keep(StoredAlignment, self._align, self.old, self.new) if first else self._align()
         self.changes = [
             Change(event, (*map(self._at, old),), (*map(self._at, new),), cosmetic, minor, whole_entry)
             for event, old, new, cosmetic, minor, whole_entry in self._stored.changes
@@ -75,10 +75,6 @@ class Alignment:
     @lazy
     def _partners(self) -> dict[tuple[int, int], Address]:
         return {one[:2]: other for old, new in self._stored.entries for one, other in ((old, new), (new, old))}
-
-    def _keep(self, kind: type[T], work: Callable[[], T]) -> T:
-        changed = self.old or self.new
-        return changed[0].keep(kind, work, self.old, self.new) if changed else work()
 
     def _address(self, statement: Statement) -> Address:
         return self._numbers[statement.origin], statement.passage.number, statement.number

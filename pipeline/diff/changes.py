@@ -35,18 +35,14 @@ class Change:
     is_minor: bool = False  # it seems to say nothing new, but there is no proof: it is listed, and tied to no row
     is_whole_entry: bool = False  # it is part of an entry that came or went as a whole
 
-    @property
-    def statements(self) -> tuple[Statement, ...]:
-        return self.then + self.now
+    def __post_init__(self) -> None:
+        self.statements = self.then + self.now
+        self.source = self.statements[-1].source
 
     @property
     def is_major(self) -> bool:
         """Whether it can be tied to a row."""
         return not (self.cosmetic or self.is_minor)
-
-    @property
-    def source(self) -> str:
-        return self.statements[-1].source
 
     @lazy
     def old_text(self) -> str:

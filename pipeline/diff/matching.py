@@ -43,8 +43,8 @@ class Pairs(Generic[T]):
                 holders[word].append(number)
         scored = []
         for item in self.lost if candidates else ():
-            shared = Counter(n for word in words(item) if len(found := holders.get(word, ())) <= CROWD for n in found)
-            for number in sorted(sorted(shared), key=shared.__getitem__, reverse=True)[:SHORTLIST]:
+            near = [n for found in filter(None, map(holders.get, words(item))) if len(found) <= CROWD for n in found]
+            for number, _ in Counter(sorted(near)).most_common()[:SHORTLIST] if near else ():
                 if (points := score(item, candidates[number])) >= floor:
                     scored.append((points, item, candidates[number]))
         self.take((one, other) for _, one, other in sorted(scored, key=lambda triple: -triple[0]))

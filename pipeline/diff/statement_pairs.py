@@ -5,7 +5,7 @@ Most are paired within one entry or one page. That is done once, however many li
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Mapping
-from itertools import chain, filterfalse, pairwise
+from itertools import chain, filterfalse, pairwise, repeat
 
 from pipeline.diff.entry_pairs import Entry, in_play, pair_entries
 from pipeline.diff.matching import SAME_SOURCE, Pairs
@@ -118,10 +118,8 @@ def _pair_in_place(found: Pairs[Statement], home: Key) -> None:
 
 
 def _pair_alike(found: Pairs[Statement], place: Key, floor: float) -> None:
-    def marks(statement: Statement) -> list[Hashable]:
-        return [] if (where := place(statement)) is None else [(where, mark) for mark in statement.stems]
-
-    found.best(marks, _likeness, floor)
+    places = set(map(place, found.lost)).intersection(map(place, found.gained)) - {None}
+    found.best(lambda s: zip(repeat(where), s.stems) if (where := place(s)) in places else (), _likeness, floor)
 
 
 def is_edited(old: Statement, new: Statement) -> bool:

@@ -21,7 +21,7 @@ from pipeline.read.statements import Statement
 # After the name: "`--old` boolean config is deprecated", "`--old` should move to `--new`"
 # But not "keys in `app.json` are deprecated".
 IN_PASSING = regex(
-    r"(?<!\bin )`(?P<name>[^`]+)`(?: (?!(?:with(?:out)?|for|on|in|when|as|not|and|or)\b)\w+){0,3}? "
+    r"`(?<!\bin `)(?P<name>[^`]+)`(?: (?!(?:with(?:out)?|for|on|in|when|as|not|and|or)\b)\w+){0,3}? "
     r"(?:(?:is|are|has been) (?:now )?(?:deprecated|obsolete|superseded)|(?:should|must) (?:move|switch|migrate) to)\b"
     r"(?:[^`]*`(?P<successor>[^`]+)`)?"
 )
@@ -99,7 +99,7 @@ def _in_passing(diff: Diff) -> dict[str, list[tuple[Statement, str]]]:
     """By name, the new sentences that deprecate it, each with the successor that it gives."""
     index = defaultdict(list)
     for change in diff.major:
-        for statement in () if IN_PASSING.search(change.old_text) else change.now:
-            if found := IN_PASSING.search(statement.prose):
+        for statement in change.now:
+            if (found := IN_PASSING.search(statement.prose)) and not IN_PASSING.search(change.old_text):
                 index[found["name"]].append((statement, found["successor"] or ""))
     return index

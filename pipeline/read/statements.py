@@ -83,21 +83,9 @@ class Statement:
     lead: "Statement | None" = None  # the subheading, lead-in or outer line of code that it stands under
     number: int = 0  # in its passage
 
-    @property
-    def source(self) -> str:
-        return self.origin.source
-
-    @property
-    def is_head(self) -> bool:
-        return self.label == HEAD
-
-    @property
-    def is_cell(self) -> bool:
-        return self.label[:1].isalpha()
-
-    @property
-    def is_code(self) -> bool:
-        return self.label == CODE
+    def __post_init__(self) -> None:
+        self.source = self.origin.source
+        self.is_head, self.is_code, self.is_cell = self.label == HEAD, self.label == CODE, self.label[:1].isalpha()
 
     @lazy
     def prose(self) -> str:
@@ -293,4 +281,5 @@ def _with_labels_joined(parts: list[Part]) -> Iterator[Part]:
 
 
 def stems_of(statements: Iterable[Statement]) -> frozenset[str]:
-    return frozenset().union(*[statement.stems for statement in statements])
+    first, *others = [statement.stems for statement in statements] or [frozenset()]
+    return first.union(*others) if others else first

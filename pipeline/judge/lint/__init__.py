@@ -1,13 +1,12 @@
-"""`lint(row, now)`: what is wrong with a row, judged on today's sources alone."""
+"""`lint`: what is wrong with a row, judged on today's sources alone."""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 
 from pipeline.bind.backing import Backing
-from pipeline.bind.binding import Binding, bind, main_subjects
+from pipeline.bind.binding import Binding, main_subjects
 from pipeline.bind.row import Row
 from pipeline.judge import deprecations
-from pipeline.judge.judgement import Judgement, judgement_of
 from pipeline.judge.lint import absence, command_lines, conflicts, mismatch, unlisted
 from pipeline.judge.rule_findings import Finding
 from pipeline.read.sources import Sources
@@ -34,8 +33,7 @@ PARENT_RULES: tuple[LintRule, ...] = (conflicts.defined_but_removed, deprecation
 NOTE_RULES: tuple[LintRule, ...] = (conflicts.defined_but_removed,)
 
 
-def lint(row: Row, now: Sources) -> Judgement:
-    binding = bind(row, now)
+def lint(binding: Binding, now: Sources) -> list[Finding]:
     findings = [each.finding for each in command_lines.wrong_words(binding, now)]
     said = {(each.kind, each.subject, each.basis) for each in findings}
     subjects = [subject for subject, _ in main_subjects(binding, binding)]
@@ -44,10 +42,9 @@ def lint(row: Row, now: Sources) -> Judgement:
         findings_by_rules(binding, now),
         absence.missing_subjects(binding.row, subjects, now),
         absence.unknown_names(binding, now),
-        (each for each, _ in unlisted.unlisted_names(row, now) if each.subject not in missing),
+        (each for each, _ in unlisted.unlisted_names(binding.row, now) if each.subject not in missing),
     )
-    findings += (each for each in others if (each.kind, each.subject, each.basis) not in said)
-    return judgement_of(binding, binding, now, findings)
+    return findings + [each for each in others if (each.kind, each.subject, each.basis) not in said]
 
 
 def findings_by_rules(binding: Binding, now: Sources, wanted: Sequence[LintRule] = RULES) -> Iterator[Finding]:
