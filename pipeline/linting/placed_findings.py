@@ -135,7 +135,8 @@ def _of_words(
             doubt = Doubt.NO_COMMAND
         elif kind in placed.excused or (kind.is_of_a_name and is_explained):
             doubt = Doubt.MAY_BE_TEXT
-        is_an_aside = placed.row.cmd[0] == "-" != word.text[:1] and not is_of_the_heading  # "--help (-h)"
+        is_of_flags = placed.row.cmd[0] == "-" and not placed.row.cmd.startswith("- ")  # and no item of a YAML list
+        is_an_aside = is_of_flags and word.text[:1] != "-" and not is_of_the_heading  # "--help (-h)"
         if (kind.is_of_a_name or not doubt) and not is_an_aside:
             yield PlacedFault(cause * (not is_of_the_heading), _at_word(document, placed, misuse, told, cause), doubt)
 

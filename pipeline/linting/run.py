@@ -44,7 +44,7 @@ from pipeline.usage.shell import command_asked, program_named
 from pipeline.workspace.matches import is_many
 
 PARTIAL_HELP = "Help lacks too many names to report them, such as {}. Is it the right program and version?"
-PROPOSED = 3  # programs
+PROPOSED, EXCUSED = 3, 20  # programs, and names, that a message gives
 UTILITIES = word_set("cut date diff dirname false head install ln printf sleep sort tail tee test touch tr true wc")
 
 
@@ -87,6 +87,8 @@ def lint_files(paths: Sequence[str], options: LintOptions, progress: Progress | 
         baseline = baseline.updated(names, versions)
         write_atomically(options.baseline.resolve(), baseline.model_dump_json(indent=1) + "\n")
         report.notes.append(f"Wrote {options.baseline}, with {count(len(names), 'name')}.")
+        if lacking := sorted(name for name, is_known in names.items() if not is_known):
+            report.notes.append(f"From now on it excuses these, so mend any real error: {first_few(lacking, EXCUSED)}.")
     for document, rows in zip(documents, faults, strict=True):
         report.sheets.append(sheet := lint_document(document, rows, partial, baseline))
         for finding in (each for each in sheet.findings if options.unsafe_fixes and each.unsafe_fix):

@@ -94,7 +94,7 @@ def _within(line: Span, whole: Span, owners: Owners) -> Iterator[Shown]:
             inner = line.group(found, found.lastindex or 0).replaced(JSON_ESCAPE, lambda pair: pair[1])
             at = bisect_left(whole.starts, inner.start)
             is_run = RUNS_IT.search(whole.text, max(0, at - LONGEST_TABLE), at)
-            yield Shown(inner, IN_A_STRING if is_run else IN_ANY_TEXT)
+            yield Shown(inner, IN_A_STRING - {MisuseKind.BAD_CHOICE} if is_run else IN_ANY_TEXT)
 
 
 def _in_sentences(text: Span, excused: frozenset[MisuseKind]) -> Iterator[Shown]:

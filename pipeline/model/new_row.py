@@ -25,7 +25,7 @@ def groups_of(sheet: Sheet) -> list[GroupRef]:
     found = []
     for s, section in enumerate(sheet.sections):
         for g, group in enumerate(section.groups):
-            if not any(isinstance(row, Sentence) for row in group.rows):
+            if not (group.rows and all(isinstance(row, Sentence) for row in group.rows)):
                 own = group.title or (f"after {group.rows[-1].cmd}" if group.rows and section.groups[1:] else "")
                 label = " › ".join(dict.fromkeys(filter(None, [section.title or section.id, own])))
                 path: list[str | int] = ["sections", s, "groups", g, "rows"]

@@ -276,7 +276,8 @@ class Plan:
         if chapter.entries[0].block.is_a_file and not self._setting.label.lower().endswith(".cheat"):
             raise EditRefused(self._setting, "a new row in it would be run")
         models = [] if self._rewriter.is_plain else filter(_can_be_copied, chapter.entries)
-        model = max(models, key=lambda entry: entry.end, default=None)
+        fitting = (each for each in models if not (each.is_a_step and cmd.startswith("-")))  # a flag is no line of code
+        model = max(fitting, key=lambda entry: entry.end, default=None)
         cells = row_cells(model.cells) if model else ()
         if model and any(cell.is_main for cell in cells):
             texts = [desc * cell.is_main for cell in cells]

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -169,6 +170,8 @@ def start(config_path: Path, wanted: Wanted, now: datetime) -> list[str]:
     if not wanted.paths and len(wanted.programs) != 1 and (wanted.docs or wanted.changelog):
         raise DocfreshError("--docs and --changelog go with a sheet, or with one --program to draft a new sheet.")
     root = Path(os.path.normpath(config_path.absolute().parent))
+    with suppress(OSError):  # paths are read from there; a failure is told when the file is written
+        root.mkdir(parents=True, exist_ok=True)
     old = read_text(config_path, str(config_path)) if config_path.exists() else None
     config = before = Config() if old is None else ConfigFile(config_path).config()
     reader = recipe_for(wanted.proofreader) if wanted.proofreader else None

@@ -98,3 +98,11 @@ def test_a_failed_run_writes_no_baseline(known):
 def test_a_baseline_must_be_named_and_must_exist(project):
     assert "needs --baseline FILE" in project.lint("--update-baseline").stderr
     assert "Add --update-baseline" in project.lint(*WORDS).stderr
+
+
+def test_what_it_will_excuse_is_named(project):
+    project.install(OLD)
+    project.write("a.yml", "steps:\n  - run: kiln reline\n  - run: kiln fire --ramp mid\n")
+    project.write("package.json", '{"scripts": {"a": "kiln fire --ramp top"}}')
+    named = "kiln fire mid (bad-choice), kiln fire top (bad-choice), kiln reline."
+    assert named in project.lint(*WORDS, "--update-baseline").stdout

@@ -83,3 +83,21 @@ def test_a_word_that_is_no_name_of_the_program_is_left_out():
 def test_a_draft_has_the_placeholder_that_its_neighbours_would_have(neighbour, says, cmd):
     page = "- `--out`: Write it.\n- `--out-format`: Write it so.\n"
     assert judged(neighbour, page, f"{page}- `--in-format`: {says}\n").queue[0].edits[0].value["cmd"] == cmd
+
+
+@pytest.mark.parametrize(
+    ("text", "added"),
+    [
+        (
+            "| Flag | What |\n|---|---|\n| `--soak` | Hold. |\n\nRun `kiln --beep` first.\n",
+            "Hold. |\n| `--fan` | Blow. |\n",
+        ),
+        ("```sh\nkiln --soak 5m  # Hold.\n```\n", "```\n\n- `--fan`: Blow.\n"),
+    ],
+    ids=["beside a sentence", "a flag is no line of code"],
+)
+def test_where_a_row_goes_in_a_mixed_section(space, text, added):
+    sheet = space.write("guide.md", f"# kiln\n\n{text}")
+    space.configure(sheets={"guide": {"file": "guide.md", "sources": [space.site.url("/flags.md")]}})
+    space.run("check")
+    assert space.run("add", "guide", "--cmd=--fan", "--desc=Blow.").returncode == 0 and added in sheet.read_text()

@@ -156,3 +156,9 @@ def test_a_proofreader_is_named_and_is_turned_on_only_when_asked(space, empty):
     settings = ConfigFile(empty / "config.yaml").config().proofreader
     assert settings.command[3:5] == ["--tools", ""] and not settings.clears
     assert "has a proofreader already" in space.run("init", "--proofreader", "llm", cwd=empty).stderr
+
+
+def test_a_folder_of_its_own_is_made(space, empty):
+    (empty / "kiln.md").write_text("- `--soak`: Hold the peak.\n")
+    assert space.run("init", "kiln.md", "--config", "own/config.yaml", cwd=empty).returncode == 0
+    assert ConfigFile(empty / "own/config.yaml").config().sheets["kiln"].file == "../kiln.md"
