@@ -41,7 +41,11 @@ class Alignment:
         self._others = {a: b for new in self.new if (old := before.get(new.name)) for a, b in ((old, new), (new, old))}
         first = next(iter(self.old or self.new), None)
         self._stored = first.keep(StoredAlignment, self._align, self.old, self.new) if first else self._align()
-        self.changes = [
+
+    @lazy
+    def changes(self) -> list[Change]:
+        """In the order of the sources. They are read back from the stored ones only if those were not made just now."""
+        return [
             Change(event, (*map(self._at, old),), (*map(self._at, new),), cosmetic, minor, whole_entry)
             for event, old, new, cosmetic, minor, whole_entry in self._stored.changes
         ]
@@ -90,7 +94,7 @@ class Alignment:
         # A move that is read shows both texts, so it takes the place of a slight edit.
         moved = {old for move in moves if move.event is Event.MOVED and not move.cosmetic for old in move.then}
         changes = [*(edit for edit in edits if moved.isdisjoint(edit.then)), *moves]
-        changes.sort(key=lambda change: at(change.statements[-1]))
+        changes = self.changes = sorted(changes, key=lambda change: at(change.statements[-1]))
         return StoredAlignment(
             [
                 (c.event, [*map(at, c.then)], [*map(at, c.now)], c.cosmetic, c.is_minor, c.is_whole_entry)

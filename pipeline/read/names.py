@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from enum import StrEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 from pipeline.patterns import regex
@@ -53,6 +54,7 @@ INI_SECTION = regex(r"^\[[\w.:-]+\] (?=[a-z]\w*(?:$| ?=))")  # "[run] " before a
 PROMPT = regex(r"^(?:[$>%❯] |PS> )")  # "$ kiln", "PS> kiln"
 
 
+@lru_cache(4096)
 def names_in(literal: str) -> list[Name]:
     """The names that a code span or a help entry's left side consists of."""
     literal = PROMPT.sub("", literal.strip())

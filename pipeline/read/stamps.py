@@ -69,4 +69,5 @@ def differ_in_stamps_alone(one: str, other: str) -> bool:
 
 def is_stamp(sentence: str) -> bool:
     """Whether a sentence gives only a build date, or the release that brought a thing."""
-    return any(pattern.fullmatch(sentence.strip(" .()")) for pattern in (BUILD_DATE, SINCE))
+    bare = sentence.strip(" .()")
+    return bool(SINCE.fullmatch(bare) or BUILD_DATE.fullmatch(bare))

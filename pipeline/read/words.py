@@ -61,6 +61,7 @@ ENDING = regex(r"(?<=\w{3})(?:ation|ing|ed|ly|ion|er|e)$")  # what a stem leaves
 LAYOUT = regex(r"[ `\"']+(?!\d)|(?<!\d)[ `\"']+")  # spaces and quotes, but not those between two numbers
 
 
+@lru_cache(SENTENCES_HELD)
 def sentences(text: str) -> list[str]:
     found, start = [], 0
     for boundary in BOUNDARY.finditer(text) if MAY_HAVE_A_BOUNDARY.search(text) else ():
