@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from pipeline.bind.lines import commands_in, lists_alternatives
 from pipeline.bind.row import Row
-from pipeline.bind.subjects import Subject, subjects_of
+from pipeline.bind.subjects import Subject, commands_in, lists_alternatives, subjects_of
 from pipeline.model.finding import Edit
 from pipeline.model.sheet import Sheet
 from pipeline.model.splices import Extent, Splice, between, occurrences, spliced

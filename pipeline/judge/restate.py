@@ -4,9 +4,8 @@ import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import partial
 
-from pipeline.bind.lines import commands_in
 from pipeline.bind.row import Row
-from pipeline.bind.subjects import Subject, plain
+from pipeline.bind.subjects import Subject, commands_in, plain
 from pipeline.judge.edits import rename, rewrite, without_name
 from pipeline.judge.rule_findings import listed
 from pipeline.model.finding import Edit

@@ -70,6 +70,7 @@ def part_of(archive: Archive, state: State, pages: Iterable[str], rows: Sequence
 
 def judge_ahead(batch: Batch) -> dict[str, Kept]:
     """Take in a batch's pages and judge its rows, to fill the cache. Returns what is now kept of each page."""
+    gc.collect(0)
     with open_cache(batch.root) as cache:
         pages = {name: (Role.PAGE, reading) for name, reading in batch.readings.items()}
         take_in(batch.state, batch.sheet.version, pages, batch.today, cache.reader(batch.config.fetch), batch.trusted)
@@ -102,7 +103,7 @@ class Workers:
     async def run(self, work: Callable[[A], R], argument: A, pages: int) -> R:
         if len(self._busy) < WORKERS and all(waiting >= BACKLOG for waiting in self._busy.values()):
             spawn = multiprocessing.get_context("spawn")  # a forked worker would hold the workspace's lock too
-            self._busy[ProcessPoolExecutor(1, spawn, _start_worker, gc.get_threshold())] = 0
+            self._busy[ProcessPoolExecutor(1, spawn, _start_worker)] = 0
         worker = min(self._busy, key=self._busy.__getitem__)
         self._busy[worker] += pages
         self._tally.expect(pages)
@@ -127,13 +128,13 @@ def _submit(worker: ProcessPoolExecutor, work: Callable[[A], R], argument: A) ->
         signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
-def _start_worker(*gc_thresholds: int) -> None:
+def _start_worker() -> None:
     def die_with_parent() -> None:
         if parent := multiprocessing.parent_process():
             parent.join()
             os._exit(1)
 
-    gc.set_threshold(*gc_thresholds)
+    gc.disable()  # what a batch makes lasts until its end, and the next one clears it away
     if sys.platform == "win32":
         signal.signal(signal.SIGINT, signal.SIG_IGN)
     else:

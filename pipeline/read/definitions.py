@@ -23,6 +23,7 @@ WITH_A_VALUE = regex(r"`?--[\w-]++[ =][a-z][a-z\d-]*+`?")  # `--mode old`
 OPENING = 400  # characters of a long entry that stand for it as evidence; whole sentences are taken
 LONG_FLAG = regex(r"--(?:no-)?(.+)")  # --color, --no-color
 SETTING_AFTER_A_COMMAND = regex(r" (\w+[-.][\w.-]+)$")  # "set max-cone"
+SIGNS_OF_A_NAME = "`-/_#"  # a remark has one: in its name, or before the comment of a line of code
 FLAGS_AS_WORDS = 2  # with so many of the tool's flags written without dashes, a page writes them all that way
 
 
@@ -227,7 +228,8 @@ def _by_last_step(source: Source) -> dict[str, list[Name]]:
 @indexed
 def remarks_of(source: Source, passage: Passage) -> list[tuple[Name, Statement, Facts]]:
     """Facts that a passage states about names that it does not define."""
-    found = remarks_in(passage, source.statements_of(passage)) if not passage.foreign else ()
+    may_have_some = not passage.foreign and any(map(passage.text.__contains__, SIGNS_OF_A_NAME))
+    found = remarks_in(passage, source.statements_of(passage)) if may_have_some else ()
     return [remark for remark in found if remark[0] not in passage.names]
 
 

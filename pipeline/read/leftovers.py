@@ -15,8 +15,9 @@ from pipeline.model.source import Format
 from pipeline.patterns import regex
 from pipeline.read.formats.markdown_page import FRONT_MATTER, HEADING_ID, TAGS, TEMPLATE_TARGET, without_hidden
 from pipeline.read.formats.markup import is_html, is_rst
-from pipeline.read.passages import LEFTOVER, Part, tidy
+from pipeline.read.passages import LEFTOVER, OverLimit, Part, tidy
 from pipeline.read.sources import Page, blocks_of
+from pipeline.read.statements import padded
 from pipeline.read.words import SENTENCES_HELD
 from pipeline.usage.help_layout import read_layout
 
@@ -29,7 +30,7 @@ NUMBERING = r"^[ \t>]*+\d{1,9}[.)] "  # "2. "
 # A usage line's label, and the way to its program: "Usage: /usr/bin/"
 HELP_LOOKS = _looks(NUMBERING, r"^ *(?i:(?:usage(?: of)?|synopsis|or)\b:? *)?(?:python\S* -m )?(?:\S*[/\\])?|\.exe\b")
 MARKDOWN_LOOKS = _looks(
-    r"^[ \t]*+(?:[-*+]|\d{1,9}\.) +\[.*\]\(#\S*\) *$",  # a line of a table of contents
+    r"^[ \t]*+(?:[-*+]|\d{1,9}\.) +\[.{0,300}\]\(#[^\s)]*+\) *$",  # a line of a table of contents
     NUMBERING,
     TEMPLATE_TARGET.pattern,
     r"\]\((?:[^()\s]|\([^()\s]*+\))*+|\]\[[^\[\]]*\]|^[ >]*+\[[^\[\]^]+\]: *\S+",  # where a link leads
@@ -58,8 +59,8 @@ FRONT_MATTER_LOOKS = regex(
 # The tag of a picture, with its text; and that of a callout which does not say its kind: <div class="warning">
 PICTURE = regex(r"""<(?:img|svg)\b[^<>]*?\s(?:alt|aria-label)=("[^"]*"|'[^']*'|[^\s<>]+)""")
 CALLOUT = regex(
-    r"""<(?:div|aside|blockquote|details)\b[^<>]*?\sclass=["']?[^"'<>]*?"""
-    r"(?<![a-z])(note|tip|info|important|warning|caution|danger|deprecated)(?![a-z])[^<>]*>(?![\s\S]{0,400}?>\s*\1)",
+    r"""<(?:div|aside|blockquote|details)\b(?>[^<>]*?\sclass=["']?)(?>[^"'<>]*?"""
+    r"(?<![a-z])(note|tip|info|important|warning|caution|danger|deprecated)(?![a-z]))[^<>]*+>(?![\s\S]{0,400}?>\s*\1)",
     re.IGNORECASE,
 )
 STRIKE = regex(r"<(/?)(?:del|s|strike)(?=[\s>])")  # <del>
@@ -69,29 +70,32 @@ TOKEN = regex(r"(?<![\w-])[-+]\d+|[^\W_]+|[^\x00-\x7f–—·→¶§]")  # a wor
 
 def leftovers_in(page: Page) -> Iterator[Part]:
     """What is left over of each line. A line is held against what was read from it, or from its block's first."""
-    kept: dict[int, str] = defaultdict(str)
+    kept: dict[int, list[str]] = defaultdict(list)
     for passage in page.passages:
         for part in (Part(passage.line, passage.signature), *passage.parts):
-            kept[part.line] += f" {part.text} "
-    unclaimed = ""
-    for number, shown in _lines_shown(page):
-        unclaimed = kept.pop(number, unclaimed)
-        if (whole := f" {shown.strip()} ") in unclaimed:  # most lines are kept as they stand
-            unclaimed = unclaimed.replace(whole, " ", 1)
-        elif shown.strip():
-            left, unclaimed = _held_against(_plain(shown), unclaimed)
-            yield from [Part(number, left, LEFTOVER)] if left else []
+            kept[part.line].append(part.text)
+    blocks: list[tuple[str, list[tuple[int, str]]]] = [("", [])]
+    for number, shown in () if page.refusal else _lines_shown(page):
+        blocks += [(padded(kept.pop(number)), [])] if number in kept else []
+        blocks[-1][1].extend([(number, shown.strip())] if shown.strip() else [])
+    for text, lines in blocks:
+        if padded(shown for _, shown in lines) not in text:  # most are kept as they stand
+            found = zip(lines, _held_against(text, *(shown for _, shown in lines)), strict=True)
+            yield from (Part(number, left, LEFTOVER) for (number, _), left in found if left)
 
 
-@lru_cache(SENTENCES_HELD)  # most lines are in both texts
-def _held_against(line: str, kept: str) -> tuple[str, str]:
-    """The stretches of a line whose words `kept` lacks, and the words of `kept` that the line has not used up."""
-    unclaimed, is_left = Counter(TOKEN.findall(_plain(kept).lower())), {}
-    for token in TOKEN.finditer(line):
-        unclaimed[word := token[0].lower()] -= 1
-        is_left[token.span()] = unclaimed[word] < 0
-    runs = (list(spans) for left, spans in groupby(is_left, is_left.get) if left)
-    return " … ".join(line[spans[0][0] : spans[-1][1]] for spans in runs), " ".join(unclaimed.elements())
+@lru_cache(SENTENCES_HELD)  # most blocks are in both texts
+def _held_against(kept: str, *lines: str) -> list[str]:
+    """For each line, the stretches whose words `kept` lacks. Each word of `kept` stands for one."""
+    unclaimed, found = Counter(TOKEN.findall(_plain(kept).lower())), []
+    for line in map(_plain, lines):
+        is_left = {}
+        for token in TOKEN.finditer(line):
+            unclaimed[word := token[0].lower()] -= 1
+            is_left[token.span()] = unclaimed[word] < 0
+        runs = (list(spans) for left, spans in groupby(is_left, is_left.get) if left)
+        found.append(" … ".join(line[spans[0][0] : spans[-1][1]] for spans in runs))
+    return found
 
 
 def _plain(text: str) -> str:
@@ -103,7 +107,10 @@ def _lines_shown(page: Page) -> Iterator[tuple[int, str]]:
     text, form = page.snapshot.text, page.snapshot.format
     if form is Format.HTML and is_html(text):
         spoken = STRIKE.sub(r"<\1span", CALLOUT.sub(r"\g<0><p>\1</p>", PICTURE.sub(_in_words, text)))
-        blocks = blocks_of(form, spoken, page.part)
+        try:
+            blocks = blocks_of(form, spoken, page.part)
+        except OverLimit:  # the page itself was just within it
+            blocks = blocks_of(form, text, page.part)
         return ((number, line) for block in blocks for number, line in enumerate(block.text.split("\n"), block.line))
     if form is Format.HELP:
         return enumerate(HELP_LOOKS.sub(_blank, read_layout(text).text).split("\n"), 1)
@@ -116,9 +123,9 @@ def _lines_shown(page: Page) -> Iterator[tuple[int, str]]:
 
 
 def _in_words(picture: re.Match[str]) -> str:
-    """The start of a picture's tag, with the picture's text moved before it."""
+    """The start of a picture's tag, with the picture's text before it. The tag itself then shows nothing."""
     words = " ".join(picture[1].strip("\"'").split())
-    return f" {words} {picture[0].replace('alt=', 'data-alt=')}"
+    return f" {words} {picture[0].replace('<img', '<wbr')}"
 
 
 def _blank(looks: re.Match[str]) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 
-from pipeline.bind.lines import commands_in
+from pipeline.bind.subjects import commands_in
 from pipeline.model.config import ManPage, Tool
 from pipeline.model.sheet import Sentence, Sheet
 from pipeline.model.source import Snapshot, help_name

@@ -139,3 +139,14 @@ BLOCKS = [
 @given(st.permutations(BLOCKS))
 def test_any_other_order_of_prose_is_read(blocks):
     assert bool(real(guide(*BLOCKS), guide(*blocks))) == (blocks != BLOCKS)
+
+
+def test_a_statement_has_its_successor_wherever_nothing_happened_to_it():
+    then, now = (guide(WARM, f"- `--fan`: Blow. {LOAD} Runs {n} hours.", "## Doors", SEAL) for n in (2, 3))
+    diff = diff_of(*compare_all(archive_of(ROW, then, now))[:2])
+    [old], [new] = diff.old, diff.new
+    assert [diff.successor(statement) for statement in old.statements] == new.statements
+
+
+def test_sentences_of_an_entry_that_swap_places_are_read():
+    assert [change.event for change in real(*entries(f"{WARM} {LOAD}", f"{LOAD} {WARM}"))] == ["reordered"]

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from pipeline.bind.backing import Backing
 from pipeline.bind.binding import Binding
-from pipeline.bind.lines import commands_in, lists_alternatives
 from pipeline.bind.row import Row
+from pipeline.bind.subjects import commands_in, lists_alternatives
 from pipeline.judge import edits
 from pipeline.judge.rule_findings import Finding
 from pipeline.model.finding import Kind
