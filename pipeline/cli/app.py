@@ -8,11 +8,10 @@ from typing import Annotated
 import typer
 
 from pipeline import __version__
-from pipeline.cli import checking, linting, looking, proofreading, review_commands, starting
-from pipeline.cli.console import ConfigOption, complain, emit_error, prepare_streams, say
+from pipeline.cli import checking, looking, review_commands, starting
+from pipeline.cli.console import FAILED, ConfigOption, complain, emit_error, prepare_streams, say
 from pipeline.errors import DocfreshError, describe_fault
 
-FAILED = 2
 COLLECT_AFTER = (50_000, 20, 20)  # pages are many small objects and few cycles; collecting every 700 wastes time
 TURN = 0.0002  # seconds that a thread which judges may keep the one which fetches waiting
 if sys.platform == "win32":
@@ -21,7 +20,7 @@ else:
     STOP = signal.SIGTERM
 COMMANDS = (
     checking.check,
-    linting.lint,
+    checking.lint,
     looking.status,
     looking.next_,
     looking.show,
@@ -35,7 +34,7 @@ COMMANDS = (
     looking.explain,
     looking.coverage,
     looking.changes,
-    proofreading.proofread,
+    checking.proofread,
     checking.schedule,
     starting.init,
     starting.demo,
@@ -72,7 +71,7 @@ def docfresh(
 
     Example: docfresh demo
     """
-    context.obj = config
+    context.default_map = {context.invoked_subcommand or "": {"config": config}}  # it may come before the command too
 
 
 def main() -> None:

@@ -20,19 +20,18 @@ if TYPE_CHECKING:
 COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")  # "\x1b[31m"
 ConfigOption = Annotated[
     Path | None,
-    typer.Option(
-        "--config",
-        metavar="PATH",
-        help="The workspace's config.yaml. [default: ./config.yaml]",
-        show_default=False,
-    ),
+    typer.Option("--config", metavar="PATH", help="The workspace's config.yaml. [default: ./config.yaml]"),
 ]
 ByOption = Annotated[
-    str | None,
-    typer.Option("--by", metavar="NAME", help="Who is reviewing. [default: git's user.name]", show_default=False),
+    str | None, typer.Option("--by", metavar="NAME", help="Who is reviewing. [default: git's user.name]")
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]
 BriefOption = Annotated[bool, typer.Option("--brief", help="Reply with what changed, and with the next step.")]
+SheetArgument = Annotated[str, typer.Argument(metavar="SHEET", help="The sheet's id or file.")]
+SheetsArgument = Annotated[
+    list[str] | None, typer.Argument(metavar="[SHEET]...", help="Sheets, by id or file; all by default.")
+]
+FAILED = 2
 ESCAPE_CODES = 0x4  # the mode in which a Windows console obeys colour codes, instead of showing them
 
 
@@ -83,29 +82,29 @@ def _wrapped(line: str, width: int) -> str:
     return textwrap.fill(line, width, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False)
 
 
-def complain(text: str) -> None:
+def complain(*problems: str) -> None:
     from pipeline.report.phrases import printable
 
-    say(f"docfresh: {printable(text)}", error=True)
+    for problem in problems:
+        say(f"docfresh: {printable(problem)}", error=True)
 
 
 def finish(errors: list[str], code: int = 0) -> NoReturn:
-    """End a command that went on without the sheets it could not open."""
-    for problem in dict.fromkeys(errors):
-        complain(problem)
-    raise typer.Exit(2 if errors else int(code))
+    """End a command, which may have gone on without the files that it could not read."""
+    complain(*dict.fromkeys(errors))
+    raise typer.Exit(FAILED if errors else int(code))
 
 
-def config_path(context: typer.Context, given: Path | None) -> Path:
-    """The path of config.yaml. --config may come before the command or after it, and may name a folder."""
-    path = given or context.obj or Path()
+def config_path(given: Path | None) -> Path:
+    """The path of config.yaml. --config may name its folder."""
+    path = given or Path()
     return path / "config.yaml" if path.is_dir() else path
 
 
-def workspace(context: typer.Context, given: Path | None) -> "Workspace":
+def workspace(given: Path | None) -> "Workspace":
     from pipeline.workspace.workspace import Workspace
 
-    return Workspace.open(config_path(context, given))
+    return Workspace.open(config_path(given))
 
 
 def prepare_streams() -> None:

@@ -6,17 +6,11 @@ from typing import Annotated
 import typer
 
 from pipeline.cli import console
-from pipeline.cli.console import BriefOption, ByOption, ConfigOption, JsonOption, present, say
+from pipeline.cli.console import ConfigOption, JsonOption, SheetArgument, SheetsArgument, present, say
 from pipeline.errors import DocfreshError
-
-SheetArgument = Annotated[str, typer.Argument(metavar="SHEET", help="The sheet's id or file.")]
-SheetsArgument = Annotated[
-    list[str] | None, typer.Argument(metavar="[SHEET]...", help="Sheets, by id or file; all by default.")
-]
 
 
 def status(
-    context: typer.Context,
     sheets: SheetsArgument = None,
     everything: Annotated[bool, typer.Option("--all", help="List notices and accepted findings too.")] = False,
     json: JsonOption = False,
@@ -30,7 +24,7 @@ def status(
     from pipeline.report import terminal
     from pipeline.review.open_sheet import open_sheets
 
-    workspace, now = console.workspace(context, config), console.now()
+    workspace, now = console.workspace(config), console.now()
     with open_sheets(workspace, now, sheets or ()) as opened:
         reports, errors = list(opened.reports.values()), opened.errors
         for own, report in () if json else zip(opened, reports, strict=True):
@@ -42,9 +36,7 @@ def status(
                 if findings:
                     say("\n".join([f"  {title}:", *(f"  {terminal.finding_line(finding)}" for finding in findings)]))
             if run := own.last_run:
-                late = (
-                    " OVERDUE: the schedule has been missed since." if is_overdue(workspace.config, run.at, now) else ""
-                )
+                late = " OVERDUE: the schedule has been missed since." * is_overdue(workspace.config, run.at, now)
                 say(f"  Last complete run: {run.at.astimezone(workspace.config.zone):%Y-%m-%d %H:%M %Z}.{late}")
             else:
                 say("  No complete run is recorded here. Run `docfresh check`.")
@@ -54,7 +46,6 @@ def status(
 
 
 def next_(
-    context: typer.Context,
     sheets: SheetsArgument = None,
     skip: Annotated[list[str] | None, typer.Option(metavar="ID", help="Leave this finding out; repeatable.")] = None,
     json: JsonOption = False,
@@ -67,7 +58,7 @@ def next_(
     from pipeline.cli.next_step import next_step
     from pipeline.review.open_sheet import open_sheets
 
-    with open_sheets(console.workspace(context, config), console.now(), sheets or ()) as opened:
+    with open_sheets(console.workspace(config), console.now(), sheets or ()) as opened:
         following, errors = next_step(opened, not sheets, [each.lower() for each in skip or () if each]), opened.errors
     if json:
         console.emit({**following.data, "errors": errors})
@@ -77,7 +68,6 @@ def next_(
 
 
 def show(
-    context: typer.Context,
     ids: Annotated[list[str], typer.Argument(metavar="ID...", help="A finding's id, the start of it, or a key.")],
     json: JsonOption = False,
     config: ConfigOption = None,
@@ -91,7 +81,7 @@ def show(
     from pipeline.review.open_sheet import open_sheets
     from pipeline.review.selection import find_all
 
-    with open_sheets(console.workspace(context, config), console.now()) as opened:
+    with open_sheets(console.workspace(config), console.now()) as opened:
         for own in (own for own in opened if own.report.unread):
             own.report = own.in_full()
         found = [finding for each in ids for finding in find_all(opened, each)]
@@ -103,7 +93,6 @@ def show(
 
 
 def explain(
-    context: typer.Context,
     sheet: SheetArgument,
     cmd: Annotated[list[str], typer.Argument(metavar="CMD", help="The row's cmd, or part of it.")],
     json: JsonOption = False,
@@ -120,19 +109,17 @@ def explain(
     from pipeline.review.open_sheet import open_sheet
     from pipeline.snapshots.then_and_now import compare
 
-    wanted = " ".join(cmd)
-    with open_sheet(console.workspace(context, config), console.now(), sheet) as own:
-        rows = list(zip(own.archive.rows, own.report.rows, strict=True))
+    wanted, bound = " ".join(cmd), []
+    with open_sheet(console.workspace(config), console.now(), sheet) as own:
+        rows, memory = list(zip(own.archive.rows, own.report.rows, strict=True)), own.archive.memory
         found = [pair for pair in rows if pair[1].cmd == wanted] or [pair for pair in rows if wanted in pair[1].cmd]
         if not found:
             nearest = get_close_matches(wanted, [row.cmd for _, row in rows], 1, cutoff=0)
-            raise DocfreshError(
-                f'{own.file.label} has no row "{wanted}".' + "".join(f' Did you mean "{n}"?' for n in nearest)
-            )
-        memory, sides = own.archive.memory, [compare(own.archive, *watched[1:])[:2] for watched, _ in found]
-        bound = [
-            (*with_text(watched.row, *each), each[1], row) for (watched, row), each in zip(found, sides, strict=True)
-        ]
+            hint = "".join(f' Did you mean "{each}"?' for each in nearest)
+            raise DocfreshError(f'{own.file.label} has no row "{wanted}".{hint}')
+        for watched, row in found:
+            before, searched, _ = compare(own.archive, *watched[1:])
+            bound.append((*with_text(watched.row, before, searched), searched, row))
         if json:
             console.emit([as_data(then, now, row, memory) for then, now, _, row in bound])
         else:
@@ -140,14 +127,13 @@ def explain(
 
 
 def coverage(
-    context: typer.Context,
     sheet: SheetArgument,
     draft: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Draft a row for this uncovered subject; repeatable.")
     ] = None,
-    by: ByOption = None,
+    by: console.ByOption = None,
     json: JsonOption = False,
-    brief: BriefOption = False,
+    brief: console.BriefOption = False,
     config: ConfigOption = None,
 ) -> None:
     """List what no row covers, sources that back no row, and rows that the sources only mention.
@@ -160,7 +146,7 @@ def coverage(
     from pipeline.review.judged import coverage_in
     from pipeline.review.open_sheet import OpenSheets, open_sheet
 
-    workspace = console.workspace(context, config)
+    workspace = console.workspace(config)
 
     def choose(opened: OpenSheets) -> Request:
         [own] = opened
@@ -183,7 +169,6 @@ def coverage(
 
 
 def changes(
-    context: typer.Context,
     sheet: SheetArgument,
     since: Annotated[
         datetime | None, typer.Option(formats=["%Y-%m-%d"], metavar="DATE", help="Only what was verified after it.")
@@ -199,7 +184,7 @@ def changes(
     from pipeline.review.editions import editions_in
     from pipeline.review.open_sheet import open_sheet
 
-    with open_sheet(console.workspace(context, config), console.now(), sheet) as own:
+    with open_sheet(console.workspace(config), console.now(), sheet) as own:
         editions = [each for each in editions_in(own.archive) if not since or each.date > since.date()]
     if json:
         console.emit({"sheet": own.id, "editions": editions})

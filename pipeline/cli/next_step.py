@@ -59,13 +59,11 @@ def _offer(sheet: OpenSheet, queue: list[FindingReport], counts: Mapping[str, in
     step, data = in_brief(step_of(queue[0]), {sheet.id: sheet.report}, by_key=False)
     row, alike = new_row_for(queue[0], groups_of(sheet.file.sheet)), by_heading(queue)[0].findings
     add = ["add", sheet.id, f"--cmd={row.cmd}", f"--desc={row.desc[:LONGEST_DRAFT]}", f"--section={row.group.section}"]
-    decline = ["accept", "--kind=new", f"--under={queue[0].under}", f"--sheet={sheet.id}"]
+    decline_all = shlex.join(["docfresh", "accept", "--kind=new", f"--under={queue[0].under}", f"--sheet={sheet.id}"])
     commands = {"add": shlex.join(["docfresh", *add]), "decline": f"docfresh accept {queue[0].id}"}
-    heading = {"title": queue[0].under, "subjects": len(alike), "decline": shlex.join(["docfresh", *decline])}
+    heading = {"title": queue[0].under, "subjects": len(alike), "decline": decline_all}
     lines = [terminal.step_in_full(step, {sheet.id: sheet.report}).rstrip(), "", *_lines(commands)]
-    lines += (
-        [f"To decline all {len(alike)} under its heading: {one_line(str(heading['decline']))}"] if alike[1:] else []
-    )
+    lines += [f"To decline all {len(alike)} under its heading: {one_line(decline_all)}"] if alike[1:] else []
     data |= {"waiting": len(queue), "heading": heading, "commands": commands}
     return Next({"do": "add", **counts, **data}, "\n".join([*lines, f"{count(len(queue), 'new subject')} waiting."]))
 
@@ -74,9 +72,8 @@ def _without(sheet: SheetReport, skipped: Collection[str]) -> SheetReport:
     """The report less the findings with these ids or keys, and less the unconfirmed rows with these ids."""
     left = [each for each in sheet.findings if each.key not in skipped and not each.id.startswith(tuple(skipped))]
     left = [each.for_rows([row for row in each.rows if row.id not in skipped]) for each in left]
-    return sheet.model_copy(
-        update={"findings": [each for each in left if each.rows or each.kind is not Kind.UNCONFIRMED]}
-    )
+    left = [each for each in left if each.rows or each.kind is not Kind.UNCONFIRMED]
+    return sheet.model_copy(update={"findings": left})
 
 
 def _ending(sheet: OpenSheet) -> tuple[str, str, str] | None:

@@ -33,11 +33,8 @@ def ask(choices: dict[str, str]) -> str:
 def chosen_group(groups: list[GroupRef], current: GroupRef) -> GroupRef:
     for number, group in enumerate(groups, 1):
         say(f"{number:>3}  {one_line(group.label)}")
-    while (
-        not 1
-        <= (number := int(typer.prompt("Section", groups.index(current) + 1 if current in groups else 1)))
-        <= len(groups)
-    ):
+    default = groups.index(current) + 1 if current in groups else 1
+    while not 1 <= (number := int(typer.prompt("Section", default))) <= len(groups):
         say(f"Give a number from 1 to {len(groups)}.")
     return groups[number - 1]
 

@@ -1,23 +1,23 @@
 """The commands that settle findings: `accept`, `fix`, `edit`, `add`, `undo`, `verify` and `review`."""
 
 import sys
-from contextlib import suppress
-from typing import TYPE_CHECKING, Annotated, Literal
+from collections.abc import Callable
+from functools import partial, update_wrapper
+from inspect import Signature, signature
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
 from pipeline.cli import console
-from pipeline.cli.console import BriefOption, ByOption, ConfigOption, JsonOption, is_terminal, say
+from pipeline.cli.console import BriefOption, ByOption, ConfigOption, JsonOption, SheetArgument, is_terminal, say
 from pipeline.errors import DocfreshError
 
 if TYPE_CHECKING:
+    from pipeline.review.actions import Request
     from pipeline.review.open_sheet import OpenSheets
-    from pipeline.snapshots.cache import Cache
-    from pipeline.workspace.workspace import Workspace
 
 Ids = Annotated[
-    list[str] | None,
-    typer.Argument(metavar="[ID]...", help="Ids or keys of findings, or ids of unconfirmed rows."),
+    list[str] | None, typer.Argument(metavar="[ID]...", help="Ids or keys of findings, or ids of unconfirmed rows.")
 ]
 Kinds = Annotated[list[str] | None, typer.Option("--kind", metavar="KIND", help="All findings of this kind.")]
 Sections = Annotated[list[str] | None, typer.Option("--section", metavar="ID", help="All findings in this section.")]
@@ -25,8 +25,36 @@ Note = Annotated[str, typer.Option(metavar="TEXT", help="Your reason, kept with 
 InSheets = Annotated[list[str] | None, typer.Option("--sheet", metavar="SHEET", help="Only in this sheet.")]
 
 
+def step_command(choose: Callable[..., "Request"]) -> Callable[..., None]:
+    """Make a command of a function that is given the open sheets and its own options, and asks for a step.
+
+    The command also has the options that all steps share. The function's `sheet` or `sheets` says which are opened.
+    """
+
+    def command(
+        by: ByOption = None,
+        json: JsonOption = False,
+        brief: BriefOption = False,
+        config: ConfigOption = None,
+        **own: Any,
+    ) -> None:
+        from pipeline.cli.stepping import Replying, run_step
+
+        workspace, writer = console.workspace(config), None if own.get("dry_run") else choose.__name__
+        sheets = [workspace.sheet(own["sheet"]).sheet.id] if "sheet" in own else own["sheets"] or ()
+        done, errors = run_step(workspace, sheets, Replying(by, json, brief), writer, partial(choose, **own))
+        # A sheet that cannot be opened may hold findings of the kind or section, or be one of those to verify.
+        is_sweeping = own.get("kinds") or own.get("sections") or writer == "verify"
+        console.finish(errors if is_sweeping else [], bool(done.obstacles))
+
+    (_, *its_own), (*shared, _) = (signature(each).parameters.values() for each in (choose, command))
+    vars(command)["__signature__"] = Signature([*its_own, *shared])  # from which typer reads the options
+    return update_wrapper(command, choose, assigned=("__name__", "__doc__"))
+
+
+@step_command
 def accept(
-    context: typer.Context,
+    opened: "OpenSheets",
     ids: Ids = None,
     kinds: Kinds = None,
     sections: Sections = None,
@@ -35,31 +63,23 @@ def accept(
     note: Note = "",
     backed: Annotated[bool, typer.Option("--backed", help="Only for rows that the proofreader found backed.")] = False,
     undo: Annotated[bool, typer.Option("--undo", help="Open the findings again.")] = False,
-    by: ByOption = None,
-    json: JsonOption = False,
-    brief: BriefOption = False,
-    config: ConfigOption = None,
-) -> None:
+) -> "Request":
     """Say that you have read a finding, and that the row is right as it is.
 
     If the evidence changes later, a new finding opens.
 
     Example: docfresh accept --kind reworded --section flags --note "wording only"
     """
-    from pipeline.cli.stepping import Replying, run_step
     from pipeline.review.actions import Request
     from pipeline.review.selection import only_backed, select
 
-    def choose(opened: "OpenSheets") -> Request:
-        chosen = select(opened, ids or (), kinds or (), sections or (), "accepted" if undo else "open", under)
-        return Request("reopen" if undo else "accept", only_backed(opened, chosen) if backed else chosen, note)
-
-    _, errors = run_step(console.workspace(context, config), sheets or (), Replying(by, json, brief), "accept", choose)
-    console.finish([] if ids else errors)  # a broken sheet may hold findings of the kind or section
+    chosen = select(opened, ids or (), kinds or (), sections or (), "accepted" if undo else "open", under)
+    return Request("reopen" if undo else "accept", only_backed(opened, chosen) if backed else chosen, note)
 
 
+@step_command
 def fix(
-    context: typer.Context,
+    opened: "OpenSheets",
     ids: Ids = None,
     kinds: Kinds = None,
     sections: Sections = None,
@@ -70,35 +90,26 @@ def fix(
     ] = False,
     note: Note = "",
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show the diff, and change nothing.")] = False,
-    by: ByOption = None,
-    json: JsonOption = False,
-    brief: BriefOption = False,
-    config: ConfigOption = None,
-) -> None:
+) -> "Request":
     """Make the edit that a finding suggests, and show the diff.
 
     Example: docfresh fix --kind renamed --dry-run
     """
-    from pipeline.cli.stepping import Replying, run_step
     from pipeline.review.actions import Request
     from pipeline.review.selection import require_an_edit, select
 
-    def choose(opened: "OpenSheets") -> Request:
-        chosen = select(opened, ids or (), kinds or (), sections or (), "open")
-        if take is not None and (not ids or (len(chosen.causes) != 1 and not accept_touched)):
-            raise DocfreshError("--take goes with the id or the key of one finding.")
-        for cause in chosen.causes if ids and take is None and not (accept_touched and chosen.can_be_fixed) else ():
-            require_an_edit(cause)
-        verb: Literal["fix", "take"] = "fix" if take is None else "take"
-        return Request(verb, chosen, note, take or "", was_shown=accept_touched, dry_run=dry_run)
-
-    workspace, writer = console.workspace(context, config), None if dry_run else "fix"
-    _, errors = run_step(workspace, sheets or (), Replying(by, json, brief), writer, choose)
-    console.finish([] if ids else errors)
+    chosen = select(opened, ids or (), kinds or (), sections or (), "open")
+    if take is not None and (not ids or (len(chosen.causes) != 1 and not accept_touched)):
+        raise DocfreshError("--take goes with the id or the key of one finding.")
+    for cause in chosen.causes if ids and take is None and not (accept_touched and chosen.can_be_fixed) else ():
+        require_an_edit(cause)
+    verb: Literal["fix", "take"] = "fix" if take is None else "take"
+    return Request(verb, chosen, note, take or "", was_shown=accept_touched, dry_run=dry_run)
 
 
+@step_command
 def edit(
-    context: typer.Context,
+    opened: "OpenSheets",
     wanted: Annotated[str, typer.Argument(metavar="ID", help="The id of a row, or of a finding about one row.")],
     cmd: Annotated[str | None, typer.Option(metavar="TEXT", help="Its new cmd; an empty one drops the row.")] = None,
     desc: Annotated[str | None, typer.Option(metavar="TEXT", help="Its new description.")] = None,
@@ -106,79 +117,58 @@ def edit(
         list[str] | None, typer.Option(metavar="NAME=TEXT", help="One cell of a table, by its heading; repeatable.")
     ] = None,
     sheets: InSheets = None,
-    by: ByOption = None,
-    json: JsonOption = False,
-    brief: BriefOption = False,
-    config: ConfigOption = None,
-) -> None:
+) -> "Request":
     """Rewrite a row in your own words.
 
     Give a finding's id to settle that finding too. It stays open if the sources contradict the new text.
 
     Example: docfresh edit 3f9c1a2b --desc "Hold the peak temperature."
     """
-    from pipeline.cli.stepping import Replying, run_step
     from pipeline.review.actions import Request
     from pipeline.review.selection import find_row, named_fields
 
-    def choose(opened: "OpenSheets") -> Request:
-        [row] = (step := find_row(opened, wanted)).rows
-        return Request("edit", step, texts={row: named_fields(opened.by_id[row.sheet], row, cmd, desc, cell or [])})
-
-    run_step(console.workspace(context, config), sheets or (), Replying(by, json, brief), "edit", choose)
+    [row] = (step := find_row(opened, wanted)).rows
+    return Request("edit", step, texts={row: named_fields(opened.by_id[row.sheet], row, cmd, desc, cell or [])})
 
 
+@step_command
 def add(
-    context: typer.Context,
-    sheet: Annotated[str, typer.Argument(metavar="SHEET", help="The sheet's id or file.")],
+    opened: "OpenSheets",
+    sheet: SheetArgument,
     cmd: Annotated[str, typer.Option(metavar="TEXT", help="The row's cmd.")],
     desc: Annotated[str, typer.Option(metavar="TEXT", help="Its description.")],
     section: Annotated[str | None, typer.Option(metavar="ID", help="Its section; by default, the best fit.")] = None,
-    by: ByOption = None,
-    json: JsonOption = False,
-    brief: BriefOption = False,
-    config: ConfigOption = None,
-) -> None:
+) -> "Request":
     """Add a row in your own words, beside the rows that are most like it.
 
     Example: docfresh add kiln --cmd="--fan <speed>" --desc "Blow the fumes out."
     """
-    from pipeline.cli.stepping import Replying, run_step
     from pipeline.review.actions import Request
     from pipeline.review.selection import placed
 
-    def choose(opened: "OpenSheets") -> Request:
-        [own] = opened
-        return Request("add", sheets=[own.id], new_row=placed(own, cmd, desc, section))
-
-    workspace = console.workspace(context, config)
-    run_step(workspace, [workspace.sheet(sheet).sheet.id], Replying(by, json, brief), "add", choose)
+    [own] = opened
+    return Request("add", sheets=[own.id], new_row=placed(own, cmd, desc, section))
 
 
-def undo(
-    context: typer.Context, json: JsonOption = False, brief: BriefOption = False, config: ConfigOption = None
-) -> None:
+def undo(json: JsonOption = False, brief: BriefOption = False, config: ConfigOption = None) -> None:
     """Take back the last step, whether a command, the terminal or the page made it.
 
     Example: docfresh undo
     """
     from pipeline.cli.stepping import Replying, run_undo
 
-    run_undo(console.workspace(context, config), Replying(None, json, brief))
+    run_undo(console.workspace(config), Replying(None, json, brief))
 
 
+@step_command
 def verify(
-    context: typer.Context,
+    opened: "OpenSheets",
     sheets: Annotated[list[str] | None, typer.Argument(metavar="SHEET...", help="Sheets, by id or file.")] = None,
     every_sheet: Annotated[bool, typer.Option("--all", help="Every sheet.")] = False,
     allow_unreadable: Annotated[
         bool, typer.Option("--allow-unreadable", help="Verify although some rows were not checked.")
     ] = False,
-    by: ByOption = None,
-    json: JsonOption = False,
-    brief: BriefOption = False,
-    config: ConfigOption = None,
-) -> None:
+) -> "Request":
     """Give a sheet a new lastVerified date, once no finding is open.
 
     It also updates the sheet's version, and makes the latest snapshots the baseline. It fetches nothing.
@@ -186,22 +176,14 @@ def verify(
 
     Example: docfresh verify kiln
     """
-    from pipeline.cli.stepping import Replying, run_step
     from pipeline.review.actions import Request
-
-    def choose(opened: "OpenSheets") -> Request:
-        return Request("verify", sheets=list(opened.reports), allow_unreadable=allow_unreadable)
 
     if bool(sheets) == every_sheet:
         raise DocfreshError("Name the sheets to verify, or pass --all.")
-    done, errors = run_step(
-        console.workspace(context, config), sheets or (), Replying(by, json, brief), "verify", choose
-    )
-    console.finish(errors, bool(done.obstacles))
+    return Request("verify", sheets=list(opened.reports), allow_unreadable=allow_unreadable)
 
 
 def review(
-    context: typer.Context,
     sheet: Annotated[
         str | None, typer.Argument(metavar="[SHEET]", help="The sheet's id or file; all by default.")
     ] = None,
@@ -216,36 +198,23 @@ def review(
     Example: docfresh review kiln --web
     """
     from pipeline.cli.walk import Walk
-    from pipeline.snapshots.cache import open_cache
+    from pipeline.publish.sitting import sitting_in
 
     if not (web or (is_terminal(sys.stdin) and is_terminal(sys.stdout))):
         raise DocfreshError("`review` needs a terminal, or --web. In a script, use `next`, `accept`, `fix` and `edit`.")
-    workspace = console.workspace(context, config)
-    files, errors = workspace.sheets([sheet] if sheet else [])
-    for problem in errors:
-        console.complain(problem)
-    by = console.reviewer(by, workspace)
-    with open_cache(workspace.root) as cache:
+    workspace = console.workspace(config)
+    files, errors = workspace.sheets(wanted := [sheet] if sheet else [])
+    console.complain(*errors)
+    with sitting_in(workspace, console.now, console.reviewer(by, workspace)) as sitting:
         if web and files:
-            _serve(workspace, [sheet] if sheet else [], by, cache, no_browser)
+            from pipeline.web.server import serve
+
+            serve(sitting, wanted, _announce, opens_a_browser=not no_browser)
         elif files:
-            Walk(workspace, by, cache, every_row).through([file.sheet.id for file in files])
-    raise typer.Exit(2 if errors else 0)
+            Walk(sitting, every_row).through([file.sheet.id for file in files])
+    raise typer.Exit(console.FAILED if errors else 0)
 
 
-def _serve(workspace: "Workspace", sheets: list[str], by: str | None, cache: "Cache", no_browser: bool) -> None:
-    import threading
-    import webbrowser
-
-    from pipeline.web.server import serve
-    from pipeline.web.session import Session
-
-    def announce(address: str) -> None:
-        say(address)
-        say("Press Ctrl+C here when you are done.", error=True)
-        if not no_browser:  # a terminal's browser does not return
-            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
-
-    with suppress(KeyboardInterrupt):
-        serve(session := Session(workspace, sheets, by, cache, console.now), announce)
-    session.publish()
+def _announce(address: str) -> None:
+    say(address)
+    say("Press Ctrl+C here when you are done.", error=True)

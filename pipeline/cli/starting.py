@@ -1,9 +1,8 @@
 """The commands for a newcomer: `init`, `demo` and `schema`."""
 
 import json
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -11,14 +10,7 @@ from pipeline.cli import console
 from pipeline.cli.console import ConfigOption, say
 
 
-class Schema(StrEnum):
-    SHEET = "sheet"
-    CONFIG = "config"
-    REPORT = "report"
-
-
 def init(
-    context: typer.Context,
     paths: Annotated[
         list[str] | None,
         typer.Argument(metavar="[PATH]...", help="Sheets in Markdown, text or JSON, or folders or globs of them."),
@@ -48,7 +40,7 @@ def init(
     from pipeline.start.init import Wanted, start
 
     wanted = Wanted(paths or [], list(dict.fromkeys(program or [])), docs or [], changelog, subcommands, proofreader)
-    say(printable("\n".join(start(console.config_path(context, config), wanted, console.now()))))
+    say(printable("\n".join(start(console.config_path(config), wanted, console.now()))))
 
 
 def demo(
@@ -65,7 +57,9 @@ def demo(
     tour(folder)
 
 
-def schema(which: Annotated[Schema, typer.Argument(metavar="sheet|config|report")]) -> None:
+def schema(
+    which: Annotated[Literal["sheet", "config", "report"], typer.Argument(metavar="sheet|config|report")],
+) -> None:
     """Print JSON Schema, for editors and CI.
 
     Example: docfresh schema sheet > sheet.schema.json
@@ -74,9 +68,6 @@ def schema(which: Annotated[Schema, typer.Argument(metavar="sheet|config|report"
     from pipeline.model.report import Report
     from pipeline.model.sheet import Sheet
 
-    models = {
-        Schema.SHEET: Sheet.model_json_schema,
-        Schema.CONFIG: Config.model_json_schema,
-        Schema.REPORT: Report.model_json_schema,
-    }
-    say(json.dumps({"$schema": "https://json-schema.org/draft/2020-12/schema", **models[which]()}, indent=2))
+    models: dict[str, type[Sheet | Config | Report]] = {"sheet": Sheet, "config": Config, "report": Report}
+    described = models[which].model_json_schema()
+    say(json.dumps({"$schema": "https://json-schema.org/draft/2020-12/schema", **described}, indent=2))

@@ -7,13 +7,11 @@ from pipeline.cli import console
 from pipeline.cli.console import present, say
 from pipeline.cli.next_step import Next, next_step
 from pipeline.model.finding import FindingReport, Kind
-from pipeline.publish.latest import publish_steps
+from pipeline.publish.sitting import Sitting, sitting_in
 from pipeline.report import terminal
 from pipeline.report.phrases import one_line, subjects
-from pipeline.review import history
-from pipeline.review.actions import Done, Request, take_step
-from pipeline.review.open_sheet import OpenSheets, open_sheets
-from pipeline.snapshots.cache import open_cache
+from pipeline.review.actions import Done, Request
+from pipeline.review.open_sheet import OpenSheets
 from pipeline.workspace.workspace import Workspace
 
 BRIEF_LINES, BRIEF_LINE = 30, 300  # what a brief reply holds of all that a step says: lines, and characters of each
@@ -40,16 +38,11 @@ def run_step(
 
     Returns what was done, and why any sheet could not be opened.
     """
-    with open_cache(workspace.root) as cache:
-        with open_sheets(
-            workspace, console.now(), sheets, writer, console.reviewer(how.by, workspace), cache
-        ) as opened:
-            request = choose(opened)
-            done = take_step(opened, request)
-            reply(opened, done, how, ["That was a dry run: nothing was written."] * request.dry_run)
-        publish_steps(
-            workspace, console.now(), cache, (request.sheets or request.step.sheets) if writer else (), done.verified
-        )
+    by = console.reviewer(how.by, workspace)
+    with sitting_in(workspace, console.now, by) as sitting, sitting.open(sheets, writer) as opened:
+        request = choose(opened)
+        done = sitting.take(opened, request)
+        _reply(sitting, opened, done, how, ["That was a dry run: nothing was written."] * request.dry_run)
     return done, opened.errors
 
 
@@ -57,22 +50,20 @@ def run_undo(workspace: Workspace, how: Replying) -> None:
     def blocking(opened: OpenSheets) -> dict[str, FindingReport]:
         return {each.id: each for report in opened.reports.values() for each in report.to_settle} if how.brief else {}
 
-    with open_cache(workspace.root) as cache:
-        with open_sheets(workspace, console.now(), cache=cache) as opened:
+    with sitting_in(workspace, console.now) as sitting:
+        with sitting.open() as opened:
             before = blocking(opened)
-        step = history.undo(workspace, console.now())
-        with open_sheets(workspace, console.now(), cache=cache) as opened:
-            after, done = blocking(opened), Done(f"Undone: {step.said}")
-            done.compare(before, after)
-            reply(opened, done, how)
-        publish_steps(workspace, console.now(), cache, step.sheets)
+        done = Done(f"Undone: {sitting.undo().said}")
+        with sitting.open() as opened:
+            done.compare(before, blocking(opened))
+            _reply(sitting, opened, done, how)
 
 
-def reply(opened: OpenSheets, done: Done, how: Replying, more: Sequence[str] = ()) -> None:
+def _reply(sitting: Sitting, opened: OpenSheets, done: Done, how: Replying, more: Sequence[str] = ()) -> None:
     if not how.as_json:
         tell(done, more)
         if how.brief:
-            present(f"{terminal.rule('Next')}\n{_following(opened).text}")
+            present(f"{terminal.rule('Next')}\n{_following(sitting, opened).text}")
         return
     said = console.COLOUR_CODE.sub("", "\n".join([terminal.diff(done.diff), *_lines(done), *more])).strip().split("\n")
     if not how.brief:
@@ -81,22 +72,18 @@ def reply(opened: OpenSheets, done: Done, how: Replying, more: Sequence[str] = (
         return
     if said[BRIEF_LINES:]:
         said = [*said[: BRIEF_LINES - 2], f"... and {len(said) - BRIEF_LINES + 1} more lines", said[-1]]
-    following = _following(opened)
-    console.emit(
-        {
-            "said": [line if len(line) <= BRIEF_LINE else f"{line[:BRIEF_LINE]} [cut]" for line in said],
-            "closed": [finding.id for finding in done.closed if finding.blocks and not more],
-            "opened": [finding.id for finding in done.opened if not more],
-            "errors": list(dict.fromkeys(opened.errors)),
-            "next": following.data,
-        }
-    )
+    following = _following(sitting, opened)
+    reply = {
+        "said": [line if len(line) <= BRIEF_LINE else f"{line[:BRIEF_LINE]} [cut]" for line in said],
+        "closed": [finding.id for finding in done.closed if finding.blocks and not more],
+        "opened": [finding.id for finding in done.opened if not more],
+    }
+    console.emit({**reply, "errors": list(dict.fromkeys(opened.errors)), "next": following.data})
 
 
-def _following(opened: OpenSheets) -> Next:
+def _following(sitting: Sitting, opened: OpenSheets) -> Next:
     """The next step in any sheet, as they are saved."""
-    first = next(iter(opened))
-    with open_sheets(first.workspace, first.now, cache=first.cache) as everything:
+    with sitting.open() as everything:
         everything.by_id |= {sheet.id: sheet for sheet in opened if not sheet.is_changed}
         following = next_step(everything, is_everything=True)
     opened.errors += everything.errors

@@ -7,7 +7,6 @@ from functools import partial
 
 import typer
 
-from pipeline.cli import console
 from pipeline.cli.console import complain, present, say
 from pipeline.cli.prompts import ask, chosen_group, edited
 from pipeline.cli.stepping import tell
@@ -15,53 +14,46 @@ from pipeline.errors import DocfreshError
 from pipeline.model.finding import Kind, RowRef
 from pipeline.model.new_row import NewRow, groups_of, new_row_for
 from pipeline.model.steps import Step, linked, step_of, steps_of
-from pipeline.publish.latest import last_check, publish_steps
+from pipeline.publish.latest import last_check
+from pipeline.publish.sitting import Sitting
 from pipeline.report import terminal
 from pipeline.report.phrases import count, one_line
 from pipeline.report.view import around
-from pipeline.review import history, verify
-from pipeline.review.actions import Request, take_step
+from pipeline.review import verify
+from pipeline.review.actions import Request
 from pipeline.review.gathering import row_refs
-from pipeline.review.open_sheet import OpenSheet, OpenSheets, open_sheets
+from pipeline.review.open_sheet import OpenSheet, OpenSheets
 from pipeline.review.selection import find_step
-from pipeline.snapshots.cache import Cache
-from pipeline.workspace.workspace import Workspace
 
 LEAVING = {"u": "undo", "q": "quit"}
 
 
 class Walk:
-    """A review at a terminal, one sheet after the other. A step that several share comes with the first of them.
+    """A review at a terminal, one sheet after the other. A step that several share comes with the first of them."""
 
-    The lock is held only while a step is saved, so a review left open cannot block the nightly run.
-    """
-
-    def __init__(self, workspace: Workspace, by: str | None, cache: Cache, every_row: bool) -> None:
-        self._workspace, self._by, self._every_row, self._cache = workspace, by, every_row, cache
+    def __init__(self, sitting: Sitting, every_row: bool) -> None:
+        self._sitting, self._every_row = sitting, every_row
         self._parted: set[str | None] = set()  # the names of the lists that are walked row by row
         self._in_queue: bool | None = None  # whether new subjects are offered; by default, once it is signed off
         self._skipped: dict[str, Step] = {}  # by token
         self._settled: list[tuple[str, set[str]]] = []  # what each saved step said, and the ids that it left its rows
         self._drafts: dict[str, NewRow] = {}  # by the id of their notice, as the user has changed them
-        self._verified: list[str] = []
         self._id, self._linked = "", list[str]()  # the sheet in hand, and those that share steps with it
 
     def through(self, sheet_ids: list[str]) -> None:
-        with open_sheets(self._workspace, console.now(), sheet_ids, cache=self._cache) as opened:
+        with self._sitting.open(sheet_ids) as opened:
             links = linked(opened.reports.values())
-        try:
-            for name in sheet_ids:
-                self._id, self._linked = name, [sheet.id for sheet in links.get(name, [])] or [name]
-                self._parted, self._in_queue, self._settled = set(), None, []
-                if not self._run():
-                    break
-        finally:
-            publish_steps(self._workspace, console.now(), self._cache, sheet_ids, self._verified)
+        self._sitting.changed.update(sheet_ids)  # a sheet may be edited by hand meanwhile
+        for name in sheet_ids:
+            self._id, self._linked = name, [sheet.id for sheet in links.get(name, [])] or [name]
+            self._parted, self._in_queue, self._settled = set(), None, []
+            if not self._run():
+                break
 
     @contextmanager
     def _open(self, writer: str | None = None) -> Iterator[OpenSheets]:
         """The sheet in hand, and those that share steps with it."""
-        with open_sheets(self._workspace, console.now(), self._linked, writer, self._by, self._cache) as opened:
+        with self._sitting.open(self._linked, writer) as opened:
             if len(opened.reports) < len(self._linked):
                 raise DocfreshError("\n".join(opened.errors))
             yield opened
@@ -89,7 +81,7 @@ class Walk:
         while True:
             with self._open() as opened:
                 sheet, waiting = opened.by_id[self._id], self._waiting(opened)
-                if not waiting and self._id in self._verified and verify.is_signed_off(sheet):
+                if not waiting and self._id in self._sitting.verified and verify.is_signed_off(sheet):
                     return True
                 token, step = next(iter(waiting.items()), ("", step_of()))
                 choices = self._show(opened, step, len(waiting)) if waiting else self._show_the_end(opened)
@@ -109,7 +101,7 @@ class Walk:
                     self._skipped[token] = step
                 elif waiting:
                     self._act(key, step, token, sheet)
-                elif self._finish(key, sheet):
+                elif self._finish(key):
                     return True
             except DocfreshError as error:
                 complain(str(error))
@@ -145,10 +137,10 @@ class Walk:
         """Print the notices, and what keeps the sheet from being verified. Returns the keys that are left."""
         sheet = opened.by_id[self._id]
         say(terminal.rule(f"{sheet.id}: {count(len(sheet.report.notices), 'notice')}"))
-        present(terminal.notices(last_check(self._workspace, sheet.now).marked(sheet.report), sheet.today))
+        present(terminal.notices(last_check(sheet.workspace, sheet.now).marked(sheet.report), sheet.today))
         new, moved = [] if self._in_queue else _new_subjects(sheet), _moved_sources(sheet).findings
         if is_blocked := bool(verify.obstacles(sheet)):
-            tell(take_step(opened, Request("verify", sheets=[sheet.id], dry_run=True)))
+            tell(self._sitting.take(opened, Request("verify", sheets=[sheet.id], dry_run=True)))
         return {
             **({} if is_blocked else {"y": f"verify {sheet.id}"}),
             **({"d": f"draft rows for {count(len(new), 'new subject')}"} if new else {}),
@@ -194,26 +186,24 @@ class Walk:
             if request.texts and not step.rows:  # the rows near a page of changes
                 step = Step([], _near(step, sheet))
             others = {row.id for row in sheet.report.rows} - {row.id for row in step.rows}
-            tell(done := take_step(opened, replace(request, step=step)))
+            tell(done := self._sitting.take(opened, replace(request, step=step)))
             self._settled.append((done.said, {row.id for row in sheet.report.rows} - others))
 
     def _undo(self) -> None:
-        said = history.undo(self._workspace, console.now()).said
+        said = self._sitting.undo().said
         say(one_line(f"Undone: {said}"))
         if self._settled and self._settled[-1][0] == said:  # otherwise it was taken elsewhere
             self._settled.pop()
 
-    def _finish(self, key: str, sheet: OpenSheet) -> bool:
+    def _finish(self, key: str) -> bool:
         """Act on a key that was offered at the end. True if the sheet is done with."""
         self._in_queue = True if key == "d" else self._in_queue
         if key not in "my":
             return key == "n"
         with self._open("review") as opened:
-            moved = _moved_sources(opened.by_id[sheet.id])
-            tell(
-                done := take_step(opened, Request("verify", sheets=[sheet.id]) if key == "y" else Request("fix", moved))
-            )
-        self._verified += done.verified
+            moved = _moved_sources(opened.by_id[self._id])
+            request = Request("verify", sheets=[self._id]) if key == "y" else Request("fix", moved)
+            tell(self._sitting.take(opened, request))
         return False
 
 

@@ -1,6 +1,5 @@
 """Notifications through Apprise. Each target hears each thing once, and later if it could not be reached."""
 
-import hashlib
 import logging
 import re
 import sys
@@ -10,7 +9,9 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from pipeline.errors import DocfreshError
 from pipeline.files import write_atomically
+from pipeline.judge.rule_findings import digest
 from pipeline.model.finding import Kind, Verdict
 from pipeline.model.report import Report
 from pipeline.report.phrases import count, one_line, summary
@@ -18,6 +19,7 @@ from pipeline.secrets import Secrets, Unset, without_home
 from pipeline.snapshots.cache import cache_folder
 from pipeline.snapshots.folder import Folder
 from pipeline.snapshots.records import Notified, Told, read_record
+from pipeline.workspace.config_file import ConfigFile
 
 FILE = "notified.json"
 BAD_NIGHTS = 3  # one or two are weather
@@ -40,7 +42,7 @@ class News:
     @classmethod
     def of_failure(cls, errors: Sequence[str], root: Path) -> "News":
         texts = [without_home(error.replace(f"{root}/", "")) for error in errors]
-        return cls({f"{FAILURE} {_digest(LONE_NUMBER.sub('', text))}": f"The check failed: {text}" for text in texts})
+        return cls({f"{FAILURE} {digest(LONE_NUMBER.sub('', text))}": f"The check failed: {text}" for text in texts})
 
     @classmethod
     def of(cls, report: Report, root: Path) -> "News":
@@ -51,23 +53,34 @@ class News:
             news.summaries |= {sheet.id: f"{sheet.id}: {summary(sheet)}"} if sheet.summary else {}
             sources = {source.source: source for source in sheet.sources}
             for finding in sheet.to_review:
-                if finding.kind is Kind.TOUCHED:
-                    continue
-                if finding.kind is not Kind.SOURCE_UNREADABLE:
-                    news.lines[f"{sheet.id} {finding.id}"] = f"{sheet.id}: {finding.message}"
-                elif (since := sources[finding.subject].since) and (report.date - since).days >= BAD_NIGHTS - 1:
-                    news.lines[f"{sheet.id} {finding.id}"] = (
-                        f"{sheet.id}: {finding.subject} has been unreadable since {since}."
-                    )
+                key = f"{sheet.id} {finding.id}"
+                if finding.kind is Kind.SOURCE_UNREADABLE:
+                    if (since := sources[finding.subject].since) and (report.date - since).days >= BAD_NIGHTS - 1:
+                        news.lines[key] = f"{sheet.id}: {finding.subject} has been unreadable since {since}."
+                elif finding.kind is not Kind.TOUCHED:
+                    news.lines[key] = f"{sheet.id}: {finding.message}"
         return news
+
+
+def targets_in(path: Path) -> list[str]:
+    """Whom to tell of a failure, even when the failure is in another part of config.yaml."""
+    try:
+        data = ConfigFile(path).data
+    except DocfreshError:
+        return []
+    targets = data.get("notify") if isinstance(data, dict) else None
+    return [target for target in targets if isinstance(target, str)] if isinstance(targets, list) else []
 
 
 def notify(root: Path, targets: Sequence[str], news: News) -> list[str]:
     """Send each target the news that it has not heard. Returns a warning for each that could not be told."""
     if not targets:
         return []
-    with FileLock(cache_folder(root) / "notify.lock"):  # a check that was locked out reports that, too
-        return _notify(root, targets, news)
+    try:
+        with FileLock(cache_folder(root) / "notify.lock"):  # a check that was locked out reports that, too
+            return _notify(root, targets, news)
+    except (DocfreshError, OSError) as error:
+        return [str(error)]
 
 
 def _notify(root: Path, targets: Sequence[str], news: News) -> list[str]:
@@ -75,15 +88,15 @@ def _notify(root: Path, targets: Sequence[str], news: News) -> list[str]:
     before = read_record(Notified, stored, f"snapshots/{FILE}").targets if stored else {}
     after, warnings = {}, []
     for number, target in enumerate(targets, 1):
-        told = before.get(_digest(target), Told())
+        told = before.get(digest(target), Told())
         keys = {key for key in told.keys if key in news.lines or key.partition(" ")[0] not in news.scopes}
         due = told.owed | {key: line for key, line in news.lines.items() if key not in keys}
         if problem := _send(target, due, news) if due else None:
             warnings.append(f"notify: target {number} was not told ({problem}); it will be next time.")
             owed = {key: line for key, line in due.items() if key.startswith(FAILURE)}
-            after[_digest(target)] = Told(keys=sorted(keys), owed=owed)
+            after[digest(target)] = Told(keys=sorted(keys), owed=owed)
         else:
-            after[_digest(target)] = Told(keys=sorted(keys | news.lines.keys()))
+            after[digest(target)] = Told(keys=sorted(keys | news.lines.keys()))
     if (text := Notified(targets=after).text()) != stored:
         write_atomically(root / "snapshots" / FILE, text)
     return warnings
@@ -126,7 +139,3 @@ def _body(news: list[str], touched: int, room: int) -> str:
 
 def _as_text(line: str, length: int) -> str:
     return PINGS.sub("\\g<0>\u200b", one_line(line)[:length])
-
-
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:8]

@@ -3,7 +3,9 @@
 import secrets
 import socket
 import threading
-from collections.abc import Callable
+import webbrowser
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 import uvicorn
 from pydantic import ValidationError
@@ -13,6 +15,7 @@ from starlette.requests import Request as HttpRequest
 from starlette.responses import HTMLResponse, JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
+from pipeline.publish.sitting import Sitting
 from pipeline.web.session import PageRequest, Session
 
 HEADERS = {"Cache-Control": "no-store", "X-Frame-Options": "DENY", "X-Content-Type-Options": "nosniff"}
@@ -27,7 +30,7 @@ def _application(session: Session, host: str, token: str) -> Starlette:
 
     def publish() -> None:
         with turn:
-            session.publish()
+            session.sitting.publish()
 
     def is_ours(request: HttpRequest) -> bool:
         has_token = secrets.compare_digest(request.path_params["token"].encode(), token.encode())
@@ -50,10 +53,13 @@ def _application(session: Session, host: str, token: str) -> Starlette:
     return Starlette(routes=[Route("/{token}/", answer, methods=["GET", "POST"])])
 
 
-def serve(session: Session, announce: Callable[[str], None]) -> None:
+def serve(sitting: Sitting, sheets: Sequence[str], announce: Callable[[str], None], opens_a_browser: bool) -> None:
     """Serve the review on a free loopback port until interrupted. `announce` is given its address."""
-    with socket.create_server(("127.0.0.1", 0)) as listener:
+    with suppress(KeyboardInterrupt), socket.create_server(("127.0.0.1", 0)) as listener:
         host, token = f"127.0.0.1:{listener.getsockname()[1]}", secrets.token_urlsafe(24)
-        config = uvicorn.Config(_application(session, host, token), log_level="error", lifespan="off", ws="none")
-        announce(f"http://{host}/{token}/")
-        uvicorn.Server(config).run([listener])
+        application = _application(Session(sitting, sheets), host, token)
+        server = uvicorn.Server(uvicorn.Config(application, log_level="error", lifespan="off", ws="none"))
+        announce(address := f"http://{host}/{token}/")
+        if opens_a_browser:  # a terminal's browser does not return
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+        server.run([listener])
