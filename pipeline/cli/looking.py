@@ -180,7 +180,7 @@ def changes(
 
     Example: docfresh changes kiln --since 2026-01-31
     """
-    from pipeline.report.editions import as_markdown
+    from pipeline.report.public import as_markdown
     from pipeline.review.editions import editions_in
     from pipeline.review.open_sheet import open_sheet
 

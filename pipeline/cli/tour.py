@@ -13,7 +13,7 @@ from pipeline.errors import DocfreshError
 from pipeline.model.steps import step_of
 from pipeline.nightly.check import Options, check
 from pipeline.report import terminal
-from pipeline.report.editions import as_markdown
+from pipeline.report.public import as_markdown
 from pipeline.review.actions import Request, take_step
 from pipeline.review.editions import editions_in
 from pipeline.review.open_sheet import OpenSheets, open_sheets

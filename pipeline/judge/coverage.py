@@ -42,9 +42,8 @@ def coverage_of(
     """
     backings = [backing for binding in bindings for backing in binding.subjects]
     covered = {backing.subject.name for backing in backings}
-    covered |= {
-        name for each in backings for found in each.live for name in found.names if name.type is found.name.type
-    }
+    definitions = (definition for backing in backings for definition in backing.live)
+    covered |= {name for each in definitions for name in each.names if name.type is each.name.type}
     used = {backing.subject.scope for backing in backings} | EVERY_TOOL_HAS
     found: dict[Name, list[Entry]] = defaultdict(list)
     for subject, definition in (each for source in now for each in worth_a_row(source)):
@@ -52,11 +51,8 @@ def coverage_of(
             covered |= {name for name in definition.names if name.type is definition.name.type} - {subject.name, *found}
             found[subject.name].append(Entry.of(subject, definition, now.changelog))
     drafter = Drafter(sheet.sections, [binding.row for binding in bindings], now)
-    wanted = [
-        offer
-        for offer in drafter.offers(each for own in found.values() for each in own)
-        if offer.subject not in declined
-    ]
+    offers = drafter.offers(each for own in found.values() for each in own)
+    wanted = [offer for offer in offers if offer.subject not in declined]
     in_use = {head.source for backing in backings for head in backing.heads}
     return Coverage(
         offers=sorted(wanted, key=lambda offer: -offer.weight),

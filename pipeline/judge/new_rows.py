@@ -20,9 +20,8 @@ from pipeline.read.statements import Statement
 from pipeline.read.words import stems
 
 LABEL = re.compile(r"^(?:Description: |\(\w+\)(?::| -)? )")  # "(string): "
-ARGUMENT = re.compile(
-    r"[ =]([<{][^<>{}]*[>}]|[A-Z][A-Z_]+\b|\[[a-z]+]$)"
-)  # what a name takes: " <file>", "=DIR", " [n]"
+# What a name takes: " <file>", "=DIR", " [n]"
+ARGUMENT = re.compile(r"[ =]([<{][^<>{}]*[>}]|[A-Z][A-Z_]+\b|\[[a-z]+]$)")
 PLACEHOLDER = re.compile(r"(?<=[ =])(?:<([\w-]+)>|([A-Z][A-Z_]+)\b)")  # one word of it: " <file>", " FILE"
 VALUE = re.compile(r"-(\w+)([ =])(<[^<>]+>|[A-Z_]{2,}|[\w-]+\|\S+)")  # a flag's last word, and its value: " a|b"
 SWITCHED = ("true", "false", "on", "off")

@@ -9,7 +9,6 @@ from typing import Literal
 from pydantic import BaseModel, Field, field_validator
 
 from pipeline.model.answer import Opinion
-from pipeline.model.edition import Edition
 from pipeline.model.finding import Evidence, FindingReport, Kind, RowRef, Verdict
 from pipeline.model.source import Role, Status
 
@@ -59,6 +58,25 @@ class Versions(BaseModel):
     changelog: str | None = None
 
 
+class RowChange(BaseModel):
+    kind: Literal["added", "renamed", "changed", "removed"]
+    section: str
+    cmd: str
+    desc: str
+    old_cmd: str | None = None
+    old_desc: str | None = None
+    text: str  # for a reader, with code between backticks
+
+
+# What a sheet's readers are told: how it changed from one verified date to the next
+class Edition(BaseModel):
+    since: date  # of the edition before, or of the first check
+    date: date
+    version: str | None
+    previous_version: str | None
+    changes: list[RowChange]
+
+
 class SheetReport(BaseModel):
     id: str
     name: str
@@ -92,11 +110,7 @@ class SheetReport(BaseModel):
 
     @property
     def notices(self) -> list[FindingReport]:
-        return [
-            finding
-            for finding in self.findings
-            if finding.state == "open" and finding.kind.is_notice and not finding.blocks
-        ]
+        return [each for each in self.findings if each.state == "open" and each.kind.is_notice and not each.blocks]
 
     @property
     def queue(self) -> list[FindingReport]:
@@ -118,9 +132,6 @@ class SheetReport(BaseModel):
 
     def place_of(self, row: RowRef) -> str:
         return f"{self.file}:{row.line}"
-
-    def reasons_for(self, finding: FindingReport) -> list[FindingReport]:
-        return [other for other in self.findings if other.id in finding.reasons] if finding.reasons else []
 
 
 class Report(BaseModel):
@@ -153,11 +164,8 @@ class Report(BaseModel):
     @property
     def has_news(self) -> bool:
         """Whether there is a new finding, a first reading or an outage. An outage counts each night that it lasts."""
-        is_new = (
-            (f.new and not f.is_unread) or f.kind is Kind.SOURCE_UNREADABLE
-            for sheet in self.sheets
-            for f in sheet.findings
-        )
+        findings = (finding for sheet in self.sheets for finding in sheet.findings)
+        is_new = ((each.new and not each.is_unread) or each.kind is Kind.SOURCE_UNREADABLE for each in findings)
         return any(is_new) or any(source.first_reading for sheet in self.sheets for source in sheet.sources)
 
     @property

@@ -158,10 +158,8 @@ class Sheet(_Open):
 
     @property
     def prose(self) -> list[Prose]:
-        ledes = ((number, each) for number, each in enumerate(self.sections) if each.lede)
-        found = [
-            Prose(f'the lede of "{each.id}"', each.id, each.lede or "", ["sections", n, "lede"]) for n, each in ledes
-        ]
+        ledes = ((number, each.id, each.lede) for number, each in enumerate(self.sections) if each.lede)
+        found = [Prose(f'the lede of "{name}"', name, text, ["sections", n, "lede"]) for n, name, text in ledes]
         for key, value in (self.model_extra or {}).items():
             if key.lower().endswith(("note", "notes")):  # `headerNote`, `notes`
                 texts = [text for text in (value if isinstance(value, list) else [value]) if isinstance(text, str)]

@@ -36,6 +36,9 @@ class Side(StrEnum):
     VERIFIED = "verified"
 
 
+SIDES = (Side.VERIFIED, Side.LATEST)  # then, and now
+
+
 class Role(StrEnum):
     PAGE = "page"
     HELP = "help"

@@ -19,16 +19,7 @@ class Step:
 
     def token(self, sheets: Mapping[str, SheetReport]) -> str:
         """A digest of all that the step shows, so that it is not taken once any of that has changed."""
-        findings = [
-            (
-                each.id,
-                each.state,
-                each.is_unread or [quote.quote for quote in each.evidence],
-                [e.value for e in each.edits],
-            )
-            for each in self.findings
-            if each.kind is not Kind.UNCONFIRMED
-        ]
+        findings = [_shown_of(finding) for finding in self.findings if finding.kind is not Kind.UNCONFIRMED]
         rows = [(row.id, [quote.quote for quote in sheets[row.sheet].rows[row.number].backing]) for row in self.rows]
         return hashlib.sha256(repr((self.sheets, bool(self.findings), findings, rows)).encode()).hexdigest()[:12]
 
@@ -50,10 +41,8 @@ class Step:
         """The step's findings for display. Those with one cause and the same quotes are one, with all their edits."""
         found: dict[object, FindingReport] = {}
         for finding in self.findings:
-            same = (
-                finding.key or finding.id,
-                frozenset((each.source, each.snapshot, each.quote) for each in finding.evidence),
-            )
+            quotes = frozenset((each.source, each.snapshot, each.quote) for each in finding.evidence)
+            same = finding.key or finding.id, quotes
             if first := found.get(same):
                 options = {value: edits + finding.options.get(value, []) for value, edits in first.options.items()}
                 finding = first.model_copy(update={"edits": first.edits + finding.edits, "options": options})
@@ -91,6 +80,11 @@ class Step:
         if self.list_name == Kind.UNCONFIRMED:
             return [Step([finding.for_rows([row]) for finding in self.findings], [row]) for row in self.rows]
         return _by_change(self.causes) if self.list_name else [self]
+
+
+def _shown_of(finding: FindingReport) -> object:
+    quotes = finding.is_unread or [quote.quote for quote in finding.evidence]
+    return finding.id, finding.state, quotes, [edit.value for edit in finding.edits]
 
 
 def step_of(*findings: FindingReport) -> Step:
@@ -132,23 +126,14 @@ def _by_change(causes: list[Step]) -> list[Step]:
             groups[first], groups[last] = groups[first] + groups[last], []
             home[:] = [first if number == last else number for number in home]
 
-    of_rows = [
-        n
-        for n, cause in enumerate(causes)
-        if cause.findings[0].kind.verdict and cause.findings[0].kind is not Kind.SOURCE_GONE
-    ]
+    kinds = (cause.findings[0].kind for cause in causes)
+    of_rows = [number for number, kind in enumerate(kinds) if kind.verdict and kind is not Kind.SOURCE_GONE]
     by_row: dict[RowRef, int] = {}
     for number in of_rows:
         for row in causes[number].rows:
             join(by_row.setdefault(row, number), number)
-    quotes = (
-        (n, each)
-        for n in of_rows
-        for finding in causes[n].findings
-        for each in finding.evidence
-        if each.change is not None
-    )
-    spots = sorted({(each.source, each.snapshot, each.line, number) for number, each in quotes})
+    quotes = ((number, each) for number in of_rows for finding in causes[number].findings for each in finding.evidence)
+    spots = sorted({(*each.spot, number) for number, each in quotes if each.change is not None})
     for (*spot, one), (*next_spot, other) in pairwise(spots):
         both = step_of(*groups[home[one]], *groups[home[other]]) if spot == next_spot else None
         if both and len(both.rows) <= MOST_ROWS and not both.options:

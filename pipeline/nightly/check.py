@@ -28,7 +28,7 @@ from pipeline.sheets.file import SheetFile
 from pipeline.snapshots.archive import Archive
 from pipeline.snapshots.cache import Cache, Run, open_cache
 from pipeline.snapshots.lock import locked
-from pipeline.snapshots.store import Store
+from pipeline.snapshots.store import Store, files_of
 from pipeline.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -98,19 +98,17 @@ class _Night:
             await asyncio.gather(*map(check_one, files))
 
     async def _check(self, file: SheetFile, collector: Collector, workers: Workers | None) -> _Checked:
-        config, sheet = self.workspace.config, file.sheet
+        root, config, sheet = self.workspace.root, self.workspace.config, file.sheet
         if self.options.offline:
             settling = self._load(sheet)
         else:
             load = partial(self._load, sheet)
             with workers.needed() if workers else nullcontext():
-                settling = await Gathering(
-                    self.workspace.root, sheet, config.tool(sheet.id), collector, workers, load
-                ).run()
+                settling = await Gathering(root, sheet, config.tool(sheet.id), collector, workers, load).run()
             await self._look_further(settling, collector)
         report = settling.finish(self.now)
         if (state := settling.state).sources:
-            self.store.save(state)
+            self.store.write(state, files_of(state))
         return _Checked(file, report, bool(state.sources), state.first_seen, state.latest_digests)
 
     def _load(self, sheet: Sheet) -> Settling:
@@ -160,9 +158,8 @@ def check(workspace: Workspace, options: Options, now: datetime) -> Report:
         ids = {file.sheet.id for file in (workspace.sheets()[0] if options.sheets else files)}
         night = _Night(workspace, options, now, cache, Store(workspace.root, workspace.config), ids)
         if options.update:
-            night.failed |= update_programs(
-                {file.sheet.id: workspace.config.tool(file.sheet.id) for file in files}, workspace.root
-            )
+            tools = {file.sheet.id: workspace.config.tool(file.sheet.id) for file in files}
+            night.failed |= update_programs(tools, workspace.root)
             errors += night.failed.values()
         by_id: dict[str, _Checked] = {}
         with ending_orphans():
@@ -170,13 +167,12 @@ def check(workspace: Workspace, options: Options, now: datetime) -> Report:
         results = [by_id[file.sheet.id] for file in files if file.sheet.id in by_id]
         for checked in results if workspace.config.mark_stale else ():
             night.mark_stale(checked)
-        sheets = [checked.report for checked in results]
         report = Report(
             date=workspace.day(now),
             offline=options.offline,
             errors=list(dict.fromkeys([*errors, *sorted(night.failed.values())])),
             failed=dict(sorted(night.failed.items())),
-            sheets=sheets,
+            sheets=[checked.report for checked in results],
         )
         try:
             publish_check(workspace, report, now, cache, is_whole=not options.sheets)

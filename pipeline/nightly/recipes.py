@@ -8,14 +8,12 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
 from html import escape
 from pathlib import Path, PurePosixPath
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from pipeline.errors import DocfreshError
-from pipeline.model.config import Config
 from pipeline.nightly import calendars
 from pipeline.secrets import VARIABLE
 from pipeline.workspace.workspace import Workspace
@@ -28,42 +26,15 @@ ON_A_RUNNER = re.compile(r"(?:CI|LANG|XDG_CONFIG_HOME|RUNNER_\w+|GITHUB_(?!TOKEN
 SYSTEM_PATH = ("/usr/local/bin", "/usr/bin", "/bin")
 
 
-@dataclass(frozen=True)
-class Setup:
-    config: Config
-    file: Path
-    repository: Path
-    check: list[str]  # the command, with absolute paths
-    has_updates: bool
-    path: str
-    variables: list[str]  # that config.yaml uses
-
-
-def setup_of(workspace: Workspace) -> Setup:
-    config = workspace.config
-    commands = [
-        argv
-        for tool in config.sheets.values()
-        for argv in (tool.version, tool.update, *tool.help)
-        if isinstance(argv, list)
-    ]
-    found = [shutil.which(argv[0]) for argv in commands if "/" not in argv[0]]
-    by_path = [str(workspace.root / os.path.expanduser(argv[0])) for argv in commands if "/" in argv[0]]  # noqa: PTH111 - Path raises for an unknown user
-    interpreters = [
-        shutil.which(name) for program in (*found, *by_path) if program for name in _interpreter(Path(program))
-    ]
-    folders = [str(Path(program).absolute().parent) for program in (*found, *interpreters) if program]
-    script = Path(sys.executable).with_name("docfresh.exe" if sys.platform == "win32" else "docfresh")
-    program = [str(script)] if script.exists() else [sys.executable, "-P", "-m", "pipeline"]
-    return Setup(
-        config=config,
-        file=workspace.path,
-        repository=next((folder for folder in workspace.path.parents if (folder / ".git").exists()), workspace.root),
-        check=[*program, "check", "--update", "--quiet", "--config", str(workspace.path)],
-        has_updates=any(tool.update for tool in config.sheets.values()),
-        path=os.pathsep.join(dict.fromkeys([*folders, str(Path.home() / ".local/bin"), *SYSTEM_PATH])),
-        variables=sorted(set(VARIABLE.findall(config.model_dump_json())) - EVERYWHERE),
-    )
+def _search_path(workspace: Workspace) -> str:
+    """A PATH that has the programs which config.yaml runs, and their interpreters."""
+    probes = (argv for tool in workspace.config.sheets.values() for argv in (tool.version, tool.update, *tool.help))
+    names = [argv[0] for argv in probes if isinstance(argv, list)]
+    found = [shutil.which(name) for name in names if "/" not in name]
+    by_path = [str(workspace.root / os.path.expanduser(name)) for name in names if "/" in name]  # noqa: PTH111 - Path raises for an unknown user
+    needed = (name for program in (*found, *by_path) if program for name in _interpreter(Path(program)))
+    folders = [str(Path(program).absolute().parent) for program in (*found, *map(shutil.which, needed)) if program]
+    return os.pathsep.join(dict.fromkeys([*folders, str(Path.home() / ".local/bin"), *SYSTEM_PATH]))
 
 
 def _interpreter(program: Path) -> list[str]:
@@ -73,15 +44,13 @@ def _interpreter(program: Path) -> list[str]:
             words = file.readline(200).decode(errors="replace").split()
     except (OSError, ValueError):  # the update may be what installs it
         return []
-    return (
-        [word for word in words[1:] if word[0] != "-" and "=" not in word][:1]
-        if words[:1] == ["#!/usr/bin/env"]
-        else []
-    )
+    if words[:1] != ["#!/usr/bin/env"]:
+        return []
+    return [word for word in words[1:] if word[0] != "-" and "=" not in word][:1]
 
 
-def _crontab_command(setup: Setup) -> str:
-    command = f"PATH={shlex.quote(setup.path)} {shlex.join(setup.check)}".replace("%", "\\%")
+def _crontab_command(check: list[str], path: str) -> str:
+    command = f"PATH={shlex.quote(path)} {shlex.join(check)}".replace("%", "\\%")
     if (length := len(command.encode())) > CRON_COMMAND_LENGTH:
         raise DocfreshError(
             f"The crontab line would have a command of {length} characters, and cron takes {CRON_COMMAND_LENGTH}. "
@@ -119,8 +88,17 @@ def recipe(kind: str, workspace: Workspace) -> str:
         variable_end_string=">>",
     )
     environment.filters |= FILTERS
-    setup = setup_of(workspace)
-    folder = PurePosixPath(*workspace.root.relative_to(setup.repository).parts)
+    config, root = workspace.config, workspace.root
+    repository = next((folder for folder in workspace.path.parents if (folder / ".git").exists()), root)
+    script = Path(sys.executable).with_name("docfresh.exe" if sys.platform == "win32" else "docfresh")
+    program = [str(script)] if script.exists() else [sys.executable, "-P", "-m", "pipeline"]
     return environment.get_template(f"{kind}.txt").render(
-        **vars(setup), setup=setup, folder=folder, calendars=calendars
+        config=config,
+        file=workspace.path,
+        folder=PurePosixPath(*root.relative_to(repository).parts),
+        check=[*program, "check", "--update", "--quiet", "--config", str(workspace.path)],  # with absolute paths
+        has_updates=any(tool.update for tool in config.sheets.values()),
+        path=_search_path(workspace),
+        variables=sorted(set(VARIABLE.findall(config.model_dump_json())) - EVERYWHERE),  # that config.yaml uses
+        calendars=calendars,
     )

@@ -1,6 +1,6 @@
 """The report on the whole workspace, as the last check and the steps since have left it."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from datetime import date, datetime
 from pathlib import Path
@@ -39,10 +39,8 @@ class LastCheck(BaseModel):
 
     def marked(self, sheet: SheetReport) -> SheetReport:
         marks = self.sheets.get(sheet.id, SheetMarks())
-        findings = [
-            each.model_copy(update={"new": True}) if each.state == "open" and each.id in marks.new else each
-            for each in sheet.findings
-        ]
+        new = {each.id for each in sheet.findings if each.state == "open"} & marks.new
+        findings = [each.model_copy(update={"new": True}) if each.id in new else each for each in sheet.findings]
         return sheet.model_copy(update={"findings": findings, "notes": marks.notes})
 
 
@@ -68,7 +66,7 @@ def publish_check(workspace: Workspace, report: Report, now: datetime, cache: Ca
         last.failed.pop(sheet.id, None)
         last.sheets[sheet.id] = SheetMarks(new={each.id for each in sheet.findings if each.new}, notes=sheet.notes)
     last.failed |= report.failed
-    _publish(workspace, last, {sheet.id: sheet for sheet in report.sheets}, now, cache, report)
+    _publish(workspace, last, report.sheets, now, cache, report)
 
 
 def publish_steps(
@@ -82,24 +80,20 @@ def publish_steps(
     with suppress(DocfreshError), locked(workspace.root, "review", now):
         if changed and path.exists():
             require_our_own(workspace.root, ())
-            last, kept = last_check(workspace, now), {}
+            last, kept = last_check(workspace, now), []
             last.failed = {name: why for name, why in last.failed.items() if name not in verified}
             last.sheets = dict.fromkeys(changed, SheetMarks()) | last.sheets
             with suppress(OSError, ValidationError):
                 others = Report.model_validate_json(path.read_bytes()).sheets if workspace.sheets()[0][1:] else []
-                kept = {sheet.id: sheet for sheet in others if sheet.id not in changed}
-            _publish(workspace, last, kept, now, cache)
+                kept = [sheet for sheet in others if sheet.id not in changed]
+            _publish(workspace, last, kept, now, cache, None)
 
 
 def _publish(
-    workspace: Workspace,
-    last: LastCheck,
-    ready: Mapping[str, SheetReport],
-    now: datetime,
-    cache: Cache,
-    check: Report | None = None,
+    workspace: Workspace, last: LastCheck, judged: list[SheetReport], now: datetime, cache: Cache, check: Report | None
 ) -> None:
-    files, broken = workspace.sheets()
+    """Write the reports, in which any sheet but those that are `judged` already is judged on its snapshots."""
+    (files, broken), ready = workspace.sheets(), {sheet.id: sheet for sheet in judged}
     opened = {file.sheet.id: OpenSheet(workspace, file, cache, now) for file in files}
     failed, sheets = {name: why for name, why in last.failed.items() if name in opened}, []
     for name, sheet in opened.items():
@@ -111,9 +105,7 @@ def _publish(
     errors = list(dict.fromkeys([*(check.errors if check else ()), *broken, *failed.values()]))
     report = Report(date=last.date, offline=last.offline, errors=errors, failed=failed, sheets=sheets)
     links, today = linked(report.sheets), workspace.day(now)
-    parts = [
-        sheet_html(sheet, links[sheet.id], today, cache, lambda name: opened[name].archive) for sheet in report.sheets
-    ]
+    parts = [sheet_html(each, links[each.id], today, cache, lambda key: opened[key].archive) for each in report.sheets]
     _write(workspace.root, report, parts, last, opened.keys(), last.date if check and check.has_changes else None)
 
 
@@ -148,9 +140,8 @@ def _write(
     root: Path, report: Report, parts: list[str], last: LastCheck, sound: Collection[str], day: date | None = None
 ) -> None:
     """Write all of reports/. A sheet that is not in the report keeps its badge if it is among the `sound` ones."""
-    badges = {
-        name: public.files_without_a_report(name) for name in {*known_sheets(root).difference(sound), *report.failed}
-    }
+    unjudged = {*known_sheets(root).difference(sound), *report.failed}
+    badges = {name: public.files_without_a_report(name) for name in unjudged}
     badges |= {sheet.id: public.files_of(sheet, sheet.id in report.failed) for sheet in report.sheets}
     files = {f"{name}.{ending}": text for name, texts in badges.items() for ending, text in texts.items()}
     texts = {"json": as_json(report), "md": render_markdown(report), "html": render_page(report, parts)}

@@ -54,9 +54,8 @@ def _ever_smaller(step: Step) -> list[Step]:
 def _as_data(step: Step, sheets: Mapping[str, SheetReport], by_key: bool, detail: Detail) -> dict[str, object]:
     view, commands = view_of(step, sheets), _commands(step, by_key)
     more_rows = len(view.rows) - len(view.rows[: detail.rows])
-    show = {
-        "show": " ".join(["docfresh show", *(cause.findings[0].key or cause.findings[0].id for cause in step.causes)])
-    }
+    names = (cause.findings[0].key or cause.findings[0].id for cause in step.causes)
+    show = {"show": " ".join(["docfresh show", *names])}
     is_cut = more_rows or any(finding.changes[detail.items :] for finding in view.findings)
     return {
         "findings": [_finding(finding, detail) for finding in view.findings[: detail.rows]],
@@ -80,9 +79,8 @@ def _commands(step: Step, by_key: bool) -> dict[str, object]:
 
     causes, commands = step.causes, dict[str, object]()
     edited = {edit.of for finding in step.findings for edit in finding.edits}
-    is_more = any(
-        not each.edits or any((row.sheet, row.id) not in edited for row in each.rows) for each in step.findings
-    )
+    has_other_rows = any((row.sheet, row.id) not in edited for finding in step.findings for row in finding.rows)
+    is_more = has_other_rows or not all(finding.edits for finding in step.findings)
     if fixable := [cause for cause in causes if cause.can_be_fixed and not cause.options]:
         commands["fix"] = command("fix", causes if is_more else fixable) + " --accept-touched" * is_more
     if torn := [cause for cause in causes if cause.options][:1]:
@@ -129,12 +127,8 @@ def _hunk(hunk: HunkView) -> dict[str, object]:
 
 def _write(write: Write, detail: Detail) -> dict[str, object]:
     text = None if write.pieces is None else _cut("".join(piece.text for piece in write.pieces), detail)
-    return {
-        **({"take": _cut(write.side, detail)} if write.side else {}),
-        "at": write.place,
-        "field": write.field,
-        "text": text,
-    }
+    side = {"take": _cut(write.side, detail)} if write.side else {}
+    return {**side, "at": write.place, "field": write.field, "text": text}
 
 
 def edit_command(row: RowRef, step: Step) -> str:
@@ -158,10 +152,7 @@ def _row(row: RowView, step: Step, detail: Detail) -> dict[str, object]:
 
 
 def _quote(quote: Quote, detail: Detail) -> dict[str, object]:
-    return {
-        "at": _cut(phrases.where(quote.evidence) + phrases.under(quote.evidence), detail),
-        "text": _cut(quote.text, detail),
-    }
+    return {"at": _cut(quote.place, detail), "text": _cut(quote.text, detail)}
 
 
 def _cut(text: str, detail: Detail) -> str:

@@ -41,11 +41,8 @@ def source_link(evidence: Evidence) -> str | None:
         return evidence.source
     stretch = max(evidence.quote.split("`")[::2], key=len).partition("'")[0].partition('"')[0]
     words = stretch.strip(" .,:;()").split()[:FRAGMENT_WORDS]
-    return (
-        f"{evidence.source}#:~:text={quote(' '.join(words), safe='').replace('-', '%2D')}"
-        if len(words) > 2
-        else evidence.source
-    )
+    fragment = quote(" ".join(words), safe="").replace("-", "%2D")
+    return f"{evidence.source}#:~:text={fragment}" if len(words) > 2 else evidence.source
 
 
 @lru_cache(MOST_HELD)

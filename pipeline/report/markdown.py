@@ -63,9 +63,8 @@ def render_markdown(report: Report) -> str:
         pieces += [Piece(2 + n, "finding", partial(_cause, cause, sheets)) for n, cause in enumerate(own)]
         if shared := [cause for cause in causes if sheet.id in cause.sheets[1:]]:
             homes = ", ".join(code(name) for name in dict.fromkeys(cause.sheets[0] for cause in shared))
-            pieces.append(
-                Piece(1, "sheet", f"\nShown with the same change under {homes}: {count(len(shared), 'finding')}.")
-            )
+            text = f"\nShown with the same change under {homes}: {count(len(shared), 'finding')}."
+            pieces.append(Piece(1, "sheet", text))
         pages = (finding for finding in sheet.findings if finding.is_unread and finding.hunks)
         pieces += [Piece(LIMIT // 2 + n, "unread page", partial(_page, page, sheet)) for n, page in enumerate(pages)]
         pieces += _notices(sheet, report.date)
@@ -129,8 +128,7 @@ def _page(page: FindingReport, sheet: SheetReport) -> str:
 
 
 def _row(row: RowView) -> list[str]:
-    places = (phrases.where(quote.evidence) + phrases.under(quote.evidence) for quote in row.backing)
-    backing = [f"  - {phrases.BACKING}, {code(at)}: {code(q.text)}" for at, q in zip(places, row.backing, strict=True)]
+    backing = [f"  - {phrases.BACKING}, {code(quote.place)}: {code(quote.text)}" for quote in row.backing]
     own = f"- Row {code(row.ref.cmd)} in {code(row.ref.section)}, {code(row.place)}: {prose(row.ref.desc[:500])}"
     return [own, *(backing or [f"  - {phrases.NO_BACKING}"])]
 
@@ -139,9 +137,8 @@ def _finding(view: FindingView) -> list[str]:
     lines = [line for columns in view.changes[:MOST_CHANGES] for column in columns for line in _column(column)]
     lines += [f"- ... and {count(len(rest), 'more change')}."] if (rest := view.changes[MOST_CHANGES:]) else []
     lines += [f"- {prose(f'{label} {text}')}" for label, text in view.notes]
-    return lines + [
-        f"- {prose(write.title)} {_marked(write.pieces or [])}".rstrip() for write in view.writes[:MOST_ROWS]
-    ]
+    lines += [f"- {prose(write.title)} {_marked(write.pieces or [])}".rstrip() for write in view.writes[:MOST_ROWS]]
+    return lines
 
 
 def _column(column: Column) -> list[str]:

@@ -9,16 +9,15 @@ from itertools import groupby
 from typing import NamedTuple
 
 from pipeline.model.finding import Evidence, Kind
-from pipeline.model.source import Side
+from pipeline.model.source import SIDES, Side
 from pipeline.model.urls import short_name
 from pipeline.read.statements import padded
 from pipeline.read.words import squash, words
-from pipeline.report.phrases import when
+from pipeline.report.phrases import under, when, where
 
 WORD = re.compile(r"-{0,2}\w+(?:[-./+]\w+)*|\s+|.")  # "--dry-run", "1.5", spaces, or any other one character
 MOST_WORDS = 2000  # on one side of a change; comparing costs the square of this
 MOST_HELD = 4096  # comparisons; each step of a review shows the same ones again, in three reports
-SIDES = (Side.VERIFIED, Side.LATEST)
 Marked = tuple[Evidence, list[bool]]  # a quote, and whether each of its words differs
 CELLS_APART = " | "
 NOTHING = {"then": "This text is new.", "now": "This text is gone."}
@@ -37,6 +36,10 @@ class Quote(NamedTuple):
     @property
     def text(self) -> str:
         return "".join(piece.text for piece in self.pieces)
+
+    @property
+    def place(self) -> str:
+        return where(self.evidence) + under(self.evidence)
 
     def without_needless_marks(self) -> "Quote":
         """The quote of text that has only come or gone. Marks help only if they pick out a small part of it."""
@@ -77,7 +80,7 @@ def comparisons(quotes: Sequence[Evidence], kind: Kind) -> list[list[Column]]:
         changes[evidence.change].append(evidence)
     rest, together = changes.pop(None, []), defaultdict(list)
     for number, change in changes.items():
-        places = tuple(dict.fromkeys((quote.source, quote.snapshot, quote.line) for quote in change))
+        places = tuple(dict.fromkeys(quote.spot for quote in change))
         together[places if len(places) == 1 or all(map(_is_in_a_table, change)) else number].append(tuple(change))
     return [*map(_then_and_now, _with_replacements(list(together.values()))), *([_sides(rest, kind)] if rest else [])]
 

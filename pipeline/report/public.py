@@ -1,15 +1,23 @@
-"""For the sheet's readers: how far each section can be trusted. It holds no URL, name or note of a reviewer."""
+"""For a sheet's readers: how far each section can be trusted, and its editions, as Markdown and as an Atom feed.
+
+None of it holds a source's URL, or a reviewer's name or note.
+"""
 
 import json
+from datetime import date
 from enum import StrEnum
 from itertools import groupby
 from typing import NamedTuple
+from uuid import NAMESPACE_URL, uuid5
 
-from pipeline.model.finding import FindingReport, Kind, Verdict
-from pipeline.model.report import RowReport, SheetReport
-from pipeline.report.editions import as_feed
-from pipeline.report.phrases import printable
+from pipeline.model.finding import Kind, Verdict
+from pipeline.model.report import Edition, RowReport, SheetReport
+from pipeline.read.heads import CODE_SPAN
+from pipeline.report.markdown import code, prose
+from pipeline.report.phrases import one_line, printable
 from pipeline.report.web_page import template
+
+MOST_ENTRIES = 50  # in a feed
 
 
 class Trust(StrEnum):
@@ -37,7 +45,7 @@ def files_of(sheet: SheetReport, has_failed: bool = False) -> dict[str, str]:
     """The JSON, the badge and the feed, by their endings. `has_failed`: a part of the sheet's check went wrong."""
     is_unread = bool(sheet.not_read)
     is_overdue = any(finding.kind is Kind.OVERDUE for finding in sheet.to_review)
-    concerned = {name for finding in sheet.to_review for name in _sections_of(finding)}
+    concerned = {name for finding in sheet.to_review for name in finding.sections}
     sections = []
     for name, group in groupby(sheet.rows, lambda row: row.section):
         rows = list(group)
@@ -55,10 +63,6 @@ def files_without_a_report(sheet_id: str) -> dict[str, str]:
 
 def _is_unchecked(row: RowReport) -> bool:
     return row.verdict is Verdict.UNCHECKED
-
-
-def _sections_of(finding: FindingReport) -> list[str]:
-    return [*finding.sections, *(row.section for row in finding.rows)]
 
 
 def _rating(name: str, rows: list[RowReport], has_open_findings: bool, is_blind: bool) -> Rating:
@@ -86,3 +90,35 @@ def _files(whole: Rating, sections: list[Rating], sheet: SheetReport | None) -> 
     }
     badge = template("badge.svg").render(whole=whole, sections=sections, colours=COLOURS)
     return {"json": json.dumps(data, indent=1) + "\n", "svg": printable(badge)}
+
+
+def title(edition: Edition) -> str:
+    was = f" (was {edition.previous_version})" * (edition.previous_version not in (None, edition.version))
+    return f"{edition.date}{f', version {edition.version}{was}' if edition.version else ''}"
+
+
+def as_markdown(name: str, editions: list[Edition]) -> str:
+    lines = [f"# Changes to {prose(name)}", *["", "No verified changes."] * (not editions)]
+    for edition in editions:
+        lines += ["", f"## {prose(title(edition))}"]
+        for kind, changes in groupby(edition.changes, lambda change: change.kind):
+            lines += ["", f"### {kind.capitalize()}", "", *(f"- {_with_code(change.text)}" for change in changes)]
+    return "\n".join(lines)
+
+
+def _with_code(text: str) -> str:
+    """The text with its code spans as they are, and nothing else left to be taken for markup."""
+    pieces = CODE_SPAN.split(one_line(text))
+    pieces[1::2] = map(code, pieces[1::2])
+    pieces[::2] = (" ".join(map(prose, piece.split(" "))) for piece in pieces[::2])
+    return "".join(pieces)
+
+
+def as_feed(sheet: SheetReport, editions: list[Edition]) -> str:
+    def urn(*parts: object) -> str:
+        return uuid5(NAMESPACE_URL, f"docfresh:{sheet.id}:{parts}").urn
+
+    updated = editions[0].date if editions else sheet.last_verified or date(1970, 1, 1)
+    entries = editions[:MOST_ENTRIES]
+    feed = template("feed.xml").render(sheet=sheet, editions=entries, updated=updated, urn=urn, title=title)
+    return printable(feed).replace("\ufffe", "").replace("\uffff", "")

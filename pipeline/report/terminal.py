@@ -28,8 +28,8 @@ def rule(title: str) -> str:
     return paint(f"\n── {title} ".ljust(60, "─"), DIM)
 
 
-def summary(report: Report, most: int | None = LISTED) -> str:
-    return "\n\n".join(sheet_summary(sheet, most, report.date) for sheet in report.sheets)
+def summary(report: Report) -> str:
+    return "\n\n".join(sheet_summary(sheet, LISTED, report.date) for sheet in report.sheets)
 
 
 def sheet_summary(sheet: SheetReport, most: int | None, night: date | None = None) -> str:
@@ -44,7 +44,9 @@ def sheet_summary(sheet: SheetReport, most: int | None, night: date | None = Non
     findings = sheet.to_review
     # When not all fit, what is new or unreadable must not be what is cut.
     shown = {f.id for f in sorted(findings, key=lambda f: (f.kind.can_be_accepted, not f.new))[:most]}
-    lines += [f"  {finding_line(each, with_news)}{_place(each, sheet)}" for each in findings if each.id in shown]
+    for each in (each for each in findings if each.id in shown):
+        place = f" {paint(one_line(sheet.place_of(each.rows[0])), DIM)}" if each.rows and each.verdict else ""
+        lines.append(f"  {finding_line(each, with_news)}{place}")
     if len(findings) > len(shown):
         lines.append(f"  ... and {len(findings) - len(shown)} more: docfresh status {sheet.id}")
     for source, why in phrases.not_checked(sheet):
@@ -58,11 +60,6 @@ def sheet_summary(sheet: SheetReport, most: int | None, night: date | None = Non
     aside += filter(None, [phrases.cleared(sheet)])
     aside += filter(None, [phrases.news(sheet)]) if with_news else []
     return "\n".join([*lines, *([paint("  " + " ".join(aside), DIM)] if aside else [])])
-
-
-def _place(finding: FindingReport, sheet: SheetReport) -> str:
-    rows = finding.rows[:1] if finding.verdict else []
-    return "".join(f" {paint(one_line(sheet.place_of(row)), DIM)}" for row in rows)
 
 
 def finding_line(finding: FindingReport, with_news: bool = False) -> str:
@@ -88,20 +85,16 @@ def step_in_full(step: Step, sheets: Mapping[str, SheetReport]) -> str:
 
 
 def _row(row: RowView) -> list[str]:
-    lines = [
-        f"Row [{one_line(row.ref.section)}] {paint(one_line(row.ref.cmd), BOLD)}  {paint(one_line(row.place), DIM)}"
-    ]
+    head = f"Row [{one_line(row.ref.section)}] {paint(one_line(row.ref.cmd), BOLD)}  {paint(one_line(row.place), DIM)}"
     cells = (f"{paint(one_line(heading) + ':', DIM)} {one_line(text)}" for heading, text in row.ref.cells.items())
     below = [*cells] or [one_line(row.ref.desc)]
     below += [paint(phrases.BACKED, DIM)] if row.judged.proofread == "backed" else []
-    below += [
-        f"{paint(f'{phrases.BACKING}:', DIM)} {one_line(quote.text)} "
-        + paint(one_line(f"({phrases.where(quote.evidence)}{phrases.under(quote.evidence)})"), DIM)
-        for quote in row.backing
-    ] or [paint(phrases.NO_BACKING, YELLOW)]
+    label = paint(f"{phrases.BACKING}:", DIM)
+    backing = [f"{label} {one_line(quote.text)} {paint(one_line(f'({quote.place})'), DIM)}" for quote in row.backing]
+    below += backing or [paint(phrases.NO_BACKING, YELLOW)]
     if row.backing and row.judged.unbacked:
         below.append(paint(one_line(f"Not in the backing: {', '.join(row.judged.unbacked)}"), DIM))
-    return lines + [f"    {line}" for line in below]
+    return [head, *(f"    {line}" for line in below)]
 
 
 def _finding(view: FindingView, in_brief: bool) -> list[str]:

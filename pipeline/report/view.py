@@ -37,9 +37,8 @@ class Write(NamedTuple):
     @property
     def title(self) -> str:
         verb = "Fix" if self.side is None else f"Taking {self.side}"
-        return (
-            f"{verb} writes {self.place}, {self.field}:" if self.pieces is not None else f"{verb} drops {self.place}."
-        )
+        what = f"drops {self.place}." if self.pieces is None else f"writes {self.place}, {self.field}:"
+        return f"{verb} {what}"
 
 
 class HunkView(NamedTuple):
@@ -75,7 +74,10 @@ class StepView(NamedTuple):
 
 
 def view_of(step: Step, sheets: Mapping[str, SheetReport]) -> StepView:
-    rows = [row_view(row, sheets[row.sheet]) for row in step.rows]
+    rows = []
+    for row in step.rows:
+        judged = sheets[row.sheet].rows[row.number]
+        rows.append(RowView(row, judged, sheets[row.sheet].place_of(row), list(map(unmarked, judged.backing))))
     shown: set[object] = set()
     return StepView(rows, [_finding(finding, rows, sheets[finding.sheet], shown) for finding in _as_one_fix(step)])
 
@@ -93,44 +95,26 @@ def _as_one_fix(step: Step) -> list[FindingReport]:
         is_apart = all(one.end < other.start for one, other in pairwise(splices))
         return edit.model_copy(update={"value": spliced(old, splices)}) if is_apart else edit
 
-    return (
-        [each.model_copy(update={"edits": list(map(joined, each.edits))}) for each in findings]
-        if edits[1:]
-        else findings
-    )
-
-
-def row_view(row: RowRef, sheet: SheetReport) -> RowView:
-    judged = sheet.rows[row.number]
-    return RowView(row, judged, sheet.place_of(row), [unmarked(quote) for quote in judged.backing])
+    if len(edits) < 2:
+        return findings
+    return [each.model_copy(update={"edits": list(map(joined, each.edits))}) for each in findings]
 
 
 def _finding(finding: FindingReport, rows: list[RowView], sheet: SheetReport, shown: set[object]) -> FindingView:
     changes = []
     for columns in [] if finding.hunks else comparisons(finding.evidence, finding.kind):
-        quotes = {
-            (quote.evidence.source, quote.evidence.snapshot, quote.text) for each in columns for quote in each.quotes
-        }
+        quotes = {(q.evidence.source, q.evidence.snapshot, q.text) for each in columns for q in each.quotes}
         changes += [] if quotes <= shown and finding.kind is not Kind.CONFLICT else [columns]
         shown |= quotes
-    hunks = [
-        HunkView(
-            each.source,
-            each.under,
-            comparisons([quote for quote in finding.evidence if quote.change in each.changes], finding.kind),
-            [sheet.ref(number) for number in each.near],
-        )
-        for each in finding.hunks
-    ]
+    hunks = []
+    for hunk in finding.hunks:
+        own = comparisons([quote for quote in finding.evidence if quote.change in hunk.changes], finding.kind)
+        hunks.append(HunkView(hunk.source, hunk.under, own, [sheet.ref(number) for number in hunk.near]))
+    reasons = [note.message for note in sheet.findings if note.id in finding.reasons] if finding.reasons else []
+    summaries = list(dict.fromkeys(edit.summary for edit in finding.edits))
     ways = [(None, finding.edits), *finding.options.items()] if finding.state == "open" else []
-    return FindingView(
-        finding,
-        changes,
-        hunks,
-        [note.message for note in sheet.reasons_for(finding)[:REASONS]],
-        list(dict.fromkeys(edit.summary for edit in finding.edits)),
-        [write for side, edits in ways for edit in edits for write in _writes(side, edit, rows, sheet)],
-    )
+    writes = [write for side, edits in ways for edit in edits for write in _writes(side, edit, rows, sheet)]
+    return FindingView(finding, changes, hunks, reasons[:REASONS], summaries, writes)
 
 
 def _writes(side: str | None, edit: Edit, rows: list[RowView], sheet: SheetReport) -> Iterator[Write]:

@@ -112,12 +112,8 @@ def render_sheet(
     """
     sheets = {each.id: each for each in linked}
     groups = groups_of(archive_of(sheet.id).sheet) if served else []
-    texts = digest_of(
-        today,
-        sheet.id,
-        [group.label for group in groups],
-        [(each.file, [s.digest for s in each.sources]) for each in linked],
-    )
+    files = [(each.file, [source.digest for source in each.sources]) for each in linked]
+    texts = digest_of(today, sheet.id, [group.label for group in groups], files)
 
     def shown_in(step: Step) -> object:
         """All that the piece for a step is made from."""

@@ -9,11 +9,11 @@ from pipeline.model.finding import Edit, FindingReport, Kind, RowRef, Verdict
 from pipeline.model.new_row import NewRow
 from pipeline.model.report import RowReport
 from pipeline.model.review import Action
+from pipeline.model.source import SIDES
 from pipeline.model.splices import Splice, occurrences, spliced
 from pipeline.model.steps import Step, step_of
 from pipeline.model.urls import short_name
 from pipeline.read.words import stems
-from pipeline.report.marks import SIDES
 from pipeline.report.phrases import cleared, count
 from pipeline.review import decisions, history, sheet_edits, verify
 from pipeline.review.open_sheet import OpenSheet, OpenSheets
@@ -86,11 +86,8 @@ def _named(step: Step) -> str:
     """What a message calls a step: "the row --soak", "12 rows", "3 notices"."""
     if step.findings and all(finding.kind.is_notice for finding in step.findings):
         first, *others = step.findings
-        return (
-            count(len(step.findings), "notice")
-            if others
-            else f"the {first.kind} notice for {short_name(first.subject)}"
-        )
+        alone = f"the {first.kind} notice for {short_name(first.subject)}"
+        return count(len(step.findings), "notice") if others else alone
     if not step.rows:
         return f"the finding for {', '.join(finding.subject for finding in step.findings)}"
     cmds = list({(row.sheet, row.number): row.cmd for row in step.rows}.values())  # a row that was fixed twice is one
@@ -144,9 +141,8 @@ def _accept_touched(sheet: OpenSheet, step: Step, request: Request, ids: list[st
     shown = {row.id for row in step.rows if request.was_shown} | {row.id for row in sheet.report.rows} - old
 
     def is_done_with(finding: FindingReport) -> bool:
-        is_mild = finding.verdict is Verdict.TOUCHED or (
-            finding.changes and old.isdisjoint(row.id for row in finding.rows)
-        )
+        is_of_edited_rows = finding.changes and old.isdisjoint(row.id for row in finding.rows)
+        is_mild = finding.verdict is Verdict.TOUCHED or is_of_edited_rows
         was_shown = all(any(q.spot == own.spot and q.shows(own.quote) for q in quotes) for own in finding.evidence)
         is_clear = all(row.id in shown and not _repeats_what_went(row, finding) for row in finding.rows)
         return bool(is_mild and is_clear and not finding.edits) and (was_shown or _is_only_renamed(finding, step))
@@ -235,23 +231,21 @@ def _verify(sheet: OpenSheet, step: Step, request: Request, done: Done) -> str:
         for obstacle in obstacles:
             done.messages += [Message(obstacle.why, obstacle.findings), *places(obstacle.rows)]
         return ""
-    verified = verify.verify(sheet)
+    before, review = sheet.report, verify.verify(sheet)
     done.verified.append(sheet.id)
-    if verified.retired:
-        done.messages.append(Message(f"This closes {count(len(verified.retired), 'notice')}:", verified.retired))
-    done.messages += [Message(f"The baseline of {source} stays as it was.") for source in verified.left_alone]
-    if unchecked := verified.unchecked:
+    remaining = {finding.id for finding in sheet.report.findings}
+    if retired := [notice for notice in before.notices if notice.id not in remaining]:
+        done.messages.append(Message(f"This closes {count(len(retired), 'notice')}:", retired))
+    done.messages += [Message(f"The baseline of {source} stays as it was.") for source in review.not_read]
+    if unchecked := verify.unchecked_rows(before):
         share = f"{len(unchecked)} of {count(len(sheet.report.rows), 'row')}"
         done.messages += [Message(f"Not checked, and so not confirmed today: {share}."), *places(unchecked)]
     if not sheet.file.form.keeps_date:
-        done.messages += [
-            Message(f"The date was not written into {sheet.file.label}; it is kept in snapshots/{sheet.id}."),
-            Message(
-                'To show it to readers, give the file a line with only "Last verified: YYYY-MM-DD", and verify again.'
-            ),
-        ]
-    version = f", version {verified.version}" if verified.version else ""
-    return f"Verified {sheet.id}: lastVerified is {verified.day}{version}. {cleared(sheet.report)}".strip()
+        kept = f"The date was not written into {sheet.file.label}; it is kept in snapshots/{sheet.id}."
+        advice = 'To show it to readers, give the file a line with only "Last verified: YYYY-MM-DD", and verify again.'
+        done.messages += [Message(kept), Message(advice)]
+    version = f", version {review.version}" if review.version else ""
+    return f"Verified {sheet.id}: lastVerified is {review.date}{version}. {cleared(sheet.report)}".strip()
 
 
 ACTIONS: dict[Verb, Callable[[OpenSheet, Step, Request, Done], str]] = {

@@ -11,7 +11,7 @@ from pipeline.model.review import Action, Review
 from pipeline.review.open_sheet import OpenSheet
 from pipeline.snapshots.memory import Recalled
 from pipeline.snapshots.readings import texts_now
-from pipeline.snapshots.row_records import grouped, with_readings_of_now, with_readings_of_then
+from pipeline.snapshots.row_records import grouped, row_seen
 from pipeline.snapshots.state import State
 
 INSTEAD = {
@@ -40,9 +40,8 @@ def accept(
     rows = {}
     for number in sorted(numbers | read):
         confirmed = sheet.today if number in read else sheet.report.rows[number].confirmed
-        rows[number] = Concerned(
-            sheet.archive.recalled[number], confirmed, sheet.today if confirms or confirmed else None
-        )
+        settled = sheet.today if confirms or confirmed else None
+        rows[number] = Concerned(sheet.archive.recalled[number], confirmed, settled)
     if findings or rows:
         decisions = {finding.id: decision_on(finding, sheet, note) for finding in findings}
         settle(sheet, new_review(sheet, Action.ACCEPT, findings, accepted=decisions), rows)
@@ -87,15 +86,13 @@ def decision_on(finding: FindingReport, sheet: OpenSheet, note: str = "") -> Dec
 
 def settle(sheet: OpenSheet, review: Review, rows: Mapping[int, Concerned]) -> None:
     """Add the review to the sheet's state, with a record of each of these rows, which are given by number."""
-    archive = sheet.archive
 
     def with_rows(settled: Collection[int]) -> Review:
-        records = (
-            with_readings_of_now(archive, number, row.then, row.settled)
-            if number in settled or row.is_seen_whole
-            else with_readings_of_then(archive, number, row.then, row.confirmed)
-            for number, row in rows.items()
-        )
+        records = []
+        for number, row in rows.items():
+            moves_on = number in settled or row.is_seen_whole
+            day = row.settled if moves_on else row.confirmed
+            records.append(row_seen(sheet.archive, number, row.then, day, moves_on))
         return review.model_copy(update={"seen": [*grouped(records), *review.seen]})
 
     def findings_after(step: Review) -> list[FindingReport]:

@@ -7,7 +7,7 @@ from difflib import SequenceMatcher, get_close_matches
 from itertools import takewhile
 
 from pipeline.bind.subjects import plain
-from pipeline.model.edition import Edition, RowChange
+from pipeline.model.report import Edition, RowChange
 from pipeline.model.review import Action, Review, RowRecord
 from pipeline.model.splices import Splice, occurrences, spliced
 from pipeline.read.facts.defaults import default_in
@@ -80,9 +80,8 @@ def _paired(before: list[RowRecord], after: list[RowRecord]) -> list[Pair]:
         texts = {f"{each.cmd} {each.desc}": number for number, each in old.items() if each.section == row.section}
         like = get_close_matches(f"{row.cmd} {row.desc}", texts, 1, ALIKE)
         pairs.append((old.pop(texts[like[0]]) if like else None, row))
-    return [
-        (a, b) for a, b in (*pairs, *((row, None) for row in old.values())) if not (a and b and a.digest == b.digest)
-    ]
+    pairs += ((row, None) for row in old.values())
+    return [(a, b) for a, b in pairs if not (a and b and a.digest == b.digest)]
 
 
 def _name(row: RowRecord | RowChange) -> str:
@@ -96,10 +95,8 @@ def _change(old: RowRecord | None, new: RowRecord | None, renames: Mapping[str, 
     assert row
     kind, text = ("added", _titled(row.cmd, plain(row.desc))) if new else ("removed", _code(row.cmd))
     if old and new:
-        kind, what = (
-            "renamed" if _name(old) != _name(new) else "changed",
-            _news(plain(old.desc), plain(new.desc), renames),
-        )
+        kind = "renamed" if _name(old) != _name(new) else "changed"
+        what = _news(plain(old.desc), plain(new.desc), renames)
         if old.cmd != new.cmd:
             what = what or (plain(new.desc) if keys_in(new.cmd) else "")  # a key does not say what it does
             text = f"{_code(old.cmd)} is now {_code(new.cmd)}{f': {what}' * bool(what)}"
@@ -108,9 +105,7 @@ def _change(old: RowRecord | None, new: RowRecord | None, renames: Mapping[str, 
         else:
             return None
     was = {"old_cmd": old.cmd, "old_desc": old.desc} if old and new else {}
-    return RowChange.model_validate(
-        {"kind": kind, "text": text, **row.model_dump(include={"section", "cmd", "desc"}), **was}
-    )
+    return RowChange.model_validate({"kind": kind, "text": text, **dict(row), **was})
 
 
 def _news(before: str, after: str, renames: Mapping[str, str]) -> str:

@@ -1,7 +1,7 @@
 """A sheet's findings: one for each id, however many rows share it, each with the decision that covers it."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 
 from pipeline.judge.rule_findings import Finding, digest, few
@@ -16,7 +16,7 @@ STATED = (Kind.DEFAULT, Kind.CHOICES)
 
 class Findings:
     def __init__(self, archive: Archive, today: date) -> None:
-        self._archive, self._today = archive, today
+        self.archive, self._today = archive, today
         self.refs = row_refs(archive.sheet)
         self.by_id: dict[str, FindingReport] = {}
         self.verdicts: dict[tuple[str, int], Verdict] = {}  # what each finding makes of each of its rows
@@ -29,16 +29,16 @@ class Findings:
         `numbers` are those of its rows. A finding with edits comes with the one row that they are for.
         """
         if not finding_id:
-            finding_id = finding.id(self._archive.known_as)
+            finding_id = finding.id(self.archive.known_as)
             if finding.changes:  # rows that rest on the same changes share the finding of the first of them
                 finding_id = self._by_changes.setdefault(frozenset(finding.changes), finding_id)
         is_first = finding_id not in self.by_id
         found = self.by_id[finding_id] = self._new(finding_id, finding) if is_first else self.by_id[finding_id]
         self._parts[finding_id].append(finding)
         if verdict := finding.verdict:
-            found.verdict = worst(filter(None, (found.verdict, verdict)))
+            found.verdict = min(verdict, found.verdict or verdict, key=list(Verdict).index)  # the worse
             self.verdicts |= {(finding_id, number): verdict for number in numbers}
-        found.evidence += self._archive.located(each for each in finding.evidence if is_first or each.change is None)
+        found.evidence += self.archive.located(each for each in finding.evidence if is_first or each.change is None)
         found.rows += (self.refs[number] for number in numbers)
         found.edits += self._placed(finding.edits, numbers)
         for value, edits in finding.options.items():
@@ -47,9 +47,9 @@ class Findings:
 
     def _placed(self, edits: list[Edit], numbers: Sequence[int]) -> list[Edit]:
         """A finding's edits for its row, or none if they would make it the twin of another row."""
-        if not (edits and numbers and (place := self._archive.rows[numbers[0]].row.place)):
+        if not (edits and numbers and (place := self.archive.rows[numbers[0]].row.place)):
             return edits
-        ref, is_alone = self.refs[numbers[0]], numbers[0] not in self._archive.sheet.origin.in_context
+        ref, is_alone = self.refs[numbers[0]], numbers[0] not in self.archive.sheet.origin.in_context
         cmds = {edit.value for edit in edits if edit.path == ["cmd"] and is_alone}
         is_a_twin = cmds and any(other.cmd in cmds and other.section == ref.section for other in self.refs)
         return [] if is_a_twin else [edit.at(place, ref) for edit in edits]
@@ -57,8 +57,8 @@ class Findings:
     def _new(self, finding_id: str, finding: Finding) -> FindingReport:
         return FindingReport(
             id=finding_id,
-            sheet=self._archive.sheet.id,
-            key=finding.key(next(iter(self._archive.program.names), "")) if finding.verdict else None,
+            sheet=self.archive.sheet.id,
+            key=finding.key(next(iter(self.archive.program.names), "")) if finding.verdict else None,
             kind=finding.kind,
             subject=finding.subject,
             message=finding.message,
@@ -67,7 +67,7 @@ class Findings:
             renamed_to=finding.basis[0] if finding.kind is Kind.RENAMED else None,
             departed_from=finding.departed_from,
             changes=finding.changes,
-            since=self._archive.state.first_seen.get(finding_id, self._today),
+            since=self.archive.state.first_seen.get(finding_id, self._today),
         )
 
     def decision_on(self, finding_id: str, cmds: Mapping[int, str]) -> Decision | None:
@@ -75,7 +75,7 @@ class Findings:
 
         A decision on a change holds for the rows that it was shown for, and only until they are confirmed again.
         """
-        memory, recalled = self._archive.memory, self._archive.recalled
+        memory, recalled = self.archive.memory, self.archive.recalled
         decision = memory.decisions.get(finding_id)
         if decision and decision.is_about_a_change:
             return decision if all(memory.covers(finding_id, cmd, recalled[n]) for n, cmd in cmds.items()) else None
@@ -89,20 +89,18 @@ class Findings:
                 mark_accepted(found, decision)
 
     def in_reading_order(self) -> list[FindingReport]:
+        """Finish the findings, and put them in that order."""
         for found in self.by_id.values():
             _name_after_worst(found, self._parts[found.id])
             found.rows, found.evidence = list(dict.fromkeys(found.rows)), list(dict.fromkeys(found.evidence))
             found.sections = list(dict.fromkeys([*found.sections, *(row.section for row in found.rows)]))
             found.edits = list({(edit.action, *edit.path): edit for edit in found.edits}.values())
-            found.new = found.id not in self._archive.state.first_seen and not found.decision
-        return sorted(self.by_id.values(), key=self._place_of)
+            found.new = found.id not in self.archive.state.first_seen and not found.decision
+        self.by_id = {found.id: found for found in sorted(self.by_id.values(), key=self._place_of)}
+        return list(self.by_id.values())
 
     def _place_of(self, found: FindingReport) -> tuple[bool, int, float]:
         return bool(found.decision), found.urgency, -max((part.weight for part in self._parts[found.id]), default=0)
-
-
-def worst(verdicts: Iterable[Verdict]) -> Verdict:
-    return min(verdicts, key=list(Verdict).index)
 
 
 def _name_after_worst(found: FindingReport, parts: list[Finding]) -> None:

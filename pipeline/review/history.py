@@ -44,15 +44,14 @@ class SavedStep(BaseModel):
 
 def save(sheets: Sequence[OpenSheet], said: str, rows: Sequence[str] = ()) -> None:
     """Write what has been done in these sheets, as one step that `undo` will call `said`."""
-    if not (steps := {sheet.id: _step_at(sheet) for sheet in sheets if sheet.is_changed}):
+    if not (changed := [(sheet, files_of(sheet.state)) for sheet in sheets if sheet.is_changed]):
         return
-    earlier = _paths(sheets[0].workspace)
+    steps, earlier = {sheet.id: _step_at(sheet, files) for sheet, files in changed}, _paths(sheets[0].workspace)
     number = int(earlier[-1].stem) + 1 if earlier else 1
     path = _folder(sheets[0].workspace) / f"{number:09}.json"
     write_atomically(path, SavedStep(said=said, rows=list(rows), sheets=steps).model_dump_json())
-    for sheet in sheets:
-        if sheet.is_changed:
-            sheet.save()
+    for sheet, files in changed:
+        sheet.save(files)
     _forget_oldest(earlier)
 
 
@@ -63,9 +62,8 @@ def undo(workspace: Workspace, now: datetime) -> SavedStep:
         with open_sheets(workspace, now, writer="undo") as opened:
             if opened.errors and step.sheets.keys() - opened.by_id.keys():
                 raise DocfreshError("\n".join(["Nothing was undone, as a sheet cannot be opened.", *opened.errors]))
-            former = [(sheet, *_former(sheet, step)) for sheet in opened if sheet.id in step.sheets]
-            due = [(sheet, text, files) for sheet, text, files in former if sheet.differs_from(text, files)]
-            for sheet, text, files in due:
+            due = [(sheet, former) for sheet in opened if sheet.id in step.sheets and (former := _former(sheet, step))]
+            for sheet, (text, files) in due:
                 sheet.write(text, files)
             path.unlink()
         if due:
@@ -73,8 +71,8 @@ def undo(workspace: Workspace, now: datetime) -> SavedStep:
     raise DocfreshError("There is nothing to undo.")
 
 
-def _step_at(sheet: OpenSheet) -> SheetStep:
-    before, after = files_of(sheet.stored), files_of(sheet.state)
+def _step_at(sheet: OpenSheet, after: dict[str, str]) -> SheetStep:
+    before = files_of(sheet.stored)
     names = (name for name in {**before, **after} if before.get(name) != after.get(name))
     return SheetStep(
         sheet=_replaced(sheet.saved.text, sheet.file.text) if sheet.saved.text != sheet.file.text else None,
@@ -90,8 +88,8 @@ def _replaced(before: str | None, after: str | None) -> Replaced:
     return Replaced(before=_digest(before), after=_digest(after), **difference(after or "", before or "")._asdict())
 
 
-def _former(sheet: OpenSheet, step: SavedStep) -> tuple[str, dict[str, str]]:
-    """The sheet's text and the files of its snapshots, without the step."""
+def _former(sheet: OpenSheet, step: SavedStep) -> tuple[str, dict[str, str]] | None:
+    """The sheet's text and the files of its snapshots, without the step. None if they are without it already."""
 
     def restored(label: str, text: str | None, replaced: Replaced) -> str | None:
         if _digest(text) == replaced.before:  # the step was cut short, or git has taken it back
@@ -103,16 +101,14 @@ def _former(sheet: OpenSheet, step: SavedStep) -> tuple[str, dict[str, str]]:
 
     own, current = step.sheets[sheet.id], files_of(sheet.state)
     text = restored(sheet.file.label, sheet.file.text, own.sheet) if own.sheet else sheet.file.text
-    changed = {
-        name: restored(f"snapshots/{sheet.id}/{name}", current.get(name), replaced)
-        for name, replaced in own.snapshots.items()
-    }
+    folder = f"snapshots/{sheet.id}/"
+    changed = {name: restored(folder + name, current.get(name), each) for name, each in own.snapshots.items()}
     files = {name: text for name, text in (current | changed).items() if text is not None}
     reviews = [text for name, text in files.items() if name.startswith(REVIEWS)]
     for name in current.keys() - files.keys():  # a check since then may have tied other rows to the same text
         if name.startswith(CONFIRMED) and any(Path(name).name.partition(".")[0] in review for review in reviews):
             files[name] = current[name]
-    return text or "", files
+    return None if (text, files) == (sheet.file.text, current) else (text or "", files)
 
 
 def _folder(workspace: Workspace) -> Path:

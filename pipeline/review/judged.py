@@ -22,10 +22,7 @@ from pipeline.snapshots.cache import digest_of
 from pipeline.snapshots.results import for_each, key_of
 from pipeline.snapshots.then_and_now import compare, compare_all
 
-
-class JudgedNote(NamedTuple):
-    prose: Prose
-    judgement: Judgement
+JudgedNote = tuple[Prose, Judgement]
 
 
 class JudgedSheet(NamedTuple):
@@ -70,7 +67,7 @@ def judge_rest(
     outline = [(section.id, section.source_names) for section in sections]
     inputs = digest_of(outline, waiting, new_names, [(row.cmd, row.desc, row.place, row.subjects) for row in bound])
     found = archive.cache.result(digest + inputs, list[Finding], work)
-    return [JudgedNote(prose, notes[key_of(row)]) for prose, row in named], found
+    return [(prose, notes[key_of(row)]) for prose, row in named], found
 
 
 def _new_names(judged: Sequence[Judgement]) -> list[str]:

@@ -1,7 +1,7 @@
 """Which findings or rows a request is about: by id or key, by kind and section, or by the token of a step."""
 
 import shlex
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import chain, takewhile
 from operator import eq
 
@@ -113,15 +113,13 @@ def find_row(opened: OpenSheets, wanted: str) -> Step:
     """A row by its own id; or by that of a finding with one row, which is then in the step."""
     rows = [row for sheet in opened for row in row_refs(sheet.file.sheet) if row.id == wanted.lower()]
     if rows[1:]:
-        raise DocfreshError(
-            f"{wanted} is a row of {' and of '.join(row.sheet for row in rows)}. Name one with --sheet."
-        )
+        sheets = " and of ".join(row.sheet for row in rows)
+        raise DocfreshError(f"{wanted} is a row of {sheets}. Name one with --sheet.")
     step = Step([], rows) if rows else step_of(*find_all(opened, wanted))
     if len(step.rows) != 1:
         choices = ", ".join(f"{row.id} ({row.cmd})" for row in step.rows[:10])
-        raise DocfreshError(
-            f"{wanted} is about {count(len(step.rows), 'row')}.{f' Name one: {choices}.' * bool(choices)}"
-        )
+        advice = f" Name one: {choices}." if choices else ""
+        raise DocfreshError(f"{wanted} is about {count(len(step.rows), 'row')}.{advice}")
     return Step([finding for finding in step.findings if not finding.kind.is_notice], step.rows)
 
 
@@ -145,9 +143,8 @@ def placed(sheet: OpenSheet, cmd: str, desc: str, section: str | None) -> NewRow
     _require_known("section", [section] if section else [], [each.id for each in sheet.file.sheet.sections])
     groups = [group for group in groups_of(sheet.file.sheet) if section in (None, group.section)]
     if not groups:
-        raise DocfreshError(
-            f"{sheet.file.label} has no list or table to take a row{' in that section' * bool(section)}."
-        )
+        where = " in that section" if section else ""
+        raise DocfreshError(f"{sheet.file.label} has no list or table to take a row{where}.")
     bare = cmd.strip().strip("`")
     offers: list[Finding | FindingReport] = [each for each in sheet.report.queue if occurrences(bare, each.subject)]
     offers = offers or [each for each in coverage_in(sheet.archive).offers if occurrences(bare, each.subject)]
@@ -167,13 +164,12 @@ def find_step(opened: OpenSheets, token: str) -> Step:
     reports = opened.reports
     whole = steps_of(*reports.values())
     parts = (part for step in whole if step.list_name for part in step.parted())
-    others: Iterable[Step] = (
-        step_of(finding) for report in reports.values() for finding in (*report.notices, *report.accepted)
-    )
-    others = chain(others, (each for report in reports.values() for each in by_heading(report.queue)))
+    others = (step_of(finding) for report in reports.values() for finding in (*report.notices, *report.accepted))
+    headings = (step for report in reports.values() for step in by_heading(report.queue))
     rows = (Step([], [row]) for sheet in opened for row in row_refs(sheet.file.sheet))
-    if found := next((step for step in chain(whole, parts, others, rows) if step.token(reports) == token), None):
-        return found
+    for step in chain(whole, parts, others, headings, rows):
+        if step.token(reports) == token:
+            return step
     raise DocfreshError(
         "The sheet or its evidence has changed since this was shown, so nothing was done. Read it again."
     )

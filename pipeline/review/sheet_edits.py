@@ -38,12 +38,8 @@ def fix(sheet: OpenSheet, findings: Sequence[FindingReport], note: str = "") -> 
     for moved in (finding.subject for finding in findings if finding.kind is Kind.SOURCE_MOVED):
         if (kept := sheet.state.sources.get(moved)) and kept.status is Status.MOVED and kept.moved_to:
             sheet.change(state=with_source_moved(sheet.state, moved, kept.moved_to))
-    rewrite(
-        sheet,
-        [edit for each in findings for edit in each.edits],
-        new_review(sheet, Action.FIX, findings, note=note),
-        rows,
-    )
+    edits = [edit for finding in findings for edit in finding.edits]
+    rewrite(sheet, edits, new_review(sheet, Action.FIX, findings, note=note), rows)
 
 
 def rewrite(
@@ -127,9 +123,8 @@ def edit(sheet: OpenSheet, step: Step, texts: Mapping[RowRef, Mapping[str, str]]
         # Words that the row has had before are compared with the text that they were read beside.
         as_edited = SheetRow(cmd=new.get("cmd", row.cmd), desc=new.get("desc", row.desc))
         earlier = None if shown else sheet.archive.memory.of(as_edited, row.section)
-        kept[row.number] = Concerned(
-            earlier or sheet.archive.recalled[row.number], day, day, bool(shown) and own <= shown
-        )
+        then = earlier or sheet.archive.recalled[row.number]
+        kept[row.number] = Concerned(then, day, day, is_seen_whole=bool(shown) and own <= shown)
     numbers = set(rewrite(sheet, edits, new_review(sheet, Action.EDIT, step.findings, note=note), kept))
     read = {finding.id for finding in step.findings if finding.kind is Kind.CONFLICT or finding.changes}
     left = [each for each in sheet.report.to_review if each.id in read and {row.number for row in each.rows} <= numbers]

@@ -39,38 +39,33 @@ def note_what_is_shown(findings: Iterable[FindingReport], hunks: list[OpenHunk])
                 finding.reads += [change.digest] * all(key in others for others in quoting)
 
 
-class Nearness:
-    """Which rows a hunk is nearest to: those that share most with it, in words that few other rows have."""
-
-    def __init__(self, archive: Archive) -> None:
-        self._archive, self._rows = archive, defaultdict[str, dict[int, float]](dict)
-        for number, watched in enumerate(archive.rows):
-            for text, weight in ((watched.row.desc, 1), (watched.row.cmd, NAME_WEIGHT)):
-                for stem in stems(text):
-                    self._rows[stem][number] = weight
-
-    def of(self, own: OpenHunk) -> tuple[float, list[int]]:
-        """The score of its nearest row, and the numbers of the nearest few."""
-        hunk, words = own.hunk, sorted({word for change in own.changes for word in change.stems.split()})
-        scores, is_help = defaultdict[int, float](float), self._archive.kept[hunk.source].role is Role.HELP
-        for rows in filter(None, map(self._rows.get, words)):
+def _nearest_first(archive: Archive, hunks: list[OpenHunk]) -> list[tuple[OpenHunk, list[int]]]:
+    """Each hunk with its nearest rows: those that share most with it, in words that few other rows have."""
+    rows_with = defaultdict[str, dict[int, int]](dict)
+    for number, watched in enumerate(archive.rows if hunks else ()):
+        for text, weight in ((watched.row.desc, 1), (watched.row.cmd, NAME_WEIGHT)):
+            for stem in stems(text):
+                rows_with[stem][number] = weight
+    found = []
+    for own in hunks:
+        source, words = own.hunk.source, {word for change in own.changes for word in change.stems.split()}
+        scores, is_help = defaultdict[int, float](float), archive.kept[source].role is Role.HELP
+        for rows in (rows_with[word] for word in sorted(rows_with.keys() & words)):
             for number, weight in rows.items() if len(rows) <= COMMON_WORD else ():
                 scores[number] += weight / math.sqrt(len(rows))
-        near = (number for number in scores if is_help or hunk.source in self._archive.rows[number].pages)
+        near = (number for number in scores if is_help or source in archive.rows[number].pages)
         best = heapq.nlargest(NEAREST, near, key=scores.__getitem__)
-        return scores[best[0]] if best else 0, [number for number in best if scores[number] >= NEAR]
+        found.append((scores[best[0]] if best else 0, own, [number for number in best if scores[number] >= NEAR]))
+    return [(own, near) for _, own, near in sorted(found, key=lambda each: -each[0])]
 
 
 def pages_of(
     archive: Archive, hunks: list[OpenHunk], today: date, with_evidence: int | None
 ) -> Iterator[FindingReport]:
     """A finding for each page of these hunks. Within a page, those of one source stand together."""
-    nearness = Nearness(archive) if hunks else None
     pages: list[list[tuple[OpenHunk, list[int]]]] = []
     room = 0
-    for each, (_, near) in sorted(
-        ((each, nearness.of(each)) for each in hunks if nearness), key=lambda pair: -pair[1][0]
-    ):
+    for each, near in _nearest_first(archive, hunks):
         if (room := room - each.size) < 0:
             pages, room = [*pages, []], PAGE - each.size
         pages[-1].append((each, near))
@@ -79,9 +74,8 @@ def pages_of(
         sources = list(dict.fromkeys(each.hunk.source for each, _ in page))
         page.sort(key=lambda pair: sources.index(pair[0].hunk.source))
         found = page_finding(archive, page, today, with_evidence is None or number < with_evidence)
-        found.message += f" Page {number + 1} of the {len(pages)} that are left, with {total:,} in all." * bool(
-            pages[1:]
-        )
+        if pages[1:]:
+            found.message += f" Page {number + 1} of the {len(pages)} that are left, with {total:,} in all."
         yield found
 
 
@@ -101,10 +95,8 @@ def page_finding(
     )
     numbers = itertools.count()
     for each, near in page if with_evidence else ():
-        own = dict(zip(each.numbers, numbers, strict=False))
+        hunk, own = each.hunk, dict(zip(each.numbers, numbers, strict=False))
         quotes = (quote for quote in each.quotes() if quote.change in own)
         found.evidence += (quote.model_copy(update={"change": own[quote.change or 0]}) for quote in quotes)
-        found.hunks.append(
-            HunkReport(source=each.hunk.source, under=each.hunk.under, changes=[*own.values()], near=near)
-        )
+        found.hunks.append(HunkReport(source=hunk.source, under=hunk.under, changes=[*own.values()], near=near))
     return found

@@ -49,9 +49,8 @@ def source_report(archive: Archive, name: str) -> SourceReport:
 def _of_sources(archive: Archive) -> Iterator[Finding]:
     for name, kept in archive.kept.items():
         if name not in archive.roles and kept.role is Role.PAGE and kept.verified and not is_url(name):
-            yield replace(
-                source_gone(name, "config.yaml does not name it, and no folder or glob there gives it"), hint=RESTORE
-            )
+            why = "config.yaml does not name it, and no folder or glob there gives it"
+            yield replace(source_gone(name, why), hint=RESTORE)
     for name in (name for name, role in archive.roles.items() if not role.is_aid):
         kept = archive.kept[name]
         if kept.status is Status.GONE:
@@ -59,8 +58,8 @@ def _of_sources(archive: Archive) -> Iterator[Finding]:
             gone = replace(source_gone(name, kept.reason), evidence=[statement.cite() for statement in opening])
             yield gone if is_url(name) or kept.role is Role.HELP else replace(gone, hint=RESTORE)
         elif kept.status is Status.UNREADABLE:
-            why = archive.failures.get(name) or Unreadable(kept.reason or "")
-            message = f"{short_name(name)} could not be read: {why.reason}{why.detail and f' ({why.detail})'}."
+            fault = archive.failures.get(name) or Unreadable(kept.reason or "")
+            message = f"{short_name(name)} could not be read: {fault.reason}{fault.detail and f' ({fault.detail})'}."
             yield Finding(Kind.SOURCE_UNREADABLE, name, (), message)
         elif kept.moved_to:
             message = f"{short_name(name)} has moved to {kept.moved_to}."
@@ -129,6 +128,5 @@ def _new_pages(archive: Archive) -> Iterator[Finding]:
         if (then := archive.baseline(name)) and (now := archive.latest(name)):
             known = {*then.page.texts, *archive.having(Role.PAGE)}
             for line, url in ((each.line, each.text) for each in now.page.passages if each.text not in known):
-                yield Finding(
-                    Kind.NEW_PAGE, url, (), f"The index lists a new page, {url}.", [now.origin.cite(line, url)]
-                )
+                message = f"The index lists a new page, {url}."
+                yield Finding(Kind.NEW_PAGE, url, (), message, [now.origin.cite(line, url)])

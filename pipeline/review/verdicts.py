@@ -1,7 +1,7 @@
 """A sheet's report: each row's verdict, from what judging found and what people have decided."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from datetime import date
 from functools import cache, partial
@@ -23,14 +23,8 @@ from pipeline.read.heads import CODE_SPAN
 from pipeline.read.names import is_distinctive
 from pipeline.read.sources import Source
 from pipeline.read.words import squash, stems
-from pipeline.review.clearing import (
-    clear,
-    cleared_before,
-    cleared_changes,
-    readings_that_count,
-    summary_in,
-    take_drafts,
-)
+from pipeline.report.phrases import count
+from pipeline.review import clearing
 from pipeline.review.editions import editions_in
 from pipeline.review.gathering import Findings, mark_accepted
 from pipeline.review.judged import JudgedNote, JudgedSheet, judge_sheet
@@ -58,7 +52,7 @@ def findings_of(
         findings.add(finding)
     findings.apply_decisions()
     mended = _mended(findings, judged.former, archive)
-    return findings, [confirmed_on(archive, n, n in mended, today) for n in range(len(judged.rows))], read
+    return findings, [_confirmed_on(archive, n, n in mended, today) for n in range(len(judged.rows))], read
 
 
 def _doubt(row: Judgement, ref: RowRef) -> float:
@@ -76,22 +70,14 @@ def report_of(archive: Archive, today: date, pages: int | None = PAGES_WITH_EVID
     """The sheet's report, with the evidence of so many `pages` of unread changes, or of all."""
     judged, sheet = judge_sheet(archive), archive.sheet
     findings, confirmed, read = findings_of(archive, judged, today)
-    in_steps = {
-        row.number for each in findings.by_id.values() if each.kind.verdict and each.blocks for row in each.rows
-    }
-    unread = {number: row for number, row in enumerate(judged.rows) if not confirmed[number] and number not in in_steps}
-    if unread and any(kept.text for kept in archive.kept.values()):
-        least_backed_first = sorted(
-            unread, key=lambda n: (read[n].opinion == "backed", -_doubt(unread[n], findings.refs[n]))
-        )
-        findings.add(unconfirmed(sheet.id, unread.values()), least_backed_first)
+    _add_unconfirmed(findings, judged.rows, confirmed, read)
     _point_elsewhere(findings, judged, archive)
     notes = _add_release_notes(findings, judged.rows, archive)
     findings.apply_decisions()
-    add_remembered(findings, archive)
+    _add_remembered(findings, archive)
     _give_reasons(findings, notes)
     _add_unread(findings, archive, today, pages)
-    take_drafts(findings, archive)
+    clearing.take_drafts(findings, archive)
     ordered = findings.in_reading_order()
     sources = [source_report(archive, name) for name in archive.roles]
     return SheetReport(
@@ -103,10 +89,10 @@ def report_of(archive: Archive, today: date, pages: int | None = PAGES_WITH_EVID
         versions=Versions(sheet=sheet.version, installed=archive.installed, changelog=_newest_release(archive)),
         sources=[source for source in sources if not source.role.is_aid],
         aids=[source for source in sources if source.role.is_aid],
-        rows=list(_row_reports(archive, findings, judged.rows, ordered, confirmed, read)),
+        rows=list(_row_reports(findings, judged.rows, confirmed, read)),
         findings=ordered,
         unread=sum(len(finding.reads) for finding in ordered if finding.is_unread),
-        summary=summary_in(archive),
+        summary=clearing.summary_in(archive),
         editions=editions_in(archive),
         closed=len(archive.state.first_seen.keys() - findings.by_id.keys()),
     )
@@ -114,10 +100,10 @@ def report_of(archive: Archive, today: date, pages: int | None = PAGES_WITH_EVID
 
 def _add_unread(findings: Findings, archive: Archive, today: date, pages: int | None) -> None:
     """Add the pages of the changes that nobody has read, and that no finding of a row is about to show."""
-    by_people, by_the_model = readings_that_count(archive)
+    by_people, by_the_model = clearing.readings_that_count(archive)
     changes = all_changes(archive, by_people | by_the_model)
     for key in sorted(by_the_model):
-        findings.by_id |= {each.id: each for each in cleared_changes(archive, changes, key, today)}
+        findings.by_id |= {each.id: each for each in clearing.cleared_changes(archive, changes, key, today)}
     hunks = [left for each in changes for left in each.only(lambda _, read_by: not read_by)]
     showing = [finding for finding in findings.by_id.values() if finding.blocks]
     note_what_is_shown(showing, hunks)
@@ -129,20 +115,18 @@ def _add_unread(findings: Findings, archive: Archive, today: date, pages: int | 
 def _add_rows(findings: Findings, rows: list[Judgement], read: list[Proofread], archive: Archive, today: date) -> None:
     """Add each row's findings, with what the proofreader disputes or clears."""
     renames = _sure_renames(rows)
-    for number, (row, said) in enumerate(zip(rows, read, strict=True)):
-        own = [*_undecided(row, number, archive.rows[number].row.cmd, archive), *said.disputes]
+    for number, (row, said, watched) in enumerate(zip(rows, read, archive.rows, strict=True)):
+        own = [*_undecided(row, number, watched.row.cmd, archive), *said.disputes]
         for subject, finding in renames.items():
-            if subject.name.text in archive.rows[number].row.desc and _may_mean(row, subject):
-                as_bound = replace(archive.rows[number].row, subjects=row.subjects)
-                if edits := rename(
-                    as_bound, subject, finding.basis[0], compare(archive, *archive.rows[number][1:]).then
-                ):
+            if subject.name.text in watched.row.desc and _may_mean(row, subject):
+                as_bound, then = replace(watched.row, subjects=row.subjects), compare(archive, *watched[1:]).then
+                if edits := rename(as_bound, subject, finding.basis[0], then):
                     own = [*(each for each in own if each.subject != subject.name.text), replace(finding, edits=edits)]
         changes = (marks_of(each.id(archive.known_as), each.changes) for each in own if each.kind.is_a_change)
         if said.opinion == "backed" and not all(map(said.backed.issuperset, changes)):
             said.opinion = None  # it was given before the change
-        if confirmed_on(archive, number, False, today):
-            own = clear(findings, archive, number, row, own, said)
+        if _confirmed_on(archive, number, False, today):
+            own = clearing.clear(findings, archive, number, row, own, said)
         else:
             own = [finding for finding in own if not row.is_old_news(finding)]
         for finding in own:
@@ -151,18 +135,10 @@ def _add_rows(findings: Findings, rows: list[Judgement], read: list[Proofread], 
 
 def _sure_renames(rows: list[Judgement]) -> dict[Subject, Finding]:
     """The renames that hold wherever the sheet names the subject: no row has backing for the old name."""
-    found = {
-        s: each
-        for row in rows
-        for each in row.findings
-        if each.kind is Kind.RENAMED and each.edits
-        for s in row.missing
-        if str(s) == each.subject
-    }
+    renames = ((row, each) for row in rows for each in row.findings if each.kind is Kind.RENAMED and each.edits)
+    found = {subject: each for row, each in renames for subject in row.missing if str(subject) == each.subject}
     backed = {subject.name for row in rows if found for subject in row.subjects if subject not in row.missing}
-    return {
-        subject: each for subject, each in found.items() if is_distinctive(subject.name) and subject.name not in backed
-    }
+    return {old: each for old, each in found.items() if is_distinctive(old.name) and old.name not in backed}
 
 
 def _may_mean(row: Judgement, subject: Subject) -> bool:
@@ -225,7 +201,7 @@ def _point_elsewhere(findings: Findings, judged: JudgedSheet, archive: Archive) 
         finding.evidence[known:] = archive.located(finding.evidence[known:])
         return finding
 
-    in_notes = {str(subject): subject for note in judged.notes for subject in note.judgement.missing}
+    in_notes = {str(subject): subject for _, note in judged.notes for subject in note.missing}
     outline = digest_of([(section.id, section.sources) for section in archive.sheet.sections])
     texts = cache(lambda cited: digest_of_sources(*others(cited)))
     for finding in [finding for finding in findings.by_id.values() if finding.kind.is_absence]:
@@ -242,11 +218,9 @@ def _add_release_notes(findings: Findings, rows: list[Judgement], archive: Archi
     if not (log := archive.changelog):
         return []
     inputs = archive.sheet.version, [row.subjects for row in rows]
-    digest = digest_of(digest_of_sources([log]), inputs)
-    found = archive.cache.results(
-        list[tuple[Finding, list[int]]], digest, {"": lambda: list(release_notes(log, *inputs))}
-    )
-    return [findings.add(*notice) for notice in found[""]]
+    kind = list[tuple[Finding, list[int]]]
+    found = archive.cache.result(digest_of(inputs), kind, lambda: list(release_notes(log, *inputs)), [log])
+    return [findings.add(*notice) for notice in found]
 
 
 def _give_reasons(findings: Findings, notes: list[FindingReport]) -> None:
@@ -260,15 +234,10 @@ def _give_reasons(findings: Findings, notes: list[FindingReport]) -> None:
 
 
 def _row_reports(
-    archive: Archive,
-    gathered: Findings,
-    rows: list[Judgement],
-    findings: list[FindingReport],
-    confirmed: list[date | None],
-    read: list[Proofread],
+    findings: Findings, rows: list[Judgement], confirmed: list[date | None], read: list[Proofread]
 ) -> Iterator[RowReport]:
-    refs, verdicts, by_row = gathered.refs, gathered.verdicts, defaultdict(list)
-    for finding in findings:
+    archive, refs, verdicts, by_row = findings.archive, findings.refs, findings.verdicts, defaultdict(list)
+    for finding in findings.by_id.values():
         for ref in finding.rows:
             by_row[ref.number].append(finding)
     for ref, row, day, said, watched in zip(refs, rows, confirmed, read, archive.rows, strict=True):
@@ -291,11 +260,11 @@ def _row_reports(
             mentioned_only=row.mentioned_only,
             exempt=watched.row.pin.exempt if watched.row.pin else None,
             proofread="backed" if quote else said.opinion,
-            cleared=quote.quote if quote else cleared_before(archive, ref.number),
+            cleared=quote.quote if quote else clearing.cleared_before(archive, ref.number),
         )
 
 
-def confirmed_on(archive: Archive, number: int, is_mended: bool, today: date) -> date | None:
+def _confirmed_on(archive: Archive, number: int, is_mended: bool, today: date) -> date | None:
     """When somebody last read the row in its present words.
 
     `is_mended` says that it was edited by hand, and that this closed all its findings. That counts as a reading.
@@ -308,14 +277,22 @@ def confirmed_on(archive: Archive, number: int, is_mended: bool, today: date) ->
     return today if is_mended and then.row.confirmed and not keeps_gloss(then.row.desc, row.desc) else None
 
 
-def unconfirmed(sheet_id: str, rows: Iterable[Judgement]) -> Finding:
-    basis = sorted(row.digest for row in rows)
-    what = f"Nobody has confirmed {len(basis):,} row{'s' * (len(basis) > 1)} against the sources"
-    hint = "Read each row beside its backing. Then accept this finding, to say that you have."
-    return Finding(Kind.UNCONFIRMED, sheet_id, tuple(basis), f"{what}.", hint=hint)
+def _add_unconfirmed(
+    findings: Findings, rows: list[Judgement], confirmed: list[date | None], read: list[Proofread]
+) -> None:
+    """Add one finding for the rows that nobody has confirmed and that are in no other step, the least backed first."""
+    steps = (each for each in findings.by_id.values() if each.kind.verdict and each.blocks)
+    in_steps = {row.number for each in steps for row in each.rows}
+    unread = [number for number, day in enumerate(confirmed) if not day and number not in in_steps]
+    if unread and any(kept.text for kept in findings.archive.kept.values()):
+        unread.sort(key=lambda n: (read[n].opinion == "backed", -_doubt(rows[n], findings.refs[n])))
+        basis = tuple(sorted(rows[number].digest for number in unread))
+        message = f"Nobody has confirmed {count(len(unread), 'row')} against the sources."
+        hint = "Read each row beside its backing. Then accept this finding, to say that you have."
+        findings.add(Finding(Kind.UNCONFIRMED, findings.archive.sheet.id, basis, message, hint=hint), unread)
 
 
-def add_remembered(findings: Findings, archive: Archive) -> None:
+def _add_remembered(findings: Findings, archive: Archive) -> None:
     """Add the accepted findings that no rule finds any more, so that they stay listed.
 
     Accepting a change moves its rows' "then", which is why it is not found again.
@@ -325,11 +302,8 @@ def add_remembered(findings: Findings, archive: Archive) -> None:
         numbers_of[ref.cmd].append(ref.number)
     for finding_id, made in archive.memory.decisions.items():
         numbers = sorted(number for cmd in made.rows for number in numbers_of[cmd])
-        if (
-            (made.kind is Kind.OTHER_CHANGE or (numbers and made.is_about_a_change))
-            and finding_id not in findings.by_id
-            and _still_stands(made, archive)
-        ):
+        is_listed = made.kind is Kind.OTHER_CHANGE or (numbers and made.is_about_a_change)
+        if is_listed and finding_id not in findings.by_id and _still_stands(made, archive):
             finding = Finding(made.kind, made.subject, ("",), made.message, changes=made.changes)
             finding.departed_from = made.departed_from
             mark_accepted(found := findings.add(finding, numbers, finding_id), made)

@@ -12,7 +12,7 @@ from pipeline.model.versions import find_version, is_older
 from pipeline.review.decisions import new_review, with_review, with_what_follows
 from pipeline.review.open_sheet import OpenSheet
 from pipeline.snapshots.archive import Archive
-from pipeline.snapshots.row_records import grouped, with_readings_of_now
+from pipeline.snapshots.row_records import grouped, row_seen
 from pipeline.snapshots.state import Kept, State
 
 
@@ -24,23 +24,12 @@ class Obstacle:
     can_be_passed: bool = False  # with `allow_unreadable`
 
 
-@dataclass
-class Verified:
-    day: date
-    version: str | None
-    retired: list[FindingReport]
-    left_alone: list[str]  # sources whose baseline stays
-    unchecked: list[RowReport]  # rows that keep the date of their last confirmation
-
-
 def obstacles(sheet: OpenSheet, allow_unreadable: bool = False) -> list[Obstacle]:
-    run = sheet.last_run
-    if run is None:
-        return [
-            Obstacle("No online check of this sheet has been completed here, or recorded. Run `docfresh check` first.")
-        ]
+    advice = "Run `docfresh check` first."
+    if not (run := sheet.last_run):
+        return [Obstacle(f"No online check of this sheet has been completed here, or recorded. {advice}")]
     if not set(sheet.state.latest_digests) <= set(run.digests):
-        return [Obstacle("The snapshots have changed since the last check here. Run `docfresh check` first.")]
+        return [Obstacle(f"The snapshots have changed since the last check here. {advice}")]
     found = [] if allow_unreadable else list(_not_checked(sheet.report))
     if still_open := [finding for finding in sheet.report.to_settle if not finding.is_unread]:
         found.append(Obstacle("Findings are open. Settle each with fix, edit or accept.", still_open))
@@ -67,7 +56,7 @@ def unchecked_rows(report: SheetReport) -> list[RowReport]:
     return waiting if any(row.verdict is Verdict.FRESH for row in report.rows) else report.rows
 
 
-def verify(sheet: OpenSheet) -> Verified:
+def verify(sheet: OpenSheet) -> Review:
     """Put the date in the sheet and move the baseline. Call it only when there are no obstacles."""
     run, report = sheet.last_run, sheet.report
     assert run
@@ -76,15 +65,14 @@ def verify(sheet: OpenSheet) -> Verified:
     if report.versions.installed and reviewed and (version is None or is_older(version, reviewed)):
         version = reviewed
     text = sheet.file.form.as_verified(run.day, version)
-    left_alone = [source.source for source in report.sources if source.outdated or source.status is Status.UNREADABLE]
+    left_alone = [source.source for source in report.not_read]  # their baselines stay
     waiting = {notice.subject: notice.evidence[0].source for notice in report.queue}
     review = new_review(sheet, Action.VERIFY, date=run.day, version=version, not_read=left_alone, waiting=waiting)
     sheet.change(sheet.file.edited(text), _reviewed(sheet, review))
     remaining = {finding.id for finding in sheet.report.findings}
     first_seen = {key: day for key, day in sheet.state.first_seen.items() if key in remaining}
     sheet.change(state=replace(sheet.state, first_seen=first_seen))  # so what this closes is no news tomorrow
-    retired = [notice for notice in report.notices if notice.id not in remaining]
-    return Verified(run.day, version, retired, left_alone, unchecked_rows(report))
+    return review
 
 
 def _reviewed(sheet: OpenSheet, review: Review) -> State:
@@ -94,31 +82,26 @@ def _reviewed(sheet: OpenSheet, review: Review) -> State:
     """
     archive, report = sheet.archive, sheet.report
     unchecked = {row.id for row in unchecked_rows(report)}
-    days = (row.confirmed if row.id in unchecked or row.cleared else review.date for row in report.rows)
-    rows = (with_readings_of_now(archive, number, archive.recalled[number], day) for number, day in enumerate(days))
-    marked = (
-        (record.model_copy(update={"cleared": row.cleared}), readings)
-        for row, (record, readings) in zip(report.rows, rows, strict=True)
-    )
-    review = review.model_copy(update={"seen": grouped(marked)})
+    records = []
+    for number, row in enumerate(report.rows):
+        day = row.confirmed if row.id in unchecked or row.cleared else review.date
+        record, readings = row_seen(archive, number, archive.recalled[number], day, moves_on=True)
+        records.append((record.model_copy(update={"cleared": row.cleared}), readings))
+    review = review.model_copy(update={"seen": grouped(records)})
     moved = replace(sheet.state, confirmed=sheet.state.texts, sources=_baselines(archive))
     after = sheet.report_with(with_review(moved, review))
     review = with_what_follows(review, after.findings, report.findings)
-    lasting = {
-        f.id for f in after.accepted if f.kind is Kind.CONFLICT or not (f.decision and f.decision.is_about_a_change)
-    }
+    changes = {f.id for f in after.accepted if f.decision and f.decision.is_about_a_change}
+    lasting = {f.id for f in after.accepted if f.kind is Kind.CONFLICT or f.id not in changes}
     retired = [
         key
         for key, each in archive.memory.decisions.items()
         if key not in lasting and each.kind is not Kind.NEW and (each.is_about_a_change or not review.not_read)
     ]
     review = review.model_copy(update={"retired": retired})
-    last = sheet.state.reviews[-1] if sheet.state.reviews else None
-    state = (
-        moved
-        if last and last.model_copy(update={"at": review.at, "retired": retired, "accepted": review.accepted}) == review
-        else with_review(moved, review)
-    )
+    as_now = {"at": review.at, "retired": retired, "accepted": review.accepted}
+    is_a_repeat = any(last.model_copy(update=as_now) == review for last in sheet.state.reviews[-1:])
+    state = moved if is_a_repeat else with_review(moved, review)
     needed = {digest for seen in review.seen for digest in seen.readings.values()}
     needed -= {kept.verified.digest for kept in state.sources.values() if kept.verified}
     state.confirmed = {digest: text for digest, text in state.confirmed.items() if digest in needed}

@@ -16,7 +16,7 @@ from pipeline.model.urls import source_name
 from pipeline.model.versions import find_version, is_older
 from pipeline.read.formats.page_part import WHOLE, part_of_page
 from pipeline.read.names import Type
-from pipeline.read.sources import Page, Program, Source
+from pipeline.read.sources import Program, Source
 from pipeline.read.statements import Origin
 from pipeline.sheets.program import commands_as_typed, program_of
 from pipeline.snapshots.cache import Cache, digest_of
@@ -141,10 +141,6 @@ class Archive:
         program = replace(self.program, flags=self.program.flags.intersection(words))
         make = partial(Source, origin, read, program, probed, digest, snapshot.text if origin.is_help else "", keep)
         return self.cache.once(Source, (origin, digest, program, probed), make)
-
-    def page(self, name: str, snapshot: Snapshot) -> Page:
-        """A snapshot as a page, cut to the part that config.yaml selects for its source."""
-        return self.cache.page(snapshot, part_of_page(self.config.fetch, name))
 
     @cached_property
     def by_file(self) -> dict[str, Snapshot]:

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
-from datetime import date
+from datetime import date, datetime
 from functools import cached_property
 from itertools import takewhile
 from typing import NamedTuple
@@ -44,14 +44,9 @@ class Memory:
 
     def _take(self, review: Review) -> None:
         for finding_id in review.undone:
-            if (decision := self.decisions.pop(finding_id, None)) and (since := self._decided_in[finding_id].at):
-                self._history = [
-                    each
-                    for each in self._history
-                    if each.review.at < since
-                    or each.row.cmd not in decision.rows
-                    or each.review.action is Action.VERIFY
-                ]
+            if decision := self.decisions.pop(finding_id, None):
+                since = self._decided_in[finding_id].at
+                self._history = [each for each in self._history if not _is_undone(each, decision, since)]
         self.decisions |= review.accepted
         self._decided_in |= dict.fromkeys(review.accepted, review)
         for finding_id in review.retired:
@@ -100,9 +95,7 @@ class Memory:
         A decision on a change is spent once the row's memory has moved on: the same change may come again.
         """
         decided_in = self._decided_in[finding_id]
-        is_spent = (
-            then is not None and then.review.at >= decided_in.at and then.readings != self._was(then.row, decided_in)
-        )
+        is_spent = then and then.review.at >= decided_in.at and then.readings != self._was(then.row, decided_in)
         return cmd in self.decisions[finding_id].rows and not is_spent
 
     def changes_accepted(self, cmd: str, then: Recalled | None) -> set[str]:
@@ -134,6 +127,10 @@ class Memory:
         return today if is_first and sheet.last_verified == today else None
 
 
+def _is_undone(record: Recalled, decision: Decision, since: datetime) -> bool:
+    return record.review.at >= since and record.row.cmd in decision.rows and record.review.action is not Action.VERIFY
+
+
 def _is_ahead(row: RowRecord, review: Review) -> bool:
     """Whether the row was stored as confirmed by a sheet's date that had not come yet."""
     return review.action is Action.CHECK and row.confirmed is not None and row.confirmed > review.date
@@ -144,8 +141,5 @@ def _likenesses(cmd: str, desc: str) -> list[str]:
 
     The last is its bare name, as `--soak <t>` may have become `--soak <time>`.
     """
-    return [
-        f"cmd {cmd}",
-        *([f"desc {desc}"] if desc else []),
-        f"name {cmd.partition('<')[0].partition('[')[0].strip()}",
-    ]
+    name = cmd.partition("<")[0].partition("[")[0].strip()
+    return [f"cmd {cmd}", *([f"desc {desc}"] if desc else []), f"name {name}"]

@@ -14,7 +14,7 @@ from pipeline.diff.compare import diff_of
 from pipeline.judge.notices.source_changes import Hunk, SourceChange, hunks_of
 from pipeline.model.finding import Evidence
 from pipeline.model.review import Seen
-from pipeline.model.source import Role, Side, Status
+from pipeline.model.source import SIDES, Role, Side, Status
 from pipeline.read.sources import Sources
 from pipeline.snapshots.archive import Archive
 from pipeline.snapshots.cache import digest_of, digest_of_program
@@ -24,7 +24,7 @@ from pipeline.snapshots.cache import digest_of, digest_of_program
 class OpenHunk:
     hunk: Hunk
     numbers: list[int]  # of those of its changes that are meant
-    quotes: Callable[[], list[Evidence]]  # of all of them
+    quotes: Callable[[], Iterator[Evidence]]  # of all of them
     read_by: list[set[str]]  # for each change, the ids of the findings and questions that showed it
 
     @property
@@ -45,9 +45,8 @@ def texts_now(archive: Archive) -> Seen:
     """What a reading records: the digest of each source that is not as in its baseline."""
     names = (name for name in archive.cited(archive.having(Role.PAGE)) if not archive.is_outdated(name))
     texts = ((name, archive.kept[name].latest) for name in names if archive.kept[name].status is not Status.GONE)
-    return Seen(
-        readings={name: text.digest for name, text in texts if text and text != archive.kept[name].verified}, rows=[]
-    )
+    changed = {name: text.digest for name, text in texts if text and text != archive.kept[name].verified}
+    return Seen(readings=changed, rows=[])
 
 
 def all_changes(archive: Archive, counted: Collection[str]) -> list[OpenHunk]:
@@ -70,29 +69,20 @@ def all_changes(archive: Archive, counted: Collection[str]) -> list[OpenHunk]:
 
 def _between(
     archive: Archive, then: Mapping[str, str], later: Mapping[str, str], now: Mapping[str, str]
-) -> Iterator[tuple[Hunk, Callable[[], list[Evidence]]]]:
+) -> Iterator[tuple[Hunk, Callable[[], Iterator[Evidence]]]]:
     """The hunks from one reading to a later one, each with a function that gives its quotes."""
     pairs = {}
     for name in archive.cited(archive.having(Role.PAGE)) if then != later else ():
         kept = archive.kept[name]
         old, new = (archive.texts.get(side.get(name, ""), kept.verified) for side in (then, later))
-        if (
-            old
-            and new
-            and old != new
-            and (name in now or kept.status is not Status.GONE)
-            and not archive.is_outdated(name)
-        ):
+        is_heard = (name in now or kept.status is not Status.GONE) and not archive.is_outdated(name)
+        if old and new and old != new and is_heard:
             pairs[name] = {Side.VERIFIED: old, Side.LATEST: new}
     if not pairs:
         return
-    sides = [
-        [archive.source(name, pair[side]) for name, pair in pairs.items()] for side in (Side.VERIFIED, Side.LATEST)
-    ]
-    before, after = (Sources(archive.program, [source for source in side if source]) for side in sides)
-    key = digest_of(
-        [[(s.name, s.digest, s.probed, digest_of_program(s.program)) for s in side] for side in (before, after)]
-    )
+    sides = ([archive.source(name, pair[side]) for name, pair in pairs.items()] for side in SIDES)
+    before, after = both = [Sources(archive.program, [source for source in side if source]) for side in sides]
+    key = digest_of([[(s.name, s.digest, s.probed, digest_of_program(s.program)) for s in side] for side in both])
     worked_out = cache(lambda: hunks_of(diff_of(before, after)))
 
     def quotes_of(number: int) -> list[Evidence]:
@@ -103,13 +93,11 @@ def _between(
             quotes_of(number)
         return [hunk for hunk, _ in worked_out()]
 
-    def located(number: int) -> list[Evidence]:
+    def located(number: int) -> Iterator[Evidence]:
         """A text moves to another file when a newer one comes."""
-        quotes = quotes_of(number)
-        files = (archive.state.file_of(each.source, pairs[each.source][each.snapshot]) for each in quotes)
-        return [
-            each.model_copy(update={"file": archive.folder + file}) for each, file in zip(quotes, files, strict=True)
-        ]
+        for quote in quotes_of(number):
+            file = archive.state.file_of(quote.source, pairs[quote.source][quote.snapshot])
+            yield quote.model_copy(update={"file": archive.folder + file})
 
     for number, hunk in enumerate(archive.cache.result(key, list[Hunk], listed)):
         yield hunk, partial(located, number)
@@ -122,9 +110,8 @@ def _without_reverts(hunks: list[OpenHunk]) -> list[OpenHunk]:
         sides = (tuple(text for side, _, text in change.spots if (side is first) == wanted) for wanted in (True, False))
         return hunk.source, hunk.under, *sides
 
-    unread = [
-        (each.hunk, change) for each in hunks for change, by in zip(each.changes, each.read_by, strict=True) if not by
-    ]
+    changes = ((each.hunk, *pair) for each in hunks for pair in zip(each.changes, each.read_by, strict=True))
+    unread = [(hunk, change) for hunk, change, read_by in changes if not read_by]
     waiting: dict[tuple[object, ...], SourceChange] = {}
     gone = set()
     for hunk, change in unread:

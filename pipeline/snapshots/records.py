@@ -99,9 +99,8 @@ def parse(kind: type[R], text: str, label: str) -> R:
     except ValidationError as error:
         first = error.errors()[0]
         cause = " ".join([*map(str, first["loc"][-1:]), first["msg"].lower()])
-        raise Damaged(
-            f"{label} has a merge conflict" if CONFLICT_MARK.search(text) else f"{label} is damaged ({cause})"
-        ) from error
+        fault = "has a merge conflict" if CONFLICT_MARK.search(text) else f"is damaged ({cause})"
+        raise Damaged(f"{label} {fault}") from error
 
 
 def read_record(kind: type[R], text: str, label: str) -> R:

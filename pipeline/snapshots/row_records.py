@@ -14,32 +14,25 @@ from pipeline.snapshots.then_and_now import baseline_of
 RowSeen = tuple[RowRecord, dict[str, str]]  # a row, and the readings that it is to be compared with
 
 
-def with_readings_of_now(archive: Archive, number: int, then: Recalled | None, confirmed: date | None) -> RowSeen:
-    """The row with that number, as seen with tonight's texts.
+def row_seen(archive: Archive, number: int, then: Recalled | None, confirmed: date | None, moves_on: bool) -> RowSeen:
+    """The row with that number, as seen with the texts of `then`, or else those of the baseline.
 
-    For help that is older than the sheet, it keeps the reading that it had.
+    If it `moves_on`, it is seen with tonight's texts. For help that is older than the sheet, it keeps its reading.
     """
+    row, cited = archive.rows[number].row, archive.cited(archive.rows[number].pages)
+    assert row.place
+    section = archive.sheet.sections[row.place.section]
+    record = RowRecord(section=section.id, cmd=row.cmd, desc=row.desc, confirmed=confirmed)
+    if not moves_on:
+        return record, then.readings if then else baseline_of(archive, cited)
     readings = {}
-    for name in archive.cited(archive.rows[number].pages):
+    for name in cited:
         kept = archive.kept[name]
         if not archive.is_outdated(name):
             readings[name] = kept.text.digest if kept.text and kept.status is not Status.GONE else ""
         elif then and name in then.readings:
             readings[name] = then.readings[name]
-    return _record(archive, number, confirmed), readings
-
-
-def with_readings_of_then(archive: Archive, number: int, then: Recalled | None, confirmed: date | None) -> RowSeen:
-    """The row with that number, as seen with the texts of `then`, or else those of the baseline."""
-    cited = archive.cited(archive.rows[number].pages)
-    return _record(archive, number, confirmed), then.readings if then else baseline_of(archive, cited)
-
-
-def _record(archive: Archive, number: int, confirmed: date | None) -> RowRecord:
-    row = archive.rows[number].row
-    assert row.place
-    section = archive.sheet.sections[row.place.section]
-    return RowRecord(section=section.id, cmd=row.cmd, desc=row.desc, confirmed=confirmed)
+    return record, readings
 
 
 def grouped(records: Iterable[RowSeen]) -> list[Seen]:
@@ -60,8 +53,7 @@ def note_new_rows(archive: Archive, report: SheetReport, now: datetime, today: d
         if not (before or row.confirmed) and not never_read.isdisjoint(archive.cited(archive.rows[number].pages)):
             continue
         if not before or before.row.digest != row_digest(row.cmd, row.desc):
-            is_mended = before and row.confirmed  # by an edit that settled its findings
-            seen = with_readings_of_now if is_mended else with_readings_of_then
-            records.append(seen(archive, number, before, row.confirmed))
+            is_mended = bool(before and row.confirmed)  # by an edit that settled its findings
+            records.append(row_seen(archive, number, before, row.confirmed, moves_on=is_mended))
     if (records or not state.reviews) and any(kept.verified for kept in state.sources.values()):
         state.add(Review(at=state.moment(now), date=today, action=Action.CHECK, seen=grouped(records)))

@@ -112,9 +112,6 @@ class Store:
         folder = Folder(self.path / sheet_id, (SEEN,))
         folder.commit(dict.fromkeys(files.keys() - folder.names(SEEN), ""), keep=set(files))
 
-    def save(self, state: State) -> None:
-        self.write(state, files_of(state))
-
     def write(self, state: State, files: dict[str, str], along: Callable[[], object] = lambda: None) -> None:
         """Replace the files of this state with `files`. `along` writes what must change together with them."""
         changed = {name: text for name, text in files.items() if state.on_disk.get(name) != text}
@@ -174,13 +171,10 @@ def _snapshot(state: State, folder: Folder, source: str, side: Side, stored: Sto
     is_the_same = latest and (latest.format, latest.text) == (stored.format, text)  # most are; it halves the memory
     snapshot = latest if latest and is_the_same else Snapshot(stored.format, text or "")
     if snapshot.digest != stored.digest:
-        fault = (
-            "is missing"
-            if text is None
-            else "has a merge conflict"
-            if CONFLICT_MARK.search(text)
-            else "has been changed"
-        )
+        if text is None:
+            fault = "is missing"
+        else:
+            fault = "has a merge conflict" if CONFLICT_MARK.search(text) else "has been changed"
         raise Damaged(f"snapshots/{state.sheet_id}/{name}, the baseline of {source}, {fault}")
     state.on_disk[name] = snapshot.text
     return snapshot
@@ -213,18 +207,18 @@ def _review_file(review: Review) -> tuple[str, str]:
 def files_of(state: State) -> dict[str, str]:
     """The text of each file that holds this state, by its name within snapshots/<id>/."""
     files: dict[str, str] = {}
-    stored: dict[Side, dict[str, Stored]] = {side: {} for side in Side}
-    sources = dict(sorted(state.sources.items()))
-    for name, kept in sources.items():
-        for side, snapshot in ((Side.LATEST, kept.latest), (Side.VERIFIED, kept.verified)):
-            if snapshot:
-                stored[side][name] = Stored(format=snapshot.format, digest=snapshot.digest)
-                files[file_of(name, side, snapshot.format)] = snapshot.text
-    found = {
-        name: SourceRecord(**{**vars(kept), "latest": stored[Side.LATEST].get(name)}) for name, kept in sources.items()
-    }
+    found, baselines = {}, {}
+
+    def stored(name: str, side: Side, snapshot: Snapshot) -> Stored:
+        files[file_of(name, side, snapshot.format)] = snapshot.text
+        return Stored(format=snapshot.format, digest=snapshot.digest)
+
+    for name, kept in sorted(state.sources.items()):
+        found[name] = SourceRecord(**{**vars(kept), "latest": kept.latest and stored(name, Side.LATEST, kept.latest)})
+        if kept.verified:
+            baselines[name] = stored(name, Side.VERIFIED, kept.verified)
     files[SOURCES] = records.SourceRecords(sources=found).text()
-    files[BASELINE] = records.Baseline(known_as=state.known_as or state.sheet_id, sources=stored[Side.VERIFIED]).text()
+    files[BASELINE] = records.Baseline(known_as=state.known_as or state.sheet_id, sources=baselines).text()
     files |= {f"{ANSWERS}/{key}.json": records.AnswerRecord(said=said).text() for key, said in state.answers.items()}
     files |= dict(map(_review_file, state.reviews))
     files |= {confirmed_file(snapshot): snapshot.text for snapshot in state.confirmed.values()}
