@@ -43,7 +43,6 @@ def check(
 
     Example: docfresh check --quiet
     """
-    from pipeline.cli.progress_bars import progress_bars
     from pipeline.model.source import name_of
     from pipeline.nightly import check as nightly
     from pipeline.nightly.alerts import News, notify, targets_in
@@ -58,7 +57,7 @@ def check(
     path, workspace = console.config_path(config), None
     try:
         workspace = console.workspace(config)
-        with progress_bars(not quiet) as progress:
+        with console.progress_bars(not quiet) as progress:
             trusted = [name_of(name) for name in trust or ()]
             options = nightly.Options(sheets or (), offline, trusted, new_baseline, progress, record, update)
             report = nightly.check(workspace, options, console.now())
@@ -177,7 +176,6 @@ def lint(
 
     Example: docfresh lint --program kiln --subcommands
     """
-    from pipeline.cli.progress_bars import progress_bars
     from pipeline.linting.run import LintOptions, lint_files
     from pipeline.report.lint_text import as_annotations, as_diff, as_text, summary_of_lint
     from pipeline.report.phrases import printable
@@ -189,7 +187,7 @@ def lint(
         raise UsageError("--update-baseline needs --baseline FILE, and goes with neither --fix nor --diff.")
     reading = (program or (), subcommands, docs or (), exclude or ())
     options = LintOptions(*reading, baseline, update_baseline, undocumented, fix, unsafe_fixes, diff)
-    with progress_bars() as progress:
+    with console.progress_bars() as progress:
         run = lint_files(paths or ["."], options, progress)
     report = run.report
     if json or sarif:

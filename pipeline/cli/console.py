@@ -1,4 +1,4 @@
-"""The terminal: its streams on every system, printing, the clock, and the options that every command has."""
+"""The terminal: its streams on every system, printing, progress bars, the clock, and the shared options."""
 
 import io
 import os
@@ -7,7 +7,9 @@ import shutil
 import subprocess
 import sys
 import textwrap
-from contextlib import suppress
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from itertools import takewhile
 from pathlib import Path
@@ -16,6 +18,7 @@ from typing import TYPE_CHECKING, Annotated, NoReturn, TextIO
 import typer
 
 if TYPE_CHECKING:
+    from pipeline.model.progress import Progress
     from pipeline.workspace.workspace import Workspace
 COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")  # "\x1b[31m"
 ConfigOption = Annotated[
@@ -32,6 +35,8 @@ SheetsArgument = Annotated[
     list[str] | None, typer.Argument(metavar="[SHEET]...", help="Sheets, by id or file; all by default.")
 ]
 FAILED = 2
+LONG_WORK = 0.5  # seconds; for anything shorter, bars would only flicker
+REDRAW = 0.1  # seconds
 ESCAPE_CODES = 0x4  # the mode in which a Windows console obeys colour codes, instead of showing them
 
 
@@ -93,6 +98,46 @@ def finish(errors: list[str], code: int = 0) -> NoReturn:
     """End a command, which may have gone on without the files that it could not read."""
     complain(*dict.fromkeys(errors))
     raise typer.Exit(FAILED if errors else int(code))
+
+
+@contextmanager
+def progress_bars(wanted: bool = True) -> Iterator["Progress | None"]:
+    """A callback that draws a bar for each stage until the work ends. None where nobody watches, as under cron."""
+    if not (wanted and sys.stderr.isatty()):
+        yield None
+        return
+    stages: dict[str, tuple[int, int]] = {}
+    ended = threading.Event()
+    drawing = threading.Thread(target=_draw, args=(stages, ended), daemon=True)
+    drawing.start()
+    try:
+        yield lambda title, done, known: stages.update({title: (done, known)})
+    finally:
+        ended.set()
+        drawing.join()
+
+
+def _draw(stages: dict[str, tuple[int, int]], ended: threading.Event) -> None:
+    if ended.wait(LONG_WORK):
+        return
+    from rich import progress
+    from rich.console import Console
+
+    columns = (
+        progress.SpinnerColumn("line"),
+        "{task.description}",
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+    )
+    tasks: dict[str, progress.TaskID] = {}
+    with progress.Progress(*columns, console=Console(stderr=True), transient=True, auto_refresh=False) as bars:
+        while not ended.is_set():
+            for title, (done, known) in stages.copy().items():
+                if title not in tasks:
+                    tasks[title] = bars.add_task(title)
+                bars.update(tasks[title], completed=done, total=known)
+            bars.refresh()
+            ended.wait(REDRAW)
 
 
 def config_path(given: Path | None) -> Path:

@@ -1,4 +1,4 @@
-"""What the commands, `review` and the demo print of a step."""
+"""Taking a step from a command, and what the commands, `review` and the demo print of one."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple

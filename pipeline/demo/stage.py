@@ -49,10 +49,8 @@ def staged(root: Path, verified: date) -> Iterator[Callable[[str], None]]:
     os.environ["no_proxy"] = "127.0.0.1"
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Site, directory=root / "site")) as server:
         sheet = Template(BUNDLED.joinpath("kiln.json").read_text("utf-8"))
-        write_atomically(
-            root / "data/kiln.json",
-            sheet.substitute(site=f"http://127.0.0.1:{server.server_port}", verified=verified),
-        )
+        site = f"http://127.0.0.1:{server.server_port}"
+        write_atomically(root / "data/kiln.json", sheet.substitute(site=site, verified=verified))
         config = Template(BUNDLED.joinpath("config.yaml").read_text("utf-8"))
         write_atomically(root / "config.yaml", config.substitute(path=_install(root)))
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()

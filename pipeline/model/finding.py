@@ -104,12 +104,13 @@ class Evidence(BaseModel, frozen=True):
     def spot(self) -> tuple[str, Side, int]:
         return self.source, self.snapshot, self.line
 
+    @property
+    def is_in_a_table(self) -> bool:
+        return any(label for label, _ in self.whole)
+
     def shows(self, text: str) -> bool:
         """Whether one who is shown this quote, with what it is part of, reads that text."""
         return text in " ".join([self.quote, *chain(*self.whole)])
-
-    def in_folder(self, folder: str) -> Self:
-        return self.model_copy(update={"file": folder + self.file})
 
 
 class RowRef(BaseModel, frozen=True):
@@ -144,8 +145,8 @@ class Edit(BaseModel, frozen=True):
     needs_reading: bool = Field(default=False, description="The rest of the row may still describe the old fact.")
 
     @classmethod
-    def of_row(cls, place: Place, field: str, value: str, summary: str = "") -> Self:
-        return cls(action="set", path=[*place.path, field], value=value, summary=summary)
+    def of_row(cls, place: Place, field: str, value: str) -> Self:
+        return cls(action="set", path=[*place.path, field], value=value)
 
     @classmethod
     def dropping(cls, place: Place) -> Self:

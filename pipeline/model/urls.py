@@ -6,8 +6,7 @@ from fnmatch import fnmatchcase
 from functools import lru_cache
 from urllib.parse import urlsplit, urlunsplit
 
-from pipeline.model.tokens import MASK as MASK
-from pipeline.model.tokens import OPAQUE, SECRET_NAME, longest_first, masked, secrets_in_command, tokens_in
+from pipeline.model.tokens import MASK, OPAQUE, SECRET_NAME, longest_first, masked, secrets_in_command, tokens_in
 
 # One parameter of a query or a path, with or without a name: ?id=42, &raw, ;jsessionid=abc
 IN_QUERY = re.compile(r"(?:^|(?<=&))([^&=]*=)?([^&]*)")

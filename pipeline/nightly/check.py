@@ -63,6 +63,7 @@ class _Night:
     cache: Cache
     store: Store
     sheet_ids: set[str]  # of the whole workspace, whichever are checked
+    checked: dict[str, _Checked] = field(default_factory=dict)  # by the sheet's id
     failed: dict[str, str] = field(default_factory=dict)  # why, by the sheet's id
 
     @cached_property
@@ -73,8 +74,8 @@ class _Night:
 
         return Asker(settings, self.workspace.root, self.options.progress)
 
-    async def check_all(self, files: list[SheetFile], results: dict[str, _Checked]) -> None:
-        """Check these sheets into `results`, each as soon as its own sources are in.
+    async def check_all(self, files: list[SheetFile]) -> None:
+        """Check these sheets into `checked`, each as soon as its own sources are in.
 
         Nothing is returned, since Python 3.11's `asyncio.run` takes the `repr` of what is.
         """
@@ -86,7 +87,7 @@ class _Night:
 
         async def check_one(file: SheetFile) -> None:
             try:
-                results[file.sheet.id] = await self._check(file, collector, workers)
+                self.checked[file.sheet.id] = await self._check(file, collector, workers)
             except DocfreshError as error:
                 self.failed[file.sheet.id] = str(error)
             except Exception as error:  # a bug that one sheet meets must not cost the others their check
@@ -161,10 +162,9 @@ def check(workspace: Workspace, options: Options, now: datetime) -> Report:
             tools = {file.sheet.id: workspace.config.tool(file.sheet.id) for file in files}
             night.failed |= update_programs(tools, workspace.root)
             errors += night.failed.values()
-        by_id: dict[str, _Checked] = {}
         with ending_orphans():
-            asyncio.run(night.check_all(files, by_id))
-        results = [by_id[file.sheet.id] for file in files if file.sheet.id in by_id]
+            asyncio.run(night.check_all(files))
+        results = [night.checked[file.sheet.id] for file in files if file.sheet.id in night.checked]
         for checked in results if workspace.config.mark_stale else ():
             night.mark_stale(checked)
         report = Report(

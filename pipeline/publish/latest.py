@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import date, datetime
 from pathlib import Path
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, RootModel, ValidationError
 
 from pipeline.errors import DocfreshError
 from pipeline.files import write_atomically
@@ -22,6 +22,7 @@ from pipeline.snapshots.lock import locked
 from pipeline.workspace.workspace import Workspace
 
 MARKS = "reports/.last-check.json"
+RenderedPieces = RootModel[dict[str, str]]  # by digest
 
 
 class SheetMarks(BaseModel):
@@ -113,15 +114,11 @@ def sheet_html(
     sheet: SheetReport, linked: Sequence[SheetReport], today: date, cache: Cache, archive_of: Callable[[str], Archive]
 ) -> str:
     """A sheet's part of latest.html, in which only what differs from the last time is rendered."""
-    last = cache.get(RenderedPieces, sheet.id) or RenderedPieces(by_digest={})
-    html = render_sheet(sheet, linked, today, pieces := Pieces(last.by_digest), archive_of)
-    if not pieces.used.keys() <= last.by_digest.keys():
-        cache.put(sheet.id, RenderedPieces(by_digest=pieces.used))
+    last = cache.get(RenderedPieces, sheet.id) or RenderedPieces({})
+    html = render_sheet(sheet, linked, today, pieces := Pieces(last.root), archive_of)
+    if not pieces.used.keys() <= last.root.keys():
+        cache.put(sheet.id, RenderedPieces(pieces.used))
     return html
-
-
-class RenderedPieces(BaseModel):
-    by_digest: dict[str, str]
 
 
 def publish_failure(root: Path, cause: str, now: datetime) -> None:

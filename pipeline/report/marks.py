@@ -81,7 +81,8 @@ def comparisons(quotes: Sequence[Evidence], kind: Kind) -> list[list[Column]]:
     rest, together = changes.pop(None, []), defaultdict(list)
     for number, change in changes.items():
         places = tuple(dict.fromkeys(quote.spot for quote in change))
-        together[places if len(places) == 1 or all(map(_is_in_a_table, change)) else number].append(tuple(change))
+        is_one_place = len(places) == 1 or all(quote.is_in_a_table for quote in change)
+        together[places if is_one_place else number].append(tuple(change))
     return [*map(_then_and_now, _with_replacements(list(together.values()))), *([_sides(rest, kind)] if rest else [])]
 
 
@@ -135,10 +136,6 @@ def _marked(change: tuple[Evidence, ...]) -> Iterator[Marked]:
             yield evidence, marks
 
 
-def _is_in_a_table(evidence: Evidence) -> bool:
-    return any(label for label, _ in evidence.whole)
-
-
 def _column_of(evidence: Evidence) -> str:
     """The label of the column that a quote is in. Empty for the cell that names a row, and for what is no cell."""
     holders = [(len(text), label) for label, text in evidence.whole if evidence.quote in text]
@@ -155,7 +152,7 @@ def _is_in_another_column(evidence: Evidence, other_side: list[Evidence]) -> boo
         own in padded(words(text))
         for other in other_side
         if not column or _column_of(other) != column
-        for _, text in (other.whole if _is_in_a_table(other) else ())
+        for _, text in (other.whole if other.is_in_a_table else ())
         if other.quote not in text and text not in other.quote
     )
 

@@ -43,7 +43,7 @@ def accept(
         settled = sheet.today if confirms or confirmed else None
         rows[number] = Concerned(sheet.archive.recalled[number], confirmed, settled)
     if findings or rows:
-        decisions = {finding.id: decision_on(finding, sheet, note) for finding in findings}
+        decisions = {finding.id: _decision_on(finding, sheet, note) for finding in findings}
         settle(sheet, new_review(sheet, Action.ACCEPT, findings, accepted=decisions), rows)
 
 
@@ -69,7 +69,7 @@ class Concerned(NamedTuple):
     is_seen_whole: bool = False  # all that the sources say of it tonight was shown, so "then" moves in any case
 
 
-def decision_on(finding: FindingReport, sheet: OpenSheet, note: str = "") -> Decision:
+def _decision_on(finding: FindingReport, sheet: OpenSheet, note: str) -> Decision:
     return Decision(
         date=sheet.today,
         by=sheet.by,

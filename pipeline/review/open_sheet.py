@@ -15,7 +15,7 @@ from pipeline.sheets.file import SheetFile
 from pipeline.snapshots.archive import Archive
 from pipeline.snapshots.cache import Cache, Run, open_cache
 from pipeline.snapshots.state import State
-from pipeline.snapshots.store import Store
+from pipeline.snapshots.store import Store, files_of
 from pipeline.workspace.workspace import Workspace
 
 
@@ -88,9 +88,9 @@ class OpenSheet:
     def is_changed(self) -> bool:
         return self.file.text != self.saved.text or ("state" in vars(self) and self.state is not self.stored)
 
-    def save(self, files: dict[str, str]) -> None:
-        """Write the steps so far. `files` are those of its state."""
-        self.write(self.file.text, files)
+    def save(self, files: dict[str, str] | None = None) -> None:
+        """Write the steps so far. `files` are those of its state, if the caller has them already."""
+        self.write(self.file.text, files or files_of(self.state))
         self.state.on_disk = self.stored.on_disk
         self.stored, self.saved = self.state, self.file
         self.workspace.remember(self.file)

@@ -6,6 +6,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
+from functools import partial
 
 from pipeline.diff.compare import COMMON_WORD
 from pipeline.judge.rule_findings import digest, places
@@ -14,6 +15,7 @@ from pipeline.model.source import Role, Side
 from pipeline.read.words import stems
 from pipeline.report.phrases import count
 from pipeline.snapshots.archive import Archive
+from pipeline.snapshots.cache import digest_of
 from pipeline.snapshots.readings import OpenHunk
 
 PAGE = 8000  # characters of changed text
@@ -21,6 +23,7 @@ PAGES_WITH_EVIDENCE = 1  # in a report; each of the others has its own when its 
 NEAREST = 3  # rows beside a hunk
 NAME_WEIGHT = 3  # of a word of a row's cmd, against one of its description
 NEAR = 2.0  # the score from which a row is worth showing: about that of two uncommon words
+Worded = tuple[str, bool, str]  # of a hunk: its source, whether that is help, and the stems of its changes
 
 
 def note_what_is_shown(findings: Iterable[FindingReport], hunks: list[OpenHunk]) -> None:
@@ -39,24 +42,32 @@ def note_what_is_shown(findings: Iterable[FindingReport], hunks: list[OpenHunk])
                 finding.reads += [change.digest] * all(key in others for others in quoting)
 
 
-def _nearest_first(archive: Archive, hunks: list[OpenHunk]) -> list[tuple[OpenHunk, list[int]]]:
-    """Each hunk with its nearest rows: those that share most with it, in words that few other rows have."""
+def _nearest_first(archive: Archive, hunks: list[Worded]) -> list[tuple[int, list[int]]]:
+    """Each hunk's number, with its nearest rows: those that share most with it, in words that few other rows have."""
     rows_with = defaultdict[str, dict[int, int]](dict)
-    for number, watched in enumerate(archive.rows if hunks else ()):
+    for number, watched in enumerate(archive.rows):
         for text, weight in ((watched.row.desc, 1), (watched.row.cmd, NAME_WEIGHT)):
             for stem in stems(text):
                 rows_with[stem][number] = weight
     found = []
-    for own in hunks:
-        source, words = own.hunk.source, {word for change in own.changes for word in change.stems.split()}
-        scores, is_help = defaultdict[int, float](float), archive.kept[source].role is Role.HELP
-        for rows in (rows_with[word] for word in sorted(rows_with.keys() & words)):
+    for at, (source, is_help, words) in enumerate(hunks):
+        scores = defaultdict[int, float](float)
+        for rows in (rows_with[word] for word in sorted(rows_with.keys() & words.split())):
             for number, weight in rows.items() if len(rows) <= COMMON_WORD else ():
                 scores[number] += weight / math.sqrt(len(rows))
         near = (number for number in scores if is_help or source in archive.rows[number].pages)
         best = heapq.nlargest(NEAREST, near, key=scores.__getitem__)
-        found.append((scores[best[0]] if best else 0, own, [number for number in best if scores[number] >= NEAR]))
-    return [(own, near) for _, own, near in sorted(found, key=lambda each: -each[0])]
+        found.append((-scores[best[0]] if best else 0, at, [number for number in best if scores[number] >= NEAR]))
+    return [(at, near) for _, at, near in sorted(found)]
+
+
+def _ranked(archive: Archive, hunks: list[OpenHunk]) -> list[tuple[OpenHunk, list[int]]]:
+    """As `_nearest_first`, from the cache: most steps change neither the rows nor what is unread."""
+    helps, rows = archive.having(Role.HELP), [(each.row.cmd, each.row.desc, each.pages) for each in archive.rows]
+    worded = [(h.hunk.source, h.hunk.source in helps, " ".join(change.stems for change in h.changes)) for h in hunks]
+    job = partial(_nearest_first, archive, worded)
+    order = archive.cache.result(digest_of(rows, worded), list[tuple[int, list[int]]], job) if hunks else []
+    return [(hunks[at], near) for at, near in order]
 
 
 def pages_of(
@@ -65,7 +76,7 @@ def pages_of(
     """A finding for each page of these hunks. Within a page, those of one source stand together."""
     pages: list[list[tuple[OpenHunk, list[int]]]] = []
     room = 0
-    for each, near in _nearest_first(archive, hunks):
+    for each, near in _ranked(archive, hunks):
         if (room := room - each.size) < 0:
             pages, room = [*pages, []], PAGE - each.size
         pages[-1].append((each, near))

@@ -244,13 +244,8 @@ def _row_reports(
         flagged = [verdicts.get((each.id, ref.number)) for each in by_row[ref.number] if each.state == "open"]
         quote = said.clears if any(each.decision and each.decision.cleared for each in by_row[ref.number]) else None
         yield RowReport(
-            id=ref.id,
-            line=ref.line,
+            **vars(ref),  # its id, place and text
             confirmed=day,
-            section=ref.section,
-            cmd=ref.cmd,
-            desc=ref.desc,
-            cells=ref.cells,
             verdict=next((verdict for verdict in SHOWN if verdict in flagged), row.verdict),
             findings=[finding.id for finding in by_row[ref.number]],
             evidence=archive.located(row.evidence),

@@ -69,7 +69,8 @@ class Archive:
 
         Sheets that share their sources share what is worked out from them, so that names no folder.
         """
-        return [quote.in_folder(self.folder) for quote in quotes] if self.tool.shared else list(quotes)
+        moved = (quote.model_copy(update={"file": self.folder + quote.file}) for quote in quotes)
+        return list(moved if self.tool.shared else quotes)
 
     @cached_property
     def kept(self) -> dict[str, Kept]:

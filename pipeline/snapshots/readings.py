@@ -105,20 +105,16 @@ def _between(
 
 def _without_reverts(hunks: list[OpenHunk]) -> list[OpenHunk]:
     """The hunks less each change that was taken back before anybody had read it, and less the taking back."""
-
-    def words(hunk: Hunk, change: SourceChange, first: Side) -> tuple[object, ...]:
-        sides = (tuple(text for side, _, text in change.spots if (side is first) == wanted) for wanted in (True, False))
-        return hunk.source, hunk.under, *sides
-
-    changes = ((each.hunk, *pair) for each in hunks for pair in zip(each.changes, each.read_by, strict=True))
-    unread = [(hunk, change) for hunk, change, read_by in changes if not read_by]
     waiting: dict[tuple[object, ...], SourceChange] = {}
     gone = set()
-    for hunk, change in unread:
-        if first := waiting.pop(words(hunk, change, Side.LATEST), None):
-            gone |= {id(first), id(change)}
-        else:
-            waiting[words(hunk, change, Side.VERIFIED)] = change
+    for each in hunks:
+        place = each.hunk.source, each.hunk.under
+        for change in (change for change, read_by in zip(each.changes, each.read_by, strict=True) if not read_by):
+            then, now = (tuple(text for own, _, text in change.spots if own is side) for side in SIDES)
+            if first := waiting.pop((place, now, then), None):
+                gone |= {id(first), id(change)}
+            else:
+                waiting[place, then, now] = change
     return [left for each in hunks for left in each.only(lambda change, _: id(change) not in gone)]
 
 

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from pipeline.cli.progress_bars import LONG_WORK
+from pipeline.cli.console import LONG_WORK
 from tests.support.space import DOCFRESH
 
 pty = pytest.importorskip("pty")
