@@ -28,7 +28,7 @@ from pipeline.sheets.file import SheetFile
 from pipeline.snapshots.archive import Archive
 from pipeline.snapshots.cache import Cache, Run, open_cache
 from pipeline.snapshots.lock import locked
-from pipeline.snapshots.store import Store
+from pipeline.snapshots.store import Store, files_of
 from pipeline.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -63,6 +63,7 @@ class _Night:
     cache: Cache
     store: Store
     sheet_ids: set[str]  # of the whole workspace, whichever are checked
+    checked: dict[str, _Checked] = field(default_factory=dict)  # by the sheet's id
     failed: dict[str, str] = field(default_factory=dict)  # why, by the sheet's id
 
     @cached_property
@@ -73,8 +74,8 @@ class _Night:
 
         return Asker(settings, self.workspace.root, self.options.progress)
 
-    async def check_all(self, files: list[SheetFile], results: dict[str, _Checked]) -> None:
-        """Check these sheets into `results`, each as soon as its own sources are in.
+    async def check_all(self, files: list[SheetFile]) -> None:
+        """Check these sheets into `checked`, each as soon as its own sources are in.
 
         Nothing is returned, since Python 3.11's `asyncio.run` takes the `repr` of what is.
         """
@@ -86,7 +87,7 @@ class _Night:
 
         async def check_one(file: SheetFile) -> None:
             try:
-                results[file.sheet.id] = await self._check(file, collector, workers)
+                self.checked[file.sheet.id] = await self._check(file, collector, workers)
             except DocfreshError as error:
                 self.failed[file.sheet.id] = str(error)
             except Exception as error:  # a bug that one sheet meets must not cost the others their check
@@ -98,19 +99,17 @@ class _Night:
             await asyncio.gather(*map(check_one, files))
 
     async def _check(self, file: SheetFile, collector: Collector, workers: Workers | None) -> _Checked:
-        config, sheet = self.workspace.config, file.sheet
+        root, config, sheet = self.workspace.root, self.workspace.config, file.sheet
         if self.options.offline:
             settling = self._load(sheet)
         else:
             load = partial(self._load, sheet)
             with workers.needed() if workers else nullcontext():
-                settling = await Gathering(
-                    self.workspace.root, sheet, config.tool(sheet.id), collector, workers, load
-                ).run()
+                settling = await Gathering(root, sheet, config.tool(sheet.id), collector, workers, load).run()
             await self._look_further(settling, collector)
         report = settling.finish(self.now)
         if (state := settling.state).sources:
-            self.store.save(state)
+            self.store.write(state, files_of(state))
         return _Checked(file, report, bool(state.sources), state.first_seen, state.latest_digests)
 
     def _load(self, sheet: Sheet) -> Settling:
@@ -160,23 +159,20 @@ def check(workspace: Workspace, options: Options, now: datetime) -> Report:
         ids = {file.sheet.id for file in (workspace.sheets()[0] if options.sheets else files)}
         night = _Night(workspace, options, now, cache, Store(workspace.root, workspace.config), ids)
         if options.update:
-            night.failed |= update_programs(
-                {file.sheet.id: workspace.config.tool(file.sheet.id) for file in files}, workspace.root
-            )
+            tools = {file.sheet.id: workspace.config.tool(file.sheet.id) for file in files}
+            night.failed |= update_programs(tools, workspace.root)
             errors += night.failed.values()
-        by_id: dict[str, _Checked] = {}
         with ending_orphans():
-            asyncio.run(night.check_all(files, by_id))
-        results = [by_id[file.sheet.id] for file in files if file.sheet.id in by_id]
+            asyncio.run(night.check_all(files))
+        results = [night.checked[file.sheet.id] for file in files if file.sheet.id in night.checked]
         for checked in results if workspace.config.mark_stale else ():
             night.mark_stale(checked)
-        sheets = [checked.report for checked in results]
         report = Report(
             date=workspace.day(now),
             offline=options.offline,
             errors=list(dict.fromkeys([*errors, *sorted(night.failed.values())])),
             failed=dict(sorted(night.failed.items())),
-            sheets=sheets,
+            sheets=[checked.report for checked in results],
         )
         try:
             publish_check(workspace, report, now, cache, is_whole=not options.sheets)

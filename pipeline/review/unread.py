@@ -6,6 +6,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
+from functools import partial
 
 from pipeline.diff.compare import COMMON_WORD
 from pipeline.judge.rule_findings import digest, places
@@ -14,6 +15,7 @@ from pipeline.model.source import Role, Side
 from pipeline.read.words import stems
 from pipeline.report.phrases import count
 from pipeline.snapshots.archive import Archive
+from pipeline.snapshots.cache import digest_of
 from pipeline.snapshots.readings import OpenHunk
 
 PAGE = 8000  # characters of changed text
@@ -21,6 +23,7 @@ PAGES_WITH_EVIDENCE = 1  # in a report; each of the others has its own when its 
 NEAREST = 3  # rows beside a hunk
 NAME_WEIGHT = 3  # of a word of a row's cmd, against one of its description
 NEAR = 2.0  # the score from which a row is worth showing: about that of two uncommon words
+Worded = tuple[str, bool, str]  # of a hunk: its source, whether that is help, and the stems of its changes
 
 
 def note_what_is_shown(findings: Iterable[FindingReport], hunks: list[OpenHunk]) -> None:
@@ -39,38 +42,41 @@ def note_what_is_shown(findings: Iterable[FindingReport], hunks: list[OpenHunk])
                 finding.reads += [change.digest] * all(key in others for others in quoting)
 
 
-class Nearness:
-    """Which rows a hunk is nearest to: those that share most with it, in words that few other rows have."""
-
-    def __init__(self, archive: Archive) -> None:
-        self._archive, self._rows = archive, defaultdict[str, dict[int, float]](dict)
-        for number, watched in enumerate(archive.rows):
-            for text, weight in ((watched.row.desc, 1), (watched.row.cmd, NAME_WEIGHT)):
-                for stem in stems(text):
-                    self._rows[stem][number] = weight
-
-    def of(self, own: OpenHunk) -> tuple[float, list[int]]:
-        """The score of its nearest row, and the numbers of the nearest few."""
-        hunk, words = own.hunk, sorted({word for change in own.changes for word in change.stems.split()})
-        scores, is_help = defaultdict[int, float](float), self._archive.kept[hunk.source].role is Role.HELP
-        for rows in filter(None, map(self._rows.get, words)):
+def _nearest_first(archive: Archive, hunks: list[Worded]) -> list[tuple[int, list[int]]]:
+    """Each hunk's number, with its nearest rows: those that share most with it, in words that few other rows have."""
+    rows_with = defaultdict[str, dict[int, int]](dict)
+    for number, watched in enumerate(archive.rows):
+        for text, weight in ((watched.row.desc, 1), (watched.row.cmd, NAME_WEIGHT)):
+            for stem in stems(text):
+                rows_with[stem][number] = weight
+    found = []
+    for at, (source, is_help, words) in enumerate(hunks):
+        scores = defaultdict[int, float](float)
+        for rows in (rows_with[word] for word in sorted(rows_with.keys() & words.split())):
             for number, weight in rows.items() if len(rows) <= COMMON_WORD else ():
                 scores[number] += weight / math.sqrt(len(rows))
-        near = (number for number in scores if is_help or hunk.source in self._archive.rows[number].pages)
+        near = (number for number in scores if is_help or source in archive.rows[number].pages)
         best = heapq.nlargest(NEAREST, near, key=scores.__getitem__)
-        return scores[best[0]] if best else 0, [number for number in best if scores[number] >= NEAR]
+        found.append((-scores[best[0]] if best else 0, at, [number for number in best if scores[number] >= NEAR]))
+    return [(at, near) for _, at, near in sorted(found)]
+
+
+def _ranked(archive: Archive, hunks: list[OpenHunk]) -> list[tuple[OpenHunk, list[int]]]:
+    """As `_nearest_first`, from the cache: most steps change neither the rows nor what is unread."""
+    helps, rows = archive.having(Role.HELP), [(each.row.cmd, each.row.desc, each.pages) for each in archive.rows]
+    worded = [(h.hunk.source, h.hunk.source in helps, " ".join(change.stems for change in h.changes)) for h in hunks]
+    job = partial(_nearest_first, archive, worded)
+    order = archive.cache.result(digest_of(rows, worded), list[tuple[int, list[int]]], job) if hunks else []
+    return [(hunks[at], near) for at, near in order]
 
 
 def pages_of(
     archive: Archive, hunks: list[OpenHunk], today: date, with_evidence: int | None
 ) -> Iterator[FindingReport]:
     """A finding for each page of these hunks. Within a page, those of one source stand together."""
-    nearness = Nearness(archive) if hunks else None
     pages: list[list[tuple[OpenHunk, list[int]]]] = []
     room = 0
-    for each, (_, near) in sorted(
-        ((each, nearness.of(each)) for each in hunks if nearness), key=lambda pair: -pair[1][0]
-    ):
+    for each, near in _ranked(archive, hunks):
         if (room := room - each.size) < 0:
             pages, room = [*pages, []], PAGE - each.size
         pages[-1].append((each, near))
@@ -79,9 +85,8 @@ def pages_of(
         sources = list(dict.fromkeys(each.hunk.source for each, _ in page))
         page.sort(key=lambda pair: sources.index(pair[0].hunk.source))
         found = page_finding(archive, page, today, with_evidence is None or number < with_evidence)
-        found.message += f" Page {number + 1} of the {len(pages)} that are left, with {total:,} in all." * bool(
-            pages[1:]
-        )
+        if pages[1:]:
+            found.message += f" Page {number + 1} of the {len(pages)} that are left, with {total:,} in all."
         yield found
 
 
@@ -101,10 +106,8 @@ def page_finding(
     )
     numbers = itertools.count()
     for each, near in page if with_evidence else ():
-        own = dict(zip(each.numbers, numbers, strict=False))
+        hunk, own = each.hunk, dict(zip(each.numbers, numbers, strict=False))
         quotes = (quote for quote in each.quotes() if quote.change in own)
         found.evidence += (quote.model_copy(update={"change": own[quote.change or 0]}) for quote in quotes)
-        found.hunks.append(
-            HunkReport(source=each.hunk.source, under=each.hunk.under, changes=[*own.values()], near=near)
-        )
+        found.hunks.append(HunkReport(source=hunk.source, under=hunk.under, changes=[*own.values()], near=near))
     return found
