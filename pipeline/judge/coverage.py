@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from pipeline.bind.binding import Binding
 from pipeline.judge.judgement import rests_on_a_mention
-from pipeline.judge.new_rows import Drafter, Entry
+from pipeline.judge.new_rows import Candidate, Drafter
 from pipeline.judge.notices.new import worth_a_row
 from pipeline.judge.rule_findings import Finding
 from pipeline.model.config import Pin
@@ -45,11 +45,11 @@ def coverage_of(
     definitions = (definition for backing in backings for definition in backing.live)
     covered |= {name for each in definitions for name in each.names if name.type is each.name.type}
     used = {backing.subject.scope for backing in backings} | EVERY_TOOL_HAS
-    found: dict[Name, list[Entry]] = defaultdict(list)
+    found: dict[Name, list[Candidate]] = defaultdict(list)
     for subject, definition in (each for source in now for each in worth_a_row(source)):
         if subject.name.text not in used and subject.name not in covered and str(subject) not in declined:
             covered |= {name for name in definition.names if name.type is definition.name.type} - {subject.name, *found}
-            found[subject.name].append(Entry.of(subject, definition, now.changelog))
+            found[subject.name].append(Candidate.of(subject, definition, now.changelog))
     drafter = Drafter(sheet.sections, [binding.row for binding in bindings], now)
     offers = drafter.offers(each for own in found.values() for each in own)
     wanted = [offer for offer in offers if offer.subject not in declined]

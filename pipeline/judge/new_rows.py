@@ -36,7 +36,7 @@ Trail = tuple[str, ...]  # headings
 
 
 @dataclass(slots=True)
-class Entry:
+class Candidate:
     """All that a draft needs of one definition. It is plain data, so that an edit to the sheet reads no page again."""
 
     subject: Subject
@@ -52,7 +52,7 @@ class Entry:
     in_notes: bool = False  # the changelog names it
 
     @classmethod
-    def of(cls, subject: Subject, found: Definition, changelog: Source | None) -> "Entry":
+    def of(cls, subject: Subject, found: Definition, changelog: Source | None) -> "Candidate":
         facts, trail = found.facts, found.head.passage.trail
         choices = tuple(facts.choices[0].values) if facts.choices else ()
         return cls(
@@ -108,9 +108,9 @@ class Drafter:
                     if row.cmd.lstrip('`"').startswith(str(row.subjects[0])):
                         self._starting.setdefault(subject.name, []).append((group, row))
 
-    def offers(self, entries: Iterable[Entry]) -> Iterator[Finding]:
+    def offers(self, entries: Iterable[Candidate]) -> Iterator[Finding]:
         """A notice with a draft for each name that a row could be about. Its weight is how well it would fit."""
-        by_name: dict[Name, list[Entry]] = {}
+        by_name: dict[Name, list[Candidate]] = {}
         for entry in entries:
             by_name.setdefault(entry.subject.name, []).append(entry)
         for name, own in by_name.items():
@@ -122,7 +122,7 @@ class Drafter:
                 message = f"{subject} is a new {name.type} in {where}."
                 yield Finding(Kind.NEW, subject, (), message, [own[0].quote], weight, edits=self._row_for(own))
 
-    def _row_for(self, entries: list[Entry]) -> list[Edit]:
+    def _row_for(self, entries: list[Candidate]) -> list[Edit]:
         """The edit that adds its row, in a section that cites its source; none if there is no such section."""
         sources, in_help = {each.quote.source for each in entries}, any(each.in_help for each in entries)
         citing = {n for n, names in enumerate(self._cited) if in_help or not sources.isdisjoint(names)}
@@ -145,7 +145,7 @@ class Drafter:
     def _cited(self) -> list[list[str]]:
         return [section.source_names for section in self._sections]
 
-    def _fit(self, name: Name, entries: list[Entry]) -> float | None:
+    def _fit(self, name: Name, entries: list[Candidate]) -> float | None:
         """How likely the sheet's readers are to want a row for it, or None if it needs none.
 
         Above all, the share of the entries under its heading that have a row: a sheet that lists nine of ten wants
@@ -162,7 +162,7 @@ class Drafter:
         is_nested = name.type is Type.FLAG and all(subcommand(each.subject.scope) for each in entries)
         return (3 * near + on_its_page + typed + is_official / 2) * (1 + is_described) / (1 + is_nested / 2)
 
-    def _share(self, entry: Entry, place: object) -> float:
+    def _share(self, entry: Candidate, place: object) -> float:
         names = self._listed(entry.quote.source).get(place, [])
         return len(self._starting.keys() & names) / (len(names) + 1)
 
@@ -175,7 +175,7 @@ class Drafter:
                     found.setdefault(place, []).append(own)
         return self._listings[name]
 
-    def _likeness(self, entries: list[Entry]) -> Counter[GroupPlace]:
+    def _likeness(self, entries: list[Candidate]) -> Counter[GroupPlace]:
         """For each group: how many of its rows the sources list under the subject's heading, and in how like words."""
         scores: dict[GroupPlace, list[int]] = {}
         for entry in entries[:VOTES]:
@@ -195,7 +195,7 @@ def _most(texts: Sequence[str], holds: Callable[[str], object]) -> bool:
     return 2 * sum(bool(holds(text)) for text in texts) > len(texts)
 
 
-def _placeholder_like(rows: list[Row], entries: list[Entry]) -> str:
+def _placeholder_like(rows: list[Row], entries: list[Candidate]) -> str:
     """What its neighbours would write after a flag whose entry names no value, if its facts show that it takes one."""
     choices, word = next((each.choices for each in entries if each.choices), ()), str(entries[0].subject).split("-")[-1]
     theirs = [found for row in rows if (found := VALUE.search(row.cmd.strip("`")))]

@@ -19,7 +19,7 @@ from pipeline.model.source import Role, Side, Status
 from pipeline.model.tokens import MASK
 from pipeline.model.urls import is_url, secrets_in, short_name
 from pipeline.proofread.answers import marks_of, standing_answers
-from pipeline.proofread.quotes import chapters_of, is_in_a_table, lines_of
+from pipeline.proofread.quotes import chapters_of, lines_of
 from pipeline.report.view import around
 from pipeline.snapshots.archive import Archive
 from pipeline.snapshots.readings import all_changes, once_each
@@ -146,7 +146,7 @@ class Questions:
         for own in (list(same) for _, same in groupby(quotes, lambda quote: quote.change)):
             sides = {key: lines_of(quote for quote in own if quote.snapshot is side) for key, side in SIDES.items()}
             texts = {key: text for key, text in sides.items() if text and (key == "now" or text != sides["now"])}
-            before, entry = ("" if is_in_a_table(quote) else quote.under or "" for quote in (own[0], own[-1]))
+            before, entry = ("" if quote.is_in_a_table else quote.under or "" for quote in (own[0], own[-1]))
             named |= {(*texts, text.replace("`", "")) for text in texts.values()}
             own_name = "" if heading.endswith(entry) or (*texts, entry) in named else entry
             under = entry if " › " in entry else " › ".join(filter(None, [heading, own_name]))
@@ -226,7 +226,7 @@ class Questions:
 def _words_in(quotes: Iterable[Evidence]) -> set[tuple[Side, str]]:
     """What a model reads of these quotes, whichever cell of a table's row each is of."""
     return {
-        (each.snapshot, " ".join(t for _, t in each.whole) if is_in_a_table(each) else each.quote) for each in quotes
+        (each.snapshot, " ".join(t for _, t in each.whole) if each.is_in_a_table else each.quote) for each in quotes
     }
 
 

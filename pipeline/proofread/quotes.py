@@ -30,13 +30,9 @@ def lines_of(quotes: Iterable[Evidence]) -> str:
     """These quotes as text. A cell comes with the whole of its table's row."""
     lines = []
     for alike in (list(own) for _, own in groupby(quotes, lambda quote: quote.spot)):
-        cells = next((each.whole for each in alike if is_in_a_table(each)), None)
+        cells = next((each.whole for each in alike if each.is_in_a_table), None)
         lines.append(" ".join(starmap(_labelled, cells) if cells else (each.quote for each in alike)))
     return "\n".join(lines)
-
-
-def is_in_a_table(quote: Evidence) -> bool:
-    return any(column for column, _ in quote.whole)
 
 
 def find_quote(quote: str, sources: Iterable[Source]) -> Evidence | None:

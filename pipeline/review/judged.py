@@ -11,7 +11,7 @@ from pipeline.bind.subjects import names_in_prose
 from pipeline.judge.coverage import Coverage, coverage_of
 from pipeline.judge.judgement import Judgement
 from pipeline.judge.new_rows import Drafter
-from pipeline.judge.notices import News, news_in, notices
+from pipeline.judge.notices import SourceNews, news_in, notices
 from pipeline.judge.rule_findings import Finding
 from pipeline.judge.verdict import judge
 from pipeline.model.finding import Kind
@@ -61,7 +61,7 @@ def judge_rest(
     waiting, new_names = archive.memory.waiting, _new_names(judged)
 
     def work() -> list[Finding]:
-        news = archive.cache.result(digest + digest_of(waiting), News, partial(news_in, then, now, waiting))
+        news = archive.cache.result(digest + digest_of(waiting), SourceNews, partial(news_in, then, now, waiting))
         return notices(news, Drafter(sections, bound, now), bound, new_names)
 
     outline = [(section.id, section.source_names) for section in sections]

@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cache, partial
+from itertools import chain
 
 from pipeline.diff.compare import diff_of
 from pipeline.judge.notices.source_changes import Hunk, SourceChange, hunks_of
@@ -54,17 +55,18 @@ def all_changes(archive: Archive, counted: Collection[str]) -> list[OpenHunk]:
     reviews = [each for each in archive.memory.readings if any(each.read[key] for key in each.read if key in counted)]
     now = texts_now(archive).readings
     stops = [{}, *(next(seen.readings for seen in review.seen if not seen.rows) for review in reviews), now]
-    found: list[OpenHunk] = []
+    found: list[list[OpenHunk]] = []  # from each stop to the next
     read: dict[str, set[str]] = defaultdict(set)
     for number in reversed(range(len(stops) - 1)):  # a reading covers what had changed by then
         for key, digests in reviews[number].read.items() if number < len(reviews) else ():
             for each in digests if key in counted else ():
                 read[each].add(key)
-        found[:0] = (
+        hunks = [
             OpenHunk(hunk, [*range(len(hunk.changes))], quotes, [{*read.get(each.digest, ())} for each in hunk.changes])
             for hunk, quotes in _between(archive, stops[number], stops[number + 1], now)
-        )
-    return _without_reverts(found) if reviews else found
+        ]
+        found[:0] = [hunks] if hunks else []
+    return _without_reverts(found) if found[1:] else [*chain(*found)]
 
 
 def _between(
@@ -103,19 +105,21 @@ def _between(
         yield hunk, partial(located, number)
 
 
-def _without_reverts(hunks: list[OpenHunk]) -> list[OpenHunk]:
-    """The hunks less each change that was taken back before anybody had read it, and less the taking back."""
+def _without_reverts(diffs: list[list[OpenHunk]]) -> list[OpenHunk]:
+    """The hunks less each change that a later diff took back before anybody had read it, and less the taking back."""
     waiting: dict[tuple[object, ...], SourceChange] = {}
     gone = set()
-    for each in hunks:
-        place = each.hunk.source, each.hunk.under
-        for change in (change for change, read_by in zip(each.changes, each.read_by, strict=True) if not read_by):
-            then, now = (tuple(text for own, _, text in change.spots if own is side) for side in SIDES)
-            if first := waiting.pop((place, now, then), None):
-                gone |= {id(first), id(change)}
-            else:
-                waiting[place, then, now] = change
-    return [left for each in hunks for left in each.only(lambda change, _: id(change) not in gone)]
+    for hunks in diffs:
+        earlier = dict(waiting)  # two opposite changes in one diff are text that has changed places
+        for each in hunks:
+            place = each.hunk.source, each.hunk.under
+            for change in (change for change, read_by in zip(each.changes, each.read_by, strict=True) if not read_by):
+                then, now = (tuple(text for own, _, text in change.spots if own is side) for side in SIDES)
+                if (first := earlier.pop((place, now, then), None)) and id(first) not in gone:
+                    gone |= {id(first), id(change)}
+                else:
+                    waiting[place, then, now] = change
+    return [left for each in chain(*diffs) for left in each.only(lambda change, _: id(change) not in gone)]
 
 
 def once_each(hunks: Iterable[OpenHunk], known: set[str]) -> list[OpenHunk]:

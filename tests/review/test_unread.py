@@ -176,3 +176,12 @@ def test_the_same_change_in_two_blocks_of_code_is_read_twice():
     page = "# Files\n\n```\nslow:\n  cone: {0}\nfast:\n  cone: {0}\n```\n" + FLAGS
     [unread] = (each for each in judged("--beep", page.format(4), page.format(6)).findings if each.is_unread)
     assert [quote.lead_in for quote in unread.evidence] == ["slow:", "slow:", "fast:", "fast:"]
+
+
+def test_two_opposite_changes_of_one_night_do_not_cancel_out(space):
+    lids = "\n# Lids\n\n```\nfront:\n  open: {}\nback:\n  open: {}\n```\n"
+    on(space, "Mondays", lids.format("yes", "no"))
+    space.site.pages["/flags.md"] = CARE.format("Mondays") + FLAGS.replace("20m", "30m") + lids.format("no", "yes")
+    before = space.night().unread
+    space.run("fix", "--kind", "default")
+    assert space.night().unread == before > 0

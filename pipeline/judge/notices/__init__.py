@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from pipeline.bind.row import Row
 from pipeline.diff.compare import diff_of
-from pipeline.judge.new_rows import Drafter, Entry
+from pipeline.judge.new_rows import Candidate, Drafter
 from pipeline.judge.notices.new import new_entries, newly_mentioned
 from pipeline.judge.notices.undefined_flags import undefined_flags
 from pipeline.judge.rule_findings import Finding
@@ -17,15 +17,15 @@ from pipeline.read.sources import Sources
 MOST_COMPARED = 100
 
 
-class News(NamedTuple):
+class SourceNews(NamedTuple):
     """What the sources have to tell, whatever the rows say."""
 
-    entries: list[Entry]
+    entries: list[Candidate]
     mentioned: list[Finding]
     undefined: list[Finding]
 
 
-def news_in(then: Sources, now: Sources, waiting: Mapping[str, str]) -> News:
+def news_in(then: Sources, now: Sources, waiting: Mapping[str, str]) -> SourceNews:
     """`waiting` are the new subjects that the last `verify` left, each with its source."""
     pages = (source for source in now if not (source.is_help or source.name in waiting.values()))
     same = set(then).intersection(pages) if len(now.texts) > MOST_COMPARED else ()
@@ -33,10 +33,10 @@ def news_in(then: Sources, now: Sources, waiting: Mapping[str, str]) -> News:
         *(Sources(now.program, [s for s in side if s not in same]) if same else side for side in (then, now))
     )
     mentioned = newly_mentioned(diff, now.program.names, waiting)
-    return News([*new_entries(diff, now.changelog, waiting)], [*mentioned], [*undefined_flags(now)])
+    return SourceNews([*new_entries(diff, now.changelog, waiting)], [*mentioned], [*undefined_flags(now)])
 
 
-def notices(news: News, drafter: Drafter, rows: list[Row], new_names: Collection[str]) -> list[Finding]:
+def notices(news: SourceNews, drafter: Drafter, rows: list[Row], new_names: Collection[str]) -> list[Finding]:
     """The notices of a sheet whose `rows` come with their subjects. Its renamed rows are to get the `new_names`."""
     own = {(subject.name, scope) for row in rows for subject in row.subjects for scope in ("", subject.scope)}
     quoted, names = (

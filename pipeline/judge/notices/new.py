@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from pipeline.bind.subjects import Subject
 from pipeline.diff.compare import Diff
-from pipeline.judge.new_rows import Entry, summary_of, under_its_heading
+from pipeline.judge.new_rows import Candidate, summary_of, under_its_heading
 from pipeline.judge.rule_findings import Finding, places
 from pipeline.model.finding import Kind
 from pipeline.read.commands import subcommand
@@ -57,7 +57,7 @@ def _is_alias(definition: Definition) -> bool:
     return name != main and name.type in (Type.FLAG, Type.SLASH)
 
 
-def new_entries(diff: Diff, changelog: Source | None, waiting: Mapping[str, str]) -> Iterator[Entry]:
+def new_entries(diff: Diff, changelog: Source | None, waiting: Mapping[str, str]) -> Iterator[Candidate]:
     """The entries that have come since the baseline, and those of the `waiting` subjects."""
     last_words = {subject.split()[-1].lstrip("-") for subject in waiting}
     older = (
@@ -73,7 +73,7 @@ def new_entries(diff: Diff, changelog: Source | None, waiting: Mapping[str, str]
             name = Name(Type.FLAG, f"--{name.text}")
         subject = _subject(name, definition, source.program)
         if subject and (str(subject) in waiting or name.text in waiting or not _was_defined(name, definition, diff)):
-            yield Entry.of(subject, definition, changelog)
+            yield Candidate.of(subject, definition, changelog)
 
 
 def newly_mentioned(diff: Diff, programs: Sequence[str], waiting: Mapping[str, str]) -> Iterator[Finding]:
