@@ -1,3 +1,3 @@
 """docfresh: is each row of a cheat sheet still true, and what shows it?"""
 
-__version__ = "3.0.0"
+__version__ = "4.0.0"

@@ -119,7 +119,7 @@ class Questions:
         yield from (self._asking(part, look) for part, look in zip(parts, looks, strict=True) if part)
 
     def _asking(self, part: list[_Piece], looks: dict[int, list[str]]) -> Question:
-        numbers = sorted({*self._citing(part, range(len(self._digests))), *looks})
+        numbers = sorted({*looks}.union(*(self._citing[name] for name in {piece.source for piece in part})))
         rows = [self._row(n, n in looks) | ({"backing": self._backing(n)} if n in looks else {}) for n in numbers]
         data: dict[str, object] = {"rows": rows, "changes": [change for piece in part for change in piece.data]}
         changes, own = [name for piece in part for name in piece.names], {self._digests[n]: n for n in numbers}
@@ -164,22 +164,18 @@ class Questions:
     def _about_text(self) -> Iterator[Question]:
         """Each row meets each of its sources once. No id follows from the text, so that a slow answer still counts."""
         archive, answers, rows = self._archive, self._archive.state.answers, self._report.rows
-        numbers = [
-            number for number, key in enumerate(first_ids(archive)) if not (key in answers or rows[number].exempt)
-        ]
+        due = {n for n, key in enumerate(first_ids(archive)) if not (key in answers or rows[n].exempt)}
         met: dict[str, set[str]] = defaultdict(set)
         for answer in answers.values():
             for name in answer.texts:
                 met[name].update(answer.read)
 
         def unread(piece: _Piece) -> list[int]:
-            return [n for n in self._citing([piece], numbers) if self._digests[n] not in met[piece.names[0]]]
+            return [n for n in self._citing[piece.source] if n in due and self._digests[n] not in met[piece.names[0]]]
 
         used = {*answers, *(key for review in archive.state.reviews for key in review.read)}
-        names = archive.cited(archive.having(Role.PAGE)) if numbers else []
-        for part in packed(
-            filter(unread, (piece for name in names for piece in self._text_of(name))), _size, self._room
-        ):
+        pieces = (piece for name in archive.cited(archive.having(Role.PAGE)) for piece in self._text_of(name))
+        for part in packed(filter(unread, pieces), _size, self._room):
             own = sorted({number for piece in part for number in unread(piece)})
             start = urlsplit(part[0].source).path if is_url(part[0].source) else part[0].source
             used.add(key := next(each for n in count() if (each := _id(archive, start, str(n))) not in used))
@@ -199,10 +195,14 @@ class Questions:
             for number, part in enumerate(packed(lines, len, self._half), 1):
                 yield _Piece(name, [{"source": self._label(name), "text": "\n".join(part)}], [f"{name} {number}"])
 
-    def _citing(self, part: list[_Piece], numbers: Iterable[int]) -> list[int]:
-        sources = {piece.source for piece in part}
-        has_help = not sources.isdisjoint(self._archive.having(Role.HELP))
-        return [number for number in numbers if has_help or not sources.isdisjoint(self._archive.rows[number].pages)]
+    @cached_property
+    def _citing(self) -> dict[str, list[int]]:
+        """By source, the numbers of the rows that cite it."""
+        found = defaultdict(list)
+        for number, row in enumerate(self._archive.rows):
+            for name in self._archive.cited(row.pages):
+                found[name].append(number)
+        return found
 
     def _row(self, number: int, is_marked: bool) -> dict[str, object]:
         own = self._report.rows[number].model_dump(include={"section", "cmd", "desc"})

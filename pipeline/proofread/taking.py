@@ -79,7 +79,8 @@ def _needed(archive: Archive) -> dict[str, Answer]:
     """The stored answers, less those that say nothing of the sheet as it is now."""
     rows, waiting = {row_digest(each.row.cmd, each.row.desc) for each in archive.rows}, archive.memory.waiting
     keys = {*standing_answers(archive), *first_ids(archive)}
-    keys |= {key for key, _, each in remarks(archive) if each.answer == "wrong"}
+    reviewed = {key for review in archive.state.reviews for key in review.read}  # as all are, since 4.0.0
+    keys |= {key for key, _, each in remarks(archive) if each.answer == "wrong" or key not in reviewed}
     return {
         key: each
         for key, each in archive.state.answers.items()

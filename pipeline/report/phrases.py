@@ -216,8 +216,10 @@ def by_people(accepted: list[FindingReport]) -> list[FindingReport]:
 
 
 def cleared(sheet: SheetReport) -> str:
-    number = sum(bool(row.cleared) for row in sheet.rows)
-    return f"The proofreader, and no person, cleared {count(number, 'row')}." if number else ""
+    rows = sum(bool(row.cleared) for row in sheet.rows)
+    changes = sum(len(each.reads) for each in sheet.accepted if each.decision and each.decision.cleared)
+    what = [f"cleared {count(rows, 'row')}"] * bool(rows) + [f"read {count(changes, 'change')}"] * bool(changes)
+    return f"The proofreader, and no person, {' and '.join(what)}." if what else ""
 
 
 def accepted_for(rows: Sequence[RowReport], sheet: SheetReport) -> list[str]:

@@ -245,7 +245,7 @@ def _verify(sheet: OpenSheet, step: Step, request: Request, done: Done) -> str:
         advice = 'To show it to readers, give the file a line with only "Last verified: YYYY-MM-DD", and verify again.'
         done.messages += [Message(kept), Message(advice)]
     version = f", version {review.version}" if review.version else ""
-    return f"Verified {sheet.id}: lastVerified is {review.date}{version}. {cleared(sheet.report)}".strip()
+    return f"Verified {sheet.id}: lastVerified is {review.date}{version}. {cleared(before)}".strip()
 
 
 ACTIONS: dict[Verb, Callable[[OpenSheet, Step, Request, Done], str]] = {

@@ -194,6 +194,7 @@ def test_changes_that_it_has_read_can_be_reopened_and_are_not_asked_again(space,
     space.night()
     space.site.pages["/flags.md"] += SHELVES
     [read] = space.night().accepted
+    assert "and no person, read 2 changes" in space.run("status").stdout
     assert "sold in pairs" in (space.root / "reports/latest.html").read_text()
     assert "Reopened" in space.run("accept", "--undo", read.id).stdout and reader.asked()
     assert space.night().unread == 2 and reader.asked() == []
@@ -206,3 +207,5 @@ def test_a_row_that_3_0_0_cleared_stays_cleared(space, reader, reworded):
     said = {"row": row_digest("--beep", BEEP), **BACKED}
     space.write("snapshots/kiln/answers/6d4d7f5d1b21b5b2.json", json.dumps({"format": 2, "said": said}))
     assert space.check(offline=True).sheets[0].accepted == [before]
+    reader.says({})
+    assert space.night().accepted[0] == before
