@@ -5,7 +5,7 @@ Most are paired within one entry or one page. That is done once, however many li
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Mapping
-from itertools import chain, filterfalse, pairwise, repeat
+from itertools import pairwise, repeat
 
 from pipeline.diff.entry_pairs import Entry, in_play, pair_entries
 from pipeline.diff.matching import SAME_SOURCE, Pairs
@@ -35,12 +35,11 @@ class Pairing(Pairs[Statement]):
         self._homes = {(e.source.origin, e.passage): old for old, new in self.successors.items() for e in (old, new)}
         in_prose = [_in_prose(old, others[old]) for old in then if old in others]
         in_entries = [within(old.source, old, new) for old, new in self.successors.items()]
-        taken = set[Statement]().union(
-            *(side for p in (*in_prose, *in_entries) for side in (p.pairs, p.pairs.values()))
-        )
-        sides = (chain.from_iterable(_statements_in_play(s, others.get(s)) for s in side) for side in (then, now))
-        super().__init__(*(filterfalse(taken.__contains__, side) for side in sides))
-        self.pairs = dict(chain(*(p.pairs.items() for p in in_prose), *(p.stirred for p in in_entries)))
+        super().__init__(*([s for each in side for s in _in_play(each, others.get(each))] for side in (then, now)))
+        for found in (*in_prose, *in_entries):
+            for old, new in found.pairs.items():
+                del self.lost[old], self.gained[new]
+            self.pairs.update(found.stirred if isinstance(found, EntryPairs) else found.pairs)
         self._pair_the_rest()
 
     def home(self, statement: Statement) -> Hashable:
@@ -97,7 +96,7 @@ def within(_: Source, old: Entry, new: Entry) -> EntryPairs:
 @indexed
 def _in_prose(old: Source, new: Source) -> Pairs[Statement]:
     """The pairs of one source's prose that have the same words: in their chapter, and then anywhere."""
-    sides = _statements_in_play(old, new), _statements_in_play(new, old)
+    sides = _in_play(old, new), _in_play(new, old)
     found = Pairs(*([statement for statement in side if not statement.passage.names] for side in sides))
     _pair_in_place(found, _chapter)
     found.same(_form_of)
@@ -105,7 +104,7 @@ def _in_prose(old: Source, new: Source) -> Pairs[Statement]:
 
 
 @indexed
-def _statements_in_play(source: Source, other: Source | None) -> list[Statement]:
+def _in_play(source: Source, other: Source | None) -> list[Statement]:
     return [statement for passage in in_play(source, other) for statement in source.statements_of(passage)]
 
 
