@@ -167,7 +167,10 @@ def definitions_in(source: Source, name: Name) -> list[Definition]:
 
 def nested_definitions(source: Source, name: Name) -> list[Definition]:
     """The definitions of dotted names that end in this one: those of `ui.theme`, for `theme`."""
-    return [found for full in _by_last_step(source).get(name.text, ()) for found in definitions_in(source, full)]
+    nested = (
+        full for full in entries_by_name(source) if full.type is Type.WORD and full.text.endswith(f".{name.text}")
+    )
+    return [found for full in nested for found in definitions_in(source, full)]
 
 
 def _spelled_otherwise(source: Source, name: Name) -> Iterator[tuple[Passage, Name]]:
@@ -182,17 +185,11 @@ def _spelled_otherwise(source: Source, name: Name) -> Iterator[tuple[Passage, Na
         if "-" in name.text:  # a key of a config file, which the docs give as the flag that it stands for
             yield from defined.get(Name(Type.FLAG, f"--{name.text}"), ())
         parent, _, last = name.text.rpartition(".")
-        for full in _by_last_step(source).get(last, ()):
-            for passage, own in defined[full] if full != name else ():
-                under_parent = full.text == last and _is_under(parent.rpartition(".")[2], passage, source)
-                if under_parent or full.text.endswith(f"*.{name.text}") or _same_but_for_stars(name, full):
-                    yield passage, own
+        for passage, own in defined.get(Name(Type.WORD, last), ()) if parent else ():
+            if _is_under(parent.rpartition(".")[2], passage, source):
+                yield passage, own
     elif name.type is Type.COMMAND and (setting := SETTING_AFTER_A_COMMAND.search(name.text)):
         yield from defined.get(Name(Type.WORD, setting[1]), ())
-    elif name.type is Type.SLASH and " " not in name.text:  # docs that list "help" under "Slash commands"
-        for kind in (Type.WORD, Type.SUBCOMMAND):
-            found = defined.get(Name(kind, name.text[1:]), ())
-            yield from ((passage, own) for passage, own in found if "slash" in " ".join(passage.trail[-1:]).lower())
 
 
 def _is_under(parent: str, passage: Passage, source: Source) -> bool:
@@ -203,26 +200,10 @@ def _is_under(parent: str, passage: Passage, source: Source) -> bool:
     return any(parent.lower() in title.lower() for title in (*passage.trail, short_name(source.name)))
 
 
-def _same_but_for_stars(one: Name, other: Name) -> bool:
-    steps, others = one.text.split("."), other.text.split(".")
-    return len(steps) == len(others) > 1 and all(
-        "*" in pair or pair[0] == pair[1] for pair in zip(steps, others, strict=True)
-    )
-
-
 @indexed
 def writes_flags_as_words(source: Source) -> bool:
     words = {name.text for name in entries_by_name(source) if name.type is Type.WORD} & source.program.flags
     return len(words) >= FLAGS_AS_WORDS and any("-" in word for word in words)
-
-
-@indexed
-def _by_last_step(source: Source) -> dict[str, list[Name]]:
-    index = defaultdict(list)
-    for name in entries_by_name(source):
-        if name.type is Type.WORD:
-            index[name.text.rpartition(".")[2]].append(name)
-    return index
 
 
 @indexed
