@@ -1,6 +1,5 @@
 """Edits to a Markdown or text sheet: splices in the style of the lines around them, and the rows that must result."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from difflib import SequenceMatcher
@@ -10,6 +9,7 @@ from typing import NamedTuple
 from pipeline.model.finding import Edit
 from pipeline.model.sheet import Sentence
 from pipeline.model.splices import Extent, Splice, occurrences, spliced
+from pipeline.patterns import regex
 from pipeline.sheets.blocks import SheetShape
 from pipeline.sheets.chapters import SectionSpans
 from pipeline.sheets.entries import RowSpans, description, row_cells
@@ -18,15 +18,15 @@ from pipeline.sheets.head import is_yaml
 from pipeline.sheets.inline import Syntax, code_in, in_backticks, spelling
 from pipeline.sheets.spans import Lines, Span
 
-BLANK_LINE = re.compile(r"[ \t>]*(?:\r\n?|\n)")  # also in a quotation: ">\n"
-BLANK_LINE_ABOVE = re.compile(r"(?:\A\ufeff?|\n[ \t>]*\r?\n)\Z")
-NO_WORDS = re.compile(r"[\s>]*+(?:[-*+•|]|\d+[.)])?\s*")  # the start of a line, such as "> 1. "
-CELL_BORDER = re.compile(r"[|\t<]")  # between two cells: " | ", or "</td><td>"
+BLANK_LINE = regex(r"[ \t>]*(?:\r\n?|\n)")  # also in a quotation: ">\n"
+BLANK_LINE_ABOVE = regex(r"(?:\A\ufeff?|\n[ \t>]*\r?\n)\Z")
+NO_WORDS = regex(r"[\s>]*+(?:[-*+•|]|\d+[.)])?\s*")  # the start of a line, such as "> 1. "
+CELL_BORDER = regex(r"[|\t<]")  # between two cells: " | ", or "</td><td>"
 # What holds for one row alone: a comment, or the id of an element. Code is stepped over.
-NOT_COPIED = re.compile(r"(`[^`]*`)| ?(?:<!--.*?-->|\{/\*.*?\*/\})| (?:id|rowspan)=(?:\"[^\"]*\"|\w+)(?=[^<>]*>)")
-PIECE = re.compile(r"\w+|\W")  # a word, or any one other character
+NOT_COPIED = regex(r"(`[^`]*`)| ?(?:<!--.*?-->|\{/\*.*?\*/\})| (?:id|rowspan)=(?:\"[^\"]*\"|\w+)(?=[^<>]*>)")
+PIECE = regex(r"\w+|\W")  # a word, or any one other character
 LONGEST_DIFF = 400  # words and marks; difflib's time grows as their square, so it then skips the commonest
-LINE_BREAK = re.compile(r"(?<! ) *[^\S ]\s*")  # or a tab, with the spaces around it
+LINE_BREAK = regex(r"(?<! ) *[^\S ]\s*")  # or a tab, with the spaces around it
 
 
 class Rewriter:
@@ -276,7 +276,8 @@ class Plan:
         if chapter.entries[0].block.is_a_file and not self._setting.label.lower().endswith(".cheat"):
             raise EditRefused(self._setting, "a new row in it would be run")
         models = [] if self._rewriter.is_plain else filter(_can_be_copied, chapter.entries)
-        model = max(models, key=lambda entry: entry.end, default=None)
+        fitting = (each for each in models if not (each.is_a_step and cmd.startswith("-")))  # a flag is no line of code
+        model = max(fitting, key=lambda entry: entry.end, default=None)
         cells = row_cells(model.cells) if model else ()
         if model and any(cell.is_main for cell in cells):
             texts = [desc * cell.is_main for cell in cells]
