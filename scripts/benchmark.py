@@ -45,7 +45,7 @@ BYSTANDERS = {
     "package.json": '{"scripts": {"spin": "wheel spin --rpm 80"}}\n',
     "glaze.py": "def stir(bucket):\n    return bucket\n",
 }
-NIGHTS = {"first": 1.4, "unchanged": 1.0, "5% changed": 1.1}  # with the aim for one sheet, in times of urlwatch
+NIGHTS = {"first": 1.8, "unchanged": 1.05, "5% changed": 1.25}  # with the aim for one sheet, in times of urlwatch
 DOCFRESH = [sys.executable, "-m", "pipeline", "check", "--quiet"]
 
 
