@@ -35,13 +35,18 @@ class Defined(NamedTuple):
 
 def compare_facts(then: Definition, now: Definition) -> list[FactChange]:
     """What each fact lost and gained. A value whose condition changed is both."""
-    old, new, changes = _keyed(then), _keyed(now), []
-    for fact in (fact for fact in Fact if old[fact] != new[fact]):
-        lost, gained = (
-            sorted(value for value, _ in a[fact].items() - b[fact].items()) for a, b in ((old, new), (new, old))
-        )
-        changes.append(REFINE[fact](FactChange(fact, tuple(lost), tuple(gained), then, now)))
-    return list(filter(None, changes))
+    if (old := _keyed(then)) == (new := _keyed(now)):
+        return []
+    from deepdiff import DeepDiff  # slow to import, and most nights no fact changes
+
+    diff = DeepDiff(old, new, view="tree", threshold_to_diff_deeper=0, ignore_private_variables=False)
+    lost, gained = (
+        sorted(level.path(output_format="list") for level in (*diff.get(event, ()), *diff.get("values_changed", ())))
+        for event in ("dictionary_item_removed", "dictionary_item_added")
+    )
+    sides = {fact: [tuple(value for of, value in side if of == fact) for side in (lost, gained)] for fact in Fact}
+    changes = (FactChange(fact, went, came, then, now) for fact, (went, came) in sides.items() if went or came)
+    return [refined for change in changes if (refined := REFINE[change.fact](change))]
 
 
 def _keyed(definition: Definition) -> dict[Fact, dict[str, str]]:

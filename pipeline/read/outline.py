@@ -155,8 +155,9 @@ class Outline:
         if entry.line > last.line or entry.parts or not entry.names:
             return False
         head = head_of(block, self._headings[-1].text)
-        # Help lists entries with no description too; those are told from spellings by being of one length.
-        if head and (not block.text.startswith("`") or entry.names[-1].is_short_flag != head.names[0].is_short_flag):
+        # Help lists entries with no description too. A spelling has only names of the length that the first lacks.
+        lengths = {name.is_short_flag for name in head.names} if head else set()
+        if head and (not block.text.startswith("`") or entry.names[-1].is_short_flag not in lengths):
             entry.names += head.names
             return True
         return False

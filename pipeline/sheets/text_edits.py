@@ -276,7 +276,7 @@ class Plan:
         if chapter.entries[0].block.is_a_file and not self._setting.label.lower().endswith(".cheat"):
             raise EditRefused(self._setting, "a new row in it would be run")
         models = [] if self._rewriter.is_plain else filter(_can_be_copied, chapter.entries)
-        fitting = (each for each in models if not (each.is_a_step and cmd.startswith("-")))  # a flag is no line of code
+        fitting = (each for each in models if not (cmd.startswith("-") and _is_a_line_of_code(each)))
         model = max(fitting, key=lambda entry: entry.end, default=None)
         cells = row_cells(model.cells) if model else ()
         if model and any(cell.is_main for cell in cells):
@@ -327,6 +327,11 @@ class Plan:
 def _can_be_copied(entry: RowSpans) -> bool:
     """Whether a copy of the row can stand below it, without coming between it and what goes on from it."""
     return bool(entry.desc) and not entry.names and (entry.block.shape is SheetShape.ITEM or not entry.holds_more)
+
+
+def _is_a_line_of_code(entry: RowSpans) -> bool:
+    """Whether the row is a command in a listing that names its language, where a bare flag would be out of place."""
+    return entry.is_a_step and bool(entry.block.mark) and not entry.block.is_a_file
 
 
 def _one_line(text: str) -> str:

@@ -123,3 +123,9 @@ def test_a_diff_shows_no_token_of_a_source_beside_the_row():
     sheet = "<!-- sources: https://kiln.example/a?token=hunter2hunter2 -->\n- `--soak`: {}\n"
     shown = "\n".join(diff("a.md", sheet.format("Hold."), sheet.format("Wait.")))
     assert "kiln.example/a" in shown and "hunter2" not in shown
+
+
+def test_a_new_default_does_not_replace_a_value_that_a_line_passes():
+    page = "- `--soak <time>`: Hold the peak. Default: `{}`.\n"
+    [finding] = judged("--soak 20m :: Hold the mugs.", page.format("20m"), page.format("30m")).to_review
+    assert (finding.kind, finding.edits) == ("default", [])

@@ -17,6 +17,7 @@ from pipeline.judge.lint.conflicts import rival_choices, rival_defaults
 from pipeline.judge.restate import repeats
 from pipeline.judge.rule_findings import QUOTED, Finding, gained_and_lost, paired, places
 from pipeline.model.finding import Evidence, Kind
+from pipeline.model.splices import occurrences
 from pipeline.patterns import regex
 from pipeline.read.commands import cite_usage, usages_of
 from pipeline.read.definitions import Definition
@@ -86,7 +87,8 @@ def default_changed(row: Row, then: Backing, now: Backing, diff: Diff) -> Iterat
         speaks_of_it = repeats(row, [old.written]) or "default" in words(CODE_SPAN.sub("", row.prose))
         finding.is_mild = not (claimed or speaks_of_it)
         if not (finding.is_mild or new.condition or rival_defaults(now)):
-            swaps = [] if claimed else [(old.written, new.written)]
+            is_passed = occurrences(row.cmd, old.written)  # such a line means that value, whatever the default is
+            swaps = [] if claimed or is_passed else [(old.written, new.written)]
             finding.edits = restate.set_default(row, new.written) or restate.swap_values(row, swaps)
         yield finding
 
