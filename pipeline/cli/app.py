@@ -13,6 +13,7 @@ from pipeline.cli.console import FAILED, ConfigOption, complain, emit_error, pre
 from pipeline.errors import DocfreshError, describe_fault
 
 COLLECT_AFTER = (50_000, 20, 20)  # pages are many small objects and few cycles; collecting every 700 wastes time
+LONG_RUNNING = ("check", "lint", "review", "schedule")
 TURN = 0.0002  # seconds that a thread which judges may keep the one which fetches waiting
 if sys.platform == "win32":
     STOP = signal.SIGBREAK  # Ctrl+Break; nothing there sends SIGTERM
@@ -80,6 +81,8 @@ def main() -> None:
     prepare_streams()
     named = [command for command in app.registered_commands if [command.name] == sys.argv[1:2]]
     app.registered_commands = named or app.registered_commands  # typer would work out the options of all
+    if named and named[0].name not in LONG_RUNNING:
+        gc.disable()  # the command ends before a search for cycles would pay
     signal.signal(STOP, signal.default_int_handler)  # unwind, so that no probe is left running
     try:
         # On Windows, typer would expand the "*", "~" and "$HOME" in a note or a row, however they were quoted.

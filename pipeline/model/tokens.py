@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections.abc import Collection, Iterable
+from functools import lru_cache
 
 MASK = "***"
 # Masking "true" or "install" would damage the very text that is being checked.
@@ -98,13 +99,19 @@ def secrets_in_help(text: str, rows: str = "") -> list[str]:
     Help is evidence, and full of placeholders such as `--token your-token`, so a name alone is not enough. A value that
     a row states is no secret, and masking it would hide the night on which it changes.
     """
-    found = [value for name, value in _named(text) if OPAQUE.search(value) and _is_secret(name, value)]
+    return [secret for secret in _shown_in_help(text) if secret not in rows]
+
+
+@lru_cache(256)  # each load of a sheet's state asks again
+def _shown_in_help(text: str) -> set[str]:
+    named = _named(text) if OPAQUE.search(text) else []
+    found = [value for name, value in named if OPAQUE.search(value) and _is_secret(name, value)]
     for entry in ENTRY.split(text):
         names = head[1].replace(",", " ").split() if (head := HEAD.match(entry)) else []
         values = ("".join(value).rstrip(".") for value in DEFAULT.findall(entry))
         for value in values:
             found += [value] * any(_is_secret(name, value) for name in names) + LOGIN.findall(value)
-    return [secret for secret in {*found, *tokens_in(JOINED_FLAGS.sub("", text))} if secret not in rows]
+    return {*found, *tokens_in(JOINED_FLAGS.sub("", text))}
 
 
 def secrets_in_error(line: str) -> list[str]:

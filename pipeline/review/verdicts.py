@@ -9,7 +9,7 @@ from functools import cache, partial
 from pipeline.bind.subjects import Subject
 from pipeline.judge.edits import rename
 from pipeline.judge.judgement import Judgement
-from pipeline.judge.lint.absence import is_known_elsewhere
+from pipeline.judge.lint.absence import NAMED, is_known_in
 from pipeline.judge.notices.elsewhere import point_elsewhere
 from pipeline.judge.notices.release_notes import release_notes, speaks_of, versions_in
 from pipeline.judge.restate import keeps_gloss
@@ -150,8 +150,13 @@ def _may_mean(row: Judgement, subject: Subject) -> bool:
 def _undecided(row: Judgement, number: int, cmd: str, archive: Archive) -> Iterator[Finding]:
     """The row's findings, less the changes that were accepted and the names that another section's pages have."""
     for finding in row.findings:
-        if not is_known_elsewhere(finding, lambda: compare_all(archive).now):
-            yield from finding.without(archive.memory.changes_accepted(cmd, archive.recalled[number]))
+        if finding.basis == NAMED:
+            _, now, digest = compare_all(archive)
+            if archive.cache.result(
+                f"{digest} known {finding.subject}", bool, partial(is_known_in, now, finding.subject)
+            ):
+                continue
+        yield from finding.without(archive.memory.changes_accepted(cmd, archive.recalled[number]))
 
 
 def _add_notes(findings: Findings, notes: list[JudgedNote]) -> None:

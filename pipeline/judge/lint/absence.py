@@ -1,6 +1,6 @@
 """A name that no source has: the row's subject, or one in its description."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from pipeline.bind.backing import Backing
 from pipeline.bind.binding import Binding
@@ -81,14 +81,9 @@ def unknown_names(binding: Binding, now: Sources) -> Iterator[Finding]:
             yield Finding(Kind.MISMATCH, name.text, NAMED, message, binding.subjects[0].cite(QUOTED), hint=hint)
 
 
-def is_known_elsewhere(finding: Finding, others: Callable[[], Sources]) -> bool:
-    """Whether the finding is of a name that the row's sources lack, and those of other sections have, or may have."""
-    if finding.basis != NAMED:
-        return False
-    sources = others()
-    return sources.is_blind or any(
-        has_anywhere(source, name) for name in names_in(finding.subject) for source in sources
-    )
+def is_known_in(sources: Sources, subject: str) -> bool:
+    """Whether these sources have a name, or may have it."""
+    return sources.is_blind or any(has_anywhere(source, name) for name in names_in(subject) for source in sources)
 
 
 def _must_be_documented(name: Name) -> bool:
