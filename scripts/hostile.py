@@ -3,6 +3,7 @@
 python scripts/hostile.py
 """
 
+import gc
 import resource
 import sys
 import time
@@ -32,6 +33,8 @@ MEMORY = 1 << 30
 
 
 def seconds(name: str, text: str) -> float:
+    gc.collect()
+    gc.freeze()  # or this input would pay for searching through what the earlier ones left in caches
     started = time.process_time()
     releases_in(page(text, name), None)
     links_in(text, "https://docs.test/")

@@ -95,7 +95,7 @@ def main() -> None:
         print("later check:", dict(torment(root, ["check"], kills // 3, dice)), flush=True)
         run(root, "check")
         run(root, "accept", "--section", "flags", "--section", "commands")
-        run(root, "accept", "--kind", "unconfirmed")
+        run(root, "accept", "--kind", "unconfirmed", "--kind", "other-change")
         print("verify:", dict(torment(root, ["verify", "kiln"], kills // 3, dice)))
     shutil.rmtree(root.parent)
     print("Nothing was lost.")
