@@ -17,6 +17,8 @@ EXAMPLE = re.compile(r"```sh\n(.*?)```\n(?:\n```text\n(.*?)```)?", re.DOTALL)
 TODAY = re.compile(r"(?!2025-11-03)\d{4}-\d\d-\d\d")
 # The age of the sheet: 150 days ago
 AGE = re.compile(r"[\d,]+ days ago")
+# What `init` adds on a machine that has a program to proofread with
+OFFER = re.compile(r"To have a language model read .*\n")
 DIVIDER = "-- end of the example --\n"
 
 
@@ -27,7 +29,7 @@ def outputs_of(commands, folder):
     done = subprocess.run(
         [program("bash"), "-c", script], cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
     )
-    return AGE.sub("150 days ago", TODAY.sub("2026-04-02", done.stdout)).split(DIVIDER)[:-1]
+    return AGE.sub("150 days ago", TODAY.sub("2026-04-02", OFFER.sub("", done.stdout))).split(DIVIDER)[:-1]
 
 
 @pytest.mark.skipif(os.name == "nt", reason="the tutorial is for a POSIX shell")
