@@ -3,7 +3,7 @@
 python scripts/hostile.py
 """
 
-import gc
+import multiprocessing
 import resource
 import sys
 import time
@@ -33,8 +33,6 @@ MEMORY = 1 << 30
 
 
 def seconds(name: str, text: str) -> float:
-    gc.collect()
-    gc.freeze()  # or this input would pay for searching through what the earlier ones left in caches
     started = time.process_time()
     releases_in(page(text, name), None)
     links_in(text, "https://docs.test/")
@@ -51,20 +49,23 @@ def seconds(name: str, text: str) -> float:
     return time.process_time() - started
 
 
+def at_both_sizes(case: tuple[str, str, str]) -> list[float]:
+    name, frame, unit = case
+    return [seconds(name, frame + unit * (size // len(unit)) + "!") for size in (SMALL, SMALL * TIMES)]
+
+
 def main() -> None:
     resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
-    failures = tried = 0
-    for name, frames in FRAMES.items():
-        for frame in frames:
-            for unit in UNITS:
-                small, large = (
-                    seconds(name, frame + unit * (size // len(unit)) + "!") for size in (SMALL, SMALL * TIMES)
-                )
-                tried += 1
-                if large > SLOW and large > 2 * TIMES * small:
-                    failures += 1
-                    print(f"{name} {frame!r} + {unit!r}: {small:.2f} s, then {large:.2f} s", flush=True)
-    print(f"{tried} inputs, {failures} worse than linear")
+    cases, failures = [(name, frame, unit) for name in FRAMES for frame in FRAMES[name] for unit in UNITS], 0
+    for name in FRAMES:  # so that no case pays for loading code
+        seconds(name, "--soak")
+    # A process for each, or it would pay for Python's searches through what the earlier ones left in caches
+    with multiprocessing.get_context("fork").Pool(maxtasksperchild=1) as pool:
+        for (name, frame, unit), (small, large) in zip(cases, pool.imap(at_both_sizes, cases), strict=True):
+            if large > SLOW and large > 2 * TIMES * small:
+                failures += 1
+                print(f"{name} {frame!r} + {unit!r}: {small:.2f} s, then {large:.2f} s", flush=True)
+    print(f"{len(cases)} inputs, {failures} worse than linear")
     sys.exit(bool(failures))
 
 
