@@ -53,6 +53,7 @@ class _Piece:
     data: list[dict[str, str]]
     names: list[str]  # the digests of its changes, or the name of its text
     quotes: Sequence[Evidence] = ()
+    alike: Collection[str] = ()  # all the sources that made one of its changes
 
 
 def packed(items: Iterable[T], size_of: Callable[[T], int], room: int) -> list[list[T]]:
@@ -96,11 +97,16 @@ class Questions:
     def _about_changes(self) -> Iterator[Question]:
         """A row that the rules show is marked in one question, which holds all the changes of its findings."""
         answers, pieces = standing_answers(self._archive), []
-        unread = (left for each in all_changes(self._archive, answers) for left in each.only(lambda _, by: not by))
+        unread = [left for each in all_changes(self._archive, answers) for left in each.only(lambda _, by: not by)]
+        made_in = defaultdict(set)  # a change is asked about once, but counts as read in every source that made it
+        for each in unread:
+            for made in each.changes:
+                made_in[made.digest].add(each.hunk.source)
         for each in once_each((each for each in unread if each.hunk.source not in self._withheld), set()):
             quotes = [quote for quote in each.quotes() if quote.change in each.numbers]
             names = [change.digest for change in each.changes]
-            pieces.append(_Piece(each.hunk.source, self._changes(quotes, each.hunk.under), names, quotes))
+            alike = {source for name in names for source in made_in[name]}
+            pieces.append(_Piece(each.hunk.source, self._changes(quotes, each.hunk.under), names, quotes, alike))
         parts = packed(pieces, _size, self._room) or [[]]
         held = [_words_in(quote for piece in part for quote in piece.quotes) for part in parts]
         looks: list[dict[int, list[str]]] = [{} for _ in parts]
@@ -119,7 +125,8 @@ class Questions:
         yield from (self._asking(part, look) for part, look in zip(parts, looks, strict=True) if part)
 
     def _asking(self, part: list[_Piece], looks: dict[int, list[str]]) -> Question:
-        numbers = sorted({*looks}.union(*(self._citing[name] for name in {piece.source for piece in part})))
+        sources = {name for piece in part for name in (piece.source, *piece.alike)}
+        numbers = sorted({*looks}.union(*(self._citing[name] for name in sources)))
         rows = [self._row(n, n in looks) | ({"backing": self._backing(n)} if n in looks else {}) for n in numbers]
         data: dict[str, object] = {"rows": rows, "changes": [change for piece in part for change in piece.data]}
         changes, own = [name for piece in part for name in piece.names], {self._digests[n]: n for n in numbers}

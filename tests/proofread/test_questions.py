@@ -235,3 +235,19 @@ def test_its_wording_goes_into_the_cells_that_it_changes():
     row = Row("--a", "Heat it. Default: 5", cells=(RowCell("What", "Heat it.", 0, 8), RowCell("Default", "5", 18, 19)))
     edits = answers._edits(row, Remark(answer="wrong", rewrite="Cool it. Default: 6"))
     assert [(edit.field, edit.value) for edit in edits] == [("What", "Cool it."), ("Default", "6")]
+
+
+def test_a_change_that_two_sources_made_alike_is_asked_once_beside_the_rows_of_both(space, reader):
+    sections = []
+    for name, cmd in (("a", "--soak"), ("b", "--candle")):
+        space.site.pages[f"/{name}.md"] = f"# Flags\n\n- `{cmd}`: Use it.\n\n# Safety\n\nMind the lid.\n"
+        rows = [{"cmd": cmd, "desc": "Use it."}]
+        sections.append({"id": name, "sources": [space.site.url(f"/{name}.md")], "groups": [{"rows": rows}]})
+    space.write("data/kiln.json", json.dumps({"id": "kiln", "sections": sections}))
+    space.night()
+    reader.asked()
+    for name in "ab":
+        space.site.pages[f"/{name}.md"] += f"\n{DAMP}\n"
+    space.night()
+    [asked] = reader.asked()
+    assert (len(asked["changes"]), [row["cmd"] for row in asked["rows"]]) == (1, ["--soak", "--candle"])
