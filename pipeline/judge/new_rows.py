@@ -8,6 +8,7 @@ from functools import cached_property, partial
 
 from pipeline.bind.row import Row
 from pipeline.bind.subjects import Subject
+from pipeline.judge.covering import SENTENCE
 from pipeline.judge.rule_findings import Finding, places
 from pipeline.model.finding import Edit, Evidence, Kind
 from pipeline.model.sheet import Place, Section
@@ -27,7 +28,6 @@ VALUE = re.compile(r"-(\w+)([ =])(<[^<>]+>|[A-Z_]{2,}|[\w-]+\|\S+)")  # a flag's
 SWITCHED = ("true", "false", "on", "off")
 ASIDE = re.compile(r"\s*(?:\((?:default|env)\b[^()]*\)|\[[a-z ]+(?:]|:[^\[\]]*]?))")  # "(default 3)", "[boolean]"
 BRACKETS = re.compile(r" \([^()]*\)")  # " (paid plans only)"
-SENTENCE = 3  # words; anything shorter is a label
 LONG_DESC = 200  # characters; a longer finding loses what stands in brackets, as no reader skims that much
 VOTES = 3  # of a group's rows, only those most like the subject count, so that a large group cannot win by size
 

@@ -12,12 +12,13 @@ from pipeline.model.progress import Progress, Tally
 from pipeline.model.report import SheetReport
 from pipeline.proofread.command import ask_command
 from pipeline.proofread.endpoint import Endpoint
-from pipeline.proofread.questions import Question, Questions, packed
+from pipeline.proofread.questions import Question, Questions
 from pipeline.proofread.replies import Heard
 from pipeline.proofread.taking import take
 from pipeline.report.phrases import count
 from pipeline.secrets import Unset
 from pipeline.snapshots.archive import Archive
+from pipeline.snapshots.readings import packed
 from pipeline.snapshots.state import State
 
 AT_ONCE = 2  # requests; a command runs alone, as it may not expect to be started twice

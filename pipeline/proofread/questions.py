@@ -3,31 +3,28 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from hashlib import sha256
 from itertools import count, groupby
-from typing import TypeVar
 from urllib.parse import urlsplit
 
 from pipeline.model.config import QUESTION_SIZE
 from pipeline.model.finding import Evidence, FindingReport, Kind
 from pipeline.model.report import SheetReport
 from pipeline.model.review import row_digest
-from pipeline.model.source import Role, Side, Status
+from pipeline.model.source import SIDES, Role, Side, Status
 from pipeline.model.tokens import MASK
 from pipeline.model.urls import is_url, secrets_in, short_name
 from pipeline.proofread.answers import marks_of, standing_answers
 from pipeline.proofread.quotes import chapters_of, lines_of
 from pipeline.report.view import around
 from pipeline.snapshots.archive import Archive
-from pipeline.snapshots.readings import all_changes, once_each
+from pipeline.snapshots.readings import all_changes, once_each, packed, unread_in
 
 # "@", which makes an agent read the file in "@notes.txt"; and what would end a line or move a cursor
 TO_ESCAPE = re.compile("[@\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
-SIDES = {"then": Side.VERIFIED, "now": Side.LATEST}
-T = TypeVar("T")
 
 
 @dataclass
@@ -54,17 +51,6 @@ class _Piece:
     names: list[str]  # the digests of its changes, or the name of its text
     quotes: Sequence[Evidence] = ()
     alike: Collection[str] = ()  # all the sources that made one of its changes
-
-
-def packed(items: Iterable[T], size_of: Callable[[T], int], room: int) -> list[list[T]]:
-    """The items in order, in as few lists as have room for them. One that is too large has a list of its own."""
-    lists: list[list[T]] = []
-    left = 0
-    for item in items:
-        if (left := left - size_of(item)) < 0 or not lists:
-            lists, left = [*lists, []], room - size_of(item)
-        lists[-1].append(item)
-    return lists
 
 
 def first_ids(archive: Archive) -> list[str]:
@@ -97,7 +83,7 @@ class Questions:
     def _about_changes(self) -> Iterator[Question]:
         """A row that the rules show is marked in one question, which holds all the changes of its findings."""
         answers, pieces = standing_answers(self._archive), []
-        unread = [left for each in all_changes(self._archive, answers) for left in each.only(lambda _, by: not by)]
+        unread = unread_in(all_changes(self._archive, answers))
         made_in = defaultdict(set)  # a change is asked about once, but counts as read in every source that made it
         for each in unread:
             for made in each.changes:
@@ -151,7 +137,8 @@ class Questions:
         found: list[dict[str, str]] = []
         named: set[tuple[str, ...]] = set()  # the texts so far, among them the names of entries that came or went
         for own in (list(same) for _, same in groupby(quotes, lambda quote: quote.change)):
-            sides = {key: lines_of(quote for quote in own if quote.snapshot is side) for key, side in SIDES.items()}
+            then, now = (lines_of(quote for quote in own if quote.snapshot is side) for side in SIDES)
+            sides = {"then": then, "now": now}
             texts = {key: text for key, text in sides.items() if text and (key == "now" or text != sides["now"])}
             before, entry = ("" if quote.is_in_a_table else quote.under or "" for quote in (own[0], own[-1]))
             named |= {(*texts, text.replace("`", "")) for text in texts.values()}

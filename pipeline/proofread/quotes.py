@@ -56,7 +56,7 @@ def _our_own(source: Source) -> Iterator[Statement]:
 def _whole_text(source: Source, is_labelled: bool) -> tuple[list[Statement], str, list[int]]:
     """The source's statements, all their words, and the offset at which each ends."""
     statements = list(_our_own(source))
-    texts = ["".join(squash(_written(each) if is_labelled else each.text).split()) for each in statements]
+    texts = [_without_spaces(_written(each) if is_labelled else each.text) for each in statements]
     return statements, "".join(texts), list(accumulate(map(len, texts)))
 
 
@@ -69,4 +69,8 @@ def _labelled(column: str, text: str) -> str:
 
 
 def bare(quote: str) -> str:
-    return "".join(squash(quote.strip(" .…#")).split())
+    return _without_spaces(quote.strip(" .…#"))
+
+
+def _without_spaces(text: str) -> str:
+    return "".join(squash(text).split())

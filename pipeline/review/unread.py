@@ -16,7 +16,7 @@ from pipeline.read.words import stems
 from pipeline.report.phrases import count
 from pipeline.snapshots.archive import Archive
 from pipeline.snapshots.cache import digest_of
-from pipeline.snapshots.readings import OpenHunk
+from pipeline.snapshots.readings import OpenHunk, packed
 
 PAGE = 8000  # characters of changed text
 PAGES_WITH_EVIDENCE = 1  # in a report; each of the others has its own when its turn comes, or from `show`
@@ -74,12 +74,7 @@ def pages_of(
     archive: Archive, hunks: list[OpenHunk], today: date, with_evidence: int | None
 ) -> Iterator[FindingReport]:
     """A finding for each page of these hunks. Within a page, those of one source stand together."""
-    pages: list[list[tuple[OpenHunk, list[int]]]] = []
-    room = 0
-    for each, near in _ranked(archive, hunks):
-        if (room := room - each.size) < 0:
-            pages, room = [*pages, []], PAGE - each.size
-        pages[-1].append((each, near))
+    pages = packed(_ranked(archive, hunks), lambda pair: pair[0].size, PAGE)
     total = sum(len(each.numbers) for each in hunks)
     for number, page in enumerate(pages):
         sources = list(dict.fromkeys(each.hunk.source for each, _ in page))

@@ -33,7 +33,7 @@ from pipeline.review.upkeep import source_report, upkeep_findings
 from pipeline.snapshots.archive import Archive
 from pipeline.snapshots.cache import digest_of, digest_of_sources
 from pipeline.snapshots.memory import Recalled
-from pipeline.snapshots.readings import all_changes, once_each
+from pipeline.snapshots.readings import all_changes, once_each, unread_in
 from pipeline.snapshots.then_and_now import compare, compare_all
 
 SHOWN = (Verdict.CONTRADICTED, Verdict.STALE, Verdict.TOUCHED)
@@ -104,7 +104,7 @@ def _add_unread(findings: Findings, archive: Archive, today: date, pages: int | 
     changes = all_changes(archive, by_people | by_the_model)
     for key in sorted(by_the_model):
         findings.by_id |= {each.id: each for each in clearing.cleared_changes(archive, changes, key, today)}
-    hunks = [left for each in changes for left in each.only(lambda _, read_by: not read_by)]
+    hunks = unread_in(changes)
     showing = [finding for finding in findings.by_id.values() if finding.blocks]
     note_what_is_shown(showing, hunks)
     hunks = once_each(hunks, {change for finding in showing for change in finding.reads})

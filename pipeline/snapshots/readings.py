@@ -10,6 +10,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from itertools import chain
+from typing import TypeVar
 
 from pipeline.diff.compare import diff_of
 from pipeline.judge.notices.source_changes import Hunk, SourceChange, hunks_of
@@ -19,6 +20,8 @@ from pipeline.model.source import SIDES, Role, Side, Status
 from pipeline.read.sources import Sources
 from pipeline.snapshots.archive import Archive
 from pipeline.snapshots.cache import digest_of, digest_of_program
+
+T = TypeVar("T")
 
 
 @dataclass
@@ -131,3 +134,18 @@ def once_each(hunks: Iterable[OpenHunk], known: set[str]) -> list[OpenHunk]:
         return not is_known
 
     return [left for each in hunks for left in each.only(is_first)]
+
+
+def unread_in(hunks: Iterable[OpenHunk]) -> list[OpenHunk]:
+    return [left for each in hunks for left in each.only(lambda _, read_by: not read_by)]
+
+
+def packed(items: Iterable[T], size_of: Callable[[T], int], room: int) -> list[list[T]]:
+    """The items in order, in as few lists as have room for them. One that is too large has a list of its own."""
+    lists: list[list[T]] = []
+    left = 0
+    for item in items:
+        if (left := left - size_of(item)) < 0 or not lists:
+            lists, left = [*lists, []], room - size_of(item)
+        lists[-1].append(item)
+    return lists

@@ -12,9 +12,9 @@ from pipeline.bind.row import Row
 from pipeline.diff.compare import Diff
 from pipeline.diff.entry_pairs import NAME_WORD
 from pipeline.judge import edits
+from pipeline.judge.covering import SENTENCE
 from pipeline.judge.judgement import says_it_is_gone
 from pipeline.judge.lint.absence import pointer, removal_quotes
-from pipeline.judge.new_rows import SENTENCE
 from pipeline.judge.rule_findings import QUOTED, Finding, paired, places
 from pipeline.model.finding import Edit, Evidence, Kind
 from pipeline.model.urls import short_name
